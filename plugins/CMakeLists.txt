@@ -1,0 +1,15 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+
+# benchdock_add_plugin, and a place in the folder that the program searches.
+function(add_bundled_plugin name)
+  benchdock_add_plugin(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${BENCHDOCK_PLUGIN_DIR})
+  target_compile_definitions(${name} PRIVATE BENCHDOCK_VERSION="${PROJECT_VERSION}")
+  if(BENCHDOCK_INSTALL)
+    install(TARGETS ${name} LIBRARY DESTINATION ${BENCHDOCK_PLUGIN_DIR})
+  endif()
+endfunction()

@@ -1,0 +1,25 @@
+# benchdock_add_plugin(NAME SOURCES file... [LIBRARIES target...])
+#
+# Adds the target NAME, which builds NAME.so with one exported symbol and no undefined ones.
+function(benchdock_add_plugin name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
+    message(FATAL_ERROR "expected benchdock_add_plugin(${name} SOURCES file... "
+                        "[LIBRARIES target...]), got: ${ARGN}")
+  endif()
+
+  add_library(${name} MODULE ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE benchdock::sdk ${arg_LIBRARIES})
+  set_target_properties(${name} PROPERTIES
+    PREFIX ""
+    C_VISIBILITY_PRESET hidden
+    CXX_VISIBILITY_PRESET hidden
+    CUDA_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON)
+  target_link_options(${name} PRIVATE
+    "LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map" "LINKER:--build-id")
+  # A sanitizer's runtime may come from the host, so its symbols have to stay undefined.
+  if(NOT BENCHDOCK_SANITIZE AND NOT "${CMAKE_C_FLAGS} ${CMAKE_CXX_FLAGS}" MATCHES "-fsanitize")
+    target_link_options(${name} PRIVATE "LINKER:-z,defs")
+  endif()
+endfunction()
