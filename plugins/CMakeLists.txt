@@ -13,3 +13,5 @@ function(add_bundled_plugin name)
     install(TARGETS ${name} LIBRARY DESTINATION ${BENCHDOCK_PLUGIN_DIR})
   endif()
 endfunction()
+
+add_subdirectory(common/random)

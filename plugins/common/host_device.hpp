@@ -1,0 +1,8 @@
+// Marks a function that the CPU and CUDA kernels share.
+#pragma once
+
+#ifdef __CUDACC__
+#define BENCHDOCK_HOST_DEVICE __host__ __device__
+#else
+#define BENCHDOCK_HOST_DEVICE
+#endif
