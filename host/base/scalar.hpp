@@ -1,0 +1,44 @@
+// The value of a parameter, and ordered lists of named things.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace benchdock::host {
+
+using Scalar = std::variant<bool, std::int64_t, double, std::string>;
+
+/// Keeps its order, unlike a map. In JSON it is an object.
+template <class T>
+using Named = std::vector<std::pair<std::string, T>>;
+
+using Params = Named<Scalar>;
+
+/// A pointer to the value of that name, or null.
+template <class List>
+auto find_named(List& list, std::string_view name) -> decltype(&list.begin()->second) {
+  for (auto& [key, value] : list) {
+    if (key == name) return &value;
+  }
+  return nullptr;
+}
+
+template <class T>
+void set_named(Named<T>& list, std::string const& name, T value) {
+  if (auto* const found = find_named(list, name)) {
+    *found = std::move(value);
+  } else {
+    list.emplace_back(name, std::move(value));
+  }
+}
+
+/// The shortest plain decimal that reads back exactly.
+std::string plain_decimal(double number);
+
+std::string to_text(Scalar const& value);
+
+}  // namespace benchdock::host

@@ -1,0 +1,26 @@
+// How an instance ended, and which clock timed it.
+#pragma once
+
+#include <array>
+
+namespace benchdock::host {
+
+enum class Status { ok, skipped, wrong, error, crashed, timeout };
+constexpr auto names(Status /*tag*/) {
+  return std::array{"ok", "skipped", "wrong", "error", "crashed", "timeout"};
+}
+
+constexpr bool is_failure(Status status) {
+  return status != Status::ok && status != Status::skipped;
+}
+
+/// In the order of the ABI's BD_CLOCK_ constants.
+enum class ClockKind { wall, gpu, manual };
+constexpr auto names(ClockKind /*tag*/) { return std::array{"wall", "gpu", "manual"}; }
+
+template <class Enum>
+constexpr char const* name_of(Enum value) {
+  return names(value).at(static_cast<std::size_t>(value));
+}
+
+}  // namespace benchdock::host
