@@ -1,0 +1,192 @@
+// The tables of `run` and `check`: one for each group of ranked variants, or else for each case.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+#include <limits>
+#include <map>
+
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "report/phrases.hpp"
+#include "report/table_cells.hpp"
+
+namespace benchdock::host {
+namespace {
+
+using Block = std::vector<Result const*>;
+using ComparisonsById = std::map<std::string_view, Comparison const*>;
+
+/// Cases stay in the order of their first results, and so do the groups within a case.
+std::vector<Block> blocks_of(Results const& run) {
+  std::map<std::string_view, std::size_t> cases;
+  std::map<std::pair<std::size_t, std::string_view>, std::size_t> groups;
+  std::map<std::pair<std::size_t, std::size_t>, Block> ordered;
+  for (auto const& result : run.results) {
+    auto const of_case = cases.try_emplace(result.case_name, cases.size()).first->second;
+    std::string_view const group = run.mode == Mode::check ? std::string_view() : result.group;
+    auto const of_group = groups.try_emplace({of_case, group}, groups.size()).first->second;
+    ordered[{of_case, of_group}].push_back(&result);
+  }
+  std::vector<Block> blocks;
+  for (auto& [place, block] : ordered) {
+    std::ranges::stable_sort(block, {}, [](Result const* result) {
+      return result->rank.value_or(std::numeric_limits<std::int64_t>::max());
+    });
+    blocks.push_back(std::move(block));
+  }
+  return blocks;
+}
+
+struct Column {
+  std::string title;
+  std::function<std::string(Result const&)> text;
+};
+
+std::string count_or_nothing(std::optional<double> count) {
+  return count ? format_count(*count) : "";
+}
+
+/// Everything but the time. The grid leaves out those that no result fills.
+std::vector<Column> measure_columns(Block const& block, std::string const& total) {
+  std::vector<Column> columns{
+      {total + "items/s",
+       [](Result const& of) { return count_or_nothing(of.per_second(of.items)); }},
+      {total + "bytes/s",
+       [](Result const& of) { return count_or_nothing(of.per_second(of.bytes)); }},
+      {total + "calls/s",
+       [](Result const& of) {
+         return of.concurrency && !of.items ? count_or_nothing(of.per_second(1.0)) : "";
+       }},
+      {"allocations", [](Result const& of) { return count_or_nothing(of.allocations); }},
+      {"allocated",
+       [](Result const& of) {
+         return of.allocated_bytes ? format_bytes(*of.allocated_bytes) : "";
+       }},
+      {"dropped",
+       [](Result const& of) {
+         auto const dropped = of.dropped_iterations.value_or(0);
+         return dropped > 0 ? format_count(dropped) : "";
+       }},
+      {"clock",
+       [](Result const& of) { return of.clock == ClockKind::wall ? "" : name_of(of.clock); }}};
+  Named<bool> counters;
+  for (auto const* result : block) {
+    for (auto const& [name, value] : result->counters) set_named(counters, name, true);
+  }
+  for (auto const& counter : counters) {
+    columns.push_back({counter.first, [name = counter.first](Result const& of) {
+                         auto const* const value = find_named(of.counters, name);
+                         return value != nullptr ? format_count(*value) : "";
+                       }});
+  }
+  return columns;
+}
+
+/// What all of a block's results share goes in its heading; the rest get a column each.
+struct Labels {
+  std::string shared;
+  std::vector<std::string> varying;
+};
+
+Labels labels_of(Block const& block) {
+  Named<std::vector<std::string>> values;
+  for (auto const* result : block) {
+    for (auto const& [name, value] : coordinates(*result)) {
+      if (find_named(values, name) == nullptr) values.emplace_back().first = name;
+      find_named(values, name)->push_back(value);
+    }
+  }
+  Labels labels;
+  for (auto const& [name, all] : values) {
+    if (std::ranges::count(all, all.front()) == std::ssize(block) &&
+        name != block.front()->variants) {
+      labels.shared += (name == "@" ? " @" : " " + name + ":") + all.front();
+    } else {
+      labels.varying.push_back(name);
+    }
+  }
+  return labels;
+}
+
+std::string ranking_title(Block const& block, ComparisonsById const& comparisons) {
+  for (auto const* result : block) {
+    auto const found = comparisons.find(result->id);
+    if (found == comparisons.end()) continue;
+    auto const baseline = std::ranges::find(block, found->second->baseline, &Result::id);
+    if (baseline == block.end()) return "against " + found->second->baseline;
+    auto const* const value = find_named((*baseline)->params, (*baseline)->variants);
+    return "against " + (value != nullptr ? to_text(*value) : (*baseline)->id);
+  }
+  return "";
+}
+
+Cell ranking_cell(Result const& result, ComparisonsById const& comparisons) {
+  auto const found = comparisons.find(result.id);
+  auto cell = found == comparisons.end() ? Cell{} : verdict_cell(*found->second);
+  // A slower variant is a finding, and no fault.
+  if (cell.ink == Ink::red) cell.ink = Ink::plain;
+  if (result.tied_with_best.value_or(false) && result.rank != 1) {
+    cell.text += cell.text.empty() ? "tied with the best" : " (tied with the best)";
+  }
+  return cell;
+}
+
+Cell status_cell(Result const& result) {
+  auto const ink = is_failure(result.status)     ? Ink::red
+                   : result.status == Status::ok ? Ink::green
+                                                 : Ink::dim;
+  return {.text = split(status_phrase(result), '\n').front(), .ink = ink, .spills = true};
+}
+
+GridRow label_cells(Result const& result, Labels const& labels) {
+  auto const values = coordinates(result);
+  GridRow row;
+  for (auto const& name : labels.varying) {
+    auto const* const value = find_named(values, name);
+    row.push_back({value != nullptr ? *value : "-", result.rank == 1 ? Ink::bold : Ink::plain});
+  }
+  return row;
+}
+
+std::string block_table(Block const& block, ComparisonsById const& comparisons, bool colour) {
+  bool const concurrent =
+      std::ranges::any_of(block, [](Result const* of) { return of->concurrency.has_value(); });
+  auto const labels = labels_of(block);
+  auto const columns = measure_columns(block, concurrent ? "total " : "");
+
+  GridRow header;
+  for (auto const& name : labels.varying) {
+    header.push_back({name == "@" ? "settings" : name, Ink::dim});
+  }
+  header.push_back({concurrent ? "latency" : "time", Ink::dim, Align::right});
+  for (auto const& column : columns) header.push_back({column.title, Ink::dim, Align::right});
+  header.push_back({ranking_title(block, comparisons), Ink::dim});
+
+  std::vector<GridRow> rows{header};
+  for (auto const* result : block) {
+    auto& row = rows.emplace_back(label_cells(*result, labels));
+    if (!result->time_ns) {
+      row.push_back(status_cell(*result));
+      continue;
+    }
+    row.push_back(time_cell(result));
+    for (auto const& column : columns) row.push_back({column.text(*result), {}, Align::right});
+    row.push_back(ranking_cell(*result, comparisons));
+  }
+  return paint(block.front()->case_name, Ink::bold, colour) +
+         paint(labels.shared.empty() ? "" : "  " + labels.shared, Ink::plain, colour) + "\n" +
+         draw_grid(rows, colour) + "\n";
+}
+
+}  // namespace
+
+std::string case_tables(Results const& run, bool colour) {
+  ComparisonsById comparisons;
+  for (auto const& comparison : run.comparisons) comparisons[comparison.candidate] = &comparison;
+  std::string text;
+  for (auto const& block : blocks_of(run)) text += block_table(block, comparisons, colour);
+  return text;
+}
+
+}  // namespace benchdock::host

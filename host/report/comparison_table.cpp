@@ -1,0 +1,91 @@
+// The table of `compare`, the worst first.
+#include <fmt/format.h>
+
+#include <map>
+#include <set>
+
+#include "base/text.hpp"
+#include "report/phrases.hpp"
+#include "report/table_cells.hpp"
+#include "results/summary.hpp"
+
+namespace benchdock::host {
+namespace {
+
+Cell title_cell(std::string text, Align align = Align::left) {
+  return {std::move(text), Ink::dim, align};
+}
+
+/// One row for each instance.
+std::vector<GridRow> two_side_rows(Results const& run, ResultIndex const& index) {
+  auto const sides =
+      run.sides.size() == 2 ? run.sides : std::vector<std::string>{"baseline", "candidate"};
+  std::vector<GridRow> rows{{title_cell("instance"), title_cell(sides[0], Align::right),
+                             title_cell(sides[1], Align::right), title_cell("verdict")}};
+  for (auto const* comparison : worst_first(run.comparisons)) {
+    rows.push_back({{comparison->candidate},
+                    time_cell(index.baseline(*comparison)),
+                    time_cell(index.candidate(*comparison)),
+                    verdict_cell(*comparison)});
+  }
+  return rows;
+}
+
+/// One row for each side of each instance, which stands where its worst verdict puts it.
+std::vector<GridRow> many_side_rows(Results const& run, ResultIndex const& index) {
+  std::map<std::string_view, std::vector<Comparison const*>> by_instance;
+  for (auto const& comparison : run.comparisons) {
+    by_instance[comparison.baseline].push_back(&comparison);
+  }
+  std::vector<GridRow> rows{{title_cell("instance"), title_cell("side"),
+                             title_cell("time", Align::right),
+                             title_cell("against " + run.sides.front())}};
+  for (auto const* worst : worst_first(run.comparisons)) {
+    auto const instance = by_instance.extract(worst->baseline);
+    if (instance.empty()) continue;
+    rows.push_back({{worst->baseline}, {worst->baseline_side}, time_cell(index.baseline(*worst))});
+    for (auto const* comparison : instance.mapped()) {
+      rows.push_back({{},
+                      {comparison->candidate_side},
+                      time_cell(index.candidate(*comparison)),
+                      verdict_cell(*comparison)});
+    }
+  }
+  Cell title{"geometric mean", Ink::bold};
+  for (auto const& side : std::span(run.sides).subspan(1)) {
+    if (auto const mean = geometric_mean(run.comparisons, side)) {
+      rows.push_back({std::exchange(title, {}), {side}, {}, {fmt::format("{:.3f}x", *mean)}});
+    }
+  }
+  return rows;
+}
+
+/// Such as those that every side skips.
+std::vector<GridRow> uncompared_rows(Results const& run, ResultIndex const& index) {
+  std::set<Result const*> compared;
+  for (auto const& comparison : run.comparisons) {
+    compared.insert({index.baseline(comparison), index.candidate(comparison)});
+  }
+  std::vector<GridRow> rows{{title_cell("not compared")}};
+  for (auto const& result : run.results) {
+    if (compared.contains(&result)) continue;
+    auto const outcome = result.time_ns ? time_phrase(&result) : status_phrase(result);
+    rows.push_back({{full_name(result)}, {split(outcome, '\n').front()}});
+  }
+  return rows;
+}
+
+}  // namespace
+
+std::string comparison_table(Results const& run, bool colour) {
+  ResultIndex const index(run);
+  std::string text;
+  for (auto const& rows :
+       {run.sides.size() > 2 ? many_side_rows(run, index) : two_side_rows(run, index),
+        uncompared_rows(run, index)}) {
+    if (rows.size() > 1) text += draw_grid(rows, colour) + "\n";
+  }
+  return text;
+}
+
+}  // namespace benchdock::host

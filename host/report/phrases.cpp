@@ -1,0 +1,107 @@
+// Puts results into words.
+#include "report/phrases.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "base/units.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// Enough decimals to tell a ratio from 1, and the ends of its interval from each other.
+int ratio_decimals(Interval const& ratio) {
+  if (ratio.estimate >= 99.5) return 0;
+  if (ratio.estimate >= 9.95) return 1;
+  return std::abs(ratio.estimate - 1) < 0.05 ? 3 : 2;
+}
+
+}  // namespace
+
+std::string time_phrase(Result const* result) {
+  if (result == nullptr) return "-";
+  auto const& time = result->time_ns;
+  if (!time) return name_of(result->status);
+  auto const estimate = format_time(Nanoseconds(time->estimate));
+  if (!time->has_ends() || time->estimate <= 0) return estimate;
+  return estimate + " ± " + format_percent(time->spread());
+}
+
+std::string status_phrase(Result const& result) {
+  std::string const status = name_of(result.status);
+  return result.message.empty() ? status : status + ": " + result.message;
+}
+
+std::string verdict_phrase(Comparison const& comparison) {
+  std::string verdict = name_of(comparison.verdict);
+  if (!comparison.ratio) return verdict;
+  auto ratio = *comparison.ratio;
+  if (comparison.verdict == Verdict::faster) {
+    ratio = {1 / ratio.estimate, 1 / ratio.high, 1 / ratio.low};
+  }
+  int const decimals = ratio_decimals(ratio);
+  auto const factor = fmt::format("{:.{}f}x", ratio.estimate, decimals);
+  if (comparison.verdict == Verdict::unsure) {
+    verdict += ", " + factor;
+  } else if (comparison.verdict != Verdict::same) {
+    verdict = factor + " " + verdict;
+  }
+  if (!ratio.has_ends()) return verdict;
+  return fmt::format("{} [{:.{}f}, {:.{}f}]", verdict, ratio.low, decimals, ratio.high, decimals);
+}
+
+std::vector<std::string> fault_lines(Result const& result) {
+  std::vector<std::string> lines;
+  auto const add_block = [&](char const* title, std::vector<std::string> const& block) {
+    if (!block.empty()) lines.emplace_back(title);
+    for (auto const& line : block) lines.push_back("  " + line);
+  };
+  if (auto const& fault = result.fault) {
+    if (!fault->phase.empty()) lines.push_back("phase: " + fault->phase);
+    if (auto const output = trim(fault->output); !output.empty()) {
+      add_block("the end of its output:", split(output, '\n'));
+    }
+    add_block("backtrace:", fault->backtrace);
+  }
+  if (!result.repeat.empty()) lines.push_back("to repeat it: " + result.repeat);
+  return lines;
+}
+
+std::string full_name(Result const& result) {
+  return result.side.empty() ? result.id : result.id + " (" + result.side + ")";
+}
+
+Named<std::string> coordinates(Result const& result) {
+  Named<std::string> all;
+  for (auto const& [name, value] : result.params) all.emplace_back(name, to_text(value));
+  if (auto const at = result.id.find('@', result.case_name.size()); at != std::string::npos) {
+    all.emplace_back("@", result.id.substr(at + 1));
+  }
+  return all;
+}
+
+std::string run_phrase(Context const& context) {
+  std::vector<std::string> parts{context.date, context.label, context.host, context.cpu};
+  std::erase(parts, "");
+  return join(parts, ", ");
+}
+
+Context const& machine_of(Results const& run, Result const& result) {
+  return result.machine ? run.machines.at(*result.machine) : run.context;
+}
+
+std::vector<std::string> run_warnings(Results const& run) {
+  auto warnings = run.warnings;
+  auto const is_unpaired = [](Comparison const& of) { return of.ratio && !of.paired; };
+  auto const says_so = [](std::string const& text) { return text.find("unpaired") != text.npos; };
+  if (std::ranges::any_of(run.comparisons, is_unpaired) &&
+      std::ranges::none_of(warnings, says_so)) {
+    warnings.emplace_back(
+        "unpaired sides did not take turns, so their intervals do not cover the machine's drift");
+  }
+  return warnings;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,108 @@
+// The report for a terminal: the tables, then what went wrong, then the closing line.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/escape.hpp"
+#include "base/text.hpp"
+#include "report/formats.hpp"
+#include "report/phrases.hpp"
+#include "report/table_cells.hpp"
+#include "results/summary.hpp"
+
+namespace benchdock::host {
+namespace {
+
+Ink ink_of(Verdict verdict) {
+  using enum Verdict;
+  if (verdict == failed || verdict == slower || verdict == removed) return Ink::red;
+  if (verdict == unsure) return Ink::yellow;
+  return verdict == faster ? Ink::green : Ink::plain;
+}
+
+/// Failures with more to say than fits in their row.
+std::string failure_notes(Results const& run, bool colour) {
+  std::string text;
+  for (auto const& result : run.results) {
+    if (!is_failure(result.status)) continue;
+    auto const message = split(status_phrase(result), '\n');
+    auto lines = fault_lines(result);
+    if (lines.empty() && message.size() == 1 && run.mode != Mode::compare) continue;
+    lines.insert(lines.begin(), message.begin(), message.end());
+    text += paint(full_name(result), Ink::red, colour) + "\n";
+    for (auto const& line : lines) text += "  " + printable_lines(line) + "\n";
+    text += "\n";
+  }
+  return text;
+}
+
+/// A warning that many instances share is given once.
+std::string warning_notes(Results const& run, bool colour) {
+  constexpr std::size_t most_named = 3;
+  std::vector<std::string_view> order;
+  std::map<std::string_view, std::vector<Result const*>> subjects;
+  for (auto const& result : run.results) {
+    for (auto const& warning : result.warnings) {
+      if (!subjects.contains(warning)) order.emplace_back(warning);
+      subjects[warning].push_back(&result);
+    }
+  }
+  std::string text;
+  auto const warn = [&](std::string_view warning) {
+    text += paint("warning:", Ink::yellow, colour) + " " + printable(warning) + "\n";
+  };
+  for (auto const& warning : run_warnings(run)) warn(warning);
+  for (auto const warning : order) {
+    warn(warning);
+    auto const& results = subjects[warning];
+    auto const named = std::min(results.size(), most_named);
+    for (auto const* result : std::span(results).first(named)) {
+      text += "  in " + printable(full_name(*result)) + "\n";
+    }
+    if (named < results.size()) text += fmt::format("  and {} more\n", results.size() - named);
+  }
+  return text;
+}
+
+std::string expectation_notes(Results const& run, bool colour) {
+  std::string text;
+  for (auto const& result : run.results) {
+    for (auto const& expectation : result.expectations) {
+      if (expectation.met) continue;
+      text += paint("missed " + expectation.name + ":", Ink::red, colour) + " " +
+              printable(full_name(result) + ": " + expectation.message) + "\n";
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+Cell time_cell(Result const* result) {
+  constexpr std::size_t spread_width = std::string_view("0.6%").size();
+  auto text = time_phrase(result);
+  if (auto const sign = text.find("± "); sign != std::string::npos) {
+    auto const spread = text.find(' ', sign) + 1;
+    text.insert(spread, spread_width - std::min(spread_width, text.size() - spread), ' ');
+  }
+  bool const failed = result != nullptr && is_failure(result->status);
+  return {text, failed ? Ink::red : Ink::plain, Align::right};
+}
+
+Cell verdict_cell(Comparison const& comparison) {
+  auto text = verdict_phrase(comparison);
+  if (comparison.ratio && !comparison.paired) text += " unpaired";
+  if (!comparison.message.empty()) text += ": " + split(comparison.message, '\n').front();
+  return {text, ink_of(comparison.verdict)};
+}
+
+std::string render_table(Results const& run, bool colour) {
+  auto text = run.mode == Mode::compare ? comparison_table(run, colour) : case_tables(run, colour);
+  text += failure_notes(run, colour);
+  auto const notes = warning_notes(run, colour) + expectation_notes(run, colour);
+  if (!notes.empty()) text += notes + "\n";
+  return text + paint(closing_line(run), Ink::bold, colour) + "\n";
+}
+
+}  // namespace benchdock::host
