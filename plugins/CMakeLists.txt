@@ -15,3 +15,6 @@ function(add_bundled_plugin name)
 endfunction()
 
 add_subdirectory(common/random)
+add_subdirectory(common/compute)
+add_subdirectory(accumulate_n)
+add_subdirectory(truncated_normal)

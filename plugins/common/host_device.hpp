@@ -6,3 +6,6 @@
 #else
 #define BENCHDOCK_HOST_DEVICE
 #endif
+
+/// The same, for a step of an inner loop.
+#define BENCHDOCK_INLINE BENCHDOCK_HOST_DEVICE inline __attribute__((always_inline))

@@ -1,0 +1,142 @@
+// Adding on Highway's vectors: partial sums stay in registers or in the L1 cache.
+#include <Eigen/Core>
+#include <algorithm>
+
+#include "accumulate_n/add_n.hpp"
+#include "common/compute/threads.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "accumulate_n/simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace accumulate_n::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+#include "accumulate_n/widen-inl.hpp"
+
+// More inputs in a pass save traffic to the partial sum; fewer suit the prefetchers, and the L1
+// cache's ways when the arrays are aligned alike.
+constexpr std::size_t inputs_per_pass = 6;
+// A partial sum of this many bytes stays in the L1 cache between passes.
+constexpr std::size_t block_bytes = 8192;
+// Arrays this short give the prefetchers nothing to follow, so one pass takes them all.
+constexpr std::size_t short_bytes = 1024;
+// Below this many bytes of input for each, another thread costs more than it saves.
+constexpr std::size_t thread_bytes = 256 << 10;
+
+/// out = partial + arrays, over the arrays' elements from `offset` on. `partial` may be null.
+template <class T, class Partial, class Out>
+struct Pass {
+  void const* const* arrays;
+  std::size_t count;
+  std::size_t offset;
+  Partial const* partial;
+  Out* out;
+
+  HWY_NOINLINE void run(std::size_t size) const {
+    Pass const pass = *this;  // The stores cannot alias a copy.
+    std::size_t done = pass.strips<8>(hn::ScalableTag<Partial>(), 0, size);
+    done = pass.strips<1>(hn::ScalableTag<Partial>(), done, size);
+    pass.strips<1>(hn::CappedTag<Partial, 1>(), done, size);
+  }
+
+  template <std::size_t Vectors, class D>
+  HWY_INLINE std::size_t strips(D tag, std::size_t i, std::size_t size) const {
+    constexpr std::size_t lanes = hn::MaxLanes(D());
+    for (; i + Vectors * lanes <= size; i += Vectors * lanes) {
+      hn::Vec<D> sums[Vectors];
+      std::size_t k = 0;
+      if (partial != nullptr) {
+        for (std::size_t v = 0; v < Vectors; ++v) sums[v] = load(tag, partial + i + v * lanes);
+      } else {
+        T const* const term = static_cast<T const*>(arrays[k++]) + offset + i;
+        for (std::size_t v = 0; v < Vectors; ++v) sums[v] = load(tag, term + v * lanes);
+      }
+      for (; k < count; ++k) {
+        T const* const term = static_cast<T const*>(arrays[k]) + offset + i;
+        for (std::size_t v = 0; v < Vectors; ++v) sums[v] += load(tag, term + v * lanes);
+      }
+      for (std::size_t v = 0; v < Vectors; ++v) store(tag, sums[v], out + i + v * lanes);
+    }
+    return i;
+  }
+};
+
+/// The elements from `begin` to `end` of sum = start + terms. `start` may be null.
+template <class T, class Partial, class Out>
+void add_range(Terms const& terms, std::size_t begin, std::size_t end, Partial const* start,
+               Out* sum) {
+  constexpr std::size_t block = block_bytes / sizeof(Partial);
+  std::size_t const step = terms.size * sizeof(T) <= short_bytes ? terms.count : inputs_per_pass;
+  alignas(64) Partial cached[block];
+  for (; begin < end; begin += block) {
+    std::size_t const size = std::min(block, end - begin);
+    Partial const* partial = start == nullptr ? nullptr : start + begin;
+    std::size_t k = 0;
+    for (; terms.count - k > step; k += step, partial = cached) {
+      Pass<T, Partial, Partial>{terms.arrays + k, step, begin, partial, cached}.run(size);
+    }
+    Pass<T, Partial, Out>{terms.arrays + k, terms.count - k, begin, partial, sum + begin}.run(size);
+  }
+}
+
+void add_all(Terms const& terms, void* sum, int threads) {
+  visit_type<Eigen::half, Eigen::bfloat16>(terms.type, [&]<class T, class Partial>(T, Partial) {
+    std::size_t const worthwhile = terms.size * sizeof(T) * terms.count / thread_bytes;
+    if (threads == 1 || worthwhile < 2) {
+      return add_range<T, Partial>(terms, 0, terms.size, nullptr, static_cast<T*>(sum));
+    }
+    constexpr std::size_t block = block_bytes / sizeof(Partial);
+    compute::for_ranges(static_cast<int>(std::min<std::size_t>(threads, worthwhile)),
+                        static_cast<std::int64_t>((terms.size + block - 1) / block),
+                        [&](std::size_t first, std::size_t last) {
+                          add_range<T, Partial>(terms, first * block,
+                                                std::min(last * block, terms.size), nullptr,
+                                                static_cast<T*>(sum));
+                        });
+  });
+}
+
+void add_to(Terms const& terms, void* partial) {
+  visit_type<Eigen::half, Eigen::bfloat16>(terms.type, [&]<class T, class Partial>(T, Partial) {
+    auto* const typed = static_cast<Partial*>(partial);
+    add_range<T, Partial>(terms, 0, terms.size, typed, typed);
+  });
+}
+
+void round_to(Type type, std::size_t size, void const* partial, void* sum) {
+  visit_type<Eigen::half, Eigen::bfloat16>(type, [&]<class T, class Partial>(T, Partial) {
+    Pass<T, Partial, T>{nullptr, 0, 0, static_cast<Partial const*>(partial), static_cast<T*>(sum)}
+        .run(size);
+  });
+}
+
+}  // namespace
+}  // namespace accumulate_n::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace accumulate_n {
+
+HWY_EXPORT(add_all);
+HWY_EXPORT(add_to);
+HWY_EXPORT(round_to);
+
+void add_n_simd(Terms const& terms, void* sum, int threads) {
+  HWY_DYNAMIC_DISPATCH(add_all)(terms, sum, threads);
+}
+
+void add_to_partial(Terms const& terms, void* partial) {
+  HWY_DYNAMIC_DISPATCH(add_to)(terms, partial);
+}
+
+void round_partial(Type type, std::size_t size, void const* partial, void* sum) {
+  HWY_DYNAMIC_DISPATCH(round_to)(type, size, partial, sum);
+}
+
+}  // namespace accumulate_n
+#endif

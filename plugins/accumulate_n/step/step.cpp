@@ -1,0 +1,107 @@
+// The producers of a step, as oneTBB tasks.
+#include "accumulate_n/step/step.hpp"
+
+#include <oneapi/tbb/concurrent_queue.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_group.h>
+
+#include <numeric>
+
+#include "accumulate_n/produce.hpp"
+#include "accumulate_n/step/collector.hpp"
+#include "common/compute/threads.hpp"
+#include "common/random/philox.hpp"
+
+namespace accumulate_n {
+namespace {
+
+// A task on fewer elements is over before another core could fetch the accumulator.
+constexpr std::size_t least_size_to_share = 2048;
+
+/// Where in the list the k-th input to be produced stands.
+std::vector<std::size_t> list_places(StepOptions const& options) {
+  std::vector<std::size_t> places(options.inputs);
+  std::iota(places.begin(), places.end(), 0);
+  if (options.order == Order::reversed) std::ranges::reverse(places);
+  if (options.order == Order::unordered) {  // std::shuffle differs between standard libraries.
+    for (std::size_t k = 1; k < places.size(); ++k) {
+      std::swap(places[k], places[philox::block(options.seed, k).pair(0) % (k + 1)]);
+    }
+  }
+  return places;
+}
+
+}  // namespace
+
+class Step::Graph {
+ public:
+  explicit Graph(StepOptions const& options)
+      : options_(options),
+        places_(list_places(options)),
+        pool_(options.size),
+        collector_(options.method, pool_) {
+    handed_on_.set_capacity(1);
+  }
+
+  std::span<float const> run(std::uint64_t seed) {
+    seed_ = seed;
+    collector_.begin();
+    int const threads = options_.size < least_size_to_share ? 1 : options_.threads;
+    compute::with_threads(threads, [this] { produce(); });
+    return {collector_.finish(options_.threads), options_.size};
+  }
+
+  std::size_t peak_bytes() const { return pool_.peak_bytes(); }
+
+ private:
+  void produce() {
+    if (options_.order == Order::unordered) {
+      tbb::parallel_for(std::size_t{0}, options_.inputs,
+                        [this](std::size_t k) { collector_.receive(places_[k], uniform(k)); });
+      return;
+    }
+    tbb::task_group tasks;
+    tasks.run_and_wait([&] { options_.order == Order::replicated ? replicate() : link(tasks, 0); });
+  }
+
+  Buffer uniform(std::size_t k) {
+    Buffer input = pool_.take();
+    fill_uniform(seed_, k, {input.get(), options_.size});
+    return input;
+  }
+
+  void replicate() {
+    Buffer const input = uniform(0);
+    for (std::size_t const place : places_) collector_.receive(place, input);
+  }
+
+  /// Makes x(k), and hands it on before adding it, so that another thread can make x(k + 1).
+  void link(tbb::task_group& tasks, std::size_t k) {
+    Buffer input = k == 0 ? uniform(0) : pool_.take();
+    if (k > 0) {
+      Buffer previous;
+      handed_on_.pop(previous);
+      fill_next_link(previous.get(), {input.get(), options_.size});
+    }
+    if (k + 1 < options_.inputs) {
+      handed_on_.push(input);
+      tasks.run([this, &tasks, k] { link(tasks, k + 1); });
+    }
+    collector_.receive(places_[k], std::move(input));
+  }
+
+  StepOptions options_;
+  std::vector<std::size_t> places_;
+  BufferPool pool_;
+  Collector collector_;
+  tbb::concurrent_bounded_queue<Buffer> handed_on_;
+  std::uint64_t seed_ = 0;
+};
+
+Step::Step(StepOptions const& options) : graph_(std::make_unique<Graph>(options)) {}
+Step::~Step() = default;
+
+std::span<float const> Step::run(std::uint64_t seed) { return graph_->run(seed); }
+std::size_t Step::peak_bytes() const { return graph_->peak_bytes(); }
+
+}  // namespace accumulate_n

@@ -1,0 +1,12 @@
+# Highway's targets. SVE and RVV vectors cannot be members of a struct, and so Arm uses NEON.
+# SSSE3 would only cost compile time. With no contraction, a formula rounds alike wherever it is
+# inlined.
+add_library(vectors INTERFACE)
+target_link_libraries(vectors INTERFACE hwy::hwy)
+target_include_directories(vectors INTERFACE ${PROJECT_SOURCE_DIR}/plugins)
+target_compile_definitions(vectors INTERFACE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+target_compile_options(vectors INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
+
+add_library(compute STATIC philox_fill.cpp threads.cpp)
+target_link_libraries(compute PUBLIC philox PRIVATE vectors TBB::tbb)

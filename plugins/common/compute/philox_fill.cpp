@@ -1,0 +1,96 @@
+// Many Philox blocks at once, with the widest vectors that the CPU has.
+#include "common/compute/philox_fill.hpp"
+
+#include <cstring>
+
+#include "common/random/philox.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "common/compute/philox_fill.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace compute::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Tag = hn::ScalableTag<std::uint64_t>;
+using Lanes = hn::Vec<Tag>;
+
+// One block in each lane. A word is a lane's low half, and the high half holds anything: only
+// MulEven gives a product's high bits on every release of Highway.
+struct Blocks {
+  Lanes x0, x1, x2, x3;
+};
+
+HWY_INLINE Lanes multiply(Lanes words, std::uint32_t by) {
+  hn::ScalableTag<std::uint32_t> const halves;
+  return hn::MulEven(hn::BitCast(halves, words), hn::Set(halves, by));
+}
+
+HWY_INLINE Blocks round(Blocks const& in, Lanes key0, Lanes key1) {
+  auto const product0 = multiply(in.x0, philox::multiplier0);
+  auto const product1 = multiply(in.x2, philox::multiplier1);
+  return {hn::ShiftRight<32>(product1) ^ (in.x1 ^ key0), product1,
+          hn::ShiftRight<32>(product0) ^ (in.x3 ^ key1), product0};
+}
+
+HWY_INLINE Lanes join(Lanes low, Lanes high) {
+  return (low & hn::Set(Tag(), 0xFFFFFFFFU)) | hn::ShiftLeft<32>(high);
+}
+
+void fill(std::uint64_t seed, std::uint64_t first, std::uint64_t stream, std::size_t blocks,
+          void* out) {
+  // Each round waits for the last; independent blocks fill the gaps, as far as registers allow.
+  constexpr std::size_t interleaved = 2;
+  Tag const tag;
+  std::size_t const lanes = hn::Lanes(tag);
+  Lanes keys[philox::rounds][2];
+  for (std::uint32_t r = 0; r < philox::rounds; ++r) {
+    keys[r][0] = hn::Set(tag, seed + std::uint64_t{r} * philox::key_step0);
+    keys[r][1] = hn::Set(tag, (seed >> 32U) + std::uint64_t{r} * philox::key_step1);
+  }
+
+  auto* const pairs = static_cast<std::uint64_t*>(out);
+  auto position = hn::Iota(tag, 0) + hn::Set(tag, first);
+  std::size_t done = 0;
+  for (; done + interleaved * lanes <= blocks; done += interleaved * lanes) {
+    Blocks state[interleaved];
+    for (auto& s : state) {
+      s = {position, hn::ShiftRight<32>(position), hn::Set(tag, stream),
+           hn::Set(tag, stream >> 32U)};
+      position += hn::Set(tag, lanes);
+    }
+#pragma GCC unroll 10
+    for (auto const& key : keys) {
+      for (auto& s : state) s = round(s, key[0], key[1]);
+    }
+    for (std::size_t i = 0; i < interleaved; ++i) {
+      auto const& s = state[i];
+      hn::StoreInterleaved2(join(s.x0, s.x1), join(s.x2, s.x3), tag,
+                            pairs + 2 * (done + i * lanes));
+    }
+  }
+  for (; done < blocks; ++done) {
+    auto const block = philox::block(seed, first + done, stream);
+    std::memcpy(pairs + 2 * done, &block, sizeof block);
+  }
+}
+
+}  // namespace
+}  // namespace compute::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace compute {
+
+HWY_EXPORT(fill);
+
+void philox_fill(std::uint64_t seed, std::uint64_t first, std::uint64_t stream, std::size_t blocks,
+                 void* out) {
+  HWY_DYNAMIC_DISPATCH(fill)(seed, first, stream, blocks, out);
+}
+
+}  // namespace compute
+#endif

@@ -1,0 +1,13 @@
+// Many Philox blocks at once, with the widest vectors that the CPU has.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace compute {
+
+/// Writes the bytes of philox::block(seed, first + i, stream) for each i below `blocks`.
+void philox_fill(std::uint64_t seed, std::uint64_t first, std::uint64_t stream, std::size_t blocks,
+                 void* out);
+
+}  // namespace compute

@@ -1,0 +1,30 @@
+// Runs work on a given number of oneTBB's threads, without its headers.
+#include "common/compute/threads.hpp"
+
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <algorithm>
+#include <map>
+
+namespace compute {
+
+void with_threads(int threads, std::function<void()> const& work) {
+  // An arena takes microseconds to make. More threads than CPUs would make oneTBB print a warning.
+  thread_local std::map<int, tbb::task_arena> arenas;
+  static int const cpus = tbb::info::default_concurrency();
+  threads = std::clamp(threads, 1, cpus);
+  arenas.try_emplace(threads, threads).first->second.execute(work);
+}
+
+void for_ranges(int threads, std::int64_t count,
+                std::function<void(std::int64_t, std::int64_t)> const& work) {
+  if (threads <= 1 || count <= 1) return work(0, count);
+  with_threads(threads, [&] {
+    tbb::parallel_for(tbb::blocked_range<std::int64_t>(0, count),
+                      [&](auto const& range) { work(range.begin(), range.end()); });
+  });
+}
+
+}  // namespace compute

@@ -1,0 +1,155 @@
+// The truncated normal's inverse CDF, written once for vectors and for CUDA threads.
+//
+// Included inside a namespace that already defines the arithmetic for its lane types: see simd.cpp
+// and scalar_formulas.hpp. V holds one or more floats or doubles.
+//
+// A row is standardised to [a, b], and mirrored so that b >= |a|. It then takes one of two forms:
+//  - central: z = sqrt(2) erfinv(y) with y uniform, as a function of -log((1 + y)(1 - y)) (Giles,
+//    "Approximating the erfinv function", 2010). Neither factor comes from a subtraction.
+//  - offset, where z itself has too few digits to tell the samples apart: the distance from the
+//    near bound. With h the hazard at a and t = h (z - a), the tail beyond z is exp(-E) of that
+//    beyond a, where E = t + alpha t^2 / 2 + beta t^3 / 6 to third order.
+
+template <class V>
+inline constexpr bool is_single = sizeof(Lane<V>) == 4;
+
+/// c0 + c1 x + ..., as polynomials in x^2 of the pairs: half the latency of Horner's rule.
+template <class V, class... Rest>
+BENCHDOCK_INLINE V polynomial(V x, double c0, Rest... rest);
+
+template <class V, class... Rest>
+BENCHDOCK_INLINE V pair_and_rest(V x, double c0, double c1, Rest... rest) {
+  V const pair = MulAdd(x, splat<V>(c1), splat<V>(c0));
+  if constexpr (sizeof...(rest) == 0) {
+    return pair;
+  } else {
+    return MulAdd(polynomial(x, rest...), x * x, pair);
+  }
+}
+
+template <class V, class... Rest>
+BENCHDOCK_INLINE V polynomial([[maybe_unused]] V x, double c0, Rest... rest) {
+  if constexpr (sizeof...(rest) == 0) {
+    return splat<V>(c0);
+  } else {
+    return pair_and_rest(x, c0, rest...);
+  }
+}
+
+#include "truncated_normal/approximations-inl.hpp"
+
+/// What a row's samples are computed from.
+template <class V>
+struct Row {
+  V step;   // The mass of one of a Draw's steps,
+  V below;  // and the mass on either side of the outermost steps' middles.
+  V above;
+  V y0;     // central: y at the first step
+  V alpha;  // offset; negative in the central form
+  V beta;
+  V origin;  // A sample is origin + scale * (z, or 2 t),
+  V scale;
+  V low;  // and then clamped to these.
+  V high;
+};
+
+/// Calls `function` with each field of the rows in turn.
+template <class Function, class... Rows>
+BENCHDOCK_INLINE void for_fields(Function function, Rows&... rows) {
+  function(rows.step...), function(rows.below...), function(rows.above...), function(rows.y0...);
+  function(rows.alpha...), function(rows.beta...), function(rows.origin...);
+  function(rows.scale...), function(rows.low...), function(rows.high...);
+}
+
+template <class V>
+BENCHDOCK_INLINE auto is_offset(Row<V> const& row) {
+  return row.alpha >= splat<V>(0);
+}
+
+#include "truncated_normal/row_setup-inl.hpp"
+
+/// A uniform number, as the steps before it and after it: each keeps its precision near its end.
+template <class V>
+struct Draw {
+  V before;
+  V after;
+};
+
+template <class V>
+BENCHDOCK_INLINE Draw<V> draw_from(Bits<V> bits) {
+  return {to_real<V>(ShiftRight<1>(bits)), to_real<V>(ShiftRight<1>(Not(bits)))};
+}
+
+/// A positive normal number as 2^exponent (1 + fraction), within a factor sqrt(2) of 2^exponent.
+template <class V>
+struct Binade {
+  V exponent;
+  V fraction;
+
+  BENCHDOCK_INLINE V minus_log() const {
+    return MulAdd(exponent, splat<V>(-0.6931471805599453),
+                  Neg(fraction) * log1p_over_x<Lane<V>>(fraction));
+  }
+};
+
+template <class V>
+BENCHDOCK_INLINE Binade<V> binade_of(V x) {
+  constexpr int digits = is_single<V> ? 23 : 52;
+  auto const power = shift_signed<digits>(to_bits(x) - to_bits(splat<V>(0.7071067811865476)));
+  return {to_real<V>(power), from_bits<V>(to_bits(x) - ShiftLeft<digits>(power)) - splat<V>(1)};
+}
+
+template <class V>
+BENCHDOCK_INLINE V place(Row<V> const& row, V standard) {
+  return Min(Max(MulAdd(standard, row.scale, row.origin), row.low), row.high);
+}
+
+// Each form has two halves, a logarithm and the rest, which a CPU overlaps better as two loops.
+
+struct Central {
+  template <class V>
+  static BENCHDOCK_INLINE V depth(Row<V> const& row, Draw<V> draw) {
+    V const left = MulAdd(draw.before, row.step, row.below);
+    return binade_of(left * MulAdd(draw.after, row.step, row.above)).minus_log();
+  }
+
+  template <class V>
+  static BENCHDOCK_INLINE V sample(Row<V> const& row, Draw<V> draw, V depth) {
+    return place(row, MulAdd(draw.before, row.step, row.y0) * probit_over_y<Lane<V>>(depth));
+  }
+};
+
+struct Offset {
+  template <class V>
+  static BENCHDOCK_INLINE V depth(Row<V> const& row, Draw<V> draw) {
+    auto tail = binade_of(MulAdd(draw.after, row.step, row.above));
+    V const less_one = Neg(MulAdd(draw.before, row.step, row.below));
+    tail.fraction = IfThenElse(tail.exponent == splat<V>(0), less_one, tail.fraction);
+    return tail.minus_log();
+  }
+
+  /// The root of the quadratic part, and one Newton step for the cubic term.
+  template <class V>
+  static BENCHDOCK_INLINE V sample(Row<V> const& row, Draw<V> /*draw*/, V depth) {
+    V const slope = Sqrt(MulAdd(row.alpha + row.alpha, depth, splat<V>(1)));
+    V const shared = depth * splat<V>(4) / MulAdd(slope, slope, slope);
+    V const twice_t = shared * slope;
+    V const cubic = row.beta * splat<V>(-1.0 / 24) * twice_t;
+    return place(row, MulAdd(cubic * twice_t, shared, twice_t));
+  }
+};
+
+template <class Form, class V>
+BENCHDOCK_INLINE V sample_as(Row<V> const& row, Draw<V> draw) {
+  return Form::sample(row, draw, Form::depth(row, draw));
+}
+
+/// Each lane by its own form.
+template <class V>
+BENCHDOCK_INLINE V sample_lanes(Row<V> const& row, Draw<V> draw) {
+  auto const offset = is_offset(row);
+  V sample = row.low;
+  if (any<V>(Not(offset))) sample = sample_as<Central>(row, draw);
+  if (any<V>(offset)) sample = IfThenElse(offset, sample_as<Offset>(row, draw), sample);
+  return sample;
+}

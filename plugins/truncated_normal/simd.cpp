@@ -1,0 +1,187 @@
+// The inverse CDF on Highway's vectors, a tile at a time.
+#include <algorithm>
+#include <array>
+
+#include "common/compute/philox_fill.hpp"
+#include "common/compute/threads.hpp"
+#include "truncated_normal/sample.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "truncated_normal/simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+// After highway.h.
+#include <hwy/contrib/math/math-inl.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace truncated_normal::HWY_NAMESPACE {
+namespace {
+
+#include "truncated_normal/vector_formulas-inl.hpp"
+
+// A tile's bits, depths and samples together fit the L1 cache. Each tile sets its rows up anew.
+constexpr std::int64_t tile_bytes = 8192;
+// How many rows are set up at once; a multiple of every vector's length.
+constexpr std::int64_t batch = 64;
+
+void gather(Parameter const& parameter, std::int64_t first, std::int64_t count, double* out) {
+  if (parameter.rows_per_value == 1) {
+    parameter.visit([=](auto const* values) { std::copy_n(values + first, count, out); });
+  } else if (parameter.index(first) == parameter.index(first + count - 1)) {
+    std::fill_n(out, count, parameter.at(first));
+  } else {
+    for (std::int64_t i = 0; i < count; ++i) out[i] = parameter.at(first + i);
+  }
+  std::fill(out + count, out + batch, out[0]);  // Lanes past the last row need valid numbers too.
+}
+
+template <class T>
+class TileSampler {
+ public:
+  static constexpr std::int64_t tile = tile_bytes / sizeof(T);
+
+  TileSampler(Request const& request, T* samples) : request_(request), samples_(samples) {}
+
+  void sample_tile(std::int64_t index) {
+    std::int64_t const begin = index * tile;
+    out_ = samples_ + begin;
+    size_ = std::min(tile, request_.size() - begin);
+    constexpr std::int64_t per_block = 16 / sizeof(T);
+    compute::philox_fill(request_.seed, begin / per_block, 0, (size_ + per_block - 1) / per_block,
+                         bits_);
+    std::fill_n(bits_ + size_, lanes, 0);
+
+    std::int64_t const length = request_.row_length;
+    std::int64_t const end_row = (begin + size_ - 1) / length + 1;
+    for (std::int64_t first = begin / length; first < end_row; first += batch) {
+      std::int64_t const count = std::min(batch, end_row - first);
+      set_up_rows(first, count);
+      if (length == 1) {
+        sample_elements(first - begin, count);
+      } else {
+        sample_rows(first * length - begin, count);
+      }
+    }
+  }
+
+ private:
+  using Tag = hn::ScalableTag<T>;
+  using V = hn::Vec<Tag>;
+  using Column = std::array<T, batch>;
+  static constexpr std::int64_t lanes = hn::MaxLanes(Tag());
+
+  void set_up_rows(std::int64_t first, std::int64_t count) {
+    BasicDistribution<double[batch]> given;
+    gather(request_.parameters.mean, first, count, given.mean);
+    gather(request_.parameters.stddev, first, count, given.stddev);
+    gather(request_.parameters.min, first, count, given.min);
+    gather(request_.parameters.max, first, count, given.max);
+
+    hn::ScalableTag<double> const wide;
+    using Wide = hn::Vec<decltype(wide)>;
+    // sample_elements reads whole vectors of T.
+    std::int64_t const padded = request_.row_length == 1 ? hwy::RoundUpTo(count, lanes) : count;
+    for (std::int64_t i = 0; i < padded; i += hn::MaxLanes(wide)) {
+      auto const row =
+          set_up<T, Wide>({hn::LoadU(wide, given.mean + i), hn::LoadU(wide, given.stddev + i),
+                           hn::LoadU(wide, given.min + i), hn::LoadU(wide, given.max + i)});
+      for_fields([i](Column& to, Wide const& from) { store_narrowed(from, &to[i]); }, rows_, row);
+    }
+  }
+
+  /// Rows of one element: each lane has its own.
+  void sample_elements(std::int64_t start, std::int64_t count) {
+    for (std::int64_t i = 0; i < count; i += lanes) {
+      Row<V> row;
+      for_fields([i](V& to, Column const& from) { to = hn::LoadU(Tag(), &from[i]); }, row, rows_);
+      store(sample_lanes(row, draw_at(start + i)), start + i);
+    }
+  }
+
+  void sample_rows(std::int64_t start, std::int64_t count) {
+    for (std::int64_t i = 0; i < count; ++i, start += request_.row_length) {
+      std::int64_t const begin = std::max<std::int64_t>(start, 0);
+      std::int64_t const end = std::min(start + request_.row_length, size_);
+      if (rows_.alpha[i] < 0) {
+        sample_row<Central>(i, begin, end);
+      } else {
+        sample_row<Offset>(i, begin, end);
+      }
+    }
+  }
+
+  /// The last vector spills into the next row, which overwrites it.
+  template <class Form>
+  HWY_INLINE void sample_row(std::int64_t index, std::int64_t begin, std::int64_t end) {
+    Row<V> row;
+    for_fields([=](V& to, Column const& from) { to = hn::Set(Tag(), from[index]); }, row, rows_);
+    for (std::int64_t i = begin; i < end; i += lanes) {
+      hn::Store(Form::depth(row, draw_at(i)), Tag(), depths_ + (i - begin));
+    }
+    for (std::int64_t i = begin; i < end; i += lanes) {
+      store(Form::sample(row, draw_at(i), hn::Load(Tag(), depths_ + (i - begin))), i);
+    }
+  }
+
+  HWY_INLINE Draw<V> draw_at(std::int64_t i) const {
+    return draw_from<V>(hn::LoadU(hn::RebindToUnsigned<Tag>(), bits_ + i));
+  }
+
+  HWY_INLINE void store(V samples, std::int64_t i) {
+    if (HWY_LIKELY(i + lanes <= size_)) return hn::StoreU(samples, Tag(), out_ + i);
+    T last[lanes];
+    hn::StoreU(samples, Tag(), last);
+    std::copy_n(last, size_ - i, out_ + i);
+  }
+
+  Request const& request_;
+  T* samples_;
+  T* out_ = nullptr;  // the tile
+  std::int64_t size_ = 0;
+  alignas(64) hwy::MakeUnsigned<T> bits_[tile + lanes];
+  alignas(64) T depths_[tile];
+  alignas(64) Row<Column> rows_;
+};
+
+template <class T>
+void sample_tiles(Request const& request, T* samples, int threads) {
+  constexpr std::int64_t tile = TileSampler<T>::tile;
+  std::int64_t const tiles = (request.size() + tile - 1) / tile;
+  // Waking a thread takes as long as several tiles do.
+  threads = static_cast<int>(std::min<std::int64_t>(threads, tiles / 8));
+  compute::for_ranges(threads, tiles, [&](std::int64_t begin, std::int64_t end) {
+    TileSampler<T> sampler(request, samples);
+    for (; begin < end; ++begin) sampler.sample_tile(begin);
+  });
+}
+
+void sample_floats(Request const& request, float* samples, int threads) {
+  sample_tiles(request, samples, threads);
+}
+
+void sample_doubles(Request const& request, double* samples, int threads) {
+  sample_tiles(request, samples, threads);
+}
+
+}  // namespace
+}  // namespace truncated_normal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace truncated_normal {
+
+HWY_EXPORT(sample_floats);
+HWY_EXPORT(sample_doubles);
+
+template <>
+void sample_simd(Request const& request, float* samples, int threads) {
+  HWY_DYNAMIC_DISPATCH(sample_floats)(request, samples, threads);
+}
+
+template <>
+void sample_simd(Request const& request, double* samples, int threads) {
+  HWY_DYNAMIC_DISPATCH(sample_doubles)(request, samples, threads);
+}
+
+}  // namespace truncated_normal
+#endif
