@@ -3,6 +3,8 @@
 
 #include <map>
 #include <set>
+#include <span>
+#include <utility>
 
 #include "base/text.hpp"
 #include "report/phrases.hpp"

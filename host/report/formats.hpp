@@ -8,5 +8,10 @@
 namespace benchdock::host {
 
 std::string render_table(Results const& run, bool colour);
+std::string render_markdown(std::span<Results const> runs);
+std::string render_html(std::span<Results const> runs);
+std::string render_csv(std::span<Results const> runs);
+std::string render_junit(std::span<Results const> runs);
+std::string render_gbench(std::span<Results const> runs, bool row_for_each_worker);
 
 }  // namespace benchdock::host

@@ -18,6 +18,11 @@ int ratio_decimals(Interval const& ratio) {
   return std::abs(ratio.estimate - 1) < 0.05 ? 3 : 2;
 }
 
+/// The "@threads:2" of an id, or nothing.
+std::string settings_suffix(Result const& result) {
+  return result.id.substr(std::min(result.id.find('@', result.case_name.size()), result.id.size()));
+}
+
 }  // namespace
 
 std::string time_phrase(Result const* result) {
@@ -52,6 +57,13 @@ std::string verdict_phrase(Comparison const& comparison) {
   return fmt::format("{} [{:.{}f}, {:.{}f}]", verdict, ratio.low, decimals, ratio.high, decimals);
 }
 
+std::string whole_verdict(Comparison const& comparison) {
+  auto text = verdict_phrase(comparison);
+  if (comparison.ratio && !comparison.paired) text += " unpaired";
+  if (!comparison.message.empty()) text += ": " + split(comparison.message, '\n').front();
+  return text;
+}
+
 std::vector<std::string> fault_lines(Result const& result) {
   std::vector<std::string> lines;
   auto const add_block = [&](char const* title, std::vector<std::string> const& block) {
@@ -69,15 +81,21 @@ std::vector<std::string> fault_lines(Result const& result) {
   return lines;
 }
 
-std::string full_name(Result const& result) {
-  return result.side.empty() ? result.id : result.id + " (" + result.side + ")";
+std::string full_name(Result const& result) { return full_name(result.id, result.side); }
+
+std::string full_name(std::string const& id, std::string const& side) {
+  return side.empty() ? id : id + " (" + side + ")";
+}
+
+std::string lasting_name(Result const& result) {
+  return result.original_name.empty() ? result.id : result.original_name + settings_suffix(result);
 }
 
 Named<std::string> coordinates(Result const& result) {
   Named<std::string> all;
   for (auto const& [name, value] : result.params) all.emplace_back(name, to_text(value));
-  if (auto const at = result.id.find('@', result.case_name.size()); at != std::string::npos) {
-    all.emplace_back("@", result.id.substr(at + 1));
+  if (auto const suffix = settings_suffix(result); !suffix.empty()) {
+    all.emplace_back("@", suffix.substr(1));
   }
   return all;
 }

@@ -1,8 +1,6 @@
 // How results are put into words, the same in every format. Nothing here is escaped yet.
 #pragma once
 
-#include <span>
-
 #include "results/results.hpp"
 
 namespace benchdock::host {
@@ -17,11 +15,18 @@ std::string status_phrase(Result const& result);
 /// baseline over candidate, and so is its interval.
 std::string verdict_phrase(Comparison const& comparison);
 
+/// The same, then whether it is unpaired, and the first line of its message.
+std::string whole_verdict(Comparison const& comparison);
+
 /// A failure's phase, output, backtrace and command to repeat it, a line each.
 std::vector<std::string> fault_lines(Result const& result);
 
 /// The id, and in `compare` the side.
 std::string full_name(Result const& result);
+std::string full_name(std::string const& id, std::string const& side);
+
+/// The name that an instance has under Google Benchmark, or else its id.
+std::string lasting_name(Result const& result);
 
 /// The parameters, and under "@" the settings that the id ends with.
 Named<std::string> coordinates(Result const& result);

@@ -29,7 +29,25 @@ std::string render_json(std::span<Results const> runs) {
 }  // namespace
 
 std::string render(std::span<Results const> runs, Format format, bool colour) {
-  return format == Format::json ? render_json(runs) : render_tables(runs, colour);
+  switch (format) {
+    case Format::table:
+      return render_tables(runs, colour);
+    case Format::json:
+      return render_json(runs);
+    case Format::markdown:
+      return render_markdown(runs);
+    case Format::html:
+      return render_html(runs);
+    case Format::csv:
+      return render_csv(runs);
+    case Format::junit:
+      return render_junit(runs);
+    case Format::gbench:
+      return render_gbench(runs, false);
+    case Format::gbench_repetitions:
+      return render_gbench(runs, true);
+  }
+  return {};
 }
 
 }  // namespace benchdock::host

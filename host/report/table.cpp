@@ -91,10 +91,7 @@ Cell time_cell(Result const* result) {
 }
 
 Cell verdict_cell(Comparison const& comparison) {
-  auto text = verdict_phrase(comparison);
-  if (comparison.ratio && !comparison.paired) text += " unpaired";
-  if (!comparison.message.empty()) text += ": " + split(comparison.message, '\n').front();
-  return {text, ink_of(comparison.verdict)};
+  return {whole_verdict(comparison), ink_of(comparison.verdict)};
 }
 
 std::string render_table(Results const& run, bool colour) {

@@ -3,6 +3,7 @@
 
 #include "base/error.hpp"
 #include "base/json.hpp"
+#include "results/gbench_file.hpp"
 
 namespace benchdock::host {
 
@@ -215,9 +216,11 @@ std::string write_results(Results const& results, bool one_line) {
 
 Results parse_results(std::string_view text, std::string const& source) {
   try {
-    auto const json = Json::parse(text);
+    auto json = Json::parse(text, nullptr, false);
+    if (json.is_discarded()) json = Json::parse(without_bare_words(text));
+    if (is_gbench_document(json)) return read_gbench_document(json);
     if (!json.is_object() || !json.contains("format") || json["format"] != results_format) {
-      throw InputError(source + " is not a benchdock results file");
+      throw InputError(source + " is not a benchdock results file, nor Google Benchmark's JSON");
     }
     std::int64_t version = 0;
     if (json.contains("version")) decode_at(json["version"], version, [] { return "version"; });

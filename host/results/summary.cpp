@@ -91,22 +91,27 @@ std::string closing_line(Results const& results) {
   return results.complete ? line : line + " (incomplete)";
 }
 
+bool fails_the_run(Results const& results, Result const& result) {
+  bool const is_baseline = !results.sides.empty() && result.side == results.sides.front();
+  return is_failure(result.status) && !is_baseline && fails_on(result, Verdict::failed);
+}
+
+bool fails_the_gate(Results const& results, ResultIndex const& index,
+                    Comparison const& comparison) {
+  // A failure counts as the candidate's own, and the baseline's does not count.
+  if (results.mode != Mode::compare || comparison.verdict == Verdict::failed) return false;
+  auto const* result = index.candidate(comparison);
+  if (result == nullptr) result = index.baseline(comparison);
+  return result != nullptr && fails_on(*result, comparison.verdict);
+}
+
 int exit_code(Results const& results) {
   for (auto const& result : results.results) {
-    bool const is_baseline = !results.sides.empty() && result.side == results.sides.front();
-    if (is_failure(result.status) && !is_baseline && fails_on(result, Verdict::failed)) {
-      return exit_failed;
-    }
+    if (fails_the_run(results, result)) return exit_failed;
   }
-  if (results.mode == Mode::compare) {
-    ResultIndex const index(results);
-    for (auto const& comparison : results.comparisons) {
-      auto const* result = index.candidate(comparison);
-      if (result == nullptr) result = index.baseline(comparison);
-      // A failure of the candidate has been dealt with above, and the baseline's does not count.
-      if (result == nullptr || comparison.verdict == Verdict::failed) continue;
-      if (fails_on(*result, comparison.verdict)) return exit_regressed;
-    }
+  ResultIndex const index(results);
+  for (auto const& comparison : results.comparisons) {
+    if (fails_the_gate(results, index, comparison)) return exit_regressed;
   }
   return count_missed(results) > 0 ? exit_regressed : exit_ok;
 }

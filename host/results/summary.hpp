@@ -34,6 +34,12 @@ std::optional<double> geometric_mean(std::vector<Comparison> const& comparisons,
 /// Such as "2 slower, 1 faster, 40 same, 1 unsure; geometric mean 1.012", or "12 ok, 1 wrong".
 std::string closing_line(Results const& results);
 
+/// Whether it makes the exit code 1.
+bool fails_the_run(Results const& results, Result const& result);
+
+/// Whether it makes the exit code 3.
+bool fails_the_gate(Results const& results, ResultIndex const& index, Comparison const& comparison);
+
 /// 0, 1 or 3, by each result's own `fail_on`.
 int exit_code(Results const& results);
 

@@ -1,0 +1,137 @@
+// One row for each result, as RFC 4180 has it, for spreadsheets and data frames.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/escape.hpp"
+#include "base/text.hpp"
+#include "report/formats.hpp"
+#include "report/outcomes.hpp"
+#include "report/phrases.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// A spreadsheet would run text that starts like a formula, and an apostrophe stops it. Quotes keep
+/// it in one cell where a semicolon is the separator.
+std::string csv_cell(std::string_view given) {
+  auto const text = printable(given);
+  bool const is_formula = trim(text).find_first_of("=+-@") == 0;
+  if (!is_formula && text.find_first_of("\",;") == std::string::npos) return printable(given);
+  std::string cell = is_formula ? "\"'" : "\"";
+  for (char const c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell + "\"";
+}
+
+template <class T>
+  requires std::is_arithmetic_v<T>
+std::string csv_cell(T number) {
+  return std::isfinite(static_cast<double>(number)) ? fmt::format("{}", number) : "";
+}
+
+template <class T>
+std::string csv_cell(std::optional<T> const& value) {
+  return value ? csv_cell(*value) : "";
+}
+
+/// Calls `field(title, value)` for each column that every file has.
+void csv_fields(Results const& run, Outcome const& outcome, auto&& field) {
+  static Result const no_result;
+  static Comparison const no_comparison;
+  auto const& result = outcome.is_absent ? no_result : *outcome.result;
+  bool const is_compared = outcome.comparison != nullptr;
+  auto const& comparison = is_compared ? *outcome.comparison : no_comparison;
+  Interval const no_interval{.estimate = std::nan("")};
+  auto const time = result.time_ns.value_or(no_interval);
+  auto const ratio = comparison.ratio.value_or(no_interval);
+  auto const& machine = machine_of(run, *outcome.result);
+
+  field("id", outcome.result->id);
+  field("case", outcome.result->case_name);
+  field("side", outcome.side());
+  field("status", outcome.is_absent ? "" : name_of(result.status));
+  field("message", result.message.empty() ? comparison.message : result.message);
+  field("clock", result.time_ns ? name_of(result.clock) : "");
+  field("time_ns", time.estimate);
+  field("time_low_ns", time.low);
+  field("time_high_ns", time.high);
+  field("ns_per_item", result.ns_per_item());
+  field("items_per_second", result.per_second(result.items));
+  field("bytes_per_second", result.per_second(result.bytes));
+  field("ratio", ratio.estimate);
+  field("ratio_low", ratio.low);
+  field("ratio_high", ratio.high);
+  field("verdict", is_compared ? name_of(comparison.verdict) : "");
+  field("paired", comparison.ratio ? std::optional(comparison.paired) : std::nullopt);
+  field("baseline", comparison.baseline);
+  field("baseline_side", comparison.baseline_side);
+  field("group", result.group);
+  field("rank", result.rank);
+  field("tied_with_best", result.tied_with_best);
+  field("concurrency", result.concurrency);
+  field("cpu_time_ns", result.cpu_time_ns);
+  field("cycles", result.cycles);
+  field("instructions", result.instructions);
+  field("allocations", result.allocations);
+  field("allocated_bytes", result.allocated_bytes);
+  field("peak_memory_bytes", result.peak_memory_bytes);
+  field("date", machine.date);
+  field("label", run.context.label);
+  field("host", machine.host);
+}
+
+/// The names of every row's parameters or counters, in the order in which they first come.
+template <class T>
+std::vector<std::string> all_names(std::span<Results const> runs, Named<T> Result::* list) {
+  std::vector<std::string> names;
+  std::set<std::string_view> seen;
+  for (auto const& run : runs) {
+    for (auto const& result : run.results) {
+      for (auto const& [name, value] : result.*list) {
+        if (seen.insert(name).second) names.push_back(name);
+      }
+    }
+  }
+  return names;
+}
+
+std::string csv_header(std::vector<std::string> const& params,
+                       std::vector<std::string> const& counters) {
+  std::vector<std::string> titles;
+  Result const blank;
+  csv_fields({}, {&blank, nullptr}, [&](char const* title, auto&&) { titles.emplace_back(title); });
+  auto const add = [&](std::string name, char const* prefix) {
+    while (std::ranges::count(titles, csv_cell(name)) > 0) name.insert(0, prefix);
+    titles.push_back(csv_cell(name));
+  };
+  for (auto const& name : params) add(name, "param.");
+  for (auto const& name : counters) add(name, "counter.");
+  return join(titles, ",") + "\n";
+}
+
+}  // namespace
+
+std::string render_csv(std::span<Results const> runs) {
+  auto const params = all_names(runs, &Result::params);
+  auto const counters = all_names(runs, &Result::counters);
+  auto text = csv_header(params, counters);
+  for (auto const& run : runs) {
+    for (auto const& outcome : outcomes_of(run)) {
+      auto const add = [&](auto const& value) { (text += csv_cell(value)) += ','; };
+      csv_fields(run, outcome, [&](char const*, auto const& value) { add(value); });
+      for (auto const& name : params) {
+        auto const* const value = find_named(outcome.result->params, name);
+        std::visit(add, value != nullptr ? *value : Scalar(std::string()));
+      }
+      for (auto const& name : counters) {
+        auto const* const value = find_named(outcome.result->counters, name);
+        add(value != nullptr && !outcome.is_absent ? *value : std::nan(""));
+      }
+      text.back() = '\n';
+    }
+  }
+  return text;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,125 @@
+// One page that works offline: the template under page/, with the results in it as JSON.
+#include "base/escape.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "report/formats.hpp"
+#include "report/outcomes.hpp"
+#include "report/page/page.hpp"
+#include "report/phrases.hpp"
+#include "results/summary.hpp"
+
+namespace benchdock::host {
+namespace {
+
+Json page_interval(std::optional<Interval> const& of) {
+  return of ? Json{of->estimate, of->low, of->high} : Json();
+}
+
+/// What the page lists when a row is opened.
+Json page_details(Result const& result) {
+  auto lines = fault_lines(result);
+  for (auto const& warning : result.warnings) lines.push_back("warning: " + warning);
+  auto const add = [&](std::string const& name, auto const& value) {
+    if (value) lines.push_back(name + ": " + format_count(*value));
+  };
+  if (result.clock != ClockKind::wall)
+    lines.push_back("clock: " + std::string(name_of(result.clock)));
+  add("threads at once (the time is one's latency, and a rate is their total)", result.concurrency);
+  add("cycles", result.cycles);
+  add("instructions", result.instructions);
+  add("allocations", result.allocations);
+  for (auto const& [name, value] : result.counters) add(name, std::optional(value));
+  return lines;
+}
+
+Json page_row(Outcome const& outcome) {
+  auto const& result = *outcome.result;
+  Json row{{"id", result.id}, {"side", outcome.side()}, {"case", result.case_name}};
+  if (auto const* const comparison = outcome.comparison) {
+    row["verdict"] = name_of(comparison->verdict);
+    row["verdictText"] = whole_verdict(*comparison);
+    row["ratio"] = page_interval(comparison->ratio);
+    row["threshold"] = comparison->threshold;
+    row["baseline"] = full_name(comparison->baseline, comparison->baseline_side);
+  }
+  if (outcome.is_absent) return row;
+
+  row["status"] = name_of(result.status);
+  row["message"] = result.message;
+  row["lastingName"] = lasting_name(result);
+  row["params"] = coordinates(result);
+  row["machine"] = result.machine.value_or(0);
+  row["time"] = page_interval(result.time_ns);
+  row["timeText"] = time_phrase(&result);
+  row["samples"] = result.time_ns ? encode(result.samples_ns) : Json::array();
+  row["itemRate"] = encode(result.per_second(result.items));
+  row["byteRate"] = encode(result.per_second(result.bytes));
+  row["group"] = result.group;
+  row["variants"] = result.variants;
+  row["rank"] = encode(result.rank);
+  row["tied"] = result.tied_with_best.value_or(false);
+  row["details"] = page_details(result);
+  auto& missed = row["missed"] = Json::array();
+  for (auto const& expectation : result.expectations) {
+    if (!expectation.met) missed.push_back(expectation.name + ": " + expectation.message);
+  }
+  return row;
+}
+
+Json page_machine(Context const& context) {
+  Named<std::string> facts{
+      {"processor", context.cpu},
+      {"CPUs", context.cpus > 0 ? std::to_string(context.cpus) : ""},
+      {"memory", context.memory_bytes > 0 ? format_bytes(context.memory_bytes) : ""},
+      {"system", context.system},
+      {"governor", context.governor},
+      {"benchdock", context.benchdock}};
+  for (auto const& [name, value] : context.facts) facts.emplace_back(name, to_text(value));
+  auto model = context.cpu;
+  if (context.cpus > 0) model += (model.empty() ? "" : ", ") + count_of(context.cpus, "CPU");
+  if (auto const* const gpu = find_named(facts, "gpu.name")) model += ", " + *gpu;
+  return {{"host", context.host}, {"model", model}, {"facts", facts}};
+}
+
+Json page_run(Results const& run) {
+  Json page{{"date", run.context.date},         {"label", run.context.label},
+            {"title", run_phrase(run.context)}, {"mode", name_of(run.mode)},
+            {"summary", closing_line(run)},     {"warnings", run_warnings(run)},
+            {"plugins", Json::array()},         {"rows", Json::array()}};
+  for (auto const& context :
+       run.machines.empty() ? std::span(&run.context, 1) : std::span(run.machines)) {
+    page["machines"].push_back(page_machine(context));
+  }
+  for (auto const& plugin : run.context.plugins) {
+    page["plugins"].push_back(Json::array({full_name(plugin.name, plugin.side), plugin.version,
+                                           plugin.compiler, plugin.build_id, plugin.path}));
+  }
+  auto& rows = page["rows"];
+  for (auto const& outcome : outcomes_of(run)) rows.push_back(page_row(outcome));
+  return page;
+}
+
+void make_printable(Json& json) {
+  if (json.is_string()) json = printable_lines(json.get_ref<std::string const&>());
+  if (!json.is_structured()) return;
+  for (auto& item : json) make_printable(item);
+}
+
+}  // namespace
+
+std::string render_html(std::span<Results const> runs) {
+  Json data = Json::array();
+  for (auto const& run : runs) data.push_back(page_run(run));
+  make_printable(data);
+
+  constexpr std::string_view slot = "RESULTS_AS_JSON";
+  auto const page = page_template();
+  auto const cut = page.find(slot);
+  std::string text(page.substr(0, cut));
+  // With no "<" in it, the data can neither end its element nor open a comment.
+  for (char const c : dump(data)) text += c == '<' ? "\\u003c" : std::string_view(&c, 1);
+  return text += page.substr(cut + slot.size());
+}
+
+}  // namespace benchdock::host

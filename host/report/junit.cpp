@@ -1,0 +1,149 @@
+// JUnit's XML, for the test view of a CI service. What fails here is what fails the exit code.
+#include <fmt/format.h>
+
+#include <map>
+
+#include "base/escape.hpp"
+#include "base/text.hpp"
+#include "report/formats.hpp"
+#include "report/outcomes.hpp"
+#include "report/phrases.hpp"
+#include "results/summary.hpp"
+
+namespace benchdock::host {
+namespace {
+
+std::string xml_text(std::string_view text) {
+  static std::map<char, char const*> const entities{
+      {'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}, {'\n', "&#10;"}};
+  std::string escaped;
+  for (char const c : printable_lines(text)) {
+    auto const entity = entities.find(c);
+    escaped += entity != entities.end() ? entity->second : std::string_view(&c, 1);
+  }
+  return escaped;
+}
+
+struct TestCase {
+  std::string name;
+  std::string class_name;
+  double seconds = 0;
+  std::string ending;  // failure, error or skipped; empty if it passed
+  std::string type;
+  std::vector<std::string> reasons;
+  std::vector<std::string> output;
+};
+
+void add_failure(TestCase& test, std::string const& type, std::string const& reason) {
+  if (test.ending.empty() || test.ending == "skipped") {
+    test.ending = "failure";
+    test.type = type;
+  }
+  test.reasons.push_back(reason);
+}
+
+void describe_result(TestCase& test, Results const& run, Result const& result) {
+  test.seconds = result.wall_seconds;
+  test.output = fault_lines(result);
+  if (result.time_ns) test.output.push_back("time: " + time_phrase(&result));
+  for (auto const& warning : result.warnings) test.output.push_back("warning: " + warning);
+  if (result.status != Status::ok) {
+    test.ending = !fails_the_run(run, result)      ? "skipped"
+                  : result.status == Status::wrong ? "failure"
+                                                   : "error";
+    test.type = name_of(result.status);
+    test.reasons = {status_phrase(result)};
+  }
+  for (auto const& expectation : result.expectations) {
+    if (!expectation.met) {
+      add_failure(test, expectation.name,
+                  "missed " + expectation.name + ": " + expectation.message);
+    }
+  }
+}
+
+TestCase test_case(Results const& run, Outcome const& outcome) {
+  auto const& result = *outcome.result;
+  TestCase test{full_name(result.id, outcome.side()), result.case_name};
+  if (!outcome.is_absent) describe_result(test, run, result);
+  if (auto const* const comparison = outcome.comparison) {
+    auto const verdict = whole_verdict(*comparison);
+    test.output.push_back("against " + full_name(comparison->baseline, comparison->baseline_side) +
+                          ": " + verdict);
+    if (outcome.fails_gate) add_failure(test, name_of(comparison->verdict), verdict);
+  }
+  return test;
+}
+
+std::string test_element(TestCase const& test) {
+  auto text = fmt::format("    <testcase name=\"{}\" classname=\"{}\" time=\"{:.3f}\">\n",
+                          xml_text(test.name), xml_text(test.class_name), test.seconds);
+  auto const message = xml_text(join(test.reasons, "; "));
+  auto const output = xml_text(join(test.output, "\n"));
+  if (test.ending == "skipped") {
+    text += fmt::format("      <skipped message=\"{}\"/>\n", message);
+  } else if (!test.ending.empty()) {
+    text += fmt::format("      <{0} message=\"{1}\" type=\"{2}\">{1}&#10;{3}</{0}>\n", test.ending,
+                        message, xml_text(test.type), output);
+  }
+  if (!output.empty()) text += "      <system-out>" + output + "</system-out>\n";
+  return text + "    </testcase>\n";
+}
+
+struct Tally {
+  std::map<std::string, std::size_t> endings;
+  std::size_t tests = 0;
+  double seconds = 0;
+
+  void add(TestCase const& test) {
+    ++endings[test.ending];
+    ++tests;
+    seconds += test.seconds;
+  }
+
+  std::string attributes() {
+    return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}")", tests,
+                       endings["failure"], endings["error"], endings["skipped"], seconds);
+  }
+};
+
+std::vector<TestCase> test_cases(Results const& run) {
+  std::vector<TestCase> tests;
+  for (auto const& outcome : outcomes_of(run)) tests.push_back(test_case(run, outcome));
+  if (!run.complete) {
+    tests.push_back({"the run is complete",
+                     "benchdock",
+                     0,
+                     "error",
+                     "incomplete",
+                     {closing_line(run)},
+                     run.warnings});
+  }
+  return tests;
+}
+
+}  // namespace
+
+std::string render_junit(std::span<Results const> runs) {
+  std::string suites;
+  Tally total;
+  for (auto const& run : runs) {
+    std::string elements;
+    Tally tally;
+    for (auto const& test : test_cases(run)) {
+      elements += test_element(test);
+      tally.add(test);
+      total.add(test);
+    }
+    suites += fmt::format(
+        "  <testsuite name=\"benchdock {}\" {} timestamp=\"{}\" hostname=\"{}\">\n{}  "
+        "</testsuite>\n",
+        name_of(run.mode), tally.attributes(), xml_text(run.context.date),
+        xml_text(run.context.host), elements);
+  }
+  return fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {}>\n{}</testsuites>\n",
+      total.attributes(), suites);
+}
+
+}  // namespace benchdock::host

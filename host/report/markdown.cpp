@@ -1,0 +1,179 @@
+// A comment for a pull request: the verdict, what changed, and the rest folded away.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/escape.hpp"
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "report/formats.hpp"
+#include "report/outcomes.hpp"
+#include "report/phrases.hpp"
+#include "results/summary.hpp"
+
+namespace benchdock::host {
+namespace {
+
+constexpr std::size_t comment_bytes = 64'000;  // GitHub takes 65,536 characters
+constexpr std::size_t least_run_bytes = 8'000;
+
+/// A code span, the only place where GitHub makes no link, mention or emoji. Fit for a table cell.
+std::string literal(std::string_view given) {
+  constexpr std::size_t longest = 300;
+  if (trim(given).empty()) return "";
+  std::string text;
+  for (char const c : printable(given)) {
+    bool const starts_character = (static_cast<unsigned char>(c) & 0xC0U) != 0x80U;
+    if (text.size() >= longest && starts_character) {
+      text += "...";
+      break;
+    }
+    // Parsers disagree on whether the bar of `\\|` ends the cell.
+    if (c == '|') text += text.ends_with('\\') ? " \\" : "\\";
+    text += c;
+  }
+  std::string fence = "`";
+  while (text.find(fence) != std::string::npos) fence += '`';
+  std::string const padding = fence.size() > 1 ? " " : "";
+  return fence + padding + text + padding + fence;
+}
+
+std::string markdown_row(std::vector<std::string> const& cells) {
+  return "| " + join(cells, " | ") + " |\n";
+}
+
+struct Section {
+  std::string title;
+  std::string header;
+  bool folded = false;
+  std::vector<std::string> rows;
+};
+
+Section failures_section(Results const& run) {
+  Section section{"Failed", "| instance | status | message |\n|---|---|---|\n"};
+  for (auto const& result : run.results) {
+    auto const add = [&](std::string const& status, std::string const& message) {
+      section.rows.push_back(markdown_row({literal(full_name(result)), status, literal(message)}));
+    };
+    if (is_failure(result.status)) add(name_of(result.status), result.message);
+    for (auto const& expectation : result.expectations) {
+      if (!expectation.met) add("missed " + literal(expectation.name), expectation.message);
+    }
+  }
+  return section;
+}
+
+Section warnings_section(Results const& run) {
+  Section section{"Warnings"};
+  for (auto const& warning : run_warnings(run)) {
+    section.rows.push_back("- " + literal(warning) + "\n");
+  }
+  for (auto const& result : run.results) {
+    for (auto const& warning : result.warnings) {
+      section.rows.push_back("- " + literal(full_name(result)) + ": " + literal(warning) + "\n");
+    }
+  }
+  return section;
+}
+
+std::string markdown_verdict(Comparison const& comparison) {
+  auto text = verdict_phrase(comparison);
+  if (comparison.verdict < Verdict::unsure) text = "**" + text + "**";
+  if (comparison.ratio && !comparison.paired) text += " unpaired";
+  return comparison.message.empty() ? text : text + " " + literal(comparison.message);
+}
+
+std::vector<Section> comparison_sections(Results const& run) {
+  std::string const header = "| instance | baseline | candidate | verdict |\n|---|--:|--:|---|\n";
+  Section changed{"Changed or unsure", header};
+  Section same{"Unchanged", header, true};
+  ResultIndex const index(run);
+  for (auto const* comparison : worst_first(run.comparisons)) {
+    auto const side = run.sides.size() > 2 ? comparison->candidate_side : "";
+    (comparison->verdict == Verdict::same ? same : changed)
+        .rows.push_back(markdown_row({literal(full_name(comparison->candidate, side)),
+                                      time_phrase(index.baseline(*comparison)),
+                                      time_phrase(index.candidate(*comparison)),
+                                      markdown_verdict(*comparison)}));
+  }
+  return {changed, same};
+}
+
+Section results_section(Results const& run) {
+  constexpr std::size_t most_unfolded = 30;
+  Section section{"Results",
+                  "| instance | time | items/s | rank | against the baseline |\n"
+                  "|---|--:|--:|--:|---|\n"};
+  for (auto const& outcome : outcomes_of(run)) {
+    auto const& result = *outcome.result;
+    if (outcome.is_absent || result.status != Status::ok) continue;
+    auto const rate = result.per_second(result.items);
+    auto rank = result.rank ? std::to_string(*result.rank) : "";
+    if (result.tied_with_best.value_or(false) && result.rank != 1) rank += " (tied with the best)";
+    section.rows.push_back(markdown_row(
+        {literal(result.id), time_phrase(&result), rate ? format_count(*rate) : "", rank,
+         outcome.comparison != nullptr ? markdown_verdict(*outcome.comparison) : ""}));
+  }
+  section.folded = section.rows.size() > most_unfolded;
+  return section;
+}
+
+Section skipped_section(Results const& run) {
+  Section section{"Skipped", "| instance | why |\n|---|---|\n", true};
+  for (auto const& result : run.results) {
+    if (result.status != Status::skipped) continue;
+    section.rows.push_back(markdown_row({literal(full_name(result)), literal(result.message)}));
+  }
+  return section;
+}
+
+/// With as many of its rows as fit in `room` bytes.
+std::string section_text(Section const& section, std::size_t room) {
+  if (section.rows.empty()) return "";
+  std::string rows;
+  std::size_t shown = 0;
+  while (shown < section.rows.size() && rows.size() + section.rows[shown].size() <= room) {
+    rows += section.rows[shown++];
+  }
+  auto body = shown > 0 ? section.header + rows + "\n" : "";
+  if (shown < section.rows.size()) {
+    body += fmt::format("{} more are in the results file.\n\n", section.rows.size() - shown);
+  }
+  auto const title = fmt::format("{} ({})", section.title, section.rows.size());
+  return section.folded ? "<details><summary>" + title + "</summary>\n\n" + body + "</details>\n\n"
+                        : "**" + title + "**\n\n" + body;
+}
+
+std::string run_comment(Results const& run, std::size_t room) {
+  constexpr std::size_t frame_bytes = 300;  // of a section, without its rows
+  auto sections =
+      run.mode == Mode::compare ? comparison_sections(run) : std::vector{results_section(run)};
+  sections.insert(sections.begin(), failures_section(run));
+  sections.insert(sections.end() - 1, warnings_section(run));
+  sections.push_back(skipped_section(run));
+
+  auto text = "### " + closing_line(run) + "\n\n";
+  auto const footer = literal(run_phrase(run.context)) + "\n";
+  room -= text.size() + footer.size() + sections.size() * frame_bytes;
+  for (auto const& section : sections) {
+    // However many rows one section has, those after it get some room too.
+    auto const part = section_text(section, room / 4 * 3);
+    room -= std::min(room, part.size());
+    text += part;
+  }
+  return text + footer;
+}
+
+}  // namespace
+
+std::string render_markdown(std::span<Results const> runs) {
+  auto const shown = std::min(runs.size(), comment_bytes / least_run_bytes);
+  std::vector<std::string> parts;
+  for (auto const& run : runs.last(shown)) parts.push_back(run_comment(run, comment_bytes / shown));
+  if (shown < runs.size()) {
+    parts.push_back("Left out: the first " + count_of(runs.size() - shown, "file") + ".\n");
+  }
+  return join(parts, "\n");
+}
+
+}  // namespace benchdock::host

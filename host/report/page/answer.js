@@ -1,0 +1,46 @@
+// The answer, before any chart: what failed, what got slower, and which variant wins where.
+
+function listing(id, title, items, draw) {
+  if (items.length === 0) return null;
+  return section(id, `${title} (${items.length})`, "", paged(items, 8, (page) =>
+    element("ul", {}, page.map((item) => element("li", {}, draw(item))))));
+}
+
+const marked = (className, text) => element("span", { className }, ` ${text}`);
+
+function variantOf(row) {
+  return row.params.find(([name]) => name === row.variants)?.[1] ?? row.id;
+}
+
+function winnerLine(ranked) {
+  const [best, ...others] = ranked.sort((a, b) => a.rank - b.rank);
+  const tied = others.filter((row) => row.tied);
+  const next = others.find((row) => !row.tied);
+  return [
+    element("code", {}, nameOf({ id: best.group, side: best.side })),
+    marked("good", variantOf(best)),
+    ` ${formatTime(best.time[0])}`,
+    tied.length > 0 && `, tied with ${tied.map(variantOf).join(", ")}`,
+    next ? marked("note", `(${variantOf(next)} takes ${formatCount(next.time[0] / best.time[0])}x as long)`) : null,
+  ];
+}
+
+function answerSections(run, rows) {
+  const changed = (...verdicts) => (run.mode !== "compare" ? [] :
+    worstFirst(rows.filter((row) => verdicts.includes(row.verdict))));
+  const verdict = (className) => (row) => instance(row, marked(className, row.verdictText));
+  // A filter chooses groups, but must not change who wins them.
+  const groupOf = (row) => `${row.side} ${row.group}`;
+  const chosen = new Set(rows.map(groupOf));
+  const ranked = run.rows.filter((row) => row.rank && row.time && chosen.has(groupOf(row)));
+  return [
+    listing("failed", "Failed", rows.filter(hasFailed), (row) =>
+      instance(row, marked("bad", row.status), ` ${row.message}`)),
+    listing("missed", "Missed expectations", rows.filter((row) => row.missed?.length), (row) =>
+      instance(row, marked("bad", row.missed.join("; ")))),
+    listing("slower", "Slower", changed("slower"), verdict("bad")),
+    listing("faster", "Faster", changed("faster").reverse(), verdict("good")),
+    listing("unsettled", "Removed, unsure or added", changed("removed", "unsure", "added"), verdict("")),
+    listing("winners", "Winners", [...grouped(ranked, groupOf).values()], winnerLine),
+  ];
+}

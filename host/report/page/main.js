@@ -1,0 +1,30 @@
+// Draws the chosen run through the filter, and again when either or the theme changes.
+
+const runs = JSON.parse(document.getElementById("data").textContent);
+for (const run of runs) run.when = Date.parse(run.date);
+if (runs.every((run) => !Number.isNaN(run.when))) runs.sort((a, b) => a.when - b.when);
+
+const runChoice = document.getElementById("run");
+const filter = document.getElementById("filter");
+
+function draw() {
+  const run = runs[runChoice.selectedIndex];
+  const words = filter.value.toLowerCase().split(/\s+/);
+  const matches = (row) => {
+    const text = [row.id, row.side, row.status, row.verdict].join(" ").toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
+  const rows = run.rows.filter(matches);
+  document.title = `benchdock: ${run.summary}`;
+  refill(document.querySelector("main"),
+    element("h1", {}, run.summary), note(run.title),
+    run.warnings.map((warning) => element("p", { className: "warning" }, `Warning: ${warning}`)),
+    answerSections(run, rows), ratioSection(rows), historySection(runs, matches), sweepSection(rows),
+    sampleSection(rows), tableSection(rows), contextSections(run));
+}
+
+runChoice.append(...runs.map((run, i) => element("option", {}, run.title || `run ${i + 1}`)));
+Object.assign(runChoice, { selectedIndex: runs.length - 1, hidden: runs.length < 2, onchange: draw });
+filter.oninput = draw;
+matchMedia("(prefers-color-scheme: dark)").onchange = draw;
+draw();

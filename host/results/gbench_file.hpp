@@ -1,0 +1,17 @@
+// Reads Google Benchmark's JSON as results.
+#pragma once
+
+#include "base/json.hpp"
+#include "results/results.hpp"
+
+namespace benchdock::host {
+
+/// With null for the NaN and Infinity that Google Benchmark writes, and JSON does not allow.
+std::string without_bare_words(std::string_view text);
+
+bool is_gbench_document(Json const& json);
+
+/// One result for each benchmark, with its repetitions as the samples. Throws DecodeError.
+Results read_gbench_document(Json const& json);
+
+}  // namespace benchdock::host
