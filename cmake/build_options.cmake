@@ -27,5 +27,15 @@ if(BENCHDOCK_SANITIZE)
   add_link_options(-fsanitize=${BENCHDOCK_SANITIZE})
 endif()
 
+# CUDA is optional. The sanitizers do not reach its code, so their builds leave it out.
+option(BENCHDOCK_CUDA "Build the GPU code if a CUDA toolkit is found" ON)
+set(BENCHDOCK_CUDA_FOUND OFF)
+if(BENCHDOCK_CUDA AND BENCHDOCK_BUILD_PLUGINS AND NOT BENCHDOCK_SANITIZE)
+  benchdock_find_cuda()
+  set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
+  set(warnings -Xcompiler=-Wall,-Wextra $<$<BOOL:${BENCHDOCK_WERROR}>:-Werror=all-warnings>)
+  add_compile_options("$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:${warnings}>")
+endif()
+
 # The build folder has the layout of an installed copy, so the program finds its plugins in both.
 set(BENCHDOCK_PLUGIN_DIR lib/benchdock/plugins)

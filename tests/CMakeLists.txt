@@ -19,6 +19,7 @@ function(add_test_program name)
                        PROPERTIES TIMEOUT 600 ${label})
 endfunction()
 
+add_subdirectory(sdk/gpu_timer)
 add_subdirectory(sdk/streams)
 if(BENCHDOCK_BUILD_PLUGINS)
   add_subdirectory(plugins)

@@ -60,10 +60,10 @@ void add_add_n(bd::Plugin& plugin) {
                  .default_impl("simd")
                  .validate(read_job)
                  .rule([](bd::Outcome const& outcome) {
-                   auto const wrong =
-                       find_wrong_sum(outcome.get<std::vector<bd::AnyTensor>>("inputs"),
-                                      outcome.result<bd::AnyTensor>("sum"));
-                   outcome.require(wrong.empty(), wrong);
+                   auto const each = [inputs = outcome.any_tensors("inputs")](auto const& visit) {
+                     for (auto const input : inputs) visit(input);
+                   };
+                   judge_sum(outcome, each, 1024);  // The totals of so many stay in the L1 cache.
                  });
   add_trials(op);
 

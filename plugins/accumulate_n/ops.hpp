@@ -9,6 +9,14 @@
 #pragma GCC visibility push(hidden)
 namespace accumulate_n {
 
+/// The reals come first.
+inline constexpr benchdock::DType dtypes[] = {benchdock::dtype_of<float>(),
+                                              benchdock::dtype_of<double>(),
+                                              benchdock::dtype_of<benchdock::Float16>(),
+                                              benchdock::dtype_of<benchdock::BFloat16>(),
+                                              benchdock::dtype_of<std::int32_t>(),
+                                              benchdock::dtype_of<std::int64_t>()};
+
 /// Calls `visitor(T{})` for the element type. False if the ops do not take it.
 template <class Visitor>
 bool visit_element(benchdock::DType dtype, Visitor visitor) {
@@ -42,9 +50,23 @@ class Job {
   std::vector<void const*> arrays_;
 };
 
-/// The first element of `sum` that no order of adding the inputs gives, or nothing.
-std::string find_wrong_sum(std::vector<benchdock::AnyTensor> const& inputs,
-                           benchdock::AnyTensor const& sum);
+/// Calls the function that it is given on each input in turn.
+using EachInput = std::function<void(std::function<void(benchdock::AnyTensor const&)> const&)>;
+
+/// Makes the call `wrong` unless some order of adding the inputs gives its output. It goes over
+/// the inputs once for each `block` elements.
+void judge_sum(benchdock::Outcome const& outcome, EachInput const& inputs, std::size_t block);
+
+/// Reals of both signs over several binades, and integers whose sums wrap.
+template <class T>
+T random_term(benchdock::Random& random) {
+  if constexpr (std::is_integral_v<T>) {
+    return static_cast<T>(random());
+  } else {
+    using Partial = decltype(benchdock::widen(T{}));
+    return T(static_cast<Partial>(random.uniform(-1, 1) * static_cast<double>(1 + random() % 16)));
+  }
+}
 
 void add_add_n(benchdock::Plugin& plugin);
 void add_trials(benchdock::Op& add_n);

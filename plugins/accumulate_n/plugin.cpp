@@ -97,6 +97,7 @@ void add_cases(bd::Plugin& plugin) {
 BENCHDOCK_PLUGIN("accumulate_n", BENCHDOCK_VERSION, plugin) {
   plugin.set_doc("Sums of many tensors, all at once or as they arrive");
   accumulate_n::add_add_n(plugin);
+  accumulate_n::add_accumulate(plugin);
 #ifdef BENCHDOCK_WITH_CUDA
   accumulate_n::add_cuda(plugin);
 #endif

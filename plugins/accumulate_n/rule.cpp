@@ -9,14 +9,14 @@ namespace {
 
 namespace bd = benchdock;
 
-constexpr std::size_t block = 1024;  // Its totals stay in the L1 cache.
-
 /// The totals of one block of elements.
 template <class T, bool = std::is_integral_v<T>>
 struct Totals {
   using Partial = decltype(bd::widen(T{}));
-  double sums[block]{};
-  double magnitudes[block]{};
+  std::vector<double> sums;
+  std::vector<double> magnitudes;
+
+  explicit Totals(std::size_t size) : sums(size), magnitudes(size) {}
 
   void add(std::size_t i, T term) {
     sums[i] += bd::widen(term);
@@ -34,7 +34,7 @@ struct Totals {
     if (may_overflow && !std::isfinite(value)) return true;
     // For float64, the total here has an error of that size too.
     double const roundoff = Limits::epsilon() / (sizeof(Partial) == 8 ? 1 : 2);
-    double const error = static_cast<double>(count - 1) * roundoff * magnitudes[i];
+    double const error = (static_cast<double>(count) - 1) * roundoff * magnitudes[i];
     auto const rounded = [](double x) { return bd::widen(T(static_cast<Partial>(x))); };
     return value >= rounded(sums[i] - error) && value <= rounded(sums[i] + error) &&
            std::isfinite(sums[i]);
@@ -43,7 +43,9 @@ struct Totals {
 
 template <class T>
 struct Totals<T, true> {
-  std::make_unsigned_t<T> sums[block]{};
+  std::vector<std::make_unsigned_t<T>> sums;
+
+  explicit Totals(std::size_t size) : sums(size) {}
 
   void add(std::size_t i, T term) { sums[i] += term; }
   T expected(std::size_t i) const { return static_cast<T>(sums[i]); }
@@ -51,36 +53,41 @@ struct Totals<T, true> {
 };
 
 template <class T>
-std::string find_wrong_element(std::vector<bd::AnyTensor> const& inputs, bd::Tensor<T const> sum) {
-  for (std::size_t begin = 0; begin < sum.size(); begin += block) {
-    std::size_t const size = std::min(block, sum.size() - begin);
-    Totals<T> totals;
-    for (auto const& input : inputs) {
-      T const* const terms = static_cast<T const*>(input.data()) + begin;
-      for (std::size_t i = 0; i < size; ++i) totals.add(i, terms[i]);
+void judge_block(bd::Outcome const& outcome, EachInput const& inputs, bd::Tensor<T const> sum,
+                 std::size_t begin, std::size_t size) {
+  Totals<T> totals(size);
+  std::size_t count = 0;
+  inputs([&, size](bd::AnyTensor const& input) {
+    if (input.dtype() != sum.dtype() || input.shape() != sum.shape()) {
+      outcome.require(false, bd::find_mismatch("sum", input, sum));
     }
-    for (std::size_t i = 0; i < size; ++i) {
-      if (totals.allows(i, inputs.size(), sum[begin + i])) continue;
-      return bd::describe_mismatch("sum", sum.shape(), begin + i, totals.expected(i),
-                                   sum[begin + i]) +
-             ", adding " + std::to_string(inputs.size()) + " of " + bd::to_string(sum.dtype()) +
-             " " + to_string(sum.shape());
-    }
+    T const* const terms = static_cast<T const*>(input.data()) + begin;
+    for (std::size_t i = 0; i < size; ++i) totals.add(i, terms[i]);
+    ++count;
+  });
+  for (std::size_t i = 0; i < size; ++i) {
+    T const found = sum[begin + i];
+    if (totals.allows(i, count, found)) continue;
+    outcome.require(
+        false, bd::describe_mismatch("sum", sum.shape(), begin + i, totals.expected(i), found) +
+                   ", adding " + std::to_string(count) + " of " + bd::to_string(sum.dtype()) + " " +
+                   to_string(sum.shape()));
   }
-  return {};
 }
 
 }  // namespace
 
-std::string find_wrong_sum(std::vector<bd::AnyTensor> const& inputs, bd::AnyTensor const& sum) {
-  auto const& first = inputs.front();
-  if (sum.dtype() != first.dtype() || sum.shape() != first.shape()) {
-    return bd::find_mismatch("sum", first, sum);
-  }
-  std::string wrong;
-  visit_element(sum.dtype(),
-                [&]<class T>(T) { wrong = find_wrong_element(inputs, sum.as<T const>()); });
-  return wrong;
+void judge_sum(bd::Outcome const& outcome, EachInput const& inputs, std::size_t block) {
+  auto const sum = outcome.result<bd::AnyTensor>("sum");
+  bool const known = visit_element(sum.dtype(), [&]<class T>(T) {
+    std::size_t begin = 0;
+    do {  // An empty sum has a shape to check too.
+      std::size_t const size = std::min(block, sum.size() - begin);
+      judge_block(outcome, inputs, sum.as<T const>(), begin, size);
+      begin += size;
+    } while (begin < sum.size());
+  });
+  outcome.require(known, "sum: expected the inputs' type, found " + bd::to_string(sum.dtype()));
 }
 
 }  // namespace accumulate_n

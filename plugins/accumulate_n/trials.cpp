@@ -6,10 +6,6 @@ namespace {
 
 namespace bd = benchdock;
 
-constexpr bd::DType dtypes[] = {bd::dtype_of<float>(),        bd::dtype_of<double>(),
-                                bd::dtype_of<bd::Float16>(),  bd::dtype_of<bd::BFloat16>(),
-                                bd::dtype_of<std::int32_t>(), bd::dtype_of<std::int64_t>()};
-
 struct Layout {
   std::vector<std::int64_t> shape;
   std::size_t count;
@@ -20,17 +16,6 @@ std::vector<Layout> const& layouts() {
   static std::vector<Layout> const all{{{1031}, 3}, {{9, 10}, 1}, {{7, 3, 13}, 2}, {{263}, 23},
                                        {{67}, 331}, {{}, 5},      {{0, 3}, 2},     {{1}, 8}};
   return all;
-}
-
-/// Reals of both signs over several binades, and integers whose sums wrap.
-template <class T>
-T random_term(bd::Random& random) {
-  if constexpr (std::is_integral_v<T>) {
-    return static_cast<T>(random());
-  } else {
-    using Partial = decltype(bd::widen(T{}));
-    return T(static_cast<Partial>(random.uniform(-1, 1) * static_cast<double>(1 + random() % 16)));
-  }
 }
 
 /// The inputs are overlapping windows on one random array, which the host copies apart.

@@ -29,7 +29,9 @@ class Grid {
   }
 
   std::int64_t tiles() const { return (request_.size() + tile_ - 1) / tile_; }
-  std::size_t most_rows() const { return (tile_ - 1) / request_.row_length + 2; }
+  std::size_t most_rows() const {
+    return (tile_ + request_.row_length - 2) / request_.row_length + 1;
+  }
 
   /// The part of the request that one thread block sees. Within it, indices have 32 bits.
   struct Tile {

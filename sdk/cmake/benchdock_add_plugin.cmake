@@ -1,7 +1,21 @@
+include(${CMAKE_CURRENT_LIST_DIR}/benchdock_cuda.cmake)
+
 # benchdock_add_plugin(NAME SOURCES file... [LIBRARIES target...])
 #
 # Adds the target NAME, which builds NAME.so with one exported symbol and no undefined ones.
-function(benchdock_add_plugin name)
+# Sources may be C, C++ and CUDA. It is a macro because a function cannot enable a language.
+macro(benchdock_add_plugin)
+  if("${ARGV}" MATCHES "\\.cu(;|$)" AND NOT CMAKE_CUDA_COMPILER_LOADED)
+    benchdock_find_cuda()
+    if(NOT BENCHDOCK_CUDA_FOUND)
+      message(FATAL_ERROR "the plugin ${ARGV0} has .cu files, and no CUDA toolkit was found; "
+                          "put nvcc on the PATH or name it in CUDACXX")
+    endif()
+  endif()
+  benchdock_add_plugin_target(${ARGV})
+endmacro()
+
+function(benchdock_add_plugin_target name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
     message(FATAL_ERROR "expected benchdock_add_plugin(${name} SOURCES file... "
@@ -16,6 +30,9 @@ function(benchdock_add_plugin name)
     CXX_VISIBILITY_PRESET hidden
     CUDA_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON)
+  if(arg_SOURCES MATCHES "\\.cu(;|$)")
+    benchdock_set_cuda_defaults(${name})
+  endif()
   target_link_options(${name} PRIVATE
     "LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map" "LINKER:--build-id")
   # A sanitizer's runtime may come from the host, so its symbols have to stay undefined.

@@ -115,7 +115,9 @@ class Tensor : public AnyTensor {
   /// The caller vouches for the element type.
   explicit Tensor(bd_tensor const& raw) : AnyTensor(raw), size_(shape().count()) {}
 
-  operator Tensor<T const>() const { return Tensor<T const>(raw()); }
+  /// Read-only from writable.
+  template <class U, class = std::enable_if_t<std::is_same_v<U const, T> && !std::is_const_v<U>>>
+  Tensor(Tensor<U> const& writable) : Tensor(writable.raw()) {}
 
   std::size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }

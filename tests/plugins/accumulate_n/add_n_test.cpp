@@ -7,6 +7,7 @@
 #include <random>
 
 #include "accumulate_n/accumulator.hpp"
+#include "accumulate_n/packets.hpp"
 #include "plugins/compute/each_target.hpp"
 
 namespace accumulate_n {
@@ -22,9 +23,20 @@ void accumulate(Terms const& terms, void* sum) {
   accumulator.read(sum);
 }
 
+/// What the CUDA kernel does, one thread after another, with a few threads to spare.
+void add_on_grid(Terms const& terms, void* sum) {
+  visit_type<Float16, BFloat16>(terms.type, [&]<class T, class Partial>(T, Partial) {
+    auto const split = Split::of<T>(terms.size, is_aligned(terms));
+    for (std::size_t thread = 0; thread < split.threads + 3; ++thread) {
+      add_share<T, Partial>(terms, split, thread, static_cast<T*>(sum));
+    }
+  });
+}
+
 void for_each_adder(std::function<void(Adder const&)> const& body) {
   body(add_n_reference);
   body(add_n_eigen);
+  body(add_on_grid);
   for_each_target([&] {
     body([](Terms const& terms, void* sum) { add_n_simd(terms, sum, 1); });
     body([](Terms const& terms, void* sum) { add_n_simd(terms, sum, 3); });
@@ -82,7 +94,9 @@ TEST(AddN, WrapsIntegers) {
 template <class T>
 void expect_the_references_bits(Type type, std::size_t size, std::size_t count) {
   std::mt19937_64 random(size + count);
-  std::vector<T> pool(size + count);  // The inputs overlap, at every alignment.
+  // The inputs overlap: at every alignment if their count is even, and else at 16 bytes.
+  std::size_t const stride = count % 2 == 0 ? 1 : 16 / sizeof(T);
+  std::vector<T> pool(size + count * stride);
   for (T& term : pool) {
     if constexpr (std::is_integral_v<T>) {
       term = static_cast<T>(random());
@@ -91,7 +105,7 @@ void expect_the_references_bits(Type type, std::size_t size, std::size_t count) 
     }
   }
   std::vector<void const*> arrays(count);
-  for (auto& array : arrays) array = pool.data() + random() % count;
+  for (auto& array : arrays) array = pool.data() + random() % count * stride;
   Terms const terms{type, size, arrays.data(), count};
 
   std::string expected(size * sizeof(T) + 16, '*');

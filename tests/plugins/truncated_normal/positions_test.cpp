@@ -60,7 +60,7 @@ template <class T>
 std::vector<T> on_grid(Request const& request) {
   std::vector<T> samples(request.size() + 1, guard);
   Grid<T> const grid(request);
-  EXPECT_LE(grid.most_rows() * sizeof(typename Grid<T>::SharedRow), 64 << 10);
+  EXPECT_LE(grid.most_rows() * sizeof(typename Grid<T>::SharedRow), 48 << 10);
   for (std::int64_t index = 0; index < grid.tiles(); ++index) {
     std::vector<typename Grid<T>::SharedRow> rows(grid.most_rows());
     auto const tile = grid.tile(index);

@@ -1,0 +1,1 @@
+add_bundled_plugin(gpu_limits SOURCES plugin.cu)

@@ -1,0 +1,40 @@
+# What plugins with .cu files need from CMake.
+include(CheckLanguage)
+
+# benchdock_find_cuda()
+#
+# Enables the CUDA language if there is a toolkit that works, and sets BENCHDOCK_CUDA_FOUND.
+macro(benchdock_find_cuda)
+  find_program(BENCHDOCK_NVCC nvcc PATHS /usr/local/cuda/bin)
+  if(BENCHDOCK_NVCC AND NOT DEFINED ENV{CUDACXX})
+    set(ENV{CUDACXX} ${BENCHDOCK_NVCC})
+  endif()
+  check_language(CUDA)
+  set(BENCHDOCK_CUDA_FOUND OFF)
+  if(CMAKE_CUDA_COMPILER)
+    enable_language(CUDA)
+    set(BENCHDOCK_CUDA_FOUND ON)
+  endif()
+endmacro()
+
+# benchdock_set_cuda_defaults(TARGET)
+#
+# The static runtime, so that a plugin loads on a machine with no driver; and code for sm_80 and
+# sm_90, with PTX for later GPUs, unless CMAKE_CUDA_ARCHITECTURES or CUDAARCHS names others.
+function(benchdock_set_cuda_defaults target)
+  set_target_properties(${target} PROPERTIES CUDA_RUNTIME_LIBRARY Static)
+  # It would otherwise follow CMAKE_CXX_STANDARD, and CMake 3.25 refuses 20 for CUDA.
+  if(NOT DEFINED CMAKE_CUDA_STANDARD)
+    set_target_properties(${target} PROPERTIES CUDA_STANDARD 17)
+  endif()
+
+  # When the user names none, CMake caches the compiler's own default, with this help text.
+  get_property(help CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY HELPSTRING)
+  if(help STREQUAL "CUDA architectures" AND NOT "$ENV{CUDAARCHS}" STREQUAL "")
+    set_property(CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY HELPSTRING "From CUDAARCHS")
+  elseif(help STREQUAL "CUDA architectures" AND
+         CMAKE_CUDA_ARCHITECTURES STREQUAL "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
+    set(CMAKE_CUDA_ARCHITECTURES "80-real;90" CACHE STRING "The GPUs to build for" FORCE)
+  endif()
+  set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}")
+endfunction()
