@@ -1,0 +1,3 @@
+add_subdirectory(accumulate_n)
+add_subdirectory(truncated_normal)
+add_subdirectory(gpu_verdicts)

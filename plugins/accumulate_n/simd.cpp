@@ -20,7 +20,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 // More inputs in a pass save traffic to the partial sum; fewer suit the prefetchers, and the L1
 // cache's ways when the arrays are aligned alike.
-constexpr std::size_t inputs_per_pass = 6;
+constexpr std::size_t inputs_per_pass = 10;
 // A partial sum of this many bytes stays in the L1 cache between passes.
 constexpr std::size_t block_bytes = 8192;
 // Arrays this short give the prefetchers nothing to follow, so one pass takes them all.
@@ -91,13 +91,13 @@ void add_all(Terms const& terms, void* sum, int threads) {
       return add_range<T, Partial>(terms, 0, terms.size, nullptr, static_cast<T*>(sum));
     }
     constexpr std::size_t block = block_bytes / sizeof(Partial);
-    compute::for_ranges(static_cast<int>(std::min<std::size_t>(threads, worthwhile)),
-                        static_cast<std::int64_t>((terms.size + block - 1) / block),
-                        [&](std::size_t first, std::size_t last) {
-                          add_range<T, Partial>(terms, first * block,
-                                                std::min(last * block, terms.size), nullptr,
-                                                static_cast<T*>(sum));
-                        });
+    compute::for_ranges(
+        static_cast<int>(std::min<std::size_t>(threads, worthwhile)), compute::Sharing::fixed,
+        static_cast<std::int64_t>((terms.size + block - 1) / block),
+        [&](std::size_t first, std::size_t last) {
+          add_range<T, Partial>(terms, first * block, std::min(last * block, terms.size), nullptr,
+                                static_cast<T*>(sum));
+        });
   });
 }
 

@@ -23,8 +23,8 @@ void set_random(bd::Trial& trial, bd::DType dtype, bd::Shape shape, std::size_t 
   visit_element(dtype, [&]<class T>(T) {
     std::vector<T> terms(shape.count() + count);
     for (T& term : terms) term = random_term<T>(trial.random());
-    std::vector<bd::AnyTensor> inputs;
-    for (std::size_t k = 0; k < count; ++k) inputs.emplace_back(&terms[k], dtype, shape);
+    std::vector<bd::AnyTensor> inputs(count);
+    for (std::size_t k = 0; k < count; ++k) inputs[k] = {&terms[k], dtype, shape};
     trial.set("inputs", inputs);
   });
 }

@@ -149,10 +149,11 @@ void sample_tiles(Request const& request, T* samples, int threads) {
   std::int64_t const tiles = (request.size() + tile - 1) / tile;
   // Waking a thread takes as long as several tiles do.
   threads = static_cast<int>(std::min<std::int64_t>(threads, tiles / 8));
-  compute::for_ranges(threads, tiles, [&](std::int64_t begin, std::int64_t end) {
-    TileSampler<T> sampler(request, samples);
-    for (; begin < end; ++begin) sampler.sample_tile(begin);
-  });
+  compute::for_ranges(threads, compute::Sharing::balanced, tiles,
+                      [&](std::int64_t begin, std::int64_t end) {
+                        TileSampler<T> sampler(request, samples);
+                        for (; begin < end; ++begin) sampler.sample_tile(begin);
+                      });
 }
 
 void sample_floats(Request const& request, float* samples, int threads) {

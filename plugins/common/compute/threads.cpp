@@ -18,12 +18,14 @@ void with_threads(int threads, std::function<void()> const& work) {
   arenas.try_emplace(threads, threads).first->second.execute(work);
 }
 
-void for_ranges(int threads, std::int64_t count,
+void for_ranges(int threads, Sharing sharing, std::int64_t count,
                 std::function<void(std::int64_t, std::int64_t)> const& work) {
   if (threads <= 1 || count <= 1) return work(0, count);
   with_threads(threads, [&] {
-    tbb::parallel_for(tbb::blocked_range<std::int64_t>(0, count),
-                      [&](auto const& range) { work(range.begin(), range.end()); });
+    tbb::blocked_range<std::int64_t> const all(0, count);
+    auto const body = [&](auto const& range) { work(range.begin(), range.end()); };
+    if (sharing == Sharing::fixed) return tbb::parallel_for(all, body, tbb::static_partitioner());
+    tbb::parallel_for(all, body);
   });
 }
 

@@ -122,7 +122,7 @@ TEST(AddN, GivesTheReferencesBitsForEveryTypeSizeAndCount) {
     auto const type = static_cast<Type>(index);
     visit_type<Float16, BFloat16>(type, [&]<class T, class Partial>(T, Partial) {
       for (std::size_t const size : {0, 1, 127, 128, 2049}) {
-        for (std::size_t const count : {1, 2, 6, 7, 13, 50}) {
+        for (std::size_t const count : {1, 2, 7, 10, 11, 21, 50}) {
           expect_the_references_bits<T>(type, size, count);
         }
       }

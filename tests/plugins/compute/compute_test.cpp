@@ -26,19 +26,23 @@ TEST(PhiloxFill, GivesTheScalarBlocksAcrossACarryInThePosition) {
   });
 }
 
-TEST(ForRanges, CoversEachIndexOnce) {
+TEST(ForRanges, CoversEachIndexOnceWithEitherSharing) {
   for (int const threads : {1, 2, 1000}) {
     std::vector<std::atomic<int>> visits(1001);
-    compute::for_ranges(threads, std::ssize(visits), [&](std::int64_t begin, std::int64_t end) {
-      for (; begin < end; ++begin) ++visits[begin];
-    });
-    for (auto const& count : visits) ASSERT_EQ(count, 1);
+    for (auto const sharing : {compute::Sharing::balanced, compute::Sharing::fixed}) {
+      compute::for_ranges(threads, sharing, std::ssize(visits),
+                          [&](std::int64_t begin, std::int64_t end) {
+                            for (; begin < end; ++begin) ++visits[begin];
+                          });
+    }
+    for (auto const& count : visits) ASSERT_EQ(count, 2);
   }
 }
 
 TEST(ForRanges, StaysOnTheCallersThreadWhenGivenOne) {
   auto const caller = std::this_thread::get_id();
-  compute::for_ranges(1, 1000, [&](auto, auto) { EXPECT_EQ(std::this_thread::get_id(), caller); });
+  compute::for_ranges(1, compute::Sharing::balanced, 1000,
+                      [&](auto, auto) { EXPECT_EQ(std::this_thread::get_id(), caller); });
 }
 
 }  // namespace

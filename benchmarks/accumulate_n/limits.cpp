@@ -1,0 +1,71 @@
+// add_n beside a loop that only reads its inputs, and the memory that accumulate takes.
+#include <malloc.h>
+
+#include <benchdock/plugin.hpp>
+#include <benchdock/stream.hpp>
+#include <bit>
+
+#include "read_all.hpp"
+
+namespace {
+
+namespace bd = benchdock;
+
+constexpr std::int64_t size = 16384;
+
+void measure_add_n(bd::State& state) {
+  bd::Random random(state.seed());
+  std::vector<bd::Array<float>> inputs(state.get<std::size_t>("inputs"));
+  std::vector<void const*> arrays;
+  std::uint32_t folded = 0;
+  for (auto& input : inputs) {
+    input = random.tensor<float>({size});
+    arrays.push_back(input.data());
+    for (float const term : input) folded ^= std::bit_cast<std::uint32_t>(term);
+  }
+  state.set_bytes(inputs.size() * size * sizeof(float));
+  if (state.get<std::string>("work") == "simd") {
+    state.measure(bd::OpCall("accumulate_n.add_n", "simd").set("inputs", inputs));
+  } else {
+    state.measure([&] { return read_all(arrays, size); });
+    state.require(read_all(arrays, size) == folded, "every word is read");
+  }
+}
+
+double heap_bytes() {
+  auto const heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
+
+// Every input is a fresh allocation. The heap is read as the last is made, when it is fullest.
+void measure_accumulate(bd::State& state) {
+  auto const count = state.get<std::int64_t>("inputs");
+  double fullest = 0;
+  auto const inputs = bd::Stream::generate({bd::part<float>({1024})}, count, [&](std::int64_t k) {
+    bd::Array<float> input({1024});
+    input[k % 1024] = 1;
+    if (k == count - 1) fullest = heap_bytes();
+    return input;
+  });
+  bd::OpCall call("accumulate_n.accumulate");
+  call.set("inputs", inputs).run();
+  double const before = heap_bytes();
+  call.run();
+  state.set_counter("peak_bytes", fullest - before);
+  state.require(fullest - before < 5 * 1024 * sizeof(float), "it holds a handful of inputs");
+
+  state.set_items(count);
+  state.measure(call);
+}
+
+}  // namespace
+
+BENCHDOCK_PLUGIN("accumulate_n_limits", "1.0.0", plugin) {
+  plugin.add_case("add_n", "Reads or adds arrays of 16384 floats", measure_add_n)
+      .param("inputs", {10, 300})
+      .bounds(1)
+      .variants("work", {"read", "simd"});
+  plugin.add_case("accumulate", "Adds a stream of arrays of 1024 floats", measure_accumulate)
+      .param("inputs", {10, 100000})
+      .bounds(2);
+}

@@ -1,0 +1,9 @@
+# Each entry holds one target. "At most x times the cost" is a speed-up of at least 1 / x.
+settings: {threads: 1}
+benchmarks:
+  - case: accumulate_n_limits/add_n
+    expect: {min_speedup: 0.909}
+  - case: accumulate_n/add_n
+    params: {impl: [eigen, simd]}
+    expect: {min_speedup: 1.5}
+  - accumulate_n_limits/accumulate

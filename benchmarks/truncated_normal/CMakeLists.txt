@@ -1,0 +1,1 @@
+benchdock_add_plugin(truncated_normal_limits SOURCES limits.cpp LIBRARIES truncated_normal_library)

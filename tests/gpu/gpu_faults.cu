@@ -1,0 +1,58 @@
+// Cases whose GPU time is known, and the mistakes that the timer and the checks must survive.
+#include <benchdock/cuda.cuh>
+
+namespace {
+
+namespace bd = benchdock;
+
+/// Busy for a time on the device's own timer, whatever its clock rate.
+__global__ void spin(std::uint64_t nanoseconds) {
+  std::uint64_t const start = bd::cuda::detail::device_ns();
+  while (bd::cuda::detail::device_ns() - start < nanoseconds) {
+  }
+}
+
+__global__ void fill(float* out, std::size_t size, float value) {
+  for (std::size_t i = threadIdx.x; i < size; i += blockDim.x) out[i] = value;
+}
+
+void measure_spin(bd::State& state) {
+  bd::cuda::open(state);
+  auto const how = state.get<std::string>("how");
+  cudaStream_t other = nullptr;
+  if (how == "other_stream")
+    bd::cuda::check(cudaStreamCreateWithFlags(&other, cudaStreamNonBlocking));
+  bd::cuda::measure(state, [&](cudaStream_t stream) {
+    if (how == "slow_host") std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    spin<<<1, 1, 0, how == "other_stream" || how == "default_stream" ? other : stream>>>(200000);
+    if (how == "synchronises") bd::cuda::check(cudaStreamSynchronize(stream));
+  });
+}
+
+void measure_fault(bd::State& state) {
+  bd::cuda::open(state);
+  auto const fault = state.get<std::string>("fault");
+  bd::cuda::Buffer<float> const buffer(fault == "too_large" ? std::size_t{1} << 50U : 1024);
+  int launches = 0;
+  bd::cuda::measure(state, [&](cudaStream_t stream) {
+    bool const is_due = ++launches > 5;
+    float* const out = fault == "illegal_address" && is_due ? nullptr : buffer.data();
+    fill<<<1, fault == "bad_launch" && is_due ? 5000 : 256, 0, stream>>>(out, buffer.size(), 3);
+  });
+  state.require(buffer.download() == std::vector<float>(1024, 3), "the buffer is filled");
+}
+
+void add_zeros(bd::Call& call) {
+  auto const sum = call.output<float>("sum", call.tensors<float const>("inputs")[0].shape());
+  fill<<<1, 256, 0, bd::cuda::stream(call)>>>(sum.data(), sum.size(), 0);
+}
+
+}  // namespace
+
+BENCHDOCK_PLUGIN("gpu_faults", "1.0.0", plugin) {
+  plugin.add_case("spin", "A kernel of 200 us, launched in several ways", measure_spin)
+      .param("how", {"plain", "slow_host", "synchronises", "default_stream", "other_stream"});
+  plugin.add_case("fault", "Goes wrong in the middle of measuring", measure_fault)
+      .variants("fault", {"illegal_address", "bad_launch", "too_large", "none"});
+  plugin.add_impl("accumulate_n.add_n", "zeros", add_zeros).on(bd::cuda::device());
+}
