@@ -17,6 +17,11 @@ struct InputError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// One whose lines each start with their own place.
+struct PlacedError : InputError {
+  using InputError::InputError;
+};
+
 /// Unwinds to whoever can save what was finished. No std::exception, so that nothing else takes it.
 struct Interrupted {
   int signal;

@@ -1,0 +1,32 @@
+// Matches keys with the known ones.
+#include "manifest/keys.hpp"
+
+#include <algorithm>
+
+#include "base/escape.hpp"
+#include "base/text.hpp"
+
+namespace benchdock::host {
+
+Keys::Keys(Node const& map, std::string const& what, std::vector<std::string> const& known,
+           Problems& problems)
+    : problems_(problems) {
+  for (auto const& [key, value] :
+       fields_of(map, what + " as a map, with keys such as " + known[0])) {
+    auto name = lower(key->text);
+    std::ranges::replace(name, '-', '_');
+    if (std::ranges::count(known, name) == 0) {
+      problems.add(key->place,
+                   "unknown key " + in_quotes(key->text) + " in " + what + suggest(name, known));
+    } else if (!values_.emplace(name, value).second) {
+      problems.add(key->place, "the key " + in_quotes(name) + " is repeated; keep one of them");
+    }
+  }
+}
+
+NodePtr Keys::operator[](std::string const& key) const {
+  auto const found = values_.find(key);
+  return found == values_.end() ? nullptr : found->second;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,13 @@
+// From a selection to the groups of one build.
+#pragma once
+
+#include "plan/plan.hpp"
+#include "plan/selection.hpp"
+
+namespace benchdock::host {
+
+/// Variants are grouped for ranking. Whatever has a problem is left out, and the rest is kept.
+std::vector<Group> expand(Selection const& selection, Build& build, Problems& problems,
+                          std::vector<std::string>& warnings);
+
+}  // namespace benchdock::host
