@@ -1,0 +1,34 @@
+// Runs one instance in this process.
+#include <unistd.h>
+
+#include "base/machine.hpp"
+#include "base/text.hpp"
+#include "runtime/failure.hpp"
+#include "runtime/state.hpp"
+
+namespace benchdock::host {
+
+Ending run_task(Task const& task, Pacer& pacer) {
+  Ending ending;
+  auto const status = guarded([&] {
+    auto const& plugin = registry().load(plugin_of(task.case_name));
+    if (!task.impl_plugin.empty()) registry().load(task.impl_plugin);
+    auto const* const info = find_by_name(plugin.info.cases, task.case_name);
+    if (info == nullptr) raise_error("the plugin no longer registers the case " + task.case_name);
+    auto const* const impl = info->op.empty() ? nullptr : find_named(task.params, "impl");
+    call_defaults() = {task.threads, task.device, info->op, impl != nullptr ? to_text(*impl) : ""};
+
+    bd_state state(task, info->op, pacer);
+    pacer.enter(Phase::setting_up);
+    auto const& callbacks = plugin.cases[info - plugin.info.cases.data()];
+    keep_failure(BD_OK, "");
+    ending = state.finish(callbacks.run(callbacks.user, &state));
+  });
+  if (status != BD_OK) ending = {.status = Status::error, .message = last_failure()};
+  ending.peak_memory_bytes = peak_memory();
+  ending.plugins = registry().plugin_names();
+  ending.files = registry().loaded_files();
+  return ending;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,99 @@
+// The worker sends files and offsets; the host looks up their names.
+#include "worker/backtrace.hpp"
+
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdio>
+#include <cstring>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "worker/protocol.hpp"
+
+namespace benchdock::host {
+namespace {
+
+int backtrace_socket = -1;
+pid_t backtrace_process = 0;
+
+void on_fatal_signal(int signal) {
+  static std::array<char, 16384> message;
+  std::array<void*, 26> addresses{};
+  int const count = ::backtrace(addresses.data(), addresses.size());
+  Dl_info own{};
+  ::dladdr(message.data(), &own);
+
+  // The first two frames are this handler and the kernel's way back from it.
+  auto size = sizeof(MessageHeader);
+  int shown = 0;
+  for (int i = 2; i < count && size + 4200 < message.size(); ++i) {
+    Dl_info frame{};
+    // A return address lies after its call, and so perhaps in the next function.
+    auto const* const address = static_cast<char const*>(addresses[i]) - (i > 2 ? 1 : 0);
+    if (::dladdr(address, &frame) == 0) continue;
+    if (frame.dli_fbase == own.dli_fbase && shown > 0) break;
+    size += std::snprintf(&message[size], message.size() - size, "%tx %.4096s\n",
+                          address - static_cast<char const*>(frame.dli_fbase), frame.dli_fname);
+    shown +=
+        frame.dli_fbase != own.dli_fbase && std::strstr(frame.dli_fname, "/libc.so") == nullptr;
+  }
+  MessageHeader const header{.kind = MessageKind::backtrace, .size = size - sizeof header};
+  std::memcpy(message.data(), &header, sizeof header);
+  if (::getpid() == backtrace_process) write_all(backtrace_socket, {message.data(), size});
+  std::raise(signal == backtrace_signal ? SIGKILL : signal);
+}
+
+std::vector<ElfSymbol> symbols_of(std::string const& path) {
+  try {
+    ElfFile const file(path);
+    auto symbols = file.symbols(SHT_SYMTAB);
+    return symbols.empty() ? file.symbols(SHT_DYNSYM) : symbols;
+  } catch (InputError const&) {
+    return {};
+  }
+}
+
+}  // namespace
+
+void send_backtraces_to(int socket) {
+  backtrace_socket = socket;
+  backtrace_process = ::getpid();
+  void* unused = nullptr;
+  ::backtrace(&unused, 1);  // Its first call loads a library, which a handler must not do.
+
+  // A stack of its own, for when the plugin has overflowed the real one.
+  static std::array<char, std::size_t{256} << 10U> stack;
+  stack_t const alternative{.ss_sp = stack.data(), .ss_size = stack.size()};
+  ::sigaltstack(&alternative, nullptr);
+  struct sigaction action{};
+  action.sa_handler = on_fatal_signal;
+  action.sa_flags = SA_ONSTACK | SA_RESETHAND | SA_NODEFER;
+  for (int const signal :
+       {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS, backtrace_signal}) {
+    ::sigaction(signal, &action, nullptr);
+  }
+}
+
+std::vector<std::string> read_backtrace(std::string_view payload) {
+  constexpr std::size_t longest_name = 200;
+  std::map<std::string, std::vector<ElfSymbol>> files;
+  std::vector<std::string> frames;
+  for (auto const& line : split(trim(payload), '\n')) {
+    auto const offset = std::strtoull(line.c_str(), nullptr, 16);
+    auto const path = line.substr(line.find(' ') + 1);
+    if (!files.contains(path)) files[path] = symbols_of(path);
+    auto const symbol = std::ranges::find_if(files[path], [&](ElfSymbol const& candidate) {
+      return offset - candidate.address < candidate.size;
+    });
+    auto const name =
+        symbol == files[path].end() ? "??" : demangled(symbol->name).substr(0, longest_name);
+    frames.push_back(fmt::format("{} ({}+{:#x})", name, Path(path).filename().string(), offset));
+  }
+  return frames;
+}
+
+}  // namespace benchdock::host
