@@ -30,3 +30,41 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
   target_compile_options(benchdock_host PRIVATE -O2)
 endif()
 include(report/page/page.cmake)
+
+add_library(benchdock_count_allocations MODULE runtime/count_allocations.c)
+target_link_libraries(benchdock_count_allocations PRIVATE ${CMAKE_DL_LIBS})
+target_compile_options(benchdock_count_allocations PRIVATE -fno-sanitize=all -fno-builtin)
+target_link_options(benchdock_count_allocations PRIVATE -fno-sanitize=all)
+set_target_properties(benchdock_count_allocations PROPERTIES
+  PREFIX "" OUTPUT_NAME count_allocations LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/benchdock)
+
+add_executable(benchdock main.cpp)
+add_executable(benchdock::benchdock ALIAS benchdock)
+target_link_libraries(benchdock PRIVATE benchdock_host)
+add_dependencies(benchdock benchdock_count_allocations)
+set_target_properties(benchdock PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+set(share ${PROJECT_BINARY_DIR}/share)
+file(MAKE_DIRECTORY ${share}/benchdock)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/manifests ${share}/benchdock/manifests SYMBOLIC)
+
+if(BENCHDOCK_INSTALL)
+  install(TARGETS benchdock RUNTIME DESTINATION bin)
+  install(TARGETS benchdock_count_allocations LIBRARY DESTINATION lib/benchdock)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/manifests DESTINATION share/benchdock)
+
+  # What the program writes from its own tables. A cross build cannot run it.
+  function(install_generated kind file)
+    cmake_path(GET file PARENT_PATH folder)
+    file(MAKE_DIRECTORY ${share}/${folder})
+    add_custom_command(TARGET benchdock POST_BUILD
+                       COMMAND benchdock generate ${kind} > ${share}/${file} VERBATIM)
+    install(FILES ${share}/${file} DESTINATION share/${folder})
+  endfunction()
+  if(NOT CMAKE_CROSSCOMPILING)
+    install_generated(man man/man1/benchdock.1)
+    install_generated(bash bash-completion/completions/benchdock)
+    install_generated(zsh zsh/vendor-completions/_benchdock)
+    install_generated(schema benchdock/manifest.schema.json)
+  endif()
+endif()

@@ -1,0 +1,50 @@
+// A command with its flags. Parsing, help, the man page and completion all come from these.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "base/scalar.hpp"
+
+namespace benchdock::host {
+
+struct Flag {
+  std::string name;   // without the dashes
+  std::string value;  // what it takes, such as FILE; empty for a switch
+  std::string doc;
+  bool repeats = false;
+};
+
+struct FlagGroup {
+  std::string title;
+  std::vector<Flag> flags;
+};
+
+/// A command line, checked against its command's flags.
+struct Invocation {
+  std::vector<std::string> words;
+  Named<std::string> flags;  // in the order given
+
+  bool has(std::string_view flag) const { return find_named(flags, flag) != nullptr; }
+  std::optional<std::string> value(std::string_view flag) const;
+  std::vector<std::string> values(std::string_view flag) const;
+};
+
+struct Command {
+  std::string name;
+  std::string words;  // such as [MANIFEST...]
+  std::string summary;
+  std::string details;
+  std::vector<FlagGroup> groups;
+  int (*run)(Invocation const& invocation);
+};
+
+std::span<Command const> all_commands();
+
+/// Throws InputError. --help is a flag of every command.
+Invocation parse_invocation(Command const& command, std::vector<std::string> const& arguments);
+
+/// The whole program, but for its workers. Returns the exit code.
+int run_program(std::vector<std::string> const& arguments);
+
+}  // namespace benchdock::host

@@ -1,0 +1,133 @@
+// The table of commands and their flags.
+#include "cli/commands.hpp"
+
+#include "cli/options.hpp"
+
+namespace benchdock::host {
+namespace {
+
+FlagGroup settings_flags(std::initializer_list<std::string_view> only = {}) {
+  FlagGroup group{"Settings"};
+  for (auto const& setting : all_settings()) {
+    if (only.size() > 0 && std::ranges::count(only, setting.name) == 0) continue;
+    group.flags.push_back({flag_of(setting), std::string(setting.value_name),
+                           std::string(setting.doc) + " (default: " + setting.show({}) + ")",
+                           setting.name == "env"});
+  }
+  return group;
+}
+
+std::vector<Command> make_commands() {
+  Flag const plugin{"plugin", "FILE|NAME",
+                    "load this plugin too; with no manifest or filter, select its cases and those "
+                    "of the ops that it implements",
+                    true};
+  Flag const plugin_path{
+      "plugin-path", "DIR",
+      "look for plugins here first, before BENCHDOCK_PLUGIN_PATH and the installed ones", true};
+  FlagGroup const plugins{"Plugins", {plugin, plugin_path}};
+  FlagGroup const selection{
+      "Selection",
+      {{"filter", "GLOB",
+        "only what matches: a whole plugin name, case name or id, where * is any text", true},
+       {"exclude", "GLOB", "leave out what matches", true},
+       {"set", "NAME=V1,V2", "these values, for the selected cases that have the parameter", true},
+       plugin,
+       plugin_path}};
+  Flag const format{
+      "format", "FORMAT",
+      "table (the default), json, markdown, html, csv, junit, gbench or gbench-repetitions"};
+  FlagGroup const running{
+      "Running",
+      {{"out", "FILE", "the results file, kept up to date during the run"},
+       format,
+       {"label", "TEXT",
+        "names this run in a history (default: the git commit of the current folder)"},
+       {"dry-run", "", "print the ids, one on each line, and measure nothing"},
+       {"resume", "", "carry on from what --out holds"},
+       {"in-process", "", "no workers, intervals or verdicts: for debuggers and profilers"}}};
+
+  return {
+      {"run",
+       "[MANIFEST...]",
+       "Measure, check and rank the selected cases",
+       "A MANIFEST is a YAML file, or the name of a bundled one, such as quick. Flags beat an "
+       "entry's "
+       "settings, which beat the manifest's.",
+       {selection, running, settings_flags()},
+       run_command},
+      {"check",
+       "[MANIFEST...]",
+       "Run every instance once, for its check alone",
+       "",
+       {selection, running, settings_flags()},
+       check_command},
+      {"compare",
+       "[LABEL=]BUILD [LABEL=]BUILD...",
+       "Compare builds of a plugin, taking turns; or saved results",
+       "A BUILD is a plugin file, a folder of plugins, or a results file. The first is the "
+       "baseline.",
+       {{"Manifests", {{"manifest", "FILE", "select and configure the cases", true}}},
+        selection,
+        running,
+        settings_flags()},
+       compare_command},
+      {"list",
+       "[plugins|ops|cases]",
+       "List the plugins, their ops and their cases",
+       "Listing the plugins alone runs none of their code.",
+       {selection,
+        {"Output", {{"format", "FORMAT", "table (the default) or json"}}},
+        settings_flags({"timeout", "env"})},
+       list_command},
+      {"describe",
+       "NAME",
+       "Show the documentation, parameters and defaults of a plugin, op or case",
+       "",
+       {plugins, settings_flags({"timeout", "env"})},
+       describe_command},
+      {"call",
+       "OP [NAME=VALUE...]",
+       "Call an op once, on your own data",
+       "A VALUE is a YAML scalar or flow list, a .npy file (also inside a list), or an op's name "
+       "where a function is "
+       "wanted. A tensor given for a stream is sliced along its first axis. Without --out, the "
+       "outputs are printed as JSON.",
+       {plugins,
+        {"Calling",
+         {{"impl", "NAME", "the implementation (default: the op's tuned one for the CPU)"},
+          {"take", "N", "read at most this many elements of a stream"},
+          {"out", "[NAME=]FILE.npy",
+           "save an output; NAME.0 is the first part of one that has several", true}}},
+        settings_flags({"threads", "device", "timeout", "env", "memory"})},
+       call_command},
+      {"report",
+       "RESULTS...",
+       "Show saved results in any format",
+       "With several files, the HTML report shows each instance's history. Google Benchmark's JSON "
+       "is read too.",
+       {{"Output", {format, {"out", "FILE", "write the report here, not to standard output"}}}},
+       report_command},
+      {"validate",
+       "PLUGIN_FILE",
+       "Tell what is wrong with a plugin, and how to mend it",
+       "It loads the plugin, and runs the first instance of each case once.",
+       {plugins, settings_flags({"timeout", "env"})},
+       validate_command},
+      {"generate",
+       "man|bash|zsh|schema",
+       "Print the man page, shell completion, or the JSON Schema of manifests",
+       "",
+       {},
+       generate_command},
+  };
+}
+
+}  // namespace
+
+std::span<Command const> all_commands() {
+  static auto const commands = make_commands();
+  return commands;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,18 @@
+// The function behind each command. Each returns the exit code.
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace benchdock::host {
+
+int run_command(Invocation const& invocation);
+int check_command(Invocation const& invocation);
+int compare_command(Invocation const& invocation);
+int list_command(Invocation const& invocation);
+int describe_command(Invocation const& invocation);
+int call_command(Invocation const& invocation);
+int report_command(Invocation const& invocation);
+int validate_command(Invocation const& invocation);
+int generate_command(Invocation const& invocation);
+
+}  // namespace benchdock::host

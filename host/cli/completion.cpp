@@ -1,0 +1,98 @@
+// Completion for bash and zsh.
+#include <fmt/format.h>
+
+#include "base/escape.hpp"
+#include "base/text.hpp"
+#include "cli/help.hpp"
+#include "report/report.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// The words of a usage such as "[plugins|ops|cases]", with spaces between them; or nothing.
+std::string choices_in(std::string usage) {
+  if (usage == "FORMAT") {
+    auto const formats = names(Format{});
+    return join({formats.begin(), formats.end()}, " ");
+  }
+  if (usage == "BOOL") return "true false";
+  if (usage.find('|') == std::string::npos || lower(usage) != usage) return {};
+  std::erase_if(usage, [](char c) { return c == '[' || c == ']'; });
+  return join(split(usage, '|'), " ");
+}
+
+std::string zsh_action(std::string const& usage) {
+  auto const choices = choices_in(usage);
+  return !choices.empty() ? "(" + choices + ")" : usage == "DIR" ? "_files -/" : "_files";
+}
+
+std::string zsh_text(std::string_view text) {
+  std::string escaped;
+  for (char const c : text) (escaped += c == '[' || c == ']' || c == ':' ? "\\" : "") += c;
+  return escaped;
+}
+
+}  // namespace
+
+std::string bash_completion() {
+  std::string cases;
+  for (auto const& command : all_commands()) {
+    std::string flags = "--help";
+    std::string values;
+    for (auto const& group : command.groups) {
+      for (auto const& flag : group.flags) {
+        flags += " --" + flag.name;
+        if (!flag.value.empty())
+          values += fmt::format("      --{}) words='{}' ;;\n", flag.name, choices_in(flag.value));
+      }
+    }
+    cases += fmt::format(
+        "    {}) case $previous in\n{}      *) [[ $current == -* ]] && words='{}' || words='{}' "
+        ";;\n    esac ;;\n",
+        command.name, values, flags, choices_in(command.words));
+  }
+  return fmt::format(R"sh(_benchdock() {{
+  local current=${{COMP_WORDS[COMP_CWORD]}} previous=${{COMP_WORDS[COMP_CWORD - 1]}} words=
+  ((COMP_CWORD == 1)) && words='{} --help --version' || case ${{COMP_WORDS[1]}} in
+{}  esac
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+}}
+complete -o default -F _benchdock benchdock
+)sh",
+                     join(names_of(all_commands()), " "), cases);
+}
+
+std::string zsh_completion() {
+  std::string summaries;
+  std::string cases;
+  for (auto const& command : all_commands()) {
+    summaries += "    " + shell_word(command.name + ":" + command.summary) + "\n";
+    cases += "  " + command.name + ") _arguments --help \\\n";
+    for (auto const& group : command.groups) {
+      for (auto const& flag : group.flags) {
+        auto const value =
+            flag.value.empty() ? "" : ":" + zsh_text(flag.value) + ":" + zsh_action(flag.value);
+        cases += "    " +
+                 shell_word(fmt::format("{}--{}[{}]{}", flag.repeats ? "*" : "", flag.name,
+                                        zsh_text(flag.doc), value)) +
+                 " \\\n";
+      }
+    }
+    cases += "    " + shell_word("*:argument:" + zsh_action(command.words)) + " ;;\n";
+  }
+  return fmt::format(R"sh(#compdef benchdock
+if ((CURRENT == 2)); then
+  local -a subcommands=(
+{}  )
+  _describe command subcommands
+  return
+fi
+shift words
+((CURRENT--))
+case $words[1] in
+{}esac
+)sh",
+                     summaries, cases);
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,108 @@
+// From flags to a selection.
+#include "cli/options.hpp"
+
+#include "base/console.hpp"
+#include "base/escape.hpp"
+#include "base/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// A file, or else a bundled manifest of that name.
+Path find_manifest(std::string const& word) {
+  auto const path = word.starts_with('~') ? resolve_path(word) : Path(word);
+  std::error_code error;
+  if (path.extension() == ".so")
+    throw InputError(word + " is a plugin, not a manifest; use --plugin " + word);
+  if (exists(path, error) && !is_directory(path, error)) return path;
+
+  auto const folder = install_prefix() / "share/benchdock/manifests";
+  std::vector<std::string> bundled;
+  for (auto const& entry : std::filesystem::directory_iterator(folder, error)) {
+    if (entry.path().stem() == word || entry.path().filename() == word) return entry.path();
+    bundled.push_back(entry.path().stem());
+  }
+  if (path.has_extension() || exists(path, error)) return path;
+  std::ranges::sort(bundled);
+  throw InputError("there is no manifest " + in_quotes(word) +
+                   (path.has_parent_path() ? "; to select cases, use --filter " + shell_word(word)
+                                           : suggest(word, bundled)));
+}
+
+Field read_set(std::string const& text) {
+  auto const equals = text.find('=');
+  auto const name = std::string(trim(text.substr(0, equals)));
+  auto const key = flag_value("--set " + printable(name), name);
+  if (equals == std::string::npos || name.empty())
+    throw Problem(key->place, "expected NAME=VALUE, or NAME=V1,V2");
+  auto const values = text.substr(equals + 1);
+  if (!trim(values).starts_with('{')) return {key, flag_list(key->place.source->name, values)};
+  Problems problems;
+  auto range = parse_yaml(values, key->place.source->name, {}, problems);
+  problems.raise_if_any();
+  return {key, range};
+}
+
+}  // namespace
+
+std::string flag_of(Setting const& setting) {
+  std::string name(setting.name);
+  std::ranges::replace(name, '_', '-');
+  return name;
+}
+
+Selection read_selection(Invocation const& invocation, std::vector<std::string> const& manifests,
+                         Problems& problems) {
+  Selection selection{.filters = invocation.values("filter"),
+                      .excludes = invocation.values("exclude")};
+  for (auto const& word : manifests)
+    append(selection.manifest, read_manifest(find_manifest(word), problems));
+  for (auto const& text : invocation.values("set")) {
+    problems.attempt([&] {
+      auto const set = read_set(text);
+      if (std::ranges::any_of(selection.sets, [&](Field const& other) {
+            return other.key->text == set.key->text;
+          })) {
+        throw Problem(set.key->place,
+                      "it is given twice; write its values as " + set.key->text + "=V1,V2");
+      }
+      selection.sets.push_back(set);
+    });
+  }
+  for (auto const& setting : all_settings()) {
+    for (auto const& text : invocation.values(flag_of(setting))) {
+      problems.attempt([&] {
+        add_override(selection.flags, setting, flag_value("--" + flag_of(setting), text));
+      });
+    }
+  }
+  return selection;
+}
+
+Settings general_settings(Selection const& selection) {
+  return resolve(layered(selection.manifest.settings, selection.flags));
+}
+
+Format read_format(Invocation const& invocation) {
+  auto const name = lower(invocation.value("format").value_or("table"));
+  auto const all = names(Format{});
+  auto const* const found = std::ranges::find(all, name);
+  if (found != all.end()) return static_cast<Format>(found - all.begin());
+  throw InputError("--format: there is no format " + in_quotes(name) +
+                   suggest(name, {all.begin(), all.end()}));
+}
+
+void require_words(Invocation const& invocation, std::size_t least, std::size_t most,
+                   std::string const& expected) {
+  if (invocation.words.size() < least) throw InputError("expected " + expected);
+  if (invocation.words.size() > most) {
+    throw InputError("expected " + expected + ", and then found " +
+                     in_quotes(invocation.words[most]));
+  }
+}
+
+void print_report(std::span<Results const> runs, Format format) {
+  print_to_stdout(render(runs, format, stdout_wants_colour()));
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,29 @@
+// The flags that several commands share, as values.
+#pragma once
+
+#include "cli/command.hpp"
+#include "plan/selection.hpp"
+#include "report/report.hpp"
+
+namespace benchdock::host {
+
+/// Its name, with - for _.
+std::string flag_of(Setting const& setting);
+
+/// Reads the manifests too. What is wrong in them or in a flag goes to `problems`.
+Selection read_selection(Invocation const& invocation, std::vector<std::string> const& manifests,
+                         Problems& problems);
+
+/// For what belongs to no entry, such as loading plugins.
+Settings general_settings(Selection const& selection);
+
+Format read_format(Invocation const& invocation);
+
+/// Throws InputError, saying that `expected` was, unless there are that many words.
+void require_words(Invocation const& invocation, std::size_t least, std::size_t most,
+                   std::string const& expected);
+
+/// To standard output, in colour where that is wanted.
+void print_report(std::span<Results const> runs, Format format);
+
+}  // namespace benchdock::host

@@ -1,0 +1,56 @@
+// Picks the command, and turns what it throws into a message and an exit code.
+#include <csignal>
+
+#include "base/console.hpp"
+#include "base/error.hpp"
+#include "base/escape.hpp"
+#include "base/text.hpp"
+#include "cli/help.hpp"
+
+namespace benchdock::host {
+namespace {
+
+int dispatch(std::vector<std::string> arguments) {
+  if (arguments.empty()) {
+    print_to_stderr(program_help());
+    return exit_bad_input;
+  }
+  if (arguments.size() == 2 && arguments[0] == "help") arguments = {arguments[1], "--help"};
+  auto const& name = arguments[0];
+  if (name == "--help" || name == "-h" || name == "help" || name == "--version") {
+    print_to_stdout(name == "--version" ? "benchdock " BENCHDOCK_VERSION "\n" : program_help());
+    return exit_ok;
+  }
+  auto const commands = all_commands();
+  auto const* const command = find_by_name(commands, name);
+  if (command == nullptr)
+    throw InputError("there is no command " + in_quotes(name) + suggest(name, names_of(commands)));
+  auto const invocation = parse_invocation(*command, {arguments.begin() + 1, arguments.end()});
+  if (!invocation.has("help")) return command->run(invocation);
+  print_to_stdout(command_help(*command));
+  return exit_ok;
+}
+
+}  // namespace
+
+int run_program(std::vector<std::string> const& arguments) {
+  // A closed pipe or a file past its limit is then an error that can be told, after saving.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  // If this was inherited as ignored, workers would be reaped before their end was known.
+  std::signal(SIGCHLD, SIG_DFL);
+  occupy_standard_descriptors();
+  try {
+    return dispatch(arguments);
+  } catch (Interrupted const& interrupted) {
+    return exit_signal_base + interrupted.signal;
+  } catch (PlacedError const& error) {
+    print_to_stderr(error.what() + std::string("\n"));
+    return exit_bad_input;
+  } catch (std::exception const& error) {
+    print_to_stderr(std::string("benchdock: ") + error.what() + "\n");
+    return dynamic_cast<InputError const*>(&error) != nullptr ? exit_bad_input : exit_failed;
+  }
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,28 @@
+// report.
+#include "cli/commands.hpp"
+#include "cli/options.hpp"
+#include "results/recorder.hpp"
+
+namespace benchdock::host {
+
+int report_command(Invocation const& invocation) {
+  require_words(invocation, 1, std::string::npos, "a results file");
+  auto const format = read_format(invocation);
+  auto const out = invocation.value("out");
+  std::vector<Results> runs;
+  for (auto const& word : invocation.words) {
+    if (std::error_code error; out && equivalent(resolve_path(word), resolve_path(*out), error)) {
+      throw InputError("--out would replace " + word + " with its own report; name another file");
+    }
+    runs.push_back(read_saved(resolve_path(word)));
+  }
+  if (out) {
+    require_writable(resolve_path(*out));
+    replace_file(resolve_path(*out), render(runs, format));
+  } else {
+    print_report(runs, format);
+  }
+  return exit_ok;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,321 @@
+// Rounds, batches and turns.
+#include "measure/group.hpp"
+
+#include <fmt/format.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <list>
+
+#include "base/machine.hpp"
+#include "measure/pace.hpp"
+#include "measure/session.hpp"
+#include "results/assemble.hpp"
+
+namespace benchdock::host {
+namespace {
+
+constexpr double workers_in_time = 20;   // a worker gets this part of `time`
+constexpr double unsettled_times = 2.5;  // for each member; five times `time` for a pair
+constexpr std::size_t most_at_once = 128;
+
+/// Keeps the host on the workers' CPU, which then never goes idle between two turns.
+class HostPin {
+ public:
+  explicit HostPin(int cpu) { set_affinity({cpu}); }
+  HostPin(HostPin const&) = delete;
+  HostPin& operator=(HostPin const&) = delete;
+  ~HostPin() { set_affinity(before_); }
+
+ private:
+  Cpus before_ = allowed_cpus();
+};
+
+struct Member {
+  Instance const& instance;
+  Samples& samples;
+  Pace pace;
+  std::int64_t memory = 0;  // the most that one of its workers has held
+  bool is_threaded = false;
+  bool has_run = false;
+  bool counts_allocations = false;
+};
+
+struct Seat {
+  Member& member;
+  Session session;
+  double next_turn = 0;
+};
+
+class GroupRun {
+ public:
+  GroupRun(Group const& group, Launcher& launcher, bool reuses_workers)
+      : group_(group),
+        settings_(*group.settings),
+        launcher_(launcher),
+        reuses_workers_(reuses_workers),
+        samples_(group.members.size()) {
+    for (std::size_t i = 0; i < samples_.size(); ++i) {
+      members_.push_back({group.members[i], samples_[i], Pace(settings_)});
+    }
+    // The sides must share one memory node, or the nearer memory passes for faster code.
+    node_ = memory_node_of(choose_cpu(allowed_));
+    std::ranges::copy_if(allowed_, std::inserter(near_, near_.end()),
+                         [&](int cpu) { return node_ < 0 || memory_node_of(cpu) == node_; });
+  }
+
+  /// Nothing if it must be done again in fresh workers.
+  std::optional<std::vector<Samples>> measure(std::size_t comparisons,
+                                              std::function<void(double)> const& on_round) {
+    for (;; ++round_) {
+      auto const used = share_of_time_used();
+      auto const shares = next_shares(contest_of(group_, samples_, comparisons), used < 1);
+      if (std::ranges::max(shares) == 0) break;
+      on_round(std::min(used, static_cast<double>(round_) / settings_.processes));
+      run_round(shares);
+      if (must_start_over_) return std::nullopt;
+      give_up_on_the_sampleless();
+    }
+    for (auto& member : members_) {
+      if (member.samples.is_ok() && (member.counts_allocations || settings_.allocations))
+        count_allocations(member);
+    }
+    return std::move(samples_);
+  }
+
+  std::optional<std::vector<Samples>> check() {
+    for (auto& member : members_) {
+      auto session = session_for(member);
+      if (session.start(job_for(member), variables_for(member), limits_) &&
+          session.run_slice({.count = 1})) {
+        session.finish();
+      }
+      if (session.died_in_spare()) return std::nullopt;
+    }
+    return std::move(samples_);
+  }
+
+ private:
+  /// Where the scheduler has put the host is a CPU that is free, if any is.
+  int choose_cpu(Cpus const& cpus) {
+    auto const here = ::sched_getcpu();
+    return cpus.contains(here)
+               ? here
+               : *std::next(cpus.begin(), static_cast<int>(random_() % cpus.size()));
+  }
+
+  /// Set-ups and checks count too, at half weight, so that `time` also bounds a slow one.
+  double share_of_time_used() const {
+    double const in = std::ranges::count_if(samples_, &Samples::is_ok);
+    double const times = in > 1 ? unsettled_times : 1;
+    double longest = 0;
+    for (auto const& samples : samples_) {
+      if (samples.is_ok())
+        longest = std::max({longest, samples.wall_seconds / 2, samples.totals.elapsed_ns / 1e9});
+    }
+    return std::max(longest / settings_.time.count(), round_ / workers_in_time) / times;
+  }
+
+  Session session_for(Member const& member) const {
+    return {launcher_, member.instance, member.samples,
+            reuses_workers_ ? fmt::format("{} {} {} {}", round_, &member - members_.data(),
+                                          member.instance.side, member.instance.impl_plugin)
+                            : ""};
+  }
+
+  Environment variables_for(Member const& member) const {
+    return environment_for(launcher_.side(member.instance), settings_);
+  }
+
+  Job job_for(Member& member) const {
+    auto task = task_for(member.instance, settings_);
+    task.memory_limit = limits_.memory;
+    task.runs_trials = !std::exchange(member.has_run, true);
+    return {launcher_.side(member.instance).sources,
+            {allowed_.begin(), allowed_.end()},
+            node_,
+            {},
+            task};
+  }
+
+  void run_round(std::vector<double> const& shares) {
+    std::vector<std::size_t> order;
+    for (std::size_t i = 0; i < shares.size(); ++i) {
+      if (shares[i] > 0) order.push_back(i);
+    }
+    std::ranges::shuffle(order, random_);
+    // The same for all, and another in each round, so that no period fits them all alike.
+    auto const budget =
+        settings_.time / workers_in_time * std::uniform_real_distribution(0.75, 1.25)(random_);
+    std::list<Seat> seats;
+    for (auto const i : order) {
+      auto& member = members_[i];
+      if (!seats.empty() && !has_room_for(member, seats)) run_batch(seats);
+      auto& seat = seats.emplace_back(Seat{member, session_for(member)});
+      if (auto const traits = seat.session.start(job_for(member), variables_for(member), limits_)) {
+        member.counts_allocations = traits->counts_allocations;
+        member.pace.begin_worker(*traits, budget * shares[i], order.size() > 1, random_);
+      }
+      while (seat.session.is_open() && !member.pace.is_warm()) take_turn(seat, -1);
+      if (seat.session.is_open())
+        member.memory = std::max(member.memory, seat.session.worker().memory());
+      if (seat.session.is_open() && order.size() > 1) seat.session.worker().freeze();
+    }
+    run_batch(seats);
+  }
+
+  bool has_room_for(Member const& member, std::list<Seat> const& seats) {
+    // One that has not run yet is taken to be like the largest that has.
+    auto const need = std::max(member.memory, member.samples.peak_memory_bytes);
+    auto const guess =
+        need > 0 ? need : std::ranges::max_element(members_, {}, &Member::memory)->memory;
+    auto room = limits_.memory;
+    for (auto const& seat : seats) room -= seat.session.is_open() ? seat.member.memory : 0;
+    if (guess + guess / 8 <= room) return seats.size() < most_at_once;
+    if (!std::exchange(has_warned_of_memory_, true)) {
+      samples_.front().warnings.emplace_back(
+          "the workers of this comparison do not fit in memory together, so whole workers take "
+          "turns, "
+          "and drift cancels less well");
+    }
+    return false;
+  }
+
+  void run_batch(std::list<Seat>& seats) {
+    take_turns(seats);
+    std::vector<Turns*> turns;
+    for (auto& seat : seats) {
+      seat.session.finish();
+      must_start_over_ = must_start_over_ || seat.session.died_in_spare();
+      auto& series = seat.member.samples.series;
+      series.resize(round_ + 1);
+      if (seat.member.pace.only_calibrated()) series.back().clear();
+      if (seat.member.samples.is_ok()) turns.push_back(&series.back());
+      if (seat.member.pace.has_long_turns() && seats.size() > 1 &&
+          !std::exchange(has_warned_of_setup_, true)) {
+        seat.member.samples.warnings.emplace_back(
+            "its slow set-up is repeated for each slice, so whole workers take turns, and drift "
+            "cancels less well");
+      }
+    }
+    drop_disturbed(turns);
+    seats.clear();
+  }
+
+  /// The seat that is furthest behind goes next, give or take a slice. So all span the same time.
+  void take_turns(std::list<Seat>& seats) {
+    auto const cpu = choose_cpu(near_);
+    std::optional<HostPin> pin;
+    if (std::ranges::none_of(members_, &Member::is_threaded)) pin.emplace(cpu);
+    auto const draw = [&](Seat& seat) {
+      auto const& pace = seat.member.pace;
+      seat.next_turn =
+          !seat.session.is_open() || pace.is_done()
+              ? std::numeric_limits<double>::infinity()
+              : pace.progress() + pace.step() * std::uniform_real_distribution()(random_);
+    };
+    std::ranges::for_each(seats, draw);
+    while (true) {
+      auto& seat = *std::ranges::min_element(seats, {}, &Seat::next_turn);
+      if (std::isinf(seat.next_turn)) return;
+      take_turn(seat, cpu);
+      if (seat.session.is_open() && seats.size() > 1) seat.session.worker().freeze();
+      draw(seat);
+    }
+  }
+
+  void take_turn(Seat& seat, int cpu) {
+    auto& member = seat.member;
+    bool const is_timed = member.pace.is_warm();
+    auto grant = member.pace.next(random_);
+    // Without a warm-up there has been no chance to see threads.
+    grant.cpu = member.is_threaded || settings_.warmup == 0 ? -1 : cpu;
+    auto slice = seat.session.run_slice(grant);
+    if (!slice) return;
+    bool const was_held_back = is_threaded(*slice) && grant.cpu >= 0;
+    member.is_threaded = member.is_threaded || is_threaded(*slice);
+    if (seat.session.worker().was_suspended()) {
+      slice->elapsed_ns = slice->time_ns = std::min(slice->elapsed_ns, slice->thread_cpu_ns);
+      slice->rewarm_elapsed_ns = 0;
+    } else if (is_timed && !was_held_back) {
+      member.samples.add_slice(round_, grant, *slice);
+    }
+    member.pace.record(grant, *slice);
+  }
+
+  /// A device may drop every sample, and a run must still end.
+  void give_up_on_the_sampleless() {
+    constexpr std::ptrdiff_t most_empty_workers = 10;
+    for (auto& samples : samples_) {
+      if (samples.is_ok() && samples.series.size() > round_ && samples.series[round_].empty() &&
+          ++empty_workers_[&samples] >= most_empty_workers) {
+        samples.fail(Status::error,
+                     "every sample of ten workers was dropped, such as for a throttled clock");
+      }
+    }
+  }
+
+  /// Counting slows the allocator, so it has a worker of its own.
+  void count_allocations(Member& member) {
+    auto variables = variables_for(member);
+    prepend_to(variables, "LD_PRELOAD", install_prefix() / "lib/benchdock/count_allocations.so");
+    Samples scratch;
+    Session session(launcher_, member.instance, scratch, "");
+    Slice total;
+    if (auto const traits = session.start(job_for(member), variables, limits_)) {
+      member.pace.begin_worker(*traits, settings_.time / workers_in_time, false, random_);
+    }
+    while (session.is_open() && !member.pace.is_done()) {
+      bool const counts = member.pace.is_warm();
+      auto const grant = member.pace.next(random_);
+      auto const slice = session.run_slice(grant).value_or(Slice{});
+      member.pace.record(grant, slice);
+      if (!counts) continue;
+      total.iterations += static_cast<double>(grant.count);
+      total.allocations += slice.allocations;
+      total.allocated_bytes += slice.allocated_bytes;
+    }
+    session.finish();
+    if (scratch.is_ok()) {
+      member.samples.counted = total;
+    } else {
+      member.samples.warnings.push_back("allocations could not be counted: " +
+                                        scratch.ending.message);
+    }
+  }
+
+  Group const& group_;
+  Settings const& settings_;
+  Launcher& launcher_;
+  bool reuses_workers_;
+  std::vector<Samples> samples_;
+  std::vector<Member> members_;
+  std::mt19937_64 random_{std::random_device()()};
+  Limits limits_ = limits_for(settings_);
+  Cpus allowed_ = settings_.cpus.empty() ? allowed_cpus() : settings_.cpus;
+  Cpus near_;
+  int node_ = -1;
+  std::size_t round_ = 0;
+  std::map<Samples const*, std::ptrdiff_t> empty_workers_;
+  bool must_start_over_ = false;
+  bool has_warned_of_memory_ = false;
+  bool has_warned_of_setup_ = false;
+};
+
+}  // namespace
+
+std::vector<Samples> measure_group(Group const& group, std::size_t comparisons, Launcher& launcher,
+                                   std::function<void(double)> const& on_round) {
+  launcher.prepare_for(group);
+  auto samples = GroupRun(group, launcher, true).measure(comparisons, on_round);
+  return samples ? std::move(*samples)
+                 : *GroupRun(group, launcher, false).measure(comparisons, on_round);
+}
+
+std::vector<Samples> check_group(Group const& group, Launcher& launcher) {
+  launcher.prepare_for(group);
+  auto samples = GroupRun(group, launcher, true).check();
+  return samples ? std::move(*samples) : *GroupRun(group, launcher, false).check();
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,47 @@
+// One instance in one worker, from its set-up to its check. Whatever goes wrong ends up in the
+// instance's samples, and the session is then over.
+#pragma once
+
+#include "measure/launcher.hpp"
+#include "measure/samples.hpp"
+
+namespace benchdock::host {
+
+class Session {
+ public:
+  /// A worker may serve later sessions with the same `spare_key`, unless that is empty.
+  Session(Launcher& launcher, Instance const& instance, Samples& samples, std::string spare_key)
+      : launcher_(launcher),
+        instance_(instance),
+        samples_(samples),
+        spare_key_(std::move(spare_key)) {}
+
+  /// Returns once the case is set up, or has ended.
+  std::optional<Traits> start(Job const& job, Environment const& variables, Limits const& limits);
+
+  std::optional<Slice> run_slice(Grant const& grant);
+
+  /// Lets the case check its result, and ends the worker.
+  void finish();
+
+  bool is_open() const { return worker_ != nullptr; }
+  Worker& worker() const { return *worker_; }
+
+  /// Whether it died in a worker that had run other instances, which may be to blame.
+  bool died_in_spare() const { return died_in_spare_; }
+
+ private:
+  template <class T, class Request>
+  std::optional<T> exchange(Request const& request);
+  void close(Ending ending);
+
+  Launcher& launcher_;
+  Instance const& instance_;
+  Samples& samples_;
+  std::string spare_key_;
+  std::unique_ptr<Worker> worker_;
+  bool is_spare_ = false;
+  bool died_in_spare_ = false;
+};
+
+}  // namespace benchdock::host

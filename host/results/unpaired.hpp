@@ -1,0 +1,18 @@
+// Compares saved results, whose workers did not take turns.
+#pragma once
+
+#include "plan/selection.hpp"
+#include "results/results.hpp"
+
+namespace benchdock::host {
+
+/// Wide enough for the drift between two runs on a shared machine; docs/measuring.md has the
+/// figure.
+inline constexpr double unpaired_threshold = 0.25;
+
+/// The first run is the baseline. Of the selection, the filters and the settings given as flags
+/// count.
+Results compare_saved(std::vector<Results> runs, std::vector<std::string> const& labels,
+                      Selection const& selection);
+
+}  // namespace benchdock::host

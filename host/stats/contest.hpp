@@ -1,0 +1,43 @@
+// Instances that take turns: who must be sampled further, and how they stand in the end.
+#pragma once
+
+#include <optional>
+
+#include "stats/estimate.hpp"
+
+namespace benchdock::host {
+
+struct Contestant {
+  Series const* series = nullptr;  // null once it has failed or skipped
+  // Sampling also goes on while an interval has one of these inside it.
+  std::optional<double> ratio_target;
+  std::optional<double> time_target_ns;
+};
+
+struct Contest {
+  std::vector<Contestant> members;
+  std::optional<std::size_t> baseline = 0;  // none to find the best
+  std::size_t least_workers = 5;
+  double precision = 0.01;
+  double threshold = 0.01;
+  std::size_t comparisons = 1;  // in the whole plan
+};
+
+/// The member that the others are compared with: the baseline, its stand-in, or the leader.
+std::optional<std::size_t> reference_of(Contest const& contest);
+
+/// For each member, the share of a worker's time that it gets in the next round. All are 0 when
+/// it is over. Without time left, only members with too few workers go on.
+std::vector<double> next_shares(Contest const& contest, bool has_time_left);
+
+struct Standing {
+  Estimate ratio;  // against the reference
+  Verdict verdict = Verdict::same;
+  std::size_t rank = 0;  // from 1
+  bool tied_with_best = false;
+};
+
+/// Nothing for a member that is out.
+std::vector<std::optional<Standing>> standings(Contest const& contest);
+
+}  // namespace benchdock::host

@@ -1,0 +1,130 @@
+// t intervals on a log scale, by the delta method.
+#include "stats/estimate.hpp"
+
+#include <algorithm>
+#include <boost/math/distributions/students_t.hpp>
+#include <numeric>
+
+namespace benchdock::host {
+namespace {
+
+/// Sampling stops when an interval looks good, which favours those that are too narrow. Intervals
+/// made for 97.5% then hold the truth about 95 times in 100.
+constexpr double interval_miss = 0.025;
+
+/// No run looks more often than this: from 5 workers to 50 there are seven looks.
+constexpr double most_looks = 8;
+
+/// The chance of calling identical code different: for one comparison, and for a whole plan.
+constexpr double false_alarm = 0.01;
+constexpr double plan_false_alarm = 0.04;
+
+/// The two-sided critical value.
+double critical_t(double miss, double freedom) {
+  using namespace boost::math;
+  using Policy = policies::policy<policies::promote_double<false>>;
+  return quantile(complement(students_t_distribution<double, Policy>(freedom), miss / 2));
+}
+
+/// Bonferroni's bound over the looks and the comparisons.
+double verdict_t(double freedom, std::size_t comparisons) {
+  auto const each = std::min(false_alarm, plan_false_alarm / std::max<std::size_t>(comparisons, 1));
+  return critical_t(each / most_looks, freedom);
+}
+
+double mean_of(std::span<double const> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / values.size();
+}
+
+/// `residual(i)` is worker i's relative distance from the estimate.
+template <class Residual>
+Estimate with_error(double value, std::size_t workers, Residual const& residual) {
+  if (workers < 2) return {.value = value, .workers = workers};
+  double squares = 0;
+  for (std::size_t i = 0; i < workers; ++i) squares += std::pow(residual(i), 2);
+  auto const freedom = static_cast<double>(workers - 1);
+  return {value, std::sqrt(squares / freedom / workers), freedom, workers};
+}
+
+}  // namespace
+
+Estimate estimate_mean(std::span<double const> means) {
+  if (means.empty()) return {};
+  auto const mean = mean_of(means);
+  return with_error(mean, means.size(), [&](std::size_t i) { return means[i] / mean - 1; });
+}
+
+Estimate paired_ratio(Series const& baseline, Series const& candidate) {
+  std::vector<Turns const*> of_baseline;
+  std::vector<Turns const*> of_candidate;
+  for (std::size_t round = 0; round < std::min(baseline.size(), candidate.size()); ++round) {
+    if (baseline[round].empty() || candidate[round].empty()) continue;
+    of_baseline.push_back(&baseline[round]);
+    of_candidate.push_back(&candidate[round]);
+  }
+  if (of_baseline.empty()) return {};
+  auto const below = worker_means(of_baseline);
+  auto const above = worker_means(of_candidate);
+  auto const mean_below = mean_of(below);
+  auto const mean_above = mean_of(above);
+  return with_error(mean_above / mean_below, below.size(),
+                    [&](std::size_t i) { return above[i] / mean_above - below[i] / mean_below; });
+}
+
+Estimate unpaired_ratio(Estimate const& baseline, Estimate const& candidate) {
+  Estimate ratio{.value = candidate.value / baseline.value,
+                 .workers = std::min(baseline.workers, candidate.workers)};
+  if (baseline.freedom == 0 || candidate.freedom == 0) return ratio;
+  auto const a = std::pow(baseline.relative_error, 2);
+  auto const b = std::pow(candidate.relative_error, 2);
+  ratio.relative_error = std::sqrt(a + b);
+  // Welch and Satterthwaite's degrees of freedom.
+  auto const welch = (a + b) * (a + b) / (a * a / baseline.freedom + b * b / candidate.freedom);
+  ratio.freedom = std::isfinite(welch) && welch >= 1 ? welch : 1;
+  return ratio;
+}
+
+Interval interval_of(Estimate const& estimate) {
+  if (estimate.freedom == 0) return {estimate.value};
+  auto const factor =
+      std::exp(critical_t(interval_miss, estimate.freedom) * estimate.relative_error);
+  return {estimate.value, estimate.value / factor, estimate.value * factor};
+}
+
+Estimate estimate_behind(Interval const& interval) {
+  if (!interval.has_ends() || interval.low <= 0 || interval.high < interval.low)
+    return {interval.estimate};
+  constexpr double freedom = 4;  // The fewest workers by default, which is the cautious guess.
+  return {interval.estimate,
+          std::log(interval.high / interval.low) / 2 / critical_t(interval_miss, freedom), freedom};
+}
+
+bool is_look(std::size_t workers, std::size_t least) {
+  auto look = least;
+  while (look < workers) look += (look + 1) / 2;
+  return look == workers;
+}
+
+Verdict judge(Estimate const& ratio, double threshold, std::size_t comparisons) {
+  if (ratio.freedom == 0) return Verdict::unsure;
+  if (std::abs(ratio.value - 1) > threshold &&
+      std::abs(std::log(ratio.value)) >
+          verdict_t(ratio.freedom, comparisons) * ratio.relative_error) {
+    return ratio.value > 1 ? Verdict::slower : Verdict::faster;
+  }
+  auto const interval = interval_of(ratio);
+  return interval.low >= 1 - threshold && interval.high <= 1 + threshold ? Verdict::same
+                                                                         : Verdict::unsure;
+}
+
+double effort_to_settle(Estimate const& ratio, double threshold, std::size_t comparisons) {
+  auto const freedom = std::max(ratio.freedom, 30.0);
+  auto const change = std::abs(ratio.value - 1);
+  auto const error_needed = change > threshold
+                                ? std::abs(std::log(ratio.value)) / verdict_t(freedom, comparisons)
+                                : (threshold - change) / critical_t(interval_miss, freedom);
+  return error_needed > 0 ? std::pow(ratio.relative_error / error_needed, 2)
+                          : std::numeric_limits<double>::infinity();
+}
+
+}  // namespace benchdock::host

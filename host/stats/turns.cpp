@@ -1,0 +1,108 @@
+// The mean cost in one worker.
+#include "stats/turns.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace benchdock::host {
+namespace {
+
+/// Room for a real cost that varies from one time to the next.
+constexpr double spike_allowance = 1.5;
+
+/// The median cost of an iteration, where each iteration has one vote.
+double median_cost(Turns const& turns, double Turn::* time, double Turn::* iterations) {
+  std::vector<std::pair<double, double>> costs;
+  double votes = 0;
+  for (auto const& turn : turns) {
+    if (turn.*iterations > 0) costs.emplace_back(turn.*time / turn.*iterations, turn.*iterations);
+    votes += turn.*iterations;
+  }
+  std::ranges::sort(costs);
+  votes /= 2;
+  for (auto const& [cost, count] : costs) {
+    if ((votes -= count) <= 0) return cost;
+  }
+  return 0;
+}
+
+double largest_excess(Turns const& turns) {
+  auto const typical = median_cost(turns, &Turn::time_ns, &Turn::iterations);
+  double largest = 0;
+  for (auto const& turn : turns)
+    largest = std::max(largest, turn.time_ns - typical * turn.iterations);
+  return largest;
+}
+
+/// The largest spike that two workers have, or one in five.
+double recurring_spike(std::span<Turns const* const> workers) {
+  std::vector<double> spikes;
+  spikes.reserve(workers.size());
+  for (auto const* const turns : workers) spikes.push_back(largest_excess(*turns));
+  std::ranges::sort(spikes, std::greater());
+  return spikes[std::min(std::max<std::size_t>(2, spikes.size() / 5), spikes.size()) - 1];
+}
+
+/// A worker sees a cost that comes every 20 ms two times or three, by luck. Weights that fall
+/// smoothly to nothing at both ends (a Hann window) make that luck matter a tenth as much. Spikes
+/// are averaged over the untimed iterations too, or those that fell in them would go missing.
+double tapered_mean(Turns const& turns, double spike) {
+  auto const typical = median_cost(turns, &Turn::time_ns, &Turn::iterations);
+  auto const typical_rewarm = median_cost(turns, &Turn::rewarm_ns, &Turn::rewarm_iterations);
+  double length = 0;
+  for (auto const& turn : turns) length += turn.iterations + turn.rewarm_iterations;
+  auto const least_spike = std::max(spike / 2, 0.1 * typical * length / turns.size());
+
+  double position = 0;
+  double steady = 0;
+  double timed = 0;
+  double spikes = 0;
+  double all = 0;
+  for (auto const& turn : turns) {
+    auto const count = turn.iterations + turn.rewarm_iterations;
+    auto const weight = std::pow(std::sin(std::numbers::pi * (position + count / 2) / length), 2);
+    position += count;
+    auto const excess = std::min(turn.time_ns - typical * turn.iterations, spike_allowance * spike);
+    auto const rewarm_excess =
+        std::min(turn.rewarm_ns - typical_rewarm * turn.rewarm_iterations, spike_allowance * spike);
+    steady += weight * (typical * turn.iterations + (excess > least_spike ? 0 : excess));
+    spikes += weight * ((excess > least_spike ? excess : 0) +
+                        (rewarm_excess > least_spike ? rewarm_excess : 0));
+    timed += weight * turn.iterations;
+    all += weight * count;
+  }
+  // Above zero, so that it has a logarithm.
+  return std::max(steady / timed + spikes / all, 1e-9);
+}
+
+}  // namespace
+
+void drop_disturbed(std::span<Turns* const> round) {
+  for (auto const* const turns : round) {
+    auto const clean = std::ranges::count(*turns, false, &Turn::is_disturbed);
+    if (clean < std::min<std::ptrdiff_t>(4, std::ssize(*turns)) || 4 * clean < std::ssize(*turns))
+      return;
+  }
+  for (auto* const turns : round)
+    std::erase_if(*turns, [](Turn const& turn) { return turn.is_disturbed; });
+}
+
+std::vector<double> worker_means(std::span<Turns const* const> workers) {
+  if (workers.empty()) return {};
+  auto const spike = recurring_spike(workers);
+  std::vector<double> means;
+  means.reserve(workers.size());
+  for (auto const* const turns : workers) means.push_back(tapered_mean(*turns, spike));
+  return means;
+}
+
+std::vector<double> worker_means(Series const& series) {
+  std::vector<Turns const*> workers;
+  for (auto const& turns : series) {
+    if (!turns.empty()) workers.push_back(&turns);
+  }
+  return worker_means(workers);
+}
+
+}  // namespace benchdock::host

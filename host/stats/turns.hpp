@@ -1,0 +1,40 @@
+// From the slices of each worker to its mean cost of an iteration.
+//
+// The estimate follows the mean, so that a rare rehash or flush counts in full. Three things keep
+// the machine's own stalls out of it:
+//  1. Time that the kernel says the thread went without a CPU is taken off before it gets here.
+//  2. Where that cannot be told, slices that were preempted are dropped, if enough are left.
+//  3. A spike counts only up to the size that recurs in several workers. The code's own do.
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace benchdock::host {
+
+/// One timed slice.
+struct Turn {
+  double time_ns = 0;
+  double iterations = 0;
+  bool is_disturbed = false;
+  // The untimed iterations before it, where their time is known: a rare cost may fall in them.
+  double rewarm_ns = 0;
+  double rewarm_iterations = 0;
+};
+
+using Turns = std::vector<Turn>;
+
+/// One instance's worker in each round; empty for a round that it sat out.
+using Series = std::vector<Turns>;
+
+/// For the workers of one round. They are treated alike: if one kept its disturbed slices and
+/// another did not, the load would pass for a difference.
+void drop_disturbed(std::span<Turns* const> round);
+
+/// None of the workers may be empty.
+std::vector<double> worker_means(std::span<Turns const* const> workers);
+
+/// Of the rounds that it took part in.
+std::vector<double> worker_means(Series const& series);
+
+}  // namespace benchdock::host
