@@ -1,0 +1,2 @@
+add_subdirectory(gpu_timer)
+add_subdirectory(streams)
