@@ -1,0 +1,40 @@
+// How pipelines and the plugins built on them fail.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <exception>
+#include <stdexcept>
+
+namespace pipeline {
+
+struct Error : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+template <class... Arguments>
+[[noreturn, gnu::cold, gnu::noinline]] void fail(fmt::format_string<Arguments...> format,
+                                                 Arguments&&... arguments) {
+  throw Error(fmt::vformat(format, fmt::make_format_args(arguments...)));
+}
+
+/// An error that starts with `what`, unless the value is in the range.
+inline void check_setting(char const* what, std::int64_t value, std::int64_t least,
+                          std::int64_t greatest = INT64_MAX) {
+  if (value < least) fail("{}: expected at least {}, got {}", what, least, value);
+  if (value > greatest) fail("{}: expected at most {}, got {}", what, greatest, value);
+}
+
+/// What `action` throws, if anything.
+template <class Action>
+std::exception_ptr attempt(Action action) {
+  try {
+    action();
+    return nullptr;
+  } catch (...) {
+    return std::current_exception();
+  }
+}
+
+}  // namespace pipeline

@@ -1,0 +1,66 @@
+// Opening, saving and resuming, and pulling one element at a time.
+#include "common/pipeline/stream.hpp"
+
+#include "common/pipeline/stats.hpp"
+#include "common/random/philox.hpp"
+
+namespace pipeline {
+
+Options Options::in_pass(std::int64_t index) const {
+  Options inner = *this;
+  if (index != 0) inner.pass = philox::block(pass, static_cast<std::uint64_t>(index)).pair(0);
+  return inner;
+}
+
+Stream::Stream(Definition definition, Open open)
+    : shared_(
+          std::make_shared<std::pair<Definition, Open>>(std::move(definition), std::move(open))) {
+  if (spec().empty()) fail("{}: expected elements of at least one part", shared_->first.name);
+}
+
+std::unique_ptr<Cursor> Stream::open(Options const& options) const {
+  auto cursor = shared_->second(*this, options);
+  return options.stats != nullptr ? options.stats->record(std::move(cursor)) : std::move(cursor);
+}
+
+std::string describe(Stream const& stream) {
+  auto const& inputs = stream.definition().inputs;
+  std::string text = stream.definition().name;
+  if (inputs.size() == 1) return text + " <- " + describe(inputs[0]);
+  for (auto const& input : inputs) text += " {" + describe(input) + "}";
+  return text;
+}
+
+void Cursor::pull_block(void* const* columns, std::int64_t& filled, std::int64_t wanted) {
+  pull_each(columns, filled, wanted);
+}
+
+void Cursor::pull_each(void* const* columns, std::int64_t& filled, std::int64_t wanted) {
+  std::size_t const width = stream_.width();
+  element_.resize(width);
+  for (Tensor* const parts = element_.data(); filled < wanted && next(parts); ++filled) {
+    for (std::size_t i = 0; i < width; ++i) parts[i].write_to(columns[i], filled);
+  }
+}
+
+std::string identity(Stream const& stream, Options const& options) {
+  return fmt::format("{} in pass {} of {}", to_string(stream.spec()), options.pass,
+                     describe(stream));
+}
+
+std::string checkpoint(Cursor& cursor) {
+  Writer writer;
+  cursor.save(writer);
+  return seal(identity(cursor.stream(), cursor.options()), writer.bytes());
+}
+
+std::unique_ptr<Cursor> resume(Stream const& stream, std::string_view checkpoint,
+                               Options const& options) {
+  Reader reader(unseal(identity(stream, options), checkpoint));
+  auto cursor = stream.open(options);
+  cursor->restore(reader);
+  Reader::require(reader.is_spent());
+  return cursor;
+}
+
+}  // namespace pipeline
