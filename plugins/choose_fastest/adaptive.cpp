@@ -1,0 +1,165 @@
+// The policy `adaptive`: races of short trials, with a long run of the winner between them.
+//
+// A race goes in rounds, in which each branch that is left has one trial, in random order. After a
+// round, a branch is dropped if its mean is above the lowest by three standard errors. One stall
+// raises a mean by about one standard error, so it cannot have a branch dropped.
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "choose_fastest/chooser.hpp"
+#include "common/random/philox.hpp"
+
+namespace choose_fastest {
+namespace {
+
+constexpr double standard_errors = 3;
+/// Fewer samples say too little of their spread.
+constexpr double least_samples = 4;
+/// Branches that are not told apart by then are close, or met a stall.
+constexpr std::int64_t most_rounds = 5;
+/// A run over the race before it. 49 would give 2%, if all of a race's overhead were timed.
+constexpr double run_to_race = 64;
+
+/// One branch's samples in this race, in nanoseconds.
+struct Tally {
+  double count = 0;
+  double sum = 0;
+  double squares = 0;
+  double worst_trial = 0;  // Its mean.
+  bool is_dropped = false;
+
+  double mean() const { return sum / count; }
+  double variance_of_mean() const {
+    return std::max(squares / count - mean() * mean(), 0.0) / (count - 1);
+  }
+};
+
+class Adaptive final : public Chooser {
+ public:
+  Adaptive(std::int64_t branches, std::int64_t unit, std::uint64_t seed)
+      : unit_(unit), seed_(seed), tallies_(branches) {}
+
+  Turn next_turn() override {
+    if (waiting_.empty() && rounds_ > 0) {
+      if (auto const winner = judge()) return start_run(*winner);
+    }
+    if (waiting_.empty()) start_round();
+    auto const branch = waiting_.back();
+    waiting_.pop_back();
+    return {branch};
+  }
+
+  void record(std::int64_t branch, Timings const& timings, Duration ending) override {
+    race_time_ += std::accumulate(timings.begin(), timings.end(), ending);
+    longest_ = std::max(longest_, std::ranges::max(timings));
+
+    auto& tally = tallies_[branch];
+    Tally const before = tally;
+    // The first sample holds the cost of starting, which a long run does not have.
+    auto const length = std::ssize(timings);
+    for (auto first = length > unit_ ? unit_ : 0; first + unit_ <= length; first += unit_) {
+      double const sample =
+          std::accumulate(&timings[first], &timings[first] + unit_, Duration()).count();
+      tally.count += 1;
+      tally.sum += sample;
+      tally.squares += sample * sample;
+    }
+    tally.worst_trial =
+        std::max(tally.worst_trial, (tally.sum - before.sum) / (tally.count - before.count));
+  }
+
+  void save(pipeline::Writer& writer) const override {
+    for (auto const number : {chosen_, rounds_, draws_, std::ssize(waiting_)})
+      writer.integer(number);
+    for (auto const branch : waiting_) writer.integer(branch);
+    for (auto const time : {race_time_, longest_}) writer.real(time.count());
+    for (auto const& tally : tallies_) {
+      for (auto const number : {tally.count, tally.sum, tally.squares, tally.worst_trial})
+        writer.real(number);
+      writer.integer(tally.is_dropped ? 1 : 0);
+    }
+  }
+
+  void restore(pipeline::Reader& reader) override {
+    auto const branches = std::ssize(tallies_);
+    chosen_ = reader.integer(-1, branches - 1);
+    rounds_ = reader.integer(0, most_rounds);
+    draws_ = reader.integer();
+    waiting_.resize(reader.integer(0, branches));
+    for (auto& branch : waiting_) branch = reader.integer(0, branches - 1);
+    for (auto* const time : {&race_time_, &longest_}) *time = Duration(reader.real());
+    for (auto& tally : tallies_) {
+      tally = {reader.real(), reader.real(), reader.real(), reader.real(), reader.flag()};
+    }
+    pipeline::Reader::require(!std::ranges::all_of(tallies_, &Tally::is_dropped));
+  }
+
+ private:
+  void start_round() {
+    ++rounds_;
+    for (std::int64_t branch = 0; branch < std::ssize(tallies_); ++branch) {
+      if (tallies_[branch].is_dropped) continue;
+      waiting_.push_back(branch);
+      std::swap(waiting_.back(),
+                waiting_[philox::block(seed_, draws_++).pair(0) % waiting_.size()]);
+    }
+  }
+
+  template <class Cost>
+  std::int64_t lowest(Cost cost) const {
+    auto const key = [&](Tally const& tally) { return std::pair(tally.is_dropped, cost(tally)); };
+    return std::ranges::min_element(tallies_, {}, key) - tallies_.begin();
+  }
+
+  /// After a round: drops the branches that are shown to be worse, and gives the winner if any.
+  std::optional<std::int64_t> judge() {
+    auto const leader = lowest([](Tally const& tally) { return tally.mean(); });
+    auto const& best = tallies_[leader];
+    for (auto& tally : tallies_) {
+      double const error = std::sqrt(tally.variance_of_mean() + best.variance_of_mean());
+      tally.is_dropped |=
+          best.count >= least_samples && tally.mean() - best.mean() > standard_errors * error;
+    }
+    if (std::ranges::count(tallies_, false, &Tally::is_dropped) == 1) return leader;
+    if (rounds_ < most_rounds) return std::nullopt;
+    // Each one's worst trial is left out, in case that held a stall.
+    return lowest(
+        [](Tally const& tally) { return tally.mean() * most_rounds - tally.worst_trial; });
+  }
+
+  Turn start_run(std::int64_t winner) {
+    chosen_ = winner;
+    Turn run{winner, false};
+    if (tallies_.size() > 1) {
+      // Without the longest timing, so that a stall does not put the next race off.
+      run.duration = std::max(race_time_ - longest_, Duration(1)) * run_to_race;
+      double const outputs =
+          run.duration.count() * static_cast<double>(unit_) / tallies_[winner].mean();
+      run.outputs =
+          outputs < 1e15 ? static_cast<std::int64_t>(outputs) + 1 : std::int64_t{1} << 10U;
+    }
+    std::ranges::fill(tallies_, Tally());
+    rounds_ = 0;
+    race_time_ = longest_ = {};
+    return run;
+  }
+
+  std::int64_t unit_;
+  std::uint64_t seed_;
+  std::vector<Tally> tallies_;
+  std::vector<std::int64_t> waiting_;  // For their trial in this round.
+  std::int64_t rounds_ = 0;
+  std::int64_t draws_ = 0;
+  Duration race_time_{};
+  Duration longest_{};
+};
+
+}  // namespace
+
+std::unique_ptr<Chooser> make_adaptive(std::int64_t branches, std::int64_t unit,
+                                       std::uint64_t seed) {
+  return std::make_unique<Adaptive>(branches, unit, seed);
+}
+
+}  // namespace choose_fastest

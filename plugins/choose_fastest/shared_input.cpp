@@ -1,0 +1,106 @@
+// Counts what a branch takes, and saves the input at the same moment as the branch.
+#include "choose_fastest/shared_input.hpp"
+
+#include <algorithm>
+
+namespace choose_fastest {
+
+using namespace pipeline;
+
+namespace {
+
+constexpr std::int64_t no_limit = INT64_MAX;
+
+}  // namespace
+
+class SharedInput::View final : public Cursor {
+ public:
+  View(Stream const& stream, Options const& options, std::weak_ptr<SharedInput> const& input)
+      : Cursor(stream, options), shared_(input.lock()) {
+    if (!shared_) fail("a branch may open its input only when its own result is opened or read");
+    if (shared_->was_opened_.exchange(true)) fail("a branch may open its input only once");
+  }
+
+  bool next(Tensor* parts) override {
+    if (shared_->room() == 0 || !shared_->input_->next(parts)) return false;
+    ++shared_->taken_;
+    return true;
+  }
+
+  // A branch that reads ahead stands still only while it saves its own input.
+  void save(Writer& /*writer*/) override { shared_->take_snapshot(); }
+  void restore(Reader& /*reader*/) override {}
+
+ private:
+  // Passed on whole, so that a branch that batches pays nothing here for each element.
+  void pull_each(void* const* columns, std::int64_t& filled, std::int64_t wanted) override {
+    auto const before = filled;
+    shared_->input_->pull(columns, filled, filled + std::min(wanted - filled, shared_->room()));
+    shared_->taken_ += filled - before;
+  }
+
+  void pull_block(void* const* columns, std::int64_t& filled, std::int64_t wanted) override {
+    View::pull_each(columns, filled, wanted);
+  }
+
+  std::shared_ptr<SharedInput> shared_;
+};
+
+SharedInput::SharedInput(Stream const& input, Options const& options, std::int64_t share)
+    : stop_{options.stop},
+      input_(input.open({options.optimize, options.pass, options.stats, &stop_})),
+      share_(share) {}
+
+Stream SharedInput::view(Spec spec, std::weak_ptr<SharedInput> input) {
+  return make_stream<View>({"view", std::move(spec)}, std::move(input));
+}
+
+void SharedInput::begin_turn(bool is_one_share) {
+  taken_ = 0;
+  limit_ = is_one_share ? share_ : no_limit;
+  is_closing_.store(false, std::memory_order_relaxed);
+  was_opened_.store(false, std::memory_order_release);
+}
+
+std::int64_t SharedInput::room() {
+  if (is_closing_.load(std::memory_order_relaxed) && limit_ == no_limit) [[unlikely]] {
+    limit_ = taken_ + (share_ - taken_ % share_) % share_;
+  }
+  return limit_ - taken_;
+}
+
+bool SharedInput::has_more() { return input_->next(Tuple(input_->stream().width()).data()); }
+
+void SharedInput::take_snapshot() {
+  auto& writer = snapshot_.emplace();
+  input_->save(writer);
+  writer.integer(taken_);
+  writer.integer(limit_);
+}
+
+void SharedInput::save(Writer& writer, Cursor* branch) {
+  snapshot_.reset();
+  Writer state;
+  if (branch != nullptr) branch->save(state);
+  if (!snapshot_) take_snapshot();
+  writer.text(snapshot_->bytes());
+  writer.integer(is_closing_ ? 1 : 0);
+  writer.integer(was_opened_ ? 1 : 0);
+  writer.text(state.bytes());
+}
+
+void SharedInput::restore(Reader& reader, std::function<Cursor*()> const& open_branch) {
+  Reader snapshot(reader.text());
+  input_->restore(snapshot);
+  taken_ = snapshot.integer();
+  limit_ = snapshot.integer(taken_, no_limit);
+  is_closing_ = reader.flag();
+  bool const was_opened = reader.flag();
+  Reader state(reader.text());
+  was_opened_ = false;
+  if (auto* const branch = open_branch()) branch->restore(state);
+  if (was_opened) was_opened_ = true;
+  Reader::require(snapshot.is_spent() && state.is_spent());
+}
+
+}  // namespace choose_fastest

@@ -1,0 +1,19 @@
+// The statistical test that a resampler's output must pass.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace resampling {
+
+/// How often each class occurs. The labels are in range.
+std::vector<double> histogram(std::span<std::int64_t const> labels, std::size_t classes);
+
+/// The first class whose share is more than `errors` standard errors from that of its weight, or
+/// nothing. A class of weight 0 must not occur.
+std::string find_wrong_share(std::span<std::int64_t const> labels, std::span<double const> weights,
+                             double errors);
+
+}  // namespace resampling

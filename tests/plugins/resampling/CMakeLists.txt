@@ -1,0 +1,1 @@
+add_test_program(resampling_test SOURCES resample_test.cpp LIBRARIES pipeline_testing resampling_core)
