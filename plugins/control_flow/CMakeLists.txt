@@ -1,0 +1,14 @@
+add_library(control_flow_core STATIC
+  graph/builder.cpp graph/control.cpp
+  kernels/fused.cpp kernels/layout.cpp kernels/loops.cpp
+  executors/compiled.cpp executors/compiler.cpp executors/dataflow.cpp executors/executor.cpp
+  executors/inter_op.cpp executors/lowering.cpp executors/map_fn.cpp executors/node.cpp
+  executors/regions.cpp executors/single_threaded.cpp executors/tasks.cpp
+  workloads.cpp)
+target_link_libraries(control_flow_core PUBLIC pipeline PRIVATE TBB::tbb)
+# Half of oneTBB is in its headers; instrumenting only that half would report false races.
+set_source_files_properties(executors/tasks.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+
+add_bundled_plugin(control_flow SOURCES cases.cpp control_ops.cpp plugin.cpp small_ops.cpp
+                   LIBRARIES control_flow_core bridge)
+set_target_properties(control_flow control_flow_core PROPERTIES UNITY_BUILD ON)

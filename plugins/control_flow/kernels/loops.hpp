@@ -1,0 +1,26 @@
+// The inner loops of the element-wise ops.
+#pragma once
+
+#include "control_flow/graph/graph.hpp"
+
+namespace control_flow {
+
+/// Which operand, if any, is one number for all the elements.
+enum class Single { neither, x, y };
+
+/// `out` may be an operand. An op with one operand ignores `y` and `single`.
+using Loop = void (*)(void const* x, void const* y, void* out, std::size_t count, Single single);
+
+/// Null if the op does not serve that dtype. Only a cast looks at `to`.
+Loop find_loop(Op op, DType from, DType to);
+
+inline Loop find_loop(Graph const& graph, Node const& node) {
+  return find_loop(node.op, graph.types[node.inputs[0]].dtype, graph.types[node.outputs[0]].dtype);
+}
+
+/// Copies past the caches where the processor can, which spares it from reading the target first.
+/// Call `finish_streaming` before another thread reads the bytes.
+void stream_copy(void* to, void const* from, std::size_t bytes);
+void finish_streaming();
+
+}  // namespace control_flow
