@@ -1,3 +1,5 @@
 add_subdirectory(accumulate_n)
 add_subdirectory(truncated_normal)
 add_subdirectory(gpu_verdicts)
+add_subdirectory(resampling)
+add_subdirectory(control_flow)

@@ -20,7 +20,7 @@ target_compile_definitions(benchdock_host PRIVATE
 
 # Each folder compiles as one unit, which takes a fifth of the time.
 set_target_properties(benchdock_host PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-set(folders base call catalog cli manifest measure plan report results runtime stats worker)
+set(folders base call catalog cli manifest measure plan report results runtime stats streams worker)
 foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   target_sources(benchdock_host PRIVATE ${sources})

@@ -2,6 +2,7 @@
 #include "call/request.hpp"
 
 #include "base/error.hpp"
+#include "base/escape.hpp"
 #include "base/text.hpp"
 #include "call/arguments.hpp"
 #include "call/npy.hpp"
@@ -9,6 +10,7 @@
 #include "runtime/call.hpp"
 #include "runtime/convert.hpp"
 #include "runtime/failure.hpp"
+#include "streams/drain.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -34,9 +36,17 @@ HeldValue as_one_tensor(std::string const& name, HeldValue const& value) {
 
 /// An output's name, or NAME.N for one item of a list.
 HeldValue select_output(Named<HeldValue> const& outputs, std::string const& selector) {
+  if (auto const* const exact = find_named(outputs, selector)) return *exact;
   auto const dot = selector.find('.');
-  auto const& whole = *find_named(outputs, selector.substr(0, dot));
-  if (dot == std::string::npos) return whole;
+  auto const* const found = find_named(outputs, selector.substr(0, dot));
+  if (found == nullptr) {
+    std::vector<std::string> names;
+    for (auto const& output : outputs) names.push_back(output.first);
+    throw InputError("--out needs NAME=FILE.npy with one of " + join(names, ", ") + "; got " +
+                     in_quotes(selector));
+  }
+  auto const& whole = *found;
+  if (whole.kind() == BD_TENSOR && selector.substr(dot) == ".0") return whole;
   auto const count = list_items(whole.raw()).size();
   for (std::size_t i = 0; i < count; ++i) {
     if (selector.substr(dot + 1) == std::to_string(i)) return whole.item(i);
@@ -45,11 +55,27 @@ HeldValue select_output(Named<HeldValue> const& outputs, std::string const& sele
               ", counted from 0");
 }
 
-std::string deliver(bd_call& call, CallRequest const& request) {
+/// A stream is read now, and its parts take its place.
+Named<HeldValue> read_outputs(bd_call& call, std::optional<std::int64_t> take) {
   Named<HeldValue> outputs;
   for (auto const& slot : call.op().outputs) {
-    outputs.emplace_back(slot.name, HeldValue(call.output(slot.name), Elements::borrow));
+    HeldValue const value(call.output(slot.name), Elements::borrow);
+    if (value.kind() != BD_STREAM) {
+      outputs.emplace_back(slot.name,
+                           slot.is_tuple && value.raw().count == 1 ? value.item(0) : value);
+      continue;
+    }
+    try {
+      std::ranges::move(drain_stream(slot.name, value.raw(), take), std::back_inserter(outputs));
+    } catch (Error const& error) {
+      throw Error(error.status(), call.op().name + ": " + error.what());
+    }
   }
+  return outputs;
+}
+
+std::string deliver(bd_call& call, CallRequest const& request) {
+  auto const outputs = read_outputs(call, request.take);
   if (request.files.empty()) return outputs_as_json(outputs);
   // All are made ready first, so that a bad one leaves no file changed.
   Named<std::string> contents;

@@ -1,4 +1,6 @@
 // call.
+#include <benchdock/value.hpp>
+
 #include "base/console.hpp"
 #include "base/escape.hpp"
 #include "base/text.hpp"
@@ -49,7 +51,10 @@ Named<std::string> read_call_files(OpInfo const& op, std::vector<std::string> co
                        join(names_of(op.outputs), ", "));
     }
     auto const selector = is_named ? out.substr(0, equals) : op.outputs[0].name;
-    require_slot(op, op.outputs, "output", selector.substr(0, selector.find('.')));
+    // The parts of a stream have names of their own, which only the call can tell.
+    if (std::ranges::count(op.outputs, detail::kind_name(BD_STREAM), &SlotInfo::type) == 0) {
+      require_slot(op, op.outputs, "output", selector.substr(0, selector.find('.')));
+    }
     auto const path = resolve_path(is_named ? out.substr(equals + 1) : out).string();
     require_writable(path);
     if (std::ranges::any_of(files, [&](auto const& file) { return file.second == path; })) {

@@ -5,6 +5,7 @@
 
 #include "base/escape.hpp"
 #include "runtime/failure.hpp"
+#include "streams/extension.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -60,10 +61,26 @@ HeldValue element_of(AnyTensor const& tensor, std::size_t index) {
   return number;
 }
 
+/// Whether it is a list with a tensor in it, and so no nested lists of numbers.
+bool lists_tensors(bd_value const& value) {
+  return std::ranges::count(list_items(value), BD_TENSOR, &bd_value::kind) > 0;
+}
+
+/// Slices a tensor, or several side by side.
+HeldValue stream_from(HeldValue const& value) {
+  auto const& raw = value.raw();
+  if (raw.kind != BD_TENSOR && raw.kind != BD_LIST) raise_mismatch(raw, BD_STREAM);
+  auto const tensors =
+      convert(value, {.name = "tensors", .kind = BD_TENSOR, .is_list = true, .is_tuple = true});
+  return slice_tensors(list_items(tensors.raw()));
+}
+
 HeldValue convert_one(HeldValue const& value, std::int32_t kind) {
   auto const& raw = value.raw();
   if (kind == BD_NONE || raw.kind == kind) return value;
   if (kind == BD_TENSOR) return tensor_from_numbers(raw);
+  if (kind == BD_STREAM) return stream_from(value);
+  if (kind == BD_FUNCTION && raw.kind == BD_TEXT) return op_as_function(raw.as.text);
   if (raw.kind == BD_TENSOR && raw.as.tensor->ndim == 0 && kind <= BD_REAL) {
     return convert_one(element_of(*raw.as.tensor, 0), kind);
   }
@@ -96,6 +113,8 @@ HeldValue convert(HeldValue const& value, Slot const& slot) {
   std::optional<std::size_t> index;
   try {
     if (!slot.is_list) return convert_one(value, slot.kind);
+    if (slot.is_tuple && !lists_tensors(value.raw()))
+      return HeldValue::list({convert_one(value, slot.kind)});
     auto const fits = [&](bd_value const& item) { return item.kind == slot.kind; };
     if (value.kind() == BD_LIST && std::ranges::all_of(list_items(value.raw()), fits)) return value;
     auto items = items_for(value, slot.kind);

@@ -4,6 +4,7 @@
 #include "runtime/failure.hpp"
 #include "runtime/registration.hpp"
 #include "runtime/state.hpp"
+#include "streams/extension.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -31,7 +32,9 @@ bd_status concluding(bd_state* state, Body&& body) {
   return status;
 }
 
-void const* get_extension(char const* /*id*/) { return nullptr; }
+void const* get_extension(char const* id) {
+  return std::string_view(or_empty(id)) == BD_STREAMS_ID ? &streams_table() : nullptr;
+}
 
 void add_case_functions(bd_host& table) {
   table.parameter = [](bd_state* state, char const* name) {
@@ -125,7 +128,9 @@ bd_host make_host_table() {
 
 bd_host const& host_table() {
   static bd_host const table = make_host_table();
-  return table;
+  // The host makes and reads streams through the SDK, as a plugin does.
+  static auto const* const for_the_sdk = detail::host = &table;
+  return *for_the_sdk;
 }
 
 }  // namespace benchdock::host

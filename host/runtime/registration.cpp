@@ -113,6 +113,7 @@ void read_slots(bd_slot const* const* definitions, std::size_t count, std::vecto
         read_definition(definitions != nullptr ? definitions[i] : nullptr, "bd_slot");
     Slot slot{plain_name(given.name, "argument or output"), given.kind,
               (given.flags & BD_SLOT_LIST) != 0, (given.flags & BD_SLOT_OPTIONAL) != 0};
+    slot.is_tuple = (given.flags & BD_SLOT_TUPLE) != 0;
     if (find_by_name(slots, slot.name) != nullptr) raise_error(slot.name + " is repeated");
     if (slot.kind < BD_NONE || slot.kind > BD_FUNCTION)
       raise_error(slot.name + " is of an unknown kind");

@@ -17,6 +17,7 @@ struct Slot {
   bool is_list = false;
   bool is_optional = false;
   HeldValue fallback;
+  bool is_tuple = false;
 };
 
 struct Op {

@@ -148,10 +148,10 @@ void add_map_fn(bd::Plugin& plugin) {
               "Applies fn to each slice along the first axis, and stacks the results in order")
       .argument("fn", bd::kind::function,
                 "from one slice of each tensor; with no slices, it is called once on zeros")
-      .argument("elements", bd::kind::tensor.list(), "with one first axis")
+      .argument("elements", bd::kind::tensor.tuple(), "one or more, with one first axis")
       .argument("parallel_iterations", bd::kind::integer, "the most calls at once",
                 default_parallel_iterations)
-      .output("mapped", bd::kind::tensor.list(), "one for each of fn's results")
+      .output("mapped", bd::kind::tensor.tuple(), "one for each of fn's results")
       .default_impl("threaded")
       .validate([](bd::Arguments const& arguments) {
         check_parallel_iterations(arguments);

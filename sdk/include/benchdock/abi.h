@@ -132,7 +132,13 @@ typedef struct bd_case {
   void* user;
 } bd_case;
 
-enum { BD_SLOT_LIST = 1, BD_SLOT_OPTIONAL = 2 };
+enum {
+  BD_SLOT_LIST = 1,
+  BD_SLOT_OPTIONAL = 2,
+  /* A list of tensors that is mostly one: nested lists of numbers are taken as one tensor, and
+   * `benchdock call` shows a list of one as that tensor. Comes with BD_SLOT_LIST. */
+  BD_SLOT_TUPLE = 4
+};
 
 /* An argument or an output. The host converts what a caller gives: an integer to a real, numbers
  * and nested lists of them to a tensor, one item to a list. BD_NONE as `kind` takes anything. */

@@ -17,6 +17,8 @@ struct Kind {
 
   /// A list of them.
   constexpr Kind list() const { return {kind, flags | BD_SLOT_LIST}; }
+  /// A list of tensors that is mostly one: [[1, 2], [3, 4]] is one matrix, not two vectors.
+  constexpr Kind tuple() const { return {kind, flags | BD_SLOT_LIST | BD_SLOT_TUPLE}; }
   /// May be left out, and has no default.
   constexpr Kind optional() const { return {kind, flags | BD_SLOT_OPTIONAL}; }
 };

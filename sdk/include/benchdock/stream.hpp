@@ -106,7 +106,7 @@ class Stream : public detail::Reference<bd_stream, BD_STREAM> {
   template <class Step>
   Stream follow(Parts declared, std::int64_t count, Step step) const {
     return {std::move(declared), count, [input = *this, step = std::move(step)](Opening opening) {
-              return detail::Follower<Step>(input.open(opening), step);
+              return detail::Follower(input.open(opening), std::cref(step));
             }};
   }
 };

@@ -51,14 +51,14 @@ class Generator : public Position {
 template <class Step>
 class Follower {
  public:
-  Follower(Cursor input, Step const& step) : input_(std::move(input)), step_(step) {}
+  Follower(Cursor input, Step step) : input_(std::move(input)), step_(std::move(step)) {}
   auto next() { return step_(input_); }
   std::string save() { return input_.save(); }
   void restore(std::string_view checkpoint) { input_.restore(checkpoint); }
 
  private:
   Cursor input_;
-  Step const& step_;
+  Step step_;
 };
 
 }  // namespace benchdock::detail

@@ -1,0 +1,1 @@
+benchdock_add_plugin(control_flow_limits SOURCES limits.cpp LIBRARIES control_flow_core)

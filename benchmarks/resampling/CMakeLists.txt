@@ -1,0 +1,1 @@
+benchdock_add_plugin(resampling_limits SOURCES limits.cpp LIBRARIES resampling_core choose_fastest_core)
