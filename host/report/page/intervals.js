@@ -24,6 +24,8 @@ function captions(lines) {
       lines.forEach(({ name, remark, threshold = 0 }, i) => {
         const middle = y.getPixelForValue(i);
         const [from, one, to] = [1 / (1 + threshold), 1, 1 + threshold].map((at) => x.getPixelForValue(at));
+        ctx.fillStyle = themed("rule");
+        ctx.fillRect(left, middle - 0.5, right - left, 1);
         ctx.fillStyle = themed("band");
         ctx.fillRect(from, middle - 8, to - from, 16);
         ctx.fillStyle = themed("faint");

@@ -63,8 +63,9 @@ function contextSections(run) {
   const cells = (tag) => (texts) => texts.map((text) => element(tag, {}, text));
   const machine = ({ host, facts }) => element("figure", {}, element("h3", {}, host),
     facts.filter(([, value]) => value).map(([name, value]) => element("div", {}, marked("note", name), ` ${value}`)));
+  const distinct = [...grouped(run.machines, JSON.stringify).values()].map(([first]) => first);
   return [
-    section("machines", "Machines", "", paged(run.machines, 4, (page) =>
+    section("machines", "Machines", "", paged(distinct, 4, (page) =>
       element("div", { className: "columns" }, page.map(machine)))),
     run.plugins.length > 0 && section("plugins", "Plugins", "",
       plainTable(cells("th")(["plugin", "version", "compiler", "build id", "path"]), run.plugins.map(cells("td")))),
