@@ -23,7 +23,8 @@ struct CaseInfo {
   std::string name;  // plugin/case
   std::string doc;
   std::vector<ParamInfo> params;
-  std::string op;  // whose implementations are its variants
+  std::string op;                           // whose implementations are its variants
+  std::vector<std::vector<Scalar>> points;  // of its first parameters; none for all combinations
 };
 
 struct SlotInfo {
@@ -90,6 +91,7 @@ void fields(CaseInfo& value, auto&& field) {
   field("name", value.name);
   field("doc", value.doc);
   field("params", value.params);
+  field("points", value.points);
   field("op", value.op);
 }
 

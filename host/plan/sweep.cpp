@@ -55,6 +55,7 @@ class SweepMaker {
   Sweep make(std::vector<Field> const& sets) {
     sweep_.values = assign(entry_.params);
     for (auto const& point : entry_.points) add_point(*point);
+    if (sweep_.points.empty()) add_declared_points();
     if (sweep_.points.empty()) sweep_.points.emplace_back();
     for (std::size_t i = 0; i < info_.params.size(); ++i) {
       sweep_.values.try_emplace(i, info_.params[i].values);
@@ -97,6 +98,18 @@ class SweepMaker {
       }
     }
     sweep_.points.push_back(assign(point.fields));
+  }
+
+  /// Without the parameters that the entry gives values for.
+  void add_declared_points() {
+    std::set<Assignment> seen;
+    for (auto const& declared : info_.points) {
+      Assignment point;
+      for (std::size_t i = 0; i < declared.size(); ++i) {
+        if (!sweep_.values.contains(i)) point[i] = {declared[i]};
+      }
+      if (seen.insert(point).second) sweep_.points.push_back(std::move(point));
+    }
   }
 
   void choose_ranked() {

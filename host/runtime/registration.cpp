@@ -86,6 +86,24 @@ std::optional<Scalar> read_bound(bd_value const& bound) {
   return as_scalar(bound);
 }
 
+std::vector<Scalar> read_point(bd_value const& point, std::vector<ParamInfo> const& params) {
+  std::vector<Scalar> values;
+  for (auto const& item : list_items(point)) {
+    if (values.size() == params.size())
+      raise_error("a point has more values than there are parameters");
+    auto const& param = params[values.size()];
+    auto value = as_scalar(item);
+    if (item.kind == BD_INTEGER && std::holds_alternative<double>(param.values[0])) {
+      value = static_cast<double>(item.as.integer);
+    }
+    if (std::ranges::count(param.values, value) == 0) {
+      raise_error("a point has a value that is not among those of the parameter " + param.name);
+    }
+    values.push_back(*value);
+  }
+  return values;
+}
+
 ParamInfo read_param(bd_param const* definition) {
   auto const given = read_definition(definition, "bd_param");
   ParamInfo param{.name = plain_name(given.name, "parameter"),
@@ -145,6 +163,9 @@ void register_case(bd_plugin& plugin, bd_case const* definition) {
       }
       info.params.push_back(std::move(param));
     }
+    HeldValue const points(given.points, Elements::borrow);
+    for (auto const& point : list_items(points.raw()))
+      info.points.push_back(read_point(point, info.params));
     if (std::ranges::count_if(info.params, &ParamInfo::is_variants) + !info.op.empty() > 1) {
       raise_error("only one parameter can be the variants; declare the others with param()");
     }

@@ -130,6 +130,9 @@ typedef struct bd_case {
   char const* op; /* an op whose implementations are the variants, as `impl`; or NULL */
   bd_status (*run)(void* user, bd_state* state);
   void* user;
+  /* BD_NONE to run every combination of values by default. Or a list of those to run, each a list
+   * with one of the values of each of the first parameters. */
+  bd_value points;
 } bd_case;
 
 enum {

@@ -52,6 +52,13 @@ class Case {
     return *this;
   }
 
+  /// Runs only the given combinations by default. Each has a value for each of the first
+  /// parameters, in their order; those after them are swept.
+  Case& point(Values const& values) {
+    points_.push_back(values.list());
+    return *this;
+  }
+
   /// Limits the last parameter, a number. Both ends are included.
   Case& bounds(Value const& minimum, Value const& maximum = {}) {
     if (auto* const last = last_param("bounds")) {
@@ -106,6 +113,7 @@ class Case {
                         p.others.raw(), p.minimum.raw(), p.maximum.raw()});
       pointers.push_back(&params.back());
     }
+    Value const points = points_.empty() ? Value() : Value(points_);
     bd_case const definition{sizeof(bd_case),
                              name_.c_str(),
                              doc_.c_str(),
@@ -113,7 +121,8 @@ class Case {
                              pointers.size(),
                              op_.empty() ? nullptr : op_.c_str(),
                              run_,
-                             user_};
+                             user_,
+                             points.raw()};
     detail::succeeded(detail::host->add_case(plugin, &definition));
   }
 
@@ -121,6 +130,7 @@ class Case {
   std::string doc_;
   std::string op_;
   std::vector<Param> params_;
+  std::vector<Value> points_;
   bd_status (*run_)(void*, bd_state*) = nullptr;
   void* user_ = nullptr;
 };
