@@ -20,7 +20,7 @@ target_compile_definitions(benchdock_host PRIVATE
 
 # Each folder compiles as one unit, which takes a fifth of the time.
 set_target_properties(benchdock_host PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-set(folders base call catalog cli manifest measure plan report results runtime stats streams worker)
+set(folders base call catalog cli cluster manifest measure plan report results runtime stats streams worker)
 foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   target_sources(benchdock_host PRIVATE ${sources})
@@ -47,11 +47,13 @@ set_target_properties(benchdock PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BI
 set(share ${PROJECT_BINARY_DIR}/share)
 file(MAKE_DIRECTORY ${share}/benchdock)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/manifests ${share}/benchdock/manifests SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/sdk/templates ${share}/benchdock/templates SYMBOLIC)
 
 if(BENCHDOCK_INSTALL)
   install(TARGETS benchdock RUNTIME DESTINATION bin)
   install(TARGETS benchdock_count_allocations LIBRARY DESTINATION lib/benchdock)
-  install(DIRECTORY ${PROJECT_SOURCE_DIR}/manifests DESTINATION share/benchdock)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/manifests ${PROJECT_SOURCE_DIR}/sdk/templates
+          DESTINATION share/benchdock)
 
   # What the program writes from its own tables. A cross build cannot run it.
   function(install_generated kind file)

@@ -1,6 +1,7 @@
 // The table of commands and their flags.
 #include "cli/commands.hpp"
 
+#include "cli/cluster.hpp"
 #include "cli/options.hpp"
 
 namespace benchdock::host {
@@ -54,13 +55,13 @@ std::vector<Command> make_commands() {
        "A MANIFEST is a YAML file, or the name of a bundled one, such as quick. Flags beat an "
        "entry's "
        "settings, which beat the manifest's.",
-       {selection, running, settings_flags()},
+       {selection, running, cluster_flags(), settings_flags()},
        run_command},
       {"check",
        "[MANIFEST...]",
        "Run every instance once, for its check alone",
        "",
-       {selection, running, settings_flags()},
+       {selection, running, cluster_flags(), settings_flags()},
        check_command},
       {"compare",
        "[LABEL=]BUILD [LABEL=]BUILD...",
@@ -70,6 +71,7 @@ std::vector<Command> make_commands() {
        {{"Manifests", {{"manifest", "FILE", "select and configure the cases", true}}},
         selection,
         running,
+        cluster_flags(),
         settings_flags()},
        compare_command},
       {"list",
@@ -108,6 +110,19 @@ std::vector<Command> make_commands() {
        "is read too.",
        {{"Output", {format, {"out", "FILE", "write the report here, not to standard output"}}}},
        report_command},
+      {"merge",
+       "RESULTS...",
+       "Join the results of shards into one file",
+       "A shard that is missing, repeated, or from another plan or build is named. The merged file "
+       "is then not marked complete, and the exit code is 1.",
+       {{"Output", {{"out", "FILE", "the merged results file"}}}},
+       merge_command},
+      {"new",
+       "NAME",
+       "Make a working plugin project in ./NAME",
+       "It never overwrites a file.",
+       {{"Project", {{"language", "LANGUAGE", "cpp (the default), c or cuda"}}}},
+       new_command},
       {"validate",
        "PLUGIN_FILE",
        "Tell what is wrong with a plugin, and how to mend it",

@@ -12,6 +12,8 @@ int list_command(Invocation const& invocation);
 int describe_command(Invocation const& invocation);
 int call_command(Invocation const& invocation);
 int report_command(Invocation const& invocation);
+int merge_command(Invocation const& invocation);
+int new_command(Invocation const& invocation);
 int validate_command(Invocation const& invocation);
 int generate_command(Invocation const& invocation);
 

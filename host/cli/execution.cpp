@@ -32,30 +32,8 @@ void require_allowed_cpus(Plan const& plan) {
   }
 }
 
-/// Throws InputError unless the earlier results are of this very plan and these very builds.
 void resume_from(Results earlier, Workbench& workbench, Results& results) {
-  auto const refuse = [](std::string const& reason) {
-    throw InputError("cannot resume: " + reason +
-                     " since those results were saved; run without --resume to start again");
-  };
-  auto const shard_of = [](Results const& run) {
-    return run.shard ? std::pair(run.shard->index, run.shard->count) : std::pair(0L, 0L);
-  };
-  if (earlier.mode != results.mode || earlier.sides != results.sides ||
-      shard_of(earlier) != shard_of(results)) {
-    refuse("the command has changed");
-  }
-  for (auto const& before : earlier.context.plugins) {
-    std::size_t const side = std::ranges::find(results.sides, before.side) - results.sides.begin();
-    if (side >= workbench.side_count() ||
-        workbench.catalog(side).index().find(before.name) == nullptr) {
-      refuse("the plan has changed: the plugin " + before.name + " has gone");
-    }
-    auto const now = record_of(workbench.catalog(side).load(before.name), before.side);
-    if (auto const difference = build_difference(before, now)) refuse(*difference);
-  }
-  if (earlier.plan != results.plan)
-    refuse("the plan (its instances or their settings) has changed");
+  require_resumable(earlier, workbench, results);
   if (earlier.context.cpu != results.context.cpu) {
     results.warnings.push_back("the earlier part of this run was measured on another CPU, " +
                                earlier.context.cpu);
@@ -184,6 +162,11 @@ int execute(Plan const& plan, Workbench& workbench, Invocation const& invocation
 
   auto const stopped =
       exit_code_after([&] { Execution(plan, workbench, results, in_process).run(recorder); });
+  return conclude_run(results, recorder, invocation, stopped);
+}
+
+int conclude_run(Results const& results, std::optional<Recorder>& recorder,
+                 Invocation const& invocation, int stopped) {
   // Each is tried whatever became of the other, so that the results end up somewhere.
   auto const saving = exit_code_after([&] {
     if (recorder && (stopped != exit_failed || !results.results.empty())) recorder->finish(results);
@@ -196,6 +179,31 @@ int execute(Plan const& plan, Workbench& workbench, Invocation const& invocation
   }
   auto const trouble = std::max({stopped, saving, printing});
   return trouble != exit_ok ? trouble : exit_code(results);
+}
+
+void require_resumable(Results const& earlier, Workbench& workbench, Results const& results) {
+  auto const refuse = [](std::string const& reason) {
+    throw InputError("cannot resume: " + reason +
+                     " since those results were saved; run without --resume to start again");
+  };
+  auto const shard_of = [](Results const& run) {
+    return run.shard ? std::pair(run.shard->index, run.shard->count) : std::pair(0L, 0L);
+  };
+  if (earlier.mode != results.mode || earlier.sides != results.sides ||
+      shard_of(earlier) != shard_of(results)) {
+    refuse("the command has changed");
+  }
+  for (auto const& before : earlier.context.plugins) {
+    std::size_t const side = std::ranges::find(results.sides, before.side) - results.sides.begin();
+    if (side >= workbench.side_count() ||
+        workbench.catalog(side).index().find(before.name) == nullptr) {
+      refuse("the plan has changed: the plugin " + before.name + " has gone");
+    }
+    auto const now = record_of(workbench.catalog(side).load(before.name), before.side);
+    if (auto const difference = build_difference(before, now)) refuse(*difference);
+  }
+  if (earlier.plan != results.plan)
+    refuse("the plan (its instances or their settings) has changed");
 }
 
 }  // namespace benchdock::host

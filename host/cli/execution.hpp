@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/workbench.hpp"
+#include "results/recorder.hpp"
 
 namespace benchdock::host {
 
@@ -11,5 +12,13 @@ Results begin_results(Plan const& plan, Workbench const& workbench, Invocation c
 
 /// Honours --out, --resume, --in-process and --format. Returns the exit code.
 int execute(Plan const& plan, Workbench& workbench, Invocation const& invocation, Results results);
+
+/// Saves and prints the results, and returns the exit code. `stopped` is that of whatever cut the
+/// run short, or 0.
+int conclude_run(Results const& results, std::optional<Recorder>& recorder,
+                 Invocation const& invocation, int stopped);
+
+/// Throws InputError unless the earlier results are of this very plan and these very builds.
+void require_resumable(Results const& earlier, Workbench& workbench, Results const& results);
 
 }  // namespace benchdock::host

@@ -3,9 +3,11 @@
 
 #include "base/console.hpp"
 #include "base/escape.hpp"
+#include "cli/cluster.hpp"
 #include "cli/commands.hpp"
 #include "cli/execution.hpp"
 #include "cli/options.hpp"
+#include "cluster/shard.hpp"
 #include "results/recorder.hpp"
 #include "results/summary.hpp"
 #include "results/unpaired.hpp"
@@ -34,14 +36,20 @@ int plan_and_execute(Invocation const& invocation, Mode mode,
 
   Problems problems;
   auto const selection = read_selection(invocation, manifests, problems);
+  auto const spread = read_spread(invocation, selection.manifest, problems);
   Workbench workbench(invocation, general_settings(selection), builds);
-  auto const plan = workbench.plan(selection, problems);
+  auto plan = workbench.plan(selection, problems);
+  if (spread.shard) plan = take_shard(std::move(plan), *spread.shard, spread.balance);
   if (invocation.has("dry-run")) {
     std::ranges::for_each(workbench.warnings(), print_warning);
     print_ids(plan);
     return exit_ok;
   }
-  return execute(plan, workbench, invocation, begin_results(plan, workbench, invocation, mode));
+  auto results = begin_results(plan, workbench, invocation, mode);
+  results.shard = spread.shard;
+  if (spread.slurm_shards)
+    return execute_on_slurm(plan, workbench, invocation, spread, std::move(results));
+  return execute(plan, workbench, invocation, std::move(results));
 }
 
 std::vector<BuildPath> read_builds(std::vector<std::string> const& words) {
@@ -73,7 +81,8 @@ bool is_results_file(BuildPath const& build) {
 }
 
 int compare_files(Invocation const& invocation, std::vector<BuildPath> const& builds) {
-  for (char const* const flag : {"set", "plugin", "resume", "dry-run"}) {
+  for (char const* const flag :
+       {"set", "plugin", "resume", "dry-run", "shard", "slurm", "balance"}) {
     if (invocation.has(flag))
       throw InputError(std::string("--") + flag + " does not apply to saved results");
   }

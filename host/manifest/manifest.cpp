@@ -18,6 +18,7 @@ constexpr ManifestKey manifest_table[] = {
     {"settings", "settings for every entry"},
     {"plugins", "further plugins, by name or by a path from this file"},
     {"include", "manifests whose plugins, settings and benchmarks come first"},
+    {"slurm", "what --slurm asks of sbatch"},
     {"version", "the manifest format: 1"},
 };
 
@@ -122,6 +123,10 @@ class ManifestReader {
     for_each(keys["benchmarks"],
              [&](NodePtr const& item) { manifest.entries.push_back(read_entry(item, problems_)); });
 
+    keys.read("slurm", [&](NodePtr const& value) {
+      manifest.slurm = layered_slurm(manifest.slurm, read_slurm_options(*value, problems_));
+    });
+
     Overrides own;
     keys.read("settings", [&](NodePtr const& value) { own = read_settings(*value, problems_); });
     for (auto& entry : manifest.entries) {
@@ -186,6 +191,7 @@ void append(Manifest& manifest, Manifest more) {
   std::ranges::move(more.plugins, std::back_inserter(manifest.plugins));
   std::ranges::move(more.entries, std::back_inserter(manifest.entries));
   manifest.settings = layered(manifest.settings, more.settings);
+  manifest.slurm = layered_slurm(manifest.slurm, more.slurm);
 }
 
 }  // namespace benchdock::host

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "manifest/settings.hpp"
+#include "manifest/slurm_options.hpp"
 
 namespace benchdock::host {
 
@@ -28,6 +29,7 @@ struct Manifest {
   std::vector<NodePtr> plugins;
   Overrides settings;
   std::vector<Entry> entries;
+  SlurmOptions slurm;
 };
 
 struct ManifestKey {

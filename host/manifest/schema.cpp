@@ -49,6 +49,16 @@ Json settings_schema() {
   return closed_map(properties);
 }
 
+Json slurm_schema() {
+  Json properties;
+  for (auto const& key : slurm_keys()) {
+    auto& property = properties[std::string(key.name)] =
+        shape_of(key.name == "options" ? "LIST" : key.value_name);
+    property["description"] = key.doc;
+  }
+  return closed_map(properties);
+}
+
 }  // namespace
 
 std::string manifest_schema() {
@@ -78,6 +88,7 @@ std::string manifest_schema() {
                                             {"settings", settings},
                                             {"plugins", one_or_list(text)},
                                             {"include", one_or_list(text)},
+                                            {"slurm", slurm_schema()},
                                             {"version", {{"const", 1}}}}));
   schema["$defs"]["settings"] = settings_schema();
   return dump(schema, 1) + "\n";

@@ -30,6 +30,8 @@ class Recorder {
   void record(Results const& results);
   void finish(Results const& results);
 
+  bool is_finished() const { return !journal_; }
+
  private:
   Path path_;
   Path journal_path_;

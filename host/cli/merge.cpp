@@ -1,0 +1,34 @@
+// merge.
+#include "cluster/merge.hpp"
+
+#include "base/console.hpp"
+#include "cli/commands.hpp"
+#include "cli/options.hpp"
+#include "results/recorder.hpp"
+#include "results/summary.hpp"
+
+namespace benchdock::host {
+
+int merge_command(Invocation const& invocation) {
+  require_words(invocation, 1, std::string::npos, "the results files of the shards");
+  auto const out = invocation.value("out");
+  if (!out) throw InputError("merge needs --out FILE");
+  std::vector<Part> parts;
+  for (auto const& word : invocation.words) {
+    if (std::error_code error; equivalent(resolve_path(word), resolve_path(*out), error)) {
+      throw InputError("--out would replace " + word +
+                       ", which is to be merged; name another file");
+    }
+    if (parts.emplace_back(Part{word, read_saved(resolve_path(word))}).results.plan.empty()) {
+      throw InputError(word + " comes from no plan; merge takes the results of --shard");
+    }
+  }
+  Recorder recorder(resolve_path(*out));
+  auto const merged = merge_shards(std::move(parts));
+  recorder.finish(merged.results);
+  for (auto const& problem : merged.problems) print_to_stderr("benchdock: " + problem + "\n");
+  print_to_stderr(closing_line(merged.results) + "\n");
+  return merged.problems.empty() ? exit_ok : exit_failed;
+}
+
+}  // namespace benchdock::host

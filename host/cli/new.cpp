@@ -1,0 +1,82 @@
+// new: copies a template, with the project's name in place of its own.
+#include <fcntl.h>
+#include <fmt/format.h>
+
+#include "base/console.hpp"
+#include "base/escape.hpp"
+#include "base/text.hpp"
+#include "catalog/plugin_file.hpp"
+#include "cli/commands.hpp"
+#include "cli/options.hpp"
+
+namespace benchdock::host {
+namespace {
+
+void require_project_name(std::string const& name) {
+  constexpr std::size_t longest = 63;
+  constexpr std::array reserved{"all",     "clean",   "depend",     "edit_cache", "help",
+                                "install", "package", "preinstall", "test",       "rebuild_cache"};
+  if (!is_plain_name(name) || name.size() > longest || name[0] == '-') {
+    throw InputError(fmt::format("the name {} is ill-formed; use up to {} letters, digits, _ and -",
+                                 in_quotes(name), longest));
+  }
+  if (std::ranges::count(reserved, name) > 0) {
+    throw InputError("CMake keeps the name " + in_quotes(name) + " for itself; choose another");
+  }
+}
+
+std::string with_name(std::string text, std::string const& name) {
+  constexpr std::string_view placeholder = "my_plugin";
+  for (std::size_t at = 0; (at = text.find(placeholder, at)) != std::string::npos;
+       at += name.size()) {
+    text.replace(at, placeholder.size(), name);
+  }
+  return text;
+}
+
+std::map<Path, std::string> project_files(std::string const& name, std::string const& language) {
+  std::vector<std::string> const languages{"cpp", "c", "cuda"};
+  if (std::ranges::count(languages, language) == 0) {
+    throw InputError("--language: there is no template for " + in_quotes(language) +
+                     suggest(language, languages));
+  }
+  std::map<Path, std::string> files;
+  auto const templates = install_prefix() / "share/benchdock/templates";
+  for (auto const& folder : {templates / "common", templates / language}) {
+    for (auto const& entry : std::filesystem::directory_iterator(folder)) {
+      files[Path(name) / with_name(entry.path().filename(), name)] =
+          with_name(read_file(entry), name);
+    }
+  }
+  return files;
+}
+
+}  // namespace
+
+int new_command(Invocation const& invocation) {
+  require_words(invocation, 1, 1, "the new plugin's name");
+  auto const& name = invocation.words[0];
+  require_project_name(name);
+  auto const files = project_files(name, lower(invocation.value("language").value_or("cpp")));
+  std::error_code error;
+  for (auto const& [path, text] : files) {
+    if (!exists(symlink_status(path, error))) continue;
+    throw InputError(path.string() + " exists, and `new` overwrites nothing; choose another name");
+  }
+  if (std::filesystem::create_directory(name, error); error) {
+    throw InputError("cannot make the folder " + name + ": " + error.message());
+  }
+  for (auto const& [path, text] : files) {
+    Descriptor const file(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    if (!file || !write_all(file.get(), text)) {
+      throw std::runtime_error(with_errno("cannot write " + path.string()));
+    }
+  }
+  print_to_stdout(fmt::format(
+      "Made ./{0}. To build and run it:\n\n  cd {0}\n  cmake -B build -DCMAKE_PREFIX_PATH={1}\n"
+      "  cmake --build build\n  {2} run benchmarks.yaml\n",
+      name, shell_word(install_prefix().string()), shell_word(own_executable().string())));
+  return exit_ok;
+}
+
+}  // namespace benchdock::host

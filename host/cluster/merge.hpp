@@ -1,0 +1,25 @@
+// Joins the results of shards into those of the whole plan.
+#pragma once
+
+#include "results/results.hpp"
+
+namespace benchdock::host {
+
+struct Part {
+  std::string source;  // the file's name
+  Results results;
+};
+
+struct Merged {
+  Results results;                    // complete only if there is no problem
+  std::vector<std::string> problems;  // also among its warnings
+};
+
+/// The plan is the one that most parts have, and a plugin's build likewise. A part that differs, or
+/// repeats a shard, is left out. There must be at least one.
+Merged merge_shards(std::vector<Part> parts);
+
+/// Such as "1-3,7", from numbers that rise.
+std::string number_ranges(std::vector<std::int64_t> const& numbers);
+
+}  // namespace benchdock::host

@@ -1,0 +1,18 @@
+// Cuts a plan into shards. Pure, so every machine that has the same inputs makes the same cut.
+#pragma once
+
+#include "plan/plan.hpp"
+#include "results/results.hpp"
+
+namespace benchdock::host {
+
+inline constexpr std::int64_t most_shards = 100'000;
+
+/// From "I/N". Throws InputError.
+Shard parse_shard(std::string const& text);
+
+/// Keeps the groups of one shard, in their order. The shards take about equally long: by the times
+/// in `earlier` for the instances that it has, and otherwise by their `time` settings.
+Plan take_shard(Plan plan, Shard shard, Results const& earlier = {});
+
+}  // namespace benchdock::host

@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.22)
+project(my_plugin VERSION 0.1.0 LANGUAGES CXX)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+find_package(benchdock 1.0 REQUIRED)
+benchdock_add_plugin(my_plugin SOURCES my_plugin.cu)
+
+enable_testing()
+benchdock_add_check(my_plugin)
