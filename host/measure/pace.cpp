@@ -66,9 +66,11 @@ Grant Pace::next(std::mt19937_64& random) const {
 
 void Pace::learn(Grant const& grant, Slice const& slice) {
   auto const count = static_cast<double>(grant.count);
-  auto const body_ns = repeats_setup_ && clock_of(slice) == ClockKind::wall
-                           ? std::min(slice.time_ns, slice.elapsed_ns)
-                           : slice.elapsed_ns;
+  // A case that repeats its set-up pauses the clock for it, or else reports the time without it.
+  auto const without_setup_ns = slice.pauses > 0 || clock_of(slice) != ClockKind::wall
+                                    ? slice.unpaused_ns
+                                    : std::min(slice.time_ns, slice.elapsed_ns);
+  auto const body_ns = repeats_setup_ ? without_setup_ns : slice.elapsed_ns;
   auto const cost = std::max(body_ns / count, 1e-6);
   if (repeats_setup_) overhead_ns_ = slice.elapsed_ns - body_ns;
   largest_count_ = std::max(largest_count_, count);

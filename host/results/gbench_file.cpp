@@ -7,7 +7,7 @@
 
 #include "base/files.hpp"
 #include "results/gbench_fields.hpp"
-#include "stats/repetitions.hpp"
+#include "stats/estimate.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -75,7 +75,7 @@ class GbenchReader {
   std::vector<Result> finish() {
     for (auto& result : results_) {
       if (result.status == Status::ok) {
-        result.time_ns = mean_of_repetitions(result.samples_ns);
+        result.time_ns = interval_of(estimate_mean(result.samples_ns));
       } else {
         result.samples_ns.clear();
       }
@@ -98,13 +98,13 @@ class GbenchReader {
       result.params.emplace_back(parameter, value);
       rest += "/" + parameter + ":" + std::to_string(value);
     }
-    auto const wanted = program_ + "/" + parts.function;
+    auto const wanted = program_ + "/" + parts.case_name();
     result.case_name = wanted;
     for (int copy = 2; !ids_.insert(result.case_name + rest).second; ++copy) {
       result.case_name = wanted + "_" + std::to_string(copy);
     }
     result.id = result.case_name + rest;
-    if (parts.clock.ends_with("/manual_time")) result.clock = ClockKind::manual;
+    if (parts.is_manual()) result.clock = ClockKind::manual;
     if (auto const threads = member_or<std::int64_t>(row, "threads", 1); threads > 1) {
       result.concurrency = threads;
     }
@@ -181,6 +181,30 @@ Results read_gbench_document(Json const& json) {
   }
   results.results = reader.finish();
   return results;
+}
+
+void align_gbench_names(std::vector<Results>& runs) {
+  auto const is_imported = [](Results const& run) {
+    return run.plan.empty() &&
+           std::ranges::none_of(run.results, &std::string::empty, &Result::original_name);
+  };
+  auto const own = std::ranges::find_if_not(runs, is_imported);
+  auto const& model = own != runs.end() ? *own : runs.front();
+  for (auto& run : runs) {
+    if (&run == &model || !is_imported(run)) continue;
+    std::multimap<std::string_view, Result const*> unmatched;
+    for (auto const& result : model.results) {
+      unmatched.emplace(result.original_name.empty() ? result.id : result.original_name, &result);
+    }
+    for (auto& result : run.results) {
+      auto const found = unmatched.lower_bound(result.original_name);
+      if (found == unmatched.end() || found->first != result.original_name) continue;
+      auto const& namesake = *unmatched.extract(found).mapped();
+      result.id = namesake.id;
+      result.case_name = namesake.case_name;
+      result.params = namesake.params;
+    }
+  }
 }
 
 }  // namespace benchdock::host

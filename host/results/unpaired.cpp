@@ -8,6 +8,7 @@
 #include "plan/id.hpp"
 #include "plan/sides.hpp"
 #include "results/comparison.hpp"
+#include "results/gbench_file.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -93,6 +94,7 @@ Results compare_saved(std::vector<Results> runs, std::vector<std::string> const&
       percent_text(settings.threshold) +
       ". Compare the builds themselves to see smaller differences");
 
+  align_gbench_names(runs);
   std::vector<std::vector<Identity>> identities(runs.size());
   for (std::size_t side = 0; side < runs.size(); ++side) {
     take_run(runs[side], labels[side], selection, settings, all);

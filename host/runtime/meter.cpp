@@ -163,6 +163,7 @@ Slice Meter::stop() {
        {&Slice::other_cpu_ns, &Slice::sleeps, &Slice::preemptions, &Slice::page_faults}) {
     slice_.*member = std::max(0.0, after.*member - before_.*member);
   }
+  slice_.unpaused_ns = slice_.time_ns;
   if (was_reported_) {
     slice_.clock = reported_.clock;
     slice_.time_ns = reported_.time_ns;

@@ -45,6 +45,7 @@ struct Slice {
   double clock = 0;       // a BD_CLOCK_ constant
   double pauses = 0;
   double elapsed_ns = 0;  // on the wall clock, like the rest
+  double unpaused_ns = 0;
   double thread_cpu_ns = 0;
   double other_cpu_ns = 0;  // of the other threads, and of child processes
   double run_queue_ns = 0;  // when the thread could have run, but had no CPU

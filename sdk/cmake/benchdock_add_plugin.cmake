@@ -1,6 +1,8 @@
 include(${CMAKE_CURRENT_LIST_DIR}/benchdock_cuda.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/benchdock_add_gbench_bridge.cmake)
 
-# benchdock_add_plugin(NAME SOURCES file... [LIBRARIES target...])
+# benchdock_add_plugin(NAME [GOOGLE_BENCHMARK [MAIN_ARGUMENTS word...]]
+#                      SOURCES file... [LIBRARIES target...])
 #
 # Adds the target NAME, which builds NAME.so with one exported symbol and no undefined ones.
 # Sources may be C, C++ and CUDA. It is a macro because a function cannot enable a language.
@@ -16,10 +18,11 @@ macro(benchdock_add_plugin)
 endmacro()
 
 function(benchdock_add_plugin_target name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
-  if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
-    message(FATAL_ERROR "expected benchdock_add_plugin(${name} SOURCES file... "
-                        "[LIBRARIES target...]), got: ${ARGN}")
+  cmake_parse_arguments(PARSE_ARGV 1 arg GOOGLE_BENCHMARK "" "SOURCES;LIBRARIES;MAIN_ARGUMENTS")
+  if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES OR
+     (DEFINED arg_MAIN_ARGUMENTS AND NOT arg_GOOGLE_BENCHMARK))
+    message(FATAL_ERROR "expected benchdock_add_plugin(${name} [GOOGLE_BENCHMARK [MAIN_ARGUMENTS "
+                        "word...]] SOURCES file... [LIBRARIES target...]), got: ${ARGN}")
   endif()
 
   add_library(${name} MODULE ${arg_SOURCES})
@@ -38,5 +41,8 @@ function(benchdock_add_plugin_target name)
   # A sanitizer's runtime may come from the host, so its symbols have to stay undefined.
   if(NOT BENCHDOCK_SANITIZE AND NOT "${CMAKE_C_FLAGS} ${CMAKE_CXX_FLAGS}" MATCHES "-fsanitize")
     target_link_options(${name} PRIVATE "LINKER:-z,defs")
+  endif()
+  if(arg_GOOGLE_BENCHMARK)
+    benchdock_add_gbench_bridge(${name} ${arg_MAIN_ARGUMENTS})
   endif()
 endfunction()

@@ -40,7 +40,7 @@ TEST(GbenchFile, RepetitionsAreTheSamplesAndAggregatesAreNot) {
   auto const& result = results.results[0];
   EXPECT_THAT(result.samples_ns, ElementsAre(1000, 3000));
   EXPECT_DOUBLE_EQ(result.time_ns->estimate, 2000);
-  EXPECT_NEAR(result.time_ns->high, 2000 + 12'706, 1);
+  EXPECT_GT(result.time_ns->high, 3000);
   EXPECT_DOUBLE_EQ(*result.items, 2);
   EXPECT_THAT(result.counters, ElementsAre(std::pair("hits", 1.5)));
 }

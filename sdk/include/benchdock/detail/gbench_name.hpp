@@ -18,11 +18,32 @@ namespace benchdock::detail {
 struct GbenchName {
   std::string function;                                         // BM_x
   std::vector<std::pair<std::string, std::int64_t>> arguments;  // "" and 1024, "rows" and 3
-  std::string limits;                                           // /min_time:2.000
-  std::string clock;                                            // /real_time
+  bool has_time_limit = false;
+  std::string clock;  // /real_time
   std::optional<std::int64_t> iterations;
   std::optional<std::int64_t> repeats;
   std::optional<std::int64_t> threads;
+
+  bool is_manual() const { return clock.find("/manual_time") != std::string::npos; }
+
+  /// The function and the arguments, as they were spelled.
+  std::string head() const {
+    auto text = function;
+    for (auto const& [name, value] : arguments) {
+      text += "/" + name + (name.empty() ? "" : ":") + std::to_string(value);
+    }
+    return text;
+  }
+
+  /// The function, without spaces, with `.` for a slash, and `_` for what else a case cannot have.
+  std::string case_name() const {
+    std::string text;
+    for (unsigned char const c : function) {
+      bool const is_fit = c > ' ' && c < 127 && c != '@' && c != '*';
+      if (c != ' ') text += c == '/' ? '.' : is_fit ? static_cast<char>(c) : '_';
+    }
+    return text;
+  }
 
   /// The arguments, as `arg0` and so on where they have no usable name, and then `threads`.
   std::vector<std::pair<std::string, std::int64_t>> parameters() const {
@@ -74,7 +95,9 @@ inline GbenchName parse_gbench_name(std::string_view text) {
   }
   name.repeats = take_number("/repeats:");
   name.iterations = take_number("/iterations:");
-  for (auto const* limit : {"/min_warmup_time:", "/min_time:"}) name.limits.insert(0, take(limit));
+  for (auto const* limit : {"/min_warmup_time:", "/min_time:"}) {
+    if (!take(limit).empty()) name.has_time_limit = true;
+  }
   for (auto part = last(); !part.empty(); part = last()) {
     auto const colon = part.rfind(':');
     auto const value = whole_number(part.substr(colon == none ? 1 : colon + 1));

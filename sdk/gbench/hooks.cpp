@@ -1,0 +1,81 @@
+// Stands in for some of libbenchmark's functions. benchdock_add_plugin reads their symbols from
+// this file, and has the linker wrap each. Those that a release lacks cost nothing.
+#include "hooks.hpp"
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap chooses the names
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of names
+
+/// The one argument is a pointer, or a std::unique_ptr, which is passed by its address.
+#define KEEP_FAMILY(symbol)                                                      \
+  __attribute__((weak)) benchdock::gbench::Family* __real_##symbol(void* owner); \
+  benchdock::gbench::Family* __wrap_##symbol(void* owner) {                      \
+    return benchdock::gbench::families().emplace_back(__real_##symbol(owner));   \
+  }
+
+#define LEAVE_MAIN(symbol) \
+  void __wrap_##symbol() { benchdock::gbench::leave_main(); }
+
+// clang-format off
+extern "C" {
+
+// RegisterBenchmarkInternal: up to 1.9.1, and then with each standard library and namespace.
+KEEP_FAMILY(_ZN9benchmark8internal25RegisterBenchmarkInternalEPNS0_9BenchmarkE)
+KEEP_FAMILY(_ZN9benchmark8internal25RegisterBenchmarkInternalESt10unique_ptrINS0_9BenchmarkESt14default_deleteIS2_EE)
+KEEP_FAMILY(_ZN9benchmark8internal25RegisterBenchmarkInternalESt10unique_ptrINS_9BenchmarkESt14default_deleteIS2_EE)
+KEEP_FAMILY(_ZN9benchmark8internal25RegisterBenchmarkInternalENSt3__110unique_ptrINS0_9BenchmarkENS1_14default_deleteIS3_EEEE)
+KEEP_FAMILY(_ZN9benchmark8internal25RegisterBenchmarkInternalENSt3__110unique_ptrINS_9BenchmarkENS1_14default_deleteIS3_EEEE)
+
+// RunSpecifiedBenchmarks: with up to two reporters, and with a filter in each kind of string.
+LEAVE_MAIN(_ZN9benchmark22RunSpecifiedBenchmarksEv)
+LEAVE_MAIN(_ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterE)
+LEAVE_MAIN(_ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterES1_)
+LEAVE_MAIN(_ZN9benchmark22RunSpecifiedBenchmarksENSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE)
+LEAVE_MAIN(_ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterENSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE)
+LEAVE_MAIN(_ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterES1_NSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE)
+LEAVE_MAIN(_ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterES1_Ss)
+LEAVE_MAIN(_ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterESs)
+LEAVE_MAIN(_ZN9benchmark22RunSpecifiedBenchmarksESs)
+LEAVE_MAIN(_ZN9benchmark22RunSpecifiedBenchmarksENSt3__112basic_stringIcNS0_11char_traitsIcEENS0_9allocatorIcEEEE)
+LEAVE_MAIN(_ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterENSt3__112basic_stringIcNS2_11char_traitsIcEENS2_9allocatorIcEEEE)
+LEAVE_MAIN(_ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterES1_NSt3__112basic_stringIcNS2_11char_traitsIcEENS2_9allocatorIcEEEE)
+
+size_t __real__ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterE(benchmark::BenchmarkReporter*);
+
+void __real__ZN9benchmark5State16StartKeepRunningEv(benchmark::State* state);
+void __wrap__ZN9benchmark5State16StartKeepRunningEv(benchmark::State* state) {
+  if (benchdock::gbench::watch_loop) benchdock::gbench::watch_loop(true);
+  __real__ZN9benchmark5State16StartKeepRunningEv(state);
+}
+
+void __real__ZN9benchmark5State17FinishKeepRunningEv(benchmark::State* state);
+void __wrap__ZN9benchmark5State17FinishKeepRunningEv(benchmark::State* state) {
+  __real__ZN9benchmark5State17FinishKeepRunningEv(state);
+  if (benchdock::gbench::watch_loop) benchdock::gbench::watch_loop(false);
+}
+
+// From 1.9.3 the stock main would start the process afresh.
+void __wrap__ZN9benchmark23MaybeReenterWithoutASLREiPPc() {}
+
+void __real__ZN9benchmark25ClearRegisteredBenchmarksEv();
+void __wrap__ZN9benchmark25ClearRegisteredBenchmarksEv() {
+  benchdock::gbench::families().clear();
+  __real__ZN9benchmark25ClearRegisteredBenchmarksEv();
+}
+
+}
+// clang-format on
+// NOLINTEND(bugprone-macro-parentheses)
+// NOLINTEND(bugprone-reserved-identifier)
+
+namespace benchdock::gbench {
+
+std::vector<Family*>& families() {
+  static std::vector<Family*> all;
+  return all;
+}
+
+void run_specified(benchmark::BenchmarkReporter& reporter) {
+  __real__ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterE(&reporter);
+}
+
+}  // namespace benchdock::gbench

@@ -1,0 +1,172 @@
+// libbenchmark selects by name alone, but names can repeat, and plugins that share the library
+// share its registry. So a family is marked through its count of repetitions, which shows in its
+// names: each has a mark of its own while they are listed, and only the one that runs has 1.
+#include "library.hpp"
+
+#include <cstdio>
+#include <limits>
+#include <sstream>
+
+namespace benchdock::gbench {
+namespace {
+
+constexpr int resting_mark = 1'000'000;
+constexpr int first_mark = resting_mark + 1;
+
+using Run = benchmark::BenchmarkReporter::Run;
+
+struct Collector : benchmark::BenchmarkReporter {
+  Collector() {
+    SetOutputStream(&printed);
+    SetErrorStream(&printed);
+  }
+  bool ReportContext(Context const& /*context*/) override { return true; }
+  void ReportRuns(std::vector<Run> const& reported) override {
+    if (!run && !reported.empty()) run = reported.front();
+  }
+
+  std::ostringstream printed;
+  std::optional<Run> run;
+};
+
+/// Also overrides what `main` or the environment may have asked for.
+void ask_library(Collector& collector, std::string const& filter, bool only_list) {
+  static std::string program = "benchdock";  // libbenchmark keeps the pointer.
+  std::vector<std::string> flags{
+      "--benchmark_filter=" + filter,
+      std::string("--benchmark_list_tests=") + (only_list ? "true" : "false"),
+      "--benchmark_out=", "--benchmark_min_warmup_time=0"};
+  std::vector<char*> argv{program.data()};
+  for (auto& flag : flags) argv.push_back(flag.data());
+  int argc = static_cast<int>(argv.size());
+  argv.push_back(nullptr);
+  benchmark::Initialize(&argc, argv.data());
+  run_specified(collector);
+}
+
+std::vector<std::string> all_names() {
+  Collector collector;
+  ask_library(collector, ".", true);
+  std::vector<std::string> names;
+  std::istringstream lines(collector.printed.str());
+  for (std::string line; std::getline(lines, line);) names.push_back(line);
+  return names;
+}
+
+std::string filter_for(detail::GbenchName const& name) {
+  std::string filter = "^";
+  for (char const c : name.head()) {
+    if (std::string_view(".[\\()*+?{|^$").find(c) != std::string_view::npos) filter += '\\';
+    filter += c;
+  }
+  auto const threads = name.threads.value_or(1);
+  return filter + "/iterations:[0-9]+/repeats:1" + name.clock +
+         "(/threads:" + std::to_string(threads) + (threads == 1 ? ")?$" : ")$");
+}
+
+std::optional<Run> run_marked(Family& family, std::string const& filter, std::int64_t iterations) {
+  struct Rest {
+    Family& family;
+    ~Rest() { family.Repetitions(resting_mark); }
+  } const rest{family};
+  family.Repetitions(1)->Iterations(iterations);
+  Collector collector;
+  ask_library(collector, filter, false);
+  return collector.run;
+}
+
+/// Releases differ in whether they sum the time of threads or take its mean, both where they
+/// report it and where they make a rate of it. Two threads that each claim a second show which.
+struct ThreadRules {
+  bool sums_time;
+  bool rates_use_mean;
+};
+
+ThreadRules ask_for_thread_rules() {
+  auto* const probe = benchmark::RegisterBenchmark(
+      "benchdock_probe", +[](benchmark::State& state) {
+        while (state.KeepRunning()) state.SetIterationTime(1);
+        state.SetItemsProcessed(1);
+      });
+  probe->Threads(2)->UseManualTime();
+  auto const run = run_marked(*probe, "^benchdock_probe/.*/repeats:1/", 1).value();
+  double const time = run.real_accumulated_time;
+  return {time > 1.5, run.counters.at("items_per_second") * time > 3};
+}
+
+/// From 1.8.
+template <class AnyRun>
+auto ending_of(AnyRun const& run, int /*preferred*/) -> decltype(run.skip_message, Outcome()) {
+  using Ending = Outcome::Ending;
+  return {run.skipped == 0   ? Ending::ran
+          : run.skipped == 1 ? Ending::skipped
+                             : Ending::failed,
+          run.skip_message};
+}
+
+template <class AnyRun>
+Outcome ending_of(AnyRun const& run, ...) {
+  return {run.error_occurred ? Outcome::Ending::failed : Outcome::Ending::ran, run.error_message};
+}
+
+}  // namespace
+
+std::vector<Listed> list_benchmarks() {
+  auto const& all = families();
+  auto const originals = all_names();
+  for (std::size_t i = 0; i < all.size(); ++i)
+    all[i]->Repetitions(first_mark + static_cast<int>(i));
+  auto const marked = all_names();
+  for (auto* const family : all) family->Repetitions(resting_mark);
+
+  std::vector<Listed> listed;
+  for (std::size_t i = 0; i < originals.size(); ++i) {
+    auto const mark = detail::parse_gbench_name(marked.at(i)).repeats.value_or(0);
+    if (mark < resting_mark) {
+      std::fprintf(stderr, "left out, as it was registered outside the plugin: %s\n",
+                   originals[i].c_str());
+    }
+    if (mark < first_mark) continue;
+    auto* const family = all.at(mark - first_mark);
+    listed.push_back({family, originals[i], detail::parse_gbench_name(originals[i])});
+    // A count of iterations cannot stand beside these. The least time passes for none.
+    if (listed.back().name.has_time_limit) {
+      family->MinTime(std::numeric_limits<double>::min())->MinWarmUpTime(0);
+    }
+  }
+  return listed;
+}
+
+Outcome run_benchmark(Listed const& benchmark, std::int64_t iterations) {
+  auto const run = run_marked(*benchmark.family, filter_for(benchmark.name), iterations);
+  if (!run) return {};
+  auto outcome = ending_of(*run, 0);
+  if (outcome.ending != Outcome::Ending::ran) return outcome;
+
+  ThreadRules rules{true, false};
+  if (run->threads > 1) {
+    static auto const learned = ask_for_thread_rules();
+    rules = learned;
+  }
+  // Of all threads, and more than were asked for if the function runs in batches.
+  auto const done = static_cast<double>(run->iterations);
+  auto const threads = static_cast<double>(run->threads);
+  outcome.nanoseconds = 1e9 * run->real_accumulated_time * (rules.sums_time ? 1 : threads) / done;
+
+  bool const by_cpu = benchmark.name.clock.empty() || benchmark.name.clock == "/process_time";
+  double const rate_seconds = (by_cpu ? run->cpu_accumulated_time : run->real_accumulated_time) /
+                              (rules.rates_use_mean ? threads : 1);
+  for (auto const& [name, counter] : run->counters) {
+    bool const is_rate = counter.flags == benchmark::Counter::kIsRate;
+    if (is_rate && name == "items_per_second") {
+      outcome.items = counter.value * rate_seconds / done;
+    } else if (is_rate && name == "bytes_per_second") {
+      outcome.bytes = counter.value * rate_seconds / done;
+    } else {
+      outcome.counters[name] = counter.value;
+    }
+  }
+  return outcome;
+}
+
+}  // namespace benchdock::gbench

@@ -1,0 +1,9 @@
+# A stranger's project, which gbench_test.py builds with each release of libbenchmark.
+cmake_minimum_required(VERSION 3.22)
+project(stranger VERSION 2.1 LANGUAGES CXX)
+add_subdirectory(${BENCHDOCK_SOURCE} benchdock)
+
+benchdock_add_plugin(suite GOOGLE_BENCHMARK SOURCES suite.cpp)
+benchdock_add_plugin(custom GOOGLE_BENCHMARK SOURCES custom_main.cpp MAIN_ARGUMENTS "two words" 70)
+add_executable(original suite.cpp)
+target_link_libraries(original PRIVATE benchmark::benchmark)
