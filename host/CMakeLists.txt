@@ -16,19 +16,27 @@ target_link_libraries(benchdock_host
   PUBLIC benchdock::sdk nlohmann_json::nlohmann_json fmt::fmt-header-only
   PRIVATE Boost::program_options yaml-cpp::yaml-cpp Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(benchdock_host PRIVATE
-  BOOST_DLL_USE_STD_FS BENCHDOCK_VERSION="${PROJECT_VERSION}")
+  BENCHDOCK_VERSION="${PROJECT_VERSION}")
 
 # Each folder compiles as one unit, which takes a fifth of the time.
 set_target_properties(benchdock_host PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-set(folders base call catalog cli cluster manifest measure plan report results runtime stats streams worker)
+set(folders base call catalog cli cluster manifest measure plan report results stats streams worker)
 foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   target_sources(benchdock_host PRIVATE ${sources})
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
-if(CMAKE_BUILD_TYPE STREQUAL Release)
-  target_compile_options(benchdock_host PRIVATE -O2)
-endif()
+
+# What runs inside timed loops is optimised in full. The rest compiles in half the time at -O1.
+file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp)
+add_library(benchdock_runtime OBJECT ${sources})
+target_include_directories(benchdock_runtime PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(benchdock_runtime PRIVATE benchdock::sdk Boost::headers fmt::fmt-header-only)
+target_compile_definitions(benchdock_runtime PRIVATE BOOST_DLL_USE_STD_FS)
+set_target_properties(benchdock_runtime PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_sources(benchdock_host PRIVATE $<TARGET_OBJECTS:benchdock_runtime>)
+target_compile_options(benchdock_runtime PRIVATE $<$<CONFIG:Release>:-O2>)
+target_compile_options(benchdock_host PRIVATE $<$<CONFIG:Release>:-O1>)
 include(report/page/page.cmake)
 
 add_library(benchdock_count_allocations MODULE runtime/count_allocations.c)

@@ -40,7 +40,11 @@ void add_case_functions(bd_host& table) {
   table.parameter = [](bd_state* state, char const* name) {
     return state->parameter(or_empty(name));
   };
-  table.setting = [](bd_state* state, char const* name) { return state->setting(or_empty(name)); };
+  table.setting = [](bd_state* state, char const* name) {
+    bd_value const* value = nullptr;
+    concluding(state, [&] { value = state->setting(or_empty(name)); });
+    return value;
+  };
   table.set_option = [](bd_state* state, char const* name, bd_value const* value) {
     return concluding(state, [&] { state->set_option(or_empty(name), given(value)); });
   };

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/machine.hpp"
+#include "runtime/cache_folder.hpp"
 #include "runtime/failure.hpp"
 
 namespace host = benchdock::host;
@@ -13,9 +14,9 @@ namespace host = benchdock::host;
 bd_state::bd_state(host::Task const& task, std::string op, host::Pacer& pacer)
     : task_(task), op_(std::move(op)), pacer_(pacer), cold_cache_(task.cold_cache) {
   for (auto const& [name, value] : task.params) params_.emplace_back(name, value);
-  settings_.emplace_back("seed", host::Scalar(task.seed));
-  settings_.emplace_back("threads", host::Scalar(std::int64_t{task.threads}));
-  settings_.emplace_back("device", host::Scalar(std::int64_t{task.device}));
+  settings_.emplace("seed", host::Scalar(task.seed));
+  settings_.emplace("threads", host::Scalar(std::int64_t{task.threads}));
+  settings_.emplace("device", host::Scalar(std::int64_t{task.device}));
 }
 
 bd_value const* bd_state::parameter(std::string_view name) const {
@@ -23,7 +24,12 @@ bd_value const* bd_state::parameter(std::string_view name) const {
   return held != nullptr ? &held->raw() : nullptr;
 }
 
-bd_value const* bd_state::setting(std::string_view name) const {
+bd_value const* bd_state::setting(std::string_view name) {
+  std::lock_guard const lock(mutex_);
+  if (name == "cache_dir" && !settings_.contains(name)) {
+    auto const& plugin = host::registry().load(host::plugin_of(task_.case_name)).info;
+    settings_.emplace(name, host::Scalar(host::make_cache_folder(plugin).string()));
+  }
   auto const* const held = host::find_named(settings_, name);
   return held != nullptr ? &held->raw() : nullptr;
 }

@@ -12,7 +12,7 @@ struct bd_state {
   bd_state(benchdock::host::Task const& task, std::string op, benchdock::host::Pacer& pacer);
 
   bd_value const* parameter(std::string_view name) const;
-  bd_value const* setting(std::string_view name) const;
+  bd_value const* setting(std::string_view name);
   void set_option(std::string_view name, bd_value const& value);
   void set_counter(std::string const& name, double value);
   void set_context(std::string const& name, bd_value const& value);
@@ -41,7 +41,7 @@ struct bd_state {
   std::string op_;
   benchdock::host::Pacer& pacer_;
   benchdock::host::Named<benchdock::host::HeldValue> params_;
-  benchdock::host::Named<benchdock::host::HeldValue> settings_;
+  std::map<std::string, benchdock::host::HeldValue, std::less<>> settings_;
   benchdock::host::Meter meter_;
   benchdock::host::Traits traits_;
   benchdock::host::Grant grant_;

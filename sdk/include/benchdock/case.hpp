@@ -20,7 +20,7 @@ class Values {
 
  private:
   template <class T, class Range>
-  static Value checked(Range const& values) {
+  [[gnu::cold]] static Value checked(Range const& values) {
     if constexpr (std::is_arithmetic_v<T> || std::is_convertible_v<T, std::string_view>) {
       return values;
     } else {
@@ -32,19 +32,36 @@ class Values {
   Value list_;
 };
 
+/// Any text, such as a file's name, as a case's name: what a name cannot hold is percent-encoded.
+inline std::string as_name(std::string_view text) {
+  std::string name;
+  for (unsigned char const c : text) {
+    if (c > ' ' && c < 0x7F &&
+        std::string_view("/@*%").find(static_cast<char>(c)) == std::string_view::npos) {
+      name += static_cast<char>(c);
+    } else {
+      name += {'%', "0123456789ABCDEF"[c / 16], "0123456789ABCDEF"[c % 16]};
+    }
+  }
+  return name;
+}
+
 /// What Plugin::add_case returns. Its calls can be chained.
 class Case {
  public:
   /// A parameter and the values that run by default. A manifest may give it any other number.
-  Case& param(std::string name, Values const& values, std::string doc = {}) {
+  [[gnu::cold]] Case& param(std::string name, Values const& values, std::string doc = {}) {
     params_.push_back({std::move(name), std::move(doc), 0, values.list(), {}, {}, {}});
     return *this;
   }
 
   /// The parameter whose values do the same work in different ways; ranked against the first.
-  Case& variants(std::string name, Values const& values, std::string doc = {}) {
+  [[gnu::cold]] Case& variants(std::string name, Values const& values, std::string doc = {}) {
     return param(std::move(name), values, std::move(doc)).flag(BD_PARAM_VARIANTS, "variants");
   }
+
+  /// Makes the last parameter the variants, such as the `type` of a case over types.
+  Case& as_variants() { return flag(BD_PARAM_VARIANTS, "as_variants"); }
 
   /// Makes the implementations of an op ("plugin.op") the variants, as the last parameter `impl`.
   Case& implementations(std::string op) {
@@ -99,12 +116,12 @@ class Case {
     return nullptr;
   }
 
-  Case& flag(std::uint32_t flags, char const* call) {
+  [[gnu::cold]] Case& flag(std::uint32_t flags, char const* call) {
     if (auto* const last = last_param(call)) last->flags |= flags;
     return *this;
   }
 
-  void register_with(bd_plugin* plugin) const {
+  [[gnu::cold]] void register_with(bd_plugin* plugin) const {
     std::vector<bd_param> params;
     std::vector<bd_param const*> pointers;
     params.reserve(params_.size());

@@ -3,6 +3,7 @@
 
 #include <benchdock/case.hpp>
 #include <benchdock/op.hpp>
+#include <benchdock/types.hpp>
 
 #pragma GCC visibility push(hidden)
 namespace benchdock {
@@ -38,7 +39,7 @@ class Plugin {
   /// `function(State&)` sets up, measures and checks. It runs once in each worker.
   template <class Function>
   Case& add_case(std::string name, std::string doc, Function function) {
-    Case& added = *cases_.emplace_back(std::make_unique<Case>());
+    Case& added = declare<Case>();
     added.name_ = std::move(name);
     added.doc_ = std::move(doc);
     if constexpr (std::is_invocable_v<Function&, State&>) {
@@ -53,9 +54,22 @@ class Plugin {
     return added;
   }
 
+  /// A case over a list of types, as its first parameter, `type`: `function(State&, Type<T>)`.
+  template <class... Ts, class Function>
+  Case& add_case(std::string name, std::string doc, Types<Ts...> const& types, Function function) {
+    auto const run = [types, function](State& state) {
+      if constexpr ((std::is_invocable_v<Function const&, State&, Type<Ts>> && ...)) {
+        types.visit(state.get<std::string>("type"), [&](auto type) { function(state, type); });
+      } else {
+        static_assert(detail::never<Function>, "benchdock: a case over types takes (State&, auto)");
+      }
+    };
+    return add_case(std::move(name), std::move(doc), run).param("type", types.names);
+  }
+
   /// Declares the op "this_plugin.name".
   Op& add_op(std::string name, std::string doc) {
-    Op& added = *ops_.emplace_back(std::make_unique<Op>());
+    Op& added = declare<Op>();
     added.full_name_ = name_ + "." + name;
     added.name_ = std::move(name);
     added.doc_ = std::move(doc);
@@ -110,17 +124,19 @@ class Plugin {
   /// What `describe` and `list` say of the plugin.
   void set_doc(std::string const& doc) { set_option("doc", doc); }
 
+  /// Lets one worker run many instances, one after another, so that what a case keeps in a static
+  /// variable is made once for all of them. Each instance still gets several workers.
+  void reuse_workers() { set_option("reuse_workers", true); }
+
   /// The body of the entry point that BENCHDOCK_PLUGIN defines.
-  static bd_status enter(bd_host const* host, bd_plugin* raw, char const* name,
-                         void (*declare)(Plugin&)) {
+  [[gnu::cold]] static bd_status enter(bd_host const* host, bd_plugin* raw, char const* name,
+                                       void (*fill)(Plugin&)) {
     detail::host = host;
     return detail::guard([&] {
       static auto* const plugin = new Plugin(raw, name);  // Never freed: nor is it unloaded.
       plugin->set_option("compiler", compiler);
-      declare(*plugin);
-      for (auto const& op : plugin->ops_) op->register_with(raw);
-      for (auto const& impl : plugin->impls_) impl->register_with(raw);
-      for (auto const& added : plugin->cases_) added->register_with(raw);
+      fill(*plugin);
+      for (auto const& declared : plugin->declared_) declared.register_with(declared.object, raw);
     });
   }
 
@@ -137,13 +153,27 @@ class Plugin {
     detail::host->set_plugin_option(raw_, name, &value.raw());
   }
 
+  /// Of what is never freed, so that a plugin compiles no code for what it does not use.
+  struct Declared {
+    void* object;
+    void (*register_with)(void* object, bd_plugin* plugin);
+  };
+
+  template <class T>
+  [[gnu::cold]] T& declare() {
+    declared_.push_back({new T, [](void* object, bd_plugin* plugin) {
+                           static_cast<T*>(object)->register_with(plugin);
+                         }});
+    return *static_cast<T*>(declared_.back().object);
+  }
+
   template <class Function>
-  void* own(Function function) {
-    return functions_.emplace_back(std::make_shared<Function>(std::move(function))).get();
+  static void* own(Function function) {
+    return new Function(std::move(function));
   }
 
   Impl& new_impl(std::string const& op, std::string name) {
-    Impl& added = *impls_.emplace_back(std::make_unique<Impl>());
+    Impl& added = declare<Impl>();
     added.op_ = op.find('.') == std::string::npos ? name_ + "." + op : op;
     added.name_ = std::move(name);
     return added;
@@ -151,10 +181,7 @@ class Plugin {
 
   bd_plugin* raw_;
   std::string name_;
-  std::vector<std::unique_ptr<Case>> cases_;
-  std::vector<std::unique_ptr<Op>> ops_;
-  std::vector<std::unique_ptr<Impl>> impls_;
-  std::vector<std::shared_ptr<void>> functions_;
+  std::vector<Declared> declared_;
 };
 
 }  // namespace benchdock
@@ -166,7 +193,7 @@ class Plugin {
   static_assert(sizeof(name) <= 64 && sizeof(version) <= 64,                            \
                 "benchdock: a plugin's name and version have at most 63 characters");   \
   BENCHDOCK_PLUGIN_NOTE(name, version);                                                 \
-  static void benchdock_declare(::benchdock::Plugin&);                                  \
+  [[gnu::cold]] static void benchdock_declare(::benchdock::Plugin&);                    \
   extern "C" bd_status benchdock_plugin_entry(bd_host const* host, bd_plugin* plugin) { \
     return ::benchdock::Plugin::enter(host, plugin, name, benchdock_declare);           \
   }                                                                                     \

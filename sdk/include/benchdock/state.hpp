@@ -36,6 +36,16 @@ class State {
   /// Skips the instance if the machine has less memory free than this.
   void need_memory(Value const& bytes) { set_option("memory", bytes); }
 
+  /// Empties the CPU's caches, untimed, before each iteration.
+  void cold_cache() { set_option("cold_cache", true); }
+
+  /// Also reports the allocations of an iteration and their bytes, from a worker that is not timed.
+  void count_allocations() { set_option("count_allocations", true); }
+
+  /// A folder for what is slow to make. All workers and runs of this build of the plugin share it,
+  /// so write a file under another name first, and rename it when it is whole.
+  std::string cache_dir() const { return setting<std::string>("cache_dir"); }
+
   /// Times `body()`, keeping what it returns and writes from the optimiser. Given an OpCall, times
   /// it on its own device, between two checks by the op's rule.
   template <class Body>
@@ -82,6 +92,22 @@ class State {
     }
   }
 
+  /// Calls `body()`, which returns its own time as a std::chrono::duration.
+  template <class Body>
+  void measure_manual(Body&& body) {
+    using Time = std::chrono::duration<double, std::nano>;
+    if constexpr (std::is_invocable_r_v<Time, Body&>) {
+      measure_batch([&](std::int64_t count) {
+        Time total{};
+        for (auto left = count; left != 0; --left) total += body();
+        detail::host->report_time(state_, BD_CLOCK_MANUAL, total.count(), count);
+      });
+    } else {
+      static_assert(detail::never<Body>,
+                    "benchdock: measure_manual's body returns a std::chrono::duration");
+    }
+  }
+
   /// Ends the case as `wrong` unless `ok`. Without exceptions, return when it gives false.
   bool require(bool ok, std::string_view what) {
     if (!ok) end(BD_WRONG, std::string(what));
@@ -102,12 +128,12 @@ class State {
     return detail::value_as<T>(detail::host->setting(state_, name), "setting", name);
   }
 
-  void set_option(char const* name, Value const& value) {
+  [[gnu::noinline]] void set_option(char const* name, Value const& value) {
     detail::succeeded(detail::host->set_option(state_, name, &value.raw()));
   }
 
   // The host hears first, so that a `catch (...)` in the case cannot hide it.
-  void end(bd_status status, std::string const& message) {
+  [[gnu::cold]] void end(bd_status status, std::string const& message) {
     if (failed()) return;
     detail::host->conclude(state_, status, message.c_str());
     detail::raise(status, message);
