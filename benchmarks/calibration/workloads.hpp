@@ -1,0 +1,20 @@
+// Work with a known difference in cost. An iteration is some units of work; a slower side does
+// more of the very same units, so the true ratio does not depend on the compiler or the machine.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace calibration {
+
+/// Does that many iterations, and returns something that depends on them all.
+using Work = std::function<std::uint64_t(std::int64_t iterations)>;
+
+std::vector<std::string> kinds();
+
+/// `slowdown` is 0.02 for 2% more work.
+Work make_work(std::string const& kind, double slowdown);
+
+}  // namespace calibration
