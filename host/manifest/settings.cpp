@@ -52,6 +52,13 @@ void read_fail_on(NodePtr const& value, Settings& settings) {
   }
 }
 
+void read_gpu_cache(NodePtr const& value, Settings& settings) {
+  settings.gpu_cache = lower(text_of(*value, "cold or hot"));
+  if (!is_word(*value, "cold") && !is_word(*value, "hot")) {
+    throw Problem(value->place, "expected cold or hot, got " + in_quotes(value->text));
+  }
+}
+
 void read_cpus(NodePtr const& value, Settings& settings) {
   settings.cpus.clear();
   if (is_word(*value, "all")) return;
@@ -175,6 +182,9 @@ constexpr Setting setting_table[] = {
     count_setting<&Settings::seed, 0>(
         "seed", "what state.seed() returns; the same for all variants and both sides"),
     count_setting<&Settings::device, 0, 1023>("device", "the number of the GPU to use"),
+    {"gpu_cache", "cold|hot",
+     "cold flushes the GPU's L2 cache before each launch; hot runs launches back to back",
+     read_gpu_cache, [](Settings const& s) { return s.gpu_cache; }},
     boolean_setting<&Settings::cold_cache>(
         "cold_cache", "empty the CPU's caches, untimed, before each iteration"),
     boolean_setting<&Settings::allocations>(

@@ -29,6 +29,7 @@ struct Settings {
   std::optional<std::int64_t> threads;
   std::int64_t seed = 0;
   std::int64_t device = 0;
+  std::string gpu_cache = "cold";
   bool cold_cache = false;
   bool allocations = false;
 };

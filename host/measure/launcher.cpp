@@ -32,6 +32,7 @@ Task task_for(Instance const& instance, Settings const& settings) {
             .threads = static_cast<int>(settings.threads.value_or(cpus.size())),
             .device = static_cast<int>(settings.device),
             .memory_limit = settings.memory.value_or(0),
+            .gpu_cache = settings.gpu_cache,
             .cold_cache = settings.cold_cache};
   for (auto const& [name, path] : instance.paths) set_named<Scalar>(task.params, name, path);
   return task;

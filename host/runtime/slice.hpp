@@ -21,6 +21,7 @@ struct Task {
   int threads = 1;
   int device = 0;
   std::int64_t memory_limit = 0;  // 0 for what is free
+  std::string gpu_cache = "cold";
   bool cold_cache = false;
   bool runs_trials = true;
 };

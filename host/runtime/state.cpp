@@ -17,6 +17,7 @@ bd_state::bd_state(host::Task const& task, std::string op, host::Pacer& pacer)
   settings_.emplace("seed", host::Scalar(task.seed));
   settings_.emplace("threads", host::Scalar(std::int64_t{task.threads}));
   settings_.emplace("device", host::Scalar(std::int64_t{task.device}));
+  settings_.emplace("gpu_cache", host::Scalar(task.gpu_cache));
 }
 
 bd_value const* bd_state::parameter(std::string_view name) const {

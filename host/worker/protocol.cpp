@@ -21,6 +21,7 @@ void fields(Task& value, auto&& field) {
   field("threads", value.threads);
   field("device", value.device);
   field("memory_limit", value.memory_limit);
+  field("gpu_cache", value.gpu_cache);
   field("cold_cache", value.cold_cache);
   field("runs_trials", value.runs_trials);
 }

@@ -239,7 +239,7 @@ typedef struct bd_host {
 
   /* Inside a case. Values live as long as the state; an unknown name gives NULL. */
   bd_value const* (*parameter)(bd_state* state, char const* name);
-  /* "seed", "threads" and "device" (integers), and "cache_dir" (text). */
+  /* "seed", "threads" and "device" (integers), and "cache_dir" and "gpu_cache" (text). */
   bd_value const* (*setting)(bd_state* state, char const* name);
   /* A host ignores what it does not know. Known:
    *   "items", "bytes"     numbers, for one iteration

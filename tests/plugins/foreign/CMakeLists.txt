@@ -1,0 +1,8 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
+benchdock_add_plugin(strangers SOURCES strangers.cpp LIBRARIES Eigen3::Eigen)
+target_compile_options(strangers PRIVATE -O1)
+foreach(example my_sum softmax)
+  benchdock_add_plugin(foreign_${example} SOURCES ${PROJECT_SOURCE_DIR}/examples/${example}.cpp)
+  set_target_properties(foreign_${example} PROPERTIES OUTPUT_NAME ${example})
+endforeach()
+add_script_test(foreign_implementations_test.py)
