@@ -6,6 +6,3 @@ add_bundled_plugin(truncated_normal SOURCES op.cpp plugin.cpp trials.cpp
                    LIBRARIES truncated_normal_library)
 
 add_cuda_sources(truncated_normal cuda_impl.cu kernel.cu)
-# Two ulps in a float's quotient or root are within the formulas' own error, and far cheaper.
-set_source_files_properties(kernel.cu PROPERTIES COMPILE_OPTIONS
-  "$<$<CUDA_COMPILER_ID:NVIDIA>:--prec-div=false;--prec-sqrt=false>")

@@ -86,7 +86,8 @@ def statement(curve: Curve, above: int, below: int) -> str:
         for part in (numerator, denominator)
         if len(part) > 1
     ]
-    return f"// Relative error {float(error):.1e}\nreturn {' / '.join(calls)};"
+    value = calls[0] if below == 0 else f"quotient({', '.join(calls)})"
+    return f"// Relative error {float(error):.1e}\nreturn {value};"
 
 
 def function(name: str, doc: str, double: str, single: str) -> str:

@@ -13,26 +13,21 @@
 template <class V>
 inline constexpr bool is_single = sizeof(Lane<V>) == 4;
 
-/// c0 + c1 x + ..., as polynomials in x^2 of the pairs: half the latency of Horner's rule.
-template <class V, class... Rest>
-BENCHDOCK_INLINE V polynomial(V x, double c0, Rest... rest);
-
-template <class V, class... Rest>
-BENCHDOCK_INLINE V pair_and_rest(V x, double c0, double c1, Rest... rest) {
-  V const pair = MulAdd(x, splat<V>(c1), splat<V>(c0));
-  if constexpr (sizeof...(rest) == 0) {
-    return pair;
-  } else {
-    return MulAdd(polynomial(x, rest...), x * x, pair);
-  }
+template <class V>
+BENCHDOCK_INLINE V quotient(V a, V b) {
+  return a / b;
 }
 
+/// c0 + c1 x + ... A CPU waits on latency, so it takes the terms in pairs and powers of x^2. A GPU
+/// has other threads to run, and only one constant fits in an instruction: it uses Horner's rule.
 template <class V, class... Rest>
-BENCHDOCK_INLINE V polynomial([[maybe_unused]] V x, double c0, Rest... rest) {
+BENCHDOCK_INLINE V polynomial(V x, double c0, double c1, Rest... rest) {
   if constexpr (sizeof...(rest) == 0) {
-    return splat<V>(c0);
+    return MulAdd(x, splat<V>(c1), splat<V>(c0));
+  } else if constexpr (sizeof...(rest) == 1 || std::is_arithmetic_v<V>) {
+    return MulAdd(x, polynomial(x, c1, rest...), splat<V>(c0));
   } else {
-    return pair_and_rest(x, c0, rest...);
+    return MulAdd(x * x, polynomial(x, rest...), polynomial(x, c0, c1));
   }
 }
 
@@ -100,6 +95,11 @@ BENCHDOCK_INLINE Binade<V> binade_of(V x) {
 }
 
 template <class V>
+BENCHDOCK_INLINE V minus_log(V x) {
+  return binade_of(x).minus_log();
+}
+
+template <class V>
 BENCHDOCK_INLINE V place(Row<V> const& row, V standard) {
   return Min(Max(MulAdd(standard, row.scale, row.origin), row.low), row.high);
 }
@@ -110,7 +110,7 @@ struct Central {
   template <class V>
   static BENCHDOCK_INLINE V depth(Row<V> const& row, Draw<V> draw) {
     V const left = MulAdd(draw.before, row.step, row.below);
-    return binade_of(left * MulAdd(draw.after, row.step, row.above)).minus_log();
+    return minus_log(left * MulAdd(draw.after, row.step, row.above));
   }
 
   template <class V>
@@ -132,7 +132,7 @@ struct Offset {
   template <class V>
   static BENCHDOCK_INLINE V sample(Row<V> const& row, Draw<V> /*draw*/, V depth) {
     V const slope = Sqrt(MulAdd(row.alpha + row.alpha, depth, splat<V>(1)));
-    V const shared = depth * splat<V>(4) / MulAdd(slope, slope, slope);
+    V const shared = quotient(depth * splat<V>(4), MulAdd(slope, slope, slope));
     V const twice_t = shared * slope;
     V const cubic = row.beta * splat<V>(-1.0 / 24) * twice_t;
     return place(row, MulAdd(cubic * twice_t, shared, twice_t));

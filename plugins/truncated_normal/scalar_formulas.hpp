@@ -58,6 +58,25 @@ BENCHDOCK_INLINE Bits<V> to_bits(V value) {
   return from_bits<Bits<V>>(value);
 }
 
+#ifdef __CUDA_ARCH__
+// The GPU's own approximations are as close as the formulas need, and their arguments here are
+// never subnormal.
+__device__ inline float quotient(float a, float b) {
+  asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(b));
+  return a * b;
+}
+
+__device__ inline float minus_log(float x) {
+  asm("lg2.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x * -0.6931471805599453F;
+}
+
+__device__ inline float Sqrt(float x) {
+  asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+}
+#endif
+
 #include "truncated_normal/formulas-inl.hpp"
 
 template <class T>

@@ -1,7 +1,7 @@
 add_test_program(gpu_test SOURCES gpu_test.cpp LIBRARIES nlohmann_json::nlohmann_json LABEL gpu)
 
 if(BENCHDOCK_CUDA_FOUND)
-  benchdock_add_plugin(gpu_faults SOURCES gpu_faults.cu)
-  benchdock_add_plugin(softmax_cuda SOURCES ${PROJECT_SOURCE_DIR}/examples/softmax_cuda.cu)
+  add_test_plugin(gpu_faults SOURCES gpu_faults.cu)
+  add_test_plugin(softmax_cuda SOURCES ${PROJECT_SOURCE_DIR}/examples/softmax_cuda.cu)
   add_script_test(without_gpu_test.py)
 endif()

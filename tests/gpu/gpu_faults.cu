@@ -19,12 +19,14 @@ __global__ void fill(float* out, std::size_t size, float value) {
 void measure_spin(bd::State& state) {
   bd::cuda::open(state);
   auto const how = state.get<std::string>("how");
+  auto const nanoseconds = 1000 * state.get<std::uint64_t>("us");
   cudaStream_t other = nullptr;
   if (how == "other_stream")
     bd::cuda::check(cudaStreamCreateWithFlags(&other, cudaStreamNonBlocking));
   bd::cuda::measure(state, [&](cudaStream_t stream) {
     if (how == "slow_host") std::this_thread::sleep_for(std::chrono::milliseconds(2));
-    spin<<<1, 1, 0, how == "other_stream" || how == "default_stream" ? other : stream>>>(200000);
+    spin<<<1, 1, 0, how == "other_stream" || how == "default_stream" ? other : stream>>>(
+        nanoseconds);
     if (how == "synchronises") bd::cuda::check(cudaStreamSynchronize(stream));
   });
 }
@@ -35,7 +37,7 @@ void measure_fault(bd::State& state) {
   bd::cuda::Buffer<float> const buffer(fault == "too_large" ? std::size_t{1} << 50U : 1024);
   int launches = 0;
   bd::cuda::measure(state, [&](cudaStream_t stream) {
-    bool const is_due = ++launches > 5;
+    bool const is_due = ++launches > 100;  // after the timer's own warm-up
     float* const out = fault == "illegal_address" && is_due ? nullptr : buffer.data();
     fill<<<1, fault == "bad_launch" && is_due ? 5000 : 256, 0, stream>>>(out, buffer.size(), 3);
   });
@@ -50,7 +52,8 @@ void add_zeros(bd::Call& call) {
 }  // namespace
 
 BENCHDOCK_PLUGIN("gpu_faults", "1.0.0", plugin) {
-  plugin.add_case("spin", "A kernel of 200 us, launched in several ways", measure_spin)
+  plugin.add_case("spin", "A kernel of known length, launched in several ways", measure_spin)
+      .param("us", {20})
       .param("how", {"plain", "slow_host", "synchronises", "default_stream", "other_stream"});
   plugin.add_case("fault", "Goes wrong in the middle of measuring", measure_fault)
       .variants("fault", {"illegal_address", "bad_launch", "too_large", "none"});

@@ -14,7 +14,7 @@ using testing::HasSubstr;
 /// What the program prints, whatever its exit code; discarded if that is no JSON.
 Json benchdock(std::string const& words) {
   std::filesystem::current_path(std::filesystem::read_symlink("/proc/self/exe").parent_path());
-  auto const command = "BENCHDOCK_PLUGIN_PATH=.:../plugins/foreign ../../bin/benchdock " + words;
+  auto const command = "BENCHDOCK_PLUGIN_PATH=../../test_plugins ../../bin/benchdock " + words;
   std::unique_ptr<FILE, int (*)(FILE*)> const output(::popen(command.c_str(), "r"), ::pclose);
   return Json::parse(output.get(), nullptr, false);
 }
@@ -88,7 +88,7 @@ TEST_F(Gpu, AWrongKernelIsCaught) {
 
 TEST_F(Gpu, AnErrorCostsOnlyTheInstanceThatCausedIt) {
   auto results = by("fault", benchdock("run --format json --filter gpu_faults/fault --processes 2 "
-                                       "--time 20ms --iterations 20"));
+                                       "--time 20ms --iterations 200"));
   EXPECT_EQ(results["illegal_address"]["status"], "error");
   EXPECT_THAT(results["illegal_address"].value("message", ""),
               HasSubstr("cudaErrorIllegalAddress"));
@@ -101,18 +101,28 @@ TEST_F(Gpu, AnErrorCostsOnlyTheInstanceThatCausedIt) {
 TEST_F(Gpu, NoWayOfLaunchingHidesAKernelsTime) {
   auto const document = benchdock(
       "run --format json --filter gpu_faults/spin --processes 1 "
-      "--time 20ms --iterations 20 --gpu-cache hot");
+      "--time 20ms --iterations 20 ");
   auto results = by("how", document);
   ASSERT_EQ(results.size(), 5);
   for (auto const& [how, result] : results) {
     EXPECT_EQ(result.at("clock"), "gpu");
-    EXPECT_GE(result.at("time_ns").at("estimate"), 199e3) << how;
+    EXPECT_GE(result.at("time_ns").at("estimate"), 19e3) << how;
   }
   EXPECT_LT(results["slow_host"]["time_ns"]["estimate"], 2e6) << "the host's 2 ms are timed";
   EXPECT_FALSE(results["plain"]["counters"].contains("includes_launch_cost"));
   EXPECT_TRUE(results["synchronises"]["counters"].contains("includes_launch_cost"));
   EXPECT_TRUE(results["other_stream"]["counters"].contains("uses_other_streams"));
   EXPECT_THAT(document["context"].dump(), HasSubstr("gpu.driver"));
+}
+
+TEST_F(Gpu, ALongKernelStaysBehindTheGateColdOrHot) {
+  for (std::string const cache : {"cold", "hot"}) {
+    auto const results = benchdock(
+        "run --format json --filter gpu_faults/spin --set us=2000 --set how=plain "
+        "--processes 1 --iterations 100 --time 1ms --gpu-cache " +
+        cache);
+    EXPECT_FALSE(results.at("results")[0].at("counters").contains("includes_launch_cost"));
+  }
 }
 
 TEST_F(Gpu, ADeviceThatIsNotThereIsNamed) {

@@ -1,3 +1,4 @@
+add_subdirectory(eigen)
 add_subdirectory(gpu_timer)
 add_subdirectory(streams)
 

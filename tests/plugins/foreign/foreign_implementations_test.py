@@ -4,7 +4,7 @@ import unittest
 
 from product import BUILD, Document, ProductTest
 
-PLUGINS = BUILD / "tests" / "plugins" / "foreign"
+PLUGINS = BUILD / "test_plugins"
 QUICK = ("--iterations", "20", "--warmup", "1", "--processes", "2", "--time", "1ms")
 SMALL_SUM = ("--filter", "accumulate_n/add_n", "--set", "size=128", "--set", "inputs=10")
 

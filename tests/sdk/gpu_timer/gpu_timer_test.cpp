@@ -93,7 +93,7 @@ void expect_slice(SliceTime const& slice, std::int64_t launches, Nanoseconds eac
 
 TEST_F(Timer, WarmsUpWithNoGate) {
   warmed_up(Cache::cold);
-  EXPECT_EQ(device.log, "F(K)S");
+  EXPECT_EQ(device.log, "F(K)S(K)S(KKKKKKKKK)S");
 }
 
 TEST_F(Timer, FlushesBeforeEachColdLaunchAndLeavesTheFlushOut) {
@@ -153,9 +153,15 @@ TEST_F(Timer, ChargesForWorkOnAnotherStream) {
   EXPECT_EQ(device.time_outs, 0);
 }
 
+TEST_F(Timer, FindsAShortKernelOnAnotherStreamThatTheFlushWouldHide) {
+  body = [this] { device.elsewhere += 10us; };
+  auto timer = warmed_up(Cache::cold);
+  expect_slice(timer.time_slice(body, 1), 1, 10us);
+}
+
 TEST_F(Timer, DoesNotTakeAStalledHostForAnotherStream) {
   auto timer = warmed_up(Cache::hot);
-  device.host_stalls = {1ms, 1ms, 1us, 1ms, 1ms};
+  device.host_stalls = {1ms, 1ms, 1us, 1ms, 1ms, 20us, 20us, 20us};
   for (int i = 0; i < 3; ++i) expect_slice(timer.time_slice(body, 2), 2, kernel_time);
   EXPECT_FALSE(timer.uses_other_streams());
 }

@@ -32,8 +32,8 @@ class GpuTimer {
  public:
   /// Far longer than a batch takes to queue. A body that synchronises waits this long, twice.
   static constexpr std::chrono::milliseconds gate_limit{50};
-  /// An idle device synchronises in a few microseconds.
-  static constexpr std::chrono::microseconds idle_limit{10};
+  /// Well above what an idle device takes to synchronise, which may pass 10 us after a long wait.
+  static constexpr std::chrono::microseconds idle_limit{50};
   /// Below this share of the usual clock, a batch is dropped and the device rests.
   static constexpr double throttled_share = 0.9;
   static constexpr std::chrono::milliseconds rest{10};
@@ -43,13 +43,20 @@ class GpuTimer {
   GpuTimer(Device& device, Cache cache)
       : device_(device), cache_(cache), usual_mhz_(device.nominal_mhz()) {}
 
-  /// Runs every kernel once with no gate: loading one lazily would wait for the gate to open.
+  /// Runs every kernel once with no gate: loading one lazily would wait for the gate to open. Then
+  /// looks for work on other streams, in a batch long enough for short kernels to pile up there.
   template <class Launch>
   void warm_up(Launch& launch) {
     device_.flush_cache();
-    do {
-      run_batch(launch, 1, Cache::hot, false);
-    } while (left_work_behind() && !uses_other_streams());
+    auto const probe = [&](int size) {
+      do {
+        run_batch(launch, size, Cache::hot, false);
+      } while (left_work_behind() && !uses_other_streams());
+    };
+    probe(1);
+    probe(1);
+    double const in_a_millisecond = std::chrono::milliseconds(1) / device_.elapsed(0);
+    if (in_a_millisecond >= 2) probe(static_cast<int>(std::min(in_a_millisecond, 64.0)));
   }
 
   template <class Launch>
