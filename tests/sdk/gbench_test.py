@@ -89,7 +89,9 @@ class GbenchTest(ProductTest):
         )
         self.assertEqual(new, old)
         self.benchdock("compare", "old.json", "out.json", "--out", "both.json")
-        ratios = [round(row["ratio"]["estimate"], 3) for row in self.load("both.json")["comparisons"]]
+        ratios = [
+            round(row["ratio"]["estimate"], 3) for row in self.load("both.json")["comparisons"]
+        ]
         self.assertEqual(ratios, [1] * len(CLAIMED))
 
     def test_a_manifest_may_ask_for_values_that_were_never_registered(self) -> None:

@@ -112,7 +112,9 @@ def private_slurm() -> Iterator[None]:
         stack.enter_context(daemon("slurmctld", "-D", log=folder / "slurmctld.log"))
         cpus = sorted(os.sched_getaffinity(0))
         for node, cpu in zip(NODES, (cpus[0], cpus[-1]), strict=True):
-            stack.enter_context(daemon("slurmd", "-D", "-N", node, log=folder / f"{node}.log", cpu=cpu))
+            stack.enter_context(
+                daemon("slurmd", "-D", "-N", node, log=folder / f"{node}.log", cpu=cpu)
+            )
         idle = ["sinfo", "--noheader", "--partition=both", "--format=%t %D"]
         wait_until(lambda: ask(*idle) == "idle 2", "both nodes are idle")
         stack.callback(drain)

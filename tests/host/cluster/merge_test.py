@@ -16,7 +16,9 @@ class MatrixTest(SweepTest):
         for command, sides in ((RUN, 1), (["check", "--plugin", STEPS], 1), (compare, 2)):
             self.benchdock("merge", *self.run_shards(*command), "--out", "all.json")
             self.assertTrue(self.load("all.json")["complete"])
-            self.assertEqual(self.ids("all.json"), [i for i in self.planned() for _ in range(sides)])
+            self.assertEqual(
+                self.ids("all.json"), [i for i in self.planned() for _ in range(sides)]
+            )
 
     def test_a_shard_may_be_empty(self) -> None:
         self.benchdock("merge", *self.run_shards(*RUN, count=5), "--out", "all.json")

@@ -54,7 +54,9 @@ class MarkdownTest(ExportTest):
 
 class CsvTest(ExportTest):
     def query(self, expression: str) -> Any:
-        script = f"import json, pandas; t = pandas.read_csv('exported'); print(json.dumps({expression}))"
+        script = (
+            f"import json, pandas; t = pandas.read_csv('exported'); print(json.dumps({expression}))"
+        )
         return json.loads(execute(sys.executable, "-c", script, cwd=self.folder).stdout)
 
     def test_the_example_in_the_docs_runs(self) -> None:
