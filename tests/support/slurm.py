@@ -1,9 +1,13 @@
-"""A real Slurm of two nodes on loopback, with a configuration and a munge key of its own."""
+"""A real Slurm of two nodes on loopback, with a configuration and a munge key of its own.
+
+`slurm.py COMMAND...` runs the command against it, or exits with 77 if it cannot be started here.
+"""
 
 import os
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -119,3 +123,11 @@ def private_slurm() -> Iterator[None]:
         wait_until(lambda: ask(*idle) == "idle 2", "both nodes are idle")
         stack.callback(drain)
         yield
+
+
+if __name__ == "__main__":
+    if why := obstacle():
+        print(f"skipped: {why}")
+        sys.exit(77)
+    with private_slurm():
+        sys.exit(subprocess.call(sys.argv[1:], env=os.environ | {"BENCHDOCK_PRIVATE_SLURM": "1"}))

@@ -1,4 +1,4 @@
-# A stranger's project, which gbench_test.py builds with each release of libbenchmark.
+# A stranger's project, which gbench_test.cpp builds with each release of libbenchmark.
 cmake_minimum_required(VERSION 3.22)
 project(stranger VERSION 2.1 LANGUAGES CXX)
 add_subdirectory(${BENCHDOCK_SOURCE} benchdock)
