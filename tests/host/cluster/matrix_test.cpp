@@ -32,18 +32,21 @@ TEST_F(Matrix, TheShardsOfRunAndCheckMergeIntoTheWholeEvenIfOneIsEmpty) {
 }
 
 TEST_F(Matrix, BothSidesOfAComparisonStayInOneShard) {
-  run_and_merge({"compare", test_plugin("steps"), test_plugin("steps"), "--time=5ms", "--fail-on=failed"}, 3);
+  run_and_merge(
+      {"compare", test_plugin("steps"), test_plugin("steps"), "--time=5ms", "--fail-on=failed"}, 3);
   auto const all = Json::parse(read("all.json"));
   EXPECT_EQ(all["comparisons"].size(), planned().size());
   for (auto const& id : planned()) {
-    EXPECT_EQ(result_of(all, id, "baseline").at("machine"), result_of(all, id, "candidate").at("machine"));
+    EXPECT_EQ(result_of(all, id, "baseline").at("machine"),
+              result_of(all, id, "candidate").at("machine"));
   }
 }
 
 TEST_F(Matrix, MergeFailsForAMissingShardButNotForAFailedInstance) {
   write("spoil-1", "");
   benchdock(steps({"--shard=1/2", "--out=1.json"}), 1);
-  EXPECT_THAT(benchdock({"merge", "1.json", "--out=all.json"}, 1).err, HasSubstr("shard 2/2 is missing"));
+  EXPECT_THAT(benchdock({"merge", "1.json", "--out=all.json"}, 1).err,
+              HasSubstr("shard 2/2 is missing"));
   EXPECT_FALSE(is_complete("all.json"));
   benchdock(steps({"--shard=2/2", "--out=2.json"}));
   benchdock({"merge", "1.json", "2.json", "--out=all.json"});

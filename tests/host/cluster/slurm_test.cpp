@@ -1,5 +1,5 @@
-// --slurm, against the Slurm that support/slurm.py starts. Of two shards, the first has n:1 and n:3,
-// and the second n:2 and n:4.
+// --slurm, against the Slurm that support/slurm.py starts. Of two shards, the first has n:1 and
+// n:3, and the second n:2 and n:4.
 #include <csignal>
 
 #include "host/cluster/steps.hpp"
@@ -64,11 +64,13 @@ class Slurm : public StepsTest {
 TEST_F(Slurm, EndsAsALocalRunDoesAndPassesOddTextAsData) {
   std::string const odd = "a b'$(touch ran)`touch ran`;%j";
   write("spoil-2", "");
-  auto const manifest = write(odd + "/m.yaml", "slurm: {partition: both, time: 90s}\nbenchmarks: [steps/*]");
+  auto const manifest =
+      write(odd + "/m.yaml", "slurm: {partition: both, time: 90s}\nbenchmarks: [steps/*]");
   auto const local = benchdock(steps({manifest, "--set=text=" + odd, "--out=local.json"}), 1);
-  auto const remote = benchdock(
-      steps({manifest, "--set=text=" + odd, "--out=" + odd + "/all.json", "--slurm=2",
-             "--slurm-partition=lone", "--slurm-options=--comment=" + odd}), 1);
+  auto const remote =
+      benchdock(steps({manifest, "--set=text=" + odd, "--out=" + odd + "/all.json", "--slurm=2",
+                       "--slurm-partition=lone", "--slurm-options=--comment=" + odd}),
+                1);
   EXPECT_EQ(ids_in(odd + "/all.json"), ids_in("local.json"));
   EXPECT_EQ(lines_of(remote.out).back(), lines_of(local.out).back());
   EXPECT_FALSE(exists("ran"));
@@ -80,7 +82,8 @@ TEST_F(Slurm, ARequeuedTaskCarriesOnFromItsSavedResults) {
   ASSERT_NO_FATAL_FAILURE(start({"3"}));
   auto const before = workers_of("1");
   execute({"scontrol", "requeue", job + "_1"});
-  ASSERT_TRUE(eventually([&] { return queue({"--jobs", job + "_1", "--format=%T"}) == "PENDING\n"; }));
+  ASSERT_TRUE(
+      eventually([&] { return queue({"--jobs", job + "_1", "--format=%T"}) == "PENDING\n"; }));
   remove(folder() / "hold-3");
   execute({"scontrol", "update", "JobId=" + job + "_1", "StartTime=now"});
   finish(0);
@@ -132,7 +135,8 @@ TEST_F(Slurm, AFolderThatTheNodesCannotSeeIsExplained) {
 }
 
 TEST_F(Slurm, ARefusalIsGivenInSlurmsWords) {
-  EXPECT_THAT(benchdock(on_slurm({"--slurm-partition=none"}), 2).err, HasSubstr("invalid partition"));
+  EXPECT_THAT(benchdock(on_slurm({"--slurm-partition=none"}), 2).err,
+              HasSubstr("invalid partition"));
   EXPECT_FALSE(exists("all.json.slurm"));
 }
 

@@ -1,5 +1,5 @@
-// Google Benchmark programs, unchanged, as plugins: with the system's libbenchmark, and with the one
-// in the build folder's gbench-current, where .ci/run puts conda-forge's latest.
+// Google Benchmark programs, unchanged, as plugins: with the system's libbenchmark, and with the
+// one in the build folder's gbench-current, where .ci/run puts conda-forge's latest.
 #include <sstream>
 
 #include "outside.hpp"
@@ -10,14 +10,14 @@ namespace {
 using Times = std::map<std::string, long>;
 
 Times const claimed_times{{"suite/BM_range/arg0:8/threads:1", 8000},
-                    {"suite/BM_range/arg0:64/threads:1", 64'000},
-                    {"suite/BM_range/arg0:1024/threads:3", 1'024'000},
-                    {"suite/BM_pairs/rows:1/arg1:2", 2000},
-                    {"suite/BM_pairs/rows:3/arg1:4", 12'000},
-                    {"suite/BM_typed<std::pair<char,char>>", 2000},
-                    {"suite/BM_again.same", 1000},
-                    {"suite/BM_again.same_2", 5000},
-                    {"suite/BM_fixed", 3000}};
+                          {"suite/BM_range/arg0:64/threads:1", 64'000},
+                          {"suite/BM_range/arg0:1024/threads:3", 1'024'000},
+                          {"suite/BM_pairs/rows:1/arg1:2", 2000},
+                          {"suite/BM_pairs/rows:3/arg1:4", 12'000},
+                          {"suite/BM_typed<std::pair<char,char>>", 2000},
+                          {"suite/BM_again.same", 1000},
+                          {"suite/BM_again.same_2", 5000},
+                          {"suite/BM_fixed", 3000}};
 
 Times manual_times(Json const& results) {
   Times times;
@@ -32,7 +32,8 @@ class Bridge : public OutsideTest, public testing::WithParamInterface<std::strin
  protected:
   /// The tests of one release share its build.
   void SetUp() override {
-    if (!is_directory(prefix / "include/benchmark")) GTEST_SKIP() << "no libbenchmark in " << prefix;
+    if (!is_directory(prefix / "include/benchmark"))
+      GTEST_SKIP() << "no libbenchmark in " << prefix;
     Words const cmake{"flock", built.string() + ".lock", "cmake"};
     execute(cmake + Words{"-S", Path(OUTSIDE_DIR) / "gbench", "-B", built,
                           "-DBENCHDOCK_SOURCE=" + source_folder().string(),
@@ -100,7 +101,8 @@ TEST_P(Bridge, AgreesWithTheOriginalProgramInNamesAndTimes) {
 }
 
 TEST_P(Bridge, RunsValuesThatWereNeverRegistered) {
-  auto const results = run("suite.so", {"--filter=suite/BM_range", "--set=arg0=5", "--set=threads=1,2"});
+  auto const results =
+      run("suite.so", {"--filter=suite/BM_range", "--set=arg0=5", "--set=threads=1,2"});
   EXPECT_EQ(manual_times(results), (Times{{"suite/BM_range/arg0:5/threads:1", 5000},
                                           {"suite/BM_range/arg0:5/threads:2", 5000}}));
 }
@@ -124,8 +126,8 @@ TEST_P(Bridge, GivesMainItsArgumentsAndKeepsItsVariables) {
 
 TEST_P(Bridge, LetsTwoPluginsShareAProcessAndTwoBuildsTakeTurns) {
   auto const custom = built / "custom.so";
-  auto const shared =
-      run("suite.so", {"--plugin", custom, "--in-process", "--filter=custom", "--filter=suite/BM_ag*"});
+  auto const shared = run(
+      "suite.so", {"--plugin", custom, "--in-process", "--filter=custom", "--filter=suite/BM_ag*"});
   EXPECT_EQ(manual_times(shared), (Times{{"custom/twowords", 70'000},
                                          {"suite/BM_again.same", 1000},
                                          {"suite/BM_again.same_2", 5000}}));

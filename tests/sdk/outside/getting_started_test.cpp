@@ -11,7 +11,8 @@ std::string sorting_source() { return source_folder() / "examples/sorting.cpp"; 
 class NewUser : public OutsideTest {
  protected:
   Json run(Words const& words) const {
-    return execute(Words{used, "run", "--time=10ms", "--processes=2", "--format=json"} + words).json();
+    return execute(Words{used, "run", "--time=10ms", "--processes=2", "--format=json"} + words)
+        .json();
   }
 
   static void expect_ranked(Json const& results) {
@@ -22,7 +23,8 @@ class NewUser : public OutsideTest {
 
   void build(std::string const& project, Words const& options = {}) const {
     execute(Words{"cmake", "-S", project, "-B", project + "/build",
-                  "-DCMAKE_PREFIX_PATH=" + (folder() / "moved").string()} + options);
+                  "-DCMAKE_PREFIX_PATH=" + (folder() / "moved").string()} +
+            options);
     execute({"cmake", "--build", project + "/build"});
   }
 
@@ -80,7 +82,8 @@ TEST_F(Installed, TheGoogleBenchmarkBridgeIsThereAndNeedsNoMain) {
       find_package(benchdock)
       benchdock_add_plugin(old GOOGLE_BENCHMARK SOURCES old.cpp))");
   build(".");
-  EXPECT_EQ(result_of(run({"--plugin=build/old.so"}), "old/BM_x/arg0:1024/threads:2")["status"], "ok");
+  EXPECT_EQ(result_of(run({"--plugin=build/old.so"}), "old/BM_x/arg0:1024/threads:2")["status"],
+            "ok");
 }
 
 TEST_F(NewUser, NewOverwritesNothingAndRefusesABadName) {
@@ -121,7 +124,8 @@ class Fetched : public NewUser {
 
 TEST_F(Fetched, TheSdkAloneNeedsNoLibrary) {
   Words options{"-DCMAKE_CXX_FLAGS=-O1"};
-  for (auto const& name : Words{"Boost", "yaml-cpp", "fmt", "nlohmann_json", "CUDAToolkit", "GTest"}) {
+  for (auto const& name :
+       Words{"Boost", "yaml-cpp", "fmt", "nlohmann_json", "CUDAToolkit", "GTest"}) {
     options.push_back("-DCMAKE_DISABLE_FIND_PACKAGE_" + name + "=ON");
   }
   build(".", options);
