@@ -31,11 +31,26 @@ def need(*programs: str | Path, modules: tuple[str, ...] = ()) -> None:
         skip_all("not installed: " + ", ".join(missing))
 
 
-def execute(*words: str | Path, cwd: Path | None = None) -> subprocess.CompletedProcess[str]:
-    """Runs a command, and fails with all its output unless it succeeds."""
-    done = subprocess.run(words, cwd=cwd, capture_output=True, text=True, check=False)
-    if done.returncode != 0:
-        raise AssertionError(f"{words} gave {done.returncode}:\n{done.stdout}\n{done.stderr}")
+def execute(
+    *words: str | Path,
+    cwd: Path | None = None,
+    code: int = 0,
+    env: dict[str, str] | None = None,
+) -> subprocess.CompletedProcess[str]:
+    """Runs a command, and fails with all its output unless it exits with `code`."""
+    done = subprocess.run(
+        words,
+        cwd=cwd,
+        env=os.environ | (env or {}),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    if done.returncode != code:
+        raise AssertionError(
+            f"{words} gave {done.returncode}, not {code}:\n{done.stdout}\n{done.stderr}"
+        )
     return done
 
 
@@ -48,9 +63,17 @@ class ProductTest(unittest.TestCase):
         self.folder = Path(tempfile.mkdtemp(prefix="benchdock-test-"))
         self.addCleanup(shutil.rmtree, self.folder)
 
-    def benchdock(self, *words: str | Path) -> None:
-        execute(PROGRAM, *words, cwd=self.folder)
+    def benchdock(
+        self, *words: str | Path, code: int = 0, env: dict[str, str] | None = None
+    ) -> subprocess.CompletedProcess[str]:
+        return execute(PROGRAM, *words, cwd=self.folder, code=code, env=env)
 
-    def write(self, name: str, content: Document) -> Path:
-        (self.folder / name).write_text(json.dumps(content))
-        return self.folder / name
+    def write(self, name: str, content: str | Document) -> Path:
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(content if isinstance(content, str) else json.dumps(content))
+        return path
+
+    def load(self, name: str | Path) -> Document:
+        document: Document = json.loads((self.folder / name).read_text())
+        return document
