@@ -18,7 +18,7 @@ Curve = Callable[[Any], tuple[Any, Any]]
 
 def log_curve(t: Any) -> tuple[Any, Any]:
     f = 2 ** (t - mp.mpf(0.5)) - 1
-    return f, mp.log1p(f) / f
+    return f, -mp.log1p(f) / f
 
 
 def probit_curve(largest: float) -> Curve:
@@ -100,8 +100,8 @@ def main() -> None:
     print("// T is the type of the samples, and decides the precision.\n")
     for text in (
         function(
-            "log1p_over_x",
-            "log(1 + x) / x, for 1 + x within a factor sqrt(2) of 1.",
+            "minus_log1p_over_x",
+            "-log(1 + x) / x, for 1 + x within a factor sqrt(2) of 1.",
             statement(log_curve, 6, 6),
             statement(log_curve, 7, 0),
         ),

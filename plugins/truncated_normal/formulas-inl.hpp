@@ -83,7 +83,7 @@ struct Binade {
 
   BENCHDOCK_INLINE V minus_log() const {
     return MulAdd(exponent, splat<V>(-0.6931471805599453),
-                  Neg(fraction) * log1p_over_x<Lane<V>>(fraction));
+                  fraction * minus_log1p_over_x<Lane<V>>(fraction));
   }
 };
 
@@ -104,44 +104,53 @@ BENCHDOCK_INLINE V place(Row<V> const& row, V standard) {
   return Min(Max(MulAdd(standard, row.scale, row.origin), row.low), row.high);
 }
 
-// Each form has two halves, a logarithm and the rest, which a CPU overlaps better as two loops.
+// Each form is three steps, each of which hands one number on. Their chains of operations are too
+// long for a CPU to overlap many samples, unless each step is a loop of its own.
 
 struct Central {
   template <class V>
-  static BENCHDOCK_INLINE V depth(Row<V> const& row, Draw<V> draw) {
-    V const left = MulAdd(draw.before, row.step, row.below);
-    return minus_log(left * MulAdd(draw.after, row.step, row.above));
+  static BENCHDOCK_INLINE V mass(Row<V> const& row, Draw<V> draw) {
+    return MulAdd(draw.before, row.step, row.below) * MulAdd(draw.after, row.step, row.above);
   }
 
   template <class V>
-  static BENCHDOCK_INLINE V sample(Row<V> const& row, Draw<V> draw, V depth) {
-    return place(row, MulAdd(draw.before, row.step, row.y0) * probit_over_y<Lane<V>>(depth));
+  static BENCHDOCK_INLINE V depth(Row<V> const& /*row*/, Draw<V> /*draw*/, V mass) {
+    return minus_log(mass);
+  }
+
+  template <class V>
+  static BENCHDOCK_INLINE V standard(Row<V> const& row, Draw<V> draw, V depth) {
+    return MulAdd(draw.before, row.step, row.y0) * probit_over_y<Lane<V>>(depth);
   }
 };
 
 struct Offset {
   template <class V>
-  static BENCHDOCK_INLINE V depth(Row<V> const& row, Draw<V> draw) {
-    auto tail = binade_of(MulAdd(draw.after, row.step, row.above));
+  static BENCHDOCK_INLINE V mass(Row<V> const& row, Draw<V> draw) {
+    return MulAdd(draw.after, row.step, row.above);
+  }
+
+  template <class V>
+  static BENCHDOCK_INLINE V depth(Row<V> const& row, Draw<V> draw, V mass) {
+    auto tail = binade_of(mass);
     V const less_one = Neg(MulAdd(draw.before, row.step, row.below));
     tail.fraction = IfThenElse(tail.exponent == splat<V>(0), less_one, tail.fraction);
     return tail.minus_log();
   }
 
-  /// The root of the quadratic part, and one Newton step for the cubic term.
+  /// 2 t: the root of the quadratic part, and one Newton step for the cubic term.
   template <class V>
-  static BENCHDOCK_INLINE V sample(Row<V> const& row, Draw<V> /*draw*/, V depth) {
+  static BENCHDOCK_INLINE V standard(Row<V> const& row, Draw<V> /*draw*/, V depth) {
     V const slope = Sqrt(MulAdd(row.alpha + row.alpha, depth, splat<V>(1)));
-    V const shared = quotient(depth * splat<V>(4), MulAdd(slope, slope, slope));
-    V const twice_t = shared * slope;
-    V const cubic = row.beta * splat<V>(-1.0 / 24) * twice_t;
-    return place(row, MulAdd(cubic * twice_t, shared, twice_t));
+    V const over_slope = quotient(depth * splat<V>(4), MulAdd(slope, slope, slope));
+    V const root = over_slope * slope;
+    return MulAdd(row.beta * splat<V>(-1.0 / 24) * root * root, over_slope, root);
   }
 };
 
 template <class Form, class V>
 BENCHDOCK_INLINE V sample_as(Row<V> const& row, Draw<V> draw) {
-  return Form::sample(row, draw, Form::depth(row, draw));
+  return place(row, Form::standard(row, draw, Form::depth(row, draw, Form::mass(row, draw))));
 }
 
 /// Each lane by its own form.

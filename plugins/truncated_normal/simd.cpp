@@ -94,8 +94,9 @@ class TileSampler {
     for (std::int64_t i = 0; i < count; i += lanes) {
       Row<V> row;
       for_fields([i](V& to, Column const& from) { to = hn::LoadU(Tag(), &from[i]); }, row, rows_);
-      store(sample_lanes(row, draw_at(start + i)), start + i);
+      hn::Store(sample_lanes(row, draw_at(start + i)), Tag(), handed_on_ + i);
     }
+    std::copy_n(handed_on_, count, out_ + start);
   }
 
   void sample_rows(std::int64_t start, std::int64_t count) {
@@ -115,23 +116,27 @@ class TileSampler {
   HWY_INLINE void sample_row(std::int64_t index, std::int64_t begin, std::int64_t end) {
     Row<V> row;
     for_fields([=](V& to, Column const& from) { to = hn::Set(Tag(), from[index]); }, row, rows_);
-    for (std::int64_t i = begin; i < end; i += lanes) {
-      hn::Store(Form::depth(row, draw_at(i)), Tag(), depths_ + (i - begin));
+    Tag const tag;
+    std::int64_t const count = end - begin;
+    auto const draw = [&](std::int64_t i) { return draw_at(begin + i); };
+    for (std::int64_t i = 0; i < count; i += lanes) {
+      hn::Store(Form::mass(row, draw(i)), tag, handed_on_ + i);
     }
-    for (std::int64_t i = begin; i < end; i += lanes) {
-      store(Form::sample(row, draw_at(i), hn::Load(Tag(), depths_ + (i - begin))), i);
+    for (std::int64_t i = 0; i < count; i += lanes) {
+      hn::Store(Form::depth(row, draw(i), hn::Load(tag, handed_on_ + i)), tag, handed_on_ + i);
     }
+    // Nothing may spill into the next tile.
+    std::int64_t const spill_end = begin + (count + lanes - 1) / lanes * lanes;
+    T* const out = spill_end <= size_ ? out_ + begin : handed_on_;
+    for (std::int64_t i = 0; i < count; i += lanes) {
+      V const standard = Form::standard(row, draw(i), hn::Load(tag, handed_on_ + i));
+      hn::StoreU(place(row, standard), tag, out + i);
+    }
+    if (out == handed_on_) std::copy_n(out, count, out_ + begin);
   }
 
   HWY_INLINE Draw<V> draw_at(std::int64_t i) const {
     return draw_from<V>(hn::LoadU(hn::RebindToUnsigned<Tag>(), bits_ + i));
-  }
-
-  HWY_INLINE void store(V samples, std::int64_t i) {
-    if (HWY_LIKELY(i + lanes <= size_)) return hn::StoreU(samples, Tag(), out_ + i);
-    T last[lanes];
-    hn::StoreU(samples, Tag(), last);
-    std::copy_n(last, size_ - i, out_ + i);
   }
 
   Request const& request_;
@@ -139,7 +144,7 @@ class TileSampler {
   T* out_ = nullptr;  // the tile
   std::int64_t size_ = 0;
   alignas(64) hwy::MakeUnsigned<T> bits_[tile + lanes];
-  alignas(64) T depths_[tile];
+  alignas(64) T handed_on_[tile];
   alignas(64) Row<Column> rows_;
 };
 

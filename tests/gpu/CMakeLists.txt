@@ -3,5 +3,5 @@ add_test_program(gpu_test SOURCES gpu_test.cpp LIBRARIES nlohmann_json::nlohmann
 if(BENCHDOCK_CUDA_FOUND)
   add_test_plugin(gpu_faults SOURCES gpu_faults.cu)
   add_test_plugin(softmax_cuda SOURCES ${PROJECT_SOURCE_DIR}/examples/softmax_cuda.cu)
-  add_script_test(without_gpu_test.py)
+  add_test_program(without_gpu_test SOURCES without_gpu_test.cpp LIBRARIES product_support)
 endif()
