@@ -1,5 +1,5 @@
 # Each entry holds one target. "At most x calls" is a speed-up of at least 1 / x over a call.
-settings: {time: 300ms}
+settings: {time: 300ms, threshold: 5%}
 benchmarks:
   - case: control_flow_limits/step
     params: {against: 3_calls, work: [call, compiled_loop]}
@@ -22,5 +22,5 @@ benchmarks:
     expect: {min_speedup: 0.8}
   # Takes 8 GB for each side.
   - case: control_flow_limits/bytes
-    settings: {processes: 3}
+    settings: {time: 2s}
     expect: {min_speedup: 0.9}

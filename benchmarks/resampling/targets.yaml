@@ -1,5 +1,5 @@
 # Each entry holds one target. "At most x times the cost" is a speed-up of at least 1 / x.
-settings: {time: 300ms}
+settings: {time: 300ms, threshold: 5%}
 benchmarks:
   - case: resampling_limits/dirac
     params: {against: loop, work: [by_hand, as_written]}

@@ -16,8 +16,11 @@ namespace {
 constexpr double standard_errors = 3;
 /// Fewer samples say too little of their spread.
 constexpr double least_samples = 4;
-/// Branches that are not told apart by then are close, or met a stall.
+/// Branches that are not told apart by then are noisy, or met a stall.
 constexpr std::int64_t most_rounds = 5;
+/// From the second round on, means this close end the race: more trials would cost more than the
+/// right choice could save.
+constexpr double close_enough = 1.1;
 /// A run over the race before it. 49 would give 2%, if all of a race's overhead were timed.
 constexpr double run_to_race = 64;
 
@@ -122,6 +125,10 @@ class Adaptive final : public Chooser {
           best.count >= least_samples && tally.mean() - best.mean() > standard_errors * error;
     }
     if (std::ranges::count(tallies_, false, &Tally::is_dropped) == 1) return leader;
+    auto const is_close = [&](Tally const& tally) {
+      return tally.is_dropped || tally.mean() < close_enough * best.mean();
+    };
+    if (rounds_ > 1 && std::ranges::all_of(tallies_, is_close)) return leader;
     if (rounds_ < most_rounds) return std::nullopt;
     // Each one's worst trial is left out, in case that held a stall.
     return lowest(

@@ -19,13 +19,10 @@ class SharedInput::View final : public Cursor {
       : Cursor(stream, options), shared_(input.lock()) {
     if (!shared_) fail("a branch may open its input only when its own result is opened or read");
     if (shared_->was_opened_.exchange(true)) fail("a branch may open its input only once");
+    input_ = shared_->input_.get();
   }
 
-  bool next(Tensor* parts) override {
-    if (shared_->room() == 0 || !shared_->input_->next(parts)) return false;
-    ++shared_->taken_;
-    return true;
-  }
+  bool next(Tensor* parts) override { return shared_->claim(1) == 1 && input_->next(parts); }
 
   // A branch that reads ahead stands still only while it saves its own input.
   void save(Writer& /*writer*/) override { shared_->take_snapshot(); }
@@ -34,9 +31,7 @@ class SharedInput::View final : public Cursor {
  private:
   // Passed on whole, so that a branch that batches pays nothing here for each element.
   void pull_each(void* const* columns, std::int64_t& filled, std::int64_t wanted) override {
-    auto const before = filled;
-    shared_->input_->pull(columns, filled, filled + std::min(wanted - filled, shared_->room()));
-    shared_->taken_ += filled - before;
+    input_->pull(columns, filled, filled + shared_->claim(wanted - filled));
   }
 
   void pull_block(void* const* columns, std::int64_t& filled, std::int64_t wanted) override {
@@ -44,6 +39,7 @@ class SharedInput::View final : public Cursor {
   }
 
   std::shared_ptr<SharedInput> shared_;
+  Cursor* input_ = nullptr;
 };
 
 SharedInput::SharedInput(Stream const& input, Options const& options, std::int64_t share)
@@ -62,11 +58,15 @@ void SharedInput::begin_turn(bool is_one_share) {
   was_opened_.store(false, std::memory_order_release);
 }
 
-std::int64_t SharedInput::room() {
+// Counted before they are read, so that the view has nothing left to do after its call. The count
+// is too high only once the input has ended.
+inline std::int64_t SharedInput::claim(std::int64_t wanted) {
   if (is_closing_.load(std::memory_order_relaxed) && limit_ == no_limit) [[unlikely]] {
     limit_ = taken_ + (share_ - taken_ % share_) % share_;
   }
-  return limit_ - taken_;
+  auto const count = std::min(wanted, limit_ - taken_);
+  taken_ += count;
+  return count;
 }
 
 bool SharedInput::has_more() { return input_->next(Tuple(input_->stream().width()).data()); }

@@ -37,7 +37,7 @@ class SharedInput {
  private:
   class View;
 
-  std::int64_t room();
+  std::int64_t claim(std::int64_t wanted);
   void take_snapshot();
 
   pipeline::Stop stop_;

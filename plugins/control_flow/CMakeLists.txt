@@ -1,11 +1,12 @@
 add_library(control_flow_core STATIC
   graph/builder.cpp graph/control.cpp
-  kernels/fused.cpp kernels/layout.cpp kernels/loops.cpp
+  kernels/fused.cpp kernels/layout.cpp kernels/loops.cpp kernels/streaming.cpp
   executors/compiled.cpp executors/compiler.cpp executors/dataflow.cpp executors/executor.cpp
   executors/inter_op.cpp executors/lowering.cpp executors/map_fn.cpp executors/node.cpp
   executors/regions.cpp executors/single_threaded.cpp executors/tasks.cpp
   workloads.cpp)
-target_link_libraries(control_flow_core PUBLIC pipeline PRIVATE TBB::tbb)
+target_link_libraries(control_flow_core PUBLIC pipeline PRIVATE vectors TBB::tbb)
+set_source_files_properties(kernels/streaming.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Half of oneTBB is in its headers; instrumenting only that half would report false races.
 set_source_files_properties(executors/tasks.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 

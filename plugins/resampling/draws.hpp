@@ -1,8 +1,8 @@
 // A sequence of uniform numbers, whose position is its whole state.
 #pragma once
 
+#include "common/compute/philox_fill.hpp"
 #include "common/pipeline/checkpoint.hpp"
-#include "common/random/philox.hpp"
 
 namespace resampling {
 
@@ -12,14 +12,23 @@ class Draws {
   Draws(std::uint64_t seed, std::uint64_t pass, std::uint64_t first_block = 0)
       : seed_(seed), pass_(pass), first_block_(first_block) {}
 
-  double next() {
-    if (position_ % at_once == 0) refill();
-    return words_[position_++ % at_once] * 0x1p-32;
+  static double uniform(std::uint32_t word) { return word * 0x1p-32; }
+
+  double next() { return uniform(take(1)[0]); }
+
+  /// The words of the next draws: at least one, and at most `most`.
+  std::span<std::uint32_t const> take(std::uint64_t most) {
+    auto const offset = position_ % at_once;
+    if (offset == 0) [[unlikely]]
+      refill();
+    auto const count = std::min(most, at_once - offset);
+    position_ += count;
+    return {words_ + offset, count};
   }
 
-  std::int64_t position() const { return static_cast<std::int64_t>(position_); }
-
-  void save(pipeline::Writer& writer) const { writer.integer(position()); }
+  void save(pipeline::Writer& writer) const {
+    writer.integer(static_cast<std::int64_t>(position_));
+  }
 
   void restore(pipeline::Reader& reader) {
     position_ = reader.integer();
@@ -27,15 +36,12 @@ class Draws {
   }
 
  private:
-  /// Independent blocks overlap in the processor; more of them are wasted on a short stream.
-  static constexpr std::uint64_t at_once = 64;
+  /// More spread the cost of a call, and are wasted on a short stream.
+  static constexpr std::uint64_t at_once = 256;
 
-  [[gnu::noinline]] void refill() {
-    auto const first = first_block_ + position_ / at_once * (at_once / 4);
-    for (std::uint64_t i = 0; i < at_once / 4; ++i) {
-      auto const block = philox::block(seed_, first + i, pass_);
-      std::memcpy(words_ + 4 * i, block.words, sizeof block.words);
-    }
+  void refill() {
+    compute::philox_fill(seed_, first_block_ + position_ / at_once * (at_once / 4), pass_,
+                         at_once / 4, words_);
   }
 
   std::uint64_t seed_;

@@ -1,6 +1,7 @@
 // The cursors of the two modes.
 #include "resampling/resample.hpp"
 
+#include <bit>
 #include <boost/crc.hpp>
 
 #include "common/pipeline/columns.hpp"
@@ -62,10 +63,9 @@ class Resampler : public Cursor {
 
  protected:
   /// Reads an element into the parts after the first, and its class into the first.
-  bool read(Cursor& input, Tensor* parts) {
+  [[gnu::always_inline]] bool read(Cursor& input, Tensor* parts) {
     if (!input.next(parts + 1)) return false;
-    bool const is_plain = !settings_.class_of && parts[1].dtype() == DType::int64;
-    auto const label = is_plain ? parts[1].scalar<std::int64_t>() : classify(parts + 1);
+    auto const label = is_plain_ ? parts[1].scalar<std::int64_t>() : classify(parts + 1);
     if (!is_class(label)) refuse_label(label, inputs_);
     if (odds_.is_estimated()) odds_.observe(label);
     ++inputs_;
@@ -112,7 +112,7 @@ class Resampler : public Cursor {
   std::int64_t rejections_ = 0;
 
  private:
-  std::int64_t classify(Tensor const* element) {
+  [[gnu::noinline]] std::int64_t classify(Tensor const* element) {
     if (!settings_.class_of) return read_label(element->dtype(), element->data());
     settings_.class_of({element, input_stream().width()}, results_);
     if (results_.size() != 1 || !results_[0].is_scalar() || !is_integer(results_[0].dtype())) {
@@ -122,6 +122,7 @@ class Resampler : public Cursor {
     return read_label(results_[0].dtype(), results_[0].data());
   }
 
+  bool is_plain_ = !settings_.class_of && stream().spec()[1].dtype == DType::int64;
   Tuple results_;
 };
 
@@ -150,31 +151,38 @@ class Single final : public Resampler {
       auto const stopped_at = decided < rows ? labels[decided] : 0;
       layout_->compact(columns, filled, {kept, static_cast<std::size_t>(count)});
       filled += count;
-      if (decided < rows)
-        is_class(stopped_at) ? refuse_rejections() : refuse_label(stopped_at, inputs_);
+      if (rejections_ > settings_.max_rejections) refuse_rejections();
+      if (decided < rows) refuse_label(stopped_at, inputs_);
       if (error) std::rethrow_exception(error);
       if (end < asked) return;
     }
   }
 
-  /// Lists the rows to keep, up to the first that is an error. Gives its row and their number.
+  /// Lists the rows to keep, up to an error. Gives the number of rows decided, and of those kept.
   template <bool IsEstimated>
   std::pair<std::int32_t, std::int32_t> decide(std::int64_t const* labels, std::int32_t rows,
                                                std::int32_t* kept) {
-    auto const most_rejections = settings_.max_rejections;
-    auto rejections = rejections_;
     std::int32_t count = 0;
     std::int32_t row = 0;
-    for (; row < rows && is_class(labels[row]); ++row) {
-      if constexpr (IsEstimated) odds_.observe(labels[row]);
-      // With no branch on the outcome, which cannot be predicted.
-      std::int32_t const keeps = odds_.keeps(labels[row], draws_.next()) ? 1 : 0;
-      kept[count] = row;
-      count += keeps;
-      rejections = (rejections + 1) & (keeps - 1);
-      if (rejections > most_rejections) break;
+    auto last_kept = -1 - rejections_;
+    auto const is_too_long = [&](std::int32_t end) {
+      return end - 1 - last_kept > settings_.max_rejections;
+    };
+    for (bool is_valid = true; row < rows && is_valid && !is_too_long(row);) {
+      // The outcomes cannot be predicted, so they go into a mask, with no branch and no store.
+      auto const first = row;
+      std::uint64_t mask = 0;
+      for (auto const word : draws_.take(std::min(rows - row, 64))) {
+        if (is_valid = is_class(labels[row]); !is_valid) break;
+        if constexpr (IsEstimated) odds_.observe(labels[row]);
+        mask |= std::uint64_t{odds_.keeps(labels[row], Draws::uniform(word))} << (row - first);
+        ++row;
+      }
+      for (; mask != 0 && !is_too_long(first + std::countr_zero(mask)); mask &= mask - 1) {
+        last_kept = kept[count++] = first + std::countr_zero(mask);
+      }
     }
-    rejections_ = rejections;
+    rejections_ = row - 1 - last_kept;
     inputs_ += row;
     outputs_ += count;
     return {row, count};

@@ -65,18 +65,55 @@ class Map final : public Stage {
   std::optional<std::pair<Block, Layout>> blocks_;
 };
 
+/// A run of maps as written: each function in turn, on one element at a time. It is a loop, because
+/// cursors that call one another 50 deep overflow the processor's predictor of returns.
+class MapRun final : public Stage {
+ public:
+  MapRun(Stream const& stream, Options const& options,
+         std::vector<MapChain::Link const*> const& last_first)
+      : Stage(stream, options, last_first.back()->input.open(options)) {
+    for (auto link = last_first.rbegin(); link != last_first.rend(); ++link) {
+      maps_.push_back({(*link)->function->bind(false), Tuple((*link)->input.width())});
+    }
+  }
+
+  bool next(Tensor* parts) override {
+    auto* map = maps_.data();
+    if (!input_->next(map->arguments.data())) return false;
+    for (auto const* const last = &maps_.back(); map != last; ++map) {
+      map->runner->run(map->arguments.data(), map[1].arguments.data());
+    }
+    map->runner->run(map->arguments.data(), parts);
+    return true;
+  }
+
+ private:
+  struct Bound {
+    std::unique_ptr<Runner> runner;
+    Tuple arguments;
+  };
+
+  std::vector<Bound> maps_;
+};
+
+std::unique_ptr<Cursor> open_map(Stream const& stream, Options const& options) {
+  auto& chain = *stream.definition().map_chain;
+  if (options.optimize) return std::make_unique<Map>(stream, options, chain.fused());
+  std::vector<MapChain::Link const*> links{&chain.written};
+  while (options.stats == nullptr && links.back()->input.definition().map_chain) {
+    links.push_back(&links.back()->input.definition().map_chain->written);
+  }
+  if (links.size() == 1) return std::make_unique<Map>(stream, options, chain.written);
+  return std::make_unique<MapRun>(stream, options, links);
+}
+
 }  // namespace
 
 Stream map(Stream const& input, FunctionPtr function) {
   function->check_takes(input.spec(), "map");
   auto chain = std::make_shared<MapChain>();
   chain->written = {input, std::move(function)};
-  return {{"map", chain->written.function->results(), input.length(), {input}, chain},
-          [](Stream const& stream, Options const& options) {
-            auto& maps = *stream.definition().map_chain;
-            return std::make_unique<Map>(stream, options,
-                                         options.optimize ? maps.fused() : maps.written);
-          }};
+  return {{"map", chain->written.function->results(), input.length(), {input}, chain}, open_map};
 }
 
 }  // namespace pipeline

@@ -66,12 +66,17 @@ class Single final : public Indexed {
 class Slices final : public Indexed {
  public:
   Slices(Stream const& stream, Options const& options, Tuple const& tensors)
-      : Indexed(stream, options), tensors_(tensors) {}
+      : Indexed(stream, options), tensors_(tensors), dtype_(tensors[0].dtype()) {
+    if (tensors.size() == 1 && stream.spec()[0].is_scalar() && size_of(dtype_) == 8)
+      words_ = tensors[0].data<char>();
+  }
 
   bool next(Tensor* parts) override {
     if (index_ == length_) return false;
-    auto const index = index_++;
-    for (auto const& tensor : tensors_) (parts++)->set_row(tensor, index);
+    if (words_ == nullptr) return next_slices(parts);
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, words_ + 8 * index_++, 8);
+    parts->set_bits(dtype_, bits);
     return true;
   }
 
@@ -88,7 +93,15 @@ class Slices final : public Indexed {
     filled += count;
   }
 
+  [[gnu::noinline]] bool next_slices(Tensor* parts) {
+    for (auto const& tensor : tensors_) (parts++)->set_row(tensor, index_);
+    ++index_;
+    return true;
+  }
+
   std::span<Tensor const> tensors_;
+  DType dtype_;
+  char const* words_ = nullptr;  // The elements, if each is one scalar of 8 bytes.
 };
 
 }  // namespace

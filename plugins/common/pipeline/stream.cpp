@@ -38,7 +38,18 @@ void Cursor::pull_block(void* const* columns, std::int64_t& filled, std::int64_t
 void Cursor::pull_each(void* const* columns, std::int64_t& filled, std::int64_t wanted) {
   std::size_t const width = stream_.width();
   element_.resize(width);
-  for (Tensor* const parts = element_.data(); filled < wanted && next(parts); ++filled) {
+  Tensor* const parts = element_.data();
+  if (auto const& type = stream_.spec()[0];
+      width == 1 && type.is_scalar() && size_of(type.dtype) == 8) {
+    // The usual element, in a loop that keeps its addresses in registers.
+    auto* const column = static_cast<char*>(*columns);
+    for (auto row = filled; row < wanted && next(parts); filled = ++row) {
+      auto const bits = parts->bits();
+      std::memcpy(column + 8 * row, &bits, 8);
+    }
+    return;
+  }
+  for (; filled < wanted && next(parts); ++filled) {
     for (std::size_t i = 0; i < width; ++i) parts[i].write_to(columns[i], filled);
   }
 }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <functional>
 #include <new>
 
 #include "common/pipeline/error.hpp"
@@ -83,7 +84,7 @@ Tensor Tensor::in_place(DType dtype, Shape shape, void* data) {
 void* Tensor::reuse(DType dtype, Shape shape) {
   if (is_scalar() || !word_.buffer->is_writable || this->dtype() != dtype ||
       word_.buffer->references.load(std::memory_order_acquire) != 1 ||
-      !std::ranges::equal(this->shape(), shape)) {
+      !std::ranges::equal(this->shape(), shape, std::equal_to())) {
     *this = allocate(dtype, shape);
   }
   return mutable_data();

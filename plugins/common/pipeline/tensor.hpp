@@ -142,7 +142,7 @@ class Tensor {
   static constexpr std::uint32_t shared = 256;
 
   static Tensor make(DType dtype, Shape shape, bool owns);
-  static void release(Buffer* buffer) noexcept;
+  [[gnu::noinline]] static void release(Buffer* buffer) noexcept;
   Tensor share(Shape shape, std::size_t offset) const;
 
   Word word_{0};

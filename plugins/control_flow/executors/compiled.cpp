@@ -86,6 +86,10 @@ class Machine : public Runner {
         case Code::jump_if_less_int64:
           if (is_less(at)) next = code + at.out;
           break;
+        case Code::add_and_test:
+          words[at.out] = words[at.x] + words[at.y];
+          next = is_less(*next) ? code + next->out : next + 1;
+          break;
         case Code::select:
           next += select(at);
           break;
@@ -157,12 +161,54 @@ class ScalarMachine final : public Machine {
   }
 };
 
+/// For a program of one instruction on its one argument, such as x + 1 or x * x. Moving values
+/// in and out of registers would cost more than the work.
+template <class T, class Operation>
+class OneInstruction final : public Machine {
+ public:
+  OneInstruction(Graph const& graph, Program program) : Machine(graph, std::move(program)) {
+    auto const& at = program_.code[0];
+    is_unary_ = at.x == at.y;
+    constant_ = std::bit_cast<T>(program_.words[at.x + at.y]);  // The argument is word 0.
+    dtype_ = program_.results[0].dtype;
+  }
+
+  void run(Tensor const* argument, Tensor* result) override {
+    auto const x = std::bit_cast<T>(argument->bits());
+    result->set_bits(dtype_,
+                     std::bit_cast<std::uint64_t>(Operation()(x, is_unary_ ? x : constant_)));
+  }
+
+ private:
+  bool is_unary_;
+  T constant_;
+  DType dtype_;
+};
+
+template <class Kind>
+std::unique_ptr<Runner> make_machine(Graph const& graph, Program& program) {
+  return std::make_unique<Kind>(graph, std::move(program));
+}
+
 }  // namespace
 
 std::unique_ptr<Runner> bind_compiled(Graph const& graph, Execution const& execution) {
   auto program = compile(graph, execution);
-  if (program.tensors.empty()) return std::make_unique<ScalarMachine>(graph, std::move(program));
-  return std::make_unique<Machine>(graph, std::move(program));
+  if (!program.tensors.empty()) return make_machine<Machine>(graph, program);
+  auto const at = program.code[0];
+  if (program.code.size() == 2 && program.parameters.size() == 1 && program.results.size() == 1 &&
+      (at.x == 0 || at.y == 0) && at.out == program.results[0].index) {
+    using Bits = std::uint64_t;
+    if (at.code == Code::add_integers)
+      return make_machine<OneInstruction<Bits, std::plus<>>>(graph, program);
+    if (at.code == Code::multiply_integers)
+      return make_machine<OneInstruction<Bits, std::multiplies<>>>(graph, program);
+    if (at.code == Code::add_doubles)
+      return make_machine<OneInstruction<double, std::plus<>>>(graph, program);
+    if (at.code == Code::multiply_doubles)
+      return make_machine<OneInstruction<double, std::multiplies<>>>(graph, program);
+  }
+  return make_machine<ScalarMachine>(graph, program);
 }
 
 }  // namespace control_flow

@@ -143,6 +143,8 @@ class Compiler {
     if (auto& last = program.code.back();
         here() > test && last.code == Code::less_int64 && last.out == goes_on) {
       last = {Code::jump_if_less_int64, last.x, last.y, entry + 1};
+      if (auto& before = program.code[here() - 2].code; before == Code::add_integers)
+        before = Code::add_and_test;
     } else {
       emit({Code::jump_if, goes_on, 0, entry + 1});
     }

@@ -30,7 +30,8 @@ enum class Code : std::int32_t {
   jump,
   jump_if,
   jump_if_less_int64,
-  select,  // Goes on at one of the `y` jumps that follow; `out` is the selector's dtype.
+  add_and_test,  // add_integers, and the jump_if_less_int64 after it, with one dispatch.
+  select,        // Goes on at one of the `y` jumps that follow; `out` is the selector's dtype.
   stop
 };
 

@@ -3,13 +3,13 @@
 
 #include <algorithm>
 
+#include "control_flow/kernels/streaming.hpp"
+
 namespace control_flow {
 namespace {
 
-/// Longer tiles spread the cost of a step. Shorter ones keep loads and streaming stores in flight
-/// together.
-constexpr std::size_t tile = 512;
-constexpr std::size_t streamed_tile = 256;
+/// Longer tiles spread the cost of a step, and fewer of them fit in L1.
+constexpr std::size_t tile = 1024;
 
 }  // namespace
 
@@ -27,7 +27,7 @@ bool Fused::serves_rows(Graph const& graph) {
 }
 
 Fused::Fused(Graph const& graph, bool scalars_are_single)
-    : is_single_(graph.types.size()), homes_(graph.types.size()) {
+    : is_single_(graph.types.size()), places_(graph.types.size()) {
   for (auto const& type : graph.parameters) {
     bool const is_single = is_single_[argument_strides_.size()] =
         scalars_are_single && type.is_scalar();
@@ -37,6 +37,7 @@ Fused::Fused(Graph const& graph, bool scalars_are_single)
   for (auto const& node : graph.nodes) {
     for (int const input : node.inputs) ++readers[input];
   }
+  auto const steps_reading = readers;
   for (int const value : graph.results) ++readers[value];
 
   std::vector<bool> has_tile(graph.types.size());
@@ -46,14 +47,14 @@ Fused::Fused(Graph const& graph, bool scalars_are_single)
     is_single_[out] =
         std::ranges::all_of(node.inputs, [&](int input) { return is_single_[input]; });
     if (node.op == Op::constant) {
-      homes_[out] = const_cast<void*>(node.constant.data());
+      places_[out] = const_cast<void*>(node.constant.data());
       continue;
     }
     if (free_tiles.empty()) {
       free_tiles.push_back(
           tiles_.emplace_back(Tensor::allocate(DType::int64, Axes{tile})).mutable_data());
     }
-    homes_[out] = free_tiles.back();
+    places_[out] = free_tiles.back();
     free_tiles.pop_back();
     has_tile[out] = true;
     int const x = node.inputs.front();
@@ -61,9 +62,14 @@ Fused::Fused(Graph const& graph, bool scalars_are_single)
     auto const single = is_single_[x] == is_single_[y] ? Single::neither
                         : is_single_[x]                ? Single::x
                                                        : Single::y;
-    steps_.push_back({find_loop(graph, node), x, y, out, single, is_single_[out]});
+    auto const loop = find_loop(graph, node);
+    auto const streaming = steps_reading[out] == 0 && readers[out] == 1 && !is_single_[out]
+                               ? find_streaming_loop(node.op, graph.types[x].dtype)
+                               : nullptr;
+    steps_.push_back(
+        {loop, streaming != nullptr ? streaming : loop, x, y, out, single, is_single_[out]});
     for (int const input : node.inputs) {
-      if (--readers[input] == 0 && has_tile[input]) free_tiles.push_back(homes_[input]);
+      if (--readers[input] == 0 && has_tile[input]) free_tiles.push_back(places_[input]);
     }
   }
   for (int const value : graph.results) {
@@ -71,7 +77,6 @@ Fused::Fused(Graph const& graph, bool scalars_are_single)
         {value, size_of(graph.types[value].dtype), has_tile[value] && !is_single_[value]});
     has_tile[value] = false;  // A value that is given twice is copied the second time.
   }
-  places_ = homes_;
 }
 
 void Fused::run(void const* const* arguments, void* const* results, std::size_t first,
@@ -81,33 +86,31 @@ void Fused::run(void const* const* arguments, void* const* results, std::size_t 
     return static_cast<char*>(results[i]) + first * results_[i].bytes;
   };
   for (std::size_t count = 0; first < end; first += count) {
-    count = std::min(streams ? streamed_tile : tile, end - first);
+    count = std::min(tile, end - first);
     for (std::size_t i = 0; i < argument_strides_.size(); ++i) {
       places_[i] =
           const_cast<char*>(static_cast<char const*>(arguments[i])) + first * argument_strides_[i];
     }
     for (std::size_t i = 0; i < results_.size(); ++i) {
-      if (results_[i].is_direct)
-        places_[results_[i].value] = streams ? homes_[results_[i].value] : target(i);
+      if (results_[i].is_direct) places_[results_[i].value] = target(i);
     }
     for (auto const& step : steps_) {
-      step.loop(places_[step.x], places_[step.y], places_[step.out], step.is_single ? 1 : count,
-                step.single);
+      (streams ? step.streaming_loop : step.loop)(places_[step.x], places_[step.y],
+                                                  places_[step.out], step.is_single ? 1 : count,
+                                                  step.single);
     }
     for (std::size_t i = 0; i < results_.size(); ++i) {
-      if (streams || !results_[i].is_direct) store(results_[i], target(i), count, stores);
+      if (!results_[i].is_direct) store(results_[i], target(i), count);
     }
   }
   if (streams) finish_streaming();
 }
 
-void Fused::store(Result const& result, char* target, std::size_t count, Stores stores) const {
+void Fused::store(Result const& result, char* target, std::size_t count) const {
   void const* const source = places_[result.value];
   if (is_single_[result.value]) {
     for (std::size_t i = 0; i < count; ++i)
       std::memcpy(target + i * result.bytes, source, result.bytes);
-  } else if (stores == Stores::streamed) {
-    stream_copy(target, source, count * result.bytes);
   } else {
     std::memcpy(target, source, count * result.bytes);
   }

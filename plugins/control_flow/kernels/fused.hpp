@@ -29,6 +29,7 @@ class Fused {
  private:
   struct Step {
     Loop loop;
+    Loop streaming_loop;  // `loop`, unless only the caller reads its result.
     int x, y, out;
     Single single;
     bool is_single;
@@ -40,15 +41,14 @@ class Fused {
     bool is_direct;  // Its step can write it in place.
   };
 
-  void store(Result const& result, char* target, std::size_t count, Stores stores) const;
+  void store(Result const& result, char* target, std::size_t count) const;
 
   std::vector<Step> steps_;
   std::vector<Result> results_;
   std::vector<std::size_t> argument_strides_;
   std::vector<bool> is_single_;
   Tuple tiles_;
-  std::vector<void*> homes_;   // Where each value lies, unless it is an argument or a result.
-  std::vector<void*> places_;  // Where it lies for this tile.
+  std::vector<void*> places_;  // Where each value lies, for this tile.
 };
 
 }  // namespace control_flow

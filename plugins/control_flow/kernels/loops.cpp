@@ -5,9 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+#include "control_flow/kernels/streaming.hpp"
 
 namespace control_flow {
 namespace {
@@ -49,6 +47,13 @@ void binary(void const* x, void const* y, void* out, std::size_t count, Single s
     T const number = load<T>(x, 0);
     for (std::size_t i = 0; i < count; ++i) results[i] = apply<Operation>(number, load<T>(y, i));
   }
+}
+
+template <Streamed Operation, class T>
+void streaming(void const* x, void const* y, void* out, std::size_t count, Single single) {
+  if (single == Single::x) std::swap(x, y);
+  stream_binary(Operation, static_cast<T const*>(x), static_cast<T const*>(y),
+                single == Single::neither ? 1 : 0, static_cast<T*>(out), count);
 }
 
 template <class T>
@@ -106,26 +111,13 @@ Loop find_loop(Op op, DType from, DType to) {
   return loop;
 }
 
-void stream_copy(void* to, void const* from, std::size_t bytes) {
-  auto* target = static_cast<char*>(to);
-  auto const* source = static_cast<char const*>(from);
-#ifdef __SSE2__
-  if (reinterpret_cast<std::uintptr_t>(target) % 16 == 0) {
-#pragma GCC unroll 4
-    for (; bytes >= 16; bytes -= 16, target += 16, source += 16) {
-      _mm_stream_si128(reinterpret_cast<__m128i*>(target),
-                       _mm_loadu_si128(reinterpret_cast<__m128i const*>(source)));
-    }
-  }
-#endif
-  // Arm's cores notice a run of whole cache lines by themselves.
-  std::copy_n(source, bytes, target);
-}
-
-void finish_streaming() {
-#ifdef __SSE2__
-  _mm_sfence();
-#endif
+Loop find_streaming_loop(Op op, DType dtype) {
+  Loop loop = nullptr;
+  pipeline::visit_among<float, double>(dtype, [&]<class T>(T) {
+    if (op == Op::add) loop = streaming<Streamed::add, T>;
+    if (op == Op::multiply) loop = streaming<Streamed::multiply, T>;
+  });
+  return loop;
 }
 
 }  // namespace control_flow

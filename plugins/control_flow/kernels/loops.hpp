@@ -18,9 +18,7 @@ inline Loop find_loop(Graph const& graph, Node const& node) {
   return find_loop(node.op, graph.types[node.inputs[0]].dtype, graph.types[node.outputs[0]].dtype);
 }
 
-/// Copies past the caches where the processor can, which spares it from reading the target first.
-/// Call `finish_streaming` before another thread reads the bytes.
-void stream_copy(void* to, void const* from, std::size_t bytes);
-void finish_streaming();
+/// The same with streaming stores (see streaming.hpp), or null if there is no such loop.
+Loop find_streaming_loop(Op op, DType dtype);
 
 }  // namespace control_flow

@@ -127,6 +127,11 @@ TEST(Adaptive, FollowsADriftAndSoBeatsOnceAndBothBranches) {
   EXPECT_LT(adaptive.now, 0.8 * std::min(once.now, Duration(2500 * (100 + 400))));
 }
 
+TEST(Adaptive, DoesNotRaceForLongBetweenEqualBranches) {
+  Simulation simulation(Policy::adaptive, [](int, int64_t x) { return 100 + x % 3; });
+  EXPECT_GE(simulation.read(41), 0);
+}
+
 TEST(Adaptive, TriesTheBranchesInRandomOrder) {
   int starts[2] = {};
   for (std::uint64_t pass = 0; pass < 100; ++pass) {

@@ -208,6 +208,11 @@ TEST_P(Each, SmallOpsBroadcastWrapAndSaturate) {
   EXPECT_EQ(
       apply({std::uint16_t{65535}}, [](Builder& b, Values const& v) { return b.square(v[0]); }),
       Tensor(std::uint16_t{1}));
+  EXPECT_EQ(apply({1.5}, [](Builder& b, Values const& v) { return b.add(b.constant(2.0), v[0]); }),
+            Tensor(3.5));
+  EXPECT_EQ(
+      apply({1.5}, [](Builder& b, Values const& v) { return b.multiply(v[0], b.constant(3.0)); }),
+      Tensor(4.5));
   EXPECT_EQ(apply({-1, 1}, less), Tensor(true));
   EXPECT_EQ(apply({2.0, tensor<double>({3}, {1, 3, NAN})},
                   [&](Builder& b, Values const& v) { return b.cast(less(b, v), DType::int32); }),
