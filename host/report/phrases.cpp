@@ -29,7 +29,7 @@ std::string time_phrase(Result const* result) {
   if (result == nullptr) return "-";
   auto const& time = result->time_ns;
   if (!time) return name_of(result->status);
-  auto const estimate = format_time(Nanoseconds(time->estimate));
+  auto estimate = format_time(Nanoseconds(time->estimate));
   if (!time->has_ends() || time->estimate <= 0) return estimate;
   return estimate + " ± " + format_percent(time->spread());
 }

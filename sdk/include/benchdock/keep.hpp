@@ -13,6 +13,7 @@ template <class T>
   constexpr bool is_variable = std::is_lvalue_reference_v<T> && !std::is_const_v<Plain>;
   constexpr bool is_word =
       (std::is_integral_v<Plain> || std::is_pointer_v<Plain> || std::is_enum_v<Plain>) &&
+      // NOLINTNEXTLINE(bugprone-sizeof-expression): the size of a pointer is what is meant
       sizeof(std::conditional_t<std::is_function_v<Plain>, char, Plain>) <= sizeof(void*);
   if constexpr (is_word && is_variable) {
     asm volatile("" : "+r"(value) : : "memory");

@@ -5,7 +5,7 @@
 
 BENCHDOCK_PLUGIN_NOTE("my_plugin", "0.1.0");
 
-static bd_host const* host;
+static bd_host const* api;
 
 static int64_t count_by_shifting(unsigned char const* bytes, int64_t size) {
   int64_t bits = 0;
@@ -26,16 +26,16 @@ static int64_t count_by_clearing(unsigned char const* bytes, int64_t size) {
 static bd_status count_bits(void* user, bd_state* state) {
   (void)user;
   /* Set-up is untimed. */
-  int64_t const size = host->parameter(state, "size")->as.integer;
-  int const shifts = strcmp(host->parameter(state, "method")->as.text, "shift") == 0;
+  int64_t const size = api->parameter(state, "size")->as.integer;
+  int const shifts = strcmp(api->parameter(state, "method")->as.text, "shift") == 0;
   unsigned char* const bytes = malloc((size_t)size);
-  if (bytes == NULL) return host->fail(BD_SKIPPED, "not enough memory");
+  if (bytes == NULL) return api->fail(BD_SKIPPED, "not enough memory");
   memset(bytes, 0x91, (size_t)size);
-  host->set_option(state, "items", host->parameter(state, "size"));
+  api->set_option(state, "items", api->parameter(state, "size"));
 
   /* The clock runs from one call of next_slice to the next. */
   int64_t bits = 0;
-  for (int64_t count; (count = host->next_slice(state)) != 0;) {
+  for (int64_t count; (count = api->next_slice(state)) != 0;) {
     for (; count != 0; --count) {
       bits = shifts ? count_by_shifting(bytes, size) : count_by_clearing(bytes, size);
       /* Keeps the optimiser from dropping the work, or from doing it only once. */
@@ -45,11 +45,11 @@ static bd_status count_bits(void* user, bd_state* state) {
   free(bytes);
 
   /* A variant that fails its check gets no time and no rank. */
-  return bits == 3 * size ? BD_OK : host->fail(BD_WRONG, "each byte has three set bits");
+  return bits == 3 * size ? BD_OK : api->fail(BD_WRONG, "each byte has three set bits");
 }
 
-bd_status benchdock_plugin_entry(bd_host const* given, bd_plugin* plugin) {
-  host = given;
+bd_status benchdock_plugin_entry(bd_host const* host, bd_plugin* plugin) {
+  api = host;
   bd_value const sizes[] = {{.kind = BD_INTEGER, .as.integer = 1000}};
   bd_value const methods[] = {{.kind = BD_TEXT, .as.text = "shift"},
                               {.kind = BD_TEXT, .as.text = "clear"}};
@@ -69,5 +69,5 @@ bd_status benchdock_plugin_entry(bd_host const* given, bd_plugin* plugin) {
                               .params = params,
                               .param_count = 2,
                               .run = count_bits};
-  return host->add_case(plugin, &definition);
+  return api->add_case(plugin, &definition);
 }

@@ -233,14 +233,22 @@ typedef struct bd_host {
   bd_status (*add_case)(bd_plugin* plugin, bd_case const* definition);
   bd_status (*add_op)(bd_plugin* plugin, bd_op const* definition);
   bd_status (*add_impl)(bd_plugin* plugin, bd_impl const* definition);
-  /* Known: "doc" and "compiler" (text). A host ignores what it does not know. */
+  /* Known: "doc" and "compiler" (text), and "reuse_workers" (true lets a worker run many
+   * instances). A host ignores what it does not know. */
   void (*set_plugin_option)(bd_plugin* plugin, char const* name, bd_value const* value);
 
   /* Inside a case. Values live as long as the state; an unknown name gives NULL. */
   bd_value const* (*parameter)(bd_state* state, char const* name);
-  bd_value const* (*setting)(bd_state* state, char const* name); /* "seed", "threads", "device" */
-  /* Known: "items" and "bytes" (numbers, for one iteration), and "memory" (the bytes that the
-   * case needs; BD_SKIPPED if there are fewer). A host ignores what it does not know. */
+  /* "seed", "threads" and "device" (integers), and "cache_dir" and "gpu_cache" (text). */
+  bd_value const* (*setting)(bd_state* state, char const* name);
+  /* A host ignores what it does not know. Known:
+   *   "items", "bytes"     numbers, for one iteration
+   *   "memory"             the bytes that the case needs; BD_SKIPPED if there are fewer
+   *   "concurrency"        the number of threads that each do every iteration
+   *   "original_name"      text, for exports to the tool that the case comes from
+   *   "cold_cache"         true to empty the CPU's caches before each iteration
+   *   "count_allocations"  true to count them, in one more worker
+   *   "repeats_setup"      true if each slice repeats an untimed set-up, and uses report_time */
   bd_status (*set_option)(bd_state* state, char const* name, bd_value const* value);
   void (*set_counter)(bd_state* state, char const* name, double value);
   /* A fact about the hardware in use, such as "gpu.name", for the results file's context. */
