@@ -47,16 +47,27 @@ std::string count_or_nothing(std::optional<double> count) {
   return count ? format_count(*count) : "";
 }
 
+/// The counter in which a case on a GPU gives the memory's bandwidth.
+constexpr std::string_view peak_counter = "peak_bytes_per_second";
+
+std::string share_of_peak(Result const& result) {
+  auto const* const peak = find_named(result.counters, peak_counter);
+  auto const rate = result.per_second(result.bytes);
+  return peak != nullptr && *peak > 0 && rate ? format_percent(*rate / *peak) : "";
+}
+
 /// Everything but the time. The grid leaves out those that no result fills.
-std::vector<Column> measure_columns(Block const& block, std::string const& total) {
+std::vector<Column> measure_columns(Block const& block, bool concurrent) {
+  std::string const total = concurrent ? "total " : "";
   std::vector<Column> columns{
       {total + "items/s",
        [](Result const& of) { return count_or_nothing(of.per_second(of.items)); }},
       {total + "bytes/s",
        [](Result const& of) { return count_or_nothing(of.per_second(of.bytes)); }},
+      {"of peak", share_of_peak},
       {total + "calls/s",
-       [](Result const& of) {
-         return of.concurrency && !of.items ? count_or_nothing(of.per_second(1.0)) : "";
+       [concurrent](Result const& of) {
+         return concurrent && !of.items ? count_or_nothing(of.per_second(1.0)) : "";
        }},
       {"allocations", [](Result const& of) { return count_or_nothing(of.allocations); }},
       {"allocated",
@@ -75,6 +86,7 @@ std::vector<Column> measure_columns(Block const& block, std::string const& total
     for (auto const& [name, value] : result->counters) set_named(counters, name, true);
   }
   for (auto const& counter : counters) {
+    if (counter.first == peak_counter) continue;
     columns.push_back({counter.first, [name = counter.first](Result const& of) {
                          auto const* const value = find_named(of.counters, name);
                          return value != nullptr ? format_count(*value) : "";
@@ -153,7 +165,7 @@ std::string block_table(Block const& block, ComparisonsById const& comparisons, 
   bool const concurrent =
       std::ranges::any_of(block, [](Result const* of) { return of->concurrency.has_value(); });
   auto const labels = labels_of(block);
-  auto const columns = measure_columns(block, concurrent ? "total " : "");
+  auto const columns = measure_columns(block, concurrent);
 
   GridRow header;
   for (auto const& name : labels.varying) {
@@ -173,6 +185,9 @@ std::string block_table(Block const& block, ComparisonsById const& comparisons, 
     row.push_back(time_cell(result));
     for (auto const& column : columns) row.push_back({column.text(*result), {}, Align::right});
     row.push_back(ranking_cell(*result, comparisons));
+    if (auto const found = comparisons.find(result->id); found != comparisons.end()) {
+      rows.push_back(advice_row(*found->second, 0));
+    }
   }
   return paint(block.front()->case_name, Ink::bold, colour) +
          paint(labels.shared.empty() ? "" : "  " + labels.shared, Ink::plain, colour) + "\n" +

@@ -29,6 +29,7 @@ std::vector<GridRow> two_side_rows(Results const& run, ResultIndex const& index)
                     time_cell(index.baseline(*comparison)),
                     time_cell(index.candidate(*comparison)),
                     verdict_cell(*comparison)});
+    rows.push_back(advice_row(*comparison, 0));
   }
   return rows;
 }
@@ -51,6 +52,7 @@ std::vector<GridRow> many_side_rows(Results const& run, ResultIndex const& index
                       {comparison->candidate_side},
                       time_cell(index.candidate(*comparison)),
                       verdict_cell(*comparison)});
+      rows.push_back(advice_row(*comparison, 1));
     }
   }
   Cell title{"geometric mean", Ink::bold};

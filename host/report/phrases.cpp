@@ -15,6 +15,7 @@ namespace {
 int ratio_decimals(Interval const& ratio) {
   if (ratio.estimate >= 99.5) return 0;
   if (ratio.estimate >= 9.95) return 1;
+  if (ratio.estimate > 0 && ratio.estimate < 0.1) return 1 - std::floor(std::log10(ratio.estimate));
   return std::abs(ratio.estimate - 1) < 0.05 ? 3 : 2;
 }
 

@@ -91,7 +91,16 @@ Cell time_cell(Result const* result) {
 }
 
 Cell verdict_cell(Comparison const& comparison) {
-  return {whole_verdict(comparison), ink_of(comparison.verdict)};
+  auto shown = comparison;
+  if (shown.ratio) shown.message.clear();
+  return {whole_verdict(shown), ink_of(shown.verdict)};
+}
+
+GridRow advice_row(Comparison const& comparison, std::size_t column) {
+  if (!comparison.ratio || comparison.message.empty()) return {};
+  GridRow row(column);
+  row.push_back({.text = "  " + comparison.message, .ink = Ink::dim, .spills = true});
+  return row;
 }
 
 std::string render_table(Results const& run, bool colour) {

@@ -65,7 +65,7 @@ function ratioLine(row) {
     ["faint", "circle", 0];
   const [x, ...ends] = row.ratio;
   return {
-    name: nameOf(row), remark: `${x.toPrecision(3)}x ${row.verdict}`, threshold: row.threshold,
+    name: nameOf(row), remark: `${formatCount(row.verdict === "faster" ? 1 / x : x)}x ${row.verdict}`, threshold: row.threshold,
     points: [{ x, ends, text: [row.verdictText, `against ${row.baseline}`] }],
     style: { pointStyle, rotation, pointRadius: 5, borderColor: themed(colour), backgroundColor: themed(colour) },
   };

@@ -69,6 +69,21 @@ TEST(Table, LabelsLatencyAndTotalThroughput) {
               HasSubstr("latency   total calls/s\n  1.00 us ± 0.6%          4.00 M"));
 }
 
+TEST(Table, GivesAGpusBandwidthAsAShareOfItsPeak) {
+  Results run{.results = {timed("a/b", 1000)}};
+  run.results[0].clock = ClockKind::gpu;
+  run.results[0].bytes = 1500;
+  run.results[0].counters = {{"peak_bytes_per_second", 2e9}};
+  EXPECT_THAT(table_of(run),
+              HasSubstr("of peak   clock\n  1.00 us ± 0.6%    1.50 G       75%     gpu\n"));
+}
+
+TEST(Table, KeepsTheDigitsOfASmallRatio) {
+  Results run{.mode = Mode::compare, .sides = {"old", "new"}};
+  add_side(run, "a/b", "new", 0.0042, Verdict::unsure);
+  EXPECT_THAT(table_of(run), HasSubstr("unsure, 0.0042x"));
+}
+
 TEST(Table, PutsTheWorstVerdictFirstAndDropsNothing) {
   Results run{.complete = true, .mode = Mode::compare, .sides = {"old", "new"}};
   add_side(run, "a/fast", "new", 0.5, Verdict::faster);
@@ -81,7 +96,8 @@ TEST(Table, PutsTheWorstVerdictFirstAndDropsNothing) {
   EXPECT_EQ(table_of(run), R"(  instance             old              new   verdict
   a/slow     100 ns ± 0.6%    150 ns ± 0.6%   1.50x slower [1.49, 1.51]
   a/gone     100 ns ± 0.6%                -   removed
-  a/hazy     100 ns ± 0.6%    102 ns ± 0.6%   unsure, 1.020x [1.014, 1.026]: try --time 5s
+  a/hazy     100 ns ± 0.6%    102 ns ± 0.6%   unsure, 1.020x [1.014, 1.026]
+    try --time 5s
   a/fast     100 ns ± 0.6%   50.0 ns ± 0.6%   2.00x faster [1.99, 2.01]
 
   not compared
