@@ -36,7 +36,7 @@ Units arithmetic() {
 Units chasing() {
   std::vector<std::uint32_t> next(std::size_t{1} << 16U);
   std::iota(next.begin(), next.end(), 0);
-  std::mt19937 random(1);
+  std::mt19937 random(std::random_device{}());
   for (auto i = next.size() - 1; i > 0; --i) std::swap(next[i], next[random() % i]);
   return [next, at = 0U](std::int64_t units) mutable {
     for (; units > 0; --units) at = next[at];
@@ -67,9 +67,9 @@ Units allocating() {
   };
 }
 
-/// Sorts 32 fresh keys, so no branch can be learnt.
+/// Sorts 32 fresh keys, others in each process, so that no branch can be learnt.
 Units branching() {
-  return [x = std::uint64_t{1}](std::int64_t units) mutable {
+  return [x = std::uint64_t{std::random_device()()}](std::int64_t units) mutable {
     std::array<std::uint64_t, 32> keys{};
     for (; units > 0; --units) {
       for (auto& key : keys) key = x = mix(x);

@@ -19,6 +19,11 @@ constexpr double workers_in_time = 20;   // a worker gets this part of `time`
 constexpr double unsettled_times = 2.5;  // for each member; five times `time` for a pair
 constexpr std::size_t most_at_once = 128;
 
+/// What is unsettled after this many rounds is mostly held up by each process's own luck with
+/// memory, which only more processes average out. So later workers are shorter.
+constexpr std::size_t full_rounds = 12;
+constexpr double late_share = 0.25;
+
 /// Keeps the host on the workers' CPU, which then never goes idle between two turns.
 class HostPin {
  public:
@@ -104,16 +109,16 @@ class GroupRun {
                : *std::next(cpus.begin(), static_cast<int>(random_() % cpus.size()));
   }
 
-  /// Set-ups and checks count too, at half weight, so that `time` also bounds a slow one.
+  /// Set-ups and checks count too, at less weight, so that `time` also bounds a slow one.
   double share_of_time_used() const {
     double const in = std::ranges::count_if(samples_, &Samples::is_ok);
     double const times = in > 1 ? unsettled_times : 1;
     double longest = 0;
     for (auto const& samples : samples_) {
       if (samples.is_ok())
-        longest = std::max({longest, samples.wall_seconds / 2, samples.totals.elapsed_ns / 1e9});
+        longest = std::max({longest, samples.wall_seconds / 1.3, samples.totals.elapsed_ns / 1e9});
     }
-    return std::max(longest / settings_.time.count(), round_ / workers_in_time) / times;
+    return std::max(longest / settings_.time.count(), budgets_ / workers_in_time) / times;
   }
 
   Session session_for(Member const& member) const {
@@ -144,9 +149,13 @@ class GroupRun {
       if (shares[i] > 0) order.push_back(i);
     }
     std::ranges::shuffle(order, random_);
+    bool const is_late =
+        order.size() > 1 && round_ >= std::max<std::size_t>(full_rounds, settings_.processes);
+    auto const share = is_late ? late_share : 1;
+    budgets_ += share;
     // The same for all, and another in each round, so that no period fits them all alike.
-    auto const budget =
-        settings_.time / workers_in_time * std::uniform_real_distribution(0.75, 1.25)(random_);
+    auto const budget = share * settings_.time / workers_in_time *
+                        std::uniform_real_distribution(0.75, 1.25)(random_);
     std::list<Seat> seats;
     for (auto const i : order) {
       auto& member = members_[i];
@@ -296,6 +305,7 @@ class GroupRun {
   Cpus near_;
   int node_ = -1;
   std::size_t round_ = 0;
+  double budgets_ = 0;  // the rounds so far, in full workers
   std::map<Samples const*, std::ptrdiff_t> empty_workers_;
   bool must_start_over_ = false;
   bool has_warned_of_memory_ = false;

@@ -12,8 +12,11 @@ namespace {
 /// made for 97.5% then hold the truth about 95 times in 100.
 constexpr double interval_miss = 0.025;
 
-/// No run looks more often than this: from 5 workers to 50 there are seven looks.
-constexpr double most_looks = 8;
+/// No run looks more often than this: from 5 workers to 164 there are ten looks.
+constexpr double most_looks = 10;
+
+/// For what all the workers of a comparison share, and their spread cannot show.
+constexpr double shared_error = 0.0004;
 
 /// The chance of calling identical code different: for one comparison, and for a whole plan.
 constexpr double false_alarm = 0.01;
@@ -63,12 +66,17 @@ Estimate paired_ratio(Series const& baseline, Series const& candidate) {
     of_candidate.push_back(&candidate[round]);
   }
   if (of_baseline.empty()) return {};
-  auto const below = worker_means(of_baseline);
-  auto const above = worker_means(of_candidate);
+  // One limit for both, or the side with a rare cost of its own would also keep more stalls.
+  auto const spike = std::max(recurring_spike(of_baseline), recurring_spike(of_candidate));
+  auto const below = worker_means(of_baseline, spike);
+  auto const above = worker_means(of_candidate, spike);
   auto const mean_below = mean_of(below);
   auto const mean_above = mean_of(above);
-  return with_error(mean_above / mean_below, below.size(),
-                    [&](std::size_t i) { return above[i] / mean_above - below[i] / mean_below; });
+  auto ratio = with_error(mean_above / mean_below, below.size(), [&](std::size_t i) {
+    return above[i] / mean_above - below[i] / mean_below;
+  });
+  ratio.relative_error = std::hypot(ratio.relative_error, shared_error);
+  return ratio;
 }
 
 Estimate unpaired_ratio(Estimate const& baseline, Estimate const& candidate) {

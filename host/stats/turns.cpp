@@ -35,15 +35,6 @@ double largest_excess(Turns const& turns) {
   return largest;
 }
 
-/// The largest spike that two workers have, or one in five.
-double recurring_spike(std::span<Turns const* const> workers) {
-  std::vector<double> spikes;
-  spikes.reserve(workers.size());
-  for (auto const* const turns : workers) spikes.push_back(largest_excess(*turns));
-  std::ranges::sort(spikes, std::greater());
-  return spikes[std::min(std::max<std::size_t>(2, spikes.size() / 5), spikes.size()) - 1];
-}
-
 /// A worker sees a cost that comes every 20 ms two times or three, by luck. Weights that fall
 /// smoothly to nothing at both ends (a Hann window) make that luck matter a tenth as much. Spikes
 /// are averaged over the untimed iterations too, or those that fell in them would go missing.
@@ -88,9 +79,21 @@ void drop_disturbed(std::span<Turns* const> round) {
     std::erase_if(*turns, [](Turn const& turn) { return turn.is_disturbed; });
 }
 
-std::vector<double> worker_means(std::span<Turns const* const> workers) {
-  if (workers.empty()) return {};
-  auto const spike = recurring_spike(workers);
+double recurring_spike(std::span<Turns const* const> workers) {
+  std::vector<double> spikes;
+  spikes.reserve(workers.size());
+  std::size_t slices = 0;
+  std::size_t longest = 1;
+  for (auto const* const turns : workers) {
+    spikes.push_back(largest_excess(*turns));
+    slices += turns->size();
+    longest = std::max(longest, turns->size());
+  }
+  std::ranges::sort(spikes, std::greater());
+  return spikes[std::min(std::max<std::size_t>(2, slices / longest / 5), spikes.size()) - 1];
+}
+
+std::vector<double> worker_means(std::span<Turns const* const> workers, double spike) {
   std::vector<double> means;
   means.reserve(workers.size());
   for (auto const* const turns : workers) means.push_back(tapered_mean(*turns, spike));
@@ -102,7 +105,7 @@ std::vector<double> worker_means(Series const& series) {
   for (auto const& turns : series) {
     if (!turns.empty()) workers.push_back(&turns);
   }
-  return worker_means(workers);
+  return workers.empty() ? std::vector<double>{} : worker_means(workers, recurring_spike(workers));
 }
 
 }  // namespace benchdock::host

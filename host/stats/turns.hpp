@@ -31,8 +31,12 @@ using Series = std::vector<Turns>;
 /// another did not, the load would pass for a difference.
 void drop_disturbed(std::span<Turns* const> round);
 
-/// None of the workers may be empty.
-std::vector<double> worker_means(std::span<Turns const* const> workers);
+/// The largest spike that two workers have, or one in five. A short worker counts for less, as it
+/// has less chance to meet a rare cost. There must be workers, and none may be empty.
+double recurring_spike(std::span<Turns const* const> workers);
+
+/// Spikes count up to about the size `spike`.
+std::vector<double> worker_means(std::span<Turns const* const> workers, double spike);
 
 /// Of the rounds that it took part in.
 std::vector<double> worker_means(Series const& series);

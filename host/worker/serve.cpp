@@ -9,10 +9,13 @@
 #include <unistd.h>
 
 #include <array>
+#include <benchdock/keep.hpp>
 #include <csignal>
 #include <cstdio>
+#include <random>
 
 #include "base/machine.hpp"
+#include "base/units.hpp"
 #include "runtime/failure.hpp"
 #include "worker/backtrace.hpp"
 
@@ -93,6 +96,14 @@ class Connection final : public Pacer {
   std::int64_t pinned_to_ = -1;
 };
 
+/// The kernel places the heap at a random page, but what lies in it would have the same offsets in
+/// every worker. Then a lucky alignment on one side would pass for faster code.
+void shift_heap() {
+  static std::array<void*, 8> blocks;  // Never freed.
+  std::minstd_rand random(Clock::now().time_since_epoch().count());
+  for (auto& block : blocks) keep(block = std::malloc(16 + random() % 4096));
+}
+
 Done do_job(Job const& job, Connection& connection) {
   connection.settle(job);
   if (job.describe) return describe_here(job.sources, *job.describe);
@@ -122,6 +133,7 @@ int serve_as_worker(pid_t host) {
   // Or a crash would take the last lines with it.
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
 
+  shift_heap();
   Connection connection;
   send_backtraces_to(connection.socket());
   while (auto const message = connection.receive()) {
