@@ -1,0 +1,1 @@
+add_test_program(docs_tests SOURCES docs_test.cpp LIBRARIES product_support)
