@@ -1,2 +1,15 @@
 add_subdirectory(cluster)
 add_subdirectory(report)
+add_subdirectory(fixtures)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS
+     base/*.cpp call/*.cpp manifest/*.cpp measure/*.cpp plan/*.cpp results/*.cpp stats/*.cpp worker/*.cpp)
+add_test_program(host_tests SOURCES ${unit_sources} LIBRARIES benchdock_host)
+target_include_directories(host_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+
+file(GLOB end_to_end_sources CONFIGURE_DEPENDS end_to_end/*.cpp)
+add_test_program(end_to_end_tests SOURCES ${end_to_end_sources} LIBRARIES product_support)
+add_dependencies(end_to_end_tests host_fixtures)
+target_compile_definitions(end_to_end_tests PRIVATE $<$<BOOL:${BENCHDOCK_SANITIZE}>:BENCHDOCK_SANITIZED>)
+
+set_target_properties(host_tests end_to_end_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,4 +1,5 @@
 add_subdirectory(eigen)
+add_subdirectory(abi)
 add_subdirectory(gpu_timer)
 add_subdirectory(streams)
 

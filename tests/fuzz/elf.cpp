@@ -1,0 +1,20 @@
+// Any bytes as a plugin's file.
+#include <sys/mman.h>
+
+#include "base/error.hpp"
+#include "catalog/plugin_file.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(std::uint8_t const* data, std::size_t size) {
+  using namespace benchdock::host;
+  std::string_view const bytes(reinterpret_cast<char const*>(data), size);
+  Descriptor file(memfd_create("plugin", 0));
+  write_all(file.get(), bytes);
+  try {
+    ElfFile const elf(std::move(file));
+    inspect_plugin(elf);
+    elf.symbols(SHT_DYNSYM);
+  } catch (InputError const&) {
+    return 0;
+  }
+  return 0;
+}

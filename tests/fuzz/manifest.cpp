@@ -1,0 +1,15 @@
+// Any bytes as a manifest, planned over made-up plugins.
+#include "base/text.hpp"
+#include "host/plan/made_up_plugins.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(std::uint8_t const* data, std::size_t size) {
+  using namespace benchdock::host;
+  std::string_view const bytes(reinterpret_cast<char const*>(data), size);
+  // These two keys would open whatever paths the fuzzer thinks of.
+  auto letters = lower(bytes);
+  std::erase(letters, 0);
+  if (letters.find("include") != std::string::npos || letters.find("plugins") != std::string::npos)
+    return -1;
+  error_of(bytes);
+  return 0;
+}

@@ -1,0 +1,14 @@
+version: 1
+settings: &shared {time: 300ms, threshold: 2%, memory: 2GiB, cpus: 0-3, env: {A: b}, fail_on: [slower]}
+benchmarks:
+  - other/*
+  - case: demo/sort
+    params:
+      size: {from: 128, to: 16Ki, times: 8}
+    exclude: [{how: "heap", size: 128}]
+    baseline: best
+    settings: {<<: *shared, seed: 1_0}
+  - case: '*/scale'
+    points: [{size: 1e1, by: {from: 0, to: 1, step: 0.5}}]
+    compare: by
+    expect: {min_speedup: 5, max_time: 2 ms}

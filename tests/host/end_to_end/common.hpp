@@ -1,0 +1,39 @@
+// What the end-to-end tests share.
+#pragma once
+
+#include <sstream>
+
+#include "support/product.hpp"
+
+using namespace product;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+inline Words lines_of(std::string const& text) {
+  Words lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
+inline Words operator+(Words words, Words const& more) {
+  words.insert(words.end(), more.begin(), more.end());
+  return words;
+}
+
+/// The arguments that select one case of a test plugin, such as "clocked/ranked".
+inline Words selecting(std::string const& glob) {
+  return {"--plugin", test_plugin(glob.substr(0, glob.find('/'))), "--filter", glob};
+}
+
+inline Words running(std::string const& glob) { return Words{"run"} + selecting(glob); }
+
+inline std::string message_of(Json const& result) { return result.at("message"); }
+
+/// A process that has ended, but that nobody has reaped, is not alive.
+inline bool is_alive(std::string const& process) {
+  auto const status = read_text("/proc/" + process + "/status");
+  return !status.empty() && status.find("State:\tZ") == std::string::npos;
+}

@@ -1,0 +1,181 @@
+// Error rates and coverage of the whole sequential method, on simulated machines.
+#include <gtest/gtest.h>
+
+#include <benchdock/random.hpp>
+#include <map>
+#include <numbers>
+
+#include "stats/contest.hpp"
+
+namespace benchdock::host {
+namespace {
+
+struct Machine {
+  char const* name;
+  double drift;           // of the speed, from one turn to the next
+  double process_spread;  // each worker's own luck
+  double stall_chance;    // for a slice, of a stall with a heavy tail that the kernel does not see
+};
+
+constexpr Machine simulated_machines[] = {{"quiet", 0, 0.001, 0},
+                                          {"drifting", 0.01, 0.002, 0},
+                                          {"stalling", 0.002, 0.002, 0.005},
+                                          {"unlucky", 0.002, 0.01, 0.001}};
+
+struct Code {
+  double cost = 1;       // of an iteration; a slice has about 100
+  double rare_cost = 0;  // in every 1500th iteration
+};
+
+class Simulation {
+ public:
+  Simulation(Machine const& machine, std::uint64_t seed) : machine_(machine), random_(seed) {}
+
+  Contest run(std::vector<Code> const& codes, std::size_t comparisons = 1,
+              std::optional<std::size_t> baseline = 0) {
+    series_.assign(codes.size(), {});
+    Contest contest{.baseline = baseline, .comparisons = comparisons};
+    for (auto const& series : series_) contest.members.push_back({&series});
+    for (std::size_t round = 0;; ++round) {
+      auto const shares = next_shares(contest, round < 50);
+      if (std::ranges::max(shares) == 0) return contest;
+      run_round(codes, shares);
+    }
+  }
+
+  Standing compare(Code const& candidate, std::size_t comparisons = 1) {
+    return *standings(run({{}, candidate}, comparisons))[1];
+  }
+
+  std::size_t slices_of(std::size_t member) const {
+    std::size_t slices = 0;
+    for (auto const& turns : series_[member]) slices += turns.size();
+    return slices;
+  }
+
+ private:
+  double normal() {
+    return std::sqrt(-2 * std::log(1 - random_.uniform())) *
+           std::cos(2 * std::numbers::pi * random_.uniform());
+  }
+
+  void run_round(std::vector<Code> const& codes, std::vector<double> const& shares) {
+    std::vector<double> luck;
+    std::vector<std::int64_t> done;
+    for (auto& series : series_) {
+      series.emplace_back();
+      luck.push_back(1 + machine_.process_spread * normal());
+      done.push_back(random_.integer(100, 400));
+    }
+    for (auto turns = random_.integer(35, 55); turns > 0; --turns) {
+      auto const first = random_() % codes.size();
+      for (std::size_t step = 0; step < codes.size(); ++step) {
+        auto const i = (first + step) % codes.size();
+        log_speed_ = 0.999 * log_speed_ + machine_.drift * normal();
+        if (shares[i] == 0 || (random_.uniform() >= shares[i] && !series_[i].back().empty()))
+          continue;
+        auto const time_of = [&](std::int64_t count) {
+          auto const rare = (done[i] + count) / 1500 - done[i] / 1500;
+          done[i] += count;
+          auto const stall = random_.uniform() < machine_.stall_chance * count / 100
+                                 ? 20 / (1 - random_.uniform())
+                                 : 0;
+          return (count * codes[i].cost + rare * codes[i].rare_cost) * luck[i] *
+                     std::exp(log_speed_) * (1 + 0.005 * normal()) +
+                 stall;
+        };
+        auto const rewarm = time_of(8);
+        auto const count = random_.integer(75, 125);
+        series_[i].back().push_back({time_of(count), static_cast<double>(count), false, rewarm, 8});
+      }
+    }
+  }
+
+  Machine machine_;
+  Random random_;
+  double log_speed_ = 0;
+  std::vector<Series> series_;
+};
+
+struct Tally {
+  std::map<Verdict, int> verdicts;
+  int covered = 0;
+  double mean_ratio = 0;
+};
+
+Tally tally_of(Machine const& machine, Code const& candidate, double truth, int trials) {
+  Simulation simulation(machine, 2024);
+  Tally tally;
+  for (int trial = 0; trial < trials; ++trial) {
+    auto const standing = simulation.compare(candidate);
+    auto const interval = interval_of(standing.ratio);
+    ++tally.verdicts[standing.verdict];
+    tally.covered += interval.low <= truth && truth <= interval.high;
+    tally.mean_ratio += interval.estimate / trials;
+  }
+  return tally;
+}
+
+TEST(Simulated, IdenticalCodeIsRarelyCalledDifferentAndMostlyTheSame) {
+  for (auto const& machine : simulated_machines) {
+    auto tally = tally_of(machine, {}, 1, 300);
+    EXPECT_LE(tally.verdicts[Verdict::faster] + tally.verdicts[Verdict::slower], 3) << machine.name;
+    EXPECT_GE(tally.verdicts[Verdict::same], 225) << machine.name;
+    EXPECT_GE(tally.covered, 279) << machine.name;
+  }
+}
+
+TEST(Simulated, TwoPercentIsFound) {
+  for (auto const& machine : simulated_machines) {
+    auto tally = tally_of(machine, {1.02}, 1.02, 300);
+    EXPECT_GE(tally.verdicts[Verdict::slower], 285) << machine.name;
+    EXPECT_GE(tally.covered, 279) << machine.name;
+  }
+}
+
+TEST(Simulated, ARareCostIsReportedAtItsMean) {
+  for (double const share : {0.1, 1.0}) {
+    auto tally = tally_of(simulated_machines[2], {1, 1500 * share}, 1 + share, 200);
+    EXPECT_EQ(tally.verdicts[Verdict::slower], 200);
+    EXPECT_NEAR(tally.mean_ratio - 1, share, 0.02 * share);
+    EXPECT_GE(tally.covered, 186);
+  }
+}
+
+TEST(Simulated, ASuiteOfFiftyPassesAgainstItself) {
+  Simulation simulation(simulated_machines[3], 7);
+  int failed_suites = 0;
+  for (int suite = 0; suite < 20; ++suite) {
+    bool failed = false;
+    for (int instance = 0; instance < 50; ++instance)
+      failed |= simulation.compare({}, 50).verdict == Verdict::slower;
+    failed_suites += failed;
+  }
+  EXPECT_LE(failed_suites, 1);
+}
+
+TEST(Simulated, TheBestOfThirtyIsFoundWithLittleTimeForTheLosers) {
+  std::vector<Code> codes(30, {2});
+  codes[17].cost = 1;
+  codes[4].cost = 1.001;
+  codes[9].cost = 1.04;
+  Simulation simulation(simulated_machines[0], 3);
+  auto const all = standings(simulation.run(codes, 29, std::nullopt));
+  EXPECT_TRUE(all[17]->tied_with_best && all[4]->tied_with_best);
+  EXPECT_EQ(all[9]->rank, 3);
+  EXPECT_FALSE(all[9]->tied_with_best);
+  EXPECT_LT(4 * simulation.slices_of(0), simulation.slices_of(17));
+}
+
+TEST(Turns, DisturbedSlicesAreDroppedOnlyIfEveryWorkerHasEnoughOthers) {
+  Turns mostly_clean(8, {1, 1});
+  mostly_clean[0].is_disturbed = true;
+  Turns disturbed(8, {1, 1, true});
+  drop_disturbed(std::array{&mostly_clean, &disturbed});
+  EXPECT_EQ(mostly_clean.size(), 8);
+  drop_disturbed(std::array{&mostly_clean});
+  EXPECT_EQ(mostly_clean.size(), 7);
+}
+
+}  // namespace
+}  // namespace benchdock::host

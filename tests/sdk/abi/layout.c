@@ -1,0 +1,139 @@
+/* Pins the layout of ABI 1.0 on 64-bit Linux. A member may be appended; none may ever move. */
+#include <benchdock/abi.h>
+
+#define AT(type, member, offset) \
+  _Static_assert(offsetof(type, member) == (offset), #type "." #member)
+
+AT(bd_dtype, code, 0);
+AT(bd_dtype, bits, 1);
+AT(bd_dtype, lanes, 2);
+_Static_assert(sizeof(bd_dtype) == 4, "bd_dtype never grows");
+
+AT(bd_tensor, data, 0);
+AT(bd_tensor, device_type, 8);
+AT(bd_tensor, device_id, 12);
+AT(bd_tensor, ndim, 16);
+AT(bd_tensor, dtype, 20);
+AT(bd_tensor, shape, 24);
+AT(bd_tensor, strides, 32);
+AT(bd_tensor, byte_offset, 40);
+_Static_assert(sizeof(bd_tensor) == 48, "bd_tensor never grows");
+
+AT(bd_object, retain, 0);
+AT(bd_object, release, 8);
+_Static_assert(sizeof(bd_object) == 16, "bd_object never grows");
+
+AT(bd_value, kind, 0);
+AT(bd_value, reserved, 4);
+AT(bd_value, count, 8);
+AT(bd_value, as, 16);
+_Static_assert(sizeof(bd_value) == 24, "bd_value never grows");
+
+AT(bd_param, size, 0);
+AT(bd_param, name, 8);
+AT(bd_param, doc, 16);
+AT(bd_param, flags, 24);
+AT(bd_param, values, 32);
+AT(bd_param, others, 56);
+AT(bd_param, minimum, 80);
+AT(bd_param, maximum, 104);
+
+AT(bd_case, size, 0);
+AT(bd_case, name, 8);
+AT(bd_case, doc, 16);
+AT(bd_case, params, 24);
+AT(bd_case, param_count, 32);
+AT(bd_case, op, 40);
+AT(bd_case, run, 48);
+AT(bd_case, user, 56);
+
+AT(bd_slot, size, 0);
+AT(bd_slot, name, 8);
+AT(bd_slot, doc, 16);
+AT(bd_slot, kind, 24);
+AT(bd_slot, flags, 28);
+AT(bd_slot, fallback, 32);
+
+AT(bd_trial, size, 0);
+AT(bd_trial, index, 8);
+AT(bd_trial, seed, 16);
+AT(bd_trial, call, 24);
+AT(bd_trial, like, 32);
+
+AT(bd_op, size, 0);
+AT(bd_op, name, 8);
+AT(bd_op, doc, 16);
+AT(bd_op, arguments, 24);
+AT(bd_op, argument_count, 32);
+AT(bd_op, outputs, 40);
+AT(bd_op, output_count, 48);
+AT(bd_op, default_impl, 56);
+AT(bd_op, validate, 64);
+AT(bd_op, make_trial, 72);
+AT(bd_op, verify, 80);
+AT(bd_op, user, 88);
+
+AT(bd_device, size, 0);
+AT(bd_device, type, 8);
+AT(bd_device, open, 16);
+AT(bd_device, allocate, 24);
+AT(bd_device, free, 32);
+AT(bd_device, upload, 40);
+AT(bd_device, download, 48);
+AT(bd_device, fill, 56);
+AT(bd_device, synchronize, 64);
+AT(bd_device, measure, 72);
+AT(bd_device, user, 80);
+
+AT(bd_impl, size, 0);
+AT(bd_impl, op, 8);
+AT(bd_impl, name, 16);
+AT(bd_impl, run, 24);
+AT(bd_impl, prepare, 32);
+AT(bd_impl, release, 40);
+AT(bd_impl, device, 48);
+AT(bd_impl, user, 56);
+
+AT(bd_host, size, 0);
+AT(bd_host, abi_major, 8);
+AT(bd_host, abi_minor, 10);
+AT(bd_host, get_extension, 16);
+AT(bd_host, fail, 24);
+AT(bd_host, message, 32);
+AT(bd_host, add_case, 40);
+AT(bd_host, add_op, 48);
+AT(bd_host, add_impl, 56);
+AT(bd_host, set_plugin_option, 64);
+AT(bd_host, parameter, 72);
+AT(bd_host, setting, 80);
+AT(bd_host, set_option, 88);
+AT(bd_host, set_counter, 96);
+AT(bd_host, set_context, 104);
+AT(bd_host, conclude, 112);
+AT(bd_host, next_slice, 120);
+AT(bd_host, pause_clock, 128);
+AT(bd_host, resume_clock, 136);
+AT(bd_host, report_time, 144);
+AT(bd_host, measure_call, 152);
+AT(bd_host, open_call, 160);
+AT(bd_host, close_call, 168);
+AT(bd_host, set_argument, 176);
+AT(bd_host, prepare_call, 184);
+AT(bd_host, run_call, 192);
+AT(bd_host, get_output, 200);
+AT(bd_host, argument, 208);
+AT(bd_host, call_threads, 216);
+AT(bd_host, call_stream, 224);
+AT(bd_host, allocate_output, 232);
+AT(bd_host, set_output, 240);
+
+AT(bd_note, owner_size, 0);
+AT(bd_note, payload_size, 4);
+AT(bd_note, type, 8);
+AT(bd_note, owner, 12);
+AT(bd_note, abi_major, 24);
+AT(bd_note, abi_minor, 26);
+AT(bd_note, flags, 28);
+AT(bd_note, name, 32);
+AT(bd_note, version, 96);
+_Static_assert(sizeof(bd_note) == 160, "bd_note never grows");
