@@ -75,7 +75,7 @@ void bytes(bd::State& state) {
   state.need_memory(1.05 * moved);
   state.set_bytes(moved);
   int const threads = state.threads();
-  auto const input = uniform_matrix(rows, columns, state.seed(), threads);
+  auto input = uniform_matrix(rows, columns, state.seed(), threads);
   auto output = Tensor::zeros(input.dtype(), input.shape());
   bool const copies = state.get<std::string>("work") == "memcpy";
   if (copies) {
@@ -85,6 +85,12 @@ void bytes(bd::State& state) {
         std::memcpy(output.mutable_data<char>() + first, input.data<char>() + first,
                     input.bytes() * (lane + 1) / threads - first);
       });
+    });
+  } else if (state.get<std::string>("work") == "map_fn_and_input") {
+    state.measure([&] {
+      input = {};
+      input = uniform_matrix(rows, columns, state.seed(), threads);
+      return parallel(input, 10, threads).open({.optimize = true})->next(&output);
     });
   } else {
     state.measure([&, stream = parallel(input, 10, threads)] {
@@ -117,5 +123,6 @@ BENCHDOCK_PLUGIN("control_flow_limits", "1.0.0", plugin) {
       .add_case("bytes", "The case control_flow/parallel, and memcpy on as many threads",
                 control_flow::bytes)
       .param("columns", {10'000'000})
-      .variants("work", {"memcpy", "map_fn"});
+      .variants("work", {"memcpy", "map_fn"})
+      .also({"map_fn_and_input"});
 }
