@@ -4,6 +4,7 @@
 #include "base/console.hpp"
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
+#include "cluster/shard.hpp"
 #include "results/recorder.hpp"
 #include "results/summary.hpp"
 
@@ -19,8 +20,9 @@ int merge_command(Invocation const& invocation) {
       throw InputError("--out would replace " + word +
                        ", which is to be merged; name another file");
     }
-    if (parts.emplace_back(Part{word, read_saved(resolve_path(word))}).results.plan.empty()) {
-      throw InputError(word + " comes from no plan; merge takes the results of --shard");
+    auto const& results = parts.emplace_back(Part{word, read_saved(resolve_path(word))}).results;
+    if (results.plan.empty() || !is_valid(results.shard.value_or(Shard{}))) {
+      throw InputError(word + " is not a shard of a plan; merge takes the results of --shard");
     }
   }
   Recorder recorder(resolve_path(*out));

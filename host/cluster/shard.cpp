@@ -49,7 +49,7 @@ std::int64_t number_or_zero(std::string_view text) {
 Shard parse_shard(std::string const& text) {
   if (auto const parts = split(text, '/'); parts.size() == 2) {
     Shard const shard{number_or_zero(parts[0]), number_or_zero(parts[1])};
-    if (shard.index >= 1 && shard.index <= shard.count && shard.count <= most_shards) return shard;
+    if (is_valid(shard)) return shard;
   }
   throw InputError(fmt::format(
       "--shard: expected I/N, such as 1/4, with I from 1 to N and N at most {}; found {}",

@@ -46,7 +46,7 @@ void ask_library(Collector& collector, std::string const& filter, bool only_list
 
 std::vector<std::string> all_names() {
   Collector collector;
-  ask_library(collector, ".", true);
+  ask_library(collector, "^", true);  // For ".", the list takes quadratic time.
   std::vector<std::string> names;
   std::istringstream lines(collector.printed.str());
   for (std::string line; std::getline(lines, line);) names.push_back(line);

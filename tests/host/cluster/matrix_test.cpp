@@ -52,6 +52,16 @@ TEST_F(Matrix, MergeFailsForAMissingShardButNotForAFailedInstance) {
   benchdock({"merge", "1.json", "2.json", "--out=all.json"});
 }
 
+TEST_F(Matrix, MergeRefusesWhatIsNoShard) {
+  auto results = benchdock(steps({"--shard=1/2", "--format=json"})).json();
+  results["shard"]["count"] = 1'000'000'000'000;
+  write("1.json", results.dump());
+  write("gbench.json", R"({"benchmarks": []})");
+  for (auto const* file : {"1.json", "gbench.json"}) {
+    EXPECT_THAT(benchdock({"merge", file, "--out=all.json"}, 2).err, HasSubstr("is not a shard"));
+  }
+}
+
 TEST_F(Matrix, OtherSettingsMakeAnotherPlan) {
   benchdock(steps({"--shard=1/2", "--out=1.json"}));
   benchdock(steps({"--shard=2/2", "--out=2.json", "--seed=9"}));
