@@ -1,4 +1,4 @@
-# About two minutes on one CPU: no instance reaches this precision, so each takes all its time.
+# Minutes of work for one CPU: no instance reaches this precision, so each takes all its time.
 settings: {time: 1s, precision: 0.0001%, threads: 1}
 benchmarks:
   - case: truncated_normal/two_sd
