@@ -20,8 +20,10 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 # Designated initialisers that leave fields at their defaults are the house style, and g++ 12
-# reports overlaps in std::string's own code (GCC bug 105329).
+# reports overlaps in std::string's own code (GCC bug 105329). clang 19 finds a deprecated call
+# inside libstdc++ 12's stable_sort.
 set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+             $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>
              $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${BENCHDOCK_WERROR}>:-Werror>)
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${warnings}>")
 
