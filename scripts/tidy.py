@@ -25,7 +25,9 @@ def flags_by_file(build: Path) -> dict[Path, Flags]:
         words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
         flags = tuple(word for word in words if word.startswith(("-I", "-isystem", "-D", "-std=")))
         source = Path(entry["file"])
-        included = re.findall(r'#include "(.*)"', source.read_text()) if "Unity" in source.parts else []
+        included = (
+            re.findall(r'#include "(.*)"', source.read_text()) if "Unity" in source.parts else []
+        )
         for path in included or [source]:
             found.setdefault(Path(path), flags)
     return found
@@ -46,11 +48,15 @@ def stands_alone(file: Path) -> bool:
 def check(files: list[Path], flags: Flags) -> str:
     """Returns the findings, or nothing."""
     with tempfile.NamedTemporaryFile("w", suffix=".cpp") as unit:
-        unit.writelines(f'#include "{file}"  // NOLINT(bugprone-suspicious-include)\n' for file in files)
+        unit.writelines(
+            f'#include "{file}"  // NOLINT(bugprone-suspicious-include)\n' for file in files
+        )
         unit.flush()
         source = unit.name if len(files) > 1 else str(files[0])
         tidy = ["clang-tidy-19", "--quiet", f"--config-file={ROOT}/.clang-tidy", source]
-        done = subprocess.run([*tidy, "--", "-w", *flags], capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            [*tidy, "--", "-w", *flags], capture_output=True, text=True, check=False
+        )
     if len(files) > 1 and "clang-diagnostic-error" in done.stdout:
         return check(files[::2], flags) + check(files[1::2], flags)
     return "" if done.returncode == 0 else done.stdout or done.stderr

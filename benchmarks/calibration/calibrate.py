@@ -44,7 +44,9 @@ def come_and_go(seed: int) -> None:
 def machine(state: str) -> Iterator[None]:
     count = len(os.sched_getaffinity(0)) if state == "loaded" else 0
     seeds = [random.getrandbits(32) for _ in range(count)]
-    loads = [multiprocessing.Process(target=come_and_go, args=[seed], daemon=True) for seed in seeds]
+    loads = [
+        multiprocessing.Process(target=come_and_go, args=[seed], daemon=True) for seed in seeds
+    ]
     for load in loads:
         load.start()
     try:
@@ -56,7 +58,9 @@ def machine(state: str) -> Iterator[None]:
 
 
 def output_of(*words: object) -> Row:
-    done = subprocess.run([str(word) for word in words], capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        [str(word) for word in words], capture_output=True, text=True, check=False
+    )
     if done.returncode not in (0, 3):
         sys.exit(done.stderr)
     document: Row = json.loads(done.stdout)
@@ -69,7 +73,9 @@ def benchdock(*words: object) -> Row:
 
 def try_benchdock(kind: str, slowdown: float) -> Row:
     values = ["--set", f"kind={kind}", "--set", f"slowdown={slowdown}"]
-    found = benchdock("run", "--plugin", PLUGIN, "--filter", "calibration/pair", *values)["comparisons"][0]
+    found = benchdock("run", "--plugin", PLUGIN, "--filter", "calibration/pair", *values)[
+        "comparisons"
+    ][0]
     return {"verdict": found["verdict"], **found["ratio"]}
 
 
@@ -88,10 +94,16 @@ def try_google(kind: str, slowdown: float, seconds: float, interleaved: bool) ->
         both = rows("--benchmark_enable_random_interleaving=true")
     else:
         both = rows("--benchmark_filter=base") + rows("--benchmark_filter=changed")
-    times = [[row["real_time"] for row in both if row["name"].startswith(side)] for side in ("base", "changed")]
+    times = [
+        [row["real_time"] for row in both if row["name"].startswith(side)]
+        for side in ("base", "changed")
+    ]
     ratio = statistics.mean(times[1]) / statistics.mean(times[0])
     differs = calc_utest(times, times)[2] < 0.05
-    return {"verdict": ("slower" if ratio > 1 else "faster") if differs else "unsure", "estimate": ratio}
+    return {
+        "verdict": ("slower" if ratio > 1 else "faster") if differs else "unsure",
+        "estimate": ratio,
+    }
 
 
 def trials(options: argparse.Namespace) -> Iterator[Row]:
@@ -107,13 +119,26 @@ def trials(options: argparse.Namespace) -> Iterator[Row]:
                     else:
                         row = try_google(kind, slowdown, seconds, "interleaved" in method)
                     took = time.monotonic() - began
-                    yield row | {"method": method, "kind": kind, "slowdown": slowdown, "seconds": took}
+                    yield row | {
+                        "method": method,
+                        "kind": kind,
+                        "slowdown": slowdown,
+                        "seconds": took,
+                    }
     for _ in range(options.suites):
         selection = ["--filter", "calibration/suite", "--set", "kind=" + ",".join(KINDS)]
-        verdicts = [row["verdict"] for row in benchdock("compare", PLUGIN, PLUGIN, *selection)["comparisons"]]
+        verdicts = [
+            row["verdict"]
+            for row in benchdock("compare", PLUGIN, PLUGIN, *selection)["comparisons"]
+        ]
         yield {"method": "suite", "passed": "slower" not in verdicts}
     for _ in range(options.gains):
-        selection = ["--filter", "calibration/suite/copy:1/*", "--set", "kind=unthreaded,threaded_500us"]
+        selection = [
+            "--filter",
+            "calibration/suite/copy:1/*",
+            "--set",
+            "kind=unthreaded,threaded_500us",
+        ]
         ratio = benchdock("run", "--plugin", PLUGIN, *selection)["comparisons"][0]["ratio"]
         yield {"method": "gain", "gain": 1 / ratio["estimate"]}
 
@@ -150,13 +175,22 @@ def print_tables(rows: list[Row]) -> None:
             method: [row for row in rows if (row["machine"], row["method"]) == (state, method)]
             for method in [*METHODS, "suite", "gain"]
         }
-        print(f"\n| {state} | false alarms | shown `same` | 2% found | 10% found | interval holds |", end="")
+        print(
+            f"\n| {state} | false alarms | shown `same` | 2% found | 10% found | interval holds |",
+            end="",
+        )
         print(" error: median, 95th | mean time | time for 10% |\n" + "|---" * 9 + "|")
         parts = [(method, by_method[method]) for method in METHODS]
-        parts += [(f"benchdock: {kind}", [row for row in by_method["benchdock"] if row["kind"] == kind]) for kind in KINDS]
+        parts += [
+            (f"benchdock: {kind}", [row for row in by_method["benchdock"] if row["kind"] == kind])
+            for kind in KINDS
+        ]
         print("\n".join(table_line(title, part) for title, part in parts if part))
         if suites := by_method["suite"]:
-            print("\nA suite of 50 against itself passed the gate:", share(suites, lambda row: row["passed"]))
+            print(
+                "\nA suite of 50 against itself passed the gate:",
+                share(suites, lambda row: row["passed"]),
+            )
         if gains := [row["gain"] for row in by_method["gain"]]:
             print(f"\nTwo threads against one: {statistics.median(gains):.2f} times as fast")
 
@@ -168,8 +202,12 @@ def main() -> None:
     parser.add_argument("--suites", type=int, default=1, help="of 50 instances, against themselves")
     parser.add_argument("--gains", type=int, default=3, help="comparisons of two threads with one")
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS, metavar="KIND")
-    parser.add_argument("--machine", nargs="+", choices=["quiet", "loaded"], default=["quiet", "loaded"])
-    parser.add_argument("--log", type=Path, help="add each trial to this file, and count all that it holds")
+    parser.add_argument(
+        "--machine", nargs="+", choices=["quiet", "loaded"], default=["quiet", "loaded"]
+    )
+    parser.add_argument(
+        "--log", type=Path, help="add each trial to this file, and count all that it holds"
+    )
     options = parser.parse_args()
 
     rows: list[Row] = []

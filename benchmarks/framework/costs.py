@@ -31,7 +31,9 @@ class Run(NamedTuple):
 def timed(*words: object, code: int = 0) -> Run:
     with tempfile.TemporaryFile("w+") as out:
         began = time.monotonic()
-        child = subprocess.Popen([str(word) for word in words], stdout=out, stderr=subprocess.DEVNULL)
+        child = subprocess.Popen(
+            [str(word) for word in words], stdout=out, stderr=subprocess.DEVNULL
+        )
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.monotonic() - began
         if os.waitstatus_to_exitcode(status) != code:
@@ -41,7 +43,17 @@ def timed(*words: object, code: int = 0) -> Run:
 
 
 def case(command: str, name: str, *more: object) -> Run:
-    return timed(PROGRAM, command, "--plugin", PLUGIN, "--filter", f"framework/{name}", "--format", "json", *more)
+    return timed(
+        PROGRAM,
+        command,
+        "--plugin",
+        PLUGIN,
+        "--filter",
+        f"framework/{name}",
+        "--format",
+        "json",
+        *more,
+    )
 
 
 def up_to(name: str, count: int) -> list[str]:
@@ -79,10 +91,14 @@ def crowds(folder: Path) -> None:
 
 def growth(folder: Path) -> None:
     for count in (10_000, 100_000):
-        print(f"planning {count} instances: {case('run', 'loop', *up_to('copy', count), '--dry-run')}")
+        print(
+            f"planning {count} instances: {case('run', 'loop', *up_to('copy', count), '--dry-run')}"
+        )
     for count in (1000, 10_000):
         run = case("check", "loop", *up_to("copy", count), "--out", folder / "results.json")
-        print(f"checking and saving {count}: {run}; {1000 * run.seconds / count:.1f} ms for each worker")
+        print(
+            f"checking and saving {count}: {run}; {1000 * run.seconds / count:.1f} ms for each worker"
+        )
 
 
 def refusals(folder: Path) -> None:
@@ -96,7 +112,9 @@ def refusals(folder: Path) -> None:
         "two million instances": f"benchmarks: [{sweep}]",
     }.items():
         (folder / "m.yaml").write_text(text)
-        print(f"refusing {name}: {timed(PROGRAM, 'run', folder / 'm.yaml', '--plugin', PLUGIN, code=2)}")
+        print(
+            f"refusing {name}: {timed(PROGRAM, 'run', folder / 'm.yaml', '--plugin', PLUGIN, code=2)}"
+        )
 
 
 def suite(cases: int) -> None:
@@ -113,7 +131,14 @@ def suite(cases: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cases", type=int, default=100, choices=range(1, 101), metavar="N", help="in the suite (default: 100)")
+    parser.add_argument(
+        "--cases",
+        type=int,
+        default=100,
+        choices=range(1, 101),
+        metavar="N",
+        help="in the suite (default: 100)",
+    )
     cases = parser.parse_args().cases
     with tempfile.TemporaryDirectory() as folder:
         for part in (small_costs, crowds, growth, refusals):

@@ -99,6 +99,14 @@ void decode_at(Json const& json, T& value, Step const& step) {
   }
 }
 
+/// Some tools write 5 back as 5.0.
+inline std::optional<std::int64_t> whole_number(Json const& json) {
+  if (!json.is_number_float()) return std::nullopt;
+  auto const real = json.get<double>();
+  return std::abs(real) <= 0x1p53 && real == std::floor(real) ? std::optional(std::llround(real))
+                                                              : std::nullopt;
+}
+
 inline Scalar decode_scalar(Json const& json) {
   if (json.is_boolean()) return json.get<bool>();
   if (json.is_number_integer()) return json.get<std::int64_t>();
@@ -113,6 +121,7 @@ void decode(Json const& json, T& value) {
     require_json(json.is_boolean(), "true or false", json);
     value = json.get<bool>();
   } else if constexpr (std::is_integral_v<T>) {
+    if (auto const whole = whole_number(json)) return decode(Json(*whole), value);
     require_json(json.is_number_unsigned()  ? std::in_range<T>(json.get<std::uint64_t>())
                  : json.is_number_integer() ? std::in_range<T>(json.get<std::int64_t>())
                                             : false,

@@ -57,7 +57,7 @@ void Workbench::add_side(Invocation const& invocation, Settings const& settings,
   if (given != nullptr) {
     side.label = given->label;
     side.library_folder = is_folder ? given->path : given->path.parent_path();
-    side.sources.folders.insert(side.sources.folders.begin(), side.library_folder);
+    if (is_folder) side.sources.folders.insert(side.sources.folders.begin(), given->path);
   }
   auto& build = builds_.emplace_back(
       Build{.catalog = {PluginIndex(side.sources.folders),

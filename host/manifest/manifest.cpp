@@ -103,7 +103,11 @@ class ManifestReader {
     Manifest manifest;
     problems_.attempt([&] {
       auto const root = parse_yaml(bytes, path, resolve_path("", path.parent_path()), problems_);
-      if (root->kind != Node::Kind::missing) manifest = read_root(*root);
+      if (root->kind != Node::Kind::missing) {
+        manifest = read_root(*root);
+      } else if (open_.size() == 1) {
+        throw Problem(root->place, "the manifest is empty; expected `benchmarks`");
+      }
     });
     open_.pop_back();
     return manifest;

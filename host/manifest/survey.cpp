@@ -45,6 +45,9 @@ class Surveyor {
       suspect("a tab in the indentation; YAML is indented with spaces");
     } else if (c == '#' && (at_.offset == 0 || is_one_of(text_[at_.offset - 1], " \t\n"))) {
       at_.offset = std::min(text_.find('\n', at_.offset), text_.size()) - 1;
+    } else if (text_.substr(at_.offset).starts_with("\u00A0") &&
+               (starts_value() || is_one_of(text_[at_.offset - 1], ":-"))) {
+      throw Problem(at_, "a no-break space, as in text copied from a web page; type a plain space");
     } else if (c != ' ' && c != '\t') {
       previous_ = is_indicator(c) ? ',' : starts_value() ? start_value(c) : 'a';
     }

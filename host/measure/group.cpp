@@ -8,6 +8,7 @@
 #include <list>
 
 #include "base/machine.hpp"
+#include "measure/allocations.hpp"
 #include "measure/pace.hpp"
 #include "measure/session.hpp"
 #include "results/assemble.hpp"
@@ -15,7 +16,6 @@
 namespace benchdock::host {
 namespace {
 
-constexpr double workers_in_time = 20;   // a worker gets this part of `time`
 constexpr double unsettled_times = 2.5;  // for each member; five times `time` for a pair
 constexpr std::size_t most_at_once = 128;
 
@@ -82,8 +82,9 @@ class GroupRun {
       give_up_on_the_sampleless();
     }
     for (auto& member : members_) {
-      if (member.samples.is_ok() && (member.counts_allocations || settings_.allocations))
-        count_allocations(member);
+      if (!member.samples.is_ok() || !(member.counts_allocations || settings_.allocations))
+        continue;
+      count_allocations(member.instance, settings_, job_for(member), launcher_, member.samples);
     }
     return std::move(samples_);
   }
@@ -261,35 +262,6 @@ class GroupRun {
         samples.fail(Status::error,
                      "every sample of ten workers was dropped, such as for a throttled clock");
       }
-    }
-  }
-
-  /// Counting slows the allocator, so it has a worker of its own.
-  void count_allocations(Member& member) {
-    auto variables = variables_for(member);
-    prepend_to(variables, "LD_PRELOAD", install_prefix() / "lib/benchdock/count_allocations.so");
-    Samples scratch;
-    Session session(launcher_, member.instance, scratch, "");
-    Slice total;
-    if (auto const traits = session.start(job_for(member), variables, limits_)) {
-      member.pace.begin_worker(*traits, settings_.time / workers_in_time, false, random_);
-    }
-    while (session.is_open() && !member.pace.is_done()) {
-      bool const counts = member.pace.is_warm();
-      auto const grant = member.pace.next(random_);
-      auto const slice = session.run_slice(grant).value_or(Slice{});
-      member.pace.record(grant, slice);
-      if (!counts) continue;
-      total.iterations += static_cast<double>(grant.count);
-      total.allocations += slice.allocations;
-      total.allocated_bytes += slice.allocated_bytes;
-    }
-    session.finish();
-    if (scratch.is_ok()) {
-      member.samples.counted = total;
-    } else {
-      member.samples.warnings.push_back("allocations could not be counted: " +
-                                        scratch.ending.message);
     }
   }
 

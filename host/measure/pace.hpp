@@ -9,6 +9,9 @@
 
 namespace benchdock::host {
 
+/// A worker gets this part of `time`.
+inline constexpr double workers_in_time = 20;
+
 class Pace {
  public:
   explicit Pace(Settings const& settings)

@@ -60,6 +60,8 @@ TEST(Manifest, EachMistakeGetsItsPlaceAndCause) {
       {"benchmarks: &a [*a]", "inside its own anchor"},
       {",", "not valid YAML"},
       {"{benchmarks: demo},", "not valid YAML"},
+      {"# nothing", "the manifest is empty"},
+      {"benchmarks:\u00A0demo", "m.yaml:1:12: a no-break space"},
       {"version: 2", "version 1 only"},
       {"benchmarks: [caf\xE9]", "m.yaml:1:17: this is not UTF-8"},
       {"benchmarks: [{params: {size: 1}}]", "has no \"case\""},

@@ -31,6 +31,7 @@ TEST(ResultsFile, AnyBytesAndNumbersGiveStrictJson) {
 TEST(ResultsFile, DamageAndNewerVersionsAreNamed) {
   std::string const head = R"({"format": "benchdock-results", "version": )";
   std::vector<std::pair<std::string, std::string>> const files{
+      {head + "2.0}", "from a newer benchdock"},
       {head + "2}", "from a newer benchdock"},
       {head + R"(1, "results": [{"id": "a", "case": "a", "status": 3}]})",
        "results[0].status: expected text"},

@@ -1,0 +1,39 @@
+// One more worker, with runtime/count_allocations.c preloaded.
+#include "measure/allocations.hpp"
+
+#include "measure/pace.hpp"
+#include "measure/session.hpp"
+
+namespace benchdock::host {
+
+void count_allocations(Instance const& instance, Settings const& settings, Job const& job,
+                       Launcher& launcher, Samples& samples) {
+  auto variables = environment_for(launcher.side(instance), settings);
+  prepend_to(variables, "LD_PRELOAD", install_prefix() / "lib/benchdock/count_allocations.so");
+  Samples scratch;
+  Session session(launcher, instance, scratch, "");
+  Pace pace(settings);
+  std::mt19937_64 random(settings.seed);
+  if (auto const traits = session.start(job, variables, limits_for(settings))) {
+    pace.begin_worker(*traits, settings.time / workers_in_time, false, random);
+  }
+  Slice total;
+  while (session.is_open() && !pace.is_done()) {
+    bool const counts = pace.is_warm();
+    auto const grant = pace.next(random);
+    auto const slice = session.run_slice(grant).value_or(Slice{});
+    pace.record(grant, slice);
+    if (!counts) continue;
+    total.iterations += static_cast<double>(grant.count);
+    total.allocations += slice.allocations;
+    total.allocated_bytes += slice.allocated_bytes;
+  }
+  session.finish();
+  if (scratch.is_ok()) {
+    samples.counted = total;
+  } else {
+    samples.warnings.push_back("allocations could not be counted: " + scratch.ending.message);
+  }
+}
+
+}  // namespace benchdock::host
