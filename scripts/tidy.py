@@ -34,9 +34,10 @@ def flags_by_file(build: Path) -> dict[Path, Flags]:
 
 
 def flags_for(file: Path, known: dict[Path, Flags]) -> Flags:
-    """A file that the build leaves to a test or a user needs the SDK alone."""
-    standard = "-std=c11" if file.suffix == ".c" else "-std=c++17"
-    return known.get(file, (standard, f"-I{ROOT}/sdk/include"))
+    """Some files are built only by a test, by a user, or with the fuzzers."""
+    standard = "-std=c11" if file.suffix == ".c" else "-std=c++20"
+    folders = (f"-I{ROOT / name}" for name in ("sdk/include", "host", "plugins", "tests"))
+    return known.get(file, (standard, *folders))
 
 
 def stands_alone(file: Path) -> bool:

@@ -96,9 +96,7 @@ def growth(folder: Path) -> None:
         )
     for count in (1000, 10_000):
         run = case("check", "loop", *up_to("copy", count), "--out", folder / "results.json")
-        print(
-            f"checking and saving {count}: {run}; {1000 * run.seconds / count:.1f} ms for each worker"
-        )
+        print(f"checking and saving {count}: {run}; {1000 * run.seconds / count:.1f} ms a worker")
 
 
 def refusals(folder: Path) -> None:
@@ -112,9 +110,8 @@ def refusals(folder: Path) -> None:
         "two million instances": f"benchmarks: [{sweep}]",
     }.items():
         (folder / "m.yaml").write_text(text)
-        print(
-            f"refusing {name}: {timed(PROGRAM, 'run', folder / 'm.yaml', '--plugin', PLUGIN, code=2)}"
-        )
+        run = timed(PROGRAM, "run", folder / "m.yaml", "--plugin", PLUGIN, code=2)
+        print(f"refusing {name}: {run}")
 
 
 def suite(cases: int) -> None:

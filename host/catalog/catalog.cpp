@@ -11,9 +11,9 @@
 
 namespace benchdock::host {
 
-std::string Catalog::add_file(PluginFile file) {
+std::string Catalog::add_file(PluginFile const& file) {
   if (!file.fault.empty()) throw InputError(load_failure(file.path, file.fault));
-  return index_.add(std::move(file)).name;
+  return index_.add(file).name;
 }
 
 std::string Catalog::add(std::string const& path_or_name, Path const& folder) {

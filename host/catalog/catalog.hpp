@@ -17,7 +17,7 @@ class Catalog {
       : index_(std::move(index)), describer_(std::move(describer)) {}
 
   /// Makes a plugin known by its file, and returns its name. The first file of a name stays.
-  std::string add_file(PluginFile file);
+  std::string add_file(PluginFile const& file);
 
   /// The same for a path or a name. A path has a slash or ends in ".so".
   std::string add(std::string const& path_or_name, Path const& folder);

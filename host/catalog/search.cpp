@@ -52,9 +52,8 @@ std::vector<PluginFile> plugins_in(Path const& folder) {
   return files;
 }
 
-PluginFile const& PluginIndex::add(PluginFile file) {
-  auto const name = file.name;
-  return added_.try_emplace(name, std::move(file)).first->second;
+PluginFile const& PluginIndex::add(PluginFile const& file) {
+  return added_.try_emplace(file.name, file).first->second;
 }
 
 PluginFile const* PluginIndex::find(std::string const& name) {

@@ -19,7 +19,7 @@ class PluginIndex {
 
   /// Takes precedence over the folders. Returns the file that has its name, which may be an
   /// earlier one.
-  PluginFile const& add(PluginFile file);
+  PluginFile const& add(PluginFile const& file);
 
   /// Null if there is none. Reads no more folders than it must.
   PluginFile const* find(std::string const& name);

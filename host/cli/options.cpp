@@ -10,7 +10,7 @@ namespace {
 
 /// A file, or else a bundled manifest of that name.
 Path find_manifest(std::string const& word) {
-  auto const path = word.starts_with('~') ? resolve_path(word) : Path(word);
+  auto path = word.starts_with('~') ? resolve_path(word) : Path(word);
   std::error_code error;
   if (path.extension() == ".so")
     throw InputError(word + " is a plugin, not a manifest; use --plugin " + word);

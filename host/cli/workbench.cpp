@@ -64,8 +64,8 @@ void Workbench::add_side(Invocation const& invocation, Settings const& settings,
                         describer_for(side, settings, invocation.has("in-process"))},
             .is_closed = given != nullptr});
   if (is_folder) {
-    for (auto& file : plugins_in(given->path))
-      build.offered.push_back(build.catalog.index().add(std::move(file)).name);
+    for (auto const& file : plugins_in(given->path))
+      build.offered.push_back(build.catalog.index().add(file).name);
     if (build.offered.empty())
       throw InputError("the folder " + given->path.string() + " holds no plugin");
   } else if (given != nullptr) {
@@ -91,6 +91,7 @@ Plan Workbench::plan(Selection const& selection, Problems& problems) {
   // What one side lacks is shown as added or removed. Only what all of them lack is an error.
   std::vector<Problems> of_sides(builds_.size());
   std::vector<std::vector<Group>> groups;
+  groups.reserve(builds_.size());
   for (std::size_t i = 0; i < builds_.size(); ++i)
     groups.push_back(expand(selection, builds_[i], of_sides[i], warnings_));
   problems.add_common(of_sides);

@@ -94,7 +94,8 @@ class TreeBuilder final : public YAML::EventHandler {
   void count(std::size_t nodes, std::size_t levels, Place const& place) {
     if (root_)
       throw Problem(document_, "a second document; a manifest has one, and may `include` others");
-    if ((nodes_ += nodes) > most_nodes) throw too_many_nodes(place);
+    nodes_ += nodes;
+    if (nodes_ > most_nodes) throw too_many_nodes(place);
     if (open_.size() + levels > most_levels) throw too_deep(place);
   }
 

@@ -24,6 +24,7 @@ class Chooser {
     load_given();
     std::vector<Choice> choices;
     auto const& manifest = selection_.manifest;
+    choices.reserve(manifest.entries.size());
     for (auto const& entry : manifest.entries)
       choices.push_back({entry, find_cases(*entry.pattern)});
     if (manifest.entries.empty()) {

@@ -81,7 +81,8 @@ class SweepMaker {
       if (!param) continue;
       assignment[*param] = read_values(value, info_.params[*param], problems_);
       // Checked as it grows, so that a few lines of ranges cannot fill the memory.
-      if ((values_read_ += assignment[*param].size()) > 2 * most_instances) {
+      values_read_ += assignment[*param].size();
+      if (values_read_ > 2 * most_instances) {
         raise_too_many_instances(value->place);
       }
       if (sets_folders) sweep_.folders[*param] = value->place.source->folder;

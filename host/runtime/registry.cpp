@@ -63,7 +63,7 @@ bd_plugin& Registry::load(std::string const& name) {
       path != nullptr && !plugins_.contains(name)) {
     auto given = inspect_plugin(*path);
     given.name = name;
-    index_.add(std::move(given));
+    index_.add(given);
   }
   auto const* const file = plugins_.contains(name) ? nullptr : index_.find(name);
   if (file == nullptr && !plugins_.contains(name)) raise_error(index_.not_found(name));

@@ -51,7 +51,7 @@ std::size_t find_leader(Contest const& contest, std::vector<std::size_t> const& 
 
 bool straddles(Estimate const& estimate, std::optional<double> target) {
   auto const interval = interval_of(estimate);
-  return target && !(*target < interval.low || *target > interval.high);
+  return target && (!interval.has_ends() || (interval.low <= *target && *target <= interval.high));
 }
 
 bool time_is_settled(Contest const& contest, Contestant const& member, bool is_alone) {

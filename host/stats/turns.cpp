@@ -22,7 +22,8 @@ double median_cost(Turns const& turns, double Turn::* time, double Turn::* itera
   std::ranges::sort(costs);
   votes /= 2;
   for (auto const& [cost, count] : costs) {
-    if ((votes -= count) <= 0) return cost;
+    votes -= count;
+    if (votes <= 0) return cost;
   }
   return 0;
 }

@@ -92,7 +92,9 @@ def statement(curve: Curve, above: int, below: int) -> str:
 
 def function(name: str, doc: str, double: str, single: str) -> str:
     body = f"if constexpr (sizeof(T) == 4) {{\n{single}\n}} else {{\n{double}\n}}"
-    return f"/// {doc}\ntemplate <class T, class V>\nBENCHDOCK_INLINE V {name}(V x) {{\n{body}\n}}\n"
+    return (
+        f"/// {doc}\ntemplate <class T, class V>\nBENCHDOCK_INLINE V {name}(V x) {{\n{body}\n}}\n"
+    )
 
 
 def main() -> None:

@@ -19,7 +19,7 @@ class Value {
   Value(T const& from) {
     if constexpr (std::is_integral_v<T>) {
       raw_.kind = std::is_same_v<T, bool> ? BD_BOOLEAN : BD_INTEGER;
-      raw_.as.integer = static_cast<std::int64_t>(from);
+      raw_.as.integer = static_cast<std::int64_t>(+from);
     } else if constexpr (std::is_floating_point_v<T>) {
       raw_.kind = BD_REAL;
       raw_.as.real = static_cast<double>(from);

@@ -27,6 +27,7 @@ TEST(Manifest, EachWayOfWritingItMeansTheSame) {
   std::string const clean = clean_form;
   std::string crlf;
   for (char const c : clean) crlf += c == '\n' ? "\r\n" : std::string(1, c);
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): long forms are folded
   for (std::string const& form : std::vector<std::string>{
            "\xEF\xBB\xBF" + clean, crlf, as_utf16(crlf, false), as_utf16(clean, true),
            as_utf16(clean, false).substr(2), "%YAML 1.2\n---\n" + clean + "...\n", clean + "---\n",
@@ -39,6 +40,7 @@ TEST(Manifest, EachWayOfWritingItMeansTheSame) {
            "{size: 01000000}, settings: {<<: *s, time: 0.5s}}"}) {
     EXPECT_EQ(plan_of(form).digest, plan_of(clean).digest) << form;
   }
+  // NOLINTEND(bugprone-suspicious-missing-comma)
 }
 
 TEST(Manifest, EachMistakeGetsItsPlaceAndCause) {

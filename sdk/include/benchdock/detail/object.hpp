@@ -23,7 +23,10 @@ class Reference {
   }
   Reference(Reference const& other) : raw_(other.raw_) { retain(); }
   Reference(Reference&& other) noexcept : raw_(std::exchange(other.raw_, nullptr)) {}
-  Reference& operator=(Reference other) noexcept { return std::swap(raw_, other.raw_), *this; }
+  Reference& operator=(Reference other) noexcept {
+    std::swap(raw_, other.raw_);
+    return *this;
+  }
   ~Reference() {
     if (raw_ != nullptr) raw_->object.release(&raw_->object);
   }
