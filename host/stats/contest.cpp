@@ -124,7 +124,7 @@ std::vector<std::optional<Standing>> standings(Contest const& contest) {
     auto const behind = ratio_between(contest, order[0], order[place]);
     all[order[place]]->rank = place + 1;
     all[order[place]]->tied_with_best =
-        place == 0 || (behind.freedom > 0 &&
+        place == 0 || (interval_of(behind).low <= 1 + contest.threshold &&
                        judge(behind, contest.threshold, contest.comparisons) != Verdict::slower);
   }
   return all;

@@ -167,6 +167,14 @@ TEST(Simulated, TheBestOfThirtyIsFoundWithLittleTimeForTheLosers) {
   EXPECT_LT(4 * simulation.slices_of(0), simulation.slices_of(17));
 }
 
+TEST(Standings, WhatIsFarBehindIsNoTieEvenWithTooFewWorkersForAVerdict) {
+  Series const fast{{{1, 1}}, {{1, 1}}};
+  Series const slow{{{66, 1}}, {{68, 1}}};
+  auto const all = standings({{{&fast}, {&slow}}});
+  EXPECT_EQ(all[1]->verdict, Verdict::unsure);
+  EXPECT_FALSE(all[1]->tied_with_best);
+}
+
 TEST(Turns, DisturbedSlicesAreDroppedOnlyIfEveryWorkerHasEnoughOthers) {
   Turns mostly_clean(8, {1, 1});
   mostly_clean[0].is_disturbed = true;
