@@ -49,6 +49,8 @@ def time_benchdock(selection: str) -> float:
 
 
 def show(seconds: float) -> str:
+    if seconds >= 1:
+        return f"{seconds:.3g} s"
     return f"{seconds * 1e3:.4g} ms" if seconds >= 1e-3 else f"{seconds * 1e6:.3g} us"
 
 
