@@ -111,7 +111,7 @@ void add_while_loop(bd::Plugin& plugin) {
 void map_slices(bd::Call& call, int threads) {
   auto const elements = bridge::borrow(call.any_tensors("elements"));
   auto const rows = count_rows(elements, "elements");
-  auto const function = read_function(call, "fn");
+  auto function = read_function(call, "fn");
   auto const allocate = [&](Spec const& stacked) {
     std::vector<void*> memory;
     for (auto const& type : stacked)

@@ -30,5 +30,5 @@ add_custom_command(TARGET make_fuzz_seeds POST_BUILD COMMAND make_fuzz_seeds ${c
 
 if(BENCHDOCK_BUILD_PLUGINS)
   add_fuzzer(checkpoint pipeline ${PROJECT_SOURCE_DIR}/tests/data/pipeline_v1.checkpoint)
-  target_link_libraries(fuzz_checkpoint PRIVATE pipeline_testing)
+  target_link_libraries(fuzz_checkpoint PRIVATE choose_fastest_core resampling_core)
 endif()

@@ -1,4 +1,5 @@
 // The map stage, which `optimize` fuses with the maps before it.
+#include <algorithm>
 #include <mutex>
 
 #include "common/pipeline/columns.hpp"
@@ -72,9 +73,9 @@ class MapRun final : public Stage {
   MapRun(Stream const& stream, Options const& options,
          std::vector<MapChain::Link const*> const& last_first)
       : Stage(stream, options, last_first.back()->input.open(options)) {
-    for (auto link = last_first.rbegin(); link != last_first.rend(); ++link) {
-      maps_.push_back({(*link)->function->bind(false), Tuple((*link)->input.width())});
-    }
+    for (auto const* link : last_first)
+      maps_.push_back({link->function->bind(false), Tuple(link->input.width())});
+    std::reverse(maps_.begin(), maps_.end());
   }
 
   bool next(Tensor* parts) override {

@@ -23,7 +23,7 @@ class InterOp final : public Runner {
   void run(Tensor const* arguments, Tensor* results) override {
     flow_.start(arguments, results);
     is_driven_ = true;
-    if (auto const firing = drive()) work(*firing);
+    work(drive());
     if (has_spawned_.load(std::memory_order_acquire)) {
       tasks_->wait();
       has_spawned_ = false;

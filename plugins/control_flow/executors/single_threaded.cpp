@@ -53,7 +53,7 @@ class Sequence final : public Runner {
     }
     for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
       if (node->op == Op::constant) continue;
-      auto& step = steps_.emplace_back(Step{*node, bind_step(*node), Tuple(node->inputs.size())});
+      auto& step = steps_.emplace_back(Step{&*node, bind_step(*node), Tuple(node->inputs.size())});
       for (auto const* group : {&node->outputs, &node->inputs}) {
         for (int const value : *group) {
           if (!is_needed_later[value] && !graph.types[value].is_scalar())
@@ -62,25 +62,26 @@ class Sequence final : public Runner {
         }
       }
     }
+    std::ranges::reverse(steps_);
   }
 
   void run(Tensor const* arguments, Tensor* results) override {
     std::copy_n(arguments, graph_.parameters.size(), values_.begin());
-    for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
-      auto const& node = step->node;
+    for (auto& step : steps_) {
+      auto const& node = *step.node;
       for (std::size_t i = 0; i < node.inputs.size(); ++i)
-        step->arguments[i] = values_[node.inputs[i]];
-      step->runner->run(step->arguments.data(),
-                        node.outputs.empty() ? nullptr : &values_[node.outputs[0]]);
-      for (auto& argument : step->arguments) argument.set_bits({}, 0);
-      for (int const value : step->last_uses) values_[value] = {};
+        step.arguments[i] = values_[node.inputs[i]];
+      step.runner->run(step.arguments.data(),
+                       node.outputs.empty() ? nullptr : &values_[node.outputs[0]]);
+      for (auto& argument : step.arguments) argument.set_bits({}, 0);
+      for (int const value : step.last_uses) values_[value] = {};
     }
     for (int const value : graph_.results) *results++ = values_[value];
   }
 
  private:
   struct Step {
-    Node const& node;
+    Node const* node;
     std::unique_ptr<Runner> runner;
     Tuple arguments;
     std::vector<int> last_uses = {};  // Tensors to free after it.
@@ -94,7 +95,7 @@ class Sequence final : public Runner {
 
   Graph const& graph_;
   Tuple values_;
-  std::vector<Step> steps_;  // The last first.
+  std::vector<Step> steps_;
 };
 
 }  // namespace

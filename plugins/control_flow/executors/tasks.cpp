@@ -15,14 +15,16 @@
 namespace control_flow {
 namespace {
 
+/// One for the process: taking it must be what first orders a thread after a group's construction.
+constinit std::mutex handover;
+
 /// Arenas are slow to start, so they are kept for the life of the process.
 tbb::task_arena& arena_for(int threads) {
-  static std::mutex mutex;
   static auto& arenas = *new std::map<int, tbb::task_arena>();
   auto const allowed =
       tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
   threads = std::min(threads, static_cast<int>(allowed));
-  std::scoped_lock const lock(mutex);
+  std::scoped_lock const lock(handover);
   return arenas.try_emplace(threads, threads).first->second;
 }
 
@@ -32,7 +34,7 @@ struct Tasks::State {
   explicit State(int threads) : arena(arena_for(threads)) {}
 
   void run_one() {
-    std::unique_lock lock(mutex);
+    std::unique_lock lock(handover);
     {
       auto const task = std::move(waiting.front());
       waiting.pop_front();
@@ -44,7 +46,6 @@ struct Tasks::State {
 
   tbb::task_arena& arena;
   tbb::task_group group;
-  std::mutex mutex;
   std::deque<std::function<void()>> waiting;
 };
 
@@ -55,7 +56,7 @@ Tasks::~Tasks() = default;
 void Tasks::spawn(std::function<void()> task) {
   auto* const state = state_.get();
   {
-    std::scoped_lock const lock(state->mutex);
+    std::scoped_lock const lock(handover);
     state->waiting.push_back(std::move(task));
   }
   state->arena.execute([state] { state->group.run([state] { state->run_one(); }); });
@@ -63,7 +64,7 @@ void Tasks::spawn(std::function<void()> task) {
 
 void Tasks::wait() {
   state_->arena.execute([this] { state_->group.wait(); });
-  std::scoped_lock const lock(state_->mutex);
+  std::scoped_lock const lock(handover);
 }
 
 void run_lanes(std::int64_t lanes, int threads, std::function<void(std::int64_t)> const& work) {

@@ -23,12 +23,11 @@ void stream(Streamed operation, T const* x, T const* y, std::size_t y_step, T* o
   std::size_t const lanes = hn::Lanes(tag);
   bool const adds = operation == Streamed::add;
   std::size_t i = 0;
-  auto const one_by_one = [&] {
-    out[i] = adds ? x[i] + y[i * y_step] : x[i] * y[i * y_step];
-    ++i;
+  auto const one = [&](std::size_t at) {
+    out[at] = adds ? x[at] + y[at * y_step] : x[at] * y[at * y_step];
   };
-  while (i < count && reinterpret_cast<std::uintptr_t>(out + i) % (lanes * sizeof(T)) != 0)
-    one_by_one();
+  for (; i < count && reinterpret_cast<std::uintptr_t>(out + i) % (lanes * sizeof(T)) != 0; ++i)
+    one(i);
   for (; i + lanes <= count; i += lanes) {
     hwy::Prefetch(
         reinterpret_cast<char const*>(reinterpret_cast<std::uintptr_t>(x + i) + bytes_ahead));
@@ -36,7 +35,7 @@ void stream(Streamed operation, T const* x, T const* y, std::size_t y_step, T* o
     auto const b = y_step == 0 ? hn::Set(tag, *y) : hn::LoadU(tag, y + i);
     hn::Stream(adds ? hn::Add(a, b) : hn::Mul(a, b), tag, out + i);
   }
-  while (i < count) one_by_one();
+  for (; i < count; ++i) one(i);
 }
 
 void stream_any(Streamed operation, bool is_float, void const* x, void const* y, std::size_t y_step,
