@@ -9,3 +9,9 @@ benchmarks:
     params: {size: 16384, inputs: 10, impl: [reference, eigen, simd]}
   - case: accumulate_n/step
     params: {order: reversed, size: 16384, inputs: 100}
+  - case: resampling/dirac
+    params: {optimize: [false, true]}
+  - case: choose_fastest/map_batch
+    params: {outputs: 5000, pipeline: [map_then_batch, adaptive]}
+  - case: control_flow/sequential
+    params: {iterations: 10000}
