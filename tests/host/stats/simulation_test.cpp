@@ -116,7 +116,7 @@ Tally tally_of(Machine const& machine, Code const& candidate, double truth, int 
   return tally;
 }
 
-TEST(Simulated, IdenticalCodeIsRarelyCalledDifferentAndMostlyTheSame) {
+TEST(ErrorRates, IdenticalCodeIsRarelyCalledDifferentAndMostlyTheSame) {
   for (auto const& machine : simulated_machines) {
     auto tally = tally_of(machine, {}, 1, 300);
     EXPECT_LE(tally.verdicts[Verdict::faster] + tally.verdicts[Verdict::slower], 3) << machine.name;
@@ -125,7 +125,7 @@ TEST(Simulated, IdenticalCodeIsRarelyCalledDifferentAndMostlyTheSame) {
   }
 }
 
-TEST(Simulated, TwoPercentIsFound) {
+TEST(ErrorRates, TwoPercentIsFound) {
   for (auto const& machine : simulated_machines) {
     auto tally = tally_of(machine, {1.02}, 1.02, 300);
     EXPECT_GE(tally.verdicts[Verdict::slower], 285) << machine.name;
@@ -142,7 +142,7 @@ TEST(Simulated, ARareCostIsReportedAtItsMean) {
   }
 }
 
-TEST(Simulated, ASuiteOfFiftyPassesAgainstItself) {
+TEST(ErrorRates, ASuiteOfFiftyPassesAgainstItself) {
   Simulation simulation(simulated_machines[3], 7);
   int failed_suites = 0;
   for (int suite = 0; suite < 20; ++suite) {
