@@ -48,6 +48,8 @@ int spawn_worker(pid_t& id, Environment const& variables, int socket, int output
   ::posix_spawn_file_actions_adddup2(&files, output, STDERR_FILENO);
   ::posix_spawn_file_actions_adddup2(&files, socket, worker_descriptor);
   ::posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  // What the host itself inherited, such as a build tool's pipes, is no plugin's to write to.
+  ::posix_spawn_file_actions_addclosefrom_np(&files, worker_descriptor + 1);
 
   sigset_t none;
   sigset_t all;

@@ -57,6 +57,12 @@ TEST_F(Accident, ClosingEveryDescriptorIsNamed) {
 TEST_F(Accident, WritingToEveryDescriptorIsNamed) {
   suffer("scribbles_on_all", "crashed", "wrote to a descriptor");
 }
+TEST_F(Accident, WhatTheHostInheritedIsOutOfAPluginsReach) {
+  execute(Words{"sh", "-c", "\"$@\" 7>inherited", "sh"} +
+              command(running("accidents/scribbles_on_all")),
+          1);
+  EXPECT_EQ(read("inherited"), "");
+}
 TEST_F(Accident, EatingMemoryMeetsTheLimit) {
   suffer("eats_memory", "crashed", "memory limit of 400 MiB", {"--memory", "400MiB"});
 }
