@@ -48,8 +48,8 @@ class Generator {
  private:
   /// Mostly a recent value of the type, and sometimes a constant.
   Value pick(Builder& b, Values const& values, Type const& type) {
-    for (auto found = values.rbegin(); found != values.rend(); ++found) {
-      if (b.type(*found) == type && below(3) != 0) return *found;
+    for (auto i = values.size(); i-- > 0;) {
+      if (b.type(values[i]) == type && below(3) != 0) return values[i];
     }
     return b.constant(value(type));
   }

@@ -6,7 +6,7 @@
 
 BENCHDOCK_PLUGIN_NOTE("countdown", "1.0.0");
 
-static bd_host const* host;
+static bd_host const* table;
 static bd_part const part = {"count", {BD_INT, 64, 1}, 0, NULL};
 
 typedef struct {
@@ -41,7 +41,7 @@ static bd_status next(bd_cursor* self, bd_value const** parts) {
 static bd_status open_position(bd_stream* self, bd_opening const* opening, bd_cursor** cursor) {
   (void)opening;
   position* const at = malloc(sizeof *at);
-  if (at == NULL) return host->fail(BD_ERROR, "out of memory");
+  if (at == NULL) return table->fail(BD_ERROR, "out of memory");
   *at = (position){{sizeof(bd_cursor), close_position, next},
                    ((countdown*)self)->start + 1,
                    {.data = &at->count, .device_type = BD_CPU, .dtype = part.dtype},
@@ -53,8 +53,8 @@ static bd_status open_position(bd_stream* self, bd_opening const* opening, bd_cu
 static bd_status run(void* user, bd_call* call, void* prepared) {
   (void)user, (void)prepared;
   countdown* const made = malloc(sizeof *made);
-  if (made == NULL) return host->fail(BD_ERROR, "out of memory");
-  made->start = host->argument(call, "start")->as.integer;
+  if (made == NULL) return table->fail(BD_ERROR, "out of memory");
+  made->start = table->argument(call, "start")->as.integer;
   made->stream = (bd_stream){{retain, release},
                              sizeof(bd_stream),
                              made->start < 0 ? BD_LENGTH_ENDLESS : made->start,
@@ -63,7 +63,7 @@ static bd_status run(void* user, bd_call* call, void* prepared) {
                              open_position};
   atomic_init(&made->references, 1);
   bd_value const value = {.kind = BD_STREAM, .as.object = &made->stream.object};
-  bd_status const status = host->set_output(call, "counts", &value);
+  bd_status const status = table->set_output(call, "counts", &value);
   release(&made->stream.object);
   return status;
 }
@@ -71,20 +71,20 @@ static bd_status run(void* user, bd_call* call, void* prepared) {
 static bd_status make_trial(void* user, bd_trial const* trial) {
   (void)user;
   bd_value const start = {.kind = BD_INTEGER, .as.integer = 3};
-  return trial->index == 0 ? host->set_argument(trial->call, "start", &start) : BD_END;
+  return trial->index == 0 ? table->set_argument(trial->call, "start", &start) : BD_END;
 }
 
 static bd_status verify(void* user, bd_call* call) {
   (void)user;
-  bd_stream const* const counts = (bd_stream const*)host->get_output(call, "counts")->as.object;
-  return counts->length == 3 ? BD_OK : host->fail(BD_WRONG, "the length is start");
+  bd_stream const* const counts = (bd_stream const*)table->get_output(call, "counts")->as.object;
+  return counts->length == 3 ? BD_OK : table->fail(BD_WRONG, "the length is start");
 }
 
-bd_status benchdock_plugin_entry(bd_host const* given, bd_plugin* plugin) {
-  host = given;
-  if (host->get_extension(BD_STREAMS_ID) == NULL ||
-      host->get_extension("benchdock.streams.2") != NULL) {
-    return host->fail(BD_ERROR, "the host must offer just the version that it has");
+bd_status benchdock_plugin_entry(bd_host const* host, bd_plugin* plugin) {
+  table = host;
+  if (table->get_extension(BD_STREAMS_ID) == NULL ||
+      table->get_extension("benchdock.streams.2") != NULL) {
+    return table->fail(BD_ERROR, "the host must offer just the version that it has");
   }
   bd_slot const start = {sizeof start, "start", "the first count", BD_INTEGER};
   bd_slot const counts = {sizeof counts, "counts", "down to 1", BD_STREAM};
@@ -92,6 +92,6 @@ bd_status benchdock_plugin_entry(bd_host const* given, bd_plugin* plugin) {
   bd_op const op = {sizeof op, "from", "Counts down", slots,      1,     slots + 1,
                     1,         NULL,   NULL,          make_trial, verify};
   bd_impl const impl = {sizeof impl, "countdown.from", "reference", run};
-  bd_status const status = host->add_op(plugin, &op);
-  return status != BD_OK ? status : host->add_impl(plugin, &impl);
+  bd_status const status = table->add_op(plugin, &op);
+  return status != BD_OK ? status : table->add_impl(plugin, &impl);
 }
