@@ -62,6 +62,11 @@ void judge_ratio(Estimate const& ratio, std::size_t comparisons, Seconds time,
                  Comparison& comparison) {
   comparison.ratio = interval_of(ratio);
   comparison.verdict = judge(ratio, comparison.threshold, comparisons);
+  // Between saved runs the threshold stands for drift, and the workers' spread comes on top of it.
+  bool const may_be_drift = !comparison.paired &&
+                            comparison.ratio->low <= 1 + comparison.threshold &&
+                            comparison.ratio->high >= 1 - comparison.threshold;
+  if (may_be_drift && comparison.verdict != Verdict::same) comparison.verdict = Verdict::unsure;
   comparison.message = comparison.verdict == Verdict::unsure
                            ? what_would_settle(ratio, comparisons, time, comparison)
                            : "";

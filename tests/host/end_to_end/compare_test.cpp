@@ -73,6 +73,17 @@ TEST_F(Compare, ManyBuildsShareOneTableAndTwinsAreWarnedOf) {
   EXPECT_THAT(run.err, HasSubstr("v1 and v2 are the same build"));
 }
 
+TEST_F(Compare, ASavedDifferenceThatDriftCouldExplainIsUnsure) {
+  for (double const time : {100, 127}) {
+    Json result{{"id", "a/b"}, {"case", "a/b"}, {"status", "ok"}};
+    result["time_ns"] = {{"estimate", time}, {"low", 0.97 * time}, {"high", 1.03 * time}};
+    Json const file{
+        {"format", "benchdock-results"}, {"version", 1}, {"results", Json::array({result})}};
+    write(time == 100 ? "old.json" : "new.json", file.dump());
+  }
+  EXPECT_EQ(verdicts_of(measure({"compare", "old.json", "new.json"}))["a/b"], "unsure");
+}
+
 TEST_F(Compare, SavedResultsAreUnpairedAndHaveAWideThreshold) {
   save("old");
   save("new");
