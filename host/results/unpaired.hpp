@@ -6,7 +6,7 @@
 
 namespace benchdock::host {
 
-/// Wide enough for the drift between two runs on a shared machine; docs/performance.md has the
+/// Covers most drift between two runs on a shared machine; docs/performance.md has the
 /// figure.
 inline constexpr double unpaired_threshold = 0.25;
 
