@@ -8,7 +8,8 @@ namespace pipeline {
 
 Options Options::in_pass(std::int64_t index) const {
   Options inner = *this;
-  if (index != 0) inner.pass = philox::block(pass, static_cast<std::uint64_t>(index)).pair(0);
+  // Index 0 is mixed in too, or passes (0, k) and (k, 0) of nested repeats would be the same.
+  inner.pass = philox::block(pass, static_cast<std::uint64_t>(index)).pair(0);
   return inner;
 }
 

@@ -2,6 +2,7 @@
 #include "resampling/resample.hpp"
 
 #include <cmath>
+#include <set>
 
 #include "plugins/pipeline/elements.hpp"
 #include "resampling/inputs.hpp"
@@ -136,6 +137,17 @@ TEST(Resampling, EachPassOfARepeatDrawsAnew) {
       rejection_resample(slices(labels), {.target = {1, 1}, .initial = {{15, 3}}, .seed = 27});
   EXPECT_EQ(find_wrong_share(numbers(repeat(repeat(once, 50), 50)), Weights{1, 1}, 5), "");
   EXPECT_EQ(numbers(repeat(once, 9)), numbers(repeat(once, 9)));
+}
+
+TEST(Resampling, NoTwoPassesOfNestedRepeatsDrawAlike) {
+  auto const once = rejection_resample(with_rows(even_labels(200, 2, 8)), {{3, 1}, {{1, 1}}});
+  std::vector<Numbers> passes;
+  for (auto const row : numbers(collect(repeat(repeat(once, 3), 3)), 2)) {
+    if (passes.empty() || row <= passes.back().back()) passes.emplace_back();
+    passes.back().push_back(row);
+  }
+  EXPECT_EQ(passes.size(), 9);
+  EXPECT_EQ(std::set<Numbers>(passes.begin(), passes.end()).size(), 9);
 }
 
 TEST(Resampling, TheSeedPicksTheElements) {
