@@ -20,7 +20,7 @@ using Values = std::vector<Value>;
 inline constexpr std::int64_t default_parallel_iterations = 10;
 
 struct LoopSettings {
-  /// Reaching it is no error, and 0 or less means no iterations.
+  /// Reaching it is no error, and cond is not tested then. 0 or less means no iterations.
   std::optional<std::int64_t> maximum_iterations = {};
   /// The most iterations in flight. It never changes a result.
   std::int64_t parallel_iterations = default_parallel_iterations;

@@ -20,14 +20,25 @@ void check_parallel_iterations(Node& node, std::int64_t count) {
   node.parallel_iterations = count;
 }
 
-/// The graph with one more parameter, an int64 count. `finish` gets its results and that count.
-GraphPtr with_counter(GraphPtr const& graph,
-                      std::function<void(Builder&, Values&, Value)> const& finish) {
-  Spec parameters = graph->parameters;
+Spec with_count(Spec parameters) {
   parameters.push_back(type_of<std::int64_t>());
-  return trace(parameters, [&](Builder& b, Values const& x) {
-    auto results = b.call(graph, {x.begin(), x.end() - 1});
-    finish(b, results, x.back());
+  return parameters;
+}
+
+/// A loop's cond with a count as one more value. From the limit on it is false, and is not run.
+GraphPtr limited_cond(GraphPtr const& cond, std::int64_t limit) {
+  auto const stop =
+      trace(cond->parameters, [](Builder& b, Values const&) { return Values{b.constant(false)}; });
+  return trace(with_count(cond->parameters), [&](Builder& b, Values const& x) {
+    return b.cond(b.less(x.back(), b.constant(limit)), cond, stop, {x.begin(), x.end() - 1});
+  });
+}
+
+/// A loop's body with a count as one more value, to which it adds 1.
+GraphPtr counting_body(GraphPtr const& body) {
+  return trace(with_count(body->parameters), [&](Builder& b, Values const& x) {
+    auto results = b.call(body, {x.begin(), x.end() - 1});
+    results.push_back(b.add(x.back(), b.constant(std::int64_t{1})));
     return results;
   });
 }
@@ -58,12 +69,8 @@ Values Builder::while_loop(GraphPtr cond, GraphPtr body, Values const& values,
   }
   // A limit is one more value, so that the executors need not know of it.
   if (settings.maximum_iterations) {
-    cond = with_counter(cond, [&](Builder& b, Values& results, Value count) {
-      results[0] = b.multiply(results[0], b.less(count, b.constant(*settings.maximum_iterations)));
-    });
-    body = with_counter(body, [](Builder& b, Values& results, Value count) {
-      results.push_back(b.add(count, b.constant(std::int64_t{1})));
-    });
+    cond = limited_cond(cond, *settings.maximum_iterations);
+    body = counting_body(body);
     node.inputs.push_back(constant(std::int64_t{0}).id);
   }
   node.graphs = {std::move(cond), body};

@@ -63,6 +63,20 @@ TEST_P(Each, TestsFirstAndStopsAtTheLimit) {
   EXPECT_EQ(count(12, 3), scalars({12}));
 }
 
+TEST_P(Each, DoesNotTestOnceTheLimitIsReached) {
+  for (int64_t const limit : {0, 3}) {
+    auto const read = pipeline::calling(
+        [limit](int64_t i) { return i < limit ? i : throw pipeline::Error("read past the end"); });
+    auto const cond = trace(integers(1), [&](Builder& b, Values const& v) {
+      return Values{b.less(b.call(read, v)[0], number(b, 10))};
+    });
+    auto const loop = trace(integers(1), [&](Builder& b, Values const& v) {
+      return b.while_loop(cond, graph_of(pipeline::adding(1)), v, {.maximum_iterations = limit});
+    });
+    EXPECT_EQ(evaluate(loop, {int64_t{0}}), Tuple{Tensor(limit)});
+  }
+}
+
 TEST_P(Each, RunsAHundredRoundsOfThreeSums) {
   auto const round = [](Builder& b, Values& v) {
     v[1] = b.add(v[1], number(b, 1));
