@@ -11,6 +11,7 @@ set_source_files_properties(kernels/streaming.cpp PROPERTIES SKIP_UNITY_BUILD_IN
 # inlining, the linker would pick instrumented copies of what it calls.
 set_source_files_properties(executors/tasks.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=thread;-O2")
 
-add_bundled_plugin(control_flow SOURCES cases.cpp control_ops.cpp plugin.cpp small_ops.cpp
-                   LIBRARIES control_flow_core bridge)
+add_bundled_plugin(control_flow
+  SOURCES cases.cpp plugin.cpp ops/choices.cpp ops/map_fn.cpp ops/small_ops.cpp ops/while_loop.cpp
+  LIBRARIES control_flow_core bridge)
 set_target_properties(control_flow control_flow_core PROPERTIES UNITY_BUILD ON)

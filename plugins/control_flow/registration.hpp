@@ -5,8 +5,10 @@
 
 namespace control_flow {
 
-/// while_loop, map_fn, cond and switch_case.
-void add_control_ops(benchdock::Plugin& plugin);
+void add_while_loop(benchdock::Plugin& plugin);
+void add_map_fn(benchdock::Plugin& plugin);
+/// cond and switch_case.
+void add_choices(benchdock::Plugin& plugin);
 
 /// identity, add, multiply, square, less, transpose, tanh and cast.
 void add_small_ops(benchdock::Plugin& plugin);
