@@ -86,11 +86,6 @@ class Compiler {
     auto const overwrites = is_body ? find_overwrites(graph, regions)
                                     : std::vector<std::optional<int>>(graph.nodes.size());
     values.resize(graph.types.size());
-    auto const look_up = [&](std::vector<int> const& ids) {
-      Registers registers;
-      for (int const id : ids) registers.push_back(values[id]);
-      return registers;
-    };
     for (std::size_t i = 0; i < graph.nodes.size(); ++i) {
       auto const& node = graph.nodes[i];
       if (regions.root(i) != i) continue;
@@ -103,13 +98,13 @@ class Compiler {
                                          : allocate(graph.types_of(node.outputs));
       if (regions.holds(i)) {
         auto [runner, leaves] = regions.fuse(i);
-        emit_step(std::move(runner), look_up(leaves), outputs);
+        emit_step(std::move(runner), look_up(values, leaves), outputs);
       } else {
-        emit_node(graph, node, look_up(node.inputs), outputs);
+        emit_node(graph, node, look_up(values, node.inputs), outputs);
       }
       for (std::size_t j = 0; j < outputs.size(); ++j) values[node.outputs[j]] = outputs[j];
     }
-    return look_up(graph.results);
+    return look_up(values, graph.results);
   }
 
   void emit_node(Graph const& graph, Node const& node, Registers const& inputs,

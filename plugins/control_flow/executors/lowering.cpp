@@ -77,16 +77,11 @@ class Lowering {
   }
 
   Ports add_graph(Region const& region, Graph const& graph, Ports values) {
-    auto const look_up = [&](std::vector<int> const& ids) {
-      Ports ports;
-      for (int const id : ids) ports.push_back(values[id]);
-      return ports;
-    };
     for (auto const& node : graph.nodes) {
-      auto const made = add_op(region, graph, node, look_up(node.inputs));
+      auto const made = add_op(region, graph, node, look_up(values, node.inputs));
       values.insert(values.end(), made.begin(), made.end());
     }
-    return look_up(graph.results);
+    return look_up(values, graph.results);
   }
 
   Ports add_op(Region const& region, Graph const& graph, Node const& node, Ports const& inputs) {

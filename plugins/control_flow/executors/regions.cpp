@@ -80,9 +80,7 @@ std::pair<std::unique_ptr<Runner>, std::vector<int>> Regions::fuse(std::size_t r
     Values values(graph_.types.size());
     for (std::size_t i = 0; i < leaves.size(); ++i) values[leaves[i]] = arguments[i];
     for (auto const* node : members) {
-      Values inputs;
-      for (int const input : node->inputs) inputs.push_back(values[input]);
-      values[node->outputs[0]] = builder.copy(graph_, *node, inputs)[0];
+      values[node->outputs[0]] = builder.copy(graph_, *node, look_up(values, node->inputs))[0];
     }
     return Values{values[members.back()->outputs[0]]};
   });

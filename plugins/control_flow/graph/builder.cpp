@@ -131,15 +131,11 @@ Values Builder::call(GraphPtr const& graph, Values const& arguments) {
          to_string(types(arguments)));
   }
   Values values = arguments;
-  auto const look_up = [&](std::vector<int> const& ids) {
-    Values found;
-    for (int const value : ids) found.push_back(values[value]);
-    return found;
-  };
   for (auto const& node : graph->nodes) {
-    for (auto const output : copy(*graph, node, look_up(node.inputs))) values.push_back(output);
+    for (auto const output : copy(*graph, node, look_up(values, node.inputs)))
+      values.push_back(output);
   }
-  return look_up(graph->results);
+  return look_up(values, graph->results);
 }
 
 GraphPtr Builder::finish(Values const& results) const {

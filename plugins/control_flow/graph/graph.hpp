@@ -47,6 +47,15 @@ struct Node {
   std::int64_t parallel_iterations = 1;
 };
 
+/// What a table with one entry for each value of a graph holds for some of them.
+template <class T>
+std::vector<T> look_up(std::vector<T> const& table, std::vector<int> const& values) {
+  std::vector<T> found;
+  found.reserve(values.size());
+  for (int const value : values) found.push_back(table[value]);
+  return found;
+}
+
 /// Values are numbered, the parameters first. Each node comes after those that it reads.
 struct Graph {
   Spec parameters;
@@ -54,11 +63,7 @@ struct Graph {
   std::vector<int> results = {};
   Spec types = {};  ///< of all the values
 
-  Spec types_of(std::vector<int> const& values) const {
-    Spec spec;
-    for (int const value : values) spec.push_back(types[value]);
-    return spec;
-  }
+  Spec types_of(std::vector<int> const& values) const { return look_up(types, values); }
   Spec result_types() const { return types_of(results); }
 };
 
