@@ -167,10 +167,9 @@ class Branching final : public Cursor {
 
   [[noreturn]] void refuse_turn() const {
     fail(
-        "branches[{}] gave {} outputs for {} inputs, and ended before the input did: the ratio "
-        "{}/{} "
-        "is wrong, or the branch drops elements (ratio_numerator / ratio_denominator is the inputs "
-        "for each output)",
+        "branches[{}] gave {} outputs for {} inputs, and ended before the input did: "
+        "the ratio {}/{} is wrong, or the branch drops elements "
+        "(ratio_numerator / ratio_denominator is the inputs for each output)",
         turn_.branch, outputs_, input_->taken(), plan_.settings.ratio_numerator,
         plan_.settings.ratio_denominator);
   }

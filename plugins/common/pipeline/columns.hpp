@@ -10,8 +10,6 @@ class Layout {
  public:
   explicit Layout(Spec const& spec);
 
-  std::size_t row_bytes(std::size_t part) const { return row_bytes_[part]; }
-
   /// The columns from a row on; valid until the next call.
   void* const* from(void* const* columns, std::int64_t row);
 

@@ -9,7 +9,7 @@
 
 namespace pipeline {
 
-/// Checkpoints do not hold these numbers, so the order is free.
+/// The functions below, `to_string` and the bridge depend on this order. Checkpoints do not.
 enum class DType : std::uint8_t {
   boolean,
   int8,

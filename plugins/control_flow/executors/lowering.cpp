@@ -1,5 +1,4 @@
-// The scheme is TensorFlow's, but a
-// constant is an operand that is always there, not a node.
+// The scheme is TensorFlow's, but a constant is an operand that is always there, not a node.
 #include "control_flow/executors/lowering.hpp"
 
 #include <algorithm>
