@@ -8,6 +8,7 @@
 #include "base/machine.hpp"
 #include "base/text.hpp"
 #include "cli/options.hpp"
+#include "cli/resume.hpp"
 #include "measure/advice.hpp"
 #include "measure/group.hpp"
 #include "measure/progress.hpp"
@@ -30,17 +31,6 @@ void require_allowed_cpus(Plan const& plan) {
                       fmt::join(allowed, ",")));
     }
   }
-}
-
-void resume_from(Results earlier, Workbench& workbench, Results& results) {
-  require_resumable(earlier, workbench, results);
-  if (earlier.context.cpu != results.context.cpu) {
-    results.warnings.push_back("the earlier part of this run was measured on another CPU, " +
-                               earlier.context.cpu);
-  }
-  results.context.facts = std::move(earlier.context.facts);
-  results.results = std::move(earlier.results);
-  results.comparisons = std::move(earlier.comparisons);
 }
 
 class Execution {
@@ -84,9 +74,10 @@ class Execution {
     assemble(group, samples, plan_.comparisons, !in_process_, results_);
     for (std::size_t i = 0; i < samples.size(); ++i) {
       auto const& instance = group.members[i];
-      if (is_failure(samples[i].ending.status)) {
-        results_.results[first + i].repeat =
-            repeat_command(instance, *group.settings, launcher_.side(instance));
+      auto& result = results_.results[first + i];
+      if (!results_.machines.empty()) result.machine = results_.machines.size() - 1;
+      if (is_failure(result.status)) {
+        result.repeat = repeat_command(instance, *group.settings, launcher_.side(instance));
       }
       for (auto const& [name, fact] : samples[i].ending.facts)
         set_named(results_.context.facts, name, fact);
@@ -152,7 +143,6 @@ int execute(Plan const& plan, Workbench& workbench, Invocation const& invocation
   if (auto const out = invocation.value("out")) recorder.emplace(resolve_path(*out));
   if (auto earlier = invocation.has("resume") ? recorder->earlier() : std::nullopt) {
     resume_from(std::move(*earlier), workbench, results);
-    results.context.plugins = workbench.plugin_records();
     print_to_stderr("resuming after " + count_of(results.results.size(), "finished instance") +
                     "\n");
   }
@@ -179,31 +169,6 @@ int conclude_run(Results const& results, std::optional<Recorder>& recorder,
   }
   auto const trouble = std::max({stopped, saving, printing});
   return trouble != exit_ok ? trouble : exit_code(results);
-}
-
-void require_resumable(Results const& earlier, Workbench& workbench, Results const& results) {
-  auto const refuse = [](std::string const& reason) {
-    throw InputError("cannot resume: " + reason +
-                     " since those results were saved; run without --resume to start again");
-  };
-  auto const shard_of = [](Results const& run) {
-    return run.shard ? std::pair(run.shard->index, run.shard->count) : std::pair(0L, 0L);
-  };
-  if (earlier.mode != results.mode || earlier.sides != results.sides ||
-      shard_of(earlier) != shard_of(results)) {
-    refuse("the command has changed");
-  }
-  for (auto const& before : earlier.context.plugins) {
-    std::size_t const side = std::ranges::find(results.sides, before.side) - results.sides.begin();
-    if (side >= workbench.side_count() ||
-        workbench.catalog(side).index().find(before.name) == nullptr) {
-      refuse("the plan has changed: the plugin " + before.name + " has gone");
-    }
-    auto const now = record_of(workbench.catalog(side).load(before.name), before.side);
-    if (auto const difference = build_difference(before, now)) refuse(*difference);
-  }
-  if (earlier.plan != results.plan)
-    refuse("the plan (its instances or their settings) has changed");
 }
 
 }  // namespace benchdock::host

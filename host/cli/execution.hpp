@@ -18,7 +18,4 @@ int execute(Plan const& plan, Workbench& workbench, Invocation const& invocation
 int conclude_run(Results const& results, std::optional<Recorder>& recorder,
                  Invocation const& invocation, int stopped);
 
-/// Throws InputError unless the earlier results are of this very plan and these very builds.
-void require_resumable(Results const& earlier, Workbench& workbench, Results const& results);
-
 }  // namespace benchdock::host

@@ -5,6 +5,7 @@
 #include "cli/cluster.hpp"
 #include "cli/execution.hpp"
 #include "cli/options.hpp"
+#include "cli/resume.hpp"
 #include "cluster/slurm_run.hpp"
 #include "results/file.hpp"
 #include "results/recorder.hpp"
@@ -64,8 +65,7 @@ void collect(SlurmRun const& run, Results& results) {
   if (results.plan == plan) return;
   results.complete = false;
   results.warnings.emplace_back(
-      "the nodes made another plan than this machine did; has a "
-      "manifest or a plugin changed?");
+      "the nodes made another plan than this machine did; has a manifest or a plugin changed?");
 }
 
 }  // namespace
@@ -84,8 +84,12 @@ int execute_on_slurm(Plan const& plan, Workbench& workbench, Invocation const& i
   if (resumes) {
     require_own_parts(run, workbench, results, shards);
   } else if (auto earlier = invocation.has("resume") ? recorder->earlier() : std::nullopt;
-             earlier && earlier->complete) {
+             earlier && !earlier->results.empty()) {
     require_resumable(*earlier, workbench, results);
+    if (!earlier->complete) {
+      throw InputError("cannot resume on Slurm without the shards in " + run.folder().string() +
+                       "; drop --slurm to carry on here, or --resume to start again");
+    }
     return conclude_run(*earlier, recorder, invocation, exit_ok);
   } else {
     start_afresh(run, spread);

@@ -82,7 +82,8 @@ std::optional<Results> Recorder::earlier() const {
   if (!journal_) throw InputError("--resume needs --out to be a regular file");
   if (auto journal = read_journal(journal_path_)) return journal;
   std::error_code error;
-  return exists(path_, error) ? std::optional(read_results(path_)) : std::nullopt;
+  bool const has_bytes = exists(path_, error) && file_size(path_, error) > 0;
+  return has_bytes ? std::optional(read_results(path_)) : std::nullopt;
 }
 
 void Recorder::record(Results const& results) {

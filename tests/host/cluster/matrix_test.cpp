@@ -52,6 +52,22 @@ TEST_F(Matrix, MergeFailsForAMissingShardButNotForAFailedInstance) {
   benchdock({"merge", "1.json", "2.json", "--out=all.json"});
 }
 
+TEST_F(Matrix, ResumeMeasuresWhatAMergedFileLacks) {
+  write("1.json", "");
+  benchdock(steps({"--shard=1/2", "--out=1.json", "--resume"}));
+  benchdock({"merge", "1.json", "--out=all.json"}, 1);
+  // With this PATH, no job could reach a real cluster.
+  EXPECT_THAT(benchdock(steps({"--out=all.json", "--resume", "--slurm=2"}), 2,
+                        {"PATH=" + folder().string()})
+                  .err,
+              HasSubstr("drop --slurm"));
+  benchdock(steps({"--out=all.json", "--resume"}));
+  auto const all = benchdock({"report", "all.json", "--format=json"}).json();
+  EXPECT_EQ(all["results"].size(), planned().size());
+  EXPECT_EQ(all["results"].front().at("machine"), 0);
+  EXPECT_EQ(all["results"].back().at("machine"), 1);
+}
+
 TEST_F(Matrix, MergeRefusesWhatIsNoShard) {
   auto results = benchdock(steps({"--shard=1/2", "--format=json"})).json();
   results["shard"]["count"] = 1'000'000'000'000;
