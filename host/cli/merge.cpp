@@ -16,10 +16,7 @@ int merge_command(Invocation const& invocation) {
   if (!out) throw InputError("merge needs --out FILE");
   std::vector<Part> parts;
   for (auto const& word : invocation.words) {
-    if (std::error_code error; equivalent(resolve_path(word), resolve_path(*out), error)) {
-      throw InputError("--out would replace " + word +
-                       ", which is to be merged; name another file");
-    }
+    require_out_spares(invocation, resolve_path(word));
     auto const& results = parts.emplace_back(Part{word, read_saved(resolve_path(word))}).results;
     if (results.plan.empty() || !is_valid(results.shard.value_or(Shard{}))) {
       throw InputError(word + " is not a shard of a plan; merge takes the results of --shard");

@@ -55,8 +55,11 @@ Selection read_selection(Invocation const& invocation, std::vector<std::string> 
                          Problems& problems) {
   Selection selection{.filters = invocation.values("filter"),
                       .excludes = invocation.values("exclude")};
-  for (auto const& word : manifests)
-    append(selection.manifest, read_manifest(find_manifest(word), problems));
+  for (auto const& word : manifests) {
+    auto const path = find_manifest(word);
+    require_out_spares(invocation, path);
+    append(selection.manifest, read_manifest(path, problems));
+  }
   for (auto const& text : invocation.values("set")) {
     problems.attempt([&] {
       auto const set = read_set(text);
@@ -98,6 +101,14 @@ void require_words(Invocation const& invocation, std::size_t least, std::size_t 
   if (invocation.words.size() > most) {
     throw InputError("expected " + expected + ", and then found " +
                      in_quotes(invocation.words[most]));
+  }
+}
+
+void require_out_spares(Invocation const& invocation, Path const& input) {
+  auto const out = invocation.value("out");
+  if (std::error_code error; out && equivalent(input, resolve_path(*out), error)) {
+    throw InputError("--out would replace " + *out +
+                     ", which this command reads; name another file");
   }
 }
 

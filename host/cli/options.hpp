@@ -23,6 +23,9 @@ Format read_format(Invocation const& invocation);
 void require_words(Invocation const& invocation, std::size_t least, std::size_t most,
                    std::string const& expected);
 
+/// Throws InputError if --out is that file, which the command reads.
+void require_out_spares(Invocation const& invocation, Path const& input);
+
 /// To standard output, in colour where that is wanted.
 void print_report(std::span<Results const> runs, Format format);
 

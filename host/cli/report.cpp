@@ -11,9 +11,7 @@ int report_command(Invocation const& invocation) {
   auto const out = invocation.value("out");
   std::vector<Results> runs;
   for (auto const& word : invocation.words) {
-    if (std::error_code error; out && equivalent(resolve_path(word), resolve_path(*out), error)) {
-      throw InputError("--out would replace " + word + " with its own report; name another file");
-    }
+    require_out_spares(invocation, resolve_path(word));
     runs.push_back(read_saved(resolve_path(word)));
   }
   if (out) {

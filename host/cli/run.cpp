@@ -119,6 +119,7 @@ int compare_command(Invocation const& invocation) {
   if (invocation.has("in-process"))
     throw InputError("--in-process gives no verdicts, so it cannot compare; use it with run");
   auto const builds = read_builds(invocation.words);
+  for (auto const& build : builds) require_out_spares(invocation, build.path);
   auto const files = std::ranges::count_if(builds, is_results_file);
   if (files == std::ssize(builds)) return compare_files(invocation, builds);
   if (files > 0) {

@@ -84,6 +84,18 @@ TEST_F(CommandLine, ReportIgnoresStatusesAndRefusesDamage) {
   EXPECT_THAT(benchdock({"report", "cut.json"}, 2).err, HasSubstr("cut.json is damaged"));
 }
 
+TEST_F(CommandLine, OutNeverReplacesAnInput) {
+  write("m.yaml", "benchmarks: [clocked/echo]");
+  benchdock({"check", "m.yaml", "--plugin", test_plugin("clocked"), "--out", "r.json"});
+  for (auto const& words : {Words{"run", "m.yaml", "--out", "m.yaml"},
+                            Words{"compare", "r.json", "r.json", "--out", "r.json"},
+                            Words{"merge", "r.json", "--out", "r.json"}}) {
+    auto const before = read(words.back());
+    EXPECT_THAT(benchdock(words, 2).err, HasSubstr("--out would replace " + words.back()));
+    EXPECT_EQ(read(words.back()), before);
+  }
+}
+
 TEST_F(CommandLine, TheGeneratedFilesCoverEveryFlag) {
   write("completion", benchdock({"generate", "bash"}).out);
   auto const complete = [&](std::string const& words, int index) {
