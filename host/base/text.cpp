@@ -67,6 +67,16 @@ std::string count_of(std::size_t count, std::string_view noun) {
   return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
 }
 
+std::string number_ranges(std::vector<std::int64_t> const& numbers) {
+  std::string text;
+  for (std::size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
+    while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
+    text += (first > 0 ? "," : "") + std::to_string(numbers[first]);
+    if (last > first) text += "-" + std::to_string(numbers[last]);
+  }
+  return text;
+}
+
 bool glob_matches(std::string_view glob, std::string_view text) {
   auto star = glob.find('*');
   if (star == std::string_view::npos) return glob == text;

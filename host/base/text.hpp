@@ -1,6 +1,7 @@
 // Cutting, joining and matching text.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,9 @@ std::string join(std::vector<std::string> const& parts, std::string_view separat
 
 /// Such as "1 worker" and "2 workers".
 std::string count_of(std::size_t count, std::string_view noun);
+
+/// Such as "1-3,7", from numbers that rise.
+std::string number_ranges(std::vector<std::int64_t> const& numbers);
 
 /// Whether the whole text matches; `*` stands for any text.
 bool glob_matches(std::string_view glob, std::string_view text);

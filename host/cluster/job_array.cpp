@@ -4,13 +4,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <sstream>
 
 #include "base/console.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "cluster/command.hpp"
-#include "cluster/merge.hpp"
+#include "cluster/subprocess.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -45,7 +45,7 @@ std::string submit_array(std::vector<std::string> options, std::vector<std::int6
                  {"--parsable", "--array=" + number_ranges(indices), "--chdir=" + folder.string(),
                   "--output=" + log_pattern(folder), "--open-mode=append", script});
   options.insert(options.end(), words.begin(), words.end());
-  auto const answer = run_command(std::move(options));
+  auto const answer = run_subprocess(std::move(options));
   auto job = answer.out.substr(0, answer.out.find_first_not_of("0123456789"));
   if (!answer.succeeded || job.empty()) {
     throw InputError("Slurm refused the job: " +
@@ -57,7 +57,7 @@ std::string submit_array(std::vector<std::string> options, std::vector<std::int6
 
 std::optional<TaskStates> query_array(std::string const& job) {
   // A user's SQUEUE_ variables would hide tasks, which would then pass for ended.
-  auto const answer = run_command(
+  auto const answer = run_subprocess(
       {"squeue", "--noheader", "--array", "--states=all", "--jobs=" + job, "--format=%K %T %N"},
       "SQUEUE_");
   if (!answer.succeeded && answer.errors.find("Invalid job id") == std::string::npos) {
@@ -73,7 +73,7 @@ std::optional<TaskStates> query_array(std::string const& job) {
 }
 
 void cancel_array(std::string const& job) {
-  if (auto const answer = run_command({"scancel", job}, "SCANCEL_"); !answer.succeeded) {
+  if (auto const answer = run_subprocess({"scancel", job}, "SCANCEL_"); !answer.succeeded) {
     print_warning("job " + job + " may still be running: " + answer.errors);
   }
 }

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "base/text.hpp"
 #include "results/summary.hpp"
 
 namespace benchdock::host {
@@ -180,16 +181,6 @@ class Merger {
 };
 
 }  // namespace
-
-std::string number_ranges(std::vector<std::int64_t> const& numbers) {
-  std::string text;
-  for (std::size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
-    while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
-    text += (first > 0 ? "," : "") + std::to_string(numbers[first]);
-    if (last > first) text += "-" + std::to_string(numbers[last]);
-  }
-  return text;
-}
 
 Merged merge_shards(std::vector<Part> parts) {
   std::vector<std::string> problems;

@@ -19,7 +19,4 @@ struct Merged {
 /// repeats a shard, is left out. There must be at least one.
 Merged merge_shards(std::vector<Part> parts);
 
-/// Such as "1-3,7", from numbers that rise.
-std::string number_ranges(std::vector<std::int64_t> const& numbers);
-
 }  // namespace benchdock::host

@@ -14,13 +14,6 @@
 namespace benchdock::host {
 namespace {
 
-Ink ink_of(Verdict verdict) {
-  using enum Verdict;
-  if (verdict == failed || verdict == slower || verdict == removed) return Ink::red;
-  if (verdict == unsure) return Ink::yellow;
-  return verdict == faster ? Ink::green : Ink::plain;
-}
-
 /// Failures with more to say than fits in their row.
 std::string failure_notes(Results const& run, bool colour) {
   std::string text;
@@ -78,30 +71,6 @@ std::string expectation_notes(Results const& run, bool colour) {
 }
 
 }  // namespace
-
-Cell time_cell(Result const* result) {
-  constexpr std::size_t spread_width = std::string_view("0.6%").size();
-  auto text = time_phrase(result);
-  if (auto const sign = text.find("± "); sign != std::string::npos) {
-    auto const spread = text.find(' ', sign) + 1;
-    text.insert(spread, spread_width - std::min(spread_width, text.size() - spread), ' ');
-  }
-  bool const failed = result != nullptr && is_failure(result->status);
-  return {text, failed ? Ink::red : Ink::plain, Align::right};
-}
-
-Cell verdict_cell(Comparison const& comparison) {
-  auto shown = comparison;
-  if (shown.ratio) shown.message.clear();
-  return {whole_verdict(shown), ink_of(shown.verdict)};
-}
-
-GridRow advice_row(Comparison const& comparison, std::size_t column) {
-  if (!comparison.ratio || comparison.message.empty()) return {};
-  GridRow row(column);
-  row.push_back({.text = "  " + comparison.message, .ink = Ink::dim, .spills = true});
-  return row;
-}
 
 std::string render_table(Results const& run, bool colour) {
   auto text = run.mode == Mode::compare ? comparison_table(run, colour) : case_tables(run, colour);

@@ -6,7 +6,7 @@
 
 namespace benchdock::host {
 
-struct CommandOutput {
+struct SubprocessOutput {
   bool succeeded = false;
   std::string out;
   std::string errors;
@@ -14,6 +14,7 @@ struct CommandOutput {
 
 /// Finds `words[0]` on the PATH, and waits for it. Ctrl-C does not reach it, and nor do variables
 /// whose names start with `hidden_prefix`. Throws InputError if it cannot be started.
-CommandOutput run_command(std::vector<std::string> words, std::string_view hidden_prefix = {});
+SubprocessOutput run_subprocess(std::vector<std::string> words,
+                                std::string_view hidden_prefix = {});
 
 }  // namespace benchdock::host

@@ -1,5 +1,5 @@
 // Spawns a program, and collects what it prints in files that have no name.
-#include "cluster/command.hpp"
+#include "cluster/subprocess.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -12,7 +12,7 @@
 
 namespace benchdock::host {
 
-CommandOutput run_command(std::vector<std::string> words, std::string_view hidden_prefix) {
+SubprocessOutput run_subprocess(std::vector<std::string> words, std::string_view hidden_prefix) {
   std::vector<char*> arguments(words.size() + 1);
   for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
   std::vector<char*> variables;
