@@ -16,9 +16,9 @@ namespace {
 /// A spreadsheet would run text that starts like a formula, and an apostrophe stops it. Quotes keep
 /// it in one cell where a semicolon is the separator.
 std::string csv_cell(std::string_view given) {
-  auto const text = printable(given);
+  auto text = printable(given);
   bool const is_formula = trim(text).find_first_of("=+-@") == 0;
-  if (!is_formula && text.find_first_of("\",;") == std::string::npos) return printable(given);
+  if (!is_formula && text.find_first_of("\",;") == std::string::npos) return text;
   std::string cell = is_formula ? "\"'" : "\"";
   for (char const c : text) cell.append(c == '"' ? 2 : 1, c);
   return cell + "\"";
@@ -77,7 +77,7 @@ void csv_fields(Results const& run, Outcome const& outcome, auto&& field) {
   field("allocated_bytes", result.allocated_bytes);
   field("peak_memory_bytes", result.peak_memory_bytes);
   field("date", machine.date);
-  field("label", run.context.label);
+  field("label", machine.label);
   field("host", machine.host);
 }
 

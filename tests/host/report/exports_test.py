@@ -77,6 +77,13 @@ class CsvTest(ExportTest):
         rows = self.query("t[['side', 'time_ns', 'verdict']].fillna('').values.tolist()")
         self.assertEqual(rows, [["old", 100, ""], ["new", "", "removed"]])
 
+    def test_each_side_of_saved_results_keeps_its_own_label(self) -> None:
+        files = [self.write(f"{day}.json", made_up.sweep(1, day=day)) for day in (1, 2)]
+        self.benchdock("compare", *files, "--filter", "*/how:linear", "--out", "both.json")
+        self.benchdock("report", "both.json", "--format", "csv", "--out", "exported")
+        rows = self.query("t[['side', 'label']].values.tolist()")
+        self.assertEqual(rows, [["baseline", "v1"], ["candidate", "v2"]])
+
     def test_nothing_overrides_a_field_or_is_a_formula(self) -> None:
         self.export("csv", made_up.hostile())
         names = ["time_ns", "counter.time_ns", "status", "param.status", "size", "counter.size"]
