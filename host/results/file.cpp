@@ -171,6 +171,22 @@ void append_list(std::string& text, char const* name, std::vector<T> const& item
   text += "]";
 }
 
+/// The JSON library copies a value by recursion, so a deep one would overflow the stack.
+void require_shallow(std::string_view text) {
+  constexpr std::ptrdiff_t deepest = 64;
+  std::ptrdiff_t depth = 0;
+  bool in_text = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    char const c = text[i];
+    if (c == '\\') ++i;
+    if (c == '"') in_text = !in_text;
+    if (in_text) continue;
+    if (c == ']' || c == '}') --depth;
+    if (c == '[' || c == '{') ++depth;
+    if (depth > deepest) throw DecodeError("it is nested more deeply than 64 levels");
+  }
+}
+
 void require_sound(Results& results) {
   auto const is_sound = [](std::optional<Interval> const& interval) {
     return !interval || (std::isfinite(interval->estimate) && interval->estimate >= 0);
@@ -216,6 +232,7 @@ std::string write_results(Results const& results, bool one_line) {
 
 Results parse_results(std::string_view text, std::string const& source) {
   try {
+    require_shallow(text);
     auto json = Json::parse(text, nullptr, false);
     if (json.is_discarded()) json = Json::parse(without_bare_words(text));
     if (is_gbench_document(json)) return read_gbench_document(json);

@@ -28,6 +28,11 @@ TEST(ResultsFile, AnyBytesAndNumbersGiveStrictJson) {
   EXPECT_TRUE(Json::parse(write_results(results))["results"][0]["counters"].at("inf").is_null());
 }
 
+TEST(ResultsFile, BracketsInTextAreNoNesting) {
+  Results const results{.warnings = {"\"" + std::string(100, '[')}};
+  EXPECT_EQ(parse_results(write_results(results), "r.json").warnings, results.warnings);
+}
+
 TEST(ResultsFile, DamageAndNewerVersionsAreNamed) {
   std::string const head = R"({"format": "benchdock-results", "version": )";
   std::vector<std::pair<std::string, std::string>> const files{
@@ -39,6 +44,7 @@ TEST(ResultsFile, DamageAndNewerVersionsAreNamed) {
            R"(1, "results": [{"id": "a", "case": "a", "status": "ok", "time_ns": {"estimate": -1}}]})",
        "is no time"},
       {head, "damaged"},
+      {head + std::string(200'000, '[') + std::string(200'000, ']') + R"(, "a": 1})", "64 levels"},
       {"[1]", "r.json is not a"}};
   for (auto const& file : files) {
     EXPECT_THAT([&] { parse_results(file.first, "r.json"); },
