@@ -127,6 +127,10 @@ std::vector<Scalar> read_values(NodePtr const& node, ParamInfo const& param, Pro
   for (auto const& item : items) {
     problems.attempt([&] {
       if (item->kind == Node::Kind::map) return append_range(*item, param, problems, values);
+      if (item->text == "000" && &item != items.data() && !has_type<std::string>(param)) {
+        throw Problem(item->place,
+                      "a comma separates values, so 1,000 is 1 and 0; write thousands as 1_000");
+      }
       values.push_back(read_value(*item, param));
     });
   }

@@ -70,6 +70,7 @@ TEST(Manifest, EachMistakeGetsItsPlaceAndCause) {
       {"benchmarks: [dmeo/sort]", "did you mean \"demo\""},
       {with("params: {size: 64k}"),
        "m.yaml:3:18: \"64k\" could count in 1000s or in 1024s; write 64000 or 64Ki"},
+      {"benchmarks: {case: demo/scale, params: {by: [10,000]}}", "thousands as 1_000"},
       {with("params: {size: 1.5}"), "it has a fraction"},
       {with("params: {size: 9223372036854775808}"), "overflows"},
       {with("params: {size: 0}"), "at least 1"},
