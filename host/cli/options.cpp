@@ -45,12 +45,6 @@ Field read_set(std::string const& text) {
 
 }  // namespace
 
-std::string flag_of(Setting const& setting) {
-  std::string name(setting.name);
-  std::ranges::replace(name, '_', '-');
-  return name;
-}
-
 Selection read_selection(Invocation const& invocation, std::vector<std::string> const& manifests,
                          Problems& problems) {
   Selection selection{.filters = invocation.values("filter"),
@@ -73,9 +67,9 @@ Selection read_selection(Invocation const& invocation, std::vector<std::string> 
     });
   }
   for (auto const& setting : all_settings()) {
-    for (auto const& text : invocation.values(flag_of(setting))) {
+    for (auto const& text : invocation.values(flag_of(setting.name))) {
       problems.attempt([&] {
-        add_override(selection.flags, setting, flag_value("--" + flag_of(setting), text));
+        add_override(selection.flags, setting, flag_value("--" + flag_of(setting.name), text));
       });
     }
   }

@@ -7,9 +7,6 @@
 
 namespace benchdock::host {
 
-/// Its name, with - for _.
-std::string flag_of(Setting const& setting);
-
 /// Reads the manifests too. What is wrong in them or in a flag goes to `problems`.
 Selection read_selection(Invocation const& invocation, std::vector<std::string> const& manifests,
                          Problems& problems);

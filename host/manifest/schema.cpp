@@ -45,7 +45,7 @@ Json settings_schema() {
   Json properties;
   for (auto const& setting : all_settings()) {
     auto& property = properties[std::string(setting.name)] = shape_of(setting.value_name);
-    property["description"] = std::string(setting.doc) + " (default: " + setting.show({}) + ")";
+    property["description"] = help_of(setting);
   }
   return closed_map(properties);
 }

@@ -196,6 +196,16 @@ constexpr Setting setting_table[] = {
 
 std::span<Setting const> all_settings() { return setting_table; }
 
+std::string flag_of(std::string_view name) {
+  std::string flag(name);
+  std::ranges::replace(flag, '_', '-');
+  return flag;
+}
+
+std::string help_of(Setting const& setting) {
+  return std::string(setting.doc) + " (default: " + setting.show({}) + ")";
+}
+
 void add_override(Overrides& overrides, Setting const& setting, NodePtr const& value) {
   Settings scratch;
   setting.read(value, scratch);

@@ -36,13 +36,19 @@ struct Settings {
 
 struct Setting {
   std::string_view name;
-  std::string_view value_name;  // DURATION, PERCENT, N, SIZE, BOOL, LIST or NAME=VALUE
+  std::string_view value_name;  // such as DURATION or cold|hot; the schema goes by it
   std::string_view doc;
   void (*read)(NodePtr const& value, Settings& settings);
   std::string (*show)(Settings const& settings);
 };
 
 std::span<Setting const> all_settings();
+
+/// A setting's name as a flag, without the dashes in front: - stands for _.
+std::string flag_of(std::string_view name);
+
+/// Its documentation and its default.
+std::string help_of(Setting const& setting);
 
 /// What one layer gives, in order: a later value wins.
 using Overrides = std::vector<std::pair<Setting const*, NodePtr>>;

@@ -178,6 +178,18 @@ class TreeBuilder final : public YAML::EventHandler {
   }
 }
 
+/// Removes the quoted start of `text`, and returns what was inside the quotes.
+std::string take_quoted(std::string_view& text, Place const& place) {
+  char const quote = text[0];
+  for (std::string inside;; inside += quote) {
+    auto const close = text.find(quote, 1);
+    if (close == std::string_view::npos) throw Problem(place, "a quote is not closed");
+    inside += text.substr(1, close - 1);
+    text.remove_prefix(close + 1);
+    if (!text.starts_with(quote)) return inside;
+  }
+}
+
 }  // namespace
 
 NodePtr parse_yaml(std::string_view bytes, std::string name, Path folder, Problems& problems) {
@@ -211,16 +223,26 @@ NodePtr flag_list(std::string const& name, std::string_view text) {
   if (text.starts_with('[') && text.ends_with(']')) text = trim(text.substr(1, text.size() - 2));
   while (!text.empty()) {
     bool const is_quoted = text[0] == '"' || text[0] == '\'';
-    auto const close = is_quoted ? text.find(text[0], 1) : 0;
-    if (close == std::string_view::npos) throw Problem(list.place, "a quote is not closed");
+    auto rest = text;
+    auto const inside = is_quoted ? take_quoted(rest, list.place) : "";
+    auto const close = text.size() - rest.size();
     auto const end = std::min(text.find(',', close), text.size());
-    auto item = trim(text.substr(0, end));
+    auto const item = trim(text.substr(0, end));
     if (item.empty()) throw Problem(list.place, "a value is missing between two commas");
-    if (is_quoted && close == item.size() - 1) item = item.substr(1, close - 1);
-    list.items.push_back(flag_value(name, std::string(item)));
+    list.items.push_back(flag_value(name, close == item.size() ? inside : std::string(item)));
     text = trim(text.substr(std::min(end + 1, text.size())));
   }
   return std::make_shared<Node>(std::move(list));
+}
+
+std::string flag_item(std::string_view text) {
+  if (!text.empty() && text == trim(text) &&
+      text.find_first_of(",[{\"'") == std::string_view::npos) {
+    return std::string(text);
+  }
+  std::string item = "\"";
+  for (char const c : text) item.append(c == '"' ? 2 : 1, c);
+  return item + '"';
 }
 
 std::string const& text_of(Node const& node, std::string_view expected) {

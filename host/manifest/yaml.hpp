@@ -29,8 +29,12 @@ NodePtr parse_yaml(std::string_view bytes, std::string name, Path folder, Proble
 /// The value of a flag. `name` stands for its place.
 NodePtr flag_value(std::string const& name, std::string text);
 
-/// The same, cut at commas. Brackets around the list and quotes around an item are dropped.
+/// The same, cut at commas. Brackets around the list and quotes around an item are dropped. Inside
+/// quotes, a doubled one stands for itself.
 NodePtr flag_list(std::string const& name, std::string_view text);
+
+/// The text as one item that flag_list reads back, and that does not look like a range.
+std::string flag_item(std::string_view text);
 
 /// Each throws a Problem, which says that `expected` was, for a node of another kind.
 std::string const& text_of(Node const& node, std::string_view expected);

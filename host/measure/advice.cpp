@@ -47,8 +47,7 @@ void warn_of_doubtful_time(Samples& samples) {
              share > 0.1) {
     samples.warnings.push_back(
         fmt::format("reading the clock is about {} of this time; give the body more work for each "
-                    "input, or raise "
-                    "`iterations`",
+                    "input, or raise `iterations`",
                     format_percent(std::min(share, 1.0))));
   }
 }
@@ -63,8 +62,7 @@ std::optional<std::string> busy_machine_warning() {
   if (2 * others < cpus) return std::nullopt;
   return fmt::format(
       "the machine is busy, with {} running on {}; verdicts hold, but take longer, and times may "
-      "be "
-      "high. Stop other work, or choose free CPUs with --cpus",
+      "be high. Stop other work, or choose free CPUs with --cpus",
       count_of(others, "other task"), count_of(cpus, "CPU"));
 }
 
@@ -89,15 +87,10 @@ std::string repeat_command(Instance const& instance, Settings const& settings, S
     add("--plugin-path", side.sources.folders[i]);
   add("--filter", instance.case_name);
   for (auto const& [name, value] : task_for(instance, settings).params) {
-    auto const text = to_text(value);
-    bool const is_plain =
-        !text.empty() && text == trim(text) && text.find_first_of(",[\"'") == std::string::npos;
-    auto const* const quote = is_plain ? "" : text.find('"') == std::string::npos ? "\"" : "'";
-    add("--set", fmt::format("{0}={1}{2}{1}", name, quote, text));
+    add("--set", name + "=" + flag_item(to_text(value)));
   }
-  for (auto [name, text] : changed_settings(settings)) {
-    std::ranges::replace(name, '_', '-');
-    if (name != "env") add("--" + name, text);
+  for (auto const& [name, text] : changed_settings(settings)) {
+    if (name != "env") add("--" + flag_of(name), text);
   }
   return join(words, " ");
 }

@@ -145,6 +145,15 @@ TEST(Quantity, NumbersAreReadAsTheyLook) {
     EXPECT_THROW(read_real(node(bad)), Problem) << bad;
 }
 
+TEST(FlagList, AnyTextReadsBackAsOneItem) {
+  for (std::string const text : {"plain", "", " a", "a,b", "[a]", "{a}", "\"", "it's \"a\", b"}) {
+    auto const list = flag_list("test", flag_item(text));
+    ASSERT_EQ(list->items.size(), 1) << text;
+    EXPECT_EQ(list->items[0]->text, text);
+  }
+  EXPECT_EQ(flag_item("{a}"), "\"{a}\"");
+}
+
 TEST(Settings, TimeoutAloneSetsBothAndAllReadBackFromTheirText) {
   auto const settings_of = [](std::string const& map) {
     return *plan_of("benchmarks: demo/sort\nsettings: " + map).groups[0].settings;
