@@ -42,7 +42,7 @@ HeldValue select_output(Named<HeldValue> const& outputs, std::string const& sele
   if (found == nullptr) {
     std::vector<std::string> names;
     for (auto const& output : outputs) names.push_back(output.first);
-    throw InputError("--out needs NAME=FILE.npy with one of " + join(names, ", ") + "; got " +
+    throw InputError("--out needs NAME=FILE.npy with one of " + join(names, ", ") + "; found " +
                      in_quotes(selector));
   }
   auto const& whole = *found;

@@ -26,8 +26,6 @@ class PluginIndex {
 
   std::vector<std::string> all_names();
 
-  std::vector<std::string> const& folders() const { return folders_; }
-
   /// The message for a name that `find` does not know.
   std::string not_found(std::string const& name);
 

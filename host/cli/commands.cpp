@@ -52,8 +52,7 @@ std::vector<Command> make_commands() {
        "[MANIFEST...]",
        "Measure, check and rank the selected cases",
        "A MANIFEST is a YAML file, or the name of a bundled one, such as quick. Flags beat an "
-       "entry's "
-       "settings, which beat the manifest's.",
+       "entry's settings, which beat the manifest's.",
        {selection, running, cluster_flags(), settings_flags()},
        run_command},
       {"check",
@@ -91,9 +90,8 @@ std::vector<Command> make_commands() {
        "OP [NAME=VALUE...]",
        "Call an op once, on your own data",
        "A VALUE is a YAML scalar or flow list, a .npy file (also inside a list), or an op's name "
-       "where a function is "
-       "wanted. A tensor given for a stream is sliced along its first axis. Without --out, the "
-       "outputs are printed as JSON.",
+       "where a function is wanted. A tensor given for a stream is sliced along its first axis. "
+       "Without --out, the outputs are printed as JSON.",
        {plugins,
         {"Calling",
          {{"impl", "NAME", "the implementation (default: the op's tuned one for the CPU)"},

@@ -35,8 +35,7 @@ void inspect_symbols(Path const& path, Findings& findings) {
     names.resize(std::min<std::size_t>(count, 3));
     return fmt::format(
         "it leaks {} besides its entry point ({}{}), which another library's may replace; build it "
-        "with "
-        "benchdock_add_plugin, or with -fvisibility=hidden and a version script",
+        "with benchdock_add_plugin, or with -fvisibility=hidden and a version script",
         count_of(count, noun), join(names, ", "), count > 3 ? ", ..." : "");
   };
   if (!own.empty()) findings.errors.push_back(leak(own, "symbol"));

@@ -102,8 +102,7 @@ Plan Workbench::plan(Selection const& selection, Problems& problems) {
   throw InputError(
       selection.filters.empty() && selection.excludes.empty() && selection.manifest.entries.empty()
           ? "nothing is selected: give a manifest with benchmarks, --filter GLOB, or a --plugin "
-            "that has "
-            "cases. Try `benchdock run quick` or `benchdock list`"
+            "that has cases. Try `benchdock run quick` or `benchdock list`"
           : "the selection matches nothing; `benchdock list cases` shows what there is");
 }
 

@@ -121,8 +121,7 @@ class Merger {
     add_context(part);
     ResultIndex const index(part);
     for (auto const& comparison : part.comparisons) {
-      auto const* result = index.candidate(comparison);
-      if (result == nullptr) result = index.baseline(comparison);
+      auto const* const result = index.either(comparison);
       if (result != nullptr) groups_[result->position].add(comparison, machine);
     }
     for (auto& result : part.results) {

@@ -55,7 +55,7 @@ void read_fail_on(NodePtr const& value, Settings& settings) {
 void read_gpu_cache(NodePtr const& value, Settings& settings) {
   settings.gpu_cache = lower(text_of(*value, "cold or hot"));
   if (!is_word(*value, "cold") && !is_word(*value, "hot")) {
-    throw Problem(value->place, "expected cold or hot, got " + in_quotes(value->text));
+    throw Problem(value->place, "expected cold or hot, found " + in_quotes(value->text));
   }
 }
 

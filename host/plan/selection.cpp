@@ -14,6 +14,12 @@ bool selects_whole(std::string_view glob, std::string_view name) {
   return glob_matches(glob, plugin_of(name)) || glob_matches(glob, name);
 }
 
+/// Whether the glob could select the plugin or case of that name, or something in it.
+bool could_select(std::string_view glob, std::string const& name) {
+  return selects_whole(glob, name) || glob_could_extend(glob, name + "/") ||
+         glob_could_extend(glob, name + "@");
+}
+
 class Chooser {
  public:
   Chooser(Selection const& selection, Build& build, Problems& problems,
@@ -166,11 +172,6 @@ class Chooser {
 };
 
 }  // namespace
-
-bool could_select(std::string_view glob, std::string const& name) {
-  return selects_whole(glob, name) || glob_could_extend(glob, name + "/") ||
-         glob_could_extend(glob, name + "@");
-}
 
 bool passes_filters(Selection const& selection, std::string const& name) {
   auto const leaves_out = [&](auto const& glob) { return selects_whole(glob, name); };

@@ -31,10 +31,7 @@ struct Choice {
   std::vector<CaseInfo> cases;
 };
 
-/// Whether the glob could select the plugin or case of that name, or something in it.
-bool could_select(std::string_view glob, std::string const& name);
-
-/// The same for --filter and --exclude together.
+/// Whether --filter and --exclude could leave anything of the plugin or case of that name.
 bool passes_filters(Selection const& selection, std::string const& name);
 
 /// Whether the glob matches the case's plugin, the case, or the id with or without its settings.

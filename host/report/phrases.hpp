@@ -31,7 +31,7 @@ std::string lasting_name(Result const& result);
 /// The parameters, and under "@" the settings that the id ends with.
 Named<std::string> coordinates(Result const& result);
 
-/// The date, the label and the processor.
+/// The date, the label, the host and the processor.
 std::string run_phrase(Context const& context);
 
 /// The machine on which the result was measured.

@@ -64,7 +64,7 @@ struct Result {
   std::int64_t position = 0;           // of the instances that ran together, in the whole plan
   double wall_seconds = 0;             // its share of the run
   double measuring_seconds = 0;        // the part of that spent in timed slices
-  std::optional<std::size_t> machine;  // in a merged file: an index into Results::machines
+  std::optional<std::size_t> machine;  // where there are several: an index into Results::machines
 
   /// A rate from `items` or `bytes`, over all threads.
   std::optional<double> per_second(std::optional<double> amount) const {
@@ -148,7 +148,7 @@ struct Results {
   std::optional<Shard> shard;
   std::vector<std::string> sides;  // in compare; the first is the baseline
   Context context;
-  std::vector<Context> machines;  // in a merged file
+  std::vector<Context> machines;  // after a merge, or a comparison of saved results
   std::vector<std::string> warnings;
   std::vector<Result> results;
   std::vector<Comparison> comparisons;

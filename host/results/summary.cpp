@@ -100,8 +100,7 @@ bool fails_the_gate(Results const& results, ResultIndex const& index,
                     Comparison const& comparison) {
   // A failure counts as the candidate's own, and the baseline's does not count.
   if (results.mode != Mode::compare || comparison.verdict == Verdict::failed) return false;
-  auto const* result = index.candidate(comparison);
-  if (result == nullptr) result = index.baseline(comparison);
+  auto const* const result = index.either(comparison);
   return result != nullptr && fails_on(*result, comparison.verdict);
 }
 

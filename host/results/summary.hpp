@@ -18,6 +18,12 @@ class ResultIndex {
     return find(of.candidate_side, of.candidate);
   }
 
+  /// The candidate, or else the baseline.
+  Result const* either(Comparison const& of) const {
+    auto const* const found = candidate(of);
+    return found != nullptr ? found : baseline(of);
+  }
+
  private:
   Result const* find(std::string_view side, std::string_view id) const;
 
@@ -31,7 +37,7 @@ std::vector<Comparison const*> worst_first(std::vector<Comparison> const& compar
 std::optional<double> geometric_mean(std::vector<Comparison> const& comparisons,
                                      std::string_view side = {});
 
-/// Such as "2 slower, 1 faster, 40 same, 1 unsure; geometric mean 1.012", or "12 ok, 1 wrong".
+/// Such as "2 slower, 40 same; geometric mean of the ratios 1.012", or "12 ok, 1 wrong".
 std::string closing_line(Results const& results);
 
 /// Whether it makes the exit code 1.
