@@ -114,6 +114,11 @@ Finished ProductTest::benchdock(Words const& arguments, int code, Words const& v
   return execute(command(arguments, variables), code);
 }
 
+bool ProductTest::works(Words command) const {
+  command.insert(command.begin(), "env");
+  return Running(command, folder_).wait().code == 0;
+}
+
 Json ProductTest::measure(Words arguments, int code, Words const& variables) const {
   if (std::ranges::count(arguments, "--time") == 0)
     arguments.insert(arguments.end(), {"--time", "10ms"});

@@ -69,6 +69,9 @@ class ProductTest : public testing::Test {
   Finished execute(Words const& command, int code = 0) const;
   Finished benchdock(Words const& arguments, int code = 0, Words const& variables = {}) const;
 
+  /// Whether the command is there, and exits with 0.
+  bool works(Words command) const;
+
   /// The results of a run, check or compare, with a short --time unless one is given.
   Json measure(Words arguments, int code = 0, Words const& variables = {}) const;
 

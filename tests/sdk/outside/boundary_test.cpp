@@ -4,7 +4,7 @@
 namespace product {
 namespace {
 
-class Boundary : public OutsideTest {
+class Boundary : public ProductTest {
  protected:
   void compile(Words const& compiler, std::string const& source, std::string const& name) {
     execute(compiler + Words{"-O1", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-shared", "-fPIC",

@@ -28,7 +28,7 @@ Times manual_times(Json const& results) {
   return times;
 }
 
-class Bridge : public OutsideTest, public testing::WithParamInterface<std::string> {
+class Bridge : public ProductTest, public testing::WithParamInterface<std::string> {
  protected:
   /// The tests of one release share its build.
   void SetUp() override {

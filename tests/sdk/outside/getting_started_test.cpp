@@ -8,7 +8,7 @@ using testing::HasSubstr;
 
 std::string sorting_source() { return source_folder() / "examples/sorting.cpp"; }
 
-class NewUser : public OutsideTest {
+class NewUser : public ProductTest {
  protected:
   Json run(Words const& words) const {
     return execute(Words{used, "run", "--time=10ms", "--processes=2", "--format=json"} + words)

@@ -12,11 +12,4 @@ inline Words operator+(Words words, Words const& more) {
   return words;
 }
 
-class OutsideTest : public ProductTest {
- protected:
-  bool works(Words const& command) const {
-    return Running(Words{"env"} + command, folder()).wait().code == 0;
-  }
-};
-
 }  // namespace product

@@ -1,0 +1,174 @@
+// The manual is run: a block whose first line names a file is saved, and commands are executed.
+#include "docs/page.hpp"
+
+namespace {
+
+using manual::block_with;
+
+class Manual : public product::ProductTest {
+ protected:
+  /// Returns what the commands printed.
+  std::string follow(std::string const& page) const {
+    std::string printed;
+    for (auto const& [language, text] : manual::read_page(page).blocks) {
+      std::smatch file;
+      if (std::regex_search(text, file, std::regex("^(//|#) (\\w+\\.\\w+)\n"))) {
+        write(file[2], text);
+      } else if (language == "sh" || text.starts_with("benchdock ")) {
+        printed += shell(text);
+      }
+    }
+    return printed;
+  }
+
+  /// In the commands, $1 is the top of the checkout.
+  std::string shell(std::string const& commands) const {
+    return execute({"bash", "-ec", "export PATH=$0:$PATH CPATH=$1/sdk/include\n" + commands, bin,
+                    product::source_folder()})
+        .out;
+  }
+
+  /// From here on, `benchdock` and `build/bin/benchdock` give `run` and `compare` these flags too.
+  void add_flags(std::string const& flags) {
+    auto const script = write("build/bin/benchdock",
+                              "#!/bin/sh\ncase $1 in run | compare) set -- \"$@\" " + flags +
+                                  " ;; esac\nexec '" + product::program().string() + "' \"$@\"\n");
+    permissions(script, std::filesystem::perms::owner_all);
+    bin = script.parent_path();
+  }
+
+  void shorten(std::string const& flags = "") { add_flags("--time 10ms --processes 2 " + flags); }
+
+  void save_tensor(std::string const& file, std::string const& values) const {
+    benchdock({"call", "control_flow.identity", "x=" + values, "--out", file});
+  }
+
+  product::Path bin = product::program().parent_path();
+};
+
+using testing::HasSubstr;
+
+TEST_F(Manual, TheTutorialWorks) {
+  EXPECT_THAT(follow("docs/tutorial.md"), HasSubstr("against linear"));
+}
+TEST_F(Manual, TheSdkReferenceWorks) {
+  EXPECT_THAT(follow("docs/sdk.md"), HasSubstr("{\"total\": 3.5}"));
+}
+TEST_F(Manual, TheCommandsWork) {
+  EXPECT_THAT(follow("docs/commands.md"), HasSubstr("{\"sum\": [["));
+}
+TEST_F(Manual, TheManifestWorks) {
+  EXPECT_THAT(follow("docs/manifests.md"), HasSubstr("size:8192"));
+}
+TEST_F(Manual, ThePluginInCWorks) { EXPECT_THAT(follow("docs/abi.md"), HasSubstr("1 ok")); }
+
+TEST_F(Manual, TheReadmeShowsTheSortingExampleAsItIs) {
+  auto const read_source = [](char const* path) {
+    return product::read_text(product::source_folder() / path);
+  };
+  EXPECT_THAT(read_source("README.md"), HasSubstr(read_source("examples/sorting.cpp")));
+}
+
+TEST_F(Manual, TheReadmesSessionWorks) {
+  shorten();
+  shell("ln -s \"$1/sdk\" \"$1/examples\" .");
+  std::string printed;
+  for (auto const& line : manual::find_all(block_with("README.md", "$ c++"), "\\$ (.*)"))
+    printed += shell(line);
+  EXPECT_THAT(printed, HasSubstr("against quick"));
+}
+
+TEST_F(Manual, TheReportsWork) {
+  shorten();
+  follow("docs/reports.md");
+  EXPECT_THAT(read("report.html"), HasSubstr("truncated_normal/two_sd"));
+}
+
+TEST_F(Manual, TheCallWithStreamsWorks) {
+  write("shown.cpp", R"(#include <benchdock/plugin.hpp>
+      #include <benchdock/stream.hpp>
+      static void shown(benchdock::State& state) {)" +
+                         block_with("docs/streams.md", "OpCall") + R"(state.measure([] {}); }
+      BENCHDOCK_PLUGIN("shown", "1", plugin) { plugin.add_case("call", "", shown); })");
+  EXPECT_THAT(
+      shell(
+          "c++ -std=c++17 -shared -fPIC shown.cpp -o shown.so; benchdock check --plugin shown.so"),
+      HasSubstr("1 ok"));
+}
+
+// Any plugin will do here. tests/sdk/outside builds real ones with the bridge, which is slow.
+TEST_F(Manual, TheCommandsForGoogleBenchmarkWork) {
+  shorten("--set size=100 --fail-on failed");
+  for (std::string const place : {"build", "before", "after"})
+    write(place + "/suite.so", product::read_text(product::test_plugin("sorting")));
+  EXPECT_THAT(follow("docs/google-benchmark.md"), HasSubstr("against quick"));
+}
+
+#ifdef BENCHDOCK_INSTALLS
+TEST_F(Manual, ANewProjectBuildsWithCMakeAndWithout) {
+  execute({"cmake", "--install", bin.parent_path(), "--prefix", folder() / "prefix"});
+  bin = folder() / "prefix/bin";  // CMake also looks for packages beside the PATH.
+  EXPECT_THAT(shell(block_with("docs/installing.md", "benchdock new")),
+              testing::AllOf(HasSubstr("against linear"), HasSubstr("100% tests passed")));
+  if (!works({"pkg-config", "--version"})) GTEST_SKIP() << "needs pkg-config";
+  shell("unset CPATH; export PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig; cd my_plugin\n" +
+        block_with("docs/installing.md", "pkg-config") + "benchdock validate my_plugin.so");
+}
+#endif
+
+TEST_F(Manual, TheShardsMerge) {
+  shorten("--filter accumulate_n/add_n --set size=128");
+  EXPECT_THAT(shell(block_with("docs/clusters.md", "--shard 1/2")), HasSubstr("inputs:300"));
+}
+
+TEST_F(Manual, TheStepsOfTheCiMatrixWork) {
+  shorten();
+  write("benchmarks.yaml", "benchmarks: [{case: accumulate_n/add_n, params: {size: 128}}]\n");
+  auto const steps = manual::find_all(block_with("docs/clusters.md", "jobs:"), "- run: (.*)");
+  ASSERT_EQ(steps.size(), 3);
+  for (char const* const shard : {"1", "2", "3", "4"})
+    shell(std::regex_replace(steps[0], std::regex(R"(\$\{\{ matrix.shard \}\})"), shard));
+  shell("GITHUB_STEP_SUMMARY=summary.md\n" + steps[1] + "\n" + steps[2]);
+  EXPECT_THAT(read("summary.md"), HasSubstr("inputs:300"));
+}
+
+// tests/host/cluster submits real jobs.
+TEST_F(Manual, TheSlurmCommandAndManifestAreAccepted) {
+  add_flags("--dry-run");
+  write("sweep.yaml", block_with("docs/clusters.md", "slurm: {"));
+  // With this PATH, no job could reach a real cluster.
+  EXPECT_THAT(shell("PATH=$0\n" + block_with("docs/clusters.md", "--slurm 16")),
+              HasSubstr("truncated_normal/two_sd"));
+}
+
+TEST_F(Manual, AccumulateNsCallWorks) {
+  EXPECT_THAT(follow("docs/plugins/accumulate_n.md"), HasSubstr("{\"sum\": [9, 12]}"));
+}
+
+TEST_F(Manual, TruncatedNormalsCallWorks) {
+  EXPECT_THAT(follow("docs/plugins/truncated_normal.md"), HasSubstr("{\"samples\": [["));
+}
+
+TEST_F(Manual, ControlFlowsCallWorks) {
+  save_tensor("x.npy", "[1, 2, 3]");
+  EXPECT_THAT(follow("docs/plugins/control_flow.md"), HasSubstr("[1, 4, 9]"));
+}
+
+TEST_F(Manual, ResamplingsCallsWork) {
+  save_tensor("labels.npy", "[0, 0, 0, 1, 1, 2]");
+  save_tensor("features.npy", "[0.5, 1.5, 2.5, 3.5, 4.5, 5.5]");
+  follow("docs/plugins/resampling.md");
+  for (char const* const file : {"c.npy", "e.npy", "f.npy"}) EXPECT_TRUE(exists(file)) << file;
+}
+
+TEST_F(Manual, TheCompressionExampleWorks) {
+  if (!std::filesystem::exists("/usr/include/zstd.h") ||
+      !std::filesystem::exists("/usr/include/zlib.h")) {
+    GTEST_SKIP() << "zlib1g-dev or libzstd-dev is not installed";
+  }
+  EXPECT_THAT(shell("c++ -std=c++17 -shared -fPIC \"$1/examples/compression.cpp\" -lz -lzstd -o "
+                    "c.so; benchdock check --plugin c.so"),
+              HasSubstr("4 ok"));
+}
+
+}  // namespace
