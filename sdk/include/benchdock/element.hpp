@@ -1,5 +1,4 @@
-// An element of a stream, which is also what a function takes and gives, and the types of its
-// parts.
+// What a stream holds and a function takes and gives: an element, and the types of its parts.
 #pragma once
 
 #include <benchdock/abi_streams.h>
@@ -9,6 +8,13 @@
 
 #pragma GCC visibility push(hidden)
 namespace benchdock {
+namespace detail {
+
+inline std::string counted(std::size_t count, char const* noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+}  // namespace detail
 
 /// Lengths of a stream that are no count.
 inline constexpr std::int64_t endless = BD_LENGTH_ENDLESS;
@@ -85,8 +91,8 @@ class Element {
   /// Raises an error unless the parts are of these types.
   bool check(Parts const& parts) const {
     if (size_ != parts.size()) {
-      detail::raise(BD_ERROR, "the stream declares " + std::to_string(parts.size()) +
-                                  " parts, and an element has " + std::to_string(size_));
+      detail::raise(BD_ERROR, "the stream declares " + detail::counted(parts.size(), "part") +
+                                  ", and an element has " + std::to_string(size_));
       return false;
     }
     for (std::size_t i = 0; i < size_; ++i) {

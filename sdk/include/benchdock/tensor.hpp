@@ -117,7 +117,7 @@ class Tensor : public AnyTensor {
 
   /// Read-only from writable.
   template <class U, class = std::enable_if_t<std::is_same_v<U const, T> && !std::is_const_v<U>>>
-  Tensor(Tensor<U> const& writable) : Tensor(writable.raw()) {}
+  Tensor(Tensor<U> const& writable) : AnyTensor(writable), size_(writable.size()) {}
 
   std::size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }

@@ -118,8 +118,15 @@ TEST_F(Wrappers, AFunctionRefusesOtherArgumentsAndPassesErrorsOn) {
     return x;
   };
   EXPECT_ERROR(positive.call_as<int64_t>(1.0), "expected an int64 scalar, got a float64 scalar");
-  EXPECT_ERROR(positive.call_as<int64_t>(1, 2), "takes 1 arguments, and was given 2");
+  EXPECT_ERROR(positive.call_as<int64_t>(1, 2), "takes 1 argument, and was given 2");
   EXPECT_ERROR(positive.call_as<int64_t>(int64_t{-1}), "negative");
+}
+
+TEST_F(Wrappers, AReadOnlyViewHasTheSizeOfItsSource) {
+  bd::Array<float> const none;
+  bd::Array<float> const six({2, 3});
+  EXPECT_TRUE(bd::Tensor<float const>(none).empty());
+  EXPECT_EQ(bd::Tensor<float const>(six).size(), 6);
 }
 
 TEST_F(Wrappers, AHostWithoutTheExtensionIsNamed) {

@@ -38,8 +38,8 @@ struct Invoker<std::function<Result(Parameters...)>> {
       return lambda(element);
     } else {
       if (element.size() != sizeof...(Parameters)) {
-        raise(BD_ERROR, "the function takes " + std::to_string(sizeof...(Parameters)) +
-                            " arguments, and was given " + std::to_string(element.size()));
+        raise(BD_ERROR, "the function takes " + counted(sizeof...(Parameters), "argument") +
+                            ", and was given " + std::to_string(element.size()));
       }
       return unpack(lambda, element, std::index_sequence_for<Parameters...>());
     }
