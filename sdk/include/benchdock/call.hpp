@@ -47,7 +47,7 @@ class Arguments {
   int threads() const { return detail::host->call_threads(call_); }
 
   /// Refuses arguments that are not valid. The host puts the op's name before the message.
-  void refuse(std::string const& why) const { detail::raise(BD_ERROR, why); }
+  void refuse(std::string_view why) const { detail::raise(BD_ERROR, std::string(why)); }
 
   /// For plugins without exceptions: whether something has failed or skipped, so return.
   bool failed() const { return detail::has_failed(); }
@@ -109,7 +109,7 @@ class Call : public Arguments {
   }
 
   /// Declines arguments that this implementation does not serve.
-  void skip(std::string const& why) const { detail::raise(BD_SKIPPED, why); }
+  void skip(std::string_view why) const { detail::raise(BD_SKIPPED, std::string(why)); }
 
   /// The device's stream, for an implementation on a GPU.
   void* stream() const { return detail::host->call_stream(raw()); }

@@ -25,9 +25,11 @@ class Outcome : public Arguments {
     return result<AnyTensor>(name).as<T const>();
   }
 
-  /// In an op's rule: makes the implementation `wrong` unless `ok`.
-  void require(bool ok, std::string const& what) const {
-    if (!ok) detail::raise(BD_WRONG, what);
+  /// In an op's rule: makes the implementation `wrong` unless `ok`. Without exceptions, return
+  /// when it gives false.
+  bool require(bool ok, std::string_view what) const {
+    if (!ok) detail::raise(BD_WRONG, std::string(what));
+    return ok;
   }
 };
 

@@ -1,6 +1,7 @@
 // A list of types for a case to run over.
 #pragma once
 
+#include <algorithm>
 #include <benchdock/dtype.hpp>
 #include <string_view>
 #include <vector>

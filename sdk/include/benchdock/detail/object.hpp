@@ -32,8 +32,6 @@ class Reference {
   }
 
   Raw* raw() const { return raw_; }
-  /// Hands the reference to the caller.
-  Raw* detach() { return std::exchange(raw_, nullptr); }
 
   bd_value to_value() const {
     bd_value value{};
