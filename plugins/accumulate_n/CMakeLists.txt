@@ -1,5 +1,5 @@
 add_library(accumulate_n_library STATIC
-  plain.cpp produce.cpp simd.cpp step/expected_sum.cpp step/step.cpp)
+  plain.cpp simd.cpp step/expected_sum.cpp step/link.cpp step/step.cpp)
 target_link_libraries(accumulate_n_library PUBLIC compute PRIVATE vectors Eigen3::Eigen TBB::tbb)
 
 add_bundled_plugin(accumulate_n

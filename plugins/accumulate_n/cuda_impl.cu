@@ -25,7 +25,9 @@ struct Plan {
 void run(bd::Call& call, Plan const& plan) {
   Terms terms = plan.job.terms();
   terms.arrays = plan.arrays.data();
-  add_n_cuda(terms, plan.aligned, plan.job.output(call), bd::cuda::stream(call));
+  auto* const sum = plan.job.output(call);
+  add_n_cuda(terms, plan.aligned && reinterpret_cast<std::uintptr_t>(sum) % 16 == 0, sum,
+             bd::cuda::stream(call));
 }
 
 }  // namespace

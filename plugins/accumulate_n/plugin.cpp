@@ -1,7 +1,7 @@
 // The accumulate_n plugin and its cases.
 #include "accumulate_n/ops.hpp"
-#include "accumulate_n/produce.hpp"
 #include "accumulate_n/step/step.hpp"
+#include "common/compute/philox_fill.hpp"
 
 namespace accumulate_n {
 namespace {
@@ -34,7 +34,7 @@ void measure_add_n(bd::State& state) {
   std::vector<bd::Array<float>> inputs;
   for (std::uint64_t k = 0; k < state.get<std::uint64_t>("inputs"); ++k) {
     auto& input = inputs.emplace_back(bd::Shape{state.get<std::int64_t>("size")});
-    fill_uniform(state.seed(), k, {input.data(), input.size()});
+    compute::fill_uniform(state.seed(), 0, k, {input.data(), input.size()});
   }
   state.set_bytes(bytes_of(state));
   state.measure(bd::OpCall("accumulate_n.add_n").set("inputs", inputs));

@@ -5,7 +5,7 @@ add_library(control_flow_core STATIC
   executors/inter_op.cpp executors/lowering.cpp executors/map_fn.cpp executors/node.cpp
   executors/regions.cpp executors/single_threaded.cpp executors/tasks.cpp
   workloads.cpp)
-target_link_libraries(control_flow_core PUBLIC pipeline PRIVATE vectors TBB::tbb)
+target_link_libraries(control_flow_core PUBLIC pipeline PRIVATE compute vectors TBB::tbb)
 set_source_files_properties(kernels/streaming.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Half of oneTBB is in its headers; instrumenting only that half would report false races. Without
 # inlining, the linker would pick instrumented copies of what it calls.

@@ -1,8 +1,8 @@
 // Builds each case's graph and pipeline.
 #include "control_flow/workloads.hpp"
 
+#include "common/compute/philox_fill.hpp"
 #include "common/pipeline/stages.hpp"
-#include "common/random/philox.hpp"
 #include "control_flow/executors/tasks.hpp"
 #include "control_flow/graph/builder.hpp"
 
@@ -62,15 +62,12 @@ Stream parallel(Tensor const& input, std::int64_t parallel_iterations, int threa
 
 Tensor uniform_matrix(std::int64_t rows, std::int64_t columns, std::uint64_t seed, int threads) {
   auto matrix = Tensor::allocate(DType::float32, Axes{rows, columns});
-  auto* const data = matrix.mutable_data<float>();
-  auto const size = matrix.size();
-  auto const blocks_in_a_lane = size / 4 / threads + 1;
+  std::span<float> const all(matrix.mutable_data<float>(), matrix.size());
+  auto const lane_size = 4 * (all.size() / 4 / threads + 1);  // Whole blocks of four.
   run_lanes(threads, threads, [=](std::size_t lane) {
-    for (auto i = lane * blocks_in_a_lane; i < (lane + 1) * blocks_in_a_lane; ++i) {
-      auto const block = philox::block(seed, i);
-      for (std::size_t j = 0; j < 4 && 4 * i + j < size; ++j)
-        data[4 * i + j] = philox::to_float(block.words[j]);
-    }
+    auto const rest = all.subspan(std::min(lane * lane_size, all.size()));
+    compute::fill_uniform(seed, lane * lane_size / 4, 0,
+                          rest.first(std::min(lane_size, rest.size())));
   });
   return matrix;
 }

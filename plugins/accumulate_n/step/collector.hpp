@@ -18,13 +18,14 @@ class Collector {
     if (method_ == Method::shape) start_from_zero();
   }
 
-  /// Takes the input at a place in the list, on any thread.
-  void receive(std::size_t place, Buffer input) {
+  /// Takes the input that stands at these places in the list, on any thread.
+  void receive(std::span<std::size_t const> places, Buffer input) {
     // A spinning lock, because waking a sleeper takes longer than an addition.
     std::scoped_lock const lock(mutex_);
-    arrays_.push_back(input.get());
+    arrays_.insert(arrays_.end(), places.size(), input.get());
     waiting_.push_back(std::move(input));
-    bool const gives_shape = method_ == Method::merge || (method_ == Method::first && place == 0);
+    bool const gives_shape =
+        method_ == Method::merge || (method_ == Method::first && std::ranges::count(places, 0) > 0);
     if (!sum_ && gives_shape) start_from_zero();
     if (!sum_) return;
     add_to_partial(waiting_terms(), sum_.get());
@@ -61,7 +62,7 @@ class Collector {
   tbb::spin_mutex mutex_;
   Buffer sum_;
   std::vector<Buffer> waiting_;
-  std::vector<void const*> arrays_;  // the same, as add_n takes them
+  std::vector<void const*> arrays_;  // the same, once for each of its places
 };
 
 }  // namespace accumulate_n

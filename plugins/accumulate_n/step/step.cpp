@@ -7,8 +7,9 @@
 
 #include <numeric>
 
-#include "accumulate_n/produce.hpp"
 #include "accumulate_n/step/collector.hpp"
+#include "accumulate_n/step/link.hpp"
+#include "common/compute/philox_fill.hpp"
 #include "common/compute/threads.hpp"
 #include "common/random/philox.hpp"
 
@@ -46,8 +47,7 @@ class Step::Graph {
   std::span<float const> run(std::uint64_t seed) {
     seed_ = seed;
     collector_.begin();
-    int const threads = options_.size < least_size_to_share ? 1 : options_.threads;
-    compute::with_threads(threads, [this] { produce(); });
+    compute::with_threads(threads_, [this] { produce(); });
     return {collector_.finish(options_.threads), options_.size};
   }
 
@@ -55,42 +55,43 @@ class Step::Graph {
 
  private:
   void produce() {
+    if (options_.order == Order::replicated) return collector_.receive(places_, uniform(0));
     if (options_.order == Order::unordered) {
-      tbb::parallel_for(std::size_t{0}, options_.inputs,
-                        [this](std::size_t k) { collector_.receive(places_[k], uniform(k)); });
+      tbb::parallel_for(std::size_t{0}, options_.inputs, [this](std::size_t k) {
+        collector_.receive({&places_[k], 1}, uniform(k));
+      });
       return;
     }
-    tbb::task_group tasks;
-    tasks.run_and_wait([&] { options_.order == Order::replicated ? replicate() : link(tasks, 0); });
+    chain();
   }
 
   Buffer uniform(std::size_t k) {
     Buffer input = pool_.take();
-    fill_uniform(seed_, k, {input.get(), options_.size});
+    compute::fill_uniform(seed_, 0, k, {input.get(), options_.size});
     return input;
   }
 
-  void replicate() {
-    Buffer const input = uniform(0);
-    for (std::size_t const place : places_) collector_.receive(place, input);
-  }
-
-  /// Makes x(k), and hands it on before adding it, so that another thread can make x(k + 1).
-  void link(tbb::task_group& tasks, std::size_t k) {
-    Buffer input = k == 0 ? uniform(0) : pool_.take();
-    if (k > 0) {
-      Buffer previous;
-      handed_on_.pop(previous);
-      fill_next_link(previous.get(), {input.get(), options_.size});
+  /// The links stay on one thread, whose cache has the last. Another may add x(k) meanwhile.
+  void chain() {
+    tbb::task_group adding;
+    for (std::size_t k = 0; k < options_.inputs; ++k) {
+      Buffer input = k == 0 ? uniform(0) : pool_.take();
+      if (Buffer previous; handed_on_.try_pop(previous))
+        fill_next_link(previous.get(), {input.get(), options_.size});
+      if (k + 1 < options_.inputs) handed_on_.push(input);
+      auto const add = [this, k, input] { collector_.receive({&places_[k], 1}, input); };
+      if (threads_ == 1 || options_.method == Method::add_n) {
+        add();
+      } else {
+        adding.wait();
+        adding.run(add);
+      }
     }
-    if (k + 1 < options_.inputs) {
-      handed_on_.push(input);
-      tasks.run([this, &tasks, k] { link(tasks, k + 1); });
-    }
-    collector_.receive(places_[k], std::move(input));
+    adding.wait();
   }
 
   StepOptions options_;
+  int threads_ = options_.size < least_size_to_share ? 1 : options_.threads;
   std::vector<std::size_t> places_;
   BufferPool pool_;
   Collector collector_;

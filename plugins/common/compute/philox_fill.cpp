@@ -1,6 +1,7 @@
 // Many Philox blocks at once, with the widest vectors that the CPU has.
 #include "common/compute/philox_fill.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "common/random/philox.hpp"
@@ -78,6 +79,23 @@ void fill(std::uint64_t seed, std::uint64_t first, std::uint64_t stream, std::si
   }
 }
 
+void uniform(std::uint64_t seed, std::uint64_t first, std::uint64_t stream, std::span<float> out) {
+  hn::ScalableTag<float> const floats;
+  hn::ScalableTag<std::uint32_t> const words;
+  hn::ScalableTag<std::int32_t> const integers;
+  alignas(64) std::uint32_t bits[2048];  // They stay in the L1 cache.
+  for (std::size_t done = 0; done < out.size(); done += std::size(bits)) {
+    auto const part = out.subspan(done, std::min(std::size(bits), out.size() - done));
+    fill(seed, first + done / 4, stream, (part.size() + 3) / 4, bits);
+    std::size_t i = 0;
+    for (; i + hn::Lanes(floats) <= part.size(); i += hn::Lanes(floats)) {
+      auto const high = hn::BitCast(integers, hn::ShiftRight<8>(hn::LoadU(words, bits + i)));
+      hn::StoreU(hn::ConvertTo(floats, high) * hn::Set(floats, 0x1p-24F), floats, &part[i]);
+    }
+    for (; i < part.size(); ++i) part[i] = philox::to_float(bits[i]);
+  }
+}
+
 }  // namespace
 }  // namespace compute::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -86,10 +104,16 @@ HWY_AFTER_NAMESPACE();
 namespace compute {
 
 HWY_EXPORT(fill);
+HWY_EXPORT(uniform);
 
 void philox_fill(std::uint64_t seed, std::uint64_t first, std::uint64_t stream, std::size_t blocks,
                  void* out) {
   HWY_DYNAMIC_DISPATCH(fill)(seed, first, stream, blocks, out);
+}
+
+void fill_uniform(std::uint64_t seed, std::uint64_t first, std::uint64_t stream,
+                  std::span<float> out) {
+  HWY_DYNAMIC_DISPATCH(uniform)(seed, first, stream, out);
 }
 
 }  // namespace compute

@@ -3,11 +3,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace compute {
 
 /// Writes the bytes of philox::block(seed, first + i, stream) for each i below `blocks`.
 void philox_fill(std::uint64_t seed, std::uint64_t first, std::uint64_t stream, std::size_t blocks,
                  void* out);
+
+/// The words of the same blocks, each through philox::to_float.
+void fill_uniform(std::uint64_t seed, std::uint64_t first, std::uint64_t stream,
+                  std::span<float> out);
 
 }  // namespace compute

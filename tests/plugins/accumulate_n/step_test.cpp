@@ -3,7 +3,8 @@
 
 #include <cmath>
 
-#include "accumulate_n/produce.hpp"
+#include "accumulate_n/step/link.hpp"
+#include "common/compute/philox_fill.hpp"
 #include "common/random/philox.hpp"
 #include "plugins/compute/each_target.hpp"
 
@@ -16,9 +17,9 @@ constexpr Method methods[] = {Method::add_n, Method::first, Method::merge, Metho
 TEST(FillUniform, GivesPhiloxsWordsInOrder) {
   for_each_target([] {
     std::vector<float> out(4099);
-    fill_uniform(7, 3, out);
+    compute::fill_uniform(7, 5, 3, out);
     for (std::size_t i = 0; i < out.size(); ++i) {
-      ASSERT_EQ(out[i], philox::to_float(philox::block(7, i / 4, 3).words[i % 4]));
+      ASSERT_EQ(out[i], philox::to_float(philox::block(7, 5 + i / 4, 3).words[i % 4]));
     }
   });
 }

@@ -132,6 +132,14 @@ TEST_P(Each, MapFnRefusesAxesAndResultsThatDifferAtRunTime) {
                "elements[1]: expected a first axis of 2");
 }
 
+TEST(UniformMatrix, IsTheSameOnAnyNumberOfThreads) {
+  auto const alone = uniform_matrix(3, 7, 1, 1);
+  for (int const threads : {2, 3, 8}) {
+    auto const shared = uniform_matrix(3, 7, 1, threads);
+    EXPECT_TRUE(std::equal(alone.data<float>(), alone.data<float>() + 21, shared.data<float>()));
+  }
+}
+
 TEST_P(Each, SquaresAMatrixLargeEnoughToBeStreamed) {
   auto const input = uniform_matrix(7, 600'001, 1, 2);
   auto const output = map_over({input}, square_by_transpose)[0];
