@@ -9,6 +9,7 @@
 #include "plan/sides.hpp"
 #include "results/comparison.hpp"
 #include "results/gbench_file.hpp"
+#include "stats/drift.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -65,6 +66,20 @@ void take_run(Results& run, std::string const& label, Selection const& selection
   }
 }
 
+std::vector<double> saved_ratios(std::vector<Results> const& runs, auto const& matches) {
+  std::vector<double> ratios;
+  for (auto const& match : matches) {
+    for (std::size_t side = 1; side < runs.size() && match[0]; ++side) {
+      if (!match[side]) continue;
+      auto const& baseline = runs[0].results[*match[0]];
+      auto const& candidate = runs[side].results[*match[side]];
+      if (baseline.time_ns && candidate.time_ns)
+        ratios.push_back(saved_time(candidate).value / saved_time(baseline).value);
+    }
+  }
+  return ratios;
+}
+
 Comparison unpaired_comparison(Result const* baseline, Result const* candidate,
                                Settings const& settings, std::size_t count) {
   auto comparison = compare_statuses(baseline, candidate, settings.threshold);
@@ -82,17 +97,8 @@ Results compare_saved(std::vector<Results> runs, std::vector<std::string> const&
                       Selection const& selection) {
   auto const overrides = layered(selection.manifest.settings, selection.flags);
   auto settings = resolve(overrides);
-  if (std::ranges::none_of(overrides,
-                           [](auto const& item) { return item.first->name == "threshold"; })) {
-    settings.threshold = unpaired_threshold;
-  }
   Results all{.complete = true, .mode = Mode::compare, .sides = labels, .context = runs[0].context};
   all.context.plugins.clear();
-  all.warnings.push_back(
-      "saved results are unpaired: their intervals do not cover the drift between runs, so the "
-      "threshold is " +
-      percent_text(settings.threshold) +
-      ". Compare the builds themselves to see smaller differences");
 
   align_gbench_names(runs);
   std::vector<std::vector<Identity>> identities(runs.size());
@@ -104,6 +110,17 @@ Results compare_saved(std::vector<Results> runs, std::vector<std::string> const&
   }
   auto const matches = match_sides(identities);
   if (matches.empty()) throw InputError("the selection matches none of the saved results");
+  if (std::ranges::none_of(overrides,
+                           [](auto const& item) { return item.first->name == "threshold"; })) {
+    settings.threshold = drift_threshold(saved_ratios(runs, matches));
+  }
+  all.warnings.insert(
+      all.warnings.begin(),
+      "saved results are unpaired: their intervals do not cover the drift between runs, so the "
+      "threshold is " +
+          percent_text(settings.threshold) +
+          ". Compare the builds themselves to see smaller differences");
+
   for (auto const& match : matches) {
     auto const at = [&](std::size_t side) {
       return match[side] ? &runs[side].results[*match[side]] : nullptr;

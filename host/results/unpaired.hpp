@@ -6,10 +6,6 @@
 
 namespace benchdock::host {
 
-/// Covers most drift between two runs on a shared machine; docs/performance.md has the
-/// figure.
-inline constexpr double unpaired_threshold = 0.25;
-
 /// The first run is the baseline. Of the selection, the filters and the settings given as flags
 /// count.
 Results compare_saved(std::vector<Results> runs, std::vector<std::string> const& labels,

@@ -1,0 +1,24 @@
+// The scatter is that of the closest half of the ratios, so real changes to the rest add nothing.
+#include "stats/drift.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace benchdock::host {
+
+double drift_threshold(std::vector<double> ratios) {
+  constexpr double least = 0.25;
+  constexpr double most = 0.6;
+  constexpr std::size_t fewest_ratios = 8;
+  if (ratios.size() < fewest_ratios) return least;
+  std::ranges::sort(ratios);
+  auto const last = ratios.size() / 2 - 1;
+  auto narrowest = ratios.back() / ratios.front();
+  for (std::size_t i = 0; i + last < ratios.size(); ++i)
+    narrowest = std::min(narrowest, ratios[i + last] / ratios[i]);
+  // Among a dozen or two normal values, that half spans about one standard deviation.
+  constexpr double deviations = 4;
+  return std::clamp(std::ceil(100 * (std::pow(narrowest, deviations) - 1)) / 100, least, most);
+}
+
+}  // namespace benchdock::host
