@@ -106,6 +106,16 @@ std::vector<double> next_shares(Contest const& contest, bool has_time_left) {
   return shares;
 }
 
+bool is_scattered(Contest const& contest, std::span<double const> shares) {
+  auto const reference = reference_of(contest);
+  return std::ranges::any_of(members_in(contest), [&](std::size_t i) {
+    if (i == reference || shares[i] == 0) return false;
+    auto const ratio =
+        paired_ratio(*contest.members[*reference].series, *contest.members[i].series);
+    return ratio.relative_error * std::sqrt(ratio.workers) > contest.threshold;
+  });
+}
+
 std::vector<std::optional<Standing>> standings(Contest const& contest) {
   std::vector<std::optional<Standing>> all(contest.members.size());
   auto const reference = reference_of(contest);

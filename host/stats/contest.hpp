@@ -30,6 +30,10 @@ std::optional<std::size_t> reference_of(Contest const& contest);
 /// it is over. Without time left, only members with too few workers go on.
 std::vector<double> next_shares(Contest const& contest, bool has_time_left);
 
+/// Whether a ratio differs from round to round by more than the threshold, so that it will take
+/// many rounds to settle. Only members with a share count.
+bool is_scattered(Contest const& contest, std::span<double const> shares);
+
 struct Standing {
   Estimate ratio;  // against the reference
   Verdict verdict = Verdict::same;

@@ -22,6 +22,10 @@ constexpr double shared_error = 0.0004;
 constexpr double false_alarm = 0.01;
 constexpr double plan_false_alarm = 0.04;
 
+/// Standard errors by which the sides' rare costs must differ to be taken for the code's own.
+/// Lower wastes rounds on a busy machine; higher understates a cost that only some workers meet.
+constexpr double rare_cost_t = 2.5;
+
 /// The two-sided critical value.
 double critical_t(double miss, double freedom) {
   using namespace boost::math;
@@ -49,6 +53,60 @@ Estimate with_error(double value, std::size_t workers, Residual const& residual)
   return {value, std::sqrt(squares / freedom / workers), freedom, workers};
 }
 
+/// Yuen's trimmed mean of the logarithms, without `cut` of them at each end.
+Estimate trimmed_ratio(std::vector<double> logs, std::size_t cut) {
+  std::ranges::sort(logs);
+  auto const kept = std::span(logs).subspan(cut, logs.size() - 2 * cut);
+  auto const value = std::exp(mean_of(kept));
+  std::fill_n(logs.begin(), cut, kept.front());
+  std::fill_n(logs.rbegin(), cut, kept.back());
+  auto const centre = mean_of(logs);
+  double squares = 0;
+  for (double const log : logs) squares += std::pow(log - centre, 2);
+  auto const freedom = static_cast<double>(kept.size() - 1);
+  return {value, std::sqrt(squares / freedom / kept.size()), freedom, logs.size()};
+}
+
+/// One side's workers in the rounds that both took part in, and their mean costs.
+struct PairedSide {
+  std::vector<Turns const*> workers;
+  std::vector<double> means;
+
+  /// How far rare costs lift the mean of a worker, on a log scale.
+  double lift(std::size_t i) const { return std::log(means[i] / typical_cost(*workers[i])); }
+};
+
+/// Whether an outlying round may be the code's own doing: one side has more rare costs than the
+/// other, or the workers are too short to tell.
+bool may_differ_in_rare_costs(PairedSide const& below, PairedSide const& above) {
+  auto const rounds = below.workers.size();
+  std::vector<double> gaps;
+  std::size_t single_slices = 0;
+  for (std::size_t i = 0; i < rounds; ++i) {
+    gaps.push_back(above.lift(i) - below.lift(i));
+    single_slices += std::min(below.workers[i]->size(), above.workers[i]->size()) == 1;
+  }
+  auto const gap = mean_of(gaps);
+  auto const error = with_error(gap, rounds, [&](std::size_t i) { return gaps[i] - gap; });
+  return 2 * single_slices > rounds || std::abs(gap) > rare_cost_t * error.relative_error;
+}
+
+Estimate ratio_of(PairedSide const& below, PairedSide const& above) {
+  auto const rounds = below.means.size();
+  // About a fifth, and none before the second look, when each degree of freedom counts.
+  auto const cut = rounds < 3 ? 0 : (rounds - 3) / 5;
+  if (cut > 0 && !may_differ_in_rare_costs(below, above)) {
+    std::vector<double> logs(rounds);
+    for (std::size_t i = 0; i < rounds; ++i) logs[i] = std::log(above.means[i] / below.means[i]);
+    return trimmed_ratio(std::move(logs), cut);
+  }
+  auto const mean_below = mean_of(below.means);
+  auto const mean_above = mean_of(above.means);
+  return with_error(mean_above / mean_below, rounds, [&](std::size_t i) {
+    return above.means[i] / mean_above - below.means[i] / mean_below;
+  });
+}
+
 }  // namespace
 
 Estimate estimate_mean(std::span<double const> means) {
@@ -58,23 +116,18 @@ Estimate estimate_mean(std::span<double const> means) {
 }
 
 Estimate paired_ratio(Series const& baseline, Series const& candidate) {
-  std::vector<Turns const*> of_baseline;
-  std::vector<Turns const*> of_candidate;
+  PairedSide below;
+  PairedSide above;
   for (std::size_t round = 0; round < std::min(baseline.size(), candidate.size()); ++round) {
     if (baseline[round].empty() || candidate[round].empty()) continue;
-    of_baseline.push_back(&baseline[round]);
-    of_candidate.push_back(&candidate[round]);
+    below.workers.push_back(&baseline[round]);
+    above.workers.push_back(&candidate[round]);
   }
-  if (of_baseline.empty()) return {};
+  if (below.workers.empty()) return {};
   // One limit for both, or the side with a rare cost of its own would also keep more stalls.
-  auto const spike = std::max(recurring_spike(of_baseline), recurring_spike(of_candidate));
-  auto const below = worker_means(of_baseline, spike);
-  auto const above = worker_means(of_candidate, spike);
-  auto const mean_below = mean_of(below);
-  auto const mean_above = mean_of(above);
-  auto ratio = with_error(mean_above / mean_below, below.size(), [&](std::size_t i) {
-    return above[i] / mean_above - below[i] / mean_below;
-  });
+  auto const spike = std::max(recurring_spike(below.workers), recurring_spike(above.workers));
+  for (auto* const side : {&below, &above}) side->means = worker_means(side->workers, spike);
+  auto ratio = ratio_of(below, above);
   ratio.relative_error = std::hypot(ratio.relative_error, shared_error);
   return ratio;
 }

@@ -16,7 +16,8 @@ struct Estimate {
 
 Estimate estimate_mean(std::span<double const> means);
 
-/// The candidate's mean over the baseline's, from the rounds that both took part in.
+/// The candidate's mean over the baseline's, from the rounds that both took part in. The rounds
+/// with the highest and the lowest ratios are trimmed, unless the sides differ in rare costs.
 Estimate paired_ratio(Series const& baseline, Series const& candidate);
 
 /// The same for workers that did not take turns.

@@ -80,6 +80,10 @@ void drop_disturbed(std::span<Turns* const> round) {
     std::erase_if(*turns, [](Turn const& turn) { return turn.is_disturbed; });
 }
 
+double typical_cost(Turns const& turns) {
+  return std::max(median_cost(turns, &Turn::time_ns, &Turn::iterations), 1e-9);
+}
+
 double recurring_spike(std::span<Turns const* const> workers) {
   std::vector<double> spikes;
   spikes.reserve(workers.size());

@@ -31,6 +31,9 @@ using Series = std::vector<Turns>;
 /// another did not, the load would pass for a difference.
 void drop_disturbed(std::span<Turns* const> round);
 
+/// The median cost of an iteration, which leaves rare costs out. It is above zero.
+double typical_cost(Turns const& turns);
+
 /// The largest spike that two workers have, or one in five. A short worker counts for less, as it
 /// has less chance to meet a rare cost. There must be workers, and none may be empty.
 double recurring_spike(std::span<Turns const* const> workers);

@@ -15,12 +15,14 @@ struct Machine {
   double drift;           // of the speed, from one turn to the next
   double process_spread;  // each worker's own luck
   double stall_chance;    // for a slice, of a stall with a heavy tail that the kernel does not see
+  double mishap_chance = 0;  // for a worker, of running at half speed all its life
 };
 
 constexpr Machine simulated_machines[] = {{"quiet", 0, 0.001, 0},
                                           {"drifting", 0.01, 0.002, 0},
                                           {"stalling", 0.002, 0.002, 0.005},
-                                          {"unlucky", 0.002, 0.01, 0.001}};
+                                          {"unlucky", 0.002, 0.01, 0.001},
+                                          {"crowded", 0.002, 0.002, 0.001, 0.05}};
 
 struct Code {
   double cost = 1;       // of an iteration; a slice has about 100
@@ -65,6 +67,8 @@ class Simulation {
     for (auto& series : series_) {
       series.emplace_back();
       luck.push_back(1 + machine_.process_spread * normal());
+      if (machine_.mishap_chance > 0 && random_.uniform() < machine_.mishap_chance)
+        luck.back() *= 2;
       done.push_back(random_.integer(100, 400));
     }
     for (auto turns = random_.integer(35, 55); turns > 0; --turns) {
@@ -140,6 +144,27 @@ TEST(Simulated, ARareCostIsReportedAtItsMean) {
     EXPECT_NEAR(tally.mean_ratio - 1, share, 0.02 * share);
     EXPECT_GE(tally.covered, 186);
   }
+}
+
+TEST(PairedRatio, TrimsALuckyWorkerButNotACostThatOnlySomeWorkersMeet) {
+  Series const steady(30, Turns(11, {100, 100}));
+  auto unlucky = steady;
+  unlucky[4] = Turns(11, {200, 100});
+  EXPECT_DOUBLE_EQ(paired_ratio(steady, unlucky).value, 1);
+
+  // The middle slice of eleven has 2/11 of the weight, so a third of the workers take 1.2 times.
+  auto flushing = steady;
+  for (std::size_t round = 0; round < 30; round += 3) flushing[round][5].time_ns += 110;
+  EXPECT_NEAR(paired_ratio(steady, flushing).value, 1 + 0.2 / 3, 1e-9);
+}
+
+TEST(IsScattered, OnlyWhenRoundsDisagreeByMoreThanTheThreshold) {
+  Series const steady(3, {{100, 1}});
+  Series const near{{{100.5, 1}}, {{100, 1}}, {{99.5, 1}}};
+  Series const far{{{105, 1}}, {{100, 1}}, {{95, 1}}};
+  Contest const contest{{{&steady}, {&near}, {&far}}};
+  EXPECT_TRUE(is_scattered(contest, std::array{1.0, 1.0, 1.0}));
+  EXPECT_FALSE(is_scattered(contest, std::array{1.0, 1.0, 0.0}));
 }
 
 TEST(ErrorRates, ASuiteOfFiftyPassesAgainstItself) {
