@@ -1,6 +1,7 @@
 // One more worker, with runtime/count_allocations.c preloaded.
 #include "measure/allocations.hpp"
 
+#include "measure/budget.hpp"
 #include "measure/pace.hpp"
 #include "measure/session.hpp"
 

@@ -1,56 +1,20 @@
-// Rounds, batches and turns.
+// Rounds of fresh workers, in batches that fit in memory.
 #include "measure/group.hpp"
 
 #include <fmt/format.h>
-#include <sched.h>
 
 #include <algorithm>
-#include <list>
 
 #include "base/machine.hpp"
 #include "measure/allocations.hpp"
-#include "measure/pace.hpp"
-#include "measure/session.hpp"
+#include "measure/budget.hpp"
+#include "measure/seats.hpp"
 #include "results/assemble.hpp"
 
 namespace benchdock::host {
 namespace {
 
-constexpr double unsettled_times = 2.5;  // for each member; five times `time` for a pair
 constexpr std::size_t most_at_once = 128;
-
-/// What is unsettled after this many rounds is mostly held up by each process's own luck with
-/// memory, which only more processes average out. So later workers are shorter.
-constexpr std::size_t full_rounds = 12;
-constexpr double late_share = 0.25;
-
-/// Keeps the host on the workers' CPU, which then never goes idle between two turns.
-class HostPin {
- public:
-  explicit HostPin(int cpu) { set_affinity({cpu}); }
-  HostPin(HostPin const&) = delete;
-  HostPin& operator=(HostPin const&) = delete;
-  ~HostPin() { set_affinity(before_); }
-
- private:
-  Cpus before_ = allowed_cpus();
-};
-
-struct Member {
-  Instance const& instance;
-  Samples& samples;
-  Pace pace;
-  std::int64_t memory = 0;  // the most that one of its workers has held
-  bool is_threaded = false;
-  bool has_run = false;
-  bool counts_allocations = false;
-};
-
-struct Seat {
-  Member& member;
-  Session session;
-  double next_turn = 0;
-};
 
 class GroupRun {
  public:
@@ -64,7 +28,7 @@ class GroupRun {
       members_.push_back({group.members[i], samples_[i], Pace(settings_)});
     }
     // The sides must share one memory node, or the nearer memory passes for faster code.
-    node_ = memory_node_of(choose_cpu(allowed_));
+    node_ = memory_node_of(choose_cpu(allowed_, random_));
     std::ranges::copy_if(allowed_, std::inserter(near_, near_.end()),
                          [&](int cpu) { return node_ < 0 || memory_node_of(cpu) == node_; });
   }
@@ -73,10 +37,12 @@ class GroupRun {
   std::optional<std::vector<Samples>> measure(std::size_t comparisons,
                                               std::function<void(double)> const& on_round) {
     for (;; ++round_) {
-      auto const used = share_of_time_used();
-      auto const shares = next_shares(contest_of(group_, samples_, comparisons), used < 1);
+      auto const used = budget_.share_used(samples_);
+      auto const contest = contest_of(group_, samples_, comparisons);
+      auto const shares = next_shares(contest, used < 1);
       if (std::ranges::max(shares) == 0) break;
       on_round(std::min(used, static_cast<double>(round_) / settings_.processes));
+      moves_pages_ = moves_pages_ || is_scattered(contest, shares);
       run_round(shares);
       if (must_start_over_) return std::nullopt;
       give_up_on_the_sampleless();
@@ -102,26 +68,6 @@ class GroupRun {
   }
 
  private:
-  /// Where the scheduler has put the host is a CPU that is free, if any is.
-  int choose_cpu(Cpus const& cpus) {
-    auto const here = ::sched_getcpu();
-    return cpus.contains(here)
-               ? here
-               : *std::next(cpus.begin(), static_cast<int>(random_() % cpus.size()));
-  }
-
-  /// Set-ups and checks count too, at less weight, so that `time` also bounds a slow one.
-  double share_of_time_used() const {
-    double const in = std::ranges::count_if(samples_, &Samples::is_ok);
-    double const times = in > 1 ? unsettled_times : 1;
-    double longest = 0;
-    for (auto const& samples : samples_) {
-      if (samples.is_ok())
-        longest = std::max({longest, samples.wall_seconds / 1.3, samples.totals.elapsed_ns / 1e9});
-    }
-    return std::max(longest / settings_.time.count(), budgets_ / workers_in_time) / times;
-  }
-
   Session session_for(Member const& member) const {
     return {launcher_, member.instance, member.samples,
             reuses_workers_ ? fmt::format("{} {} {} {}", round_, &member - members_.data(),
@@ -150,14 +96,10 @@ class GroupRun {
       if (shares[i] > 0) order.push_back(i);
     }
     std::ranges::shuffle(order, random_);
-    bool const is_late =
-        order.size() > 1 && round_ >= std::max<std::size_t>(full_rounds, settings_.processes);
-    auto const share = is_late ? late_share : 1;
-    budgets_ += share;
     // The same for all, and another in each round, so that no period fits them all alike.
-    auto const budget = share * settings_.time / workers_in_time *
+    auto const budget = budget_.next_round(samples_, order.size()) *
                         std::uniform_real_distribution(0.75, 1.25)(random_);
-    std::list<Seat> seats;
+    Seats seats;
     for (auto const i : order) {
       auto& member = members_[i];
       if (!seats.empty() && !has_room_for(member, seats)) run_batch(seats);
@@ -166,7 +108,7 @@ class GroupRun {
         member.counts_allocations = traits->counts_allocations;
         member.pace.begin_worker(*traits, budget * shares[i], order.size() > 1, random_);
       }
-      while (seat.session.is_open() && !member.pace.is_warm()) take_turn(seat, -1);
+      warm_up(seat, turn_rules(), random_);
       if (seat.session.is_open())
         member.memory = std::max(member.memory, seat.session.worker().memory());
       if (seat.session.is_open() && order.size() > 1) seat.session.worker().freeze();
@@ -174,7 +116,7 @@ class GroupRun {
     run_batch(seats);
   }
 
-  bool has_room_for(Member const& member, std::list<Seat> const& seats) {
+  bool has_room_for(Member const& member, Seats const& seats) {
     // One that has not run yet is taken to be like the largest that has.
     auto const need = std::max(member.memory, member.samples.peak_memory_bytes);
     auto const guess =
@@ -185,14 +127,13 @@ class GroupRun {
     if (!std::exchange(has_warned_of_memory_, true)) {
       samples_.front().warnings.emplace_back(
           "the workers of this comparison do not fit in memory together, so whole workers take "
-          "turns, "
-          "and drift cancels less well");
+          "turns, and drift cancels less well");
     }
     return false;
   }
 
-  void run_batch(std::list<Seat>& seats) {
-    take_turns(seats);
+  void run_batch(Seats& seats) {
+    take_turns(seats, turn_rules(), random_);
     std::vector<Turns*> turns;
     for (auto& seat : seats) {
       seat.session.finish();
@@ -212,53 +153,18 @@ class GroupRun {
     seats.clear();
   }
 
-  /// The seat that is furthest behind goes next, give or take a slice. So all span the same time.
-  void take_turns(std::list<Seat>& seats) {
-    auto const cpu = choose_cpu(near_);
-    std::optional<HostPin> pin;
-    if (std::ranges::none_of(members_, &Member::is_threaded)) pin.emplace(cpu);
-    auto const draw = [&](Seat& seat) {
-      auto const& pace = seat.member.pace;
-      seat.next_turn =
-          !seat.session.is_open() || pace.is_done()
-              ? std::numeric_limits<double>::infinity()
-              : pace.progress() + pace.step() * std::uniform_real_distribution()(random_);
-    };
-    std::ranges::for_each(seats, draw);
-    while (true) {
-      auto& seat = *std::ranges::min_element(seats, {}, &Seat::next_turn);
-      if (std::isinf(seat.next_turn)) return;
-      take_turn(seat, cpu);
-      if (seat.session.is_open() && seats.size() > 1) seat.session.worker().freeze();
-      draw(seat);
-    }
-  }
-
-  void take_turn(Seat& seat, int cpu) {
-    auto& member = seat.member;
-    bool const is_timed = member.pace.is_warm();
-    auto grant = member.pace.next(random_);
-    // Without a warm-up there has been no chance to see threads.
-    grant.cpu = member.is_threaded || settings_.warmup == 0 ? -1 : cpu;
-    auto slice = seat.session.run_slice(grant);
-    if (!slice) return;
-    bool const was_held_back = is_threaded(*slice) && grant.cpu >= 0;
-    member.is_threaded = member.is_threaded || is_threaded(*slice);
-    if (seat.session.worker().was_suspended()) {
-      slice->elapsed_ns = slice->time_ns = std::min(slice->elapsed_ns, slice->thread_cpu_ns);
-      slice->rewarm_elapsed_ns = 0;
-    } else if (is_timed && !was_held_back) {
-      member.samples.add_slice(round_, grant, *slice);
-    }
-    member.pace.record(grant, *slice);
+  TurnRules turn_rules() const {
+    // Without a warm-up there is no chance to see threads.
+    return {round_, settings_.warmup == 0 ? Cpus{} : near_, moves_pages_};
   }
 
   /// A device may drop every sample, and a run must still end.
   void give_up_on_the_sampleless() {
-    constexpr std::ptrdiff_t most_empty_workers = 10;
-    for (auto& samples : samples_) {
+    constexpr int most_empty_workers = 10;
+    for (auto& member : members_) {
+      auto& samples = member.samples;
       if (samples.is_ok() && samples.series.size() > round_ && samples.series[round_].empty() &&
-          ++empty_workers_[&samples] >= most_empty_workers) {
+          ++member.empty_workers >= most_empty_workers) {
         samples.fail(Status::error,
                      "every sample of ten workers was dropped, such as for a throttled clock");
       }
@@ -277,8 +183,8 @@ class GroupRun {
   Cpus near_;
   int node_ = -1;
   std::size_t round_ = 0;
-  double budgets_ = 0;  // the rounds so far, in full workers
-  std::map<Samples const*, std::ptrdiff_t> empty_workers_;
+  Budget budget_{settings_};
+  bool moves_pages_ = false;
   bool must_start_over_ = false;
   bool has_warned_of_memory_ = false;
   bool has_warned_of_setup_ = false;

@@ -47,6 +47,10 @@ double Pace::step() const {
                   length / (iterations_ ? std::max(cost_ns_, 1e-3) * *iterations_ : budget_ns_));
 }
 
+bool Pace::rewarms() const {
+  return takes_turns_ && !iterations_ && !repeats_setup_ && cost_ns_ < longest_rewarmed_ns;
+}
+
 Grant Pace::next(std::mt19937_64& random) const {
   // The first iteration of a worker runs alone, as it may be far slower than the rest.
   if (cost_ns_ == 0 || (!is_warm_ && counted_ == 0)) return {.count = 1};
@@ -57,7 +61,7 @@ Grant Pace::next(std::mt19937_64& random) const {
   Grant grant{.count = std::llround(std::clamp(wanted, 1.0, most))};
   if (auto const fixed = is_warm_ ? iterations_ : warmup_) {
     grant.count = std::min(grant.count, *fixed - counted_);
-  } else if (is_warm_ && takes_turns_ && !repeats_setup_ && cost_ns_ < longest_rewarmed_ns) {
+  } else if (is_warm_ && rewarms()) {
     grant.count = std::max<std::int64_t>(grant.count, 2);
     grant.rewarm = std::max<std::int64_t>(1, std::llround(grant.count * rewarm_share));
   }

@@ -9,9 +9,6 @@
 
 namespace benchdock::host {
 
-/// A worker gets this part of `time`.
-inline constexpr double workers_in_time = 20;
-
 class Pace {
  public:
   explicit Pace(Settings const& settings)
@@ -27,6 +24,9 @@ class Pace {
   /// The share of the worker's measuring that is done, and the share that one slice is.
   double progress() const;
   double step() const;
+
+  /// Whether its timed slices start with untimed iterations.
+  bool rewarms() const;
 
   Grant next(std::mt19937_64& random) const;
   void record(Grant const& grant, Slice const& slice);

@@ -18,6 +18,7 @@ struct Samples {
   std::optional<Slice> counted;  // from the worker that counts allocations
   std::vector<std::string> warnings;
   double wall_seconds = 0;
+  double last_start_seconds = 0;  // from the latest worker's start to the end of its set-up
 
   // Over the timed slices.
   ClockKind clock = ClockKind::wall;

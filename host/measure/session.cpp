@@ -27,10 +27,13 @@ std::optional<T> Session::exchange(Request const& request) {
 
 std::optional<Traits> Session::start(Job const& job, Environment const& variables,
                                      Limits const& limits) {
+  auto const began = Clock::now();
   worker_ = launcher_.take_spare(spare_key_);
   is_spare_ = is_open();
   if (!is_spare_) worker_ = std::make_unique<Worker>(variables);
-  return exchange<Traits>([&] { return worker_->start(job, limits); });
+  auto const traits = exchange<Traits>([&] { return worker_->start(job, limits); });
+  samples_.last_start_seconds = Seconds(Clock::now() - began).count();
+  return traits;
 }
 
 std::optional<Slice> Session::run_slice(Grant const& grant) {

@@ -149,6 +149,12 @@ void read_slots(bd_slot const* const* definitions, std::size_t count, std::vecto
 
 void register_case(bd_plugin& plugin, bd_case const* definition) {
   auto const given = read_definition(definition, "bd_case");
+  if (!plugin.is_described && given.run != nullptr) {
+    plugin.info.cases.push_back(
+        {.name = plugin.info.name + "/" + or_empty(given.name), .op = or_empty(given.op)});
+    plugin.cases.push_back(given);
+    return;
+  }
   CaseInfo info{plugin.info.name + "/" + case_name(given.name), or_empty(given.doc)};
   auto const what = "the case " + info.name;
   claim_name(plugin, what);

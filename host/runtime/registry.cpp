@@ -71,6 +71,7 @@ bd_plugin& Registry::load(std::string const& name) {
   if (file != nullptr) {
     plugin.info = {
         .name = name, .version = file->version, .path = file->path, .optimised = file->optimised};
+    plugin.is_described = describes_;
     auto const before = mapped_files();
     if (!host_files_) host_files_ = before;
     auto const status = guarded([&] {

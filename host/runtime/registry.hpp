@@ -45,6 +45,7 @@ struct bd_plugin {
   std::deque<benchdock::host::Impl> impls;
   std::unordered_set<std::string> names;
   std::string first_failure;
+  bool is_described = true;  // or else `info.cases` has only what running them needs
 };
 
 namespace benchdock::host {
@@ -60,6 +61,10 @@ struct PluginSources {
 class Registry {
  public:
   void set_sources(PluginSources const& sources);
+
+  /// For a worker that only runs cases, which the host has had described and checked before. Each
+  /// worker registers all of a plugin's cases, and there may be thousands.
+  void skip_descriptions() { describes_ = false; }
 
   bd_plugin& load(std::string const& name);
   Op const& op(std::string const& name);
@@ -78,6 +83,7 @@ class Registry {
   Named<std::string> given_;
   std::map<std::string, bd_plugin> plugins_;
   std::optional<std::vector<LoadedFile>> host_files_;
+  bool describes_ = true;
 };
 
 /// It is never destroyed, as plugins are never unloaded.

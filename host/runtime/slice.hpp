@@ -36,7 +36,8 @@ struct Traits {
 struct Grant {
   std::int64_t rewarm = 0;  // untimed iterations first
   std::int64_t count = 0;
-  std::int64_t cpu = -1;  // where to run; -1 for anywhere that is allowed
+  std::int64_t cpu = -1;         // where to run; -1 for anywhere that is allowed
+  std::int64_t moves_pages = 0;  // not 0: to other physical pages, before the untimed iterations
 };
 
 /// Totals over one slice. All are doubles, so that any bytes are a Slice.

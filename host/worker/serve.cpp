@@ -18,6 +18,7 @@
 #include "base/units.hpp"
 #include "runtime/failure.hpp"
 #include "worker/backtrace.hpp"
+#include "worker/pages.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -74,6 +75,7 @@ class Connection final : public Pacer {
     if (!message) ::_exit(exit_lost_connection);
     auto const grant = unpack_grant(message->payload);
     if (std::exchange(pinned_to_, grant.cpu) != grant.cpu) move_to(grant.cpu);
+    if (grant.moves_pages != 0) move_pages();
     return grant;
   }
 
@@ -109,6 +111,7 @@ Done do_job(Job const& job, Connection& connection) {
   if (job.describe) return describe_here(job.sources, *job.describe);
   registry().set_sources(job.sources);
   if (job.call) return {.reply = perform_call(*job.call, connection)};
+  registry().skip_descriptions();
   return {run_task(job.task.value(), connection)};
 }
 

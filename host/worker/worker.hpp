@@ -48,6 +48,7 @@ class Worker {
   /// Whether the host was stopped while it waited for the last answer.
   bool was_suspended() const { return was_suspended_; }
   std::int64_t memory() const;
+  pid_t id() const { return process_.id(); }
 
  private:
   template <class T>
