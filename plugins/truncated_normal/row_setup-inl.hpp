@@ -34,7 +34,7 @@ struct Masses {
 template <class T, class V>
 BENCHDOCK_INLINE Masses<V> masses_at(V z) {
   V const square = z * z;
-  V const outside = exp(square * splat<V>(-0.5)) * scaled_tail<T>(z);
+  V const outside = exp<T>(square * splat<V>(-0.5)) * scaled_tail<T>(z);
   return {outside, IfThenElse(z < splat<V>(0.5), z * erf_over_z<T>(square), splat<V>(1) - outside)};
 }
 
@@ -71,7 +71,7 @@ BENCHDOCK_INLINE void set_offset(Row<V>& row, V a, V half_width, V stddev) {
   V const minus_depth = Max(Neg(MulAdd(series * t, t, t)), splat<V>(-60));
   row.step = Neg(expm1(minus_depth));
   row.below = splat<V>(0);
-  row.above = exp(minus_depth);
+  row.above = exp<T>(minus_depth);
 }
 
 template <class T, class V>

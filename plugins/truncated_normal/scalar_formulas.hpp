@@ -29,8 +29,8 @@ template <class B> BENCHDOCK_INLINE B Not(B bits) { return ~bits; }
 template <int Count, class B> BENCHDOCK_INLINE B ShiftLeft(B bits) { return bits << Count; }
 template <int Count, class B> BENCHDOCK_INLINE B ShiftRight(B bits) { return bits >> Count; }
 
-using std::exp;
 using std::expm1;
+template <class T, class V> BENCHDOCK_INLINE V exp(V x) { return std::exp(x); }
 template <class V> BENCHDOCK_INLINE V splat(double value) { return static_cast<V>(value); }
 template <class V> BENCHDOCK_INLINE bool any(bool mask) { return mask; }
 BENCHDOCK_INLINE double round_to_float(double value) { return static_cast<float>(value); }

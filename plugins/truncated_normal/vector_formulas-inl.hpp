@@ -21,9 +21,26 @@ HWY_INLINE bool any(Mask mask) {
   return !hn::AllFalse(hn::DFromV<V>(), mask);
 }
 
-template <class V>
+/// For x from -700 to 0, as precise as samples of type T need it.
+template <class T, class V>
 HWY_INLINE V exp(V x) {
-  return hn::Exp(hn::DFromV<V>(), x);
+  hn::DFromV<V> const tag;
+  if constexpr (sizeof(T) == 8) {
+    return hn::Exp(tag, x);
+  } else {
+    // x = k log(2) + r, and Taylor's series for exp(r), which is off by at most 8e-9 of it.
+    // Adding the shift leaves k in the lowest bits.
+    V const shift = splat<V>(0x1.8p52);
+    V const shifted = MulAdd(x, splat<V>(1.4426950408889634), shift);
+    V const r = MulAdd(shifted - shift, splat<V>(-0.6931471805599453), x);
+    auto const pair = [&](double c0, double c1) { return MulAdd(r, splat<V>(c1), splat<V>(c0)); };
+    V const square = r * r;
+    V const series = MulAdd(square * square,
+                            MulAdd(square, pair(1.0 / 720, 1.0 / 5040), pair(1.0 / 24, 1.0 / 120)),
+                            MulAdd(square, pair(0.5, 1.0 / 6), pair(1, 1)));
+    hn::RebindToUnsigned<decltype(tag)> const bits;
+    return hn::BitCast(tag, hn::BitCast(bits, series) + ShiftLeft<52>(hn::BitCast(bits, shifted)));
+  }
 }
 
 template <class V>
