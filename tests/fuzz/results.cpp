@@ -1,8 +1,53 @@
 // Any bytes as a results file. What is read must render in every format.
+#include <nlohmann/json.hpp>
+#include <random>
+
 #include "base/error.hpp"
 #include "report/report.hpp"
 #include "results/file.hpp"
 #include "results/summary.hpp"
+
+namespace {
+
+/// Changes or removes one value, at any depth.
+void change_a_value(nlohmann::json& value, std::minstd_rand& random) {
+  if (value.is_structured() && !value.empty() && random() % 8 != 0) {
+    auto const child = std::next(value.begin(), static_cast<int>(random() % value.size()));
+    if (random() % 12 == 0) {
+      value.erase(child);
+    } else {
+      change_a_value(*child, random);
+    }
+    return;
+  }
+  static auto const odd = nlohmann::json::parse(R"([0, -1, 1, 2, 1e308, -1e308, 1e-320,
+      9223372036854775807, 18446744073709551615, true, false, null, [], {}, [0, 0], "", "inf", "nan",
+      "ok", "skipped", "crashed", "compare", "check", "slower", "added", "gpu", "a/b", "<\u001b"])");
+  // Of the same type, or the file would mostly be refused at once.
+  for (int tries = 0; tries < 20; ++tries) {
+    auto const& other = odd[random() % odd.size()];
+    if (tries == 19 || other.type_name() == std::string_view(value.type_name())) {
+      value = other;
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t most);
+
+/// Changed bytes rarely leave valid JSON, so most changes are made to its values.
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+                                               std::size_t most, unsigned seed) {
+  std::minstd_rand random(seed);
+  auto document = nlohmann::json::parse(data, data + size, nullptr, false);
+  if (document.is_discarded() || random() % 4 == 0) return LLVMFuzzerMutate(data, size, most);
+  change_a_value(document, random);
+  auto const text = document.dump().substr(0, most);
+  std::ranges::copy(text, data);
+  return text.size();
+}
 
 extern "C" int LLVMFuzzerTestOneInput(std::uint8_t const* data, std::size_t size) {
   using namespace benchdock::host;
