@@ -109,7 +109,7 @@ def try_google(kind: str, slowdown: float, seconds: float, interleaved: bool) ->
 def trials(options: argparse.Namespace) -> Iterator[Row]:
     for index in range(options.rounds):
         for kind in options.kinds:
-            for slowdown in SLOWDOWNS:
+            for slowdown in options.slowdowns:
                 seconds = 0.0
                 for method in METHODS if index < options.google_rounds else METHODS[:1]:
                     began = time.monotonic()
@@ -202,6 +202,7 @@ def main() -> None:
     parser.add_argument("--suites", type=int, default=1, help="of 50 instances, against themselves")
     parser.add_argument("--gains", type=int, default=3, help="comparisons of two threads with one")
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS, metavar="KIND")
+    parser.add_argument("--slowdowns", nargs="+", type=float, choices=SLOWDOWNS, default=SLOWDOWNS)
     parser.add_argument(
         "--machine", nargs="+", choices=["quiet", "loaded"], default=["quiet", "loaded"]
     )
