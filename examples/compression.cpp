@@ -1,4 +1,4 @@
-// Two real libraries against each other. Link it with -lz -lzstd.
+// Two real libraries against each other. Link it with -lz -lzstd, or `LIBRARIES z zstd` in CMake.
 #include <zlib.h>
 #include <zstd.h>
 

@@ -5,6 +5,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 find_package(benchdock 1.0 REQUIRED)
+# To link the code that you measure, add LIBRARIES and its targets or names.
 benchdock_add_plugin(my_plugin SOURCES my_plugin.cpp)
 
 enable_testing()
