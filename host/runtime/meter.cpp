@@ -90,14 +90,19 @@ Meter::Meter()
           ::dlsym(RTLD_DEFAULT, "benchdock_read_allocations"))),
       has_fine_cpu_clock_(has_fine_cpu_clock()) {}
 
-Slice Meter::read_totals() const {
+Slice Meter::read_totals(Edge edge) const {
   rusage own{};
   rusage children{};
   ::getrusage(RUSAGE_SELF, &own);
   ::getrusage(RUSAGE_CHILDREN, &children);
   settle_other_threads();
-  return {.other_cpu_ns = clock_ns(CLOCK_PROCESS_CPUTIME_ID) - clock_ns(CLOCK_THREAD_CPUTIME_ID) +
-                          timeval_ns(children.ru_utime) + timeval_ns(children.ru_stime),
+  // An interrupt between two readings must not pass for the work of another thread, which would
+  // unpin this side alone. So the total errs high at a slice's start, and low at its end.
+  auto const earlier = edge == Edge::start ? clock_ns(CLOCK_THREAD_CPUTIME_ID) : 0;
+  auto const process = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+  auto const thread = edge == Edge::start ? earlier : clock_ns(CLOCK_THREAD_CPUTIME_ID);
+  return {.other_cpu_ns =
+              process - thread + timeval_ns(children.ru_utime) + timeval_ns(children.ru_stime),
           .sleeps = static_cast<double>(own.ru_nvcsw),
           .preemptions = static_cast<double>(own.ru_nivcsw),
           .page_faults = static_cast<double>(own.ru_minflt + own.ru_majflt)};
@@ -115,7 +120,7 @@ void Meter::add_allocations(double sign) {
 void Meter::start() {
   slice_ = reported_ = {};
   was_reported_ = false;
-  before_ = read_totals();
+  before_ = read_totals(Edge::start);
   before_.cycles = read_counter(cycles_);
   before_.instructions = read_counter(instructions_);
   before_.run_queue_ns = read_run_queue_ns(schedstat_);
@@ -158,7 +163,7 @@ Slice Meter::stop() {
   slice_.run_queue_ns = read_run_queue_ns(schedstat_) - before_.run_queue_ns;
   slice_.instructions = read_counter(instructions_) - before_.instructions;
   slice_.cycles = read_counter(cycles_) - before_.cycles;
-  auto const after = read_totals();
+  auto const after = read_totals(Edge::end);
   for (auto const member :
        {&Slice::other_cpu_ns, &Slice::sleeps, &Slice::preemptions, &Slice::page_faults}) {
     slice_.*member = std::max(0.0, after.*member - before_.*member);

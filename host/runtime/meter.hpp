@@ -24,7 +24,9 @@ class Meter {
 
  private:
   /// Running totals, in the members that `stop` takes differences of.
-  Slice read_totals() const;
+  enum class Edge { start, end };
+
+  Slice read_totals(Edge edge) const;
   void add_allocations(double sign);
 
   Descriptor schedstat_;
