@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/machine.hpp"
 #include "measure/allocations.hpp"
@@ -90,12 +91,22 @@ class GroupRun {
             task};
   }
 
-  void run_round(std::vector<double> const& shares) {
-    std::vector<std::size_t> order;
-    for (std::size_t i = 0; i < shares.size(); ++i) {
-      if (shares[i] > 0) order.push_back(i);
+  /// Random, or the mirror image of an earlier round's.
+  std::vector<std::size_t> next_order() {
+    auto& order = orders_[round_ % orders_.size()];
+    if (mirrored_round(round_)) {
+      std::ranges::reverse(order);
+    } else {
+      order.resize(members_.size());
+      std::iota(order.begin(), order.end(), 0);
+      std::ranges::shuffle(order, random_);
     }
-    std::ranges::shuffle(order, random_);
+    return order;
+  }
+
+  void run_round(std::vector<double> const& shares) {
+    auto order = next_order();
+    std::erase_if(order, [&](std::size_t i) { return shares[i] == 0; });
     // The same for all, and another in each round, so that no period fits them all alike.
     auto const budget = budget_.next_round(samples_, order.size()) *
                         std::uniform_real_distribution(0.75, 1.25)(random_);
@@ -183,6 +194,7 @@ class GroupRun {
   Cpus near_;
   int node_ = -1;
   std::size_t round_ = 0;
+  std::array<std::vector<std::size_t>, 2> orders_;  // of the last two rounds
   Budget budget_{settings_};
   bool moves_pages_ = false;
   bool must_start_over_ = false;

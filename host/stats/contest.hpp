@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "stats/estimate.hpp"
+#include "stats/paired.hpp"
 
 namespace benchdock::host {
 

@@ -14,13 +14,14 @@ struct Estimate {
   std::size_t workers = 0;
 };
 
+double mean_of(std::span<double const> values);
+
+/// `value`, with the standard error of the mean of `relative`, which has a number for each worker.
+Estimate with_error(double value, std::span<double const> relative);
+
 Estimate estimate_mean(std::span<double const> means);
 
-/// The candidate's mean over the baseline's, from the rounds that both took part in. The rounds
-/// with the highest and the lowest ratios are trimmed, unless the sides differ in rare costs.
-Estimate paired_ratio(Series const& baseline, Series const& candidate);
-
-/// The same for workers that did not take turns.
+/// The candidate's mean over the baseline's, for workers that did not take turns.
 Estimate unpaired_ratio(Estimate const& baseline, Estimate const& candidate);
 
 Interval interval_of(Estimate const& estimate);
