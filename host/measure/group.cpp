@@ -117,6 +117,7 @@ class GroupRun {
       auto& seat = seats.emplace_back(Seat{member, session_for(member)});
       if (auto const traits = seat.session.start(job_for(member), variables_for(member), limits_)) {
         member.counts_allocations = traits->counts_allocations;
+        member.is_threaded = member.is_threaded || traits->is_threaded;
         member.pace.begin_worker(*traits, budget * shares[i], order.size() > 1, random_);
       }
       warm_up(seat, turn_rules(), random_);

@@ -30,6 +30,7 @@ struct Task {
 struct Traits {
   bool repeats_setup = false;
   bool counts_allocations = false;
+  bool is_threaded = false;
 };
 
 /// One turn. A count of 0 ends the measuring.

@@ -112,6 +112,7 @@ void bd_state::report_time(std::int32_t clock, double nanoseconds, std::int64_t 
 
 std::int64_t bd_state::begin_measuring() {
   try_own_impl(host::Moment::before_timing);
+  traits_.is_threaded = ending_.concurrency > 1;
   return begin_turn(pacer_.begin(traits_));
 }
 

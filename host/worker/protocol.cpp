@@ -38,6 +38,7 @@ void fields(Job& value, auto&& field) {
 void fields(Traits& value, auto&& field) {
   field("repeats_setup", value.repeats_setup);
   field("counts_allocations", value.counts_allocations);
+  field("is_threaded", value.is_threaded);
 }
 
 void fields(Ending& value, auto&& field) {
