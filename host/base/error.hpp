@@ -18,7 +18,7 @@ struct InputError : std::runtime_error {
 };
 
 /// One whose lines each start with their own place.
-struct PlacedError : InputError {
+struct DiagnosticError : InputError {
   using InputError::InputError;
 };
 

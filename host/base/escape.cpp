@@ -42,9 +42,9 @@ std::size_t character_length(std::string_view text) {
   if (length == 1 || length > 4 || length > text.size()) return 0;
   if (!std::ranges::all_of(text.substr(1, length - 1), continues_character)) return 0;
   auto const code = code_point(text.substr(0, length));
-  char32_t const least = length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000;
+  char32_t const min_code = length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000;
   bool const is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-  return code >= least && code <= 0x10FFFF && !is_surrogate ? length : 0;
+  return code >= min_code && code <= 0x10FFFF && !is_surrogate ? length : 0;
 }
 
 std::size_t printable_length(std::string_view text) {
@@ -61,8 +61,8 @@ std::string printable(std::string_view text) { return escape_except(text, ""); }
 std::string printable_lines(std::string_view text) { return escape_except(text, "\n\t"); }
 
 std::string in_quotes(std::string_view text) {
-  constexpr std::size_t longest = 200;
-  return "\"" + printable(text.substr(0, longest)) + (text.size() > longest ? "...\"" : "\"");
+  constexpr std::size_t max_length = 200;
+  return "\"" + printable(text.substr(0, max_length)) + (text.size() > max_length ? "...\"" : "\"");
 }
 
 std::string shell_word(std::string_view text) {

@@ -22,13 +22,13 @@ class DecodeError : public std::exception {
   explicit DecodeError(std::string cause) : cause_(std::move(cause)), text_(cause_) {}
 
   void prepend(std::string const& step) {
-    place_ = step + (place_.empty() || place_[0] == '[' ? "" : ".") + place_;
-    text_ = place_ + ": " + cause_;
+    path_ = step + (path_.empty() || path_[0] == '[' ? "" : ".") + path_;
+    text_ = path_ + ": " + cause_;
   }
   char const* what() const noexcept override { return text_.c_str(); }
 
  private:
-  std::string place_;
+  std::string path_;
   std::string cause_;
   std::string text_;
 };

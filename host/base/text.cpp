@@ -85,9 +85,9 @@ bool glob_matches(std::string_view glob, std::string_view text) {
   glob.remove_prefix(star + 1);
   // Taking each middle piece at its first place leaves the most room for the rest.
   while ((star = glob.find('*')) != std::string_view::npos) {
-    auto const place = text.find(glob.substr(0, star));
-    if (place == std::string_view::npos) return false;
-    text.remove_prefix(place + star);
+    auto const position = text.find(glob.substr(0, star));
+    if (position == std::string_view::npos) return false;
+    text.remove_prefix(position + star);
     glob.remove_prefix(star + 1);
   }
   return text.ends_with(glob);
@@ -99,20 +99,20 @@ bool glob_could_extend(std::string_view glob, std::string_view prefix) {
 }
 
 std::string suggest(std::string_view given, std::vector<std::string> const& names) {
-  constexpr std::size_t longest_compared = 200;
-  constexpr std::size_t most_listed = 16;
-  auto const wanted = lower(given.substr(0, longest_compared));
+  constexpr std::size_t max_compared_length = 200;
+  constexpr std::size_t max_listed = 16;
+  auto const wanted = lower(given.substr(0, max_compared_length));
   std::string const* nearest = nullptr;
-  auto least = std::max<std::size_t>(2, wanted.size() / 3) + 1;
+  auto min_distance = std::max<std::size_t>(2, wanted.size() / 3) + 1;
   for (auto const& name : names) {
-    auto const distance = edit_distance(wanted, lower(name.substr(0, longest_compared)));
-    if (distance < least && distance < name.size()) {
-      least = distance;
+    auto const distance = edit_distance(wanted, lower(name.substr(0, max_compared_length)));
+    if (distance < min_distance && distance < name.size()) {
+      min_distance = distance;
       nearest = &name;
     }
   }
   if (nearest != nullptr) return "; did you mean \"" + *nearest + "\"?";
-  if (names.empty() || names.size() > most_listed) return {};
+  if (names.empty() || names.size() > max_listed) return {};
   return "; the choices are " + join(names, ", ");
 }
 

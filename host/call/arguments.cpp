@@ -15,7 +15,7 @@ Scalar guess_scalar(Node const& node, bool may_be_text) {
   try {
     bool const is_real = !word.starts_with("0x") && word.find_first_of(".en") != std::string::npos;
     return is_real ? Scalar(read_real(node)) : Scalar(read_integer(node));
-  } catch (Problem const&) {
+  } catch (Diagnostic const&) {
     if (word == "nan" || word == ".nan") return std::numeric_limits<double>::quiet_NaN();
     if (may_be_text) return node.text;
     throw;
@@ -45,13 +45,13 @@ HeldValue read_argument(std::string const& text, Slot const& slot, Path const& f
       throw InputError(slot.name + ": the value is missing");
     bool const is_yaml = text.find_first_of("\"'") == 0 ||
                          (trim(text).starts_with('[') && (slot.is_list || slot.kind != BD_TEXT));
-    Problems problems;
+    Diagnostics diagnostics;
     auto const node =
-        is_yaml ? parse_yaml(text, slot.name, folder, problems) : flag_value(slot.name, text);
-    problems.raise_if_any();
+        is_yaml ? parse_yaml(text, slot.name, folder, diagnostics) : flag_value(slot.name, text);
+    diagnostics.raise_if_any();
     return read_node(*node, slot.kind, folder);
-  } catch (Problem const& problem) {
-    throw InputError(describe(problem));
+  } catch (Diagnostic const& diagnostic) {
+    throw InputError(describe(diagnostic));
   }
 }
 

@@ -27,9 +27,9 @@ struct NpyHeader {
 /// The rest of the dict after that key and its colon.
 std::string_view after_key(std::string_view dict, std::string const& key) {
   for (auto const& quoted : {"'" + key + "'", '"' + key + '"'}) {
-    auto const place = dict.find(quoted);
+    auto const position = dict.find(quoted);
     auto const rest =
-        place == std::string_view::npos ? "" : trim(dict.substr(place + quoted.size()));
+        position == std::string_view::npos ? "" : trim(dict.substr(position + quoted.size()));
     if (rest.starts_with(':')) return trim(rest.substr(1));
   }
   throw InputError("its header is damaged: it has no " + key);
@@ -98,10 +98,10 @@ NpyHeader take_header(std::string_view& bytes) {
 void copy_from_fortran(std::string_view from, char* to, Shape shape, std::size_t width) {
   std::vector<std::int64_t> index(shape.size());
   for (; !from.empty(); from.remove_prefix(width)) {
-    std::size_t place = 0;
+    std::size_t position = 0;
     for (std::size_t axis = 0; axis < shape.size(); ++axis)
-      place = place * shape[axis] + index[axis];
-    from.copy(to + place * width, width);
+      position = position * shape[axis] + index[axis];
+    from.copy(to + position * width, width);
     for (std::size_t axis = 0; axis < shape.size() && ++index[axis] == shape[axis]; ++axis)
       index[axis] = 0;
   }

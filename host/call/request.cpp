@@ -89,11 +89,11 @@ std::string deliver(bd_call& call, CallRequest const& request) {
 
 }  // namespace
 
-CallReply perform_call(CallRequest const& request, Pacer& pacer) {
+CallReply perform_call(CallRequest const& request, SupervisorChannel& channel) {
   try {
     call_defaults() = {request.threads, request.device};
     bd_call call(request.op, request.impl.empty() ? nullptr : request.impl.c_str());
-    pacer.enter(Phase::setting_up);
+    channel.enter(Phase::setting_up);
     std::vector<HeldValue> arguments;
     for (auto const& [name, text] : request.arguments) {
       arguments.push_back(

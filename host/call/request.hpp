@@ -21,7 +21,7 @@ struct CallReply {
   std::string text;  // for standard output, or the error
 };
 
-CallReply perform_call(CallRequest const& request, Pacer& pacer);
+CallReply perform_call(CallRequest const& request, SupervisorChannel& channel);
 
 void fields(CallRequest& value, auto&& field) {
   field("op", value.op);

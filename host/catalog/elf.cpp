@@ -111,10 +111,10 @@ std::vector<T> ElfFile::read_array(std::uint64_t offset, std::uint64_t count) co
 }
 
 std::optional<std::string> ElfFile::note(std::string_view owner, std::uint32_t type) const {
-  constexpr std::uint64_t most_bytes = 1U << 20U;
+  constexpr std::uint64_t max_bytes = 1U << 20U;
   for (auto const& segment : segments_) {
     if (segment.p_type != PT_NOTE) continue;
-    auto const bytes = read(segment.p_offset, std::min(segment.p_filesz, most_bytes));
+    auto const bytes = read(segment.p_offset, std::min(segment.p_filesz, max_bytes));
     if (auto found = find_note(bytes, segment.p_align, owner, type)) return found;
   }
   return std::nullopt;

@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
-#include "cli/workbench.hpp"
+#include "cli/sides.hpp"
 #include "manifest/quantity.hpp"
 #include "worker/signals.hpp"
 
@@ -70,24 +70,24 @@ Named<std::string> read_call_files(OpInfo const& op, std::vector<std::string> co
 int call_command(Invocation const& invocation) {
   require_words(invocation, 1, std::string::npos,
                 "an op, such as truncated_normal.sample; `benchdock list ops` shows them");
-  Problems problems;
-  auto const settings = general_settings(read_selection(invocation, {}, problems));
+  Diagnostics diagnostics;
+  auto const settings = general_settings(read_selection(invocation, {}, diagnostics));
   CallRequest request{.op = invocation.words[0],
                       .impl = invocation.value("impl").value_or(""),
                       .threads = task_for({}, settings).threads,
                       .device = static_cast<int>(settings.device),
                       .folder = resolve_path("")};
   if (auto const take = invocation.value("take")) {
-    problems.attempt([&] {
+    diagnostics.attempt([&] {
       request.take =
           read_integer(*flag_value("--take", *take), 0, std::numeric_limits<std::int64_t>::max());
     });
   }
-  problems.raise_if_any();
+  diagnostics.raise_if_any();
 
-  Workbench workbench(invocation, settings);
-  auto& catalog = workbench.catalog();
-  for (auto const& name : workbench.build().given) catalog.load(name);
+  Sides sides(invocation, settings);
+  auto& catalog = sides.catalog();
+  for (auto const& name : sides.build().given) catalog.load(name);
   auto const& op = catalog.op(request.op);
   auto const impls = catalog.implementations(op.name);
   if (!request.impl.empty() && find_by_name(impls, request.impl) == nullptr) {
@@ -100,7 +100,7 @@ int call_command(Invocation const& invocation) {
   catch_signals();
   auto limits = limits_for(settings);
   if (!invocation.has("timeout")) limits.other = Seconds::max();
-  auto const side = workbench.side();
+  auto const side = sides.side();
   auto const reply = Worker(environment_for(side, settings))
                          .run({.sources = side.sources, .call = request}, limits)
                          .reply.value();

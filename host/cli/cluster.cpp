@@ -11,11 +11,11 @@ namespace {
 std::string slurm_flag(SlurmKey const& key) { return "slurm-" + std::string(key.name); }
 
 std::vector<std::string> sbatch_options(Invocation const& invocation, SlurmOptions options,
-                                        Problems& problems) {
+                                        Diagnostics& diagnostics) {
   for (auto const& key : slurm_keys()) {
     for (auto const& text : invocation.values(slurm_flag(key))) {
       if (!invocation.has("slurm")) throw InputError("--" + slurm_flag(key) + " needs --slurm N");
-      problems.attempt([&] { key.read(flag_value("--" + slurm_flag(key), text), options); });
+      diagnostics.attempt([&] { key.read(flag_value("--" + slurm_flag(key), text), options); });
     }
   }
   if (options.exclusive.value_or(true)) options.words.insert(options.words.begin(), "--exclusive");
@@ -37,23 +37,25 @@ FlagGroup cluster_flags() {
   return group;
 }
 
-Spread read_spread(Invocation const& invocation, Manifest const& manifest, Problems& problems) {
-  Spread spread{.sbatch = sbatch_options(invocation, manifest.slurm, problems)};
+ShardingOptions read_sharding(Invocation const& invocation, Manifest const& manifest,
+                              Diagnostics& diagnostics) {
+  ShardingOptions sharding{.sbatch = sbatch_options(invocation, manifest.slurm, diagnostics)};
   if (invocation.has("shard") && invocation.has("slurm")) {
     throw InputError("--slurm makes its own shards; give it or --shard, not both");
   }
-  if (auto const text = invocation.value("shard")) spread.shard = parse_shard(*text);
+  if (auto const text = invocation.value("shard")) sharding.shard = parse_shard(*text);
   if (auto const text = invocation.value("slurm")) {
-    problems.attempt(
-        [&] { spread.slurm_shards = read_integer(*flag_value("--slurm", *text), 1, most_shards); });
+    diagnostics.attempt([&] {
+      sharding.slurm_shards = read_integer(*flag_value("--slurm", *text), 1, max_shards);
+    });
   }
   if (auto const file = invocation.value("balance")) {
-    if (!spread.shard && !invocation.has("slurm")) {
+    if (!sharding.shard && !invocation.has("slurm")) {
       throw InputError("--balance needs --shard or --slurm");
     }
-    spread.balance = read_saved(resolve_path(*file));
+    sharding.balance = read_saved(resolve_path(*file));
   }
-  return spread;
+  return sharding;
 }
 
 }  // namespace benchdock::host

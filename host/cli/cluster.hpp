@@ -1,14 +1,14 @@
 // The flags that spread a run over machines.
 #pragma once
 
-#include "cli/workbench.hpp"
+#include "cli/sides.hpp"
 #include "results/results.hpp"
 
 namespace benchdock::host {
 
 FlagGroup cluster_flags();
 
-struct Spread {
+struct ShardingOptions {
   std::optional<Shard> shard;
   std::optional<std::int64_t> slurm_shards;
   Results balance;                  // empty without --balance
@@ -16,10 +16,11 @@ struct Spread {
 };
 
 /// Throws InputError for flags that do not go together. A bad value goes to `problems`.
-Spread read_spread(Invocation const& invocation, Manifest const& manifest, Problems& problems);
+ShardingOptions read_sharding(Invocation const& invocation, Manifest const& manifest,
+                              Diagnostics& diagnostics);
 
 /// What `execute` is to a local run.
-int execute_on_slurm(Plan const& plan, Workbench& workbench, Invocation const& invocation,
-                     Spread const& spread, Results results);
+int execute_on_slurm(Plan const& plan, Sides& sides, Invocation const& invocation,
+                     ShardingOptions const& sharding, Results results);
 
 }  // namespace benchdock::host

@@ -24,10 +24,10 @@ std::string wrapped(std::string_view text, std::size_t indent) {
 }
 
 std::string two_columns(Named<std::string> const& rows) {
-  constexpr std::size_t widest_name = 40;
+  constexpr std::size_t max_name_width = 40;
   std::size_t indent = 0;
   for (auto const& [name, text] : rows) {
-    if (text_width(name) <= widest_name) indent = std::max(indent, text_width(name) + 4);
+    if (text_width(name) <= max_name_width) indent = std::max(indent, text_width(name) + 4);
   }
   std::string table;
   for (auto const& [name, text] : rows) {

@@ -48,9 +48,9 @@ int compare_files(Invocation const& invocation, std::vector<BuildPath> const& bu
       throw InputError(std::string("--") + flag + " does not apply to saved results");
   }
   auto const format = read_format(invocation);
-  Problems problems;
-  auto const selection = read_selection(invocation, invocation.values("manifest"), problems);
-  problems.raise_if_any();
+  Diagnostics diagnostics;
+  auto const selection = read_selection(invocation, invocation.values("manifest"), diagnostics);
+  diagnostics.raise_if_any();
   std::vector<Results> runs;
   std::vector<std::string> labels;
   for (auto const& build : builds) {
@@ -72,7 +72,7 @@ int compare_command(Invocation const& invocation) {
   if (invocation.has("in-process"))
     throw InputError("--in-process gives no verdicts, so it cannot compare; use it with run");
   auto const builds = read_builds(invocation.words);
-  for (auto const& build : builds) require_out_spares(invocation, build.path);
+  for (auto const& build : builds) require_out_is_not_input(invocation, build.path);
   auto const files = std::ranges::count_if(builds, is_results_file);
   if (files == std::ssize(builds)) return compare_files(invocation, builds);
   if (files > 0) {

@@ -7,7 +7,7 @@
 #include "cli/columns.hpp"
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
-#include "cli/workbench.hpp"
+#include "cli/sides.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -87,14 +87,14 @@ std::string describe_plugin(PluginInfo const& plugin) {
 
 int describe_command(Invocation const& invocation) {
   require_words(invocation, 1, 1, "one name: a plugin, plugin.op or plugin/case");
-  Problems problems;
-  Workbench workbench(invocation, general_settings(read_selection(invocation, {}, problems)));
-  problems.raise_if_any();
-  auto& catalog = workbench.catalog();
+  Diagnostics diagnostics;
+  Sides sides(invocation, general_settings(read_selection(invocation, {}, diagnostics)));
+  diagnostics.raise_if_any();
+  auto& catalog = sides.catalog();
   auto name = invocation.words[0];
   if (std::error_code error; name.ends_with(".so") && exists(resolve_path(name), error))
     name = catalog.add(name, {});
-  for (auto const& given : workbench.build().given) catalog.load(given);
+  for (auto const& given : sides.build().given) catalog.load(given);
 
   auto const& plugin = catalog.load(plugin_of(name));
   if (name == plugin.name) {

@@ -35,8 +35,8 @@ void require_allowed_cpus(Plan const& plan) {
 
 class Execution {
  public:
-  Execution(Plan const& plan, Workbench& workbench, Results& results, bool in_process)
-      : plan_(plan), workbench_(workbench), results_(results), in_process_(in_process) {}
+  Execution(Plan const& plan, Sides& sides, Results& results, bool in_process)
+      : plan_(plan), sides_(sides), results_(results), in_process_(in_process) {}
 
   void run(std::optional<Recorder>& recorder) {
     std::set<std::int64_t> finished;
@@ -56,7 +56,7 @@ class Execution {
       progress.finish(group, std::span(results_.results).last(group.members.size()));
     }
     results_.complete = true;
-    launcher_.retire_spares();
+    launcher_.retire_idle_workers();
   }
 
  private:
@@ -79,9 +79,9 @@ class Execution {
       if (is_failure(result.status)) {
         result.repeat = repeat_command(instance, *group.settings, launcher_.side(instance));
       }
-      for (auto const& [name, fact] : samples[i].ending.facts)
+      for (auto const& [name, fact] : samples[i].worker_result.facts)
         set_named(results_.context.facts, name, fact);
-      for (auto const& name : samples[i].ending.plugins) note_loaded(name, instance.side);
+      for (auto const& name : samples[i].worker_result.plugins) note_loaded(name, instance.side);
     }
   }
 
@@ -89,18 +89,18 @@ class Execution {
   void note_loaded(std::string const& name, std::size_t side) {
     if (!noted_.emplace(side, name).second) return;
     try {
-      workbench_.catalog(side).load(name);
-      results_.context.plugins = workbench_.plugin_records();
+      sides_.catalog(side).load(name);
+      results_.context.plugins = sides_.plugin_records();
     } catch (InputError const& error) {
       print_warning(error.what());
     }
   }
 
   Plan const& plan_;
-  Workbench& workbench_;
+  Sides& sides_;
   Results& results_;
   bool in_process_;
-  Launcher launcher_ = workbench_.launcher();
+  Launcher launcher_ = sides_.launcher();
   std::set<std::pair<std::size_t, std::string>> noted_;
 };
 
@@ -120,21 +120,21 @@ int exit_code_after(Step const& step) {
 
 }  // namespace
 
-Results begin_results(Plan const& plan, Workbench const& workbench, Invocation const& invocation,
+Results begin_results(Plan const& plan, Sides const& sides, Invocation const& invocation,
                       Mode mode) {
   Results results{.mode = mode,
                   .plan = plan.digest,
                   .groups = plan.positions,
                   .context = describe_machine(invocation.value("label")),
-                  .warnings = workbench.warnings()};
-  for (std::size_t i = 0; mode == Mode::compare && i < workbench.side_count(); ++i) {
-    results.sides.push_back(workbench.side(i).label);
+                  .warnings = sides.warnings()};
+  for (std::size_t i = 0; mode == Mode::compare && i < sides.side_count(); ++i) {
+    results.sides.push_back(sides.side(i).label);
   }
-  results.context.plugins = workbench.plugin_records();
+  results.context.plugins = sides.plugin_records();
   return results;
 }
 
-int execute(Plan const& plan, Workbench& workbench, Invocation const& invocation, Results results) {
+int execute(Plan const& plan, Sides& sides, Invocation const& invocation, Results results) {
   require_allowed_cpus(plan);
   bool const in_process = invocation.has("in-process");
   // In-process there is no worker to stop, and a debugger wants the signals as they are.
@@ -142,7 +142,7 @@ int execute(Plan const& plan, Workbench& workbench, Invocation const& invocation
   std::optional<Recorder> recorder;
   if (auto const out = invocation.value("out")) recorder.emplace(resolve_path(*out));
   if (auto earlier = invocation.has("resume") ? recorder->earlier() : std::nullopt) {
-    resume_from(std::move(*earlier), workbench, results);
+    resume_from(std::move(*earlier), sides, results);
     print_to_stderr("resuming after " + count_of(results.results.size(), "finished instance") +
                     "\n");
   }
@@ -151,7 +151,7 @@ int execute(Plan const& plan, Workbench& workbench, Invocation const& invocation
   std::ranges::for_each(results.warnings, print_warning);
 
   auto const stopped =
-      exit_code_after([&] { Execution(plan, workbench, results, in_process).run(recorder); });
+      exit_code_after([&] { Execution(plan, sides, results, in_process).run(recorder); });
   return conclude_run(results, recorder, invocation, stopped);
 }
 

@@ -1,17 +1,17 @@
 // Carries out a plan, group by group, and keeps its results safe.
 #pragma once
 
-#include "cli/workbench.hpp"
+#include "cli/sides.hpp"
 #include "results/recorder.hpp"
 
 namespace benchdock::host {
 
 /// Results with the plan's and the machine's description, and nothing measured yet.
-Results begin_results(Plan const& plan, Workbench const& workbench, Invocation const& invocation,
+Results begin_results(Plan const& plan, Sides const& sides, Invocation const& invocation,
                       Mode mode);
 
 /// Honours --out, --resume, --in-process and --format. Returns the exit code.
-int execute(Plan const& plan, Workbench& workbench, Invocation const& invocation, Results results);
+int execute(Plan const& plan, Sides& sides, Invocation const& invocation, Results results);
 
 /// Saves and prints the results, and returns the exit code. `stopped` is that of whatever cut the
 /// run short, or 0.

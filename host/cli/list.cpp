@@ -6,7 +6,7 @@
 #include "cli/columns.hpp"
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
-#include "cli/workbench.hpp"
+#include "cli/sides.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -76,19 +76,19 @@ Listing list_ops(Selection const& selection, Catalog const& catalog) {
   return listing;
 }
 
-Listing list_cases(Selection const& selection, Workbench& workbench, bool as_json) {
-  auto& catalog = workbench.catalog();
+Listing list_cases(Selection const& selection, Sides& sides, bool as_json) {
+  auto& catalog = sides.catalog();
   bool const needs_instances =
       !selection.sets.empty() || !selection.filters.empty() || !selection.excludes.empty();
   std::set<std::string> planned;
   if (needs_instances) {
     auto whole = selection;
-    if (whole.filters.empty() && workbench.build().given.empty()) whole.filters = {"*"};
-    Problems problems;
-    for (auto const& group : workbench.plan(whole, problems).groups)
+    if (whole.filters.empty() && sides.build().given.empty()) whole.filters = {"*"};
+    Diagnostics diagnostics;
+    for (auto const& group : sides.plan(whole, diagnostics).groups)
       planned.insert(group.members[0].case_name);
   }
-  auto const& given = workbench.build().given;
+  auto const& given = sides.build().given;
   auto const is_given = [&](std::string const& name) {
     return given.empty() || std::ranges::count(given, name) > 0;
   };
@@ -119,19 +119,19 @@ int list_command(Invocation const& invocation) {
   auto const format = read_format(invocation);
   if (format != Format::table && format != Format::json)
     throw InputError("--format: list has table and json");
-  Problems problems;
-  auto const selection = read_selection(invocation, {}, problems);
-  problems.raise_if_any();
+  Diagnostics diagnostics;
+  auto const selection = read_selection(invocation, {}, diagnostics);
+  diagnostics.raise_if_any();
 
-  Workbench workbench(invocation, general_settings(selection));
-  auto const names = listed_plugins(selection, workbench.build());
+  Sides sides(invocation, general_settings(selection));
+  auto const names = listed_plugins(selection, sides.build());
   Json json = Json::object();
   std::vector<std::string> sections;
-  if (wanted.back() != "plugins") load_listed(names, selection, workbench.build());
+  if (wanted.back() != "plugins") load_listed(names, selection, sides.build());
   for (auto const& kind : wanted) {
-    auto listing = kind == "plugins" ? list_plugins(names, workbench.catalog())
-                   : kind == "ops"   ? list_ops(selection, workbench.catalog())
-                                     : list_cases(selection, workbench, format == Format::json);
+    auto listing = kind == "plugins" ? list_plugins(names, sides.catalog())
+                   : kind == "ops"   ? list_ops(selection, sides.catalog())
+                                     : list_cases(selection, sides, format == Format::json);
     json[kind] = std::move(listing.json);
     if (!listing.rows.empty() || wanted.size() == 1)
       sections.push_back(kind + ":\n" + two_columns(listing.rows));

@@ -16,7 +16,7 @@ int merge_command(Invocation const& invocation) {
   if (!out) throw InputError("merge needs --out FILE");
   std::vector<Part> parts;
   for (auto const& word : invocation.words) {
-    require_out_spares(invocation, resolve_path(word));
+    require_out_is_not_input(invocation, resolve_path(word));
     auto const& results = parts.emplace_back(Part{word, read_saved(resolve_path(word))}).results;
     if (results.plan.empty() || !is_valid(results.shard.value_or(Shard{}))) {
       throw InputError(word + " is not a shard of a plan; merge takes the results of --shard");
@@ -25,9 +25,9 @@ int merge_command(Invocation const& invocation) {
   Recorder recorder(resolve_path(*out));
   auto const merged = merge_shards(std::move(parts));
   recorder.finish(merged.results);
-  for (auto const& problem : merged.problems) print_to_stderr("benchdock: " + problem + "\n");
+  for (auto const& error : merged.errors) print_to_stderr("benchdock: " + error + "\n");
   print_to_stderr(closing_line(merged.results) + "\n");
-  return merged.problems.empty() ? exit_ok : exit_failed;
+  return merged.errors.empty() ? exit_ok : exit_failed;
 }
 
 }  // namespace benchdock::host

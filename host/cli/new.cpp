@@ -13,12 +13,12 @@ namespace benchdock::host {
 namespace {
 
 void require_project_name(std::string const& name) {
-  constexpr std::size_t longest = 63;
+  constexpr std::size_t max_length = 63;
   constexpr std::array reserved{"all",     "clean",   "depend",     "edit_cache", "help",
                                 "install", "package", "preinstall", "test",       "rebuild_cache"};
-  if (!is_plain_name(name) || name.size() > longest || name[0] == '-') {
+  if (!is_plain_name(name) || name.size() > max_length || name[0] == '-') {
     throw InputError(fmt::format("the name {} is ill-formed; use up to {} letters, digits, _ and -",
-                                 in_quotes(name), longest));
+                                 in_quotes(name), max_length));
   }
   if (std::ranges::count(reserved, name) > 0) {
     throw InputError("CMake keeps the name " + in_quotes(name) + " for itself; choose another");

@@ -34,41 +34,41 @@ Field read_set(std::string const& text) {
   auto const name = std::string(trim(text.substr(0, equals)));
   auto const key = flag_value("--set " + printable(name), name);
   if (equals == std::string::npos || name.empty())
-    throw Problem(key->place, "expected NAME=VALUE, or NAME=V1,V2");
+    throw Diagnostic(key->location, "expected NAME=VALUE, or NAME=V1,V2");
   auto const values = text.substr(equals + 1);
-  if (!trim(values).starts_with('{')) return {key, flag_list(key->place.source->name, values)};
-  Problems problems;
-  auto range = parse_yaml(values, key->place.source->name, {}, problems);
-  problems.raise_if_any();
+  if (!trim(values).starts_with('{')) return {key, flag_list(key->location.source->name, values)};
+  Diagnostics diagnostics;
+  auto range = parse_yaml(values, key->location.source->name, {}, diagnostics);
+  diagnostics.raise_if_any();
   return {key, range};
 }
 
 }  // namespace
 
 Selection read_selection(Invocation const& invocation, std::vector<std::string> const& manifests,
-                         Problems& problems) {
+                         Diagnostics& diagnostics) {
   Selection selection{.filters = invocation.values("filter"),
                       .excludes = invocation.values("exclude")};
   for (auto const& word : manifests) {
     auto const path = find_manifest(word);
-    require_out_spares(invocation, path);
-    append(selection.manifest, read_manifest(path, problems));
+    require_out_is_not_input(invocation, path);
+    append(selection.manifest, read_manifest(path, diagnostics));
   }
   for (auto const& text : invocation.values("set")) {
-    problems.attempt([&] {
+    diagnostics.attempt([&] {
       auto const set = read_set(text);
       if (std::ranges::any_of(selection.sets, [&](Field const& other) {
             return other.key->text == set.key->text;
           })) {
-        throw Problem(set.key->place,
-                      "it is given twice; write its values as " + set.key->text + "=V1,V2");
+        throw Diagnostic(set.key->location,
+                         "it is given twice; write its values as " + set.key->text + "=V1,V2");
       }
       selection.sets.push_back(set);
     });
   }
   for (auto const& setting : all_settings()) {
     for (auto const& text : invocation.values(flag_of(setting.name))) {
-      problems.attempt([&] {
+      diagnostics.attempt([&] {
         add_override(selection.flags, setting, flag_value("--" + flag_of(setting.name), text));
       });
     }
@@ -89,16 +89,16 @@ Format read_format(Invocation const& invocation) {
                    suggest(name, {all.begin(), all.end()}));
 }
 
-void require_words(Invocation const& invocation, std::size_t least, std::size_t most,
+void require_words(Invocation const& invocation, std::size_t min_count, std::size_t max_count,
                    std::string const& expected) {
-  if (invocation.words.size() < least) throw InputError("expected " + expected);
-  if (invocation.words.size() > most) {
+  if (invocation.words.size() < min_count) throw InputError("expected " + expected);
+  if (invocation.words.size() > max_count) {
     throw InputError("expected " + expected + ", and then found " +
-                     in_quotes(invocation.words[most]));
+                     in_quotes(invocation.words[max_count]));
   }
 }
 
-void require_out_spares(Invocation const& invocation, Path const& input) {
+void require_out_is_not_input(Invocation const& invocation, Path const& input) {
   auto const out = invocation.value("out");
   if (std::error_code error; out && equivalent(input, resolve_path(*out), error)) {
     throw InputError("--out would replace " + *out +

@@ -44,7 +44,7 @@ int run_program(std::vector<std::string> const& arguments) {
     return dispatch(arguments);
   } catch (Interrupted const& interrupted) {
     return exit_signal_base + interrupted.signal;
-  } catch (PlacedError const& error) {
+  } catch (DiagnosticError const& error) {
     print_to_stderr(error.what() + std::string("\n"));
     return exit_bad_input;
   } catch (std::exception const& error) {

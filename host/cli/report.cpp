@@ -11,7 +11,7 @@ int report_command(Invocation const& invocation) {
   auto const out = invocation.value("out");
   std::vector<Results> runs;
   for (auto const& word : invocation.words) {
-    require_out_spares(invocation, resolve_path(word));
+    require_out_is_not_input(invocation, resolve_path(word));
     runs.push_back(read_saved(resolve_path(word)));
   }
   if (out) {

@@ -1,16 +1,16 @@
 // Carries on from the results that an earlier run has left.
 #pragma once
 
-#include "cli/workbench.hpp"
+#include "cli/sides.hpp"
 #include "results/results.hpp"
 
 namespace benchdock::host {
 
 /// Throws InputError unless the earlier results are of this very plan and these very builds.
-void require_resumable(Results const& earlier, Workbench& workbench, Results const& results);
+void require_resumable(Results const& earlier, Sides& sides, Results const& results);
 
 /// Checks them, and moves them into `results`, which has nothing measured yet. If they were merged
 /// from shards, this machine becomes the last of their machines.
-void resume_from(Results earlier, Workbench& workbench, Results& results);
+void resume_from(Results earlier, Sides& sides, Results& results);
 
 }  // namespace benchdock::host

@@ -34,22 +34,22 @@ int plan_and_execute(Invocation const& invocation, Mode mode,
     throw InputError("--resume needs --out, the file to carry on");
   if (invocation.has("in-process")) keep_stdout_for_results();
 
-  Problems problems;
-  auto const selection = read_selection(invocation, manifests, problems);
-  auto const spread = read_spread(invocation, selection.manifest, problems);
-  Workbench workbench(invocation, general_settings(selection), builds);
-  auto plan = workbench.plan(selection, problems);
-  if (spread.shard) plan = take_shard(std::move(plan), *spread.shard, spread.balance);
+  Diagnostics diagnostics;
+  auto const selection = read_selection(invocation, manifests, diagnostics);
+  auto const sharding = read_sharding(invocation, selection.manifest, diagnostics);
+  Sides sides(invocation, general_settings(selection), builds);
+  auto plan = sides.plan(selection, diagnostics);
+  if (sharding.shard) plan = take_shard(std::move(plan), *sharding.shard, sharding.balance);
   if (invocation.has("dry-run")) {
-    std::ranges::for_each(workbench.warnings(), print_warning);
+    std::ranges::for_each(sides.warnings(), print_warning);
     print_ids(plan);
     return exit_ok;
   }
-  auto results = begin_results(plan, workbench, invocation, mode);
-  results.shard = spread.shard;
-  if (spread.slurm_shards)
-    return execute_on_slurm(plan, workbench, invocation, spread, std::move(results));
-  return execute(plan, workbench, invocation, std::move(results));
+  auto results = begin_results(plan, sides, invocation, mode);
+  results.shard = sharding.shard;
+  if (sharding.slurm_shards)
+    return execute_on_slurm(plan, sides, invocation, sharding, std::move(results));
+  return execute(plan, sides, invocation, std::move(results));
 }
 
 int run_command(Invocation const& invocation) {

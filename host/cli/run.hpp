@@ -1,7 +1,7 @@
 // What run, check and the comparison of builds share.
 #pragma once
 
-#include "cli/workbench.hpp"
+#include "cli/sides.hpp"
 #include "results/results.hpp"
 
 namespace benchdock::host {

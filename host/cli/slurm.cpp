@@ -36,24 +36,23 @@ std::vector<std::string> task_command(Invocation const& invocation, Mode mode,
 }
 
 /// Throws InputError unless what the tasks have saved is of this plan, build and count of shards.
-void require_own_parts(SlurmRun const& run, Workbench& workbench, Results expected,
-                       std::int64_t shards) {
+void require_own_parts(SlurmRun const& run, Sides& sides, Results expected, std::int64_t shards) {
   for (auto& part : run.saved_parts()) {
     expected.shard = Shard{part.results.shard.value_or(Shard{}).index, shards};
-    require_resumable(part.results, workbench, expected);
+    require_resumable(part.results, sides, expected);
   }
 }
 
-void start_afresh(SlurmRun const& run, Spread const& spread) {
+void start_afresh(SlurmRun const& run, ShardingOptions const& sharding) {
   if (auto const job = run.live_job()) {
     throw InputError("job " + *job + " is still working in " + run.folder().string() +
                      "; add --resume to rejoin it, or cancel it with scancel");
   }
   run.clear();
-  if (spread.balance.results.empty()) return;
+  if (sharding.balance.results.empty()) return;
   // A copy, so that a task that starts late or again makes the same cut as the others.
   create_directories(run.folder());
-  replace_file(run.folder() / "balance.json", write_results(spread.balance));
+  replace_file(run.folder() / "balance.json", write_results(sharding.balance));
 }
 
 /// Replaces `results`, which has nothing measured yet, with what the tasks have saved.
@@ -70,36 +69,36 @@ void collect(SlurmRun const& run, Results& results) {
 
 }  // namespace
 
-int execute_on_slurm(Plan const& plan, Workbench& workbench, Invocation const& invocation,
-                     Spread const& spread, Results results) {
+int execute_on_slurm(Plan const& plan, Sides& sides, Invocation const& invocation,
+                     ShardingOptions const& sharding, Results results) {
   catch_signals();
   std::optional<Recorder> recorder;
   if (auto const out = invocation.value("out")) recorder.emplace(resolve_path(*out));
-  auto const shards = std::min<std::int64_t>(*spread.slurm_shards, plan.positions);
+  auto const shards = std::min<std::int64_t>(*sharding.slurm_shards, plan.positions);
   std::size_t instances = 0;
   for (auto const& group : plan.groups) instances += group.members.size();
   SlurmRun run(task_folder(invocation), shards, instances);
 
   bool const resumes = invocation.has("resume") && exists(run.folder());
   if (resumes) {
-    require_own_parts(run, workbench, results, shards);
+    require_own_parts(run, sides, results, shards);
   } else if (auto earlier = invocation.has("resume") ? recorder->earlier() : std::nullopt;
              earlier && !earlier->results.empty()) {
-    require_resumable(*earlier, workbench, results);
+    require_resumable(*earlier, sides, results);
     if (!earlier->complete) {
       throw InputError("cannot resume on Slurm without the shards in " + run.folder().string() +
                        "; drop --slurm to carry on here, or --resume to start again");
     }
     return conclude_run(*earlier, recorder, invocation, exit_ok);
   } else {
-    start_afresh(run, spread);
+    start_afresh(run, sharding);
   }
 
   int stopped = exit_ok;
   try {
     if (auto const job = resumes ? run.live_job() : std::nullopt) run.follow(*job);
     auto const command = task_command(invocation, results.mode, run.folder() / "balance.json");
-    if (auto const job = run.submit(spread.sbatch, command)) run.follow(*job);
+    if (auto const job = run.submit(sharding.sbatch, command)) run.follow(*job);
     for (auto const& failure : run.failures()) print_to_stderr(failure + "\n");
   } catch (Interrupted const& interrupted) {
     stopped = exit_signal_base + interrupted.signal;

@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
-#include "cli/workbench.hpp"
+#include "cli/sides.hpp"
 #include "measure/group.hpp"
 #include "plan/id.hpp"
 
@@ -59,10 +59,10 @@ Instance first_instance(CaseInfo const& info, std::vector<ImplInfo> const& impls
   return instance;
 }
 
-void try_cases(PluginInfo const& plugin, Workbench& workbench, Settings const& settings,
+void try_cases(PluginInfo const& plugin, Sides& sides, Settings const& settings,
                Findings& findings) {
-  auto const& catalog = workbench.catalog();
-  auto launcher = workbench.launcher();
+  auto const& catalog = sides.catalog();
+  auto launcher = sides.launcher();
   auto const shared = std::make_shared<Settings const>(settings);
   for (auto const* const owner : catalog.loaded()) {
     for (auto const& info : owner->cases) {
@@ -71,11 +71,11 @@ void try_cases(PluginInfo const& plugin, Workbench& workbench, Settings const& s
       Group const group{.members = {first_instance(catalog.complete(info),
                                                    catalog.implementations(info.op), plugin.name)},
                         .settings = shared};
-      auto const ending = check_group(group, launcher)[0].ending;
-      if (ending.status == Status::ok) continue;
-      (is_failure(ending.status) ? findings.errors : findings.warnings)
-          .push_back(fmt::format("{}: {}: {}", group.members[0].id, name_of(ending.status),
-                                 ending.message));
+      auto const worker_result = check_group(group, launcher)[0].worker_result;
+      if (worker_result.status == Status::ok) continue;
+      (is_failure(worker_result.status) ? findings.errors : findings.warnings)
+          .push_back(fmt::format("{}: {}: {}", group.members[0].id, name_of(worker_result.status),
+                                 worker_result.message));
     }
   }
 }
@@ -87,28 +87,28 @@ int validate_command(Invocation const& invocation) {
   auto const path = resolve_path(invocation.words[0]);
   if (std::error_code error; !exists(path, error))
     throw InputError("there is no file " + in_quotes(invocation.words[0]));
-  Problems problems;
-  auto const settings = general_settings(read_selection(invocation, {}, problems));
-  problems.raise_if_any();
+  Diagnostics diagnostics;
+  auto const settings = general_settings(read_selection(invocation, {}, diagnostics));
+  diagnostics.raise_if_any();
   // Registering takes milliseconds, so a hang need not be waited out for minutes.
   auto for_loading = settings;
   if (!invocation.has("timeout")) for_loading.setup_timeout = Seconds(10);
 
-  Workbench workbench(invocation, for_loading);
+  Sides sides(invocation, for_loading);
   Findings findings;
   std::string summary;
   try {
-    auto const name = workbench.catalog().add_file(inspect_plugin(path));
+    auto const name = sides.catalog().add_file(inspect_plugin(path));
     inspect_symbols(path, findings);
-    for (auto const& given : workbench.build().given) workbench.catalog().load(given);
-    auto const& plugin = workbench.catalog().load(name);
+    for (auto const& given : sides.build().given) sides.catalog().load(given);
+    auto const& plugin = sides.catalog().load(name);
     summary = fmt::format("the plugin {} {} has {}, {} and {}", plugin.name, plugin.version,
                           count_of(plugin.cases.size(), "case"), count_of(plugin.ops.size(), "op"),
                           count_of(plugin.impls.size(), "implementation"));
     if (plugin.cases.empty() && plugin.impls.empty())
       findings.errors.emplace_back("it registers nothing; add a case");
-    std::ranges::copy(workbench.warnings(), std::back_inserter(findings.warnings));
-    try_cases(plugin, workbench, settings, findings);
+    std::ranges::copy(sides.warnings(), std::back_inserter(findings.warnings));
+    try_cases(plugin, sides, settings, findings);
   } catch (InputError const& error) {
     findings.errors.emplace_back(error.what());
   }

@@ -27,9 +27,10 @@ std::string log_pattern(Path const& folder) {
 }  // namespace
 
 bool TaskState::has_ended() const {
-  constexpr std::array endings{"COMPLETED", "FAILED",   "CANCELLED", "TIMEOUT",      "NODE_FAIL",
-                               "BOOT_FAIL", "DEADLINE", "PREEMPTED", "OUT_OF_MEMORY"};
-  return std::ranges::count(endings, state) > 0;
+  constexpr std::array final_states{"COMPLETED", "FAILED",    "CANCELLED",
+                                    "TIMEOUT",   "NODE_FAIL", "BOOT_FAIL",
+                                    "DEADLINE",  "PREEMPTED", "OUT_OF_MEMORY"};
+  return std::ranges::count(final_states, state) > 0;
 }
 
 Path task_log(Path const& folder, std::int64_t index) {

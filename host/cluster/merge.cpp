@@ -39,7 +39,7 @@ Fingerprint build_fingerprint(Results const& results) {
 
 /// Leaves out the parts that differ from most others; on a tie, from the first.
 void drop_strangers(std::vector<Part>& parts, Fingerprint (*fingerprint)(Results const&),
-                    char const* noun, std::vector<std::string>& problems) {
+                    char const* noun, std::vector<std::string>& errors) {
   std::map<std::pair<std::string, std::string>, int> votes;
   for (auto const& part : parts) {
     for (auto const& item : fingerprint(part.results)) ++votes[item];
@@ -59,8 +59,8 @@ void drop_strangers(std::vector<Part>& parts, Fingerprint (*fingerprint)(Results
     auto print = fingerprint(part.results);
     for (auto const& [name, value] : print) {
       if (!agreed.contains(name) || agreed[name] == value) continue;
-      problems.push_back(fmt::format("{} is from another {}, and is left out: {} is {}, not {}",
-                                     part.source, noun, name, value, agreed[name]));
+      errors.push_back(fmt::format("{} is from another {}, and is left out: {} is {}, not {}",
+                                   part.source, noun, name, value, agreed[name]));
       return true;
     }
     agreed.merge(print);
@@ -69,7 +69,7 @@ void drop_strangers(std::vector<Part>& parts, Fingerprint (*fingerprint)(Results
 }
 
 /// Leaves one part for each shard, in their order.
-void drop_repeats(std::vector<Part>& parts, std::vector<std::string>& problems) {
+void drop_repeats(std::vector<Part>& parts, std::vector<std::string>& errors) {
   std::ranges::stable_sort(parts, {}, [](Part const& part) {
     return std::pair(shard_of(part).index, !part.results.complete);
   });
@@ -78,20 +78,20 @@ void drop_repeats(std::vector<Part>& parts, std::vector<std::string>& problems) 
     auto const [index, count] = shard_of(part);
     auto const [first, is_new] = sources.try_emplace(index, part.source);
     if (!is_new) {
-      problems.push_back(fmt::format("shard {}/{} is repeated: {} is left out, and {} is kept",
-                                     index, count, part.source, first->second));
+      errors.push_back(fmt::format("shard {}/{} is repeated: {} is left out, and {} is kept", index,
+                                   count, part.source, first->second));
     }
     return !is_new;
   });
 }
 
-void find_missing(std::vector<Part> const& parts, std::vector<std::string>& problems) {
+void find_missing(std::vector<Part> const& parts, std::vector<std::string>& errors) {
   auto const count = shard_of(parts.front()).count;
   std::set<std::int64_t> present;
   for (auto const& part : parts) {
     present.insert(shard_of(part).index);
     if (part.results.complete) continue;
-    problems.push_back(
+    errors.push_back(
         fmt::format("shard {}/{} is unfinished: {}", shard_of(part).index, count, part.source));
   }
   std::vector<std::int64_t> missing;
@@ -99,9 +99,9 @@ void find_missing(std::vector<Part> const& parts, std::vector<std::string>& prob
     if (!present.contains(index)) missing.push_back(index);
   }
   if (missing.size() == 1)
-    problems.push_back(fmt::format("shard {}/{} is missing", missing[0], count));
+    errors.push_back(fmt::format("shard {}/{} is missing", missing[0], count));
   if (missing.size() > 1) {
-    problems.push_back(fmt::format("shards {} of {} are missing", number_ranges(missing), count));
+    errors.push_back(fmt::format("shards {} of {} are missing", number_ranges(missing), count));
   }
 }
 
@@ -182,22 +182,22 @@ class Merger {
 }  // namespace
 
 Merged merge_shards(std::vector<Part> parts) {
-  std::vector<std::string> problems;
-  drop_strangers(parts, plan_fingerprint, "plan", problems);
-  drop_strangers(parts, build_fingerprint, "build", problems);
-  drop_repeats(parts, problems);
-  find_missing(parts, problems);
+  std::vector<std::string> errors;
+  drop_strangers(parts, plan_fingerprint, "plan", errors);
+  drop_strangers(parts, build_fingerprint, "build", errors);
+  drop_repeats(parts, errors);
+  find_missing(parts, errors);
 
   Merger merger(parts.front().results);
   for (auto& part : parts) merger.add(std::move(part.results));
-  if (problems.empty() && !merger.covers_the_plan()) {
-    problems.emplace_back(
+  if (errors.empty() && !merger.covers_the_plan()) {
+    errors.emplace_back(
         "the shards do not cover the plan exactly once; give all of them the same --balance file");
   }
   auto results = merger.finish();
-  results.complete = problems.empty();
-  results.warnings.insert(results.warnings.begin(), problems.begin(), problems.end());
-  return {std::move(results), std::move(problems)};
+  results.complete = errors.empty();
+  results.warnings.insert(results.warnings.begin(), errors.begin(), errors.end());
+  return {std::move(results), std::move(errors)};
 }
 
 }  // namespace benchdock::host

@@ -11,8 +11,8 @@ struct Part {
 };
 
 struct Merged {
-  Results results;                    // complete only if there is no problem
-  std::vector<std::string> problems;  // also among its warnings
+  Results results;                  // complete only if there is no problem
+  std::vector<std::string> errors;  // also among its warnings
 };
 
 /// The plan is the one that most parts have, and a plugin's build likewise. A part that differs, or

@@ -53,7 +53,7 @@ Shard parse_shard(std::string const& text) {
   }
   throw InputError(fmt::format(
       "--shard: expected I/N, such as 1/4, with I from 1 to N and N at most {}; found {}",
-      most_shards, in_quotes(text)));
+      max_shards, in_quotes(text)));
 }
 
 Plan take_shard(Plan plan, Shard shard, Results const& earlier) {

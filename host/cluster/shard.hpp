@@ -6,10 +6,10 @@
 
 namespace benchdock::host {
 
-inline constexpr std::int64_t most_shards = 100'000;
+inline constexpr std::int64_t max_shards = 100'000;
 
 constexpr bool is_valid(Shard shard) {
-  return shard.index >= 1 && shard.index <= shard.count && shard.count <= most_shards;
+  return shard.index >= 1 && shard.index <= shard.count && shard.count <= max_shards;
 }
 
 /// From "I/N". Throws InputError.

@@ -29,7 +29,7 @@ exec "$program" "$command" --shard "$shard" --out "$out" --resume "$@" >/dev/nul
 )";
 
 /// How long NFS may go on denying that a new file exists.
-constexpr Seconds longest_file_delay{60};
+constexpr Seconds max_file_delay{60};
 
 /// Comes due ever more rarely: after a quarter of the time so far, within limits.
 class Backoff {
@@ -55,9 +55,9 @@ bool have_ended(TaskStates const& tasks) {
 }
 
 std::string end_of_log(Path const& log) {
-  constexpr std::ptrdiff_t most_lines = 5;
+  constexpr std::ptrdiff_t max_lines = 5;
   auto const lines = split(read_if_present(log), '\n');
-  return join({lines.end() - std::min(most_lines, std::ssize(lines)), lines.end()}, "\n  ");
+  return join({lines.end() - std::min(max_lines, std::ssize(lines)), lines.end()}, "\n  ");
 }
 
 }  // namespace
@@ -159,7 +159,7 @@ void SlurmRun::wait_for(std::string const& job) {
   std::optional<Clock::time_point> ended;
   auto const awaits_file = [&](std::int64_t index) {
     return tasks_.contains(index) && tasks_[index].state == "COMPLETED" &&
-           Clock::now() - *ended < longest_file_delay;
+           Clock::now() - *ended < max_file_delay;
   };
   for (std::string shown;; std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
     throw_if_interrupted();

@@ -9,17 +9,18 @@
 namespace benchdock::host {
 
 Keys::Keys(Node const& map, std::string const& what, std::vector<std::string> const& known,
-           Problems& problems)
-    : problems_(problems) {
+           Diagnostics& diagnostics)
+    : diagnostics_(diagnostics) {
   for (auto const& [key, value] :
        fields_of(map, what + " as a map, with keys such as " + known[0])) {
     auto name = lower(key->text);
     std::ranges::replace(name, '-', '_');
     if (std::ranges::count(known, name) == 0) {
-      problems.add(key->place,
-                   "unknown key " + in_quotes(key->text) + " in " + what + suggest(name, known));
+      diagnostics.add(key->location,
+                      "unknown key " + in_quotes(key->text) + " in " + what + suggest(name, known));
     } else if (!values_.emplace(name, value).second) {
-      problems.add(key->place, "the key " + in_quotes(name) + " is repeated; keep one of them");
+      diagnostics.add(key->location,
+                      "the key " + in_quotes(name) + " is repeated; keep one of them");
     }
   }
 }

@@ -12,7 +12,7 @@ class Keys {
   /// Throws a Problem unless it is a map. Unknown and repeated keys are collected. `what` names
   /// the map in messages.
   Keys(Node const& map, std::string const& what, std::vector<std::string> const& known,
-       Problems& problems);
+       Diagnostics& diagnostics);
 
   /// Null if the key is absent.
   NodePtr operator[](std::string const& key) const;
@@ -20,12 +20,12 @@ class Keys {
   /// Calls `reader(value)` if the key is present, and collects the problem that it throws.
   template <class Reader>
   void read(std::string const& key, Reader&& reader) const {
-    if (auto const value = (*this)[key]) problems_.attempt([&] { reader(value); });
+    if (auto const value = (*this)[key]) diagnostics_.attempt([&] { reader(value); });
   }
 
  private:
   std::map<std::string, NodePtr> values_;
-  Problems& problems_;
+  Diagnostics& diagnostics_;
 };
 
 }  // namespace benchdock::host

@@ -44,8 +44,8 @@ std::span<ManifestKey const> expect_keys();
 
 /// What is sound in the file and those that it includes; the rest goes to `problems`. Throws
 /// InputError if the file itself cannot be read.
-Manifest read_manifest(Path const& path, Problems& problems);
-Manifest parse_manifest(std::string_view bytes, Path const& path, Problems& problems);
+Manifest read_manifest(Path const& path, Diagnostics& diagnostics);
+Manifest parse_manifest(std::string_view bytes, Path const& path, Diagnostics& diagnostics);
 
 /// Adds another manifest's plugins and entries, which keep their own settings.
 void append(Manifest& manifest, Manifest more);

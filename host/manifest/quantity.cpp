@@ -36,8 +36,9 @@ struct Quantity {
 };
 
 [[noreturn]] void refuse(Node const& node, std::string_view expected, std::string_view hint = {}) {
-  throw Problem(node.place, fmt::format("expected {}, found {}{}{}", expected, in_quotes(node.text),
-                                        hint.empty() ? "" : "; ", hint));
+  throw Diagnostic(node.location,
+                   fmt::format("expected {}, found {}{}{}", expected, in_quotes(node.text),
+                               hint.empty() ? "" : "; ", hint));
 }
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -80,8 +81,8 @@ double binary_factor(Node const& node, Quantity const& quantity, std::string_vie
   if (auto const* const unit = find_by_name(binary_units, quantity.unit)) return unit->factor;
   auto const* const unit = find_by_name(ambiguous_units, quantity.unit);
   if (unit == nullptr) refuse(node, expected);
-  throw Problem(
-      node.place,
+  throw Diagnostic(
+      node.location,
       fmt::format("{} could count in 1000s or in 1024s; write {} or {}{}i", in_quotes(node.text),
                   plain_decimal(tidy_decimal(quantity.real * unit->factor)),
                   plain_decimal(quantity.real), "KMGT"[unit - ambiguous_units]));
@@ -100,10 +101,10 @@ std::int64_t read_integer(Node const& node) {
   return to_integer(node, quantity.exact * binary_factor(node, quantity, "an integer"));
 }
 
-std::int64_t read_integer(Node const& node, std::int64_t least, std::int64_t most) {
+std::int64_t read_integer(Node const& node, std::int64_t min_value, std::int64_t max_value) {
   auto const integer = read_integer(node);
-  if (integer < least) refuse(node, fmt::format("at least {}", least));
-  if (integer > most) refuse(node, fmt::format("at most {}", most));
+  if (integer < min_value) refuse(node, fmt::format("at least {}", min_value));
+  if (integer > max_value) refuse(node, fmt::format("at most {}", max_value));
   return integer;
 }
 

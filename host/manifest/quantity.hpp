@@ -11,7 +11,7 @@ namespace benchdock::host {
 
 /// 12, 010 (ten), 1e6, 1_000_000, 4Ki, 0x10.
 std::int64_t read_integer(Node const& node);
-std::int64_t read_integer(Node const& node, std::int64_t least, std::int64_t most);
+std::int64_t read_integer(Node const& node, std::int64_t min_value, std::int64_t max_value);
 
 /// The same with fractions, and inf or .inf.
 double read_real(Node const& node);

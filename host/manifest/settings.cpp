@@ -27,7 +27,7 @@ std::vector<Node> words_of(NodePtr const& value, std::string_view expected) {
     auto text = trim(text_of(*item, expected));
     if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
     for (auto const& word : split(text, ',')) {
-      words.push_back({Node::Kind::scalar, item->place, lower(trim(word))});
+      words.push_back({Node::Kind::scalar, item->location, lower(trim(word))});
     }
   }
   return words;
@@ -43,8 +43,8 @@ void read_fail_on(NodePtr const& value, Settings& settings) {
   choices.emplace_back("none");
   for (auto const& word : words_of(value, "verdicts")) {
     if (std::ranges::count(choices, word.text) == 0) {
-      throw Problem(word.place,
-                    "cannot fail on " + in_quotes(word.text) + suggest(word.text, choices));
+      throw Diagnostic(word.location,
+                       "cannot fail on " + in_quotes(word.text) + suggest(word.text, choices));
     }
     for (std::size_t i = 0; i < names(Verdict{}).size(); ++i) {
       if (word.text == names(Verdict{})[i]) settings.fail_on.insert(static_cast<Verdict>(i));
@@ -55,7 +55,7 @@ void read_fail_on(NodePtr const& value, Settings& settings) {
 void read_gpu_cache(NodePtr const& value, Settings& settings) {
   settings.gpu_cache = lower(text_of(*value, "cold or hot"));
   if (!is_word(*value, "cold") && !is_word(*value, "hot")) {
-    throw Problem(value->place, "expected cold or hot, found " + in_quotes(value->text));
+    throw Diagnostic(value->location, "expected cold or hot, found " + in_quotes(value->text));
   }
 }
 
@@ -73,14 +73,14 @@ void read_cpus(NodePtr const& value, Settings& settings) {
       settings.cpus.insert(static_cast<int>(cpu));
     }
   }
-  if (settings.cpus.empty()) throw Problem(value->place, "expected at least one CPU");
+  if (settings.cpus.empty()) throw Diagnostic(value->location, "expected at least one CPU");
 }
 
 void read_env(NodePtr const& value, Settings& settings) {
   auto const set = [&](Node const& at, std::string const& name, std::string const& text) {
     if (name.empty() || name.find('=') != std::string::npos ||
         (name + text).find('\0') != std::string::npos) {
-      throw Problem(at.place, in_quotes(name) + " cannot be set as a variable");
+      throw Diagnostic(at.location, in_quotes(name) + " cannot be set as a variable");
     }
     settings.env[name] = text;
   };
@@ -92,7 +92,7 @@ void read_env(NodePtr const& value, Settings& settings) {
     auto const& text = text_of(*item, "NAME=VALUE, or a map of them");
     auto const equals = text.find('=');
     if (equals == std::string::npos) {
-      throw Problem(item->place, "expected NAME=VALUE, found " + in_quotes(text));
+      throw Diagnostic(item->location, "expected NAME=VALUE, found " + in_quotes(text));
     }
     set(*item, text.substr(0, equals), text.substr(equals + 1));
   }
@@ -124,12 +124,12 @@ constexpr Setting boolean_setting(std::string_view name, std::string_view doc) {
           [](Settings const& s) { return to_text(s.*Member); }};
 }
 
-template <auto Member, std::int64_t Least, std::int64_t Most = no_limit>
+template <auto Member, std::int64_t Min, std::int64_t Max = no_limit>
 constexpr Setting count_setting(std::string_view name, std::string_view doc) {
   return {name, "N", doc,
           [](NodePtr const& v, Settings& s) {
             bool const is_automatic = is_word(*v, "auto") || is_word(*v, "automatic");
-            s.*Member = is_automatic ? Settings{}.*Member : read_integer(*v, Least, Most);
+            s.*Member = is_automatic ? Settings{}.*Member : read_integer(*v, Min, Max);
           },
           [](Settings const& s) {
             std::optional<std::int64_t> const count = s.*Member;
@@ -223,8 +223,8 @@ Overrides layered(Overrides lower, Overrides const& upper) {
   return lower;
 }
 
-Overrides read_settings(Node const& map, Problems& problems) {
-  Keys const keys(map, "settings", names_of(setting_table), problems);
+Overrides read_settings(Node const& map, Diagnostics& diagnostics) {
+  Keys const keys(map, "settings", names_of(setting_table), diagnostics);
   Overrides overrides;
   for (auto const& setting : setting_table) {
     keys.read(std::string(setting.name),

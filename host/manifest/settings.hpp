@@ -59,7 +59,7 @@ void add_override(Overrides& overrides, Setting const& setting, NodePtr const& v
 /// Lays `upper` over `lower`.
 Overrides layered(Overrides lower, Overrides const& upper);
 
-Overrides read_settings(Node const& map, Problems& problems);
+Overrides read_settings(Node const& map, Diagnostics& diagnostics);
 
 Settings resolve(Overrides const& overrides);
 

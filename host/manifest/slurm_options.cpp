@@ -14,7 +14,8 @@ namespace {
 std::string sbatch_value(Node const& node, std::string_view expected) {
   auto const& text = text_of(node, expected);
   if (!text.empty() && printable(text) == text) return text;
-  throw Problem(node.place, "expected " + std::string(expected) + ", found " + in_quotes(text));
+  throw Diagnostic(node.location,
+                   "expected " + std::string(expected) + ", found " + in_quotes(text));
 }
 
 /// In Slurm's own form, or a duration, which is rounded up to the minutes that Slurm counts in.
@@ -32,10 +33,12 @@ std::string sbatch_option(Node const& node) {
   auto text = sbatch_value(node, expected);
   auto const name = text.substr(0, text.find('='));
   if (!name.starts_with("--") || name.size() == 2 || name.find(' ') != std::string::npos) {
-    throw Problem(node.place, "expected " + std::string(expected) + ", found " + in_quotes(text));
+    throw Diagnostic(node.location,
+                     "expected " + std::string(expected) + ", found " + in_quotes(text));
   }
   if (std::ranges::count(reserved, name) > 0) {
-    throw Problem(node.place, "benchdock could not follow a job that has " + name + "; remove it");
+    throw Diagnostic(node.location,
+                     "benchdock could not follow a job that has " + name + "; remove it");
   }
   return text;
 }
@@ -69,8 +72,8 @@ constexpr SlurmKey slurm_table[] = {
 
 std::span<SlurmKey const> slurm_keys() { return slurm_table; }
 
-SlurmOptions read_slurm_options(Node const& map, Problems& problems) {
-  Keys const keys(map, "slurm", names_of(slurm_table), problems);
+SlurmOptions read_slurm_options(Node const& map, Diagnostics& diagnostics) {
+  Keys const keys(map, "slurm", names_of(slurm_table), diagnostics);
   SlurmOptions options;
   for (auto const& key : slurm_table) {
     keys.read(std::string(key.name), [&](NodePtr const& value) { key.read(value, options); });

@@ -22,7 +22,7 @@ struct SlurmKey {
 
 std::span<SlurmKey const> slurm_keys();
 
-SlurmOptions read_slurm_options(Node const& map, Problems& problems);
+SlurmOptions read_slurm_options(Node const& map, Diagnostics& diagnostics);
 
 /// Lays `upper` over `lower`.
 SlurmOptions layered_slurm(SlurmOptions lower, SlurmOptions const& upper);

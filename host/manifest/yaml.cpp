@@ -12,45 +12,47 @@
 #include "base/escape.hpp"
 #include "base/text.hpp"
 #include "manifest/encoding.hpp"
-#include "manifest/survey.hpp"
+#include "manifest/prescan.hpp"
 
 namespace benchdock::host {
 namespace {
 
 class TreeBuilder final : public YAML::EventHandler {
  public:
-  TreeBuilder(std::shared_ptr<Source const> source, Problems& problems)
-      : source_(std::move(source)), problems_(problems) {}
+  TreeBuilder(std::shared_ptr<Source const> source, Diagnostics& diagnostics)
+      : source_(std::move(source)), diagnostics_(diagnostics) {}
 
-  NodePtr root() const { return root_ ? root_ : std::make_shared<Node>(Node{.place = {source_}}); }
+  NodePtr root() const {
+    return root_ ? root_ : std::make_shared<Node>(Node{.location = {source_}});
+  }
 
-  Place place_of(YAML::Mark const& mark, std::size_t length = 1) const {
+  SourceLocation location_of(YAML::Mark const& mark, std::size_t length = 1) const {
     return {source_, static_cast<std::uint32_t>(std::max(mark.pos, 0)),
             static_cast<std::uint32_t>(std::max(mark.line, 0)), static_cast<std::uint32_t>(length)};
   }
 
-  Problem stray_text() const {
+  Diagnostic stray_text() const {
     return {document_, "this is not valid YAML: expected no more here"};
   }
 
-  void OnDocumentStart(YAML::Mark const& mark) override { document_ = place_of(mark, 3); }
+  void OnDocumentStart(YAML::Mark const& mark) override { document_ = location_of(mark, 3); }
   void OnDocumentEnd() override {}
 
   void OnNull(YAML::Mark const& mark, YAML::anchor_t anchor) override {
     if (open_.empty()) return;
-    Node node{.place = place_of(mark)};
+    Node node{.location = location_of(mark)};
     // An absent value has the mark of whatever follows it.
     auto const& parent = *open_.back().node;
     if (parent.kind == Node::Kind::map && parent.items.size() % 2 == 1) {
-      auto const& key = parent.items.back()->place;
-      if (key.line != node.place.line) node.place = key;
+      auto const& key = parent.items.back()->location;
+      if (key.line != node.location.line) node.location = key;
     }
     auto const rest =
         std::string_view(source_->text)
-            .substr(std::min<std::size_t>(node.place.offset, source_->text.size()), 5);
+            .substr(std::min<std::size_t>(node.location.offset, source_->text.size()), 5);
     auto const word = rest.substr(0, rest.find_first_of(" \t\n,]}"));
     if (word == "~" || lower(word) == "null")
-      node = {Node::Kind::scalar, node.place, std::string(word)};
+      node = {Node::Kind::scalar, node.location, std::string(word)};
     finish({std::make_shared<Node>(std::move(node)), anchor});
   }
 
@@ -58,14 +60,15 @@ class TreeBuilder final : public YAML::EventHandler {
                 std::string const& text) override {
     auto const quotes = tag == "!" ? 2 : 0;
     finish({std::make_shared<Node>(
-                Node{Node::Kind::scalar, place_of(mark, text.size() + quotes), text}),
+                Node{Node::Kind::scalar, location_of(mark, text.size() + quotes), text}),
             anchor});
   }
 
   void OnAlias(YAML::Mark const& mark, YAML::anchor_t anchor) override {
     auto const found = anchors_.find(anchor);
-    if (found == anchors_.end()) throw Problem(place_of(mark), "an alias inside its own anchor");
-    count(found->second.nodes, found->second.levels, place_of(mark));
+    if (found == anchors_.end())
+      throw Diagnostic(location_of(mark), "an alias inside its own anchor");
+    count(found->second.nodes, found->second.levels, location_of(mark));
     attach(found->second);
   }
 
@@ -91,17 +94,18 @@ class TreeBuilder final : public YAML::EventHandler {
     std::size_t levels = 0;
   };
 
-  void count(std::size_t nodes, std::size_t levels, Place const& place) {
+  void count(std::size_t nodes, std::size_t levels, SourceLocation const& location) {
     if (root_)
-      throw Problem(document_, "a second document; a manifest has one, and may `include` others");
+      throw Diagnostic(document_,
+                       "a second document; a manifest has one, and may `include` others");
     nodes_ += nodes;
-    if (nodes_ > most_nodes) throw too_many_nodes(place);
-    if (open_.size() + levels > most_levels) throw too_deep(place);
+    if (nodes_ > max_nodes) throw too_many_nodes(location);
+    if (open_.size() + levels > max_levels) throw too_deep(location);
   }
 
   void open(Node::Kind kind, YAML::Mark const& mark, YAML::anchor_t anchor) {
-    count(0, 1, place_of(mark));
-    open_.push_back({std::make_shared<Node>(Node{kind, place_of(mark)}), anchor, 1, 1});
+    count(0, 1, location_of(mark));
+    open_.push_back({std::make_shared<Node>(Node{kind, location_of(mark)}), anchor, 1, 1});
   }
 
   void close() {
@@ -111,7 +115,7 @@ class TreeBuilder final : public YAML::EventHandler {
   }
 
   void finish(Built const& built) {
-    count(1, 0, built.node->place);
+    count(1, 0, built.node->location);
     if (built.anchor != YAML::NullAnchor) anchors_[built.anchor] = built;
     attach(built);
   }
@@ -135,20 +139,21 @@ class TreeBuilder final : public YAML::EventHandler {
     for (std::size_t i = 0; i + 1 < items.size(); i += 2) {
       auto const& key = *items[i];
       if (key.kind != Node::Kind::scalar) {
-        problems_.add(key.place, "expected a name as the key");
+        diagnostics_.add(key.location, "expected a name as the key");
       } else if (key.text == "<<") {
         std::ranges::copy(items[i + 1]->kind == Node::Kind::list ? items[i + 1]->items
                                                                  : std::vector{items[i + 1]},
                           std::back_inserter(merged));
-      } else if (auto const [first, is_new] = lines.emplace(key.text, key.place.line); is_new) {
+      } else if (auto const [first, is_new] = lines.emplace(key.text, key.location.line); is_new) {
         map.fields.push_back({items[i], items[i + 1]});
       } else {
-        problems_.add(key.place, "the key " + in_quotes(key.text) + " is repeated from line " +
-                                     std::to_string(first->second + 1) + "; keep one of them");
+        diagnostics_.add(key.location,
+                         "the key " + in_quotes(key.text) + " is repeated from line " +
+                             std::to_string(first->second + 1) + "; keep one of them");
       }
     }
     for (auto const& other : merged) {
-      problems_.attempt([&] {
+      diagnostics_.attempt([&] {
         for (auto const& field : fields_of(*other, "a map to merge with <<")) {
           if (lines.emplace(field.key->text, 0).second) map.fields.push_back(field);
         }
@@ -157,11 +162,11 @@ class TreeBuilder final : public YAML::EventHandler {
   }
 
   std::shared_ptr<Source const> source_;
-  Problems& problems_;
+  Diagnostics& diagnostics_;
   std::vector<Built> open_;
   std::map<YAML::anchor_t, Built> anchors_;
   std::size_t nodes_ = 0;
-  Place document_;
+  SourceLocation document_;
   NodePtr root_;
 };
 
@@ -169,21 +174,21 @@ class TreeBuilder final : public YAML::EventHandler {
   auto const wanted = "expected " + std::string(expected);
   switch (node.kind) {
     case Node::Kind::missing:
-      throw Problem(node.place, "the value is missing; " + wanted);
+      throw Diagnostic(node.location, "the value is missing; " + wanted);
     case Node::Kind::scalar:
-      throw Problem(node.place, wanted + ", found " + in_quotes(node.text));
+      throw Diagnostic(node.location, wanted + ", found " + in_quotes(node.text));
     default:
-      throw Problem(node.place,
-                    wanted + ", found a " + (node.kind == Node::Kind::list ? "list" : "map"));
+      throw Diagnostic(node.location,
+                       wanted + ", found a " + (node.kind == Node::Kind::list ? "list" : "map"));
   }
 }
 
 /// Removes the quoted start of `text`, and returns what was inside the quotes.
-std::string take_quoted(std::string_view& text, Place const& place) {
+std::string take_quoted(std::string_view& text, SourceLocation const& location) {
   char const quote = text[0];
   for (std::string inside;; inside += quote) {
     auto const close = text.find(quote, 1);
-    if (close == std::string_view::npos) throw Problem(place, "a quote is not closed");
+    if (close == std::string_view::npos) throw Diagnostic(location, "a quote is not closed");
     inside += text.substr(1, close - 1);
     text.remove_prefix(close + 1);
     if (!text.starts_with(quote)) return inside;
@@ -192,11 +197,12 @@ std::string take_quoted(std::string_view& text, Place const& place) {
 
 }  // namespace
 
-NodePtr parse_yaml(std::string_view bytes, std::string name, Path folder, Problems& problems) {
+NodePtr parse_yaml(std::string_view bytes, std::string name, Path folder,
+                   Diagnostics& diagnostics) {
   auto const source = std::make_shared<Source const>(
       Source{std::move(name), normalise_text(bytes), std::move(folder)});
-  auto const suspect = survey(source);
-  TreeBuilder builder(source, problems);
+  auto const suspect = prescan(source);
+  TreeBuilder builder(source, diagnostics);
   try {
     std::istringstream stream(source->text);
     YAML::Parser parser(stream);
@@ -205,9 +211,9 @@ NodePtr parse_yaml(std::string_view bytes, std::string name, Path folder, Proble
       if (documents == 2) throw builder.stray_text();
     }
   } catch (YAML::Exception const& error) {
-    auto const place = builder.place_of(error.mark);
-    if (suspect && suspect->place.line <= place.line) throw Problem(*suspect);
-    throw Problem(place, "this is not valid YAML: " + printable(error.msg));
+    auto const location = builder.location_of(error.mark);
+    if (suspect && suspect->location.line <= location.line) throw Diagnostic(*suspect);
+    throw Diagnostic(location, "this is not valid YAML: " + printable(error.msg));
   }
   return builder.root();
 }
@@ -218,17 +224,17 @@ NodePtr flag_value(std::string const& name, std::string text) {
 }
 
 NodePtr flag_list(std::string const& name, std::string_view text) {
-  Node list{Node::Kind::list, flag_value(name, "")->place};
+  Node list{Node::Kind::list, flag_value(name, "")->location};
   text = trim(text);
   if (text.starts_with('[') && text.ends_with(']')) text = trim(text.substr(1, text.size() - 2));
   while (!text.empty()) {
     bool const is_quoted = text[0] == '"' || text[0] == '\'';
     auto rest = text;
-    auto const inside = is_quoted ? take_quoted(rest, list.place) : "";
+    auto const inside = is_quoted ? take_quoted(rest, list.location) : "";
     auto const close = text.size() - rest.size();
     auto const end = std::min(text.find(',', close), text.size());
     auto const item = trim(text.substr(0, end));
-    if (item.empty()) throw Problem(list.place, "a value is missing between two commas");
+    if (item.empty()) throw Diagnostic(list.location, "a value is missing between two commas");
     list.items.push_back(flag_value(name, close == item.size() ? inside : std::string(item)));
     text = trim(text.substr(std::min(end + 1, text.size())));
   }

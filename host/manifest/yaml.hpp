@@ -1,7 +1,7 @@
 // YAML as a tree of text with places. Aliases and `<<` are resolved; no value has a type yet.
 #pragma once
 
-#include "manifest/problems.hpp"
+#include "manifest/diagnostics.hpp"
 
 namespace benchdock::host {
 
@@ -17,14 +17,14 @@ struct Node {
   enum class Kind { missing, scalar, list, map };
 
   Kind kind = Kind::missing;
-  Place place;
+  SourceLocation location;
   std::string text;
   std::vector<NodePtr> items;
   std::vector<Field> fields;
 };
 
 /// Throws a Problem if there is no tree. Lesser problems, such as a repeated key, are collected.
-NodePtr parse_yaml(std::string_view bytes, std::string name, Path folder, Problems& problems);
+NodePtr parse_yaml(std::string_view bytes, std::string name, Path folder, Diagnostics& diagnostics);
 
 /// The value of a flag. `name` stands for its place.
 NodePtr flag_value(std::string const& name, std::string text);

@@ -17,13 +17,13 @@ namespace {
 /// The least of a few tries, in nanoseconds.
 template <class Step>
 double cost_of(int count, Step const& step) {
-  double least = std::numeric_limits<double>::infinity();
+  double min_ns = std::numeric_limits<double>::infinity();
   for (int tries = 0; tries < 5; ++tries) {
     auto const began = Clock::now();
     for (auto left = count; left != 0; --left) step();
-    least = std::min(least, Nanoseconds(Clock::now() - began).count() / count);
+    min_ns = std::min(min_ns, Nanoseconds(Clock::now() - began).count() / count);
   }
-  return least;
+  return min_ns;
 }
 
 /// The fourth field of /proc/loadavg counts the tasks that could run now, this one among them.

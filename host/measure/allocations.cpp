@@ -2,7 +2,7 @@
 #include "measure/allocations.hpp"
 
 #include "measure/budget.hpp"
-#include "measure/pace.hpp"
+#include "measure/calibration.hpp"
 #include "measure/session.hpp"
 
 namespace benchdock::host {
@@ -13,17 +13,17 @@ void count_allocations(Instance const& instance, Settings const& settings, Job c
   prepend_to(variables, "LD_PRELOAD", install_prefix() / "lib/benchdock/count_allocations.so");
   Samples scratch;
   Session session(launcher, instance, scratch, "");
-  Pace pace(settings);
+  IterationCalibrator calibrator(settings);
   std::mt19937_64 random(settings.seed);
   if (auto const traits = session.start(job, variables, limits_for(settings))) {
-    pace.begin_worker(*traits, settings.time / workers_in_time, false, random);
+    calibrator.begin_worker(*traits, settings.time / workers_in_time, false, random);
   }
   Slice total;
-  while (session.is_open() && !pace.is_done()) {
-    bool const counts = pace.is_warm();
-    auto const grant = pace.next(random);
+  while (session.is_open() && !calibrator.is_done()) {
+    bool const counts = calibrator.is_warm();
+    auto const grant = calibrator.next(random);
     auto const slice = session.run_slice(grant).value_or(Slice{});
-    pace.record(grant, slice);
+    calibrator.record(grant, slice);
     if (!counts) continue;
     total.iterations += static_cast<double>(grant.count);
     total.allocations += slice.allocations;
@@ -33,7 +33,8 @@ void count_allocations(Instance const& instance, Settings const& settings, Job c
   if (scratch.is_ok()) {
     samples.counted = total;
   } else {
-    samples.warnings.push_back("allocations could not be counted: " + scratch.ending.message);
+    samples.warnings.push_back("allocations could not be counted: " +
+                               scratch.worker_result.message);
   }
 }
 

@@ -14,7 +14,7 @@ constexpr double wall_allowance = 1.3;
 /// What is unsettled after this many rounds is mostly held up by each process's own luck, which
 /// only more processes average out. So later workers are shorter, as far as their start is cheap.
 constexpr std::size_t full_rounds = 12;
-constexpr double least_share = 0.25;
+constexpr double min_share = 0.25;
 constexpr double starts_in_a_worker = 6;
 
 }  // namespace
@@ -30,12 +30,12 @@ double Budget::share_used(std::span<Samples const> members) const {
   return longest / time_ / (is_comparison ? unsettled_times : 1);
 }
 
-Seconds Budget::next_round(std::span<Samples const> members, std::size_t seats) {
+Seconds Budget::next_round(std::span<Samples const> members, std::size_t workers) {
   auto length = time_ / workers_in_time;
-  if (rounds_++ >= std::max(full_rounds, least_workers_) && seats > 1) {
+  if (rounds_++ >= std::max(full_rounds, min_workers_) && workers > 1) {
     auto const slowest = std::ranges::max_element(members, {}, &Samples::last_start_seconds);
     length = std::clamp(Seconds(starts_in_a_worker * slowest->last_start_seconds),
-                        least_share * length, length);
+                        min_share * length, length);
   }
   granted_ += length;
   return length;

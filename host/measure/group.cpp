@@ -7,15 +7,15 @@
 #include <numeric>
 
 #include "base/machine.hpp"
+#include "measure/active_workers.hpp"
 #include "measure/allocations.hpp"
 #include "measure/budget.hpp"
-#include "measure/seats.hpp"
 #include "results/assemble.hpp"
 
 namespace benchdock::host {
 namespace {
 
-constexpr std::size_t most_at_once = 128;
+constexpr std::size_t max_at_once = 128;
 
 class GroupRun {
  public:
@@ -26,7 +26,7 @@ class GroupRun {
         reuses_workers_(reuses_workers),
         samples_(group.members.size()) {
     for (std::size_t i = 0; i < samples_.size(); ++i) {
-      members_.push_back({group.members[i], samples_[i], Pace(settings_)});
+      members_.push_back({group.members[i], samples_[i], IterationCalibrator(settings_)});
     }
     // The sides must share one memory node, or the nearer memory passes for faster code.
     node_ = memory_node_of(choose_cpu(allowed_, random_));
@@ -39,11 +39,11 @@ class GroupRun {
                                               std::function<void(double)> const& on_round) {
     for (;; ++round_) {
       auto const used = budget_.share_used(samples_);
-      auto const contest = contest_of(group_, samples_, comparisons);
-      auto const shares = next_shares(contest, used < 1);
+      auto const comparison = comparison_of(group_, samples_, comparisons);
+      auto const shares = next_shares(comparison, used < 1);
       if (std::ranges::max(shares) == 0) break;
       on_round(std::min(used, static_cast<double>(round_) / settings_.processes));
-      moves_pages_ = moves_pages_ || is_scattered(contest, shares);
+      moves_pages_ = moves_pages_ || is_scattered(comparison, shares);
       run_round(shares);
       if (must_start_over_) return std::nullopt;
       give_up_on_the_sampleless();
@@ -63,7 +63,7 @@ class GroupRun {
           session.run_slice({.count = 1})) {
         session.finish();
       }
-      if (session.died_in_spare()) return std::nullopt;
+      if (session.failed_in_reused_worker()) return std::nullopt;
     }
     return std::move(samples_);
   }
@@ -110,32 +110,33 @@ class GroupRun {
     // The same for all, and another in each round, so that no period fits them all alike.
     auto const budget = budget_.next_round(samples_, order.size()) *
                         std::uniform_real_distribution(0.75, 1.25)(random_);
-    Seats seats;
+    ActiveWorkers workers;
     for (auto const i : order) {
       auto& member = members_[i];
-      if (!seats.empty() && !has_room_for(member, seats)) run_batch(seats);
-      auto& seat = seats.emplace_back(Seat{member, session_for(member)});
-      if (auto const traits = seat.session.start(job_for(member), variables_for(member), limits_)) {
+      if (!workers.empty() && !has_room_for(member, workers)) run_batch(workers);
+      auto& active = workers.emplace_back(ActiveWorker{member, session_for(member)});
+      if (auto const traits =
+              active.session.start(job_for(member), variables_for(member), limits_)) {
         member.counts_allocations = traits->counts_allocations;
         member.is_threaded = member.is_threaded || traits->is_threaded;
-        member.pace.begin_worker(*traits, budget * shares[i], order.size() > 1, random_);
+        member.calibrator.begin_worker(*traits, budget * shares[i], order.size() > 1, random_);
       }
-      warm_up(seat, turn_rules(), random_);
-      if (seat.session.is_open())
-        member.memory = std::max(member.memory, seat.session.worker().memory());
-      if (seat.session.is_open() && order.size() > 1) seat.session.worker().freeze();
+      warm_up(active, turn_rules(), random_);
+      if (active.session.is_open())
+        member.memory = std::max(member.memory, active.session.worker().memory());
+      if (active.session.is_open() && order.size() > 1) active.session.worker().freeze();
     }
-    run_batch(seats);
+    run_batch(workers);
   }
 
-  bool has_room_for(Member const& member, Seats const& seats) {
+  bool has_room_for(Member const& member, ActiveWorkers const& workers) {
     // One that has not run yet is taken to be like the largest that has.
     auto const need = std::max(member.memory, member.samples.peak_memory_bytes);
     auto const guess =
         need > 0 ? need : std::ranges::max_element(members_, {}, &Member::memory)->memory;
     auto room = limits_.memory;
-    for (auto const& seat : seats) room -= seat.session.is_open() ? seat.member.memory : 0;
-    if (guess + guess / 8 <= room) return seats.size() < most_at_once;
+    for (auto const& active : workers) room -= active.session.is_open() ? active.member.memory : 0;
+    if (guess + guess / 8 <= room) return workers.size() < max_at_once;
     if (!std::exchange(has_warned_of_memory_, true)) {
       samples_.front().warnings.emplace_back(
           "the workers of this comparison do not fit in memory together, so whole workers take "
@@ -144,25 +145,25 @@ class GroupRun {
     return false;
   }
 
-  void run_batch(Seats& seats) {
-    take_turns(seats, turn_rules(), random_);
+  void run_batch(ActiveWorkers& workers) {
+    take_turns(workers, turn_rules(), random_);
     std::vector<Turns*> turns;
-    for (auto& seat : seats) {
-      seat.session.finish();
-      must_start_over_ = must_start_over_ || seat.session.died_in_spare();
-      auto& series = seat.member.samples.series;
+    for (auto& active : workers) {
+      active.session.finish();
+      must_start_over_ = must_start_over_ || active.session.failed_in_reused_worker();
+      auto& series = active.member.samples.series;
       series.resize(round_ + 1);
-      if (seat.member.pace.only_calibrated()) series.back().clear();
-      if (seat.member.samples.is_ok()) turns.push_back(&series.back());
-      if (seat.member.pace.has_long_turns() && seats.size() > 1 &&
+      if (active.member.calibrator.only_calibrated()) series.back().clear();
+      if (active.member.samples.is_ok()) turns.push_back(&series.back());
+      if (active.member.calibrator.has_long_turns() && workers.size() > 1 &&
           !std::exchange(has_warned_of_setup_, true)) {
-        seat.member.samples.warnings.emplace_back(
+        active.member.samples.warnings.emplace_back(
             "its slow set-up is repeated for each slice, so whole workers take turns, and drift "
             "cancels less well");
       }
     }
     drop_disturbed(turns);
-    seats.clear();
+    workers.clear();
   }
 
   TurnRules turn_rules() const {
@@ -172,11 +173,11 @@ class GroupRun {
 
   /// A device may drop every sample, and a run must still end.
   void give_up_on_the_sampleless() {
-    constexpr int most_empty_workers = 10;
+    constexpr int max_empty_workers = 10;
     for (auto& member : members_) {
       auto& samples = member.samples;
       if (samples.is_ok() && samples.series.size() > round_ && samples.series[round_].empty() &&
-          ++member.empty_workers >= most_empty_workers) {
+          ++member.empty_workers >= max_empty_workers) {
         samples.fail(Status::error,
                      "every sample of ten workers was dropped, such as for a throttled clock");
       }

@@ -2,36 +2,36 @@
 #include <cstdlib>
 
 #include "base/machine.hpp"
+#include "measure/calibration.hpp"
 #include "measure/group.hpp"
-#include "measure/pace.hpp"
 
 namespace benchdock::host {
 namespace {
 
-class OwnPacer final : public Pacer {
+class InProcessChannel final : public SupervisorChannel {
  public:
-  OwnPacer(Settings const& settings, Samples& samples, bool only_checks)
-      : settings_(settings), samples_(samples), only_checks_(only_checks), pace_(settings) {}
+  InProcessChannel(Settings const& settings, Samples& samples, bool only_checks)
+      : settings_(settings), samples_(samples), only_checks_(only_checks), calibrator_(settings) {}
 
   void enter(Phase /*phase*/) override {}
 
   Grant begin(Traits const& traits) override {
-    pace_.begin_worker(traits, settings_.time, false, random_);
-    return grant_ = pace_.next(random_);
+    calibrator_.begin_worker(traits, settings_.time, false, random_);
+    return grant_ = calibrator_.next(random_);
   }
 
   Grant next(Slice const& finished) override {
     if (only_checks_) return {};
-    if (pace_.is_warm()) samples_.add_slice(0, grant_, finished);
-    pace_.record(grant_, finished);
-    return grant_ = pace_.is_done() ? Grant{} : pace_.next(random_);
+    if (calibrator_.is_warm()) samples_.add_slice(0, grant_, finished);
+    calibrator_.record(grant_, finished);
+    return grant_ = calibrator_.is_done() ? Grant{} : calibrator_.next(random_);
   }
 
  private:
   Settings const& settings_;
   Samples& samples_;
   bool only_checks_;
-  Pace pace_;
+  IterationCalibrator calibrator_;
   Grant grant_;
   std::mt19937_64 random_{std::random_device()()};
 };
@@ -47,9 +47,9 @@ std::vector<Samples> measure_in_process(Group const& group, Launcher& launcher, 
   std::vector<Samples> all(group.members.size());
   for (std::size_t i = 0; i < all.size(); ++i) {
     auto const began = Clock::now();
-    OwnPacer pacer(settings, all[i], only_checks);
+    InProcessChannel channel(settings, all[i], only_checks);
     registry().set_sources(launcher.side(group.members[i]).sources);
-    all[i].add_ending(run_task(task_for(group.members[i], settings), pacer));
+    all[i].add_worker_result(run_task(task_for(group.members[i], settings), channel));
     all[i].wall_seconds = Seconds(Clock::now() - began).count();
   }
   set_affinity(cpus_before);

@@ -8,7 +8,7 @@ namespace benchdock::host {
 namespace {
 
 /// Enough for the first two looks at eight sides.
-constexpr std::size_t most_spares = 64;
+constexpr std::size_t max_idle_workers = 64;
 
 }  // namespace
 
@@ -44,14 +44,14 @@ PluginInfo describe_in_worker(PluginFile const& file, Side const& side, Settings
   try {
     Worker worker(environment_for(side, settings));
     auto done = worker.run(job, limits_for(settings));
-    if (!done.plugin) throw InputError(done.ending.message);
+    if (!done.plugin) throw InputError(done.worker_result.message);
     return std::move(*done.plugin);
-  } catch (Death const& death) {
-    std::string cause = death.what();
+  } catch (WorkerFailure const& failure) {
+    std::string cause = failure.what();
     cause +=
         "; mend its static initialisers or its BENCHDOCK_PLUGIN function, and leave slow work to "
         "the cases";
-    for (auto const& frame : death.fault.backtrace) cause += "\n    at " + frame;
+    for (auto const& frame : failure.fault.backtrace) cause += "\n    at " + frame;
     throw InputError(load_failure(file.path, cause));
   }
 }
@@ -62,33 +62,33 @@ void Launcher::admit(PluginInfo const& plugin, std::size_t side) {
   if (plugin.reuses_workers) reusing_.emplace(side, plugin.name);
 }
 
-std::unique_ptr<Worker> Launcher::take_spare(std::string const& key) {
-  auto node = spares_.extract(key);
+std::unique_ptr<Worker> Launcher::take_idle(std::string const& key) {
+  auto node = idle_workers_.extract(key);
   return node ? std::move(node.mapped()) : nullptr;
 }
 
 void Launcher::release(std::unique_ptr<Worker> worker, Instance const& instance,
                        std::string const& key) {
   if (!reusing_.contains({instance.side, plugin_of(instance.case_name)}) ||
-      spares_.size() >= most_spares || available_memory() < 3 * worker->memory()) {
+      idle_workers_.size() >= max_idle_workers || available_memory() < 3 * worker->memory()) {
     return worker->retire();
   }
   worker->freeze();
-  spares_[key] = std::move(worker);
+  idle_workers_[key] = std::move(worker);
 }
 
 void Launcher::prepare_for(Group const& group) {
   std::pair const next(plugin_of(group.members.front().case_name), group.settings.get());
-  if (std::exchange(spares_are_for_, next) != next) retire_spares();
+  if (std::exchange(idle_workers_are_for_, next) != next) retire_idle_workers();
 }
 
-void Launcher::retire_spares() {
-  for (auto const& [key, worker] : std::exchange(spares_, {})) {
+void Launcher::retire_idle_workers() {
+  for (auto const& [key, worker] : std::exchange(idle_workers_, {})) {
     try {
       worker->retire();
-    } catch (Death const& death) {
+    } catch (WorkerFailure const& failure) {
       print_warning(std::string("a worker that ran several instances ended badly: ") +
-                    death.what());
+                    failure.what());
     }
   }
 }

@@ -30,14 +30,14 @@ class Launcher {
   Side const& side(Instance const& instance) const { return sides_[instance.side]; }
 
   /// A worker that was left under this key, or null.
-  std::unique_ptr<Worker> take_spare(std::string const& key);
+  std::unique_ptr<Worker> take_idle(std::string const& key);
 
   /// Keeps the worker if its plugin allows that and there is room; else retires it.
   void release(std::unique_ptr<Worker> worker, Instance const& instance, std::string const& key);
 
   /// Retires the spare workers, unless the next group can use them.
   void prepare_for(Group const& group);
-  void retire_spares();
+  void retire_idle_workers();
 
   /// The first of these files that is not the build that was seen first.
   std::optional<std::string> find_changed(std::vector<LoadedFile> const& files);
@@ -46,8 +46,8 @@ class Launcher {
   std::vector<Side> sides_;
   std::map<std::string, std::string> build_ids_;
   std::set<std::pair<std::size_t, std::string>> reusing_;
-  std::map<std::string, std::unique_ptr<Worker>> spares_;
-  std::pair<std::string, Settings const*> spares_are_for_;
+  std::map<std::string, std::unique_ptr<Worker>> idle_workers_;
+  std::pair<std::string, Settings const*> idle_workers_are_for_;
 };
 
 }  // namespace benchdock::host

@@ -55,19 +55,19 @@ void Samples::add_slice(std::size_t round, Grant const& grant, Slice const& slic
   if (slice.iterations > 0) series[round].push_back(turn_of(grant, slice));
 }
 
-void Samples::add_ending(Ending worker) {
+void Samples::add_worker_result(WorkerResult worker) {
   peak_memory_bytes = std::max(peak_memory_bytes, worker.peak_memory_bytes);
   for (auto const& [name, value] : worker.counters) {
     if (find_named(counters, name) == nullptr) counters.emplace_back(name, std::vector<double>{});
     find_named(counters, name)->push_back(value);
   }
-  if (is_ok()) ending = std::move(worker);
+  if (is_ok()) worker_result = std::move(worker);
 }
 
 void Samples::fail(Status status, std::string message) {
-  if (is_failure(ending.status)) return;
-  ending.status = status;
-  ending.message = std::move(message);
+  if (is_failure(worker_result.status)) return;
+  worker_result.status = status;
+  worker_result.message = std::move(message);
 }
 
 }  // namespace benchdock::host

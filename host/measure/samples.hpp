@@ -10,7 +10,7 @@
 namespace benchdock::host {
 
 struct Samples {
-  Ending ending;  // the last worker's, or that of the first one that did not end well
+  WorkerResult worker_result;  // the last worker's, or that of the first one that did not end well
   std::optional<Fault> fault;
   Series series;
   Named<std::vector<double>> counters;
@@ -27,10 +27,10 @@ struct Samples {
   double slices = 0;
   double stalled_ns = 0;
 
-  bool is_ok() const { return ending.status == Status::ok; }
+  bool is_ok() const { return worker_result.status == Status::ok; }
 
   void add_slice(std::size_t round, Grant const& grant, Slice const& slice);
-  void add_ending(Ending worker);
+  void add_worker_result(WorkerResult worker);
   void fail(Status status, std::string message);
 };
 

@@ -11,14 +11,14 @@ std::optional<T> Session::exchange(Request const& request) {
   try {
     auto reply = request();
     if (auto* const done = std::get_if<Done>(&reply)) {
-      close(std::move(done->ending));
+      close(std::move(done->worker_result));
     } else {
       answer = std::get<T>(reply);
     }
-  } catch (Death const& death) {
-    if (!is_failure(samples_.ending.status)) samples_.fault = death.fault;
-    samples_.fail(death.status, death.what());
-    died_in_spare_ = is_spare_;
+  } catch (WorkerFailure const& failure) {
+    if (!is_failure(samples_.worker_result.status)) samples_.fault = failure.fault;
+    samples_.fail(failure.status, failure.what());
+    failed_in_reused_worker_ = is_reused_;
     worker_.reset();
   }
   samples_.wall_seconds += Seconds(Clock::now() - began).count();
@@ -28,9 +28,9 @@ std::optional<T> Session::exchange(Request const& request) {
 std::optional<Traits> Session::start(Job const& job, Environment const& variables,
                                      Limits const& limits) {
   auto const began = Clock::now();
-  worker_ = launcher_.take_spare(spare_key_);
-  is_spare_ = is_open();
-  if (!is_spare_) worker_ = std::make_unique<Worker>(variables);
+  worker_ = launcher_.take_idle(reuse_key_);
+  is_reused_ = is_open();
+  if (!is_reused_) worker_ = std::make_unique<Worker>(variables);
   auto const traits = exchange<Traits>([&] { return worker_->start(job, limits); });
   samples_.last_start_seconds = Seconds(Clock::now() - began).count();
   return traits;
@@ -46,19 +46,19 @@ void Session::finish() {
   worker_.reset();
 }
 
-void Session::close(Ending ending) {
-  if (auto const changed = launcher_.find_changed(ending.files)) {
-    ending.status = Status::error;
-    ending.message =
+void Session::close(WorkerResult worker_result) {
+  if (auto const changed = launcher_.find_changed(worker_result.files)) {
+    worker_result.status = Status::error;
+    worker_result.message =
         *changed + " has changed during the run, and two builds are never mixed; run again";
   }
   // A failure may have left the process in any state.
-  bool const is_reusable = !is_failure(ending.status) && !spare_key_.empty();
-  samples_.add_ending(std::move(ending));
+  bool const is_reusable = !is_failure(worker_result.status) && !reuse_key_.empty();
+  samples_.add_worker_result(std::move(worker_result));
   auto worker = std::move(worker_);
   if (is_reusable) {
-    launcher_.release(std::move(worker), instance_, spare_key_);
-  } else if (!is_failure(samples_.ending.status)) {
+    launcher_.release(std::move(worker), instance_, reuse_key_);
+  } else if (!is_failure(samples_.worker_result.status)) {
     worker->retire();
   }
 }

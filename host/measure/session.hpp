@@ -10,11 +10,11 @@ namespace benchdock::host {
 class Session {
  public:
   /// A worker may serve later sessions with the same `spare_key`, unless that is empty.
-  Session(Launcher& launcher, Instance const& instance, Samples& samples, std::string spare_key)
+  Session(Launcher& launcher, Instance const& instance, Samples& samples, std::string reuse_key)
       : launcher_(launcher),
         instance_(instance),
         samples_(samples),
-        spare_key_(std::move(spare_key)) {}
+        reuse_key_(std::move(reuse_key)) {}
 
   /// Returns once the case is set up, or has ended.
   std::optional<Traits> start(Job const& job, Environment const& variables, Limits const& limits);
@@ -28,20 +28,20 @@ class Session {
   Worker& worker() const { return *worker_; }
 
   /// Whether it died in a worker that had run other instances, which may be to blame.
-  bool died_in_spare() const { return died_in_spare_; }
+  bool failed_in_reused_worker() const { return failed_in_reused_worker_; }
 
  private:
   template <class T, class Request>
   std::optional<T> exchange(Request const& request);
-  void close(Ending ending);
+  void close(WorkerResult worker_result);
 
   Launcher& launcher_;
   Instance const& instance_;
   Samples& samples_;
-  std::string spare_key_;
+  std::string reuse_key_;
   std::unique_ptr<Worker> worker_;
-  bool is_spare_ = false;
-  bool died_in_spare_ = false;
+  bool is_reused_ = false;
+  bool failed_in_reused_worker_ = false;
 };
 
 }  // namespace benchdock::host

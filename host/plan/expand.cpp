@@ -60,7 +60,7 @@ class Expander {
       if (!impls.empty())
         instance.impl_plugin = find_by_name(impls, to_text(params.back().second))->plugin;
       resolve_paths(sweep, instance);
-      place(sweep, std::move(instance));
+      add_to_group(sweep, std::move(instance));
     });
     return matched;
   }
@@ -100,7 +100,7 @@ class Expander {
     }
   }
 
-  void place(Sweep const& sweep, Instance instance) {
+  void add_to_group(Sweep const& sweep, Instance instance) {
     auto const tag = " " + std::to_string(reinterpret_cast<std::uintptr_t>(settings_.get()));
     auto const [member, is_new] = members_.try_emplace(instance.id + tag);
     auto& [group_index, member_index] = member->second;
@@ -144,7 +144,7 @@ void keep_matching_cases(Choice& choice, std::vector<Field> const& sets) {
   auto const glob = choice.entry.pattern->text.substr(0, choice.entry.pattern->text.find('@'));
   auto const is_whole = [&](CaseInfo const& info) { return selects(glob, info.name, info.name); };
   if (std::ranges::all_of(choice.cases, is_whole)) return;
-  Problems ignored;
+  Diagnostics ignored;
   std::vector<Choice> const alone{choice};
   std::vector<CaseInfo> kept;
   for (auto const& sweep : make_sweeps(alone, sets, ignored)) {
@@ -160,22 +160,22 @@ void keep_matching_cases(Choice& choice, std::vector<Field> const& sets) {
 
 }  // namespace
 
-std::vector<Group> expand(Selection const& selection, Build& build, Problems& problems,
+std::vector<Group> expand(Selection const& selection, Build& build, Diagnostics& diagnostics,
                           std::vector<std::string>& warnings) {
-  auto choices = choose_cases(selection, build, problems, warnings);
+  auto choices = choose_cases(selection, build, diagnostics, warnings);
   for (auto& choice : choices) keep_matching_cases(choice, selection.sets);
-  auto const sweeps = make_sweeps(choices, selection.sets, problems);
-  bool const was_sound = problems.empty();
+  auto const sweeps = make_sweeps(choices, selection.sets, diagnostics);
+  bool const was_sound = diagnostics.empty();
 
   Expander expander(selection, build.catalog);
   std::map<Entry const*, bool> matched;
   for (auto const& sweep : sweeps) matched[sweep.entry] |= expander.add(sweep);
   for (auto const& [entry, any] : matched) {
     if (any || !was_sound) continue;
-    problems.add(entry->pattern->place,
-                 "no instance matches " + in_quotes(entry->pattern->text) +
-                     (entry->excludes.empty() ? "; --dry-run with a wider glob shows the ids"
-                                              : " once `exclude` is applied"));
+    diagnostics.add(entry->pattern->location,
+                    "no instance matches " + in_quotes(entry->pattern->text) +
+                        (entry->excludes.empty() ? "; --dry-run with a wider glob shows the ids"
+                                                 : " once `exclude` is applied"));
   }
   return expander.finish();
 }

@@ -7,7 +7,7 @@
 namespace benchdock::host {
 
 /// Variants are grouped for ranking. Whatever has a problem is left out, and the rest is kept.
-std::vector<Group> expand(Selection const& selection, Build& build, Problems& problems,
+std::vector<Group> expand(Selection const& selection, Build& build, Diagnostics& diagnostics,
                           std::vector<std::string>& warnings);
 
 }  // namespace benchdock::host

@@ -7,7 +7,7 @@
 
 namespace benchdock::host {
 
-inline constexpr std::size_t most_instances = 1'000'000;
+inline constexpr std::size_t max_instances = 1'000'000;
 
 struct Instance {
   std::string id;

@@ -22,9 +22,9 @@ bool could_select(std::string_view glob, std::string const& name) {
 
 class Chooser {
  public:
-  Chooser(Selection const& selection, Build& build, Problems& problems,
+  Chooser(Selection const& selection, Build& build, Diagnostics& diagnostics,
           std::vector<std::string>& warnings)
-      : selection_(selection), build_(build), problems_(problems), warnings_(warnings) {}
+      : selection_(selection), build_(build), diagnostics_(diagnostics), warnings_(warnings) {}
 
   std::vector<Choice> choose() {
     load_given();
@@ -59,11 +59,11 @@ class Chooser {
                            [&](auto const& name) { return passes_filters(selection_, name); });
     }
     // All files are made known first, so that none is found on the path instead.
-    std::vector<std::pair<std::string, Place>> listed;
+    std::vector<std::pair<std::string, SourceLocation>> listed;
     for (auto const& node : selection_.manifest.plugins) {
-      at(node->place, [&] {
-        listed.emplace_back(build_.catalog.add(node->text, node->place.source->folder),
-                            node->place);
+      at(node->location, [&] {
+        listed.emplace_back(build_.catalog.add(node->text, node->location.source->folder),
+                            node->location);
       });
     }
     for (auto const& name : given_) build_.catalog.load(name);
@@ -73,12 +73,12 @@ class Chooser {
   }
 
   template <class Step>
-  bool at(Place const& place, Step const& step) {
+  bool at(SourceLocation const& location, Step const& step) {
     try {
       step();
       return true;
     } catch (InputError const& error) {
-      problems_.add(place, error.what());
+      diagnostics_.add(location, error.what());
       return false;
     }
   }
@@ -103,7 +103,7 @@ class Chooser {
       return &build_.catalog.load(name);
     } catch (InputError const& error) {
       if (is_named) {
-        problems_.add(pattern.place, error.what());
+        diagnostics_.add(pattern.location, error.what());
       } else if (std::ranges::count(warnings_, error.what()) == 0) {
         warnings_.emplace_back(error.what());
       }
@@ -116,8 +116,9 @@ class Chooser {
     auto const head = glob.substr(0, glob.find('/'));
     bool const is_named = head.find('*') == std::string::npos;
     if (is_named && head.find('.') != std::string::npos) {
-      problems_.add(pattern.place, "expected a case such as plugin/case, found " + in_quotes(glob) +
-                                       "; `benchdock list cases` shows them");
+      diagnostics_.add(pattern.location, "expected a case such as plugin/case, found " +
+                                             in_quotes(glob) +
+                                             "; `benchdock list cases` shows them");
       return {};
     }
     std::vector<CaseInfo> cases;
@@ -140,8 +141,8 @@ class Chooser {
       }
     }
     if (cases.empty() && !is_narrowed) {
-      problems_.add(pattern.place,
-                    "no case matches " + in_quotes(glob) + suggest(glob, passed_over));
+      diagnostics_.add(pattern.location,
+                       "no case matches " + in_quotes(glob) + suggest(glob, passed_over));
     }
     return cases;
   }
@@ -166,7 +167,7 @@ class Chooser {
 
   Selection const& selection_;
   Build& build_;
-  Problems& problems_;
+  Diagnostics& diagnostics_;
   std::vector<std::string>& warnings_;
   std::vector<std::string> given_;
 };
@@ -191,9 +192,9 @@ bool passes_filters(Selection const& selection, std::string_view case_name, std:
          (selection.filters.empty() || std::ranges::any_of(selection.filters, matches));
 }
 
-std::vector<Choice> choose_cases(Selection const& selection, Build& build, Problems& problems,
+std::vector<Choice> choose_cases(Selection const& selection, Build& build, Diagnostics& diagnostics,
                                  std::vector<std::string>& warnings) {
-  return Chooser(selection, build, problems, warnings).choose();
+  return Chooser(selection, build, diagnostics, warnings).choose();
 }
 
 }  // namespace benchdock::host

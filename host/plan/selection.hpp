@@ -42,7 +42,7 @@ bool passes_filters(Selection const& selection, std::string_view case_name, std:
 
 /// Loads what is selected, and nothing else. A plugin that only a wildcard names, and that cannot
 /// be loaded, adds to `warnings`.
-std::vector<Choice> choose_cases(Selection const& selection, Build& build, Problems& problems,
+std::vector<Choice> choose_cases(Selection const& selection, Build& build, Diagnostics& diagnostics,
                                  std::vector<std::string>& warnings);
 
 }  // namespace benchdock::host

@@ -34,23 +34,23 @@ double size_of(Sweep const& sweep) {
 
 /// A name applies to the cases that have it, and one of them must.
 void require_known(Node const& name, std::vector<CaseInfo const*> const& cases,
-                   Problems& problems) {
+                   Diagnostics& diagnostics) {
   std::set<std::string> known;
   for (auto const* const info : cases) {
     if (index_of(*info, name.text)) return;
     for (auto const& param : info->params) known.insert(param.name);
   }
   if (cases.empty()) return;
-  problems.add(name.place, (cases.size() == 1 ? "case " + cases[0]->name + " has no parameter "
-                                              : "no selected case has a parameter ") +
-                               in_quotes(name.text) +
-                               suggest(name.text, {known.begin(), known.end()}));
+  diagnostics.add(name.location,
+                  (cases.size() == 1 ? "case " + cases[0]->name + " has no parameter "
+                                     : "no selected case has a parameter ") +
+                      in_quotes(name.text) + suggest(name.text, {known.begin(), known.end()}));
 }
 
 class SweepMaker {
  public:
-  SweepMaker(Entry const& entry, CaseInfo const& info, Problems& problems)
-      : entry_(entry), info_(info), problems_(problems), sweep_{&entry, &info} {}
+  SweepMaker(Entry const& entry, CaseInfo const& info, Diagnostics& diagnostics)
+      : entry_(entry), info_(info), diagnostics_(diagnostics), sweep_{&entry, &info} {}
 
   Sweep make(std::vector<Field> const& sets) {
     sweep_.values = assign(entry_.params);
@@ -79,13 +79,13 @@ class SweepMaker {
     for (auto const& [key, value] : fields) {
       auto const param = index_of(info_, key->text);
       if (!param) continue;
-      assignment[*param] = read_values(value, info_.params[*param], problems_);
+      assignment[*param] = read_values(value, info_.params[*param], diagnostics_);
       // Checked as it grows, so that a few lines of ranges cannot fill the memory.
       values_read_ += assignment[*param].size();
-      if (values_read_ > 2 * most_instances) {
-        raise_too_many_instances(value->place);
+      if (values_read_ > 2 * max_instances) {
+        raise_too_many_instances(value->location);
       }
-      if (sets_folders) sweep_.folders[*param] = value->place.source->folder;
+      if (sets_folders) sweep_.folders[*param] = value->location.source->folder;
     }
     return assignment;
   }
@@ -94,8 +94,9 @@ class SweepMaker {
     for (auto const& field : point.fields) {
       auto const param = index_of(info_, field.key->text);
       if (param && sweep_.values.contains(*param)) {
-        problems_.add(field.key->place, in_quotes(field.key->text) +
-                                            " is in both params and points; keep one of them");
+        diagnostics_.add(
+            field.key->location,
+            in_quotes(field.key->text) + " is in both params and points; keep one of them");
       }
     }
     sweep_.points.push_back(assign(point.fields));
@@ -124,18 +125,20 @@ class SweepMaker {
         std::ranges::count(param.values, Scalar(entry_.baseline->text)) == 0) {
       sweep_.finds_best = true;
       if (entry_.min_speedup) {
-        problems_.add(entry_.min_speedup->place, "min_speedup needs a named baseline, not best");
+        diagnostics_.add(entry_.min_speedup->location,
+                         "min_speedup needs a named baseline, not best");
       }
       return;
     }
-    problems_.attempt([&] {
+    diagnostics_.attempt([&] {
       auto const value = read_value(*entry_.baseline, param);
       auto const has_it = [&](Assignment const& point) {
         return std::ranges::count(values_at(sweep_, point, *sweep_.ranked), value) > 0;
       };
       if (std::ranges::none_of(sweep_.points, has_it)) {
-        throw Problem(entry_.baseline->place, "the baseline is not among this entry's values of " +
-                                                  param.name + "; add it");
+        throw Diagnostic(
+            entry_.baseline->location,
+            "the baseline is not among this entry's values of " + param.name + "; add it");
       }
       sweep_.baseline = value;
     });
@@ -143,27 +146,28 @@ class SweepMaker {
 
   Entry const& entry_;
   CaseInfo const& info_;
-  Problems& problems_;
+  Diagnostics& diagnostics_;
   Sweep sweep_;
   std::size_t values_read_ = 0;
 };
 
 void check_names(Entry const& entry, std::vector<CaseInfo const*> const& cases,
-                 Problems& problems) {
-  for (auto const& field : entry.params) require_known(*field.key, cases, problems);
+                 Diagnostics& diagnostics) {
+  for (auto const& field : entry.params) require_known(*field.key, cases, diagnostics);
   for (auto const* const maps : {&entry.points, &entry.excludes}) {
     for (auto const& map : *maps) {
-      for (auto const& field : map->fields) require_known(*field.key, cases, problems);
+      for (auto const& field : map->fields) require_known(*field.key, cases, diagnostics);
     }
   }
-  if (entry.compare) return require_known(*entry.compare, cases, problems);
+  if (entry.compare) return require_known(*entry.compare, cases, diagnostics);
   auto const has_variants = [](CaseInfo const* info) {
     return std::ranges::any_of(info->params, &ParamInfo::is_variants);
   };
   if (cases.empty() || std::ranges::any_of(cases, has_variants)) return;
   for (auto const& node : {entry.baseline, entry.min_speedup}) {
     if (node)
-      problems.add(node->place, "there are no variants to rank; name a parameter with `compare`");
+      diagnostics.add(node->location,
+                      "there are no variants to rank; name a parameter with `compare`");
   }
 }
 
@@ -192,7 +196,7 @@ void visit_from(Sweep const& sweep, Assignment const& point, Params& params,
 }  // namespace
 
 std::vector<Sweep> make_sweeps(std::vector<Choice> const& choices, std::vector<Field> const& sets,
-                               Problems& problems) {
+                               Diagnostics& diagnostics) {
   std::vector<Sweep> sweeps;
   std::vector<CaseInfo const*> all_cases;
   double total = 0;
@@ -200,13 +204,13 @@ std::vector<Sweep> make_sweeps(std::vector<Choice> const& choices, std::vector<F
     std::vector<CaseInfo const*> cases;
     for (auto const& info : choice.cases) {
       cases.push_back(all_cases.emplace_back(&info));
-      sweeps.push_back(SweepMaker(choice.entry, info, problems).make(sets));
+      sweeps.push_back(SweepMaker(choice.entry, info, diagnostics).make(sets));
       total += size_of(sweeps.back());
-      if (total > most_instances) raise_too_many_instances(choice.entry.pattern->place);
+      if (total > max_instances) raise_too_many_instances(choice.entry.pattern->location);
     }
-    check_names(choice.entry, cases, problems);
+    check_names(choice.entry, cases, diagnostics);
   }
-  for (auto const& set : sets) require_known(*set.key, all_cases, problems);
+  for (auto const& set : sets) require_known(*set.key, all_cases, diagnostics);
   return sweeps;
 }
 

@@ -22,7 +22,7 @@ struct Sweep {
 
 /// Checks the entries and `--set` against the cases. They refer to `choices`.
 std::vector<Sweep> make_sweeps(std::vector<Choice> const& choices, std::vector<Field> const& sets,
-                               Problems& problems);
+                               Diagnostics& diagnostics);
 
 /// Calls `visit` with each combination that is not excluded. The last parameter moves fastest.
 void for_each_combination(Sweep const& sweep, std::function<void(Params const&)> const& visit);

@@ -30,7 +30,7 @@ long double as_number(Scalar const& value) {
 Scalar read_text(Node const& node, ParamInfo const& param) {
   Scalar text = text_of(node, "a value for " + param.name);
   if (node.text.find('\0') != std::string::npos)
-    throw Problem(node.place, "text cannot hold a zero byte");
+    throw Diagnostic(node.location, "text cannot hold a zero byte");
   if (param.is_open ||
       std::ranges::count(param.values, text) + std::ranges::count(param.others, text) > 0) {
     return text;
@@ -39,8 +39,8 @@ Scalar read_text(Node const& node, ParamInfo const& param) {
   for (auto const* const list : {&param.values, &param.others}) {
     std::ranges::transform(*list, std::back_inserter(choices), to_text);
   }
-  throw Problem(node.place, fmt::format("the parameter {} has no value {}{}", param.name,
-                                        in_quotes(node.text), suggest(node.text, choices)));
+  throw Diagnostic(node.location, fmt::format("the parameter {} has no value {}{}", param.name,
+                                              in_quotes(node.text), suggest(node.text, choices)));
 }
 
 Scalar read_number(Node const& node, ParamInfo const& param) {
@@ -48,8 +48,8 @@ Scalar read_number(Node const& node, ParamInfo const& param) {
   auto value = has_type<double>(param) ? Scalar(read_real(node) + 0.0) : Scalar(read_integer(node));
   auto const require = [&](bool ok, char const* relation, Scalar const& bound) {
     if (ok) return;
-    throw Problem(node.place, fmt::format("expected {} to be {} {}, found {}", param.name, relation,
-                                          to_text(bound), to_text(value)));
+    throw Diagnostic(node.location, fmt::format("expected {} to be {} {}, found {}", param.name,
+                                                relation, to_text(bound), to_text(value)));
   };
   if (param.minimum)
     require(as_number(value) >= as_number(*param.minimum), "at least", *param.minimum);
@@ -58,36 +58,37 @@ Scalar read_number(Node const& node, ParamInfo const& param) {
   return value;
 }
 
-void append_range(Node const& map, ParamInfo const& param, Problems& problems,
+void append_range(Node const& map, ParamInfo const& param, Diagnostics& diagnostics,
                   std::vector<Scalar>& values) {
   if (!has_type<double>(param) && !has_type<std::int64_t>(param)) {
-    throw Problem(map.place, "the parameter " + param.name + " is no number, so it has no range");
+    throw Diagnostic(map.location,
+                     "the parameter " + param.name + " is no number, so it has no range");
   }
-  Keys const keys(map, "a range", {"from", "to", "step", "times"}, problems);
+  Keys const keys(map, "a range", {"from", "to", "step", "times"}, diagnostics);
   auto const times = keys["times"];
   auto const stride_node = times ? times : keys["step"];
   if (!keys["from"] || !keys["to"] || !stride_node || (times && keys["step"])) {
-    throw Problem(map.place, "a range needs `from`, `to`, and either `step` or `times`");
+    throw Diagnostic(map.location, "a range needs `from`, `to`, and either `step` or `times`");
   }
   auto const last = read_number(*keys["to"], param);
   auto const from = as_number(read_number(*keys["from"], param));
   auto const to = as_number(last);
   auto const stride = times || has_type<double>(param) ? as_number(read_real(*stride_node))
                                                        : as_number(read_integer(*stride_node));
-  if (!std::isfinite(from + to + stride)) throw Problem(map.place, "a range must be finite");
+  if (!std::isfinite(from + to + stride)) throw Diagnostic(map.location, "a range must be finite");
   if (times && (stride <= 0 || stride == 1)) {
-    throw Problem(times->place, "expected `times` to be above 0 and not 1, such as 2");
+    throw Diagnostic(times->location, "expected `times` to be above 0 and not 1, such as 2");
   }
   if (times && (from <= 0 || to <= 0))
-    throw Problem(map.place, "a range with `times` must lie above 0");
-  if (stride == 0) throw Problem(stride_node->place, "a step of 0 never ends; try 1");
+    throw Diagnostic(map.location, "a range with `times` must lie above 0");
+  if (stride == 0) throw Diagnostic(stride_node->location, "a step of 0 never ends; try 1");
 
   auto const steps = times ? std::log(to / from) / std::log(stride) : (to - from) / stride;
   if (steps < 0) {
-    throw Problem(map.place,
-                  "this range is empty, as it moves away from `to`; swap `from` and `to`");
+    throw Diagnostic(map.location,
+                     "this range is empty, as it moves away from `to`; swap `from` and `to`");
   }
-  if (steps + values.size() >= most_instances) raise_too_many_instances(map.place);
+  if (steps + values.size() >= max_instances) raise_too_many_instances(map.location);
   // A step that all but lands on the end stands for the end.
   for (std::int64_t k = 0; k < steps - 1e-9L; ++k) {
     auto const number = times ? from * std::pow(stride, k) : from + stride * k;
@@ -120,16 +121,18 @@ Scalar read_value(Node const& node, ParamInfo const& param) {
   return has_type<std::string>(param) ? read_text(node, param) : read_number(node, param);
 }
 
-std::vector<Scalar> read_values(NodePtr const& node, ParamInfo const& param, Problems& problems) {
+std::vector<Scalar> read_values(NodePtr const& node, ParamInfo const& param,
+                                Diagnostics& diagnostics) {
   auto const items = items_of(node);
-  if (items.empty()) problems.add(node->place, "expected at least one value for " + param.name);
+  if (items.empty())
+    diagnostics.add(node->location, "expected at least one value for " + param.name);
   std::vector<Scalar> values;
   for (auto const& item : items) {
-    problems.attempt([&] {
-      if (item->kind == Node::Kind::map) return append_range(*item, param, problems, values);
+    diagnostics.attempt([&] {
+      if (item->kind == Node::Kind::map) return append_range(*item, param, diagnostics, values);
       if (item->text == "000" && &item != items.data() && !has_type<std::string>(param)) {
-        throw Problem(item->place,
-                      "a comma separates values, so 1,000 is 1 and 0; write thousands as 1_000");
+        throw Diagnostic(item->location,
+                         "a comma separates values, so 1,000 is 1 and 0; write thousands as 1_000");
       }
       values.push_back(read_value(*item, param));
     });
@@ -138,8 +141,9 @@ std::vector<Scalar> read_values(NodePtr const& node, ParamInfo const& param, Pro
   return values;
 }
 
-void raise_too_many_instances(Place const& place) {
-  throw PlacedError(describe({place, "this selects more than the limit of a million instances"}));
+void raise_too_many_instances(SourceLocation const& location) {
+  throw DiagnosticError(
+      describe({location, "this selects more than the limit of a million instances"}));
 }
 
 }  // namespace benchdock::host

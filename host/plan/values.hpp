@@ -10,9 +10,10 @@ namespace benchdock::host {
 Scalar read_value(Node const& node, ParamInfo const& param);
 
 /// One value, a range, or a list of either, without repeats. Bad ones go to `problems`.
-std::vector<Scalar> read_values(NodePtr const& node, ParamInfo const& param, Problems& problems);
+std::vector<Scalar> read_values(NodePtr const& node, ParamInfo const& param,
+                                Diagnostics& diagnostics);
 
 /// Ends planning at once, whatever else is wrong.
-[[noreturn]] void raise_too_many_instances(Place const& place);
+[[noreturn]] void raise_too_many_instances(SourceLocation const& location);
 
 }  // namespace benchdock::host

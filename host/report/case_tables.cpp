@@ -8,7 +8,7 @@
 
 #include "base/text.hpp"
 #include "base/units.hpp"
-#include "report/phrases.hpp"
+#include "report/formatting.hpp"
 #include "report/table_cells.hpp"
 
 namespace benchdock::host {
@@ -29,7 +29,7 @@ std::vector<Block> blocks_of(Results const& run) {
     ordered[{of_case, of_group}].push_back(&result);
   }
   std::vector<Block> blocks;
-  for (auto& [place, block] : ordered) {
+  for (auto& [position, block] : ordered) {
     std::ranges::stable_sort(block, {}, [](Result const* result) {
       return result->rank.value_or(std::numeric_limits<std::int64_t>::max());
     });
@@ -137,7 +137,7 @@ Cell ranking_cell(Result const& result, ComparisonsById const& comparisons) {
   auto const found = comparisons.find(result.id);
   auto cell = found == comparisons.end() ? Cell{} : verdict_cell(*found->second);
   // A slower variant is a finding, and no fault.
-  if (cell.ink == Ink::red) cell.ink = Ink::plain;
+  if (cell.style == Style::red) cell.style = Style::plain;
   if (result.tied_with_best.value_or(false) && result.rank != 1) {
     cell.text += cell.text.empty() ? "tied with the best" : " (tied with the best)";
   }
@@ -145,10 +145,10 @@ Cell ranking_cell(Result const& result, ComparisonsById const& comparisons) {
 }
 
 Cell status_cell(Result const& result) {
-  auto const ink = is_failure(result.status)     ? Ink::red
-                   : result.status == Status::ok ? Ink::green
-                                                 : Ink::dim;
-  return {.text = split(status_phrase(result), '\n').front(), .ink = ink, .spills = true};
+  auto const style = is_failure(result.status)     ? Style::red
+                     : result.status == Status::ok ? Style::green
+                                                   : Style::dim;
+  return {.text = split(format_status(result), '\n').front(), .style = style, .spills = true};
 }
 
 GridRow label_cells(Result const& result, Labels const& labels) {
@@ -156,7 +156,7 @@ GridRow label_cells(Result const& result, Labels const& labels) {
   GridRow row;
   for (auto const& name : labels.varying) {
     auto const* const value = find_named(values, name);
-    row.push_back({value != nullptr ? *value : "-", result.rank == 1 ? Ink::bold : Ink::plain});
+    row.push_back({value != nullptr ? *value : "-", result.rank == 1 ? Style::bold : Style::plain});
   }
   return row;
 }
@@ -169,11 +169,11 @@ std::string block_table(Block const& block, ComparisonsById const& comparisons, 
 
   GridRow header;
   for (auto const& name : labels.varying) {
-    header.push_back({name == "@" ? "settings" : name, Ink::dim});
+    header.push_back({name == "@" ? "settings" : name, Style::dim});
   }
-  header.push_back({concurrent ? "latency" : "time", Ink::dim, Align::right});
-  for (auto const& column : columns) header.push_back({column.title, Ink::dim, Align::right});
-  header.push_back({ranking_title(block, comparisons), Ink::dim});
+  header.push_back({concurrent ? "latency" : "time", Style::dim, Align::right});
+  for (auto const& column : columns) header.push_back({column.title, Style::dim, Align::right});
+  header.push_back({ranking_title(block, comparisons), Style::dim});
 
   std::vector<GridRow> rows{header};
   for (auto const* result : block) {
@@ -189,8 +189,8 @@ std::string block_table(Block const& block, ComparisonsById const& comparisons, 
       rows.push_back(advice_row(*found->second, 0));
     }
   }
-  return paint(block.front()->case_name, Ink::bold, colour) +
-         paint(labels.shared.empty() ? "" : "  " + labels.shared, Ink::plain, colour) + "\n" +
+  return paint(block.front()->case_name, Style::bold, colour) +
+         paint(labels.shared.empty() ? "" : "  " + labels.shared, Style::plain, colour) + "\n" +
          draw_grid(rows, colour) + "\n";
 }
 

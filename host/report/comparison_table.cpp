@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "report/phrases.hpp"
+#include "report/formatting.hpp"
 #include "report/table_cells.hpp"
 #include "results/summary.hpp"
 
@@ -15,7 +15,7 @@ namespace benchdock::host {
 namespace {
 
 Cell title_cell(std::string text, Align align = Align::left) {
-  return {std::move(text), Ink::dim, align};
+  return {std::move(text), Style::dim, align};
 }
 
 /// One row for each instance.
@@ -55,7 +55,7 @@ std::vector<GridRow> many_side_rows(Results const& run, ResultIndex const& index
       rows.push_back(advice_row(*comparison, 1));
     }
   }
-  Cell title{"geometric mean", Ink::bold};
+  Cell title{"geometric mean", Style::bold};
   for (auto const& side : std::span(run.sides).subspan(1)) {
     if (auto const mean = geometric_mean(run.comparisons, side)) {
       rows.push_back({std::exchange(title, {}), {side}, {}, {fmt::format("{:.3f}x", *mean)}});
@@ -73,7 +73,7 @@ std::vector<GridRow> uncompared_rows(Results const& run, ResultIndex const& inde
   std::vector<GridRow> rows{{title_cell("not compared")}};
   for (auto const& result : run.results) {
     if (compared.contains(&result)) continue;
-    auto const outcome = result.time_ns ? time_phrase(&result) : status_phrase(result);
+    auto const outcome = result.time_ns ? format_result_time(&result) : format_status(result);
     rows.push_back({{full_name(result)}, {split(outcome, '\n').front()}});
   }
   return rows;

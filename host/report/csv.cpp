@@ -7,8 +7,8 @@
 #include "base/escape.hpp"
 #include "base/text.hpp"
 #include "report/formats.hpp"
+#include "report/formatting.hpp"
 #include "report/outcomes.hpp"
-#include "report/phrases.hpp"
 
 namespace benchdock::host {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "base/json.hpp"
 #include "report/formats.hpp"
-#include "report/phrases.hpp"
+#include "report/formatting.hpp"
 #include "results/gbench_fields.hpp"
 
 namespace benchdock::host {

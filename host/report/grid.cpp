@@ -27,10 +27,10 @@ std::vector<std::size_t> column_widths(std::vector<GridRow> const& rows) {
 
 }  // namespace
 
-std::string paint(std::string const& text, Ink ink, bool colour) {
+std::string paint(std::string const& text, Style style, bool colour) {
   constexpr std::array codes{"", "1", "2", "31", "32", "33"};
-  if (!colour || ink == Ink::plain || text.empty()) return printable(text);
-  return std::string("\x1b[") + codes.at(static_cast<std::size_t>(ink)) + "m" + printable(text) +
+  if (!colour || style == Style::plain || text.empty()) return printable(text);
+  return std::string("\x1b[") + codes.at(static_cast<std::size_t>(style)) + "m" + printable(text) +
          "\x1b[0m";
 }
 
@@ -48,7 +48,7 @@ std::string draw_grid(std::vector<GridRow> const& rows, bool colour) {
       auto const padding = cell.spills ? 0 : widths[i] - cell_width(cell);
       if (cell.align == Align::right) owed += padding;
       if (!cell.text.empty()) {
-        line.append(owed, ' ') += paint(cell.text, cell.ink, colour);
+        line.append(owed, ' ') += paint(cell.text, cell.style, colour);
         owed = 0;
       }
       owed += gap + (cell.align == Align::left ? padding : 0);

@@ -6,12 +6,12 @@
 
 namespace benchdock::host {
 
-enum class Ink { plain, bold, dim, red, green, yellow };
+enum class Style { plain, bold, dim, red, green, yellow };
 enum class Align { left, right };
 
 struct Cell {
   std::string text;
-  Ink ink = Ink::plain;
+  Style style = Style::plain;
   Align align = Align::left;
   bool spills = false;  // the last of its row, which may run over the columns to its right
 };
@@ -19,7 +19,7 @@ struct Cell {
 using GridRow = std::vector<Cell>;
 
 /// One printable line.
-std::string paint(std::string const& text, Ink ink, bool colour);
+std::string paint(std::string const& text, Style style, bool colour);
 
 /// Indented lines. A column in which only the first row has text is left out.
 std::string draw_grid(std::vector<GridRow> const& rows, bool colour);

@@ -4,9 +4,9 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "report/formats.hpp"
+#include "report/formatting.hpp"
 #include "report/outcomes.hpp"
 #include "report/page/page.hpp"
-#include "report/phrases.hpp"
 #include "results/summary.hpp"
 
 namespace benchdock::host {
@@ -38,7 +38,7 @@ Json page_row(Outcome const& outcome) {
   Json row{{"id", result.id}, {"side", outcome.side()}, {"case", result.case_name}};
   if (auto const* const comparison = outcome.comparison) {
     row["verdict"] = name_of(comparison->verdict);
-    row["verdictText"] = whole_verdict(*comparison);
+    row["verdictText"] = format_full_verdict(*comparison);
     row["ratio"] = page_interval(comparison->ratio);
     row["threshold"] = comparison->threshold;
     row["baseline"] = full_name(comparison->baseline, comparison->baseline_side);
@@ -51,7 +51,7 @@ Json page_row(Outcome const& outcome) {
   row["params"] = coordinates(result);
   row["machine"] = result.machine.value_or(0);
   row["time"] = page_interval(result.time_ns);
-  row["timeText"] = time_phrase(&result);
+  row["timeText"] = format_result_time(&result);
   row["samples"] = result.time_ns ? encode(result.samples_ns) : Json::array();
   row["itemRate"] = encode(result.per_second(result.items));
   row["byteRate"] = encode(result.per_second(result.bytes));
@@ -83,10 +83,14 @@ Json page_machine(Context const& context) {
 }
 
 Json page_run(Results const& run) {
-  Json page{{"date", run.context.date},         {"label", run.context.label},
-            {"title", run_phrase(run.context)}, {"mode", name_of(run.mode)},
-            {"summary", closing_line(run)},     {"warnings", run_warnings(run)},
-            {"plugins", Json::array()},         {"rows", Json::array()}};
+  Json page{{"date", run.context.date},
+            {"label", run.context.label},
+            {"title", format_run_title(run.context)},
+            {"mode", name_of(run.mode)},
+            {"summary", closing_line(run)},
+            {"warnings", run_warnings(run)},
+            {"plugins", Json::array()},
+            {"rows", Json::array()}};
   for (auto const& context :
        run.machines.empty() ? std::span(&run.context, 1) : std::span(run.machines)) {
     page["machines"].push_back(page_machine(context));

@@ -6,8 +6,8 @@
 #include "base/escape.hpp"
 #include "base/text.hpp"
 #include "report/formats.hpp"
+#include "report/formatting.hpp"
 #include "report/outcomes.hpp"
-#include "report/phrases.hpp"
 #include "results/summary.hpp"
 
 namespace benchdock::host {
@@ -28,15 +28,15 @@ struct TestCase {
   std::string name;
   std::string class_name;
   double seconds = 0;
-  std::string ending;  // failure, error or skipped; empty if it passed
+  std::string element;  // failure, error or skipped; empty if it passed
   std::string type;
   std::vector<std::string> reasons;
   std::vector<std::string> output;
 };
 
 void add_failure(TestCase& test, std::string const& type, std::string const& reason) {
-  if (test.ending.empty() || test.ending == "skipped") {
-    test.ending = "failure";
+  if (test.element.empty() || test.element == "skipped") {
+    test.element = "failure";
     test.type = type;
   }
   test.reasons.push_back(reason);
@@ -45,14 +45,14 @@ void add_failure(TestCase& test, std::string const& type, std::string const& rea
 void describe_result(TestCase& test, Results const& run, Result const& result) {
   test.seconds = result.wall_seconds;
   test.output = fault_lines(result);
-  if (result.time_ns) test.output.push_back("time: " + time_phrase(&result));
+  if (result.time_ns) test.output.push_back("time: " + format_result_time(&result));
   for (auto const& warning : result.warnings) test.output.push_back("warning: " + warning);
   if (result.status != Status::ok) {
-    test.ending = !fails_the_run(run, result)      ? "skipped"
-                  : result.status == Status::wrong ? "failure"
-                                                   : "error";
+    test.element = !fails_the_run(run, result)      ? "skipped"
+                   : result.status == Status::wrong ? "failure"
+                                                    : "error";
     test.type = name_of(result.status);
-    test.reasons = {status_phrase(result)};
+    test.reasons = {format_status(result)};
   }
   for (auto const& expectation : result.expectations) {
     if (!expectation.met) {
@@ -67,7 +67,7 @@ TestCase test_case(Results const& run, Outcome const& outcome) {
   TestCase test{full_name(result.id, outcome.side()), result.case_name};
   if (!outcome.is_absent) describe_result(test, run, result);
   if (auto const* const comparison = outcome.comparison) {
-    auto const verdict = whole_verdict(*comparison);
+    auto const verdict = format_full_verdict(*comparison);
     test.output.push_back("against " + full_name(comparison->baseline, comparison->baseline_side) +
                           ": " + verdict);
     if (outcome.fails_gate) add_failure(test, name_of(comparison->verdict), verdict);
@@ -80,10 +80,10 @@ std::string test_element(TestCase const& test) {
                           xml_text(test.name), xml_text(test.class_name), test.seconds);
   auto const message = xml_text(join(test.reasons, "; "));
   auto const output = xml_text(join(test.output, "\n"));
-  if (test.ending == "skipped") {
+  if (test.element == "skipped") {
     text += fmt::format("      <skipped message=\"{}\"/>\n", message);
-  } else if (!test.ending.empty()) {
-    text += fmt::format("      <{0} message=\"{1}\" type=\"{2}\">{1}&#10;{3}</{0}>\n", test.ending,
+  } else if (!test.element.empty()) {
+    text += fmt::format("      <{0} message=\"{1}\" type=\"{2}\">{1}&#10;{3}</{0}>\n", test.element,
                         message, xml_text(test.type), output);
   }
   if (!output.empty()) text += "      <system-out>" + output + "</system-out>\n";
@@ -91,19 +91,19 @@ std::string test_element(TestCase const& test) {
 }
 
 struct Tally {
-  std::map<std::string, std::size_t> endings;
+  std::map<std::string, std::size_t> elements;
   std::size_t tests = 0;
   double seconds = 0;
 
   void add(TestCase const& test) {
-    ++endings[test.ending];
+    ++elements[test.element];
     ++tests;
     seconds += test.seconds;
   }
 
   std::string attributes() {
     return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}")", tests,
-                       endings["failure"], endings["error"], endings["skipped"], seconds);
+                       elements["failure"], elements["error"], elements["skipped"], seconds);
   }
 };
 

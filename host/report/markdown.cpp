@@ -7,24 +7,24 @@
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "report/formats.hpp"
+#include "report/formatting.hpp"
 #include "report/outcomes.hpp"
-#include "report/phrases.hpp"
 #include "results/summary.hpp"
 
 namespace benchdock::host {
 namespace {
 
 constexpr std::size_t comment_bytes = 64'000;  // GitHub takes 65,536 characters
-constexpr std::size_t least_run_bytes = 8'000;
+constexpr std::size_t min_run_bytes = 8'000;
 
 /// A code span, the only place where GitHub makes no link, mention or emoji. Fit for a table cell.
 std::string literal(std::string_view given) {
-  constexpr std::size_t longest = 300;
+  constexpr std::size_t max_length = 300;
   if (trim(given).empty()) return "";
   std::string text;
   for (char const c : printable(given)) {
     bool const starts_character = (static_cast<unsigned char>(c) & 0xC0U) != 0x80U;
-    if (text.size() >= longest && starts_character) {
+    if (text.size() >= max_length && starts_character) {
       text += "...";
       break;
     }
@@ -77,7 +77,7 @@ Section warnings_section(Results const& run) {
 }
 
 std::string markdown_verdict(Comparison const& comparison) {
-  auto text = verdict_phrase(comparison);
+  auto text = format_verdict(comparison);
   if (comparison.verdict < Verdict::unsure) text = "**" + text + "**";
   if (comparison.ratio && !comparison.paired) text += " unpaired";
   return comparison.message.empty() ? text : text + " " + literal(comparison.message);
@@ -92,15 +92,15 @@ std::vector<Section> comparison_sections(Results const& run) {
     auto const side = run.sides.size() > 2 ? comparison->candidate_side : "";
     (comparison->verdict == Verdict::same ? same : changed)
         .rows.push_back(markdown_row({literal(full_name(comparison->candidate, side)),
-                                      time_phrase(index.baseline(*comparison)),
-                                      time_phrase(index.candidate(*comparison)),
+                                      format_result_time(index.baseline(*comparison)),
+                                      format_result_time(index.candidate(*comparison)),
                                       markdown_verdict(*comparison)}));
   }
   return {changed, same};
 }
 
 Section results_section(Results const& run) {
-  constexpr std::size_t most_unfolded = 30;
+  constexpr std::size_t max_unfolded = 30;
   Section section{"Results",
                   "| instance | time | items/s | rank | against the baseline |\n"
                   "|---|--:|--:|--:|---|\n"};
@@ -111,10 +111,10 @@ Section results_section(Results const& run) {
     auto rank = result.rank ? std::to_string(*result.rank) : "";
     if (result.tied_with_best.value_or(false) && result.rank != 1) rank += " (tied with the best)";
     section.rows.push_back(markdown_row(
-        {literal(result.id), time_phrase(&result), rate ? format_count(*rate) : "", rank,
+        {literal(result.id), format_result_time(&result), rate ? format_count(*rate) : "", rank,
          outcome.comparison != nullptr ? markdown_verdict(*outcome.comparison) : ""}));
   }
-  section.folded = section.rows.size() > most_unfolded;
+  section.folded = section.rows.size() > max_unfolded;
   return section;
 }
 
@@ -153,7 +153,7 @@ std::string run_comment(Results const& run, std::size_t room) {
   sections.push_back(skipped_section(run));
 
   auto text = "### " + closing_line(run) + "\n\n";
-  auto const footer = literal(run_phrase(run.context)) + "\n";
+  auto const footer = literal(format_run_title(run.context)) + "\n";
   room -= text.size() + footer.size() + sections.size() * frame_bytes;
   for (auto const& section : sections) {
     // However many rows one section has, those after it get some room too.
@@ -167,7 +167,7 @@ std::string run_comment(Results const& run, std::size_t room) {
 }  // namespace
 
 std::string render_markdown(std::span<Results const> runs) {
-  auto const shown = std::min(runs.size(), comment_bytes / least_run_bytes);
+  auto const shown = std::min(runs.size(), comment_bytes / min_run_bytes);
   std::vector<std::string> parts;
   for (auto const& run : runs.last(shown)) parts.push_back(run_comment(run, comment_bytes / shown));
   if (shown < runs.size()) {

@@ -3,8 +3,8 @@
 
 #include "base/text.hpp"
 #include "report/formats.hpp"
+#include "report/formatting.hpp"
 #include "report/grid.hpp"
-#include "report/phrases.hpp"
 #include "results/file.hpp"
 
 namespace benchdock::host {
@@ -13,7 +13,7 @@ namespace {
 std::string render_tables(std::span<Results const> runs, bool colour) {
   std::vector<std::string> tables;
   for (auto const& run : runs) {
-    auto const title = paint("== " + run_phrase(run.context), Ink::bold, colour) + "\n\n";
+    auto const title = paint("== " + format_run_title(run.context), Style::bold, colour) + "\n\n";
     tables.push_back((runs.size() > 1 ? title : "") + render_table(run, colour));
   }
   return join(tables, "\n");

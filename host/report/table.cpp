@@ -7,7 +7,7 @@
 #include "base/escape.hpp"
 #include "base/text.hpp"
 #include "report/formats.hpp"
-#include "report/phrases.hpp"
+#include "report/formatting.hpp"
 #include "report/table_cells.hpp"
 #include "results/summary.hpp"
 
@@ -19,11 +19,11 @@ std::string failure_notes(Results const& run, bool colour) {
   std::string text;
   for (auto const& result : run.results) {
     if (!is_failure(result.status)) continue;
-    auto const message = split(status_phrase(result), '\n');
+    auto const message = split(format_status(result), '\n');
     auto lines = fault_lines(result);
     if (lines.empty() && message.size() == 1 && run.mode != Mode::compare) continue;
     lines.insert(lines.begin(), message.begin(), message.end());
-    text += paint(full_name(result), Ink::red, colour) + "\n";
+    text += paint(full_name(result), Style::red, colour) + "\n";
     for (auto const& line : lines) text += "  " + printable_lines(line) + "\n";
     text += "\n";
   }
@@ -32,7 +32,7 @@ std::string failure_notes(Results const& run, bool colour) {
 
 /// A warning that many instances share is given once.
 std::string warning_notes(Results const& run, bool colour) {
-  constexpr std::size_t most_named = 3;
+  constexpr std::size_t max_named = 3;
   std::vector<std::string_view> order;
   std::map<std::string_view, std::vector<Result const*>> subjects;
   for (auto const& result : run.results) {
@@ -43,13 +43,13 @@ std::string warning_notes(Results const& run, bool colour) {
   }
   std::string text;
   auto const warn = [&](std::string_view warning) {
-    text += paint("warning:", Ink::yellow, colour) + " " + printable(warning) + "\n";
+    text += paint("warning:", Style::yellow, colour) + " " + printable(warning) + "\n";
   };
   for (auto const& warning : run_warnings(run)) warn(warning);
   for (auto const warning : order) {
     warn(warning);
     auto const& results = subjects[warning];
-    auto const named = std::min(results.size(), most_named);
+    auto const named = std::min(results.size(), max_named);
     for (auto const* result : std::span(results).first(named)) {
       text += "  in " + printable(full_name(*result)) + "\n";
     }
@@ -63,7 +63,7 @@ std::string expectation_notes(Results const& run, bool colour) {
   for (auto const& result : run.results) {
     for (auto const& expectation : result.expectations) {
       if (expectation.met) continue;
-      text += paint("missed " + expectation.name + ":", Ink::red, colour) + " " +
+      text += paint("missed " + expectation.name + ":", Style::red, colour) + " " +
               printable(full_name(result) + ": " + expectation.message) + "\n";
     }
   }
@@ -77,7 +77,7 @@ std::string render_table(Results const& run, bool colour) {
   text += failure_notes(run, colour);
   auto const notes = warning_notes(run, colour) + expectation_notes(run, colour);
   if (!notes.empty()) text += notes + "\n";
-  return text + paint(closing_line(run), Ink::bold, colour) + "\n";
+  return text + paint(closing_line(run), Style::bold, colour) + "\n";
 }
 
 }  // namespace benchdock::host

@@ -54,21 +54,21 @@ void add_measurements(Samples const& samples, Result& result) {
 }
 
 Result result_of(Instance const& instance, Samples const& samples) {
-  auto const& ending = samples.ending;
+  auto const& worker_result = samples.worker_result;
   Result result{.id = instance.id,
                 .case_name = instance.case_name,
                 .params = finite_params(instance.params),
-                .original_name = ending.original_name,
-                .status = ending.status,
-                .message = ending.message,
+                .original_name = worker_result.original_name,
+                .status = worker_result.status,
+                .message = worker_result.message,
                 .warnings = samples.warnings,
                 .fault = samples.fault,
                 .clock = samples.clock,
                 .wall_seconds = samples.wall_seconds};
   if (!samples.is_ok()) return result;
-  result.items = ending.items;
-  result.bytes = ending.bytes;
-  result.concurrency = ending.concurrency;
+  result.items = worker_result.items;
+  result.bytes = worker_result.bytes;
+  result.concurrency = worker_result.concurrency;
   result.peak_memory_bytes = samples.peak_memory_bytes;
   for (auto const& [name, values] : samples.counters)
     result.counters.emplace_back(name, median_counter(values));
@@ -92,33 +92,33 @@ void judge_speedup(Expect const& expect, Estimate const& ratio, Result& result) 
 }
 
 Comparison paired_comparison(Result const* baseline, Result const* candidate,
-                             std::optional<Standing> const& standing, Settings const& settings,
+                             std::optional<Ranking> const& ranking, Settings const& settings,
                              std::size_t comparisons) {
   auto comparison = compare_statuses(baseline, candidate, settings.threshold);
-  if (baseline != nullptr && baseline->time_ns && standing) {
-    judge_ratio(standing->ratio, comparisons, settings.time, comparison);
+  if (baseline != nullptr && baseline->time_ns && ranking) {
+    judge_ratio(ranking->ratio, comparisons, settings.time, comparison);
   }
   return comparison;
 }
 
-void rank_variants(Group const& group, Contest const& contest, bool judges,
+void rank_variants(Group const& group, SequentialComparison const& sequential, bool judges,
                    std::span<Result> members, std::vector<Comparison>& comparisons) {
-  auto const reference = reference_of(contest);
-  auto const all = standings(contest);
+  auto const reference = reference_of(sequential);
+  auto const all = rankings(sequential);
   for (std::size_t i = 0; reference && i < members.size(); ++i) {
     auto& result = members[i];
     if (all[i]) result.rank = all[i]->rank;
     if (all[i] && judges) result.tied_with_best = all[i]->tied_with_best;
     if (i == reference || result.status == Status::skipped || !judges) continue;
     comparisons.push_back(paired_comparison(&members[*reference], &result, all[i], *group.settings,
-                                            contest.comparisons));
+                                            sequential.comparisons));
     if (all[i]) judge_speedup(group.members[i].expect, all[i]->ratio, result);
   }
 }
 
-void compare_sides(Group const& group, Contest const& contest, std::span<Result> members,
-                   Results& results) {
-  auto const all = standings(contest);
+void compare_sides(Group const& group, SequentialComparison const& sequential,
+                   std::span<Result> members, Results& results) {
+  auto const all = rankings(sequential);
   auto const* const baseline = group.members[0].side == 0 ? members.data() : nullptr;
   for (std::size_t side = 1; side < results.sides.size(); ++side) {
     std::size_t const i =
@@ -127,7 +127,7 @@ void compare_sides(Group const& group, Contest const& contest, std::span<Result>
     if (!is_worth_comparing(baseline, candidate)) continue;
     auto& comparison = results.comparisons.emplace_back(
         paired_comparison(baseline, candidate, candidate != nullptr ? all[i] : std::nullopt,
-                          *group.settings, contest.comparisons));
+                          *group.settings, sequential.comparisons));
     comparison.baseline_side = results.sides[0];
     comparison.candidate_side = results.sides[side];
   }
@@ -135,23 +135,23 @@ void compare_sides(Group const& group, Contest const& contest, std::span<Result>
 
 }  // namespace
 
-Contest contest_of(Group const& group, std::vector<Samples> const& samples,
-                   std::size_t comparisons) {
+SequentialComparison comparison_of(Group const& group, std::vector<Samples> const& samples,
+                                   std::size_t comparisons) {
   auto const& settings = *group.settings;
-  Contest contest{{},
-                  group.baseline,
-                  static_cast<std::size_t>(settings.processes),
-                  settings.precision,
-                  settings.threshold,
-                  comparisons};
+  SequentialComparison sequential{{},
+                                  group.baseline,
+                                  static_cast<std::size_t>(settings.processes),
+                                  settings.precision,
+                                  settings.threshold,
+                                  comparisons};
   for (std::size_t i = 0; i < samples.size(); ++i) {
-    auto& member = contest.members.emplace_back();
+    auto& member = sequential.members.emplace_back();
     auto const& expect = group.members[i].expect;
     if (samples[i].is_ok()) member.series = &samples[i].series;
     if (expect.min_speedup) member.ratio_target = 1 / *expect.min_speedup;
     if (expect.max_time) member.time_target_ns = Nanoseconds(*expect.max_time).count();
   }
-  return contest;
+  return sequential;
 }
 
 void assemble(Group const& group, std::vector<Samples> const& samples, std::size_t comparisons,
@@ -168,14 +168,14 @@ void assemble(Group const& group, std::vector<Samples> const& samples, std::size
     judge_max_time(instance.expect, result);
   }
   auto const members = std::span(results.results).last(samples.size());
-  auto contest = contest_of(group, samples, comparisons);
+  auto sequential = comparison_of(group, samples, comparisons);
   for (std::size_t i = 0; i < members.size(); ++i) {
-    if (!members[i].time_ns) contest.members[i].series = nullptr;
+    if (!members[i].time_ns) sequential.members[i].series = nullptr;
   }
   if (results.mode == Mode::compare) {
-    compare_sides(group, contest, members, results);
+    compare_sides(group, sequential, members, results);
   } else if (!group.variants.empty()) {
-    rank_variants(group, contest, judges, members, results.comparisons);
+    rank_variants(group, sequential, judges, members, results.comparisons);
   }
 }
 

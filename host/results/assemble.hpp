@@ -3,13 +3,13 @@
 
 #include "measure/samples.hpp"
 #include "plan/plan.hpp"
-#include "stats/contest.hpp"
+#include "stats/sequential.hpp"
 
 namespace benchdock::host {
 
 /// It refers to the samples.
-Contest contest_of(Group const& group, std::vector<Samples> const& samples,
-                   std::size_t comparisons);
+SequentialComparison comparison_of(Group const& group, std::vector<Samples> const& samples,
+                                   std::size_t comparisons);
 
 /// Appends to `results`, whose mode and sides it goes by. Without `judges`, as in-process, there
 /// are no intervals and no verdicts.

@@ -20,7 +20,7 @@ std::string status_text(char const* role, Result const& result) {
 
 std::string what_would_settle(Estimate const& ratio, std::size_t comparisons, Seconds time,
                               Comparison const& comparison) {
-  if (ratio.freedom == 0) return "one worker gives no interval; use --processes 5";
+  if (ratio.degrees_of_freedom == 0) return "one worker gives no interval; use --processes 5";
   auto const reach = std::max(1 - comparison.ratio->low, comparison.ratio->high - 1);
   auto const coarser =
       fmt::format("--threshold {:.0f}% would call it the same", std::ceil(100 * reach));

@@ -173,7 +173,7 @@ void append_list(std::string& text, char const* name, std::vector<T> const& item
 
 /// The JSON library copies a value by recursion, so a deep one would overflow the stack.
 void require_shallow(std::string_view text) {
-  constexpr std::ptrdiff_t deepest = 64;
+  constexpr std::ptrdiff_t max_depth = 64;
   std::ptrdiff_t depth = 0;
   bool in_text = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -183,7 +183,7 @@ void require_shallow(std::string_view text) {
     if (in_text) continue;
     if (c == ']' || c == '}') --depth;
     if (c == '[' || c == '{') ++depth;
-    if (depth > deepest) throw DecodeError("it is nested more deeply than 64 levels");
+    if (depth > max_depth) throw DecodeError("it is nested more deeply than 64 levels");
   }
 }
 

@@ -87,9 +87,9 @@ class GbenchReader {
   /// Names can repeat; then the family tells them apart.
   Result& result_for(Json const& row) {
     auto const name = member_or(row, "run_name", member_or<std::string>(row, "name", ""));
-    auto const [place, is_new] = places_.try_emplace(
+    auto const [entry, is_new] = indices_.try_emplace(
         {name, member_or<std::int64_t>(row, "family_index", 0)}, results_.size());
-    if (!is_new) return results_[place->second];
+    if (!is_new) return results_[entry->second];
 
     auto const parts = detail::parse_gbench_name(name);
     Result result{.original_name = name, .position = std::ssize(results_)};
@@ -139,7 +139,7 @@ class GbenchReader {
 
   bool divides_;
   std::string program_;
-  std::map<std::pair<std::string, std::int64_t>, std::size_t> places_;
+  std::map<std::pair<std::string, std::int64_t>, std::size_t> indices_;
   std::set<std::string> ids_;
   std::vector<Result> results_;
 };

@@ -11,8 +11,8 @@
 namespace benchdock::host {
 namespace {
 
-constexpr int most_axes = 64;
-constexpr int most_list_levels = 64;
+constexpr int max_axes = 64;
+constexpr int max_list_levels = 64;
 
 struct HeldTensor {
   bd_tensor raw{};
@@ -26,7 +26,7 @@ void require_valid_layout(DType dtype, Shape shape) {
 }
 
 void require_valid(bd_tensor const* tensor) {
-  if (tensor == nullptr || tensor->ndim < 0 || tensor->ndim > most_axes ||
+  if (tensor == nullptr || tensor->ndim < 0 || tensor->ndim > max_axes ||
       (tensor->ndim > 0 && tensor->shape == nullptr)) {
     raise_error("a tensor needs a shape of at most 64 axes");
   }
@@ -62,7 +62,7 @@ class Storage {
       value.as.tensor = copy_tensor(value.as.tensor);
     } else if (value.kind == BD_LIST) {
       if (value.count < 0 || (value.count > 0 && value.as.items == nullptr) ||
-          level == most_list_levels) {
+          level == max_list_levels) {
         raise_error("a list needs its items, and at most 64 levels");
       }
       auto& items = lists_.emplace_front();

@@ -180,10 +180,10 @@ Slice Meter::stop() {
 void evict_caches() {
   // Twice the largest cache, as none of them evicts in strict order.
   static auto const* const other_data = [] {
-    constexpr long least = 32L << 20U;
-    constexpr long most = 512L << 20U;
+    constexpr long min_bytes = 32L << 20U;
+    constexpr long max_bytes = 512L << 20U;
     auto const* const buffer =
-        new Buffer(2 * std::clamp(::sysconf(_SC_LEVEL3_CACHE_SIZE), least, most));
+        new Buffer(2 * std::clamp(::sysconf(_SC_LEVEL3_CACHE_SIZE), min_bytes, max_bytes));
     std::memset(buffer->data(), 1, buffer->size());
     return buffer;
   }();

@@ -73,7 +73,7 @@ bd_plugin& Registry::load(std::string const& name) {
         .name = name, .version = file->version, .path = file->path, .optimised = file->optimised};
     plugin.is_described = describes_;
     auto const before = mapped_files();
-    if (!host_files_) host_files_ = before;
+    if (!own_files_) own_files_ = before;
     auto const status = guarded([&] {
       if (!file->fault.empty()) raise_error(file->fault);
       enter_plugin(file->path, plugin);
@@ -130,7 +130,7 @@ std::vector<std::string> Registry::plugin_names() {
 
 std::vector<LoadedFile> Registry::loaded_files() {
   std::lock_guard const lock(mutex_);
-  return host_files_ ? mapped_since(*host_files_) : std::vector<LoadedFile>{};
+  return own_files_ ? mapped_since(*own_files_) : std::vector<LoadedFile>{};
 }
 
 Registry& registry() {

@@ -82,7 +82,7 @@ class Registry {
   PluginIndex index_;
   Named<std::string> given_;
   std::map<std::string, bd_plugin> plugins_;
-  std::optional<std::vector<LoadedFile>> host_files_;
+  std::optional<std::vector<LoadedFile>> own_files_;
   bool describes_ = true;
 };
 

@@ -66,7 +66,7 @@ struct Slice {
 inline ClockKind clock_of(Slice const& slice) { return static_cast<ClockKind>(slice.clock); }
 
 /// How an instance ended in one worker.
-struct Ending {
+struct WorkerResult {
   Status status = Status::ok;
   std::string message;
   std::optional<double> items;
@@ -81,15 +81,15 @@ struct Ending {
 };
 
 /// The host in another process, or a loop in this one.
-class Pacer {
+class SupervisorChannel {
  public:
-  virtual ~Pacer() = default;
+  virtual ~SupervisorChannel() = default;
   virtual void enter(Phase phase) = 0;
   virtual Grant begin(Traits const& traits) = 0;
   virtual Grant next(Slice const& finished) = 0;
 };
 
 /// Loads the plugins, and runs the case's function once.
-Ending run_task(Task const& task, Pacer& pacer);
+WorkerResult run_task(Task const& task, SupervisorChannel& channel);
 
 }  // namespace benchdock::host

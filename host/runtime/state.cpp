@@ -11,8 +11,8 @@
 
 namespace host = benchdock::host;
 
-bd_state::bd_state(host::Task const& task, std::string op, host::Pacer& pacer)
-    : task_(task), op_(std::move(op)), pacer_(pacer), cold_cache_(task.cold_cache) {
+bd_state::bd_state(host::Task const& task, std::string op, host::SupervisorChannel& channel)
+    : task_(task), op_(std::move(op)), channel_(channel), cold_cache_(task.cold_cache) {
   for (auto const& [name, value] : task.params) params_.emplace_back(name, value);
   settings_.emplace("seed", host::Scalar(task.seed));
   settings_.emplace("threads", host::Scalar(std::int64_t{task.threads}));
@@ -44,12 +44,12 @@ void bd_state::set_option(std::string_view name, bd_value const& value) {
   };
   bool const is_true = value.kind == BD_BOOLEAN && value.as.integer != 0;
   std::lock_guard const lock(mutex_);
-  if (name == "items") ending_.items = amount();
-  if (name == "bytes") ending_.bytes = amount();
+  if (name == "items") result_.items = amount();
+  if (name == "bytes") result_.bytes = amount();
   if (name == "memory") require_memory(amount());
-  if (name == "concurrency") ending_.concurrency = std::llround(std::clamp(amount(), 1.0, 1e9));
+  if (name == "concurrency") result_.concurrency = std::llround(std::clamp(amount(), 1.0, 1e9));
   if (name == "original_name" && value.kind == BD_TEXT)
-    ending_.original_name = host::or_empty(value.as.text);
+    result_.original_name = host::or_empty(value.as.text);
   if (name == "repeats_setup") traits_.repeats_setup = is_true;
   if (name == "count_allocations") traits_.counts_allocations = is_true;
   if (name == "cold_cache") cold_cache_ = is_true;
@@ -66,20 +66,20 @@ void bd_state::require_memory(double bytes) const {
 
 void bd_state::set_counter(std::string const& name, double value) {
   std::lock_guard const lock(mutex_);
-  host::set_named(ending_.counters, name, value);
+  host::set_named(result_.counters, name, value);
 }
 
 void bd_state::set_context(std::string const& name, bd_value const& value) {
   std::lock_guard const lock(mutex_);
-  if (auto const scalar = host::as_scalar(value)) host::set_named(ending_.facts, name, *scalar);
+  if (auto const scalar = host::as_scalar(value)) host::set_named(result_.facts, name, *scalar);
 }
 
 void bd_state::conclude(bd_status status, std::string const& message) {
   std::lock_guard const lock(mutex_);
   if (status == BD_OK || is_concluded_.exchange(true)) return;
   using enum host::Status;
-  ending_.status = status == BD_SKIPPED ? skipped : status == BD_WRONG ? wrong : error;
-  ending_.message = message.substr(0, 4096);
+  result_.status = status == BD_SKIPPED ? skipped : status == BD_WRONG ? wrong : error;
+  result_.message = message.substr(0, 4096);
 }
 
 std::int64_t bd_state::next_slice() {
@@ -112,8 +112,8 @@ void bd_state::report_time(std::int32_t clock, double nanoseconds, std::int64_t 
 
 std::int64_t bd_state::begin_measuring() {
   try_own_impl(host::Moment::before_timing);
-  traits_.is_threaded = ending_.concurrency > 1;
-  return begin_turn(pacer_.begin(traits_));
+  traits_.is_threaded = result_.concurrency > 1;
+  return begin_turn(channel_.begin(traits_));
 }
 
 std::int64_t bd_state::begin_turn(host::Grant const& grant) {
@@ -145,13 +145,13 @@ std::int64_t bd_state::end_run() {
   if (!meter_.was_reported()) slice.iterations = static_cast<double>(grant_.count);
   slice.rewarm_elapsed_ns = rewarm_.elapsed_ns;
   slice.rewarm_cpu_ns = rewarm_.thread_cpu_ns;
-  return begin_turn(pacer_.next(slice));
+  return begin_turn(channel_.next(slice));
 }
 
 /// For a case that has an op's implementations as its variants, but times a body of its own.
 void bd_state::try_own_impl(host::Moment moment) {
   if (op_.empty() || checks_own_call_ || !task_.runs_trials) return;
-  pacer_.enter(host::Phase::checking);
+  channel_.enter(host::Phase::checking);
   if (host::run_trials(op_, host::call_defaults().impl, nullptr, task_.seed, moment) == 0) {
     throw benchdock::Error(BD_SKIPPED,
                            "it declines every trial of " + op_ + ", so it cannot be checked");
@@ -165,7 +165,7 @@ void bd_state::measure_call(bd_call& call) {
       host::run_trials(call.op().name, call.impl().name, &call, task_.seed, moment);
   };
   call.prepare();
-  pacer_.enter(host::Phase::checking);
+  channel_.enter(host::Phase::checking);
   host::TimedCallCheck check(call);
   try_impl(host::Moment::before_timing);
 
@@ -184,7 +184,7 @@ void bd_state::measure_call(bd_call& call) {
   try_impl(host::Moment::after_timing);
 }
 
-host::Ending bd_state::finish(bd_status status) {
+host::WorkerResult bd_state::finish(bd_status status) {
   if (status != BD_OK) {
     host::guarded([&] { host::raise_failure(status); });
     conclude(status, host::last_failure());
@@ -194,5 +194,5 @@ host::Ending bd_state::finish(bd_status status) {
     conclude(BD_ERROR, "the case left its measuring loop before the last slice");
   }
   std::lock_guard const lock(mutex_);
-  return ending_;
+  return result_;
 }

@@ -9,7 +9,8 @@
 
 /// The ABI's functions of the same names. They throw Error.
 struct bd_state {
-  bd_state(benchdock::host::Task const& task, std::string op, benchdock::host::Pacer& pacer);
+  bd_state(benchdock::host::Task const& task, std::string op,
+           benchdock::host::SupervisorChannel& channel);
 
   bd_value const* parameter(std::string_view name) const;
   bd_value const* setting(std::string_view name);
@@ -25,7 +26,7 @@ struct bd_state {
   void measure_call(bd_call& call);
 
   /// Once the case's function has returned `status`.
-  benchdock::host::Ending finish(bd_status status);
+  benchdock::host::WorkerResult finish(bd_status status);
 
  private:
   enum class Stage { set_up, rewarming, timing, done };
@@ -39,7 +40,7 @@ struct bd_state {
 
   benchdock::host::Task const& task_;
   std::string op_;
-  benchdock::host::Pacer& pacer_;
+  benchdock::host::SupervisorChannel& channel_;
   benchdock::host::Named<benchdock::host::HeldValue> params_;
   std::map<std::string, benchdock::host::HeldValue, std::less<>> settings_;
   benchdock::host::Meter meter_;
@@ -52,6 +53,6 @@ struct bd_state {
   bool checks_own_call_ = false;
 
   std::mutex mutex_;  // of ending_
-  benchdock::host::Ending ending_;
+  benchdock::host::WorkerResult result_;
   std::atomic<bool> is_concluded_ = false;
 };

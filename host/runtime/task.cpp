@@ -8,8 +8,8 @@
 
 namespace benchdock::host {
 
-Ending run_task(Task const& task, Pacer& pacer) {
-  Ending ending;
+WorkerResult run_task(Task const& task, SupervisorChannel& channel) {
+  WorkerResult worker_result;
   auto const status = guarded([&] {
     auto const& plugin = registry().load(plugin_of(task.case_name));
     if (!task.impl_plugin.empty()) registry().load(task.impl_plugin);
@@ -18,17 +18,17 @@ Ending run_task(Task const& task, Pacer& pacer) {
     auto const* const impl = info->op.empty() ? nullptr : find_named(task.params, "impl");
     call_defaults() = {task.threads, task.device, info->op, impl != nullptr ? to_text(*impl) : ""};
 
-    bd_state state(task, info->op, pacer);
-    pacer.enter(Phase::setting_up);
+    bd_state state(task, info->op, channel);
+    channel.enter(Phase::setting_up);
     auto const& callbacks = plugin.cases[info - plugin.info.cases.data()];
     keep_failure(BD_OK, "");
-    ending = state.finish(callbacks.run(callbacks.user, &state));
+    worker_result = state.finish(callbacks.run(callbacks.user, &state));
   });
-  if (status != BD_OK) ending = {.status = Status::error, .message = last_failure()};
-  ending.peak_memory_bytes = peak_memory();
-  ending.plugins = registry().plugin_names();
-  ending.files = registry().loaded_files();
-  return ending;
+  if (status != BD_OK) worker_result = {.status = Status::error, .message = last_failure()};
+  worker_result.peak_memory_bytes = peak_memory();
+  worker_result.plugins = registry().plugin_names();
+  worker_result.files = registry().loaded_files();
+  return worker_result;
 }
 
 }  // namespace benchdock::host

@@ -7,10 +7,10 @@
 namespace benchdock::host {
 
 double drift_threshold(std::vector<double> ratios) {
-  constexpr double least = 0.25;
-  constexpr double most = 0.6;
-  constexpr std::size_t fewest_ratios = 8;
-  if (ratios.size() < fewest_ratios) return least;
+  constexpr double min_threshold = 0.25;
+  constexpr double max_threshold = 0.6;
+  constexpr std::size_t min_ratios = 8;
+  if (ratios.size() < min_ratios) return min_threshold;
   std::ranges::sort(ratios);
   auto const last = ratios.size() / 2 - 1;
   auto narrowest = ratios.back() / ratios.front();
@@ -18,7 +18,8 @@ double drift_threshold(std::vector<double> ratios) {
     narrowest = std::min(narrowest, ratios[i + last] / ratios[i]);
   // Among a dozen or two normal values, that half spans about one standard deviation.
   constexpr double deviations = 4;
-  return std::clamp(std::ceil(100 * (std::pow(narrowest, deviations) - 1)) / 100, least, most);
+  return std::clamp(std::ceil(100 * (std::pow(narrowest, deviations) - 1)) / 100, min_threshold,
+                    max_threshold);
 }
 
 }  // namespace benchdock::host

@@ -13,23 +13,24 @@ namespace {
 constexpr double interval_miss = 0.025;
 
 /// No run looks more often than this: from 5 workers to 164 there are ten looks.
-constexpr double most_looks = 10;
+constexpr double max_looks = 10;
 
 /// The chance of calling identical code different: for one comparison, and for a whole plan.
 constexpr double false_alarm = 0.01;
 constexpr double plan_false_alarm = 0.04;
 
 /// The two-sided critical value.
-double critical_t(double miss, double freedom) {
+double critical_t(double miss, double degrees_of_freedom) {
   using namespace boost::math;
   using Policy = policies::policy<policies::promote_double<false>>;
-  return quantile(complement(students_t_distribution<double, Policy>(freedom), miss / 2));
+  return quantile(
+      complement(students_t_distribution<double, Policy>(degrees_of_freedom), miss / 2));
 }
 
 /// Bonferroni's bound over the looks and the comparisons.
-double verdict_t(double freedom, std::size_t comparisons) {
+double verdict_t(double degrees_of_freedom, std::size_t comparisons) {
   auto const each = std::min(false_alarm, plan_false_alarm / std::max<std::size_t>(comparisons, 1));
-  return critical_t(each / most_looks, freedom);
+  return critical_t(each / max_looks, degrees_of_freedom);
 }
 
 }  // namespace
@@ -44,8 +45,8 @@ Estimate with_error(double value, std::span<double const> relative) {
   auto const centre = mean_of(relative);
   double squares = 0;
   for (double const one : relative) squares += std::pow(one - centre, 2);
-  auto const freedom = static_cast<double>(workers - 1);
-  return {value, std::sqrt(squares / freedom / workers), freedom, workers};
+  auto const degrees_of_freedom = static_cast<double>(workers - 1);
+  return {value, std::sqrt(squares / degrees_of_freedom / workers), degrees_of_freedom, workers};
 }
 
 Estimate estimate_mean(std::span<double const> means) {
@@ -59,42 +60,46 @@ Estimate estimate_mean(std::span<double const> means) {
 Estimate unpaired_ratio(Estimate const& baseline, Estimate const& candidate) {
   Estimate ratio{.value = candidate.value / baseline.value,
                  .workers = std::min(baseline.workers, candidate.workers)};
-  if (baseline.freedom == 0 || candidate.freedom == 0) return ratio;
+  if (baseline.degrees_of_freedom == 0 || candidate.degrees_of_freedom == 0) return ratio;
   auto const a = std::pow(baseline.relative_error, 2);
   auto const b = std::pow(candidate.relative_error, 2);
   ratio.relative_error = std::sqrt(a + b);
   // Welch and Satterthwaite's degrees of freedom.
-  auto const welch = (a + b) * (a + b) / (a * a / baseline.freedom + b * b / candidate.freedom);
-  ratio.freedom = std::isfinite(welch) && welch >= 1 ? welch : 1;
+  auto const welch = (a + b) * (a + b) /
+                     (a * a / baseline.degrees_of_freedom + b * b / candidate.degrees_of_freedom);
+  ratio.degrees_of_freedom = std::isfinite(welch) && welch >= 1 ? welch : 1;
   return ratio;
 }
 
 Interval interval_of(Estimate const& estimate) {
-  if (estimate.freedom == 0) return {estimate.value};
+  if (estimate.degrees_of_freedom == 0) return {estimate.value};
   auto const factor =
-      std::exp(critical_t(interval_miss, estimate.freedom) * estimate.relative_error);
+      std::exp(critical_t(interval_miss, estimate.degrees_of_freedom) * estimate.relative_error);
   return {estimate.value, estimate.value / factor, estimate.value * factor};
 }
 
 Estimate estimate_behind(Interval const& interval) {
   if (!interval.has_ends() || interval.low <= 0 || interval.high < interval.low)
     return {interval.estimate};
-  constexpr double freedom = 4;  // The fewest workers by default, which is the cautious guess.
-  return {interval.estimate,
-          std::log(interval.high / interval.low) / 2 / critical_t(interval_miss, freedom), freedom};
+  constexpr double degrees_of_freedom =
+      4;  // The fewest workers by default, which is the cautious guess.
+  return {
+      interval.estimate,
+      std::log(interval.high / interval.low) / 2 / critical_t(interval_miss, degrees_of_freedom),
+      degrees_of_freedom};
 }
 
-bool is_look(std::size_t workers, std::size_t least) {
-  auto look = least;
+bool is_look(std::size_t workers, std::size_t min_workers) {
+  auto look = min_workers;
   while (look < workers) look += (look + 1) / 2;
   return look == workers;
 }
 
 Verdict judge(Estimate const& ratio, double threshold, std::size_t comparisons) {
-  if (ratio.freedom == 0) return Verdict::unsure;
+  if (ratio.degrees_of_freedom == 0) return Verdict::unsure;
   if (std::abs(ratio.value - 1) > threshold &&
       std::abs(std::log(ratio.value)) >
-          verdict_t(ratio.freedom, comparisons) * ratio.relative_error) {
+          verdict_t(ratio.degrees_of_freedom, comparisons) * ratio.relative_error) {
     return ratio.value > 1 ? Verdict::slower : Verdict::faster;
   }
   auto const interval = interval_of(ratio);
@@ -103,11 +108,12 @@ Verdict judge(Estimate const& ratio, double threshold, std::size_t comparisons) 
 }
 
 double effort_to_settle(Estimate const& ratio, double threshold, std::size_t comparisons) {
-  auto const freedom = std::max(ratio.freedom, 30.0);
+  auto const degrees_of_freedom = std::max(ratio.degrees_of_freedom, 30.0);
   auto const change = std::abs(ratio.value - 1);
-  auto const error_needed = change > threshold
-                                ? std::abs(std::log(ratio.value)) / verdict_t(freedom, comparisons)
-                                : (threshold - change) / critical_t(interval_miss, freedom);
+  auto const error_needed =
+      change > threshold
+          ? std::abs(std::log(ratio.value)) / verdict_t(degrees_of_freedom, comparisons)
+          : (threshold - change) / critical_t(interval_miss, degrees_of_freedom);
   return error_needed > 0 ? std::pow(ratio.relative_error / error_needed, 2)
                           : std::numeric_limits<double>::infinity();
 }

@@ -9,8 +9,8 @@ namespace benchdock::host {
 /// A positive quantity whose logarithm is taken to follow Student's t.
 struct Estimate {
   double value = 0;
-  double relative_error = 0;  // the standard error of the logarithm
-  double freedom = 0;         // 0 where there is no spread to go by
+  double relative_error = 0;      // the standard error of the logarithm
+  double degrees_of_freedom = 0;  // 0 where there is no spread to go by
   std::size_t workers = 0;
 };
 
@@ -30,7 +30,7 @@ Interval interval_of(Estimate const& estimate);
 Estimate estimate_behind(Interval const& interval);
 
 /// Whether sampling may stop after this many workers: at `least`, and each half as many again.
-bool is_look(std::size_t workers, std::size_t least);
+bool is_look(std::size_t workers, std::size_t min_workers);
 
 /// `comparisons` counts those of the whole plan.
 Verdict judge(Estimate const& ratio, double threshold, std::size_t comparisons);

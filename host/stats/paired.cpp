@@ -61,9 +61,10 @@ Estimate trimmed_ratio(std::vector<double> logs) {
   std::fill_n(logs.begin(), cut, kept.front());
   std::fill_n(logs.rbegin(), cut, kept.back());
   auto ratio = with_error(std::exp(mean_of(kept)), logs);
-  auto const freedom = static_cast<double>(kept.size() - 1);
-  ratio.relative_error *= std::sqrt(ratio.freedom * logs.size() / (freedom * kept.size()));
-  ratio.freedom = freedom;
+  auto const degrees_of_freedom = static_cast<double>(kept.size() - 1);
+  ratio.relative_error *=
+      std::sqrt(ratio.degrees_of_freedom * logs.size() / (degrees_of_freedom * kept.size()));
+  ratio.degrees_of_freedom = degrees_of_freedom;
   return ratio;
 }
 

@@ -44,7 +44,7 @@ double tapered_mean(Turns const& turns, double spike) {
   auto const typical_rewarm = median_cost(turns, &Turn::rewarm_ns, &Turn::rewarm_iterations);
   double length = 0;
   for (auto const& turn : turns) length += turn.iterations + turn.rewarm_iterations;
-  auto const least_spike = std::max(spike / 2, 0.1 * typical * length / turns.size());
+  auto const min_spike = std::max(spike / 2, 0.1 * typical * length / turns.size());
 
   double position = 0;
   double steady = 0;
@@ -58,9 +58,9 @@ double tapered_mean(Turns const& turns, double spike) {
     auto const excess = std::min(turn.time_ns - typical * turn.iterations, spike_allowance * spike);
     auto const rewarm_excess =
         std::min(turn.rewarm_ns - typical_rewarm * turn.rewarm_iterations, spike_allowance * spike);
-    steady += weight * (typical * turn.iterations + (excess > least_spike ? 0 : excess));
-    spikes += weight * ((excess > least_spike ? excess : 0) +
-                        (rewarm_excess > least_spike ? rewarm_excess : 0));
+    steady += weight * (typical * turn.iterations + (excess > min_spike ? 0 : excess));
+    spikes += weight *
+              ((excess > min_spike ? excess : 0) + (rewarm_excess > min_spike ? rewarm_excess : 0));
     timed += weight * turn.iterations;
     all += weight * count;
   }

@@ -15,7 +15,7 @@ struct Interval {
 
   bool has_ends() const { return std::isfinite(low) && std::isfinite(high); }
   /// Half the width, as a share of the estimate.
-  double spread() const { return (high - low) / 2 / estimate; }
+  double relative_half_width() const { return (high - low) / 2 / estimate; }
 };
 
 /// From the worst to the best, which is the order in which they are shown.

@@ -21,7 +21,7 @@ HeldValue stack(Part const& part, std::int64_t count, std::string const& bytes) 
   return tensor;
 }
 
-std::vector<HeldValue> read_fixed(Cursor& cursor, Parts const& parts, std::int64_t most) {
+std::vector<HeldValue> read_fixed(Cursor& cursor, Parts const& parts, std::int64_t max_count) {
   auto const bytes_of = [](Part const& part) {
     return Shape(part.shape).count() * size_of(part.dtype);
   };
@@ -35,7 +35,7 @@ std::vector<HeldValue> read_fixed(Cursor& cursor, Parts const& parts, std::int64
       bytes[i].resize((count + block) * bytes_of(parts[i]));
       columns[i] = bytes[i].data() + count * bytes_of(parts[i]);
     }
-    cursor.next_block(columns.data(), std::min(block, most - count), written);
+    cursor.next_block(columns.data(), std::min(block, max_count - count), written);
   }
   std::vector<HeldValue> tensors;
   tensors.reserve(parts.size());
@@ -44,9 +44,9 @@ std::vector<HeldValue> read_fixed(Cursor& cursor, Parts const& parts, std::int64
   return tensors;
 }
 
-std::vector<HeldValue> read_varying(Cursor& cursor, Parts const& parts, std::int64_t most) {
+std::vector<HeldValue> read_varying(Cursor& cursor, Parts const& parts, std::int64_t max_count) {
   std::vector<std::vector<HeldValue>> items(parts.size());
-  for (std::optional<Element> element; most > 0 && (element = cursor.next()); --most) {
+  for (std::optional<Element> element; max_count > 0 && (element = cursor.next()); --max_count) {
     for (std::size_t i = 0; i < parts.size(); ++i)
       items[i].emplace_back(element->begin()[i], Elements::copy);
   }

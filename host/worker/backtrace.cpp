@@ -79,7 +79,7 @@ void send_backtraces_to(int socket) {
 }
 
 std::vector<std::string> read_backtrace(std::string_view payload) {
-  constexpr std::size_t longest_name = 200;
+  constexpr std::size_t max_name_length = 200;
   std::map<std::string, std::vector<ElfSymbol>> files;
   std::vector<std::string> frames;
   for (auto const& line : split(trim(payload), '\n')) {
@@ -90,7 +90,7 @@ std::vector<std::string> read_backtrace(std::string_view payload) {
       return offset - candidate.address < candidate.size;
     });
     auto const name =
-        symbol == files[path].end() ? "??" : demangled(symbol->name).substr(0, longest_name);
+        symbol == files[path].end() ? "??" : demangled(symbol->name).substr(0, max_name_length);
     frames.push_back(fmt::format("{} ({}+{:#x})", name, Path(path).filename().string(), offset));
   }
   return frames;

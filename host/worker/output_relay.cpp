@@ -13,7 +13,7 @@
 namespace benchdock::host {
 namespace {
 
-constexpr std::size_t most_relayed = std::size_t{64} << 10U;
+constexpr std::size_t max_relayed = std::size_t{64} << 10U;
 constexpr std::size_t tail_bytes = 2000;
 constexpr std::size_t tail_lines = 12;
 
@@ -26,7 +26,7 @@ bool OutputRelay::drain(int pipe) {
   if (count <= 0) return count < 0 && (errno == EAGAIN || errno == EINTR);
   std::string_view const text(block.data(), count);
 
-  unfinished_ += text.substr(0, most_relayed - std::min(total_, most_relayed));
+  unfinished_ += text.substr(0, max_relayed - std::min(total_, max_relayed));
   auto const lines = unfinished_.rfind('\n') + 1;
   print_to_stderr(std::string_view(unfinished_).substr(0, lines));
   unfinished_.erase(0, lines);
@@ -45,8 +45,8 @@ std::string OutputRelay::tail() const {
 
 void OutputRelay::finish() {
   if (!unfinished_.empty()) print_to_stderr(unfinished_ + "\n");
-  if (total_ > most_relayed) {
-    print_to_stderr("[" + format_bytes(total_ - most_relayed) +
+  if (total_ > max_relayed) {
+    print_to_stderr("[" + format_bytes(total_ - max_relayed) +
                     " more of this worker's output is not shown]\n");
   }
   *this = {};

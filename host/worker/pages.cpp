@@ -22,11 +22,11 @@
 namespace benchdock::host {
 namespace {
 
-constexpr std::int64_t most_resident_bytes = 8 << 20;
-constexpr std::int64_t most_mapped_bytes = 256 << 20;  // All of it has to be searched.
+constexpr std::int64_t max_resident_bytes = 8 << 20;
+constexpr std::int64_t max_mapped_bytes = 256 << 20;  // All of it has to be searched.
 
 /// Pages are taken in short runs, in random order, or the same ones would come back together.
-constexpr std::size_t longest_run = 16;
+constexpr std::size_t max_run_pages = 16;
 
 struct PageRun {
   std::size_t first;
@@ -78,7 +78,7 @@ class OwnPages {
 
   bool add(std::size_t page) {
     auto* const last = count_ > 0 ? &runs_[count_ - 1] : nullptr;
-    if (last != nullptr && last->first + last->count == page && last->count < longest_run) {
+    if (last != nullptr && last->first + last->count == page && last->count < max_run_pages) {
       ++last->count;
     } else if (count_ < runs_.size()) {
       runs_[count_++] = {page, 1};
@@ -127,7 +127,7 @@ class PageHolder {
 std::optional<std::int64_t> movable_bytes(pid_t process) {
   auto const status = "/proc/" + std::to_string(process) + "/status";
   auto const resident = proc_bytes(status, "RssAnon");
-  if (resident > most_resident_bytes || proc_bytes(status, "VmData") > most_mapped_bytes ||
+  if (resident > max_resident_bytes || proc_bytes(status, "VmData") > max_mapped_bytes ||
       proc_field(status, "Threads") != "1") {
     return std::nullopt;
   }

@@ -11,8 +11,8 @@
 #include <array>
 #include <csignal>
 
-#include "worker/janitor.hpp"
 #include "worker/protocol.hpp"
+#include "worker/reaper.hpp"
 
 namespace benchdock::host {
 namespace {

@@ -41,7 +41,7 @@ void fields(Traits& value, auto&& field) {
   field("is_threaded", value.is_threaded);
 }
 
-void fields(Ending& value, auto&& field) {
+void fields(WorkerResult& value, auto&& field) {
   field("status", value.status);
   field("message", value.message);
   field("items", value.items);
@@ -56,7 +56,7 @@ void fields(Ending& value, auto&& field) {
 }
 
 void fields(Done& value, auto&& field) {
-  field("ending", value.ending);
+  field("result", value.worker_result);
   field("plugin", value.plugin);
   field("reply", value.reply);
 }

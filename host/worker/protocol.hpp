@@ -64,7 +64,7 @@ struct Job {
 
 /// The payload of `done`. A description or a call that failed has its cause in `ending`.
 struct Done {
-  Ending ending;
+  WorkerResult worker_result;
   std::optional<PluginInfo> plugin;
   std::optional<CallReply> reply;
 };

@@ -26,7 +26,7 @@ namespace {
 /// Far above the numbers that a careless plugin closes or writes to.
 constexpr int safe_descriptor = 900;
 
-class Connection final : public Pacer {
+class Connection final : public SupervisorChannel {
  public:
   Connection() : socket_(::fcntl(worker_descriptor, F_DUPFD_CLOEXEC, safe_descriptor)) {
     if (socket_ < 0) socket_ = ::fcntl(worker_descriptor, F_DUPFD_CLOEXEC, worker_descriptor);
@@ -121,7 +121,7 @@ Done describe_here(PluginSources const& sources, std::string const& name) {
   Done done;
   registry().set_sources(sources);
   if (guarded([&] { done.plugin = registry().load(name).info; }) != BD_OK) {
-    done.ending = {.status = Status::error, .message = last_failure()};
+    done.worker_result = {.status = Status::error, .message = last_failure()};
   }
   return done;
 }

@@ -10,7 +10,7 @@
 namespace benchdock::host {
 namespace {
 
-std::atomic<int> ending_signal = 0;
+std::atomic<int> stop_signal = 0;
 std::atomic<bool> wants_suspending = false;
 std::atomic<int> times_continued = 0;
 
@@ -20,7 +20,7 @@ void note_signal(int signal) {
   } else if (signal == SIGTSTP) {
     wants_suspending = true;
   } else {
-    ending_signal = signal;
+    stop_signal = signal;
   }
 }
 
@@ -41,7 +41,7 @@ void catch_signals() {
 }
 
 void throw_if_interrupted() {
-  if (ending_signal != 0) throw Interrupted{ending_signal};
+  if (stop_signal != 0) throw Interrupted{stop_signal};
 }
 
 void suspend_if_asked(std::function<void(bool)> const& pause) {

@@ -51,18 +51,18 @@ std::variant<T, Done> Worker::ask(MessageKind kind, std::string const& payload, 
   thaw();
   try {
     auto const message = wait();
-    if (!message) raise_death(Status::crashed, describe_exit(*process_.exit()));
+    if (!message) raise_failure(Status::crashed, describe_exit(*process_.exit()));
     if (message->kind == answer) return unpack(message->payload);
     if (message->kind != MessageKind::done) throw ProtocolError("a message out of turn");
     auto done = unpack_done(message->payload);
     relay_.drain(process_.output());
-    if (limits_.memory > 0 && done.ending.peak_memory_bytes > limits_.memory) {
-      raise_death(Status::crashed,
-                  "used more than the memory limit of " + format_bytes(limits_.memory));
+    if (limits_.memory > 0 && done.worker_result.peak_memory_bytes > limits_.memory) {
+      raise_failure(Status::crashed,
+                    "used more than the memory limit of " + format_bytes(limits_.memory));
     }
     return done;
   } catch (ProtocolError const&) {
-    raise_death(Status::crashed, "the plugin wrote to a descriptor that it does not own");
+    raise_failure(Status::crashed, "the plugin wrote to a descriptor that it does not own");
   }
 }
 
@@ -97,10 +97,10 @@ void Worker::retire() {
   try {
     if (wait()) throw ProtocolError("a message out of turn");
   } catch (ProtocolError const&) {
-    raise_death(Status::crashed, "the plugin wrote to a descriptor that it does not own");
+    raise_failure(Status::crashed, "the plugin wrote to a descriptor that it does not own");
   }
   auto const exit = *process_.exit();
-  if (exit.by_signal || exit.number != 0) raise_death(Status::crashed, describe_exit(exit));
+  if (exit.by_signal || exit.number != 0) raise_failure(Status::crashed, describe_exit(exit));
 }
 
 std::int64_t Worker::memory() const { return resident_memory(process_.id()); }
@@ -187,14 +187,14 @@ void Worker::kill_for(Status status, std::string const& cause) {
     take_message();
   }
   phase_ = phase;
-  raise_death(status, cause);
+  raise_failure(status, cause);
 }
 
-void Worker::raise_death(Status status, std::string const& cause) {
+void Worker::raise_failure(Status status, std::string const& cause) {
   process_.signal_group(SIGKILL);
   relay_.drain(process_.output());
-  throw Death(status, cause + " " + during(phase_),
-              {name_of(phase_), relay_.tail(), read_backtrace(backtrace_)});
+  throw WorkerFailure(status, cause + " " + during(phase_),
+                      {name_of(phase_), relay_.tail(), read_backtrace(backtrace_)});
 }
 
 }  // namespace benchdock::host

@@ -10,8 +10,8 @@
 namespace benchdock::host {
 
 /// Thrown when a worker crashes or has to be killed.
-struct Death : std::runtime_error {
-  Death(Status how, std::string const& message, Fault known)
+struct WorkerFailure : std::runtime_error {
+  WorkerFailure(Status how, std::string const& message, Fault known)
       : std::runtime_error(message), status(how), fault(std::move(known)) {}
 
   Status status;
@@ -60,7 +60,7 @@ class Worker {
   bool read_available(Seconds patience);
   void enforce_limits(Seconds waited);
   [[noreturn]] void kill_for(Status status, std::string const& cause);
-  [[noreturn]] void raise_death(Status status, std::string const& cause);
+  [[noreturn]] void raise_failure(Status status, std::string const& cause);
 
   Process process_;
   MessageReader reader_;

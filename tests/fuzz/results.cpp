@@ -35,16 +35,16 @@ void change_a_value(nlohmann::json& value, std::minstd_rand& random) {
 
 }  // namespace
 
-extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t most);
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t max_size);
 
 /// Changed bytes rarely leave valid JSON, so most changes are made to its values.
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
-                                               std::size_t most, unsigned seed) {
+                                               std::size_t max_size, unsigned seed) {
   std::minstd_rand random(seed);
   auto document = nlohmann::json::parse(data, data + size, nullptr, false);
-  if (document.is_discarded() || random() % 4 == 0) return LLVMFuzzerMutate(data, size, most);
+  if (document.is_discarded() || random() % 4 == 0) return LLVMFuzzerMutate(data, size, max_size);
   change_a_value(document, random);
-  auto const text = document.dump().substr(0, most);
+  auto const text = document.dump().substr(0, max_size);
   std::ranges::copy(text, data);
   return text.size();
 }

@@ -47,7 +47,7 @@ TEST(Shards, CoverThePlanOnceAndMergeInItsOrderForAnyCount) {
   for (int const count : {1, 2, 3, 7, 10}) {
     auto const parts = run_shards(plan, count);
     for (auto const& part : parts) EXPECT_LE(part.results.comparisons.size(), (6 + count) / count);
-    auto const [whole, problems] = merge_shards(parts);
+    auto const [whole, errors] = merge_shards(parts);
     EXPECT_TRUE(whole.complete) << count;
     ASSERT_EQ(whole.results.size(), 14);
     for (std::size_t i = 0; i < 14; ++i) {
@@ -82,8 +82,8 @@ TEST(Merge, NamesWhatIsMissingOrUnfinished) {
   parts.erase(parts.begin() + 1, parts.begin() + 4);
   parts.pop_back();
   parts[0].results.complete = false;
-  auto const [whole, problems] = merge_shards(parts);
-  EXPECT_THAT(problems,
+  auto const [whole, errors] = merge_shards(parts);
+  EXPECT_THAT(errors,
               ElementsAre("shard 6/6 is unfinished: 6.json", "shards 1,3-5 of 6 are missing"));
   EXPECT_FALSE(whole.complete);
   EXPECT_EQ(whole.results.size(), 4);
@@ -92,8 +92,8 @@ TEST(Merge, NamesWhatIsMissingOrUnfinished) {
 TEST(Merge, NamesARepeatAndCountsItOnce) {
   auto parts = run_shards(plan_of(2), 2);
   parts.push_back({"copy.json", parts[0].results});
-  auto const [whole, problems] = merge_shards(parts);
-  EXPECT_THAT(problems, ElementsAre(HasSubstr("shard 2/2 is repeated: copy.json")));
+  auto const [whole, errors] = merge_shards(parts);
+  EXPECT_THAT(errors, ElementsAre(HasSubstr("shard 2/2 is repeated: copy.json")));
   EXPECT_EQ(whole.results.size(), 4);
 }
 
@@ -101,10 +101,10 @@ TEST(Merge, BlamesTheOddOneOutEvenIfItIsFirst) {
   auto parts = run_shards(plan_of(3), 3);
   auto other_plan = parts;
   other_plan[0] = run_shard(plan_of(4), {3, 3});
-  EXPECT_THAT(merge_shards(other_plan).problems,
+  EXPECT_THAT(merge_shards(other_plan).errors,
               ElementsAre(HasSubstr("3.json is from another plan"), "shard 3/3 is missing"));
   parts[0].results.context.plugins[0].build_id = "02";
-  EXPECT_THAT(merge_shards(parts).problems,
+  EXPECT_THAT(merge_shards(parts).errors,
               ElementsAre(HasSubstr("3.json is from another build"), "shard 3/3 is missing"));
 }
 
@@ -120,9 +120,9 @@ TEST(Merge, NoticesShardsThatWereCutDifferently) {
   auto const plan = plan_of(4);
   auto earlier = run_shard(plan, {1, 1}).results;
   earlier.results[0].wall_seconds = 99;
-  auto const [whole, problems] =
+  auto const [whole, errors] =
       merge_shards({run_shard(plan, {1, 2}), run_shard(plan, {2, 2}, earlier)});
-  EXPECT_THAT(problems, ElementsAre(HasSubstr("the same --balance")));
+  EXPECT_THAT(errors, ElementsAre(HasSubstr("the same --balance")));
   EXPECT_EQ(whole.results.size(), 8);
   EXPECT_EQ(whole.comparisons.size(), 4);
 }

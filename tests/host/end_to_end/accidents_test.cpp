@@ -57,7 +57,7 @@ TEST_F(Accident, ClosingEveryDescriptorIsNamed) {
 TEST_F(Accident, WritingToEveryDescriptorIsNamed) {
   suffer("scribbles_on_all", "crashed", "wrote to a descriptor");
 }
-TEST_F(Accident, WhatTheHostInheritedIsOutOfAPluginsReach) {
+TEST_F(Accident, WhatTheSupervisorInheritedIsOutOfAPluginsReach) {
   execute(Words{"sh", "-c", "\"$@\" 7>inherited", "sh"} +
               command(running("accidents/scribbles_on_all")),
           1);

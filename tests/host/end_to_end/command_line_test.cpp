@@ -40,7 +40,7 @@ TEST_F(CommandLine, AMistakeGivesTwoAndItsCause) {
   }
 }
 
-TEST_F(CommandLine, AllOfAManifestsErrorsAreShownAtOnceWithTheirPlaces) {
+TEST_F(CommandLine, AllOfAManifestsErrorsAreShownAtOnceWithTheirLocations) {
   write("sweep.yaml",
         "settings: {time: 5}\nbenchmarks:\n  - case: clocked/ranked\n    params:\n      sizes: "
         "[128, 16384]\n      way: fats\n");

@@ -18,7 +18,7 @@ class Interruption : public ProductTest {
 
   /// Returns once the second of three instances is in its first slice.
   void start(Words const& more = {}) {
-    host_.emplace(command(sweep(more), {"TRACE=trace"}), folder());
+    supervisor_.emplace(command(sweep(more), {"TRACE=trace"}), folder());
     ASSERT_TRUE(eventually([&] {
       return read("trace").ends_with('\n') && lines_of(read("trace")).back().starts_with("2 ");
     }));
@@ -26,8 +26,8 @@ class Interruption : public ProductTest {
   }
 
   Finished end_with(int signal) {
-    kill(host_->id(), signal);
-    return host_->wait();
+    kill(supervisor_->id(), signal);
+    return supervisor_->wait();
   }
 
   /// The same code under another build id.
@@ -39,7 +39,7 @@ class Interruption : public ProductTest {
 
   Json saved() const { return Json::parse(read("r.json")); }
 
-  std::optional<Running> host_;
+  std::optional<Running> supervisor_;
   std::string worker_;
 };
 
@@ -54,7 +54,7 @@ TEST_F(Interruption, ASignalLeavesAValidFileThatIsMarkedIncomplete) {
   }
 }
 
-TEST_F(Interruption, AKilledHostLeavesNoWorkerAndResumesWhereItWas) {
+TEST_F(Interruption, AKilledSupervisorLeavesNoWorkerAndResumesWhereItWas) {
   start();
   kill(std::stoi(worker_), SIGSTOP);
   end_with(SIGKILL);
@@ -94,7 +94,7 @@ TEST_F(Interruption, ResumeRefusesAnotherBuildOfALibrary) {
 
 TEST_F(Interruption, SuspendingStopsTheWorkerAndCausesNoTimeout) {
   start({"--timeout", "3s", "--setup-timeout", "1min"});
-  kill(host_->id(), SIGTSTP);
+  kill(supervisor_->id(), SIGTSTP);
   EXPECT_TRUE(eventually([&] {
     return read_text("/proc/" + worker_ + "/status").find("State:\tT") != std::string::npos;
   }));
@@ -107,7 +107,7 @@ TEST_F(Interruption, ARebuiltPluginIsNeverMixedWithItsOlderSelf) {
   start();
   rebuild_plugin();
   write("go", "");
-  EXPECT_EQ(host_->wait().code, 1);
+  EXPECT_EQ(supervisor_->wait().code, 1);
   EXPECT_EQ(saved()["results"][0]["status"], "ok");
   EXPECT_THAT(message_of(saved()["results"][1]), HasSubstr("changed during the run"));
 }
@@ -116,7 +116,7 @@ TEST_F(Interruption, TwoRunsDoNotShareOneFile) {
   start();
   EXPECT_THAT(benchdock(sweep(), 2).err, HasSubstr("another run is writing"));
   write("go", "");
-  EXPECT_EQ(host_->wait().code, 0);
+  EXPECT_EQ(supervisor_->wait().code, 0);
 }
 
 TEST_F(Interruption, AnUnwritableFileIsRefusedBeforeMeasuring) {

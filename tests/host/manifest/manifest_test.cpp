@@ -43,7 +43,7 @@ TEST(Manifest, EachWayOfWritingItMeansTheSame) {
   // NOLINTEND(bugprone-suspicious-missing-comma)
 }
 
-TEST(Manifest, EachMistakeGetsItsPlaceAndCause) {
+TEST(Manifest, EachMistakeGetsItsLocationAndCause) {
   auto const with = [](std::string const& rest) {
     return "benchmarks:\n- case: demo/sort\n  " + rest + "\n";
   };
@@ -105,8 +105,8 @@ TEST(Manifest, WhatIsPastALimitIsRefused) {
   EXPECT_THAT(error_of("benchmarks: {case: demo/scale, params: {size: {from: 1, to: 2000, step: "
                        "1}, by: {from: 1, to: 999, step: 1}}}"),
               HasSubstr("a million instances"));
-  Problems problems;
-  EXPECT_THROW(read_manifest("/dev/zero", problems), InputError);
+  Diagnostics diagnostics;
+  EXPECT_THROW(read_manifest("/dev/zero", diagnostics), InputError);
 }
 
 TEST(Manifest, IncludesStartFromTheirFileAndACycleIsNamed) {
@@ -118,16 +118,16 @@ TEST(Manifest, IncludesStartFromTheirFileAndACycleIsNamed) {
       << "include: b.yaml\nsettings: {seed: 2, threads: 2}\nbenchmarks: [a]";
   std::ofstream(folder / "sub/b.yaml") << "settings: {threads: 3, device: 3}\nbenchmarks: [b]";
   std::ofstream(folder / "loop.yaml") << "include: sub/../loop.yaml";
-  Problems problems;
+  Diagnostics diagnostics;
   std::vector<std::string> seen;
-  for (auto const& entry : read_manifest(folder / "top.yaml", problems).entries) {
+  for (auto const& entry : read_manifest(folder / "top.yaml", diagnostics).entries) {
     auto const settings = resolve(entry.inherited);
     seen.push_back(entry.pattern->text + std::to_string(settings.seed) +
                    std::to_string(*settings.threads) + std::to_string(settings.device));
   }
   EXPECT_THAT(seen, testing::ElementsAre("b123", "a123", "top133"));
-  read_manifest(folder / "loop.yaml", problems);
-  EXPECT_THAT([&] { problems.raise_if_any(); },
+  read_manifest(folder / "loop.yaml", diagnostics);
+  EXPECT_THAT([&] { diagnostics.raise_if_any(); },
               testing::ThrowsMessage<InputError>(HasSubstr("an include cycle")));
   remove_all(folder);
 }
@@ -142,7 +142,7 @@ TEST(Quantity, NumbersAreReadAsTheyLook) {
   EXPECT_EQ(read_duration(node("2min")).count(), 120);
   EXPECT_EQ(read_percent(node("0.5 %")), 0.005);
   for (char const* const bad : {"", "nan", "--1", "1e999", "1 2", "_1", "0x"})
-    EXPECT_THROW(read_real(node(bad)), Problem) << bad;
+    EXPECT_THROW(read_real(node(bad)), Diagnostic) << bad;
 }
 
 TEST(FlagList, AnyTextReadsBackAsOneItem) {

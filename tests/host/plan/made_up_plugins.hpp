@@ -20,11 +20,11 @@ inline PluginInfo describe_made_up(PluginFile const& file) {
 inline Plan plan_of(std::string_view manifest, Selection selection = {}) {
   Build build{{PluginIndex(), describe_made_up}};
   for (char const* const name : {"demo", "other"}) build.catalog.add_file({.name = name});
-  Problems problems;
+  Diagnostics diagnostics;
   std::vector<std::string> warnings;
-  selection.manifest = parse_manifest(manifest, "m.yaml", problems);
-  auto groups = expand(selection, build, problems, warnings);
-  problems.raise_if_any();
+  selection.manifest = parse_manifest(manifest, "m.yaml", diagnostics);
+  auto groups = expand(selection, build, diagnostics, warnings);
+  diagnostics.raise_if_any();
   return seal_plan(std::move(groups));
 }
 

@@ -5,23 +5,23 @@
 #include <map>
 #include <numbers>
 
-#include "stats/contest.hpp"
+#include "stats/sequential.hpp"
 
 namespace benchdock::host {
 namespace {
 
 struct Machine {
   char const* name;
-  double drift;           // of the speed, from one turn to the next
-  double process_spread;  // each worker's own luck
-  double stall_chance;    // for a slice, of a stall with a heavy tail that the kernel does not see
+  double drift;              // of the speed, from one turn to the next
+  double process_deviation;  // each worker's own luck
+  double stall_chance;  // for a slice, of a stall with a heavy tail that the kernel does not see
   double mishap_chance = 0;  // for a worker, of running at half speed all its life
 };
 
 constexpr Machine simulated_machines[] = {{"quiet", 0, 0.001, 0},
                                           {"drifting", 0.01, 0.002, 0},
                                           {"stalling", 0.002, 0.002, 0.005},
-                                          {"unlucky", 0.002, 0.01, 0.001},
+                                          {"varied", 0.002, 0.01, 0.001},
                                           {"crowded", 0.002, 0.002, 0.001, 0.05}};
 
 struct Code {
@@ -33,20 +33,20 @@ class Simulation {
  public:
   Simulation(Machine const& machine, std::uint64_t seed) : machine_(machine), random_(seed) {}
 
-  Contest run(std::vector<Code> const& codes, std::size_t comparisons = 1,
-              std::optional<std::size_t> baseline = 0) {
+  SequentialComparison run(std::vector<Code> const& codes, std::size_t comparisons = 1,
+                           std::optional<std::size_t> baseline = 0) {
     series_.assign(codes.size(), {});
-    Contest contest{.baseline = baseline, .comparisons = comparisons};
-    for (auto const& series : series_) contest.members.push_back({&series});
+    SequentialComparison comparison{.baseline = baseline, .comparisons = comparisons};
+    for (auto const& series : series_) comparison.members.push_back({&series});
     for (std::size_t round = 0;; ++round) {
-      auto const shares = next_shares(contest, round < 50);
-      if (std::ranges::max(shares) == 0) return contest;
+      auto const shares = next_shares(comparison, round < 50);
+      if (std::ranges::max(shares) == 0) return comparison;
       run_round(codes, shares);
     }
   }
 
-  Standing compare(Code const& candidate, std::size_t comparisons = 1) {
-    return *standings(run({{}, candidate}, comparisons))[1];
+  Ranking compare(Code const& candidate, std::size_t comparisons = 1) {
+    return *rankings(run({{}, candidate}, comparisons))[1];
   }
 
   std::size_t slices_of(std::size_t member) const {
@@ -62,13 +62,13 @@ class Simulation {
   }
 
   void run_round(std::vector<Code> const& codes, std::vector<double> const& shares) {
-    std::vector<double> luck;
+    std::vector<double> process_factors;
     std::vector<std::int64_t> done;
     for (auto& series : series_) {
       series.emplace_back();
-      luck.push_back(1 + machine_.process_spread * normal());
+      process_factors.push_back(1 + machine_.process_deviation * normal());
       if (machine_.mishap_chance > 0 && random_.uniform() < machine_.mishap_chance)
-        luck.back() *= 2;
+        process_factors.back() *= 2;
       done.push_back(random_.integer(100, 400));
     }
     for (auto turns = random_.integer(35, 55); turns > 0; --turns) {
@@ -84,7 +84,7 @@ class Simulation {
           auto const stall = random_.uniform() < machine_.stall_chance * count / 100
                                  ? 20 / (1 - random_.uniform())
                                  : 0;
-          return (count * codes[i].cost + rare * codes[i].rare_cost) * luck[i] *
+          return (count * codes[i].cost + rare * codes[i].rare_cost) * process_factors[i] *
                      std::exp(log_speed_) * (1 + 0.005 * normal()) +
                  stall;
         };
@@ -111,9 +111,9 @@ Tally tally_of(Machine const& machine, Code const& candidate, double truth, int 
   Simulation simulation(machine, 2024);
   Tally tally;
   for (int trial = 0; trial < trials; ++trial) {
-    auto const standing = simulation.compare(candidate);
-    auto const interval = interval_of(standing.ratio);
-    ++tally.verdicts[standing.verdict];
+    auto const ranking = simulation.compare(candidate);
+    auto const interval = interval_of(ranking.ratio);
+    ++tally.verdicts[ranking.verdict];
     tally.covered += interval.low <= truth && truth <= interval.high;
     tally.mean_ratio += interval.estimate / trials;
   }
@@ -146,11 +146,11 @@ TEST(Simulated, ARareCostIsReportedAtItsMean) {
   }
 }
 
-TEST(PairedRatio, TrimsALuckyWorkerButNotACostThatOnlySomeWorkersMeet) {
+TEST(PairedRatio, TrimsAnOutlyingWorkerButNotACostThatOnlySomeWorkersMeet) {
   Series const steady(30, Turns(11, {100, 100}));
-  auto unlucky = steady;
-  unlucky[4] = Turns(11, {200, 100});
-  EXPECT_DOUBLE_EQ(paired_ratio(steady, unlucky).value, 1);
+  auto with_outlier = steady;
+  with_outlier[4] = Turns(11, {200, 100});
+  EXPECT_DOUBLE_EQ(paired_ratio(steady, with_outlier).value, 1);
 
   // The middle slice of eleven has 2/11 of the weight, so a third of the workers take 1.2 times.
   auto flushing = steady;
@@ -158,7 +158,7 @@ TEST(PairedRatio, TrimsALuckyWorkerButNotACostThatOnlySomeWorkersMeet) {
   EXPECT_NEAR(paired_ratio(steady, flushing).value, 1 + 0.2 / 3, 1e-9);
 }
 
-TEST(PairedRatio, CancelsLuckThatGoesWithTheOrderOfStarting) {
+TEST(PairedRatio, CancelsVarianceThatGoesWithTheOrderOfStarting) {
   for (int const flips : {1, -1}) {  // The slow memory goes to the first worker, or in turns.
     Series baseline;
     Series candidate;
@@ -179,9 +179,9 @@ TEST(IsScattered, OnlyWhenRoundsDisagreeByMoreThanTheThreshold) {
   Series const steady(3, {{100, 1}});
   Series const near{{{100.5, 1}}, {{100, 1}}, {{99.5, 1}}};
   Series const far{{{105, 1}}, {{100, 1}}, {{95, 1}}};
-  Contest const contest{{{&steady}, {&near}, {&far}}};
-  EXPECT_TRUE(is_scattered(contest, std::array{1.0, 1.0, 1.0}));
-  EXPECT_FALSE(is_scattered(contest, std::array{1.0, 1.0, 0.0}));
+  SequentialComparison const comparison{{{&steady}, {&near}, {&far}}};
+  EXPECT_TRUE(is_scattered(comparison, std::array{1.0, 1.0, 1.0}));
+  EXPECT_FALSE(is_scattered(comparison, std::array{1.0, 1.0, 0.0}));
 }
 
 TEST(ErrorRates, ASuiteOfFiftyPassesAgainstItself) {
@@ -202,17 +202,17 @@ TEST(Simulated, TheBestOfThirtyIsFoundWithLittleTimeForTheLosers) {
   codes[4].cost = 1.001;
   codes[9].cost = 1.04;
   Simulation simulation(simulated_machines[0], 3);
-  auto const all = standings(simulation.run(codes, 29, std::nullopt));
+  auto const all = rankings(simulation.run(codes, 29, std::nullopt));
   EXPECT_TRUE(all[17]->tied_with_best && all[4]->tied_with_best);
   EXPECT_EQ(all[9]->rank, 3);
   EXPECT_FALSE(all[9]->tied_with_best);
   EXPECT_LT(4 * simulation.slices_of(0), simulation.slices_of(17));
 }
 
-TEST(Standings, WhatIsFarBehindIsNoTieEvenWithTooFewWorkersForAVerdict) {
+TEST(Rankings, WhatIsFarBehindIsNoTieEvenWithTooFewWorkersForAVerdict) {
   Series const fast{{{1, 1}}, {{1, 1}}};
   Series const slow{{{66, 1}}, {{68, 1}}};
-  auto const all = standings({{{&fast}, {&slow}}});
+  auto const all = rankings({{{&fast}, {&slow}}});
   EXPECT_EQ(all[1]->verdict, Verdict::unsure);
   EXPECT_FALSE(all[1]->tied_with_best);
 }

@@ -1,5 +1,5 @@
 // Sets up the sides, and plans over them.
-#include "cli/workbench.hpp"
+#include "cli/sides.hpp"
 
 #include <fmt/format.h>
 
@@ -19,7 +19,7 @@ Catalog::Describer describer_for(Side const& side, Settings const& settings, boo
   for (auto const& [name, value] : settings.env) ::setenv(name.c_str(), value.c_str(), 1);
   return [=](PluginFile const& file) {
     auto done = describe_here({{{file.name, file.path}}, side.sources.folders}, file.name);
-    if (!done.plugin) throw InputError(done.ending.message);
+    if (!done.plugin) throw InputError(done.worker_result.message);
     return std::move(*done.plugin);
   };
 }
@@ -32,8 +32,8 @@ bool are_same_build(Catalog const& a, Catalog const& b) {
 
 }  // namespace
 
-Workbench::Workbench(Invocation const& invocation, Settings const& settings,
-                     std::vector<BuildPath> const& builds) {
+Sides::Sides(Invocation const& invocation, Settings const& settings,
+             std::vector<BuildPath> const& builds) {
   if (builds.empty()) add_side(invocation, settings, nullptr);
   std::set<std::string> on_some_side;
   for (auto const& given : builds) {
@@ -49,8 +49,8 @@ Workbench::Workbench(Invocation const& invocation, Settings const& settings,
   }
 }
 
-void Workbench::add_side(Invocation const& invocation, Settings const& settings,
-                         BuildPath const* given) {
+void Sides::add_side(Invocation const& invocation, Settings const& settings,
+                     BuildPath const* given) {
   auto& side = sides_.emplace_back(
       Side{.sources = {.folders = plugin_search_path(invocation.values("plugin-path"))}});
   bool const is_folder = given != nullptr && is_directory(given->path);
@@ -87,18 +87,18 @@ void Workbench::add_side(Invocation const& invocation, Settings const& settings,
   }
 }
 
-Plan Workbench::plan(Selection const& selection, Problems& problems) {
+Plan Sides::plan(Selection const& selection, Diagnostics& diagnostics) {
   // What one side lacks is shown as added or removed. Only what all of them lack is an error.
-  std::vector<Problems> of_sides(builds_.size());
+  std::vector<Diagnostics> of_sides(builds_.size());
   std::vector<std::vector<Group>> groups;
   groups.reserve(builds_.size());
   for (std::size_t i = 0; i < builds_.size(); ++i)
     groups.push_back(expand(selection, builds_[i], of_sides[i], warnings_));
-  problems.add_common(of_sides);
+  diagnostics.add_common(of_sides);
   auto plan = seal_plan(builds_.size() == 1 ? std::move(groups[0]) : pair_sides(std::move(groups)));
-  if (problems.empty() && !plan.groups.empty()) return plan;
+  if (diagnostics.empty() && !plan.groups.empty()) return plan;
   for (auto const& warning : warnings_) print_warning(warning);
-  problems.raise_if_any();
+  diagnostics.raise_if_any();
   throw InputError(
       selection.filters.empty() && selection.excludes.empty() && selection.manifest.entries.empty()
           ? "nothing is selected: give a manifest with benchmarks, --filter GLOB, or a --plugin "
@@ -106,14 +106,14 @@ Plan Workbench::plan(Selection const& selection, Problems& problems) {
           : "the selection matches nothing; `benchdock list cases` shows what there is");
 }
 
-Side Workbench::side(std::size_t index) const {
+Side Sides::side(std::size_t index) const {
   auto side = sides_[index];
   for (auto const* const plugin : builds_[index].catalog.loaded())
     side.sources.files.emplace_back(plugin->name, plugin->path);
   return side;
 }
 
-Launcher Workbench::launcher() const {
+Launcher Sides::launcher() const {
   std::vector<Side> sides(sides_.size());
   for (std::size_t i = 0; i < sides.size(); ++i) sides[i] = side(i);
   Launcher launcher(std::move(sides));
@@ -123,7 +123,7 @@ Launcher Workbench::launcher() const {
   return launcher;
 }
 
-std::vector<PluginRecord> Workbench::plugin_records() const {
+std::vector<PluginRecord> Sides::plugin_records() const {
   std::vector<PluginRecord> records;
   for (std::size_t i = 0; i < builds_.size(); ++i) {
     for (auto const* const plugin : builds_[i].catalog.loaded())
@@ -132,7 +132,7 @@ std::vector<PluginRecord> Workbench::plugin_records() const {
   return records;
 }
 
-std::vector<std::string> Workbench::warnings() const {
+std::vector<std::string> Sides::warnings() const {
   auto all = warnings_;
   for (auto const& plugin : plugin_records()) {
     if (plugin.optimised) continue;

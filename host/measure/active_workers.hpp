@@ -4,7 +4,7 @@
 #include <list>
 
 #include "base/machine.hpp"
-#include "measure/pace.hpp"
+#include "measure/calibration.hpp"
 #include "measure/session.hpp"
 
 namespace benchdock::host {
@@ -13,7 +13,7 @@ namespace benchdock::host {
 struct Member {
   Instance const& instance;
   Samples& samples;
-  Pace pace;
+  IterationCalibrator calibrator;
   std::int64_t memory = 0;  // the most that one of its workers has held
   int empty_workers = 0;
   bool is_threaded = false;
@@ -22,14 +22,14 @@ struct Member {
 };
 
 /// A member's worker in this round.
-struct Seat {
+struct ActiveWorker {
   Member& member;
   Session session;
   double next_turn = 0;
   std::size_t turns = 0;
 };
 
-using Seats = std::list<Seat>;
+using ActiveWorkers = std::list<ActiveWorker>;
 
 struct TurnRules {
   std::size_t round = 0;
@@ -41,9 +41,9 @@ struct TurnRules {
 int choose_cpu(Cpus const& cpus, std::mt19937_64& random);
 
 /// Runs untimed slices, unpinned, until the seat is warm or has ended.
-void warm_up(Seat& seat, TurnRules const& rules, std::mt19937_64& random);
+void warm_up(ActiveWorker& active, TurnRules const& rules, std::mt19937_64& random);
 
 /// Until each has used its time or has ended.
-void take_turns(Seats& seats, TurnRules const& rules, std::mt19937_64& random);
+void take_turns(ActiveWorkers& workers, TurnRules const& rules, std::mt19937_64& random);
 
 }  // namespace benchdock::host

@@ -6,17 +6,17 @@
 namespace benchdock::host {
 
 /// "5.12 ms ± 0.6%"; or the status, where there is no time; or "-", where there is no result.
-std::string time_phrase(Result const* result);
+std::string format_result_time(Result const* result);
 
 /// Such as "wrong: the keys end up in order".
-std::string status_phrase(Result const& result);
+std::string format_status(Result const& result);
 
 /// Such as "1.18x slower [1.17, 1.19]", "same [0.998, 1.003]" or "removed". A speed-up is given as
 /// baseline over candidate, and so is its interval.
-std::string verdict_phrase(Comparison const& comparison);
+std::string format_verdict(Comparison const& comparison);
 
 /// The same, then whether it is unpaired, and the first line of its message.
-std::string whole_verdict(Comparison const& comparison);
+std::string format_full_verdict(Comparison const& comparison);
 
 /// A failure's phase, output, backtrace and command to repeat it, a line each.
 std::vector<std::string> fault_lines(Result const& result);
@@ -32,7 +32,7 @@ std::string lasting_name(Result const& result);
 Named<std::string> coordinates(Result const& result);
 
 /// The date, the label, the host and the processor.
-std::string run_phrase(Context const& context);
+std::string format_run_title(Context const& context);
 
 /// The machine on which the result was measured.
 Context const& machine_of(Results const& run, Result const& result);

@@ -4,19 +4,19 @@
 
 #include <optional>
 
-#include "manifest/problems.hpp"
+#include "manifest/diagnostics.hpp"
 
 namespace benchdock::host {
 
-inline constexpr std::size_t most_manifest_bytes = std::size_t{16} << 20U;
-inline constexpr std::size_t most_levels = 64;
-inline constexpr std::size_t most_nodes = 1'000'000;
+inline constexpr std::size_t max_manifest_bytes = std::size_t{16} << 20U;
+inline constexpr std::size_t max_levels = 64;
+inline constexpr std::size_t max_nodes = 1'000'000;
 
-Problem too_deep(Place const& place);
-Problem too_many_nodes(Place const& place);
+Diagnostic too_deep(SourceLocation const& location);
+Diagnostic too_many_nodes(SourceLocation const& location);
 
 /// Throws a Problem for text that is not UTF-8 or is plainly past a limit. Returns the first
 /// thing that is legal in some YAML, but is the likely cause if parsing fails on or after its line.
-std::optional<Problem> survey(std::shared_ptr<Source const> const& source);
+std::optional<Diagnostic> prescan(std::shared_ptr<Source const> const& source);
 
 }  // namespace benchdock::host

@@ -1,5 +1,5 @@
 // Puts results into words.
-#include "report/phrases.hpp"
+#include "report/formatting.hpp"
 
 #include <fmt/format.h>
 
@@ -26,21 +26,21 @@ std::string settings_suffix(Result const& result) {
 
 }  // namespace
 
-std::string time_phrase(Result const* result) {
+std::string format_result_time(Result const* result) {
   if (result == nullptr) return "-";
   auto const& time = result->time_ns;
   if (!time) return name_of(result->status);
   auto estimate = format_time(Nanoseconds(time->estimate));
   if (!time->has_ends() || time->estimate <= 0) return estimate;
-  return estimate + " ± " + format_percent(time->spread());
+  return estimate + " ± " + format_percent(time->relative_half_width());
 }
 
-std::string status_phrase(Result const& result) {
+std::string format_status(Result const& result) {
   std::string const status = name_of(result.status);
   return result.message.empty() ? status : status + ": " + result.message;
 }
 
-std::string verdict_phrase(Comparison const& comparison) {
+std::string format_verdict(Comparison const& comparison) {
   std::string verdict = name_of(comparison.verdict);
   if (!comparison.ratio) return verdict;
   auto ratio = *comparison.ratio;
@@ -58,8 +58,8 @@ std::string verdict_phrase(Comparison const& comparison) {
   return fmt::format("{} [{:.{}f}, {:.{}f}]", verdict, ratio.low, decimals, ratio.high, decimals);
 }
 
-std::string whole_verdict(Comparison const& comparison) {
-  auto text = verdict_phrase(comparison);
+std::string format_full_verdict(Comparison const& comparison) {
+  auto text = format_verdict(comparison);
   if (comparison.ratio && !comparison.paired) text += " unpaired";
   if (!comparison.message.empty()) text += ": " + split(comparison.message, '\n').front();
   return text;
@@ -101,7 +101,7 @@ Named<std::string> coordinates(Result const& result) {
   return all;
 }
 
-std::string run_phrase(Context const& context) {
+std::string format_run_title(Context const& context) {
   std::vector<std::string> parts{context.date, context.label, context.host, context.cpu};
   std::erase(parts, "");
   return join(parts, ", ");

@@ -1,5 +1,5 @@
 // One pass over a manifest's characters, which knows of quotes, comments and brackets alone.
-#include "manifest/survey.hpp"
+#include "manifest/prescan.hpp"
 
 #include "base/escape.hpp"
 
@@ -8,30 +8,31 @@ namespace {
 
 bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
 
-void require_text(Place at) {
+void require_text(SourceLocation at) {
   std::string_view const text = at.source->text;
   while (at.offset < text.size()) {
     auto const byte = static_cast<unsigned char>(text[at.offset]);
     auto const length = byte < 0x80 ? 1 : character_length(text.substr(at.offset));
-    if (length == 0) throw Problem(at, "this is not UTF-8 or UTF-16 text; save the file as UTF-8");
+    if (length == 0)
+      throw Diagnostic(at, "this is not UTF-8 or UTF-16 text; save the file as UTF-8");
     if (byte < ' ' && byte != '\n' && byte != '\t') {
-      throw Problem(at, "a manifest cannot hold a control character");
+      throw Diagnostic(at, "a manifest cannot hold a control character");
     }
     at.line += byte == '\n';
     at.offset += length;
   }
 }
 
-class Surveyor {
+class Prescanner {
  public:
-  explicit Surveyor(std::shared_ptr<Source const> const& source)
+  explicit Prescanner(std::shared_ptr<Source const> const& source)
       : text_(source->text), at_{source} {}
 
-  std::optional<Problem> run() {
+  std::optional<Diagnostic> run() {
     for (; at_.offset < text_.size(); ++at_.offset) {
       step(text_[at_.offset]);
-      if (nodes_ > most_nodes) throw too_many_nodes(at_);
-      if (depth_ > most_levels) throw too_deep(at_);
+      if (nodes_ > max_nodes) throw too_many_nodes(at_);
+      if (depth_ > max_levels) throw too_deep(at_);
     }
     return suspect_;
   }
@@ -47,7 +48,8 @@ class Surveyor {
       at_.offset = std::min(text_.find('\n', at_.offset), text_.size()) - 1;
     } else if (text_.substr(at_.offset).starts_with("\u00A0") &&
                (starts_value() || is_one_of(text_[at_.offset - 1], ":-"))) {
-      throw Problem(at_, "a no-break space, as in text copied from a web page; type a plain space");
+      throw Diagnostic(at_,
+                       "a no-break space, as in text copied from a web page; type a plain space");
     } else if (c != ' ' && c != '\t') {
       previous_ = is_indicator(c) ? ',' : starts_value() ? start_value(c) : 'a';
     }
@@ -115,27 +117,27 @@ class Surveyor {
   }
 
   std::string_view text_;
-  Place at_;
+  SourceLocation at_;
   char previous_ = '\n';  // '\n' in the indentation, ',' before a value, '"' after a quote, or 'a'
   std::size_t depth_ = 0;
   std::size_t nodes_ = 0;
   std::set<std::string_view> anchors_;
-  std::optional<Problem> suspect_;
+  std::optional<Diagnostic> suspect_;
 };
 
 }  // namespace
 
-Problem too_deep(Place const& place) {
-  return {place, "nested more deeply than the limit of 64 levels"};
+Diagnostic too_deep(SourceLocation const& location) {
+  return {location, "nested more deeply than the limit of 64 levels"};
 }
 
-Problem too_many_nodes(Place const& place) {
-  return {place, "more than the limit of a million nodes, counting aliases in full"};
+Diagnostic too_many_nodes(SourceLocation const& location) {
+  return {location, "more than the limit of a million nodes, counting aliases in full"};
 }
 
-std::optional<Problem> survey(std::shared_ptr<Source const> const& source) {
+std::optional<Diagnostic> prescan(std::shared_ptr<Source const> const& source) {
   require_text({source});
-  return Surveyor(source).run();
+  return Prescanner(source).run();
 }
 
 }  // namespace benchdock::host

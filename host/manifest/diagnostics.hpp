@@ -17,7 +17,7 @@ struct Source {
   Path folder;  // where its relative paths start
 };
 
-struct Place {
+struct SourceLocation {
   std::shared_ptr<Source const> source;
   std::uint32_t offset = 0;  // in bytes
   std::uint32_t line = 0;    // from 0
@@ -25,23 +25,26 @@ struct Place {
 };
 
 /// Thrown where reading one item cannot go on.
-struct Problem : std::exception {
-  Problem(Place at, std::string text) : place(std::move(at)), message(std::move(text)) {}
+struct Diagnostic : std::exception {
+  Diagnostic(SourceLocation at, std::string text)
+      : location(std::move(at)), message(std::move(text)) {}
   char const* what() const noexcept override { return message.c_str(); }
 
-  Place place;
+  SourceLocation location;
   std::string message;
 };
 
 /// "file:line:column: message", then the line with the place underlined.
-std::string describe(Problem const& problem);
+std::string describe(Diagnostic const& diagnostic);
 
 /// Collects problems, so that all are shown at once.
-class Problems {
+class Diagnostics {
  public:
   /// One problem is kept for each place.
-  void add(Problem problem);
-  void add(Place const& place, std::string message) { add({place, std::move(message)}); }
+  void add(Diagnostic diagnostic);
+  void add(SourceLocation const& location, std::string message) {
+    add({location, std::move(message)});
+  }
 
   /// Runs `step`, and keeps the problem that it throws. True if there was none.
   template <class Step>
@@ -49,23 +52,23 @@ class Problems {
     try {
       step();
       return true;
-    } catch (Problem const& problem) {
-      add(problem);
+    } catch (Diagnostic const& diagnostic) {
+      add(diagnostic);
       return false;
     }
   }
 
   /// Adds the problems that each of `all` has at the same place.
-  void add_common(std::vector<Problems> const& all);
+  void add_common(std::vector<Diagnostics> const& all);
 
-  bool empty() const { return problems_.empty(); }
+  bool empty() const { return diagnostics_.empty(); }
 
   /// Throws InputError if there are any.
   void raise_if_any() const;
 
  private:
-  std::vector<Problem> problems_;
-  std::set<std::pair<Source const*, std::uint32_t>> places_;
+  std::vector<Diagnostic> diagnostics_;
+  std::set<std::pair<Source const*, std::uint32_t>> locations_;
 };
 
 }  // namespace benchdock::host

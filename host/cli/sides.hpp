@@ -13,14 +13,14 @@ struct BuildPath {
   Path path;
 };
 
-class Workbench {
+class Sides {
  public:
   /// With no builds there is one side, which has no label. Plugins are loaded under `settings`.
-  Workbench(Invocation const& invocation, Settings const& settings,
-            std::vector<BuildPath> const& builds = {});
+  Sides(Invocation const& invocation, Settings const& settings,
+        std::vector<BuildPath> const& builds = {});
 
   /// Throws InputError with all of `problems` and its own, or if nothing is selected.
-  Plan plan(Selection const& selection, Problems& problems);
+  Plan plan(Selection const& selection, Diagnostics& diagnostics);
 
   Build& build(std::size_t side = 0) { return builds_[side]; }
   Catalog& catalog(std::size_t side = 0) { return builds_[side].catalog; }

@@ -7,34 +7,34 @@
 
 namespace benchdock::host {
 
-struct Contestant {
+struct Participant {
   Series const* series = nullptr;  // null once it has failed or skipped
   // Sampling also goes on while an interval has one of these inside it.
   std::optional<double> ratio_target;
   std::optional<double> time_target_ns;
 };
 
-struct Contest {
-  std::vector<Contestant> members;
+struct SequentialComparison {
+  std::vector<Participant> members;
   std::optional<std::size_t> baseline = 0;  // none to find the best
-  std::size_t least_workers = 5;
+  std::size_t min_workers = 5;
   double precision = 0.01;
   double threshold = 0.01;
   std::size_t comparisons = 1;  // in the whole plan
 };
 
 /// The member that the others are compared with: the baseline, its stand-in, or the leader.
-std::optional<std::size_t> reference_of(Contest const& contest);
+std::optional<std::size_t> reference_of(SequentialComparison const& comparison);
 
 /// For each member, the share of a worker's time that it gets in the next round. All are 0 when
 /// it is over. Without time left, only members with too few workers go on.
-std::vector<double> next_shares(Contest const& contest, bool has_time_left);
+std::vector<double> next_shares(SequentialComparison const& comparison, bool has_time_left);
 
 /// Whether a ratio differs from round to round by more than the threshold, so that it will take
 /// many rounds to settle. Only members with a share count.
-bool is_scattered(Contest const& contest, std::span<double const> shares);
+bool is_scattered(SequentialComparison const& comparison, std::span<double const> shares);
 
-struct Standing {
+struct Ranking {
   Estimate ratio;  // against the reference
   Verdict verdict = Verdict::same;
   std::size_t rank = 0;  // from 1
@@ -42,6 +42,6 @@ struct Standing {
 };
 
 /// Nothing for a member that is out.
-std::vector<std::optional<Standing>> standings(Contest const& contest);
+std::vector<std::optional<Ranking>> rankings(SequentialComparison const& comparison);
 
 }  // namespace benchdock::host

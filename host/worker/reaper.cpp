@@ -1,5 +1,5 @@
 // The janitor waits for the end of a pipe that only the host holds open.
-#include "worker/janitor.hpp"
+#include "worker/reaper.hpp"
 
 #include <fcntl.h>
 #include <sys/wait.h>
@@ -45,9 +45,9 @@ std::vector<int> numbered_entries(Path const& folder) {
   ::_exit(0);
 }
 
-class Janitor {
+class Reaper {
  public:
-  Janitor() {
+  Reaper() {
     std::array<int, 2> ends{};
     if (::pipe2(ends.data(), O_CLOEXEC) != 0) return;
     Descriptor const reading(ends[0]);
@@ -58,9 +58,9 @@ class Janitor {
       sweep_up_after(reading.get(), mark_);
     }
   }
-  Janitor(Janitor const&) = delete;
-  Janitor& operator=(Janitor const&) = delete;
-  ~Janitor() {
+  Reaper(Reaper const&) = delete;
+  Reaper& operator=(Reaper const&) = delete;
+  ~Reaper() {
     pipe_ = Descriptor();
     if (process_ > 0) ::waitpid(process_, nullptr, 0);
   }
@@ -78,15 +78,15 @@ class Janitor {
   pid_t process_ = -1;
 };
 
-Janitor& janitor() {
-  static Janitor instance;
+Reaper& reaper() {
+  static Reaper instance;
   return instance;
 }
 
 }  // namespace
 
-std::string const& descendant_mark() { return janitor().mark(); }
-void watch_group(pid_t group) { janitor().tell(group); }
-void forget_group(pid_t group) { janitor().tell(-group); }
+std::string const& descendant_mark() { return reaper().mark(); }
+void watch_group(pid_t group) { reaper().tell(group); }
+void forget_group(pid_t group) { reaper().tell(-group); }
 
 }  // namespace benchdock::host

@@ -9,9 +9,9 @@
 
 namespace benchdock::host {
 
-class Pace {
+class IterationCalibrator {
  public:
-  explicit Pace(Settings const& settings)
+  explicit IterationCalibrator(Settings const& settings)
       : iterations_(settings.iterations), warmup_(settings.warmup) {}
 
   /// `budget` is the worker's measuring time. One that takes turns warms the caches for each.

@@ -1,0 +1,149 @@
+// The stopping rule and the ranking.
+#include "stats/sequential.hpp"
+
+#include <algorithm>
+
+namespace benchdock::host {
+namespace {
+
+/// In a search for the best: a first glance at many, and the time for one that is clearly behind.
+constexpr double glance_share = 0.25;
+constexpr double loser_share = 0.08;
+
+std::size_t workers_of(Participant const& member) {
+  if (member.series == nullptr) return 0;
+  return std::ranges::count_if(*member.series, [](Turns const& turns) { return !turns.empty(); });
+}
+
+std::vector<std::size_t> members_in(SequentialComparison const& comparison) {
+  std::vector<std::size_t> indices;
+  for (std::size_t i = 0; i < comparison.members.size(); ++i) {
+    if (comparison.members[i].series != nullptr) indices.push_back(i);
+  }
+  return indices;
+}
+
+Estimate ratio_between(SequentialComparison const& comparison, std::size_t reference,
+                       std::size_t member) {
+  auto const& baseline = *comparison.members[reference].series;
+  auto const& candidate = *comparison.members[member].series;
+  auto const paired = paired_ratio(baseline, candidate);
+  if (paired.workers > 0) return paired;
+  return unpaired_ratio(estimate_mean(worker_means(baseline)),
+                        estimate_mean(worker_means(candidate)));
+}
+
+/// Members leave at different times and the machine drifts, so their own times do not rank them.
+std::size_t find_leader(SequentialComparison const& comparison,
+                        std::vector<std::size_t> const& in) {
+  auto const longest =
+      std::ranges::max(in, {}, [&](auto i) { return workers_of(comparison.members[i]); });
+  auto leader = longest;
+  double min_ratio = 1;
+  for (auto const i : in) {
+    if (i == longest || workers_of(comparison.members[i]) == 0) continue;
+    auto const ratio = ratio_between(comparison, longest, i).value;
+    if (ratio < min_ratio) {
+      min_ratio = ratio;
+      leader = i;
+    }
+  }
+  return leader;
+}
+
+bool straddles(Estimate const& estimate, std::optional<double> target) {
+  auto const interval = interval_of(estimate);
+  return target && (!interval.has_ends() || (interval.low <= *target && *target <= interval.high));
+}
+
+bool time_is_settled(SequentialComparison const& comparison, Participant const& member,
+                     bool is_alone) {
+  if (!is_alone && !member.time_target_ns) return true;
+  auto const time = estimate_mean(worker_means(*member.series));
+  if (straddles(time, member.time_target_ns)) return false;
+  return !is_alone || (is_look(time.workers, comparison.min_workers) &&
+                       interval_of(time).relative_half_width() <= comparison.precision);
+}
+
+double share_against(SequentialComparison const& comparison, std::size_t reference,
+                     std::size_t member, bool has_time_left) {
+  auto const ratio = ratio_between(comparison, reference, member);
+  if (ratio.workers < comparison.min_workers) {
+    bool const is_behind = ratio.value > 1.5 || (ratio.value > 1.1 && interval_of(ratio).low > 1);
+    return !comparison.baseline && is_behind ? loser_share : 1;
+  }
+  if (!has_time_left) return 0;
+  bool const is_settled =
+      is_look(ratio.workers, comparison.min_workers) &&
+      judge(ratio, comparison.threshold, comparison.comparisons) != Verdict::unsure &&
+      !straddles(ratio, comparison.members[member].ratio_target);
+  return is_settled ? 0 : 1;
+}
+
+}  // namespace
+
+std::optional<std::size_t> reference_of(SequentialComparison const& comparison) {
+  auto const in = members_in(comparison);
+  if (in.empty()) return std::nullopt;
+  if (!comparison.baseline) return find_leader(comparison, in);
+  auto const next = std::ranges::lower_bound(in, *comparison.baseline);
+  return next != in.end() ? *next : in.front();
+}
+
+std::vector<double> next_shares(SequentialComparison const& comparison, bool has_time_left) {
+  std::vector<double> shares(comparison.members.size());
+  auto const in = members_in(comparison);
+  if (std::ranges::any_of(in, [&](auto i) { return workers_of(comparison.members[i]) == 0; })) {
+    for (auto const i : in) shares[i] = !comparison.baseline && in.size() > 4 ? glance_share : 1;
+    return shares;
+  }
+  auto const reference = reference_of(comparison);
+  for (auto const i : in) {
+    auto const& member = comparison.members[i];
+    if (i != reference) shares[i] = share_against(comparison, *reference, i, has_time_left);
+    if (shares[i] == 0 &&
+        (workers_of(member) < comparison.min_workers ||
+         (has_time_left && !time_is_settled(comparison, member, in.size() == 1)))) {
+      shares[i] = 1;
+    }
+  }
+  if (reference && std::ranges::max(shares) > 0) shares[*reference] = 1;
+  return shares;
+}
+
+bool is_scattered(SequentialComparison const& comparison, std::span<double const> shares) {
+  auto const reference = reference_of(comparison);
+  return std::ranges::any_of(members_in(comparison), [&](std::size_t i) {
+    if (i == reference || shares[i] == 0) return false;
+    auto const ratio =
+        paired_ratio(*comparison.members[*reference].series, *comparison.members[i].series);
+    return ratio.relative_error * std::sqrt(ratio.workers) > comparison.threshold;
+  });
+}
+
+std::vector<std::optional<Ranking>> rankings(SequentialComparison const& comparison) {
+  std::vector<std::optional<Ranking>> all(comparison.members.size());
+  auto const reference = reference_of(comparison);
+  if (!reference) return all;
+  auto order = members_in(comparison);
+  for (auto const i : order) {
+    auto& ranking = all[i].emplace(Ranking{.ratio = {.value = 1}});
+    if (i == reference) continue;
+    ranking.ratio = ratio_between(comparison, *reference, i);
+    ranking.verdict = judge(ranking.ratio, comparison.threshold, comparison.comparisons);
+  }
+  std::ranges::stable_sort(order, {}, [&](auto i) {
+    return !comparison.baseline && i == reference ? 0 : all[i]->ratio.value;
+  });
+  for (std::size_t position = 0; position < order.size(); ++position) {
+    auto const behind = ratio_between(comparison, order[0], order[position]);
+    all[order[position]]->rank = position + 1;
+    all[order[position]]->tied_with_best =
+        position == 0 ||
+        (interval_of(behind).low <= 1 + comparison.threshold &&
+         judge(behind, comparison.threshold, comparison.comparisons) != Verdict::slower);
+  }
+  return all;
+}
+
+}  // namespace benchdock::host
