@@ -20,15 +20,17 @@ target_compile_definitions(benchdock_host PRIVATE
 
 # Each folder compiles as one unit, which takes a fifth of the time.
 set_target_properties(benchdock_host PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-set(folders base call catalog cli cluster manifest measure plan report results stats streams worker)
+set(folders analysis cli engine engine/measure engine/slurm model planning planning/catalog
+            planning/manifest protocol report stats store supervisor support worker worker/call worker/streams)
 foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  string(MAKE_C_IDENTIFIER ${folder} group)
   target_sources(benchdock_host PRIVATE ${sources})
-  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 
 # What runs inside timed loops is optimised in full. The rest compiles in half the time at -O1.
-file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS worker/runtime/*.cpp)
 add_library(benchdock_runtime OBJECT ${sources})
 target_include_directories(benchdock_runtime PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(benchdock_runtime PRIVATE benchdock::sdk Boost::headers fmt::fmt-header-only)
@@ -39,7 +41,7 @@ target_compile_options(benchdock_runtime PRIVATE $<$<CONFIG:Release>:-O2>)
 target_compile_options(benchdock_host PRIVATE $<$<CONFIG:Release>:-O1>)
 include(report/page/page.cmake)
 
-add_library(benchdock_count_allocations MODULE runtime/count_allocations.c)
+add_library(benchdock_count_allocations MODULE worker/runtime/count_allocations.c)
 target_link_libraries(benchdock_count_allocations PRIVATE ${CMAKE_DL_LIBS})
 target_compile_options(benchdock_count_allocations PRIVATE -fno-sanitize=all -fno-builtin)
 target_link_options(benchdock_count_allocations PRIVATE -fno-sanitize=all)

@@ -1,14 +1,14 @@
 // call.
 #include <benchdock/value.hpp>
 
-#include "base/console.hpp"
-#include "base/escape.hpp"
-#include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/options.hpp"
-#include "cli/sides.hpp"
-#include "manifest/quantity.hpp"
-#include "worker/signals.hpp"
+#include "cli/signals.hpp"
+#include "engine/sides.hpp"
+#include "support/escape.hpp"
+#include "support/quantity.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {

@@ -1,9 +1,9 @@
 // Reads --shard, --balance and the --slurm flags.
 #include "cli/cluster.hpp"
 
-#include "cluster/shard.hpp"
-#include "manifest/quantity.hpp"
-#include "results/recorder.hpp"
+#include "planning/shard.hpp"
+#include "store/recorder.hpp"
+#include "support/quantity.hpp"
 
 namespace benchdock::host {
 namespace {

@@ -1,8 +1,8 @@
 // The flags that spread a run over machines.
 #pragma once
 
-#include "cli/sides.hpp"
-#include "results/results.hpp"
+#include "engine/sides.hpp"
+#include "model/results.hpp"
 
 namespace benchdock::host {
 

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "base/escape.hpp"
-#include "base/text.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 

@@ -1,7 +1,7 @@
 // Lays out help and listings.
 #pragma once
 
-#include "base/scalar.hpp"
+#include "support/scalar.hpp"
 
 namespace benchdock::host {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "base/scalar.hpp"
+#include "support/scalar.hpp"
 
 namespace benchdock::host {
 

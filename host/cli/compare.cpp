@@ -1,14 +1,14 @@
 // compare, of builds or of saved results.
 #include <algorithm>
 
-#include "base/console.hpp"
-#include "base/escape.hpp"
+#include "analysis/summary.hpp"
+#include "analysis/unpaired.hpp"
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "cli/run.hpp"
-#include "results/recorder.hpp"
-#include "results/summary.hpp"
-#include "results/unpaired.hpp"
+#include "store/recorder.hpp"
+#include "support/escape.hpp"
 
 namespace benchdock::host {
 namespace {

@@ -1,10 +1,10 @@
 // Completion for bash and zsh.
 #include <fmt/format.h>
 
-#include "base/escape.hpp"
-#include "base/text.hpp"
 #include "cli/help.hpp"
 #include "report/report.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {

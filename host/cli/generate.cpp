@@ -1,11 +1,11 @@
 // generate.
-#include "base/console.hpp"
-#include "base/escape.hpp"
-#include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/help.hpp"
 #include "cli/options.hpp"
-#include "manifest/schema.hpp"
+#include "engine/manifest_schema.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 

@@ -1,10 +1,10 @@
 // Parses one command's flags.
 #include <boost/program_options.hpp>
 
-#include "base/error.hpp"
-#include "base/escape.hpp"
-#include "base/text.hpp"
 #include "cli/command.hpp"
+#include "support/error.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {

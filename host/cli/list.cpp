@@ -1,12 +1,12 @@
 // list.
-#include "base/console.hpp"
-#include "base/escape.hpp"
-#include "base/json.hpp"
-#include "base/text.hpp"
 #include "cli/columns.hpp"
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/options.hpp"
-#include "cli/sides.hpp"
+#include "engine/sides.hpp"
+#include "support/escape.hpp"
+#include "support/json.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {

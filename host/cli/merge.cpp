@@ -1,12 +1,12 @@
 // merge.
-#include "cluster/merge.hpp"
+#include "store/merge.hpp"
 
-#include "base/console.hpp"
+#include "analysis/summary.hpp"
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/options.hpp"
-#include "cluster/shard.hpp"
-#include "results/recorder.hpp"
-#include "results/summary.hpp"
+#include "planning/shard.hpp"
+#include "store/recorder.hpp"
 
 namespace benchdock::host {
 

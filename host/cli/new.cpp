@@ -2,12 +2,12 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 
-#include "base/console.hpp"
-#include "base/escape.hpp"
-#include "base/text.hpp"
-#include "catalog/plugin_file.hpp"
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/options.hpp"
+#include "planning/catalog/plugin_file.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {

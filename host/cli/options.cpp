@@ -1,9 +1,9 @@
 // From flags to a selection.
 #include "cli/options.hpp"
 
-#include "base/console.hpp"
-#include "base/escape.hpp"
-#include "base/text.hpp"
+#include "cli/console.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "plan/selection.hpp"
+#include "planning/selection.hpp"
 #include "report/report.hpp"
 
 namespace benchdock::host {

@@ -1,11 +1,11 @@
 // Picks the command, and turns what it throws into a message and an exit code.
 #include <csignal>
 
-#include "base/console.hpp"
-#include "base/error.hpp"
-#include "base/escape.hpp"
-#include "base/text.hpp"
+#include "cli/console.hpp"
 #include "cli/help.hpp"
+#include "support/error.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {

@@ -1,7 +1,7 @@
 // report.
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
-#include "results/recorder.hpp"
+#include "store/recorder.hpp"
 
 namespace benchdock::host {
 

@@ -3,12 +3,12 @@
 
 #include <algorithm>
 
-#include "base/console.hpp"
 #include "cli/cluster.hpp"
 #include "cli/commands.hpp"
-#include "cli/execution.hpp"
+#include "cli/console.hpp"
 #include "cli/options.hpp"
-#include "cluster/shard.hpp"
+#include "engine/execution.hpp"
+#include "planning/shard.hpp"
 
 namespace benchdock::host {
 namespace {

@@ -1,8 +1,8 @@
 // What run, check and the comparison of builds share.
 #pragma once
 
-#include "cli/sides.hpp"
-#include "results/results.hpp"
+#include "engine/sides.hpp"
+#include "model/results.hpp"
 
 namespace benchdock::host {
 

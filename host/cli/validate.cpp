@@ -1,14 +1,14 @@
 // validate.
 #include <fmt/format.h>
 
-#include "base/console.hpp"
-#include "base/escape.hpp"
-#include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/options.hpp"
-#include "cli/sides.hpp"
-#include "measure/group.hpp"
-#include "plan/id.hpp"
+#include "engine/measure/group.hpp"
+#include "engine/sides.hpp"
+#include "model/id.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {

@@ -6,10 +6,10 @@
 #include <limits>
 #include <map>
 
-#include "base/text.hpp"
-#include "base/units.hpp"
 #include "report/formatting.hpp"
 #include "report/table_cells.hpp"
+#include "support/text.hpp"
+#include "support/units.hpp"
 
 namespace benchdock::host {
 namespace {

@@ -6,10 +6,10 @@
 #include <span>
 #include <utility>
 
-#include "base/text.hpp"
+#include "analysis/summary.hpp"
 #include "report/formatting.hpp"
 #include "report/table_cells.hpp"
-#include "results/summary.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {

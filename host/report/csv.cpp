@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <set>
 
-#include "base/escape.hpp"
-#include "base/text.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/outcomes.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {

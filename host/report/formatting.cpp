@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
-#include "base/units.hpp"
+#include "support/text.hpp"
+#include "support/units.hpp"
 
 namespace benchdock::host {
 namespace {

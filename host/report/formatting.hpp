@@ -1,7 +1,7 @@
 // How results are put into words, the same in every format. Nothing here is escaped yet.
 #pragma once
 
-#include "results/results.hpp"
+#include "model/results.hpp"
 
 namespace benchdock::host {
 

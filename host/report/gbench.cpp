@@ -1,10 +1,10 @@
 // Google Benchmark's JSON, for its compare.py and for the dashboards that read it.
 #include <map>
 
-#include "base/json.hpp"
+#include "model/gbench_fields.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
-#include "results/gbench_fields.hpp"
+#include "support/json.hpp"
 
 namespace benchdock::host {
 namespace {

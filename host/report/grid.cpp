@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/escape.hpp"
+#include "support/escape.hpp"
 
 namespace benchdock::host {
 namespace {

@@ -1,13 +1,13 @@
 // One page that works offline: the template under page/, with the results in it as JSON.
-#include "base/escape.hpp"
-#include "base/json.hpp"
-#include "base/text.hpp"
-#include "base/units.hpp"
+#include "analysis/summary.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/outcomes.hpp"
 #include "report/page/page.hpp"
-#include "results/summary.hpp"
+#include "support/escape.hpp"
+#include "support/json.hpp"
+#include "support/text.hpp"
+#include "support/units.hpp"
 
 namespace benchdock::host {
 namespace {

@@ -3,12 +3,12 @@
 
 #include <map>
 
-#include "base/escape.hpp"
-#include "base/text.hpp"
+#include "analysis/summary.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/outcomes.hpp"
-#include "results/summary.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {

@@ -3,13 +3,13 @@
 
 #include <algorithm>
 
-#include "base/escape.hpp"
-#include "base/text.hpp"
-#include "base/units.hpp"
+#include "analysis/summary.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/outcomes.hpp"
-#include "results/summary.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
+#include "support/units.hpp"
 
 namespace benchdock::host {
 namespace {

@@ -1,7 +1,7 @@
 // Joins results and comparisons.
 #include "report/outcomes.hpp"
 
-#include "results/summary.hpp"
+#include "analysis/summary.hpp"
 
 namespace benchdock::host {
 

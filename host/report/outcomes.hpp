@@ -1,7 +1,7 @@
 // Joins each result to its comparison, for the formats that have one row for both.
 #pragma once
 
-#include "results/results.hpp"
+#include "model/results.hpp"
 
 namespace benchdock::host {
 

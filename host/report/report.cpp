@@ -1,11 +1,11 @@
 // Chooses the writer for a format.
 #include "report/report.hpp"
 
-#include "base/text.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/grid.hpp"
-#include "results/file.hpp"
+#include "store/file.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "results/results.hpp"
+#include "model/results.hpp"
 
 namespace benchdock::host {
 

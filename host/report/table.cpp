@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <map>
 
-#include "base/escape.hpp"
-#include "base/text.hpp"
+#include "analysis/summary.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/table_cells.hpp"
-#include "results/summary.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {

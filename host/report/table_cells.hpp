@@ -1,8 +1,8 @@
 // The cells that the tables of `run` and of `compare` share.
 #pragma once
 
+#include "model/results.hpp"
 #include "report/grid.hpp"
-#include "results/results.hpp"
 
 namespace benchdock::host {
 

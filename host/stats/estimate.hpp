@@ -1,8 +1,8 @@
 // Means and ratios with their errors, from the spread between workers, and verdicts on them.
 #pragma once
 
+#include "model/verdict.hpp"
 #include "stats/turns.hpp"
-#include "stats/verdict.hpp"
 
 namespace benchdock::host {
 

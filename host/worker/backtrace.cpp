@@ -10,9 +10,9 @@
 #include <cstdio>
 #include <cstring>
 
-#include "base/error.hpp"
-#include "base/text.hpp"
-#include "worker/protocol.hpp"
+#include "protocol/messages.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {

@@ -15,9 +15,9 @@
 #include <random>
 #include <span>
 
-#include "base/files.hpp"
-#include "base/machine.hpp"
-#include "base/units.hpp"
+#include "support/files.hpp"
+#include "support/machine.hpp"
+#include "support/units.hpp"
 
 namespace benchdock::host {
 namespace {

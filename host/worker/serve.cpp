@@ -14,11 +14,11 @@
 #include <cstdio>
 #include <random>
 
-#include "base/machine.hpp"
-#include "base/units.hpp"
-#include "runtime/failure.hpp"
+#include "support/machine.hpp"
+#include "support/units.hpp"
 #include "worker/backtrace.hpp"
 #include "worker/pages.hpp"
+#include "worker/runtime/failure.hpp"
 
 namespace benchdock::host {
 namespace {

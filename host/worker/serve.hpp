@@ -3,7 +3,7 @@
 
 #include <sys/types.h>
 
-#include "worker/protocol.hpp"
+#include "protocol/messages.hpp"
 
 namespace benchdock::host {
 

@@ -1,8 +1,8 @@
 // Any bytes as a plugin's file.
 #include <sys/mman.h>
 
-#include "base/error.hpp"
-#include "catalog/plugin_file.hpp"
+#include "planning/catalog/plugin_file.hpp"
+#include "support/error.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(std::uint8_t const* data, std::size_t size) {
   using namespace benchdock::host;

@@ -1,6 +1,6 @@
 // Any bytes as a manifest, planned over made-up plugins.
-#include "base/text.hpp"
-#include "host/plan/made_up_plugins.hpp"
+#include "host/planning/made_up_plugins.hpp"
+#include "support/text.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(std::uint8_t const* data, std::size_t size) {
   using namespace benchdock::host;

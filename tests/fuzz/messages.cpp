@@ -1,5 +1,5 @@
 // Any bytes from a worker.
-#include "worker/protocol.hpp"
+#include "protocol/messages.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(std::uint8_t const* data, std::size_t size) {
   using namespace benchdock::host;

@@ -1,9 +1,9 @@
 // Any bytes as a .npy file. What is read must survive being written and read again.
-#include "call/npy.hpp"
+#include "worker/call/npy.hpp"
 
 #include <cstdlib>
 
-#include "base/error.hpp"
+#include "support/error.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(std::uint8_t const* data, std::size_t size) {
   using namespace benchdock::host;

@@ -2,10 +2,10 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "base/error.hpp"
+#include "analysis/summary.hpp"
 #include "report/report.hpp"
-#include "results/file.hpp"
-#include "results/summary.hpp"
+#include "store/file.hpp"
+#include "support/error.hpp"
 
 namespace {
 

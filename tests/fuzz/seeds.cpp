@@ -1,6 +1,6 @@
 // make_fuzz_seeds FOLDER: writes a sound input for the fuzzers whose formats are binary.
-#include "call/npy.hpp"
-#include "worker/protocol.hpp"
+#include "protocol/messages.hpp"
+#include "worker/call/npy.hpp"
 
 // NOLINTNEXTLINE(bugprone-exception-escape): an abort fails the build, as it should.
 int main(int argc, char** argv) {

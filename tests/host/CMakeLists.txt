@@ -1,11 +1,10 @@
-add_subdirectory(cluster)
+add_subdirectory(end_to_end/cluster)
 add_subdirectory(report)
 add_subdirectory(fixtures)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS
-     base/*.cpp call/*.cpp manifest/*.cpp measure/*.cpp plan/*.cpp results/*.cpp stats/*.cpp worker/*.cpp)
+     engine/*.cpp planning/*.cpp protocol/*.cpp stats/*.cpp store/*.cpp support/*.cpp worker/*.cpp)
 add_test_program(host_tests SOURCES ${unit_sources} LIBRARIES benchdock_host)
-target_include_directories(host_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 
 file(GLOB end_to_end_sources CONFIGURE_DEPENDS end_to_end/*.cpp)
 add_test_program(end_to_end_tests SOURCES ${end_to_end_sources} LIBRARIES product_support)

@@ -1,0 +1,182 @@
+// Times, ranks, verdicts and expectations.
+#include "analysis/assemble.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/comparison.hpp"
+#include "support/quantity.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// JSON has no infinity, so that is text.
+Params finite_params(Params params) {
+  for (auto& [name, value] : params) {
+    if (auto const* const real = std::get_if<double>(&value);
+        real != nullptr && !std::isfinite(*real)) {
+      value = to_text(value);
+    }
+  }
+  return params;
+}
+
+double median_counter(std::vector<double> values) {
+  std::erase_if(values, [](double value) { return std::isnan(value); });
+  std::ranges::sort(values);
+  return values.empty() ? std::numeric_limits<double>::quiet_NaN() : values[values.size() / 2];
+}
+
+void add_measurements(Samples const& samples, Result& result) {
+  result.samples_ns = worker_means(samples.series);
+  if (result.samples_ns.empty()) return;
+  auto const& totals = samples.totals;
+  result.time_ns = interval_of(estimate_mean(result.samples_ns));
+  result.iterations = std::llround(totals.iterations);
+  if (samples.granted > totals.iterations)
+    result.dropped_iterations = std::llround(samples.granted - totals.iterations);
+  result.measuring_seconds = totals.elapsed_ns / 1e9;
+
+  // The kernel's accounts run on through pauses, so the timed part gets its share of them.
+  auto const timed =
+      samples.clock == ClockKind::wall ? std::min(1.0, totals.time_ns / totals.elapsed_ns) : 1;
+  auto const each = [&](double total) { return total * timed / samples.granted; };
+  result.cpu_time_ns = each(totals.thread_cpu_ns + totals.other_cpu_ns);
+  result.page_faults = each(totals.page_faults);
+  result.context_switches = each(totals.sleeps + totals.preemptions);
+  if (totals.cycles > 0) result.cycles = each(totals.cycles);
+  if (totals.instructions > 0) result.instructions = each(totals.instructions);
+  if (samples.counted && samples.counted->iterations > 0) {
+    result.allocations = samples.counted->allocations / samples.counted->iterations;
+    result.allocated_bytes = samples.counted->allocated_bytes / samples.counted->iterations;
+  }
+}
+
+Result result_of(Instance const& instance, Samples const& samples) {
+  auto const& worker_result = samples.worker_result;
+  Result result{.id = instance.id,
+                .case_name = instance.case_name,
+                .params = finite_params(instance.params),
+                .original_name = worker_result.original_name,
+                .status = worker_result.status,
+                .message = worker_result.message,
+                .warnings = samples.warnings,
+                .fault = samples.fault,
+                .clock = samples.clock,
+                .wall_seconds = samples.wall_seconds};
+  if (!samples.is_ok()) return result;
+  result.items = worker_result.items;
+  result.bytes = worker_result.bytes;
+  result.concurrency = worker_result.concurrency;
+  result.peak_memory_bytes = samples.peak_memory_bytes;
+  for (auto const& [name, values] : samples.counters)
+    result.counters.emplace_back(name, median_counter(values));
+  add_measurements(samples, result);
+  return result;
+}
+
+void judge_max_time(Expect const& expect, Result& result) {
+  if (!expect.max_time || !result.time_ns) return;
+  Nanoseconds const time(result.time_ns->estimate);
+  result.expectations.push_back({"max_time", time <= *expect.max_time,
+                                 fmt::format("expected at most {}, found {}",
+                                             duration_text(*expect.max_time), format_time(time))});
+}
+
+void judge_speedup(Expect const& expect, Estimate const& ratio, Result& result) {
+  if (!expect.min_speedup) return;
+  result.expectations.push_back({"min_speedup", 1 / ratio.value >= *expect.min_speedup,
+                                 fmt::format("expected a speed-up of at least {}, found {:.3g}",
+                                             *expect.min_speedup, 1 / ratio.value)});
+}
+
+Comparison paired_comparison(Result const* baseline, Result const* candidate,
+                             std::optional<Ranking> const& ranking, Settings const& settings,
+                             std::size_t comparisons) {
+  auto comparison = compare_statuses(baseline, candidate, settings.threshold);
+  if (baseline != nullptr && baseline->time_ns && ranking) {
+    judge_ratio(ranking->ratio, comparisons, settings.time, comparison);
+  }
+  return comparison;
+}
+
+void rank_variants(Group const& group, SequentialComparison const& sequential, bool judges,
+                   std::span<Result> members, std::vector<Comparison>& comparisons) {
+  auto const reference = reference_of(sequential);
+  auto const all = rankings(sequential);
+  for (std::size_t i = 0; reference && i < members.size(); ++i) {
+    auto& result = members[i];
+    if (all[i]) result.rank = all[i]->rank;
+    if (all[i] && judges) result.tied_with_best = all[i]->tied_with_best;
+    if (i == reference || result.status == Status::skipped || !judges) continue;
+    comparisons.push_back(paired_comparison(&members[*reference], &result, all[i], *group.settings,
+                                            sequential.comparisons));
+    if (all[i]) judge_speedup(group.members[i].expect, all[i]->ratio, result);
+  }
+}
+
+void compare_sides(Group const& group, SequentialComparison const& sequential,
+                   std::span<Result> members, Results& results) {
+  auto const all = rankings(sequential);
+  auto const* const baseline = group.members[0].side == 0 ? members.data() : nullptr;
+  for (std::size_t side = 1; side < results.sides.size(); ++side) {
+    std::size_t const i =
+        std::ranges::find(group.members, side, &Instance::side) - group.members.begin();
+    auto const* const candidate = i < members.size() ? &members[i] : nullptr;
+    if (!is_worth_comparing(baseline, candidate)) continue;
+    auto& comparison = results.comparisons.emplace_back(
+        paired_comparison(baseline, candidate, candidate != nullptr ? all[i] : std::nullopt,
+                          *group.settings, sequential.comparisons));
+    comparison.baseline_side = results.sides[0];
+    comparison.candidate_side = results.sides[side];
+  }
+}
+
+}  // namespace
+
+SequentialComparison comparison_of(Group const& group, std::vector<Samples> const& samples,
+                                   std::size_t comparisons) {
+  auto const& settings = *group.settings;
+  SequentialComparison sequential{{},
+                                  group.baseline,
+                                  static_cast<std::size_t>(settings.processes),
+                                  settings.precision,
+                                  settings.threshold,
+                                  comparisons};
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    auto& member = sequential.members.emplace_back();
+    auto const& expect = group.members[i].expect;
+    if (samples[i].is_ok()) member.series = &samples[i].series;
+    if (expect.min_speedup) member.ratio_target = 1 / *expect.min_speedup;
+    if (expect.max_time) member.time_target_ns = Nanoseconds(*expect.max_time).count();
+  }
+  return sequential;
+}
+
+void assemble(Group const& group, std::vector<Samples> const& samples, std::size_t comparisons,
+              bool judges, Results& results) {
+  auto const settings = changed_settings(*group.settings);
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    auto const& instance = group.members[i];
+    auto& result = results.results.emplace_back(result_of(instance, samples[i]));
+    result.settings = settings;
+    result.position = group.position;
+    if (!results.sides.empty()) result.side = results.sides[instance.side];
+    if (!group.variants.empty()) result.group = group.name;
+    result.variants = group.variants;
+    judge_max_time(instance.expect, result);
+  }
+  auto const members = std::span(results.results).last(samples.size());
+  auto sequential = comparison_of(group, samples, comparisons);
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    if (!members[i].time_ns) sequential.members[i].series = nullptr;
+  }
+  if (results.mode == Mode::compare) {
+    compare_sides(group, sequential, members, results);
+  } else if (!group.variants.empty()) {
+    rank_variants(group, sequential, judges, members, results.comparisons);
+  }
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,75 @@
+// Verdicts, with and without a ratio.
+#include "analysis/comparison.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/quantity.hpp"
+
+namespace benchdock::host {
+namespace {
+
+bool is_skipped(Result const* result) {
+  return result != nullptr && result->status == Status::skipped;
+}
+
+std::string status_text(char const* role, Result const& result) {
+  return fmt::format("{}{}: {}", role, name_of(result.status), result.message);
+}
+
+std::string what_would_settle(Estimate const& ratio, std::size_t comparisons, Seconds time,
+                              Comparison const& comparison) {
+  if (ratio.degrees_of_freedom == 0) return "one worker gives no interval; use --processes 5";
+  auto const reach = std::max(1 - comparison.ratio->low, comparison.ratio->high - 1);
+  auto const coarser =
+      fmt::format("--threshold {:.0f}% would call it the same", std::ceil(100 * reach));
+  if (!comparison.paired) return "compare the two builds themselves, so that they take turns";
+  auto const effort = effort_to_settle(ratio, comparison.threshold, comparisons);
+  if (effort > 64) return "it lies too near the threshold to settle; " + coarser;
+  auto const longer = time * std::exp2(std::ceil(std::log2(std::max(2 * effort, 2.0))));
+  return fmt::format("--time {} should settle it, or {}", duration_text(longer), coarser);
+}
+
+}  // namespace
+
+bool is_worth_comparing(Result const* baseline, Result const* candidate) {
+  return (baseline != nullptr || candidate != nullptr) &&
+         !(is_skipped(baseline) && is_skipped(candidate));
+}
+
+Comparison compare_statuses(Result const* baseline, Result const* candidate, double threshold) {
+  Comparison comparison{.baseline = (baseline != nullptr ? baseline : candidate)->id,
+                        .candidate = (candidate != nullptr ? candidate : baseline)->id,
+                        .threshold = threshold};
+  auto const conclude = [&](Verdict verdict, std::string message) {
+    comparison.verdict = verdict;
+    comparison.message = std::move(message);
+    return comparison;
+  };
+  if (candidate == nullptr) return conclude(Verdict::removed, "only the baseline has it");
+  if (is_failure(candidate->status)) return conclude(Verdict::failed, status_text("", *candidate));
+  if (baseline == nullptr) return conclude(Verdict::added, "the baseline does not have it");
+  if (is_skipped(candidate)) return conclude(Verdict::removed, status_text("now ", *candidate));
+  if (is_skipped(baseline))
+    return conclude(Verdict::added, status_text("the baseline is ", *baseline));
+  if (is_failure(baseline->status))
+    return conclude(Verdict::failed, status_text("on the baseline, ", *baseline));
+  return conclude(Verdict::unsure, "there is no time to compare");
+}
+
+void judge_ratio(Estimate const& ratio, std::size_t comparisons, Seconds time,
+                 Comparison& comparison) {
+  comparison.ratio = interval_of(ratio);
+  comparison.verdict = judge(ratio, comparison.threshold, comparisons);
+  // Between saved runs the threshold stands for drift, and the workers' spread comes on top of it.
+  bool const may_be_drift = !comparison.paired &&
+                            comparison.ratio->low <= 1 + comparison.threshold &&
+                            comparison.ratio->high >= 1 - comparison.threshold;
+  if (may_be_drift && comparison.verdict != Verdict::same) comparison.verdict = Verdict::unsure;
+  comparison.message = comparison.verdict == Verdict::unsure
+                           ? what_would_settle(ratio, comparisons, time, comparison)
+                           : "";
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,118 @@
+// Sums a run up.
+#include "analysis/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+bool fails_on(Result const& result, Verdict verdict) {
+  auto const* const listed = find_named(result.settings, "fail_on");
+  if (listed == nullptr) return std::ranges::count(default_fail_on, verdict) > 0;
+  return std::ranges::count(split(*listed, ','), name_of(verdict)) > 0;
+}
+
+template <class Enum, class Item>
+void add_counts(std::vector<std::string>& parts, std::vector<Item> const& items,
+                Enum Item::* member, std::initializer_list<Enum> order) {
+  for (auto const value : order) {
+    auto const count = std::ranges::count(items, value, member);
+    if (count > 0) parts.push_back(fmt::format("{} {}", count, name_of(value)));
+  }
+}
+
+std::size_t count_missed(Results const& results) {
+  std::size_t missed = 0;
+  for (auto const& result : results.results) {
+    missed += std::ranges::count(result.expectations, false, &Expectation::met);
+  }
+  return missed;
+}
+
+}  // namespace
+
+ResultIndex::ResultIndex(Results const& results) {
+  for (auto const& result : results.results) results_[{result.side, result.id}] = &result;
+}
+
+Result const* ResultIndex::find(std::string_view side, std::string_view id) const {
+  auto const found = results_.find({side, id});
+  return found == results_.end() ? nullptr : found->second;
+}
+
+std::vector<Comparison const*> worst_first(std::vector<Comparison> const& comparisons) {
+  std::vector<Comparison const*> sorted;
+  sorted.reserve(comparisons.size());
+  for (auto const& comparison : comparisons) sorted.push_back(&comparison);
+  std::ranges::stable_sort(sorted, {}, [](Comparison const* of) {
+    bool const changed = of->ratio && of->verdict != Verdict::same;
+    return std::pair(of->verdict, changed ? -of->ratio->estimate : 0);
+  });
+  return sorted;
+}
+
+std::optional<double> geometric_mean(std::vector<Comparison> const& comparisons,
+                                     std::string_view side) {
+  double sum = 0;
+  std::size_t count = 0;
+  for (auto const& comparison : comparisons) {
+    if (!comparison.ratio || comparison.ratio->estimate <= 0) continue;
+    if (!side.empty() && comparison.candidate_side != side) continue;
+    sum += std::log(comparison.ratio->estimate);
+    ++count;
+  }
+  return count > 0 ? std::optional(std::exp(sum / count)) : std::nullopt;
+}
+
+std::string closing_line(Results const& results) {
+  std::vector<std::string> parts;
+  if (results.mode == Mode::compare) {
+    using enum Verdict;
+    add_counts(parts, results.comparisons, &Comparison::verdict,
+               {failed, slower, faster, same, unsure, added, removed});
+  } else {
+    using enum Status;
+    add_counts(parts, results.results, &Result::status,
+               {ok, skipped, wrong, error, crashed, timeout});
+  }
+  auto line = parts.empty() ? "no results" : join(parts, ", ");
+  if (auto const mean = geometric_mean(results.comparisons);
+      mean && results.mode == Mode::compare) {
+    line += fmt::format("; geometric mean of the ratios {:.3f}", *mean);
+  }
+  if (auto const missed = count_missed(results); missed > 0) {
+    line += "; " + count_of(missed, "expectation") + " missed";
+  }
+  return results.complete ? line : line + " (incomplete)";
+}
+
+bool fails_the_run(Results const& results, Result const& result) {
+  bool const is_baseline = !results.sides.empty() && result.side == results.sides.front();
+  return is_failure(result.status) && !is_baseline && fails_on(result, Verdict::failed);
+}
+
+bool fails_the_gate(Results const& results, ResultIndex const& index,
+                    Comparison const& comparison) {
+  // A failure counts as the candidate's own, and the baseline's does not count.
+  if (results.mode != Mode::compare || comparison.verdict == Verdict::failed) return false;
+  auto const* const result = index.either(comparison);
+  return result != nullptr && fails_on(*result, comparison.verdict);
+}
+
+int exit_code(Results const& results) {
+  for (auto const& result : results.results) {
+    if (fails_the_run(results, result)) return exit_failed;
+  }
+  ResultIndex const index(results);
+  for (auto const& comparison : results.comparisons) {
+    if (fails_the_gate(results, index, comparison)) return exit_regressed;
+  }
+  return count_missed(results) > 0 ? exit_regressed : exit_ok;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,47 @@
+// Draws the progress.
+#include "cli/progress.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "cli/console.hpp"
+#include "support/escape.hpp"
+
+namespace benchdock::host {
+
+Progress::Progress(std::size_t instances)
+    : total_(instances), is_terminal_(is_terminal(STDERR_FILENO)) {}
+
+Progress::~Progress() {
+  if (is_terminal_) show_status("");
+}
+
+void Progress::show(Group const& group, double share) const {
+  if (!is_terminal_) return;
+  constexpr int width = 20;
+  auto const done = (done_ + std::min(share, 0.95) * group.members.size()) / total_;
+  std::string left = "--:--";
+  if (done > 0) {
+    auto const seconds = std::lround(Seconds(Clock::now() - began_).count() * (1 - done) / done);
+    left = fmt::format("{}:{:02}", seconds / 60, seconds % 60);
+  }
+  show_status(fmt::format("[{:<{}}] {}/{}  {} left  {}",
+                          std::string(std::lround(done * width), '='), width, done_, total_, left,
+                          group.name));
+}
+
+void Progress::finish(Group const& group, std::span<Result const> results) {
+  done_ += group.members.size();
+  std::string text = is_terminal_ ? "" : fmt::format("[{}/{}] {}\n", done_, total_, group.name);
+  for (auto const& result : results) {
+    auto const who = result.side.empty() ? result.id : result.id + " (" + result.side + ")";
+    if (is_failure(result.status)) {
+      text += fmt::format("{}: {}: {}\n", name_of(result.status), who, printable(result.message));
+    }
+    for (auto const& warning : result.warnings)
+      text += fmt::format("warning: {}: {}\n", who, warning);
+  }
+  print_to_stderr(text);
+}
+
+}  // namespace benchdock::host

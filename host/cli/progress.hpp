@@ -1,0 +1,28 @@
+// A bar with the time left on a terminal, and one plain line for each group elsewhere.
+#pragma once
+
+#include "model/plan.hpp"
+#include "model/results.hpp"
+#include "support/units.hpp"
+
+namespace benchdock::host {
+
+class Progress {
+ public:
+  explicit Progress(std::size_t instances);
+  Progress(Progress const&) = delete;
+  Progress& operator=(Progress const&) = delete;
+  ~Progress();
+
+  /// `share` of the group is done.
+  void show(Group const& group, double share) const;
+  void finish(Group const& group, std::span<Result const> results);
+
+ private:
+  std::size_t total_;
+  std::size_t done_ = 0;
+  bool is_terminal_;
+  Clock::time_point began_ = Clock::now();
+};
+
+}  // namespace benchdock::host

@@ -1,0 +1,98 @@
+// Builds the schema from the tables of keys and settings.
+#include "engine/manifest_schema.hpp"
+
+#include "planning/manifest/manifest.hpp"
+#include "support/json.hpp"
+
+namespace benchdock::host {
+namespace {
+
+Json of_types(std::initializer_list<char const*> types) { return {{"type", std::vector(types)}}; }
+
+Json any_of(Json const& one, Json const& other) { return {{"anyOf", Json::array({one, other})}}; }
+
+Json one_or_list(Json const& item) { return any_of(item, {{"type", "array"}, {"items", item}}); }
+
+Json map_of(Json const& value) { return {{"type", "object"}, {"additionalProperties", value}}; }
+
+Json closed_map(Json const& properties) {
+  return {{"type", "object"}, {"properties", properties}, {"additionalProperties", false}};
+}
+
+Json with_docs(std::span<ManifestKey const> keys, Json const& shapes) {
+  Json properties;
+  for (auto const& key : keys) {
+    std::string const name(key.name);
+    properties[name] = shapes.value(name, Json::object());
+    properties[name]["description"] = key.doc;
+  }
+  return closed_map(properties);
+}
+
+Json shape_of(std::string_view value_name) {
+  auto const scalar = of_types({"string", "number", "boolean"});
+  if (value_name == "DURATION") return {{"type", "string"}, {"pattern", "^[0-9.].*[a-zA-Z]$"}};
+  if (value_name == "PERCENT")
+    return any_of({{"type", "string"}, {"pattern", "%$"}}, {{"const", 0}});
+  if (value_name == "BOOL") return of_types({"boolean", "string"});
+  if (value_name == "cold|hot") return {{"enum", Json::array({"cold", "hot"})}};
+  if (value_name == "LIST") return one_or_list(of_types({"string", "integer"}));
+  if (value_name == "NAME=VALUE") return any_of(map_of(scalar), one_or_list(of_types({"string"})));
+  return of_types({"integer", "string"});
+}
+
+Json settings_schema() {
+  Json properties;
+  for (auto const& setting : all_settings()) {
+    auto& property = properties[std::string(setting.name)] = shape_of(setting.value_name);
+    property["description"] = help_of(setting);
+  }
+  return closed_map(properties);
+}
+
+Json slurm_schema() {
+  Json properties;
+  for (auto const& key : slurm_keys()) {
+    auto& property = properties[std::string(key.name)] =
+        shape_of(key.name == "options" ? "LIST" : key.value_name);
+    property["description"] = key.doc;
+  }
+  return closed_map(properties);
+}
+
+}  // namespace
+
+std::string manifest_schema() {
+  auto const text = of_types({"string"});
+  auto const number = of_types({"number", "string"});
+  auto const scalar = of_types({"string", "number", "boolean"});
+  auto range = closed_map({{"from", number}, {"to", number}, {"step", number}, {"times", number}});
+  range["required"] = Json::array({"from", "to"});
+  auto const params = map_of(one_or_list(any_of(scalar, range)));
+  Json const settings{{"$ref", "#/$defs/settings"}};
+
+  auto entry = with_docs(
+      entry_keys(), {{"case", text},
+                     {"params", params},
+                     {"points", one_or_list(params)},
+                     {"exclude", one_or_list(params)},
+                     {"baseline", scalar},
+                     {"compare", text},
+                     {"expect", with_docs(expect_keys(), {{"min_speedup", number},
+                                                          {"max_time", shape_of("DURATION")}})},
+                     {"settings", settings}});
+  entry["required"] = Json::array({"case"});
+
+  Json schema{{"$schema", "https://json-schema.org/draft/2020-12/schema"},
+              {"title", "benchdock manifest"}};
+  schema.update(with_docs(manifest_keys(), {{"benchmarks", one_or_list(any_of(text, entry))},
+                                            {"settings", settings},
+                                            {"plugins", one_or_list(text)},
+                                            {"include", one_or_list(text)},
+                                            {"slurm", slurm_schema()},
+                                            {"version", {{"const", 1}}}}));
+  schema["$defs"]["settings"] = settings_schema();
+  return dump(schema, 1) + "\n";
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,100 @@
+// Whose turn it is, on which CPU, and what becomes of the slice.
+#include "engine/measure/active_workers.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+
+#include "worker/pages.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// Keeps the host on the workers' CPU, which then never goes idle between two turns.
+class SupervisorPin {
+ public:
+  explicit SupervisorPin(int cpu) { set_affinity({cpu}); }
+  SupervisorPin(SupervisorPin const&) = delete;
+  SupervisorPin& operator=(SupervisorPin const&) = delete;
+  ~SupervisorPin() { set_affinity(before_); }
+
+ private:
+  Cpus before_ = allowed_cpus();
+};
+
+/// Pages move once in this many turns; 0 for never. A move takes about half a millisecond for each
+/// MiB. It is the same for all seats, or its after-effects would pass for a difference.
+std::size_t turns_between_moves(ActiveWorkers const& workers) {
+  std::int64_t largest = 0;
+  for (auto const& active : workers) {
+    if (!active.session.is_open()) continue;
+    auto const bytes = movable_bytes(active.session.worker().id());
+    if (!bytes || !active.member.calibrator.rewarms()) return 0;
+    largest = std::max(largest, *bytes);
+  }
+  return 2 + (largest >> 20U);
+}
+
+void take_turn(ActiveWorker& active, std::size_t round, int cpu, bool moves_pages,
+               std::mt19937_64& random) {
+  auto& member = active.member;
+  bool const is_timed = member.calibrator.is_warm();
+  auto grant = member.calibrator.next(random);
+  grant.cpu = member.is_threaded ? -1 : cpu;
+  grant.moves_pages = moves_pages && grant.rewarm > 0;
+  auto slice = active.session.run_slice(grant);
+  if (!slice) return;
+  bool const was_held_back = is_threaded(*slice) && grant.cpu >= 0;
+  member.is_threaded = member.is_threaded || is_threaded(*slice);
+  if (active.session.worker().was_suspended()) {
+    slice->elapsed_ns = slice->time_ns = std::min(slice->elapsed_ns, slice->thread_cpu_ns);
+    slice->rewarm_elapsed_ns = 0;
+  } else if (is_timed && !was_held_back) {
+    member.samples.add_slice(round, grant, *slice);
+  }
+  member.calibrator.record(grant, *slice);
+}
+
+}  // namespace
+
+int choose_cpu(Cpus const& cpus, std::mt19937_64& random) {
+  // The scheduler has put the host on a free one.
+  auto const here = ::sched_getcpu();
+  return cpus.contains(here) ? here
+                             : *std::next(cpus.begin(), static_cast<int>(random() % cpus.size()));
+}
+
+void warm_up(ActiveWorker& active, TurnRules const& rules, std::mt19937_64& random) {
+  while (active.session.is_open() && !active.member.calibrator.is_warm())
+    take_turn(active, rules.round, -1, false, random);
+}
+
+void take_turns(ActiveWorkers& workers, TurnRules const& rules, std::mt19937_64& random) {
+  auto const cpu = rules.cpus.empty() ? -1 : choose_cpu(rules.cpus, random);
+  std::optional<SupervisorPin> pin;
+  if (cpu >= 0 && std::ranges::none_of(workers, [](ActiveWorker const& active) {
+        return active.member.is_threaded;
+      })) {
+    pin.emplace(cpu);
+  }
+  auto const move_every = rules.moves_pages ? turns_between_moves(workers) : 0;
+
+  // The seat that is furthest behind goes next, give or take a slice. So all span the same time.
+  auto const draw = [&](ActiveWorker& active) {
+    auto const& calibrator = active.member.calibrator;
+    active.next_turn =
+        !active.session.is_open() || calibrator.is_done()
+            ? std::numeric_limits<double>::infinity()
+            : calibrator.progress() + calibrator.step() * std::uniform_real_distribution()(random);
+  };
+  std::ranges::for_each(workers, draw);
+  while (true) {
+    auto& active = *std::ranges::min_element(workers, {}, &ActiveWorker::next_turn);
+    if (std::isinf(active.next_turn)) return;
+    take_turn(active, rules.round, cpu, move_every > 0 && ++active.turns % move_every == 0, random);
+    if (active.session.is_open() && workers.size() > 1) active.session.worker().freeze();
+    draw(active);
+  }
+}
+
+}  // namespace benchdock::host

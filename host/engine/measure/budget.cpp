@@ -1,0 +1,44 @@
+// Shares `time` out among rounds.
+#include "engine/measure/budget.hpp"
+
+#include <algorithm>
+
+namespace benchdock::host {
+namespace {
+
+constexpr double unsettled_times = 2.5;  // for each member; five times `time` for a pair
+
+/// Set-ups and checks count too, at less weight, so that `time` also bounds a slow one.
+constexpr double wall_allowance = 1.3;
+
+/// What is unsettled after this many rounds is mostly held up by each process's own luck, which
+/// only more processes average out. So later workers are shorter, as far as their start is cheap.
+constexpr std::size_t full_rounds = 12;
+constexpr double min_share = 0.25;
+constexpr double starts_in_a_worker = 6;
+
+}  // namespace
+
+double Budget::share_used(std::span<Samples const> members) const {
+  auto longest = granted_;
+  for (auto const& samples : members) {
+    if (!samples.is_ok()) continue;
+    longest = std::max<Seconds>({longest, Seconds(samples.wall_seconds / wall_allowance),
+                                 Nanoseconds(samples.totals.elapsed_ns)});
+  }
+  bool const is_comparison = std::ranges::count_if(members, &Samples::is_ok) > 1;
+  return longest / time_ / (is_comparison ? unsettled_times : 1);
+}
+
+Seconds Budget::next_round(std::span<Samples const> members, std::size_t workers) {
+  auto length = time_ / workers_in_time;
+  if (rounds_++ >= std::max(full_rounds, min_workers_) && workers > 1) {
+    auto const slowest = std::ranges::max_element(members, {}, &Samples::last_start_seconds);
+    length = std::clamp(Seconds(starts_in_a_worker * slowest->last_start_seconds),
+                        min_share * length, length);
+  }
+  granted_ += length;
+  return length;
+}
+
+}  // namespace benchdock::host

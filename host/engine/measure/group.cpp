@@ -1,0 +1,223 @@
+// Rounds of fresh workers, in batches that fit in memory.
+#include "engine/measure/group.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "analysis/assemble.hpp"
+#include "engine/measure/active_workers.hpp"
+#include "engine/measure/allocations.hpp"
+#include "engine/measure/budget.hpp"
+#include "support/machine.hpp"
+
+namespace benchdock::host {
+namespace {
+
+constexpr std::size_t max_at_once = 128;
+
+class GroupRun {
+ public:
+  GroupRun(Group const& group, Launcher& launcher, bool reuses_workers)
+      : group_(group),
+        settings_(*group.settings),
+        launcher_(launcher),
+        reuses_workers_(reuses_workers),
+        samples_(group.members.size()) {
+    for (std::size_t i = 0; i < samples_.size(); ++i) {
+      members_.push_back({group.members[i], samples_[i], IterationCalibrator(settings_)});
+    }
+    // The sides must share one memory node, or the nearer memory passes for faster code.
+    node_ = memory_node_of(choose_cpu(allowed_, random_));
+    std::ranges::copy_if(allowed_, std::inserter(near_, near_.end()),
+                         [&](int cpu) { return node_ < 0 || memory_node_of(cpu) == node_; });
+  }
+
+  /// Nothing if it must be done again in fresh workers.
+  std::optional<std::vector<Samples>> measure(std::size_t comparisons,
+                                              std::function<void(double)> const& on_round) {
+    for (;; ++round_) {
+      auto const used = budget_.share_used(samples_);
+      auto const comparison = comparison_of(group_, samples_, comparisons);
+      auto const shares = next_shares(comparison, used < 1);
+      if (std::ranges::max(shares) == 0) break;
+      on_round(std::min(used, static_cast<double>(round_) / settings_.processes));
+      moves_pages_ = moves_pages_ || is_scattered(comparison, shares);
+      run_round(shares);
+      if (must_start_over_) return std::nullopt;
+      give_up_on_the_sampleless();
+    }
+    for (auto& member : members_) {
+      if (!member.samples.is_ok() || !(member.counts_allocations || settings_.allocations))
+        continue;
+      count_allocations(member.instance, settings_, job_for(member), launcher_, member.samples);
+    }
+    return std::move(samples_);
+  }
+
+  std::optional<std::vector<Samples>> check() {
+    for (auto& member : members_) {
+      auto session = session_for(member);
+      if (session.start(job_for(member), variables_for(member), limits_) &&
+          session.run_slice({.count = 1})) {
+        session.finish();
+      }
+      if (session.failed_in_reused_worker()) return std::nullopt;
+    }
+    return std::move(samples_);
+  }
+
+ private:
+  Session session_for(Member const& member) const {
+    return {launcher_, member.instance, member.samples,
+            reuses_workers_ ? fmt::format("{} {} {} {}", round_, &member - members_.data(),
+                                          member.instance.side, member.instance.impl_plugin)
+                            : ""};
+  }
+
+  Environment variables_for(Member const& member) const {
+    return environment_for(launcher_.side(member.instance), settings_);
+  }
+
+  Job job_for(Member& member) const {
+    auto task = task_for(member.instance, settings_);
+    task.memory_limit = limits_.memory;
+    task.runs_trials = !std::exchange(member.has_run, true);
+    return {launcher_.side(member.instance).sources,
+            {allowed_.begin(), allowed_.end()},
+            node_,
+            {},
+            task};
+  }
+
+  /// Random, or the mirror image of an earlier round's.
+  std::vector<std::size_t> next_order() {
+    auto& order = orders_[round_ % orders_.size()];
+    if (mirrored_round(round_)) {
+      std::ranges::reverse(order);
+    } else {
+      order.resize(members_.size());
+      std::iota(order.begin(), order.end(), 0);
+      std::ranges::shuffle(order, random_);
+    }
+    return order;
+  }
+
+  void run_round(std::vector<double> const& shares) {
+    auto order = next_order();
+    std::erase_if(order, [&](std::size_t i) { return shares[i] == 0; });
+    // The same for all, and another in each round, so that no period fits them all alike.
+    auto const budget = budget_.next_round(samples_, order.size()) *
+                        std::uniform_real_distribution(0.75, 1.25)(random_);
+    ActiveWorkers workers;
+    for (auto const i : order) {
+      auto& member = members_[i];
+      if (!workers.empty() && !has_room_for(member, workers)) run_batch(workers);
+      auto& active = workers.emplace_back(ActiveWorker{member, session_for(member)});
+      if (auto const traits =
+              active.session.start(job_for(member), variables_for(member), limits_)) {
+        member.counts_allocations = traits->counts_allocations;
+        member.is_threaded = member.is_threaded || traits->is_threaded;
+        member.calibrator.begin_worker(*traits, budget * shares[i], order.size() > 1, random_);
+      }
+      warm_up(active, turn_rules(), random_);
+      if (active.session.is_open())
+        member.memory = std::max(member.memory, active.session.worker().memory());
+      if (active.session.is_open() && order.size() > 1) active.session.worker().freeze();
+    }
+    run_batch(workers);
+  }
+
+  bool has_room_for(Member const& member, ActiveWorkers const& workers) {
+    // One that has not run yet is taken to be like the largest that has.
+    auto const need = std::max(member.memory, member.samples.peak_memory_bytes);
+    auto const guess =
+        need > 0 ? need : std::ranges::max_element(members_, {}, &Member::memory)->memory;
+    auto room = limits_.memory;
+    for (auto const& active : workers) room -= active.session.is_open() ? active.member.memory : 0;
+    if (guess + guess / 8 <= room) return workers.size() < max_at_once;
+    if (!std::exchange(has_warned_of_memory_, true)) {
+      samples_.front().warnings.emplace_back(
+          "the workers of this comparison do not fit in memory together, so whole workers take "
+          "turns, and drift cancels less well");
+    }
+    return false;
+  }
+
+  void run_batch(ActiveWorkers& workers) {
+    take_turns(workers, turn_rules(), random_);
+    std::vector<Turns*> turns;
+    for (auto& active : workers) {
+      active.session.finish();
+      must_start_over_ = must_start_over_ || active.session.failed_in_reused_worker();
+      auto& series = active.member.samples.series;
+      series.resize(round_ + 1);
+      if (active.member.calibrator.only_calibrated()) series.back().clear();
+      if (active.member.samples.is_ok()) turns.push_back(&series.back());
+      if (active.member.calibrator.has_long_turns() && workers.size() > 1 &&
+          !std::exchange(has_warned_of_setup_, true)) {
+        active.member.samples.warnings.emplace_back(
+            "its slow set-up is repeated for each slice, so whole workers take turns, and drift "
+            "cancels less well");
+      }
+    }
+    drop_disturbed(turns);
+    workers.clear();
+  }
+
+  TurnRules turn_rules() const {
+    // Without a warm-up there is no chance to see threads.
+    return {round_, settings_.warmup == 0 ? Cpus{} : near_, moves_pages_};
+  }
+
+  /// A device may drop every sample, and a run must still end.
+  void give_up_on_the_sampleless() {
+    constexpr int max_empty_workers = 10;
+    for (auto& member : members_) {
+      auto& samples = member.samples;
+      if (samples.is_ok() && samples.series.size() > round_ && samples.series[round_].empty() &&
+          ++member.empty_workers >= max_empty_workers) {
+        samples.fail(Status::error,
+                     "every sample of ten workers was dropped, such as for a throttled clock");
+      }
+    }
+  }
+
+  Group const& group_;
+  Settings const& settings_;
+  Launcher& launcher_;
+  bool reuses_workers_;
+  std::vector<Samples> samples_;
+  std::vector<Member> members_;
+  std::mt19937_64 random_{std::random_device()()};
+  Limits limits_ = limits_for(settings_);
+  Cpus allowed_ = settings_.cpus.empty() ? allowed_cpus() : settings_.cpus;
+  Cpus near_;
+  int node_ = -1;
+  std::size_t round_ = 0;
+  std::array<std::vector<std::size_t>, 2> orders_;  // of the last two rounds
+  Budget budget_{settings_};
+  bool moves_pages_ = false;
+  bool must_start_over_ = false;
+  bool has_warned_of_memory_ = false;
+  bool has_warned_of_setup_ = false;
+};
+
+}  // namespace
+
+std::vector<Samples> measure_group(Group const& group, std::size_t comparisons, Launcher& launcher,
+                                   std::function<void(double)> const& on_round) {
+  launcher.prepare_for(group);
+  auto samples = GroupRun(group, launcher, true).measure(comparisons, on_round);
+  return samples ? std::move(*samples)
+                 : *GroupRun(group, launcher, false).measure(comparisons, on_round);
+}
+
+std::vector<Samples> check_group(Group const& group, Launcher& launcher) {
+  launcher.prepare_for(group);
+  auto samples = GroupRun(group, launcher, true).check();
+  return samples ? std::move(*samples) : *GroupRun(group, launcher, false).check();
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,104 @@
+// Workers' environments, limits and reuse.
+#include "engine/measure/launcher.hpp"
+
+#include "cli/console.hpp"
+#include "support/machine.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// Enough for the first two looks at eight sides.
+constexpr std::size_t max_idle_workers = 64;
+
+}  // namespace
+
+Environment environment_for(Side const& side, Settings const& settings) {
+  auto variables = settings.env;
+  if (!side.library_folder.empty()) prepend_to(variables, "LD_LIBRARY_PATH", side.library_folder);
+  return variables;
+}
+
+Limits limits_for(Settings const& settings) {
+  return {settings.timeout, settings.setup_timeout,
+          settings.memory ? *settings.memory : available_memory()};
+}
+
+Task task_for(Instance const& instance, Settings const& settings) {
+  auto const cpus = settings.cpus.empty() ? allowed_cpus() : settings.cpus;
+  Task task{.case_name = instance.case_name,
+            .params = instance.params,
+            .impl_plugin = instance.impl_plugin,
+            .seed = settings.seed,
+            .threads = static_cast<int>(settings.threads.value_or(cpus.size())),
+            .device = static_cast<int>(settings.device),
+            .memory_limit = settings.memory.value_or(0),
+            .gpu_cache = settings.gpu_cache,
+            .cold_cache = settings.cold_cache};
+  for (auto const& [name, path] : instance.paths) set_named<Scalar>(task.params, name, path);
+  return task;
+}
+
+PluginInfo describe_in_worker(PluginFile const& file, Side const& side, Settings const& settings) {
+  Job job{.sources = side.sources, .describe = file.name};
+  set_named(job.sources.files, file.name, file.path.string());
+  try {
+    Worker worker(environment_for(side, settings));
+    auto done = worker.run(job, limits_for(settings));
+    if (!done.plugin) throw InputError(done.worker_result.message);
+    return std::move(*done.plugin);
+  } catch (WorkerFailure const& failure) {
+    std::string cause = failure.what();
+    cause +=
+        "; mend its static initialisers or its BENCHDOCK_PLUGIN function, and leave slow work to "
+        "the cases";
+    for (auto const& frame : failure.fault.backtrace) cause += "\n    at " + frame;
+    throw InputError(load_failure(file.path, cause));
+  }
+}
+
+void Launcher::admit(PluginInfo const& plugin, std::size_t side) {
+  find_changed({{plugin.path, plugin.build_id}});
+  find_changed(plugin.libraries);
+  if (plugin.reuses_workers) reusing_.emplace(side, plugin.name);
+}
+
+std::unique_ptr<Worker> Launcher::take_idle(std::string const& key) {
+  auto node = idle_workers_.extract(key);
+  return node ? std::move(node.mapped()) : nullptr;
+}
+
+void Launcher::release(std::unique_ptr<Worker> worker, Instance const& instance,
+                       std::string const& key) {
+  if (!reusing_.contains({instance.side, plugin_of(instance.case_name)}) ||
+      idle_workers_.size() >= max_idle_workers || available_memory() < 3 * worker->memory()) {
+    return worker->retire();
+  }
+  worker->freeze();
+  idle_workers_[key] = std::move(worker);
+}
+
+void Launcher::prepare_for(Group const& group) {
+  std::pair const next(plugin_of(group.members.front().case_name), group.settings.get());
+  if (std::exchange(idle_workers_are_for_, next) != next) retire_idle_workers();
+}
+
+void Launcher::retire_idle_workers() {
+  for (auto const& [key, worker] : std::exchange(idle_workers_, {})) {
+    try {
+      worker->retire();
+    } catch (WorkerFailure const& failure) {
+      print_warning(std::string("a worker that ran several instances ended badly: ") +
+                    failure.what());
+    }
+  }
+}
+
+std::optional<std::string> Launcher::find_changed(std::vector<LoadedFile> const& files) {
+  for (auto const& file : files) {
+    if (build_ids_.try_emplace(file.path, file.build_id).first->second != file.build_id)
+      return file.path;
+  }
+  return std::nullopt;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,66 @@
+// Turns a worker's answers, or its death, into samples.
+#include "engine/measure/session.hpp"
+
+namespace benchdock::host {
+
+template <class T, class Request>
+std::optional<T> Session::exchange(Request const& request) {
+  if (!is_open()) return std::nullopt;
+  auto const began = Clock::now();
+  std::optional<T> answer;
+  try {
+    auto reply = request();
+    if (auto* const done = std::get_if<Done>(&reply)) {
+      close(std::move(done->worker_result));
+    } else {
+      answer = std::get<T>(reply);
+    }
+  } catch (WorkerFailure const& failure) {
+    if (!is_failure(samples_.worker_result.status)) samples_.fault = failure.fault;
+    samples_.fail(failure.status, failure.what());
+    failed_in_reused_worker_ = is_reused_;
+    worker_.reset();
+  }
+  samples_.wall_seconds += Seconds(Clock::now() - began).count();
+  return answer;
+}
+
+std::optional<Traits> Session::start(Job const& job, Environment const& variables,
+                                     Limits const& limits) {
+  auto const began = Clock::now();
+  worker_ = launcher_.take_idle(reuse_key_);
+  is_reused_ = is_open();
+  if (!is_reused_) worker_ = std::make_unique<Worker>(variables);
+  auto const traits = exchange<Traits>([&] { return worker_->start(job, limits); });
+  samples_.last_start_seconds = Seconds(Clock::now() - began).count();
+  return traits;
+}
+
+std::optional<Slice> Session::run_slice(Grant const& grant) {
+  return exchange<Slice>([&] { return worker_->grant(grant); });
+}
+
+void Session::finish() {
+  if (!run_slice({})) return;
+  samples_.fail(Status::error, "the case went on measuring after its last slice");
+  worker_.reset();
+}
+
+void Session::close(WorkerResult worker_result) {
+  if (auto const changed = launcher_.find_changed(worker_result.files)) {
+    worker_result.status = Status::error;
+    worker_result.message =
+        *changed + " has changed during the run, and two builds are never mixed; run again";
+  }
+  // A failure may have left the process in any state.
+  bool const is_reusable = !is_failure(worker_result.status) && !reuse_key_.empty();
+  samples_.add_worker_result(std::move(worker_result));
+  auto worker = std::move(worker_);
+  if (is_reusable) {
+    launcher_.release(std::move(worker), instance_, reuse_key_);
+  } else if (!is_failure(samples_.worker_result.status)) {
+    worker->retire();
+  }
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,48 @@
+// What --resume checks, and what it keeps.
+#include "engine/resume.hpp"
+
+#include <algorithm>
+
+#include "supervisor/context.hpp"
+
+namespace benchdock::host {
+
+void require_resumable(Results const& earlier, Sides& sides, Results const& results) {
+  auto const refuse = [](std::string const& reason) {
+    throw InputError("cannot resume: " + reason +
+                     " since those results were saved; run without --resume to start again");
+  };
+  auto const shard_of = [](Results const& run) {
+    return run.shard ? std::pair(run.shard->index, run.shard->count) : std::pair(0L, 0L);
+  };
+  if (earlier.mode != results.mode || earlier.sides != results.sides ||
+      shard_of(earlier) != shard_of(results)) {
+    refuse("the command has changed");
+  }
+  for (auto const& before : earlier.context.plugins) {
+    std::size_t const side = std::ranges::find(results.sides, before.side) - results.sides.begin();
+    if (side >= sides.side_count() || sides.catalog(side).index().find(before.name) == nullptr) {
+      refuse("the plan has changed: the plugin " + before.name + " has gone");
+    }
+    auto const now = record_of(sides.catalog(side).load(before.name), before.side);
+    if (auto const difference = build_difference(before, now)) refuse(*difference);
+  }
+  if (earlier.plan != results.plan)
+    refuse("the plan (its instances or their settings) has changed");
+}
+
+void resume_from(Results earlier, Sides& sides, Results& results) {
+  require_resumable(earlier, sides, results);
+  if (earlier.context.cpu != results.context.cpu) {
+    results.warnings.push_back("the earlier part of this run was measured on another CPU, " +
+                               earlier.context.cpu);
+  }
+  results.machines = std::move(earlier.machines);
+  if (!results.machines.empty()) results.machines.emplace_back(results.context).plugins.clear();
+  results.context.plugins = sides.plugin_records();
+  results.context.facts = std::move(earlier.context.facts);
+  results.results = std::move(earlier.results);
+  results.comparisons = std::move(earlier.comparisons);
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,156 @@
+// Sets up the sides, and plans over them.
+#include "engine/sides.hpp"
+
+#include <fmt/format.h>
+
+#include "cli/console.hpp"
+#include "model/matching.hpp"
+#include "planning/expand.hpp"
+#include "supervisor/context.hpp"
+#include "support/text.hpp"
+#include "worker/serve.hpp"
+
+namespace benchdock::host {
+namespace {
+
+Catalog::Describer describer_for(Side const& side, Settings const& settings, bool in_process) {
+  if (!in_process)
+    return [=](PluginFile const& file) { return describe_in_worker(file, side, settings); };
+  for (auto const& [name, value] : settings.env) ::setenv(name.c_str(), value.c_str(), 1);
+  return [=](PluginFile const& file) {
+    auto done = describe_here({{{file.name, file.path}}, side.sources.folders}, file.name);
+    if (!done.plugin) throw InputError(done.worker_result.message);
+    return std::move(*done.plugin);
+  };
+}
+
+bool are_same_build(Catalog const& a, Catalog const& b) {
+  return std::ranges::equal(a.loaded(), b.loaded(), [](PluginInfo const* x, PluginInfo const* y) {
+    return !build_difference(record_of(*x, ""), record_of(*y, ""));
+  });
+}
+
+}  // namespace
+
+Sides::Sides(Invocation const& invocation, Settings const& settings,
+             std::vector<BuildPath> const& builds) {
+  if (builds.empty()) add_side(invocation, settings, nullptr);
+  std::set<std::string> on_some_side;
+  for (auto const& given : builds) {
+    add_side(invocation, settings, &given);
+    on_some_side.insert(builds_.back().given.begin(), builds_.back().given.end());
+    on_some_side.insert(builds_.back().offered.begin(), builds_.back().offered.end());
+  }
+  for (auto& build : builds_) {
+    build.masked = on_some_side;
+    for (auto const* const own : {&build.given, &build.offered}) {
+      for (auto const& name : *own) build.masked.erase(name);
+    }
+  }
+}
+
+void Sides::add_side(Invocation const& invocation, Settings const& settings,
+                     BuildPath const* given) {
+  auto& side = sides_.emplace_back(
+      Side{.sources = {.folders = plugin_search_path(invocation.values("plugin-path"))}});
+  bool const is_folder = given != nullptr && is_directory(given->path);
+  if (given != nullptr) {
+    side.label = given->label;
+    side.library_folder = is_folder ? given->path : given->path.parent_path();
+    if (is_folder) side.sources.folders.insert(side.sources.folders.begin(), given->path);
+  }
+  auto& build = builds_.emplace_back(
+      Build{.catalog = {PluginIndex(side.sources.folders),
+                        describer_for(side, settings, invocation.has("in-process"))},
+            .is_closed = given != nullptr});
+  if (is_folder) {
+    for (auto const& file : plugins_in(given->path))
+      build.offered.push_back(build.catalog.index().add(file).name);
+    if (build.offered.empty())
+      throw InputError("the folder " + given->path.string() + " holds no plugin");
+  } else if (given != nullptr) {
+    build.given.push_back(build.catalog.add_file(inspect_plugin(given->path)));
+  }
+  auto const own = build.given.size();
+  for (auto const& word : invocation.values("plugin")) {
+    auto const name = build.catalog.add(word, {});
+    std::error_code error;
+    auto const& chosen = build.catalog.index().find(name)->path;
+    if (std::find(build.given.begin() + own, build.given.end(), name) != build.given.end() &&
+        !is_plain_name(word) && given == nullptr &&
+        !equivalent(chosen, resolve_path(word), error)) {
+      throw InputError(fmt::format(
+          "{} and {} are both the plugin {}; use `benchdock compare` for two builds of one plugin",
+          chosen.string(), word, name));
+    }
+    build.given.push_back(name);
+  }
+}
+
+Plan Sides::plan(Selection const& selection, Diagnostics& diagnostics) {
+  // What one side lacks is shown as added or removed. Only what all of them lack is an error.
+  std::vector<Diagnostics> of_sides(builds_.size());
+  std::vector<std::vector<Group>> groups;
+  groups.reserve(builds_.size());
+  for (std::size_t i = 0; i < builds_.size(); ++i)
+    groups.push_back(expand(selection, builds_[i], of_sides[i], warnings_));
+  diagnostics.add_common(of_sides);
+  auto plan = seal_plan(builds_.size() == 1 ? std::move(groups[0]) : pair_sides(std::move(groups)));
+  if (diagnostics.empty() && !plan.groups.empty()) return plan;
+  for (auto const& warning : warnings_) print_warning(warning);
+  diagnostics.raise_if_any();
+  throw InputError(
+      selection.filters.empty() && selection.excludes.empty() && selection.manifest.entries.empty()
+          ? "nothing is selected: give a manifest with benchmarks, --filter GLOB, or a --plugin "
+            "that has cases. Try `benchdock run quick` or `benchdock list`"
+          : "the selection matches nothing; `benchdock list cases` shows what there is");
+}
+
+Side Sides::side(std::size_t index) const {
+  auto side = sides_[index];
+  for (auto const* const plugin : builds_[index].catalog.loaded())
+    side.sources.files.emplace_back(plugin->name, plugin->path);
+  return side;
+}
+
+Launcher Sides::launcher() const {
+  std::vector<Side> sides(sides_.size());
+  for (std::size_t i = 0; i < sides.size(); ++i) sides[i] = side(i);
+  Launcher launcher(std::move(sides));
+  for (std::size_t i = 0; i < builds_.size(); ++i) {
+    for (auto const* const plugin : builds_[i].catalog.loaded()) launcher.admit(*plugin, i);
+  }
+  return launcher;
+}
+
+std::vector<PluginRecord> Sides::plugin_records() const {
+  std::vector<PluginRecord> records;
+  for (std::size_t i = 0; i < builds_.size(); ++i) {
+    for (auto const* const plugin : builds_[i].catalog.loaded())
+      records.push_back(record_of(*plugin, sides_[i].label));
+  }
+  return records;
+}
+
+std::vector<std::string> Sides::warnings() const {
+  auto all = warnings_;
+  for (auto const& plugin : plugin_records()) {
+    if (plugin.optimised) continue;
+    all.push_back(plugin.path +
+                  " was built without optimisation, so its times say little; build it with -O2, or "
+                  "-DCMAKE_BUILD_TYPE=Release");
+  }
+  for (std::size_t i = 0; i < builds_.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      if (!are_same_build(builds_[j].catalog, builds_[i].catalog)) continue;
+      all.push_back(fmt::format(
+          "{} and {} are the same build, in their plugins and the libraries that those load; "
+          "is one of them out of date?",
+          sides_[j].label, sides_[i].label));
+      break;
+    }
+  }
+  return all;
+}
+
+}  // namespace benchdock::host

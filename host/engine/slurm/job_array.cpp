@@ -1,0 +1,82 @@
+// Slurm's commands, and what they print.
+#include "engine/slurm/job_array.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <sstream>
+
+#include "cli/console.hpp"
+#include "support/error.hpp"
+#include "support/subprocess.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// Slurm reads patterns in the whole path, and none at all if it has a backslash.
+std::string log_pattern(Path const& folder) {
+  std::string pattern;
+  for (char const c : folder.string()) pattern.append(c == '%' ? 2 : 1, c);
+  if (pattern.find('\\') == std::string::npos) return pattern + "/shard-%a.log";
+  throw InputError("Slurm cannot keep logs in " + folder.string() +
+                   ", whose path has a backslash; give --out another place");
+}
+
+}  // namespace
+
+bool TaskState::has_ended() const {
+  constexpr std::array final_states{"COMPLETED", "FAILED",    "CANCELLED",
+                                    "TIMEOUT",   "NODE_FAIL", "BOOT_FAIL",
+                                    "DEADLINE",  "PREEMPTED", "OUT_OF_MEMORY"};
+  return std::ranges::count(final_states, state) > 0;
+}
+
+Path task_log(Path const& folder, std::int64_t index) {
+  return folder / fmt::format("shard-{}.log", index);
+}
+
+std::string submit_array(std::vector<std::string> options, std::vector<std::int64_t> const& indices,
+                         Path const& folder, Path const& script,
+                         std::vector<std::string> const& words) {
+  // The last option wins.
+  options.insert(options.begin(), {"sbatch", "--job-name=benchdock", "--nodes=1", "--requeue"});
+  options.insert(options.end(),
+                 {"--parsable", "--array=" + number_ranges(indices), "--chdir=" + folder.string(),
+                  "--output=" + log_pattern(folder), "--open-mode=append", script});
+  options.insert(options.end(), words.begin(), words.end());
+  auto const answer = run_subprocess(std::move(options));
+  auto job = answer.out.substr(0, answer.out.find_first_not_of("0123456789"));
+  if (!answer.succeeded || job.empty()) {
+    throw InputError("Slurm refused the job: " +
+                     (answer.errors.empty() ? answer.out : answer.errors));
+  }
+  if (!answer.errors.empty()) print_warning(answer.errors);
+  return job;
+}
+
+std::optional<TaskStates> query_array(std::string const& job) {
+  // A user's SQUEUE_ variables would hide tasks, which would then pass for ended.
+  auto const answer = run_subprocess(
+      {"squeue", "--noheader", "--array", "--states=all", "--jobs=" + job, "--format=%K %T %N"},
+      "SQUEUE_");
+  if (!answer.succeeded && answer.errors.find("Invalid job id") == std::string::npos) {
+    print_warning("squeue failed, and will be tried again: " + answer.errors);
+    return std::nullopt;
+  }
+  TaskStates tasks;
+  for (auto const& line : split(answer.out, '\n')) {
+    std::istringstream fields(line);
+    if (std::int64_t index = 0; fields >> index) fields >> tasks[index].state >> tasks[index].node;
+  }
+  return tasks;
+}
+
+void cancel_array(std::string const& job) {
+  if (auto const answer = run_subprocess({"scancel", job}, "SCANCEL_"); !answer.succeeded) {
+    print_warning("job " + job + " may still be running: " + answer.errors);
+  }
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,211 @@
+// Submits, follows and collects. Progress comes from the files, so that Slurm is seldom asked.
+#include "engine/slurm/slurm_run.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "cli/console.hpp"
+#include "cli/signals.hpp"
+#include "store/file.hpp"
+#include "store/recorder.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+constexpr std::string_view task_script = R"(#!/bin/sh
+# One shard of a benchdock run. Arguments: WORKING_FOLDER RESULTS_FOLDER SHARDS COMMAND...
+cd "$1" && [ -x "$4" ] || {
+  echo "$(uname -n) cannot reach $1 or $4; the nodes need both in a shared folder"
+  exit 2
+}
+out=$2/shard-$SLURM_ARRAY_TASK_ID.json shard=$SLURM_ARRAY_TASK_ID/$3 program=$4 command=$5
+shift 5
+exec "$program" "$command" --shard "$shard" --out "$out" --resume "$@" >/dev/null
+)";
+
+/// How long NFS may go on denying that a new file exists.
+constexpr Seconds max_file_delay{60};
+
+/// Comes due ever more rarely: after a quarter of the time so far, within limits.
+class Backoff {
+ public:
+  Backoff(Seconds shortest, Seconds longest) : shortest_(shortest), longest_(longest) {}
+
+  bool is_due() {
+    auto const now = Clock::now();
+    if (now - last_ < std::clamp<Seconds>((now - began_) / 4, shortest_, longest_)) return false;
+    last_ = now;
+    return true;
+  }
+
+ private:
+  Seconds shortest_;
+  Seconds longest_;
+  Clock::time_point began_ = Clock::now();
+  Clock::time_point last_ = began_;
+};
+
+bool have_ended(TaskStates const& tasks) {
+  return std::ranges::all_of(tasks, [](auto const& task) { return task.second.has_ended(); });
+}
+
+std::string end_of_log(Path const& log) {
+  constexpr std::ptrdiff_t max_lines = 5;
+  auto const lines = split(read_if_present(log), '\n');
+  return join({lines.end() - std::min(max_lines, std::ssize(lines)), lines.end()}, "\n  ");
+}
+
+}  // namespace
+
+SlurmRun::SlurmRun(Path folder, std::int64_t shards, std::size_t instances)
+    : folder_(std::move(folder)), shards_(shards), instances_(instances) {}
+
+Path SlurmRun::results_file(std::int64_t index) const {
+  return folder_ / fmt::format("shard-{}.json", index);
+}
+
+std::optional<std::string> SlurmRun::live_job() const {
+  auto job = read_if_present(folder_ / "job");
+  if (job.empty()) return std::nullopt;
+  auto const tasks = query_array(job);
+  return tasks && have_ended(*tasks) ? std::nullopt : std::optional(std::move(job));
+}
+
+void SlurmRun::clear() const {
+  std::error_code error;
+  for (auto const& entry : std::filesystem::directory_iterator(folder_, error)) {
+    auto const name = entry.path().filename().string();
+    if (name.starts_with("shard-") || name == "job" || name == "task.sh" ||
+        name == "balance.json") {
+      remove(entry.path(), error);
+    }
+  }
+  remove(folder_, error);
+}
+
+std::vector<Part> SlurmRun::saved_parts() const {
+  std::vector<Part> parts;
+  for (std::int64_t index = 1; index <= shards_; ++index) {
+    auto const file = results_file(index);
+    try {
+      if (exists(file)) parts.push_back({file, read_saved(file)});
+    } catch (InputError const& error) {
+      print_warning(error.what());
+    }
+  }
+  return parts;
+}
+
+void SlurmRun::look_at_files() {
+  for (auto const index : unfinished()) {
+    std::error_code error;
+    auto const written = last_write_time(results_file(index), error);
+    if (error || written == saved_[index].written) continue;
+    try {
+      auto const results = read_results(results_file(index));
+      saved_[index] = {written, results.results.size(), results.complete};
+    } catch (InputError const&) {
+      saved_[index] = {};  // On NFS, a file can go stale while it is read.
+    }
+  }
+}
+
+std::vector<std::int64_t> SlurmRun::unfinished() const {
+  std::vector<std::int64_t> indices;
+  for (std::int64_t index = 1; index <= shards_; ++index) {
+    if (!saved_.contains(index) || !saved_.at(index).complete) indices.push_back(index);
+  }
+  return indices;
+}
+
+std::optional<std::string> SlurmRun::submit(std::vector<std::string> const& options,
+                                            std::vector<std::string> const& command) {
+  look_at_files();
+  auto const indices = unfinished();
+  if (indices.empty()) return std::nullopt;
+  tasks_.clear();
+  create_directories(folder_);
+  replace_file(folder_ / "task.sh", task_script);
+  std::vector<std::string> words{resolve_path("."), folder_, std::to_string(shards_)};
+  words.insert(words.end(), command.begin(), command.end());
+  auto job = submit_array(options, indices, folder_, folder_ / "task.sh", words);
+  print_to_stderr(fmt::format("submitted shard{} {} of {} as job {}; the logs are in {}\n",
+                              indices.size() > 1 ? "s" : "", number_ranges(indices), shards_, job,
+                              folder_.string()));
+  return job;
+}
+
+std::string SlurmRun::progress_line(std::string const& job) const {
+  std::size_t instances = 0;
+  for (auto const& [index, saved] : saved_) instances += saved.instances;
+  auto const open = unfinished();
+  std::map<std::string, int> states;
+  for (auto const index : open)
+    ++states[tasks_.contains(index) ? tasks_.at(index).state : "queued"];
+  auto line = fmt::format("[{}/{}] job {}: {} finished", instances, instances_, job,
+                          count_of(shards_ - open.size(), "shard"));
+  for (auto const& [state, count] : states) line += fmt::format(", {} {}", count, lower(state));
+  return line;
+}
+
+void SlurmRun::wait_for(std::string const& job) {
+  Backoff files(Seconds(0.2), Seconds(2));
+  Backoff slurm(Seconds(2), Seconds(30));
+  std::optional<Clock::time_point> ended;
+  auto const awaits_file = [&](std::int64_t index) {
+    return tasks_.contains(index) && tasks_[index].state == "COMPLETED" &&
+           Clock::now() - *ended < max_file_delay;
+  };
+  for (std::string shown;; std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
+    throw_if_interrupted();
+    suspend_if_asked([](bool /*paused*/) {});
+    if (!files.is_due()) continue;
+    if (auto const tasks = !ended && slurm.is_due() ? query_array(job) : std::nullopt) {
+      for (auto const& [index, task] : *tasks) tasks_[index] = task;
+      if (have_ended(*tasks)) ended = Clock::now();
+    }
+    look_at_files();
+    if (auto const line = progress_line(job); std::exchange(shown, line) != line) {
+      is_terminal(STDERR_FILENO) ? show_status(line) : print_to_stderr(line + "\n");
+    }
+    auto const open = unfinished();
+    if (open.empty() || (ended && std::ranges::none_of(open, awaits_file))) return;
+  }
+}
+
+void SlurmRun::follow(std::string const& job) {
+  try {
+    replace_file(folder_ / "job", job);
+    wait_for(job);
+    show_status("");
+  } catch (...) {
+    show_status("");
+    print_to_stderr("cancelling job " + job + "\n");
+    cancel_array(job);
+    throw;
+  }
+}
+
+std::vector<std::string> SlurmRun::failures() const {
+  std::vector<std::string> failures;
+  for (auto const index : unfinished()) {
+    auto const task = tasks_.contains(index) ? tasks_.at(index) : TaskState{};
+    auto text = fmt::format("shard {}/{} did not finish", index, shards_);
+    if (task.has_ended()) text += ": " + task.state;
+    if (!task.node.empty()) text += " on " + task.node;
+    if (auto const log = task_log(folder_, index); exists(log)) {
+      text += "; " + log.string() + " ends:\n  " + end_of_log(log);
+    } else if (task.state != "CANCELLED") {
+      text += "; it left no log. Is " + folder_.string() + " shared with the nodes, at that path?";
+    }
+    failures.push_back(text);
+  }
+  return failures;
+}
+
+}  // namespace benchdock::host

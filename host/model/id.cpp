@@ -1,0 +1,39 @@
+// Spells ids.
+#include "model/id.hpp"
+
+#include <fmt/format.h>
+
+#include "support/escape.hpp"
+
+namespace benchdock::host {
+
+std::string encode_value(std::string_view text) {
+  constexpr std::string_view reserved = "/:@%* ";
+  std::string encoded;
+  while (!text.empty()) {
+    auto const length =
+        reserved.find(text[0]) == std::string_view::npos ? printable_length(text) : 0;
+    if (length > 0) {
+      encoded += text.substr(0, length);
+    } else {
+      encoded += fmt::format("%{:02X}", static_cast<unsigned char>(text[0]));
+    }
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return encoded;
+}
+
+std::string make_id(std::string const& case_name, Params const& params, std::string_view without) {
+  auto id = case_name;
+  for (auto const& [name, value] : params) {
+    if (name != without)
+      id.append("/").append(name).append(":").append(encode_value(to_text(value)));
+  }
+  return id;
+}
+
+std::string_view settings_suffix(std::string_view id) {
+  return id.substr(std::min(id.find('@'), id.size()));
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,80 @@
+// Matching by case and parameters.
+#include "model/matching.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "model/id.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// Of one side: case, then parameter, to the first value seen.
+using FirstValues = std::map<std::string_view, std::map<std::string_view, Scalar const*>>;
+
+std::string match_key(Identity const& identity, FirstValues const& own,
+                      std::vector<FirstValues> const& all) {
+  Params kept;
+  for (auto const& param : *identity.params) {
+    bool const is_shared = std::ranges::all_of(all, [&](FirstValues const& side) {
+      return !side.contains(identity.case_name) ||
+             side.at(identity.case_name).contains(param.first);
+    });
+    if (is_shared || param.second != *own.at(identity.case_name).at(param.first))
+      kept.push_back(param);
+  }
+  std::ranges::sort(kept);
+  return make_id(std::string(identity.case_name), kept).append(identity.settings);
+}
+
+}  // namespace
+
+std::vector<Match> match_sides(std::vector<std::vector<Identity>> const& sides) {
+  std::vector<FirstValues> firsts(sides.size());
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    for (auto const& identity : sides[side]) {
+      auto& of_case = firsts[side][identity.case_name];
+      for (auto const& [name, value] : *identity.params) of_case.try_emplace(name, &value);
+    }
+  }
+  std::vector<Match> matches;
+  std::unordered_map<std::string, std::size_t> rows;
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    for (std::size_t i = 0; i < sides[side].size(); ++i) {
+      auto& row = rows.try_emplace(match_key(sides[side][i], firsts[side], firsts), matches.size())
+                      .first->second;
+      if (row < matches.size() && matches[row][side]) row = matches.size();  // A file repeats it.
+      if (row == matches.size()) matches.emplace_back(sides.size());
+      matches[row][side] = i;
+    }
+  }
+  return matches;
+}
+
+std::vector<Group> pair_sides(std::vector<std::vector<Group>> sides) {
+  std::vector<std::vector<Identity>> identities(sides.size());
+  std::vector<std::vector<std::pair<Group*, Instance*>>> instances(sides.size());
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    for (auto& group : sides[side]) {
+      for (auto& member : group.members) {
+        identities[side].push_back({member.case_name, &member.params, settings_suffix(member.id)});
+        instances[side].emplace_back(&group, &member);
+      }
+    }
+  }
+  std::vector<Group> groups;
+  for (auto const& match : match_sides(identities)) {
+    auto& paired = groups.emplace_back();
+    for (std::size_t side = 0; side < sides.size(); ++side) {
+      if (!match[side]) continue;
+      auto const [group, member] = instances[side][*match[side]];
+      if (paired.members.empty()) paired = {.name = member->id, .settings = group->settings};
+      member->side = side;
+      member->expect = {};
+      paired.members.push_back(std::move(*member));
+    }
+  }
+  return groups;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,34 @@
+// Sums up a plan.
+#include "model/plan.hpp"
+
+#include "support/digest.hpp"
+
+namespace benchdock::host {
+
+Plan seal_plan(std::vector<Group> groups) {
+  Plan plan{.groups = std::move(groups)};
+  Digest digest;
+  Settings const* previous = nullptr;
+  std::string settings_text;
+  for (auto& group : plan.groups) {
+    group.position = plan.positions++;
+    plan.comparisons += group.members.size() - 1;
+    if (std::exchange(previous, group.settings.get()) != group.settings.get()) {
+      settings_text.clear();
+      for (auto const& [name, text] : changed_settings(*group.settings)) {
+        settings_text.append(name).append(":").append(text).append("\n");
+      }
+    }
+    digest.add(group.name).add(settings_text);
+    digest.add(group.baseline ? std::to_string(*group.baseline) : "best");
+    for (auto const& member : group.members) {
+      digest.add(member.id).add(std::to_string(member.side));
+      digest.add(plain_decimal(member.expect.min_speedup.value_or(0)));
+      digest.add(plain_decimal(member.expect.max_time.value_or(Seconds{}).count()));
+    }
+  }
+  plan.digest = digest.hex();
+  return plan;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,73 @@
+// Takes the machine's stalls out of slices, and adds them up.
+#include "model/samples.hpp"
+
+#include <algorithm>
+
+namespace benchdock::host {
+namespace {
+
+/// How long a lone thread went without a CPU. If it never slept, that is all the time that it did
+/// not run, which also covers what a hypervisor took.
+double stall_ns(Slice const& slice) {
+  auto const stall =
+      slice.sleeps == 0 ? slice.elapsed_ns - slice.thread_cpu_ns : slice.run_queue_ns;
+  return std::clamp(stall, 0.0, std::max(0.0, slice.elapsed_ns - slice.thread_cpu_ns));
+}
+
+Turn turn_of(Grant const& grant, Slice const& slice) {
+  Turn turn{slice.time_ns, slice.iterations};
+  if (clock_of(slice) == ClockKind::gpu || slice.elapsed_ns <= 0) return turn;
+  if (is_threaded(slice)) {
+    turn.is_disturbed = slice.preemptions > 0;
+    return turn;
+  }
+  // Where the clock did not run all along, a stall may have fallen on either side of it.
+  auto const stalled = stall_ns(slice) / slice.elapsed_ns;
+  bool const is_whole =
+      clock_of(slice) == ClockKind::wall && slice.time_ns > 0.95 * slice.elapsed_ns;
+  turn.is_disturbed = !is_whole && stalled > 0.01;
+  if (clock_of(slice) == ClockKind::wall) turn.time_ns *= 1 - stalled;
+  if (is_whole && slice.sleeps == 0 && slice.rewarm_elapsed_ns > 0) {
+    turn.rewarm_ns = std::min(slice.rewarm_elapsed_ns, slice.rewarm_cpu_ns);
+    turn.rewarm_iterations = static_cast<double>(grant.rewarm);
+  }
+  return turn;
+}
+
+}  // namespace
+
+bool is_threaded(Slice const& slice) {
+  return slice.other_cpu_ns > 0.02 * slice.elapsed_ns + 10'000;
+}
+
+void Samples::add_slice(std::size_t round, Grant const& grant, Slice const& slice) {
+  clock = clock_of(slice);
+  granted += static_cast<double>(grant.count);
+  ++slices;
+  if (!is_threaded(slice)) stalled_ns += stall_ns(slice);
+  for (auto const member :
+       {&Slice::iterations, &Slice::time_ns, &Slice::pauses, &Slice::elapsed_ns,
+        &Slice::thread_cpu_ns, &Slice::other_cpu_ns, &Slice::sleeps, &Slice::preemptions,
+        &Slice::page_faults, &Slice::cycles, &Slice::instructions}) {
+    totals.*member += slice.*member;
+  }
+  series.resize(round + 1);
+  if (slice.iterations > 0) series[round].push_back(turn_of(grant, slice));
+}
+
+void Samples::add_worker_result(WorkerResult worker) {
+  peak_memory_bytes = std::max(peak_memory_bytes, worker.peak_memory_bytes);
+  for (auto const& [name, value] : worker.counters) {
+    if (find_named(counters, name) == nullptr) counters.emplace_back(name, std::vector<double>{});
+    find_named(counters, name)->push_back(value);
+  }
+  if (is_ok()) worker_result = std::move(worker);
+}
+
+void Samples::fail(Status status, std::string message) {
+  if (is_failure(worker_result.status)) return;
+  worker_result.status = status;
+  worker_result.message = std::move(message);
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,258 @@
+// The table of settings.
+#include "model/settings.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+
+#include "model/status.hpp"
+#include "support/escape.hpp"
+#include "support/keys.hpp"
+#include "support/quantity.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+constexpr auto no_limit = std::numeric_limits<std::int64_t>::max();
+
+bool is_word(Node const& node, std::string_view word) {
+  return node.kind == Node::Kind::scalar && lower(node.text) == word;
+}
+
+/// The words of a list, each of whose items may itself hold commas.
+std::vector<Node> words_of(NodePtr const& value, std::string_view expected) {
+  std::vector<Node> words;
+  for (auto const& item : items_of(value)) {
+    auto text = trim(text_of(*item, expected));
+    if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
+    for (auto const& word : split(text, ',')) {
+      words.push_back({Node::Kind::scalar, item->location, lower(trim(word))});
+    }
+  }
+  return words;
+}
+
+void read_fail_on(NodePtr const& value, Settings& settings) {
+  using enum Verdict;
+  settings.fail_on.clear();
+  std::vector<std::string> choices;
+  for (auto const verdict : {failed, slower, removed, unsure, added, faster}) {
+    choices.emplace_back(name_of(verdict));
+  }
+  choices.emplace_back("none");
+  for (auto const& word : words_of(value, "verdicts")) {
+    if (std::ranges::count(choices, word.text) == 0) {
+      throw Diagnostic(word.location,
+                       "cannot fail on " + in_quotes(word.text) + suggest(word.text, choices));
+    }
+    for (std::size_t i = 0; i < names(Verdict{}).size(); ++i) {
+      if (word.text == names(Verdict{})[i]) settings.fail_on.insert(static_cast<Verdict>(i));
+    }
+  }
+}
+
+void read_gpu_cache(NodePtr const& value, Settings& settings) {
+  settings.gpu_cache = lower(text_of(*value, "cold or hot"));
+  if (!is_word(*value, "cold") && !is_word(*value, "hot")) {
+    throw Diagnostic(value->location, "expected cold or hot, found " + in_quotes(value->text));
+  }
+}
+
+void read_cpus(NodePtr const& value, Settings& settings) {
+  settings.cpus.clear();
+  if (is_word(*value, "all")) return;
+  for (auto first : words_of(value, "CPU numbers such as 0-3,8")) {
+    auto last = first;
+    if (auto const dash = first.text.find('-', 1); dash != std::string::npos) {
+      first.text.erase(dash);
+      last.text.erase(0, dash + 1);
+    }
+    auto cpu = read_integer(first, 0, CPU_SETSIZE - 1);
+    for (auto const end = read_integer(last, cpu, CPU_SETSIZE - 1); cpu <= end; ++cpu) {
+      settings.cpus.insert(static_cast<int>(cpu));
+    }
+  }
+  if (settings.cpus.empty()) throw Diagnostic(value->location, "expected at least one CPU");
+}
+
+void read_env(NodePtr const& value, Settings& settings) {
+  auto const set = [&](Node const& at, std::string const& name, std::string const& text) {
+    if (name.empty() || name.find('=') != std::string::npos ||
+        (name + text).find('\0') != std::string::npos) {
+      throw Diagnostic(at.location, in_quotes(name) + " cannot be set as a variable");
+    }
+    settings.env[name] = text;
+  };
+  if (value->kind == Node::Kind::map) {
+    for (auto const& [key, text] : value->fields) set(*key, key->text, text_of(*text, "text"));
+    return;
+  }
+  for (auto const& item : items_of(value)) {
+    auto const& text = text_of(*item, "NAME=VALUE, or a map of them");
+    auto const equals = text.find('=');
+    if (equals == std::string::npos) {
+      throw Diagnostic(item->location, "expected NAME=VALUE, found " + in_quotes(text));
+    }
+    set(*item, text.substr(0, equals), text.substr(equals + 1));
+  }
+}
+
+template <class Range, class Show>
+std::string list_text(Range const& range, char const* if_empty, Show show) {
+  std::vector<std::string> parts;
+  std::ranges::transform(range, std::back_inserter(parts), show);
+  return parts.empty() ? if_empty : join(parts, ",");
+}
+
+template <auto Member>
+constexpr Setting duration_setting(std::string_view name, std::string_view doc) {
+  return {name, "DURATION", doc,
+          [](NodePtr const& v, Settings& s) { s.*Member = read_duration(*v); },
+          [](Settings const& s) { return duration_text(s.*Member); }};
+}
+
+template <auto Member>
+constexpr Setting percent_setting(std::string_view name, std::string_view doc) {
+  return {name, "PERCENT", doc, [](NodePtr const& v, Settings& s) { s.*Member = read_percent(*v); },
+          [](Settings const& s) { return percent_text(s.*Member); }};
+}
+
+template <auto Member>
+constexpr Setting boolean_setting(std::string_view name, std::string_view doc) {
+  return {name, "BOOL", doc, [](NodePtr const& v, Settings& s) { s.*Member = read_boolean(*v); },
+          [](Settings const& s) { return to_text(s.*Member); }};
+}
+
+template <auto Member, std::int64_t Min, std::int64_t Max = no_limit>
+constexpr Setting count_setting(std::string_view name, std::string_view doc) {
+  return {name, "N", doc,
+          [](NodePtr const& v, Settings& s) {
+            bool const is_automatic = is_word(*v, "auto") || is_word(*v, "automatic");
+            s.*Member = is_automatic ? Settings{}.*Member : read_integer(*v, Min, Max);
+          },
+          [](Settings const& s) {
+            std::optional<std::int64_t> const count = s.*Member;
+            return count ? std::to_string(*count) : "auto";
+          }};
+}
+
+constexpr Setting setting_table[] = {
+    duration_setting<&Settings::time>(
+        "time",
+        "the measuring time for one instance; a worker gets a twentieth of it. A comparison stops "
+        "once it is settled, and may take five times this if it is not"),
+    percent_setting<&Settings::precision>(
+        "precision",
+        "an instance that is compared with nothing stops once its interval is this tight"),
+    percent_setting<&Settings::threshold>("threshold", "the smallest difference that matters"),
+    count_setting<&Settings::processes, 1, 100'000>(
+        "processes", "the fewest fresh workers for one instance; it wins over time"),
+    count_setting<&Settings::iterations, 1>("iterations", "timed iterations in each worker"),
+    count_setting<&Settings::warmup, 0>("warmup", "untimed iterations before them"),
+    {"fail_on", "LIST",
+     "what makes the exit code non-zero: any of failed, slower, removed, unsure, added and faster, "
+     "or none",
+     read_fail_on,
+     [](Settings const& s) { return list_text(s.fail_on, "none", name_of<Verdict>); }},
+    duration_setting<&Settings::timeout>("timeout",
+                                         "a worker is killed when one slice takes this long; given "
+                                         "alone, it sets setup_timeout too"),
+    duration_setting<&Settings::setup_timeout>(
+        "setup_timeout", "a worker is killed when its loading, set-up or check takes this long"),
+    {"cpus", "LIST", "where workers may run, such as 0-3,8", read_cpus,
+     [](Settings const& s) {
+       return list_text(s.cpus, "all", [](int cpu) { return std::to_string(cpu); });
+     }},
+    {"env", "NAME=VALUE", "variables for the workers", read_env,
+     [](Settings const& s) {
+       return list_text(s.env, "none",
+                        [](auto const& v) { return v.first + "=" + shell_word(v.second); });
+     }},
+    {"memory", "SIZE",
+     "a worker that uses more is killed, and workers take turns only as far as they fit in it "
+     "together; auto is what is free",
+     [](NodePtr const& v, Settings& s) {
+       s.memory = is_word(*v, "auto") ? std::nullopt : std::optional(read_size(*v));
+     },
+     [](Settings const& s) { return s.memory ? std::to_string(*s.memory) : "auto"; }},
+    count_setting<&Settings::threads, 1, 65'536>(
+        "threads",
+        "what state.threads() returns and the bundled ops use; auto is one for each allowed CPU"),
+    count_setting<&Settings::seed, 0>(
+        "seed", "what state.seed() returns; the same for all variants and both sides"),
+    count_setting<&Settings::device, 0, 1023>("device", "the number of the GPU to use"),
+    {"gpu_cache", "cold|hot",
+     "cold flushes the GPU's L2 cache before each launch; hot runs launches back to back",
+     read_gpu_cache, [](Settings const& s) { return s.gpu_cache; }},
+    boolean_setting<&Settings::cold_cache>(
+        "cold_cache", "empty the CPU's caches, untimed, before each iteration"),
+    boolean_setting<&Settings::allocations>(
+        "allocations",
+        "count an iteration's allocations and their bytes, in one more worker that is not timed"),
+};
+
+}  // namespace
+
+std::span<Setting const> all_settings() { return setting_table; }
+
+std::string flag_of(std::string_view name) {
+  std::string flag(name);
+  std::ranges::replace(flag, '_', '-');
+  return flag;
+}
+
+std::string help_of(Setting const& setting) {
+  return std::string(setting.doc) + " (default: " + setting.show({}) + ")";
+}
+
+void add_override(Overrides& overrides, Setting const& setting, NodePtr const& value) {
+  Settings scratch;
+  setting.read(value, scratch);
+  overrides.emplace_back(&setting, value);
+}
+
+Overrides layered(Overrides lower, Overrides const& upper) {
+  // Only `env` adds up. Dropping the rest keeps deep includes from piling up.
+  for (auto const& item : upper) {
+    std::erase_if(lower, [&](auto const& old) {
+      return old.first == item.first && (item.first->name != "env" || old.second == item.second);
+    });
+    lower.push_back(item);
+  }
+  return lower;
+}
+
+Overrides read_settings(Node const& map, Diagnostics& diagnostics) {
+  Keys const keys(map, "settings", names_of(setting_table), diagnostics);
+  Overrides overrides;
+  for (auto const& setting : setting_table) {
+    keys.read(std::string(setting.name),
+              [&](NodePtr const& value) { add_override(overrides, setting, value); });
+  }
+  return overrides;
+}
+
+Settings resolve(Overrides const& overrides) {
+  Settings settings;
+  std::set<std::string_view> given;
+  for (auto const& [setting, value] : overrides) {
+    setting->read(value, settings);
+    given.insert(setting->name);
+  }
+  if (given.contains("timeout") && !given.contains("setup_timeout")) {
+    settings.setup_timeout = settings.timeout;
+  }
+  return settings;
+}
+
+Named<std::string> changed_settings(Settings const& settings) {
+  Named<std::string> changed;
+  for (auto const& setting : setting_table) {
+    auto text = setting.show(settings);
+    if (text != setting.show({})) changed.emplace_back(setting.name, std::move(text));
+  }
+  return changed;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,58 @@
+// From text to values, guided by the signature.
+#include "planning/call_arguments.hpp"
+
+#include "support/quantity.hpp"
+#include "support/text.hpp"
+#include "worker/call/npy.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// With no kind to go by, 1 is an integer, while 1.0 and 1e6 are reals, as in NumPy.
+Scalar guess_scalar(Node const& node, bool may_be_text) {
+  auto const word = lower(node.text);
+  if (word == "true" || word == "false") return word == "true";
+  try {
+    bool const is_real = !word.starts_with("0x") && word.find_first_of(".en") != std::string::npos;
+    return is_real ? Scalar(read_real(node)) : Scalar(read_integer(node));
+  } catch (Diagnostic const&) {
+    if (word == "nan" || word == ".nan") return std::numeric_limits<double>::quiet_NaN();
+    if (may_be_text) return node.text;
+    throw;
+  }
+}
+
+HeldValue read_node(Node const& node, std::int32_t kind, Path const& folder) {
+  if (node.kind == Node::Kind::list) {
+    std::vector<HeldValue> items;
+    items.reserve(node.items.size());
+    for (auto const& item : node.items) items.push_back(read_node(*item, kind, folder));
+    return HeldValue::list(std::move(items));
+  }
+  auto const& text = text_of(node, "a value, a list or a .npy file");
+  if (kind == BD_TEXT || kind == BD_FUNCTION) return HeldValue(Scalar(text));
+  if (lower(text).ends_with(".npy")) return read_npy(resolve_path(text, folder));
+  if (kind == BD_BOOLEAN) return HeldValue(Scalar(read_boolean(node)));
+  if (kind == BD_INTEGER) return HeldValue(Scalar(read_integer(node)));
+  return HeldValue(guess_scalar(node, kind == BD_NONE));
+}
+
+}  // namespace
+
+HeldValue read_argument(std::string const& text, Slot const& slot, Path const& folder) {
+  try {
+    if (text.empty() && slot.kind != BD_TEXT)
+      throw InputError(slot.name + ": the value is missing");
+    bool const is_yaml = text.find_first_of("\"'") == 0 ||
+                         (trim(text).starts_with('[') && (slot.is_list || slot.kind != BD_TEXT));
+    Diagnostics diagnostics;
+    auto const node =
+        is_yaml ? parse_yaml(text, slot.name, folder, diagnostics) : flag_value(slot.name, text);
+    diagnostics.raise_if_any();
+    return read_node(*node, slot.kind, folder);
+  } catch (Diagnostic const& diagnostic) {
+    throw InputError(describe(diagnostic));
+  }
+}
+
+}  // namespace benchdock::host

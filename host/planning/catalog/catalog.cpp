@@ -1,0 +1,101 @@
+// Joins what plugins declare: ops with their implementations and cases.
+#include "planning/catalog/catalog.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/error.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+
+std::string Catalog::add_file(PluginFile const& file) {
+  if (!file.fault.empty()) throw InputError(load_failure(file.path, file.fault));
+  return index_.add(file).name;
+}
+
+std::string Catalog::add(std::string const& path_or_name, Path const& folder) {
+  if (!is_plain_name(path_or_name))
+    return add_file(inspect_plugin(resolve_path(path_or_name, folder)));
+  if (index_.find(path_or_name) == nullptr) throw InputError(index_.not_found(path_or_name));
+  return path_or_name;
+}
+
+PluginInfo const& Catalog::load(std::string const& name) {
+  if (failures_.contains(name)) throw InputError(failures_.at(name));
+  if (loaded_.contains(name)) return loaded_.at(name);
+  try {
+    auto const* const file = index_.find(name);
+    if (file == nullptr) throw InputError(index_.not_found(name));
+    if (!file->fault.empty()) throw InputError(load_failure(file->path, file->fault));
+    auto const& plugin = loaded_.emplace(name, describer_(*file)).first->second;
+    link(plugin);
+    return plugin;
+  } catch (InputError const& error) {
+    loaded_.erase(name);
+    failures_[name] = error.what();
+    throw;
+  }
+}
+
+void Catalog::link(PluginInfo const& plugin) {
+  auto const require_op = [&](std::string const& name, std::string const& use) {
+    try {
+      op(name);
+    } catch (InputError const& error) {
+      throw InputError(fmt::format("the plugin {} ({}) {} the op {}, but {}", plugin.name,
+                                   plugin.path, use, name, error.what()));
+    }
+  };
+  for (auto const& info : plugin.cases) {
+    if (!info.op.empty()) require_op(info.op, "has a case over");
+  }
+  for (auto const& impl : plugin.impls) {
+    require_op(impl.op, "implements");
+    for (auto const& other : implementations(impl.op)) {
+      if (other.name != impl.name || other.plugin == plugin.name) continue;
+      throw InputError(fmt::format(
+          "the plugins {} and {} both add an implementation \"{}\" to the op {}; rename one",
+          other.plugin, plugin.name, impl.name, impl.op));
+    }
+  }
+}
+
+std::vector<PluginInfo const*> Catalog::loaded() const {
+  std::vector<PluginInfo const*> plugins;
+  plugins.reserve(loaded_.size());
+  for (auto const& [name, plugin] : loaded_) plugins.push_back(&plugin);
+  return plugins;
+}
+
+OpInfo const& Catalog::op(std::string const& name) {
+  auto const& owner = load(plugin_of(name));
+  if (auto const* const found = find_by_name(owner.ops, name)) return *found;
+  throw InputError("the plugin " + owner.name + " declares no op " + in_quotes(name) +
+                   suggest(name, names_of(owner.ops)));
+}
+
+std::vector<ImplInfo> Catalog::implementations(std::string const& op) const {
+  std::vector<ImplInfo> found;
+  for (auto const& [name, plugin] : loaded_) {
+    std::ranges::copy_if(plugin.impls, std::back_inserter(found),
+                         [&](ImplInfo const& impl) { return impl.op == op; });
+  }
+  std::ranges::stable_sort(found, {}, [owner = plugin_of(op)](ImplInfo const& impl) {
+    return std::pair(impl.name != "reference", impl.plugin != owner);
+  });
+  return found;
+}
+
+CaseInfo Catalog::complete(CaseInfo declared) const {
+  if (declared.op.empty()) return declared;
+  ParamInfo impl{
+      .name = "impl", .doc = "the implementation of " + declared.op, .is_variants = true};
+  for (auto const& found : implementations(declared.op)) impl.values.emplace_back(found.name);
+  declared.params.push_back(std::move(impl));
+  return declared;
+}
+
+}  // namespace benchdock::host

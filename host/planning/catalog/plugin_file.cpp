@@ -1,0 +1,80 @@
+// Reads the plugin's note.
+#include "planning/catalog/plugin_file.hpp"
+
+#include <benchdock/abi.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "support/error.hpp"
+#include "support/escape.hpp"
+
+namespace benchdock::host {
+namespace {
+
+void read_plugin_note(ElfFile const& elf, PluginFile& file) {
+  auto const payload = elf.note("benchdock", BD_NOTE_TYPE);
+  if (!payload) {
+    elf.require_loadable();
+    throw InputError(
+        "it has no benchdock note, so it is no plugin; one of its source files needs "
+        "BENCHDOCK_PLUGIN, or in C, BENCHDOCK_PLUGIN_NOTE");
+  }
+  constexpr auto start = offsetof(bd_note, abi_major);
+  bd_note note{};
+  std::memcpy(reinterpret_cast<char*>(&note) + start, payload->data(),
+              std::min(payload->size(), sizeof note - start));
+  std::string const name(note.name, strnlen(note.name, sizeof note.name));
+  file.name = name;
+  file.version.assign(note.version, strnlen(note.version, sizeof note.version));
+  file.optimised = (note.flags & BD_NOTE_UNOPTIMISED) == 0;
+
+  elf.require_loadable();
+  if (note.abi_major != BENCHDOCK_ABI_MAJOR || note.abi_minor > BENCHDOCK_ABI_MINOR) {
+    throw InputError(fmt::format(
+        "it needs {} ABI version {}.{}, and this benchdock has {}.{}; use a benchdock that has it, "
+        "or rebuild the plugin with this one's SDK",
+        note.abi_major >= BENCHDOCK_ABI_MAJOR ? "the newer" : "the", note.abi_major, note.abi_minor,
+        BENCHDOCK_ABI_MAJOR, BENCHDOCK_ABI_MINOR));
+  }
+  if (!is_plain_name(name)) {
+    throw InputError("its name " + in_quotes(name) +
+                     " is ill-formed; use letters, digits, _ and -");
+  }
+}
+
+}  // namespace
+
+PluginFile inspect_plugin(ElfFile const& elf) {
+  PluginFile file;
+  try {
+    read_plugin_note(elf, file);
+  } catch (InputError const& error) {
+    file.fault = error.what();
+  }
+  return file;
+}
+
+PluginFile inspect_plugin(Path const& path) {
+  try {
+    auto file = inspect_plugin(ElfFile(path));
+    file.path = path;
+    return file;
+  } catch (InputError const& error) {
+    return {.path = path, .fault = error.what()};
+  }
+}
+
+bool is_plain_name(std::string_view name) {
+  return !name.empty() && std::ranges::all_of(name, [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
+           c == '-';
+  });
+}
+
+std::string load_failure(Path const& path, std::string const& cause) {
+  return "cannot load the plugin " + path.string() + ": " + cause;
+}
+
+}  // namespace benchdock::host

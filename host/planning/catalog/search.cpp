@@ -1,0 +1,93 @@
+// The search for plugins.
+#include "planning/catalog/search.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+
+#include "support/error.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+std::vector<PluginFile> libraries_in(Path const& folder) {
+  std::set<Path> paths;
+  std::error_code error;
+  for (auto const& entry : std::filesystem::directory_iterator(folder, error)) {
+    auto const name = entry.path().filename().string();
+    if (name.ends_with(".so") || name.find(".so.") != std::string::npos) paths.insert(entry.path());
+  }
+  std::vector<PluginFile> files;
+  files.reserve(paths.size());
+  for (auto const& path : paths) files.push_back(inspect_plugin(path));
+  // Of two copies in one folder, the one that is named after its plugin wins.
+  std::ranges::stable_partition(files,
+                                [](auto const& file) { return file.path.stem() == file.name; });
+  return files;
+}
+
+}  // namespace
+
+std::vector<std::string> plugin_search_path(std::vector<std::string> const& from_flags) {
+  std::vector<std::string> folders;
+  for (auto const& text : from_flags) {
+    if (std::error_code error; text.empty() || !is_directory(resolve_path(text), error)) {
+      throw InputError("--plugin-path: " + in_quotes(text) + " is not a folder");
+    }
+    folders.push_back(resolve_path(text));
+  }
+  char const* const variable = std::getenv("BENCHDOCK_PLUGIN_PATH");
+  for (auto const& text : split(variable != nullptr ? variable : "", ':')) {
+    if (!text.empty()) folders.push_back(resolve_path(text));  // An empty item is not ".".
+  }
+  folders.push_back(install_prefix() / "lib/benchdock/plugins");
+  return folders;
+}
+
+std::vector<PluginFile> plugins_in(Path const& folder) {
+  auto files = libraries_in(folder);
+  std::erase_if(files, [](PluginFile const& file) { return file.name.empty(); });
+  return files;
+}
+
+PluginFile const& PluginIndex::add(PluginFile const& file) {
+  return added_.try_emplace(file.name, file).first->second;
+}
+
+PluginFile const* PluginIndex::find(std::string const& name) {
+  if (added_.contains(name)) return &added_.at(name);
+  while (!found_.contains(name) && read_next_folder()) {
+  }
+  if (found_.contains(name)) return &found_.at(name);
+  return nameless_.contains(name) ? &nameless_.at(name) : nullptr;
+}
+
+std::vector<std::string> PluginIndex::all_names() {
+  while (read_next_folder()) {
+  }
+  std::set<std::string> names;
+  for (auto const& [name, file] : added_) names.insert(name);
+  for (auto const& [name, file] : found_) names.insert(name);
+  return {names.begin(), names.end()};
+}
+
+std::string PluginIndex::not_found(std::string const& name) {
+  return "there is no plugin " + in_quotes(name) + " in " + join(folders_, ", ") +
+         suggest(name, all_names());
+}
+
+bool PluginIndex::read_next_folder() {
+  if (folders_read_ == folders_.size()) return false;
+  for (auto const& file : libraries_in(folders_[folders_read_++])) {
+    if (file.name.empty()) {
+      nameless_.try_emplace(file.path.stem(), file);
+    } else {
+      found_.try_emplace(file.name, file);
+    }
+  }
+  return true;
+}
+
+}  // namespace benchdock::host

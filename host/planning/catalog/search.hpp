@@ -1,0 +1,42 @@
+// Finds plugins by name, from their notes alone.
+#pragma once
+
+#include <map>
+
+#include "planning/catalog/plugin_file.hpp"
+
+namespace benchdock::host {
+
+/// The flags' folders, then BENCHDOCK_PLUGIN_PATH, then the installed plugins.
+std::vector<std::string> plugin_search_path(std::vector<std::string> const& from_flags);
+
+/// The plugins in one folder, in the order of their file names. Other libraries are left out.
+std::vector<PluginFile> plugins_in(Path const& folder);
+
+class PluginIndex {
+ public:
+  explicit PluginIndex(std::vector<std::string> folders = {}) : folders_(std::move(folders)) {}
+
+  /// Takes precedence over the folders. Returns the file that has its name, which may be an
+  /// earlier one.
+  PluginFile const& add(PluginFile const& file);
+
+  /// Null if there is none. Reads no more folders than it must.
+  PluginFile const* find(std::string const& name);
+
+  std::vector<std::string> all_names();
+
+  /// The message for a name that `find` does not know.
+  std::string not_found(std::string const& name);
+
+ private:
+  bool read_next_folder();
+
+  std::vector<std::string> folders_;
+  std::size_t folders_read_ = 0;
+  std::map<std::string, PluginFile> added_;
+  std::map<std::string, PluginFile> found_;
+  std::map<std::string, PluginFile> nameless_;  // too damaged to tell, so by their files' names
+};
+
+}  // namespace benchdock::host

@@ -1,0 +1,183 @@
+// Makes instances, gives each an id of its own, and groups them.
+#include "planning/expand.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "model/id.hpp"
+#include "planning/sweep.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+using SharedSettings = std::shared_ptr<Settings const>;
+
+/// Each name with the settings that it is used under.
+using Uses = std::unordered_multimap<std::string, Settings const*>;
+
+/// Appends the settings in which the uses of one name differ.
+std::string tell_apart(std::string name, Settings const& own, Uses const& uses) {
+  auto const [first, last] = uses.equal_range(name);
+  if (std::next(first) == last) return name;
+  for (auto const& setting : all_settings()) {
+    auto const text = setting.show(own);
+    if (std::any_of(first, last,
+                    [&](auto const& use) { return setting.show(*use.second) != text; })) {
+      name.append("@").append(setting.name).append(":").append(encode_value(text));
+    }
+  }
+  return name;
+}
+
+void tighten(Expect& expect, Expect const& more) {
+  expect.min_speedup = std::max(expect.min_speedup, more.min_speedup);
+  if (more.max_time)
+    expect.max_time = std::min(*more.max_time, expect.max_time.value_or(*more.max_time));
+}
+
+class Expander {
+ public:
+  Expander(Selection const& selection, Catalog const& catalog)
+      : selection_(selection), catalog_(catalog) {}
+
+  /// Returns whether the entry's glob matched any instance.
+  bool add(Sweep const& sweep) {
+    auto const& entry = *sweep.entry;
+    if (std::exchange(entry_, &entry) != &entry) {
+      settings_ =
+          intern(resolve(layered(layered(entry.inherited, entry.settings), selection_.flags)));
+    }
+    auto const impls = catalog_.implementations(sweep.info->op);
+    // Settings are appended later, so the flags' filters judge that part of a glob.
+    auto const glob = entry.pattern->text.substr(0, entry.pattern->text.find('@'));
+    bool matched = false;
+    for_each_combination(sweep, [&](Params const& params) {
+      Instance instance{make_id(sweep.info->name, params), sweep.info->name, params};
+      if (!selects(glob, instance.case_name, instance.id)) return;
+      matched = true;
+      if (!impls.empty())
+        instance.impl_plugin = find_by_name(impls, to_text(params.back().second))->plugin;
+      resolve_paths(sweep, instance);
+      add_to_group(sweep, std::move(instance));
+    });
+    return matched;
+  }
+
+  std::vector<Group> finish() {
+    Uses ids;
+    Uses group_names;
+    for (auto const& group : groups_) {
+      group_names.emplace(group.name, group.settings.get());
+      for (auto const& member : group.members) ids.emplace(member.id, group.settings.get());
+    }
+    for (auto& group : groups_) {
+      group.name = tell_apart(group.name, *group.settings, group_names);
+      for (auto& member : group.members) member.id = tell_apart(member.id, *group.settings, ids);
+      std::erase_if(group.members, [&](Instance const& member) {
+        return !passes_filters(selection_, member.case_name, member.id);
+      });
+      choose_baseline(group, baselines_[&group - groups_.data()]);
+    }
+    std::erase_if(groups_, [](Group const& group) { return group.members.empty(); });
+    return std::move(groups_);
+  }
+
+ private:
+  SharedSettings intern(Settings const& settings) {
+    auto& shared = interned_[changed_settings(settings)];
+    if (!shared) shared = std::make_shared<Settings const>(settings);
+    return shared;
+  }
+
+  static void resolve_paths(Sweep const& sweep, Instance& instance) {
+    for (std::size_t i = 0; i < instance.params.size(); ++i) {
+      auto const& [name, value] = instance.params[i];
+      if (!sweep.info->params[i].is_path || to_text(value).empty()) continue;
+      auto const folder = sweep.folders.contains(i) ? sweep.folders.at(i) : Path();
+      instance.paths.emplace_back(name, resolve_path(to_text(value), folder));
+    }
+  }
+
+  void add_to_group(Sweep const& sweep, Instance instance) {
+    auto const tag = " " + std::to_string(reinterpret_cast<std::uintptr_t>(settings_.get()));
+    auto const [member, is_new] = members_.try_emplace(instance.id + tag);
+    auto& [group_index, member_index] = member->second;
+    if (is_new) {
+      auto const variants = sweep.ranked ? sweep.info->params[*sweep.ranked].name : "";
+      auto name = make_id(instance.case_name, instance.params, variants);
+      group_index = group_indices_.try_emplace(name + tag, groups_.size()).first->second;
+      if (group_index == groups_.size()) {
+        groups_.push_back({.name = std::move(name), .variants = variants, .settings = settings_});
+        baselines_.push_back(&sweep);
+      }
+      member_index = groups_[group_index].members.size();
+      groups_[group_index].members.push_back(std::move(instance));
+    }
+    tighten(groups_[group_index].members[member_index].expect, sweep.entry->expect);
+    auto& chosen = baselines_[group_index];
+    if (sweep.entry->baseline && !chosen->entry->baseline && sweep.ranked == chosen->ranked)
+      chosen = &sweep;
+  }
+
+  static void choose_baseline(Group& group, Sweep const* sweep) {
+    if (sweep->finds_best) group.baseline.reset();
+    for (std::size_t i = 0; sweep->baseline && i < group.members.size(); ++i) {
+      if (group.members[i].params[*sweep->ranked].second == *sweep->baseline) group.baseline = i;
+    }
+  }
+
+  Selection const& selection_;
+  Catalog const& catalog_;
+  Entry const* entry_ = nullptr;
+  SharedSettings settings_;
+  std::map<Named<std::string>, SharedSettings> interned_;
+  std::vector<Group> groups_;
+  std::vector<Sweep const*> baselines_;  // for each group, the sweep that names its baseline
+  std::unordered_map<std::string, std::size_t> group_indices_;
+  std::unordered_map<std::string, std::pair<std::size_t, std::size_t>> members_;
+};
+
+/// A glob with a wildcard could match an id of any case, so its instances have to tell.
+void keep_matching_cases(Choice& choice, std::vector<Field> const& sets) {
+  auto const glob = choice.entry.pattern->text.substr(0, choice.entry.pattern->text.find('@'));
+  auto const is_whole = [&](CaseInfo const& info) { return selects(glob, info.name, info.name); };
+  if (std::ranges::all_of(choice.cases, is_whole)) return;
+  Diagnostics ignored;
+  std::vector<Choice> const alone{choice};
+  std::vector<CaseInfo> kept;
+  for (auto const& sweep : make_sweeps(alone, sets, ignored)) {
+    bool matched = is_whole(*sweep.info);
+    for_each_combination(sweep, [&](Params const& params) {
+      matched = matched || glob_matches(glob, make_id(sweep.info->name, params));
+    });
+    if (matched) kept.push_back(*sweep.info);
+  }
+  // With none left, the cases stay, so that what is wrong with the entry is still told.
+  if (!kept.empty()) choice.cases = std::move(kept);
+}
+
+}  // namespace
+
+std::vector<Group> expand(Selection const& selection, Build& build, Diagnostics& diagnostics,
+                          std::vector<std::string>& warnings) {
+  auto choices = choose_cases(selection, build, diagnostics, warnings);
+  for (auto& choice : choices) keep_matching_cases(choice, selection.sets);
+  auto const sweeps = make_sweeps(choices, selection.sets, diagnostics);
+  bool const was_sound = diagnostics.empty();
+
+  Expander expander(selection, build.catalog);
+  std::map<Entry const*, bool> matched;
+  for (auto const& sweep : sweeps) matched[sweep.entry] |= expander.add(sweep);
+  for (auto const& [entry, any] : matched) {
+    if (any || !was_sound) continue;
+    diagnostics.add(entry->pattern->location,
+                    "no instance matches " + in_quotes(entry->pattern->text) +
+                        (entry->excludes.empty() ? "; --dry-run with a wider glob shows the ids"
+                                                 : " once `exclude` is applied"));
+  }
+  return expander.finish();
+}
+
+}  // namespace benchdock::host

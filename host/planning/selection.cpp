@@ -1,0 +1,200 @@
+// From globs to plugins and cases.
+#include "planning/selection.hpp"
+
+#include <algorithm>
+
+#include "model/id.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+bool selects_whole(std::string_view glob, std::string_view name) {
+  return glob_matches(glob, plugin_of(name)) || glob_matches(glob, name);
+}
+
+/// Whether the glob could select the plugin or case of that name, or something in it.
+bool could_select(std::string_view glob, std::string const& name) {
+  return selects_whole(glob, name) || glob_could_extend(glob, name + "/") ||
+         glob_could_extend(glob, name + "@");
+}
+
+class Chooser {
+ public:
+  Chooser(Selection const& selection, Build& build, Diagnostics& diagnostics,
+          std::vector<std::string>& warnings)
+      : selection_(selection), build_(build), diagnostics_(diagnostics), warnings_(warnings) {}
+
+  std::vector<Choice> choose() {
+    load_given();
+    std::vector<Choice> choices;
+    auto const& manifest = selection_.manifest;
+    choices.reserve(manifest.entries.size());
+    for (auto const& entry : manifest.entries)
+      choices.push_back({entry, find_cases(*entry.pattern)});
+    if (manifest.entries.empty()) {
+      for (auto const& filter : selection_.filters) {
+        auto const pattern = flag_value("--filter", filter);
+        choices.push_back(
+            {{.pattern = pattern, .inherited = manifest.settings}, find_cases(*pattern)});
+      }
+    }
+    if (choices.empty()) {
+      choices.push_back({{.pattern = flag_value("--plugin", "*"), .inherited = manifest.settings},
+                         cases_of_given()});
+    }
+    // Only now are all implementations known.
+    for (auto& choice : choices) {
+      for (auto& info : choice.cases) info = build_.catalog.complete(std::move(info));
+    }
+    return choices;
+  }
+
+ private:
+  void load_given() {
+    given_ = build_.given;
+    if (selection_.manifest.entries.empty() && selection_.filters.empty()) {
+      std::ranges::copy_if(build_.offered, std::back_inserter(given_),
+                           [&](auto const& name) { return passes_filters(selection_, name); });
+    }
+    // All files are made known first, so that none is found on the path instead.
+    std::vector<std::pair<std::string, SourceLocation>> listed;
+    for (auto const& node : selection_.manifest.plugins) {
+      at(node->location, [&] {
+        listed.emplace_back(build_.catalog.add(node->text, node->location.source->folder),
+                            node->location);
+      });
+    }
+    for (auto const& name : given_) build_.catalog.load(name);
+    for (auto const& item : listed) {
+      at(item.second, [&] { given_.push_back(build_.catalog.load(item.first).name); });
+    }
+  }
+
+  template <class Step>
+  bool at(SourceLocation const& location, Step const& step) {
+    try {
+      step();
+      return true;
+    } catch (InputError const& error) {
+      diagnostics_.add(location, error.what());
+      return false;
+    }
+  }
+
+  bool is_sides_own(std::string const& name) const {
+    return std::ranges::count(given_, name) + std::ranges::count(build_.offered, name) > 0;
+  }
+
+  std::vector<std::string> wildcard_names() {
+    if (!build_.is_closed) return build_.catalog.index().all_names();
+    std::set<std::string> names(build_.offered.begin(), build_.offered.end());
+    for (auto const* const plugin : build_.catalog.loaded()) names.insert(plugin->name);
+    return {names.begin(), names.end()};
+  }
+
+  /// Null if there is a problem, which has been noted.
+  PluginInfo const* load_for(Node const& pattern, std::string const& name, bool is_named) {
+    // One side's broken plugin must not pass for a plugin that it lacks.
+    if (build_.is_closed && is_sides_own(name)) return &build_.catalog.load(name);
+    try {
+      if (build_.masked.contains(name)) throw InputError("this build has no plugin " + name);
+      return &build_.catalog.load(name);
+    } catch (InputError const& error) {
+      if (is_named) {
+        diagnostics_.add(pattern.location, error.what());
+      } else if (std::ranges::count(warnings_, error.what()) == 0) {
+        warnings_.emplace_back(error.what());
+      }
+      return nullptr;
+    }
+  }
+
+  std::vector<CaseInfo> find_cases(Node const& pattern) {
+    auto const& glob = pattern.text;
+    auto const head = glob.substr(0, glob.find('/'));
+    bool const is_named = head.find('*') == std::string::npos;
+    if (is_named && head.find('.') != std::string::npos) {
+      diagnostics_.add(pattern.location, "expected a case such as plugin/case, found " +
+                                             in_quotes(glob) +
+                                             "; `benchdock list cases` shows them");
+      return {};
+    }
+    std::vector<CaseInfo> cases;
+    std::vector<std::string> passed_over;
+    bool is_narrowed = false;
+    for (auto const& name : is_named ? std::vector{head} : wildcard_names()) {
+      if (!could_select(glob, name)) continue;
+      if (!passes_filters(selection_, name)) {
+        is_narrowed = true;
+        continue;
+      }
+      auto const* const plugin = load_for(pattern, name, is_named);
+      if (plugin == nullptr) continue;
+      for (auto const& info : plugin->cases) {
+        if (could_select(glob, info.name)) {
+          cases.push_back(info);
+        } else {
+          passed_over.push_back(info.name);
+        }
+      }
+    }
+    if (cases.empty() && !is_narrowed) {
+      diagnostics_.add(pattern.location,
+                       "no case matches " + in_quotes(glob) + suggest(glob, passed_over));
+    }
+    return cases;
+  }
+
+  std::vector<CaseInfo> cases_of_given() {
+    std::set<std::string> ops;
+    std::vector<CaseInfo> cases;
+    std::set<std::string> seen;
+    for (auto const& name : given_) {
+      if (!seen.insert(name).second) continue;
+      auto const& plugin = build_.catalog.load(name);
+      std::ranges::copy(plugin.cases, std::back_inserter(cases));
+      for (auto const& impl : plugin.impls) ops.insert(impl.op);
+    }
+    for (auto const* const plugin : build_.catalog.loaded()) {
+      if (seen.contains(plugin->name)) continue;
+      std::ranges::copy_if(plugin->cases, std::back_inserter(cases),
+                           [&](CaseInfo const& info) { return ops.contains(info.op); });
+    }
+    return cases;
+  }
+
+  Selection const& selection_;
+  Build& build_;
+  Diagnostics& diagnostics_;
+  std::vector<std::string>& warnings_;
+  std::vector<std::string> given_;
+};
+
+}  // namespace
+
+bool passes_filters(Selection const& selection, std::string const& name) {
+  auto const leaves_out = [&](auto const& glob) { return selects_whole(glob, name); };
+  auto const lets_in = [&](auto const& glob) { return could_select(glob, name); };
+  return std::ranges::none_of(selection.excludes, leaves_out) &&
+         (selection.filters.empty() || std::ranges::any_of(selection.filters, lets_in));
+}
+
+bool selects(std::string_view glob, std::string_view case_name, std::string_view id) {
+  return selects_whole(glob, case_name) || glob_matches(glob, id) ||
+         glob_matches(glob, id.substr(0, id.size() - settings_suffix(id).size()));
+}
+
+bool passes_filters(Selection const& selection, std::string_view case_name, std::string_view id) {
+  auto const matches = [&](auto const& glob) { return selects(glob, case_name, id); };
+  return std::ranges::none_of(selection.excludes, matches) &&
+         (selection.filters.empty() || std::ranges::any_of(selection.filters, matches));
+}
+
+std::vector<Choice> choose_cases(Selection const& selection, Build& build, Diagnostics& diagnostics,
+                                 std::vector<std::string>& warnings) {
+  return Chooser(selection, build, diagnostics, warnings).choose();
+}
+
+}  // namespace benchdock::host

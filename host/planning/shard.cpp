@@ -1,0 +1,82 @@
+// Gives each group, the longest first, to the shard that has the least so far. That is within 4/3
+// of the best cut (Graham, 1969). Costs are integers, so no machine rounds them differently.
+#include "planning/shard.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <numeric>
+#include <queue>
+
+#include "support/escape.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// At least 1, so that groups which cost nothing are still spread.
+std::int64_t cost_in_microseconds(double seconds) {
+  return std::llround(std::clamp(seconds * 1e6, 1.0, 1e12));
+}
+
+std::vector<std::int64_t> group_costs(Plan const& plan, Results const& earlier) {
+  std::map<std::string_view, std::int64_t> known;  // of an id's slowest side
+  for (auto const& result : earlier.results) {
+    if (!(result.wall_seconds > 0)) continue;
+    known[result.id] = std::max(known[result.id], cost_in_microseconds(result.wall_seconds));
+  }
+  std::vector<std::int64_t> costs;
+  for (auto const& group : plan.groups) {
+    auto const guess = cost_in_microseconds(group.settings->time.count());
+    auto& cost = costs.emplace_back();
+    for (auto const& member : group.members) {
+      auto const found = known.find(member.id);
+      cost += found != known.end() ? found->second : guess;
+    }
+  }
+  return costs;
+}
+
+/// 0 for anything but a whole number.
+std::int64_t number_or_zero(std::string_view text) {
+  std::int64_t number = 0;
+  return std::from_chars(text.begin(), text.end(), number).ptr == text.end() ? number : 0;
+}
+
+}  // namespace
+
+Shard parse_shard(std::string const& text) {
+  if (auto const parts = split(text, '/'); parts.size() == 2) {
+    Shard const shard{number_or_zero(parts[0]), number_or_zero(parts[1])};
+    if (is_valid(shard)) return shard;
+  }
+  throw InputError(fmt::format(
+      "--shard: expected I/N, such as 1/4, with I from 1 to N and N at most {}; found {}",
+      max_shards, in_quotes(text)));
+}
+
+Plan take_shard(Plan plan, Shard shard, Results const& earlier) {
+  auto const costs = group_costs(plan, earlier);
+  std::vector<std::size_t> order(costs.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t group) { return costs[group]; });
+
+  using Load = std::pair<std::int64_t, std::int64_t>;  // a cost, and its shard
+  std::priority_queue<Load, std::vector<Load>, std::greater<>> loads;
+  for (std::int64_t index = 1; index <= shard.count; ++index) loads.emplace(0, index);
+  std::vector<std::size_t> taken;
+  for (auto const group : order) {
+    auto const [load, index] = loads.top();
+    loads.pop();
+    loads.emplace(load + costs[group], index);
+    if (index == shard.index) taken.push_back(group);
+  }
+
+  std::ranges::sort(taken);
+  auto all = std::exchange(plan.groups, {});
+  for (auto const group : taken) plan.groups.push_back(std::move(all[group]));
+  return plan;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,222 @@
+// Applies params, points, exclude, compare, baseline and --set to cases.
+#include "planning/sweep.hpp"
+
+#include <algorithm>
+
+#include "model/plan.hpp"
+#include "planning/values.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+std::optional<std::size_t> index_of(CaseInfo const& info, std::string const& param) {
+  auto const* const found = find_by_name(info.params, param);
+  return found == nullptr ? std::nullopt : std::optional<std::size_t>(found - info.params.data());
+}
+
+std::vector<Scalar> const& values_at(Sweep const& sweep, Assignment const& point,
+                                     std::size_t param) {
+  return point.contains(param) ? point.at(param) : sweep.values.at(param);
+}
+
+double size_of(Sweep const& sweep) {
+  double size = 0;
+  for (auto const& point : sweep.points) {
+    double product = 1;
+    for (auto const& [param, values] : sweep.values)
+      product *= values_at(sweep, point, param).size();
+    size += product;
+  }
+  return size;
+}
+
+/// A name applies to the cases that have it, and one of them must.
+void require_known(Node const& name, std::vector<CaseInfo const*> const& cases,
+                   Diagnostics& diagnostics) {
+  std::set<std::string> known;
+  for (auto const* const info : cases) {
+    if (index_of(*info, name.text)) return;
+    for (auto const& param : info->params) known.insert(param.name);
+  }
+  if (cases.empty()) return;
+  diagnostics.add(name.location,
+                  (cases.size() == 1 ? "case " + cases[0]->name + " has no parameter "
+                                     : "no selected case has a parameter ") +
+                      in_quotes(name.text) + suggest(name.text, {known.begin(), known.end()}));
+}
+
+class SweepMaker {
+ public:
+  SweepMaker(Entry const& entry, CaseInfo const& info, Diagnostics& diagnostics)
+      : entry_(entry), info_(info), diagnostics_(diagnostics), sweep_{&entry, &info} {}
+
+  Sweep make(std::vector<Field> const& sets) {
+    sweep_.values = assign(entry_.params);
+    for (auto const& point : entry_.points) add_point(*point);
+    if (sweep_.points.empty()) add_declared_points();
+    if (sweep_.points.empty()) sweep_.points.emplace_back();
+    for (std::size_t i = 0; i < info_.params.size(); ++i) {
+      sweep_.values.try_emplace(i, info_.params[i].values);
+    }
+    choose_ranked();
+    for (auto& [param, values] : assign(sets)) {
+      for (auto& point : sweep_.points) point.erase(param);
+      sweep_.values[param] = std::move(values);
+    }
+    for (auto const& exclude : entry_.excludes) {
+      auto assignment = assign(exclude->fields, false);
+      if (assignment.size() == exclude->fields.size())
+        sweep_.excludes.push_back(std::move(assignment));
+    }
+    return std::move(sweep_);
+  }
+
+ private:
+  Assignment assign(std::vector<Field> const& fields, bool sets_folders = true) {
+    Assignment assignment;
+    for (auto const& [key, value] : fields) {
+      auto const param = index_of(info_, key->text);
+      if (!param) continue;
+      assignment[*param] = read_values(value, info_.params[*param], diagnostics_);
+      // Checked as it grows, so that a few lines of ranges cannot fill the memory.
+      values_read_ += assignment[*param].size();
+      if (values_read_ > 2 * max_instances) {
+        raise_too_many_instances(value->location);
+      }
+      if (sets_folders) sweep_.folders[*param] = value->location.source->folder;
+    }
+    return assignment;
+  }
+
+  void add_point(Node const& point) {
+    for (auto const& field : point.fields) {
+      auto const param = index_of(info_, field.key->text);
+      if (param && sweep_.values.contains(*param)) {
+        diagnostics_.add(
+            field.key->location,
+            in_quotes(field.key->text) + " is in both params and points; keep one of them");
+      }
+    }
+    sweep_.points.push_back(assign(point.fields));
+  }
+
+  /// Without the parameters that the entry gives values for.
+  void add_declared_points() {
+    std::set<Assignment> seen;
+    for (auto const& declared : info_.points) {
+      Assignment point;
+      for (std::size_t i = 0; i < declared.size(); ++i) {
+        if (!sweep_.values.contains(i)) point[i] = {declared[i]};
+      }
+      if (seen.insert(point).second) sweep_.points.push_back(std::move(point));
+    }
+  }
+
+  void choose_ranked() {
+    if (entry_.compare) sweep_.ranked = index_of(info_, entry_.compare->text);
+    for (std::size_t i = 0; i < info_.params.size() && !sweep_.ranked; ++i) {
+      if (info_.params[i].is_variants) sweep_.ranked = i;
+    }
+    if (!entry_.baseline || !sweep_.ranked) return;
+    auto const& param = info_.params[*sweep_.ranked];
+    if (lower(entry_.baseline->text) == "best" &&
+        std::ranges::count(param.values, Scalar(entry_.baseline->text)) == 0) {
+      sweep_.finds_best = true;
+      if (entry_.min_speedup) {
+        diagnostics_.add(entry_.min_speedup->location,
+                         "min_speedup needs a named baseline, not best");
+      }
+      return;
+    }
+    diagnostics_.attempt([&] {
+      auto const value = read_value(*entry_.baseline, param);
+      auto const has_it = [&](Assignment const& point) {
+        return std::ranges::count(values_at(sweep_, point, *sweep_.ranked), value) > 0;
+      };
+      if (std::ranges::none_of(sweep_.points, has_it)) {
+        throw Diagnostic(
+            entry_.baseline->location,
+            "the baseline is not among this entry's values of " + param.name + "; add it");
+      }
+      sweep_.baseline = value;
+    });
+  }
+
+  Entry const& entry_;
+  CaseInfo const& info_;
+  Diagnostics& diagnostics_;
+  Sweep sweep_;
+  std::size_t values_read_ = 0;
+};
+
+void check_names(Entry const& entry, std::vector<CaseInfo const*> const& cases,
+                 Diagnostics& diagnostics) {
+  for (auto const& field : entry.params) require_known(*field.key, cases, diagnostics);
+  for (auto const* const maps : {&entry.points, &entry.excludes}) {
+    for (auto const& map : *maps) {
+      for (auto const& field : map->fields) require_known(*field.key, cases, diagnostics);
+    }
+  }
+  if (entry.compare) return require_known(*entry.compare, cases, diagnostics);
+  auto const has_variants = [](CaseInfo const* info) {
+    return std::ranges::any_of(info->params, &ParamInfo::is_variants);
+  };
+  if (cases.empty() || std::ranges::any_of(cases, has_variants)) return;
+  for (auto const& node : {entry.baseline, entry.min_speedup}) {
+    if (node)
+      diagnostics.add(node->location,
+                      "there are no variants to rank; name a parameter with `compare`");
+  }
+}
+
+bool is_excluded(Sweep const& sweep, Params const& params) {
+  return std::ranges::any_of(sweep.excludes, [&](Assignment const& exclude) {
+    return std::ranges::all_of(exclude, [&](auto const& item) {
+      return std::ranges::count(item.second, params[item.first].second) > 0;
+    });
+  });
+}
+
+void visit_from(Sweep const& sweep, Assignment const& point, Params& params,
+                std::function<void(Params const&)> const& visit) {
+  auto const param = params.size();
+  if (param == sweep.info->params.size()) {
+    if (!is_excluded(sweep, params)) visit(params);
+    return;
+  }
+  for (auto const& value : values_at(sweep, point, param)) {
+    params.emplace_back(sweep.info->params[param].name, value);
+    visit_from(sweep, point, params, visit);
+    params.pop_back();
+  }
+}
+
+}  // namespace
+
+std::vector<Sweep> make_sweeps(std::vector<Choice> const& choices, std::vector<Field> const& sets,
+                               Diagnostics& diagnostics) {
+  std::vector<Sweep> sweeps;
+  std::vector<CaseInfo const*> all_cases;
+  double total = 0;
+  for (auto const& choice : choices) {
+    std::vector<CaseInfo const*> cases;
+    for (auto const& info : choice.cases) {
+      cases.push_back(all_cases.emplace_back(&info));
+      sweeps.push_back(SweepMaker(choice.entry, info, diagnostics).make(sets));
+      total += size_of(sweeps.back());
+      if (total > max_instances) raise_too_many_instances(choice.entry.pattern->location);
+    }
+    check_names(choice.entry, cases, diagnostics);
+  }
+  for (auto const& set : sets) require_known(*set.key, all_cases, diagnostics);
+  return sweeps;
+}
+
+void for_each_combination(Sweep const& sweep, std::function<void(Params const&)> const& visit) {
+  Params params;
+  for (auto const& point : sweep.points) visit_from(sweep, point, params, visit);
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,149 @@
+// Typed values and ranges.
+#include "planning/values.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "model/plan.hpp"
+#include "support/escape.hpp"
+#include "support/keys.hpp"
+#include "support/quantity.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+template <class T>
+bool has_type(ParamInfo const& param) {
+  return std::holds_alternative<T>(param.values.front());
+}
+
+/// long double holds every value of both number types.
+long double as_number(Scalar const& value) {
+  auto const* const integer = std::get_if<std::int64_t>(&value);
+  return integer != nullptr ? static_cast<long double>(*integer) : std::get<double>(value);
+}
+
+Scalar read_text(Node const& node, ParamInfo const& param) {
+  Scalar text = text_of(node, "a value for " + param.name);
+  if (node.text.find('\0') != std::string::npos)
+    throw Diagnostic(node.location, "text cannot hold a zero byte");
+  if (param.is_open ||
+      std::ranges::count(param.values, text) + std::ranges::count(param.others, text) > 0) {
+    return text;
+  }
+  std::vector<std::string> choices;
+  for (auto const* const list : {&param.values, &param.others}) {
+    std::ranges::transform(*list, std::back_inserter(choices), to_text);
+  }
+  throw Diagnostic(node.location, fmt::format("the parameter {} has no value {}{}", param.name,
+                                              in_quotes(node.text), suggest(node.text, choices)));
+}
+
+Scalar read_number(Node const& node, ParamInfo const& param) {
+  // Adding zero turns -0 into 0, so that one value has one id.
+  auto value = has_type<double>(param) ? Scalar(read_real(node) + 0.0) : Scalar(read_integer(node));
+  auto const require = [&](bool ok, char const* relation, Scalar const& bound) {
+    if (ok) return;
+    throw Diagnostic(node.location, fmt::format("expected {} to be {} {}, found {}", param.name,
+                                                relation, to_text(bound), to_text(value)));
+  };
+  if (param.minimum)
+    require(as_number(value) >= as_number(*param.minimum), "at least", *param.minimum);
+  if (param.maximum)
+    require(as_number(value) <= as_number(*param.maximum), "at most", *param.maximum);
+  return value;
+}
+
+void append_range(Node const& map, ParamInfo const& param, Diagnostics& diagnostics,
+                  std::vector<Scalar>& values) {
+  if (!has_type<double>(param) && !has_type<std::int64_t>(param)) {
+    throw Diagnostic(map.location,
+                     "the parameter " + param.name + " is no number, so it has no range");
+  }
+  Keys const keys(map, "a range", {"from", "to", "step", "times"}, diagnostics);
+  auto const times = keys["times"];
+  auto const stride_node = times ? times : keys["step"];
+  if (!keys["from"] || !keys["to"] || !stride_node || (times && keys["step"])) {
+    throw Diagnostic(map.location, "a range needs `from`, `to`, and either `step` or `times`");
+  }
+  auto const last = read_number(*keys["to"], param);
+  auto const from = as_number(read_number(*keys["from"], param));
+  auto const to = as_number(last);
+  auto const stride = times || has_type<double>(param) ? as_number(read_real(*stride_node))
+                                                       : as_number(read_integer(*stride_node));
+  if (!std::isfinite(from + to + stride)) throw Diagnostic(map.location, "a range must be finite");
+  if (times && (stride <= 0 || stride == 1)) {
+    throw Diagnostic(times->location, "expected `times` to be above 0 and not 1, such as 2");
+  }
+  if (times && (from <= 0 || to <= 0))
+    throw Diagnostic(map.location, "a range with `times` must lie above 0");
+  if (stride == 0) throw Diagnostic(stride_node->location, "a step of 0 never ends; try 1");
+
+  auto const steps = times ? std::log(to / from) / std::log(stride) : (to - from) / stride;
+  if (steps < 0) {
+    throw Diagnostic(map.location,
+                     "this range is empty, as it moves away from `to`; swap `from` and `to`");
+  }
+  if (steps + values.size() >= max_instances) raise_too_many_instances(map.location);
+  // A step that all but lands on the end stands for the end.
+  for (std::int64_t k = 0; k < steps - 1e-9L; ++k) {
+    auto const number = times ? from * std::pow(stride, k) : from + stride * k;
+    if (has_type<double>(param)) {
+      bool const cancels = !times && std::abs(number) < 1e-12L * std::abs(stride);
+      values.emplace_back(cancels ? 0.0 : tidy_decimal(static_cast<double>(number)));
+    } else {
+      values.emplace_back(std::int64_t{std::llround(number)});
+    }
+  }
+  values.push_back(last);
+}
+
+void drop_repeats(std::vector<Scalar>& values) {
+  std::vector<std::uint32_t> order(values.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, [&](auto a, auto b) { return values[a] < values[b]; });
+  std::vector<bool> repeats(values.size());
+  for (std::size_t i = 1; i < order.size(); ++i) {
+    repeats[order[i]] = values[order[i]] == values[order[i - 1]];
+  }
+  std::erase_if(values,
+                [&](Scalar const& value) -> bool { return repeats[&value - values.data()]; });
+}
+
+}  // namespace
+
+Scalar read_value(Node const& node, ParamInfo const& param) {
+  if (has_type<bool>(param)) return read_boolean(node);
+  return has_type<std::string>(param) ? read_text(node, param) : read_number(node, param);
+}
+
+std::vector<Scalar> read_values(NodePtr const& node, ParamInfo const& param,
+                                Diagnostics& diagnostics) {
+  auto const items = items_of(node);
+  if (items.empty())
+    diagnostics.add(node->location, "expected at least one value for " + param.name);
+  std::vector<Scalar> values;
+  for (auto const& item : items) {
+    diagnostics.attempt([&] {
+      if (item->kind == Node::Kind::map) return append_range(*item, param, diagnostics, values);
+      if (item->text == "000" && &item != items.data() && !has_type<std::string>(param)) {
+        throw Diagnostic(item->location,
+                         "a comma separates values, so 1,000 is 1 and 0; write thousands as 1_000");
+      }
+      values.push_back(read_value(*item, param));
+    });
+  }
+  drop_repeats(values);
+  return values;
+}
+
+void raise_too_many_instances(SourceLocation const& location) {
+  throw DiagnosticError(
+      describe({location, "this selects more than the limit of a million instances"}));
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,118 @@
+// Gathers the context.
+#include "supervisor/context.hpp"
+
+#include <fmt/format.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <ctime>
+#include <map>
+
+#include "support/files.hpp"
+#include "support/machine.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+constexpr char const* first_cpu = "/sys/devices/system/cpu/cpu0";
+
+double leading_number(std::string const& text) { return std::strtod(text.c_str(), nullptr); }
+
+std::vector<Cache> read_caches() {
+  std::vector<Cache> caches;
+  for (int index = 0;; ++index) {
+    auto const read = [&](char const* name) {
+      return read_if_present(fmt::format("{}/cache/index{}/{}", first_cpu, index, name));
+    };
+    if (read("level").empty()) return caches;
+    std::int64_t sharing = 0;
+    for (auto const& range : split(read("shared_cpu_list"), ',')) {
+      sharing +=
+          std::llround(leading_number(range.substr(range.find('-') + 1)) - leading_number(range)) +
+          1;
+    }
+    caches.push_back({read("type"), std::llround(leading_number(read("level"))),
+                      1024 * std::llround(leading_number(read("size"))), sharing});
+  }
+}
+
+/// Arm's kernel gives numbers in place of a name.
+std::string cpu_name(std::string const& architecture) {
+  auto name = proc_field("/proc/cpuinfo", "model name");
+  if (!name.empty()) return name;
+  return fmt::format("{} implementer {} part {}", architecture,
+                     proc_field("/proc/cpuinfo", "CPU implementer"),
+                     proc_field("/proc/cpuinfo", "CPU part"));
+}
+
+std::string git_commit() {
+  std::unique_ptr<FILE, int (*)(FILE*)> const git(
+      ::popen("git rev-parse --short HEAD 2>/dev/null", "re"), ::pclose);
+  std::array<char, 80> line{};
+  return git && std::fgets(line.data(), line.size(), git.get()) != nullptr
+             ? std::string(trim(line.data()))
+             : "";
+}
+
+std::string utc_now() {
+  auto const now = std::time(nullptr);
+  std::tm parts{};
+  std::array<char, 32> text{};
+  std::strftime(text.data(), text.size(), "%FT%TZ", ::gmtime_r(&now, &parts));
+  return text.data();
+}
+
+/// By file name, so that a build may be moved.
+std::map<std::string, std::string> library_ids(PluginRecord const& plugin) {
+  std::map<std::string, std::string> ids;
+  for (auto const& library : plugin.libraries)
+    ids[Path(library.path).filename()] = library.build_id;
+  return ids;
+}
+
+}  // namespace
+
+Context describe_machine(std::optional<std::string> const& label) {
+  utsname system{};
+  ::uname(&system);
+  return {.date = utc_now(),
+          .label = label ? *label : git_commit(),
+          .benchdock = BENCHDOCK_VERSION,
+          .host = system.nodename,
+          .cpu = cpu_name(system.machine),
+          .cpus = ::sysconf(_SC_NPROCESSORS_ONLN),
+          .mhz = leading_number(proc_field("/proc/cpuinfo", "cpu MHz")),
+          .caches = read_caches(),
+          .memory_bytes = proc_bytes("/proc/meminfo", "MemTotal"),
+          .system = fmt::format("{} {} {}", system.sysname, system.release, system.machine),
+          .governor = read_if_present(Path(first_cpu) / "cpufreq/scaling_governor"),
+          .load = leading_number(read_if_present("/proc/loadavg"))};
+}
+
+PluginRecord record_of(PluginInfo const& plugin, std::string const& side) {
+  PluginRecord record{plugin.name, plugin.version,  plugin.path,     plugin.build_id,
+                      side,        plugin.compiler, plugin.optimised};
+  for (auto const& library : plugin.libraries)
+    record.libraries.push_back({library.path, library.build_id});
+  return record;
+}
+
+std::optional<std::string> build_difference(PluginRecord const& before, PluginRecord const& after) {
+  if (before.build_id != after.build_id)
+    return fmt::format("the plugin {} ({}) has changed", after.name, after.path);
+  auto old_ids = library_ids(before);
+  auto new_ids = library_ids(after);
+  for (auto const* const ids : {&old_ids, &new_ids}) {
+    for (auto const& [name, id] : *ids) {
+      if (old_ids[name] != new_ids[name]) {
+        return fmt::format("the library {}, which the plugin {} loads, has changed", name,
+                           after.name);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace benchdock::host

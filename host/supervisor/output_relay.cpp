@@ -1,0 +1,55 @@
+// Drains a worker's output.
+#include "supervisor/output_relay.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+
+#include "cli/console.hpp"
+#include "support/text.hpp"
+#include "support/units.hpp"
+
+namespace benchdock::host {
+namespace {
+
+constexpr std::size_t max_relayed = std::size_t{64} << 10U;
+constexpr std::size_t tail_bytes = 2000;
+constexpr std::size_t tail_lines = 12;
+
+}  // namespace
+
+bool OutputRelay::drain(int pipe) {
+  // As large as a pipe, so that one read empties it and a flood cannot hold the host here.
+  static std::array<char, std::size_t{64} << 10U> block;
+  auto const count = ::read(pipe, block.data(), block.size());
+  if (count <= 0) return count < 0 && (errno == EAGAIN || errno == EINTR);
+  std::string_view const text(block.data(), count);
+
+  unfinished_ += text.substr(0, max_relayed - std::min(total_, max_relayed));
+  auto const lines = unfinished_.rfind('\n') + 1;
+  print_to_stderr(std::string_view(unfinished_).substr(0, lines));
+  unfinished_.erase(0, lines);
+
+  total_ += text.size();
+  tail_ += text.substr(text.size() - std::min(text.size(), tail_bytes));
+  tail_.erase(0, tail_.size() - std::min(tail_.size(), tail_bytes));
+  return true;
+}
+
+std::string OutputRelay::tail() const {
+  auto lines = split(trim(tail_), '\n');
+  if (lines.size() > tail_lines) lines.erase(lines.begin(), lines.end() - tail_lines);
+  return join(lines, "\n");
+}
+
+void OutputRelay::finish() {
+  if (!unfinished_.empty()) print_to_stderr(unfinished_ + "\n");
+  if (total_ > max_relayed) {
+    print_to_stderr("[" + format_bytes(total_ - max_relayed) +
+                    " more of this worker's output is not shown]\n");
+  }
+  *this = {};
+}
+
+}  // namespace benchdock::host

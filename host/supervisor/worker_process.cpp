@@ -1,0 +1,200 @@
+// Waiting for a worker.
+#include "supervisor/worker_process.hpp"
+
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <array>
+#include <cstring>
+
+#include "cli/signals.hpp"
+#include "support/machine.hpp"
+#include "support/quantity.hpp"
+#include "worker/backtrace.hpp"
+
+namespace benchdock::host {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// How often a silent worker's memory and life are checked.
+constexpr Seconds watch_interval = 20ms;
+
+std::string describe_exit(Exit const& exit) {
+  if (!exit.by_signal) {
+    return exit.number == exit_lost_connection
+               ? "the plugin closed a descriptor that it does not own"
+               : fmt::format("exited with code {}", exit.number);
+  }
+  char const* const name = ::sigabbrev_np(exit.number);
+  if (name == nullptr) return fmt::format("killed by signal {}", exit.number);
+  return fmt::format("killed by SIG{} ({}{})", name, ::sigdescr_np(exit.number),
+                     exit.number == SIGKILL ? ", perhaps for lack of memory" : "");
+}
+
+char const* during(Phase phase) {
+  return std::array{"while loading", "during set-up", "during the check", "while measuring",
+                    "while exiting"}
+      .at(static_cast<std::size_t>(phase));
+}
+
+}  // namespace
+
+template <class T>
+std::variant<T, Done> Worker::ask(MessageKind kind, std::string const& payload, MessageKind answer,
+                                  T (*unpack)(std::string_view)) {
+  auto const bytes = frame(kind, payload);
+  // A frozen worker would not read a long message, but a short one saves it a wake-up.
+  if (bytes.size() > 4096) thaw();
+  write_all(process_.socket(), bytes);  // If it has died, waiting tells how.
+  thaw();
+  try {
+    auto const message = wait();
+    if (!message) raise_failure(Status::crashed, describe_exit(*process_.exit()));
+    if (message->kind == answer) return unpack(message->payload);
+    if (message->kind != MessageKind::done) throw ProtocolError("a message out of turn");
+    auto done = unpack_done(message->payload);
+    relay_.drain(process_.output());
+    if (limits_.memory > 0 && done.worker_result.peak_memory_bytes > limits_.memory) {
+      raise_failure(Status::crashed,
+                    "used more than the memory limit of " + format_bytes(limits_.memory));
+    }
+    return done;
+  } catch (ProtocolError const&) {
+    raise_failure(Status::crashed, "the plugin wrote to a descriptor that it does not own");
+  }
+}
+
+std::variant<Traits, Done> Worker::start(Job const& job, Limits const& limits) {
+  limits_ = limits;
+  phase_ = Phase::loading;
+  relay_.finish();
+  return ask(MessageKind::job, pack(job), MessageKind::ready, unpack_traits);
+}
+
+std::variant<Slice, Done> Worker::grant(Grant const& grant) {
+  phase_ = grant.count > 0 ? Phase::measuring : Phase::checking;
+  return ask(MessageKind::grant, pack(grant), MessageKind::slice, unpack_slice);
+}
+
+Done Worker::run(Job const& job, Limits const& limits) {
+  return std::get<Done>(start(job, limits));
+}
+
+void Worker::freeze() {
+  if (!std::exchange(is_frozen_, true)) process_.signal_group(SIGSTOP);
+}
+
+void Worker::thaw() {
+  if (std::exchange(is_frozen_, false)) process_.signal_group(SIGCONT);
+}
+
+void Worker::retire() {
+  phase_ = Phase::exiting;
+  ::shutdown(process_.socket(), SHUT_WR);
+  thaw();
+  try {
+    if (wait()) throw ProtocolError("a message out of turn");
+  } catch (ProtocolError const&) {
+    raise_failure(Status::crashed, "the plugin wrote to a descriptor that it does not own");
+  }
+  auto const exit = *process_.exit();
+  if (exit.by_signal || exit.number != 0) raise_failure(Status::crashed, describe_exit(exit));
+}
+
+std::int64_t Worker::memory() const { return resident_memory(process_.id()); }
+
+/// Nothing if the process has ended.
+std::optional<Message> Worker::wait() {
+  was_suspended_ = false;
+  since_ = Clock::now();
+  auto next_check = since_ + watch_interval;
+  auto continued = continuations();
+  Seconds pause = 50us;  // The end of the socket comes just before the end of the process.
+  while (true) {
+    bool const had_news =
+        read_available(has_socket_ ? watch_interval : std::min(pause *= 1.5, watch_interval));
+    suspend_if_asked([&](bool stop) { process_.signal_group(stop ? SIGSTOP : SIGCONT); });
+    auto const now = Clock::now();
+    if (std::exchange(continued, continuations()) != continuations()) {
+      was_suspended_ = true;
+      since_ = now;
+    }
+    throw_if_interrupted();
+    if (auto message = take_message()) return message;
+    if ((!had_news || now >= next_check) && process_.exit()) {
+      read_available(0s);
+      return take_message();
+    }
+    if (now >= next_check) {
+      enforce_limits(now - since_);
+      next_check = now + watch_interval;
+    }
+  }
+}
+
+std::optional<Message> Worker::take_message() {
+  while (auto message = reader_.next()) {
+    if (message->kind == MessageKind::phase) {
+      phase_ = unpack_phase(message->payload);
+      since_ = Clock::now();
+    } else if (message->kind == MessageKind::backtrace) {
+      backtrace_ = std::move(message->payload);
+    } else {
+      return message;
+    }
+  }
+  return std::nullopt;
+}
+
+/// Whether anything came on the socket.
+bool Worker::read_available(Seconds patience) {
+  std::array<pollfd, 2> watched{{{has_socket_ ? process_.socket() : -1, POLLIN, 0},
+                                 {has_output_ ? process_.output() : -1, POLLIN, 0}}};
+  timespec const limit{0, std::chrono::duration_cast<std::chrono::nanoseconds>(patience).count()};
+  if (::ppoll(watched.data(), watched.size(), &limit, nullptr) <= 0) return false;
+  if (watched[1].revents != 0) has_output_ = relay_.drain(process_.output());
+  if (watched[0].revents == 0) return false;
+  static std::array<char, std::size_t{256} << 10U> block;
+  auto const count = ::recv(process_.socket(), block.data(), block.size(), MSG_DONTWAIT);
+  if (count > 0) reader_.feed({block.data(), static_cast<std::size_t>(count)});
+  has_socket_ = count > 0 || (count < 0 && (errno == EAGAIN || errno == EINTR));
+  return count > 0;
+}
+
+void Worker::enforce_limits(Seconds waited) {
+  if (limits_.memory > 0 && memory() > limits_.memory) {
+    kill_for(Status::crashed, "used more than the memory limit of " + format_bytes(limits_.memory));
+  }
+  bool const is_slice_limit = phase_ == Phase::measuring || phase_ == Phase::exiting;
+  auto const limit = is_slice_limit ? limits_.slice : limits_.other;
+  if (waited < limit) return;
+  bool const is_stopped =
+      proc_field(fmt::format("/proc/{}/status", process_.id()), "State").starts_with('T');
+  kill_for(Status::timeout,
+           fmt::format("{} for the {} of {}", is_stopped ? "stopped by a signal" : "no answer",
+                       is_slice_limit ? "timeout" : "setup_timeout", duration_text(limit)));
+}
+
+void Worker::kill_for(Status status, std::string const& cause) {
+  process_.signal_main_thread(backtrace_signal);
+  process_.signal_group(SIGCONT);
+  auto const phase = phase_;
+  for (auto const end = Clock::now() + 200ms;
+       has_socket_ && backtrace_.empty() && Clock::now() < end;) {
+    read_available(watch_interval);
+    take_message();
+  }
+  phase_ = phase;
+  raise_failure(status, cause);
+}
+
+void Worker::raise_failure(Status status, std::string const& cause) {
+  process_.signal_group(SIGKILL);
+  relay_.drain(process_.output());
+  throw WorkerFailure(status, cause + " " + during(phase_),
+                      {name_of(phase_), relay_.tail(), read_backtrace(backtrace_)});
+}
+
+}  // namespace benchdock::host

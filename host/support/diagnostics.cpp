@@ -1,0 +1,73 @@
+// Shows errors with their places.
+#include "support/diagnostics.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/escape.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+auto key_of(SourceLocation const& location) {
+  return std::pair(location.source.get(), location.offset);
+}
+
+}  // namespace
+
+std::string describe(Diagnostic const& diagnostic) {
+  auto const& [source, location_offset, line, length] = diagnostic.location;
+  std::string_view const text = source->text;
+  if (text.empty()) return source->name + ": " + diagnostic.message;
+
+  auto const offset = std::min<std::size_t>(location_offset, text.size());
+  auto before = text.substr(0, offset);
+  before.remove_prefix(before.rfind('\n') + 1);
+  auto const column = text_width(before) + 1;
+
+  // A manifest in JSON may be one long line.
+  constexpr std::size_t margin = 100;
+  before.remove_prefix(before.size() - std::min(before.size(), margin));
+  auto after = text.substr(offset, margin);
+  after = after.substr(0, after.find('\n'));
+  auto const lead = printable(before);
+  auto const marked = std::max<std::size_t>(1, text_width(printable(after.substr(0, length))));
+  return fmt::format("{}:{}:{}: {}\n{}{}\n{:{}}^{:~<{}}", source->name, line + 1, column,
+                     diagnostic.message, lead, printable(after), "", text_width(lead), "",
+                     marked - 1);
+}
+
+void Diagnostics::add(Diagnostic diagnostic) {
+  if (locations_.insert(key_of(diagnostic.location)).second)
+    diagnostics_.push_back(std::move(diagnostic));
+}
+
+void Diagnostics::add_common(std::vector<Diagnostics> const& all) {
+  for (auto const& diagnostic : all.front().diagnostics_) {
+    auto const has_it = [&](Diagnostics const& one) {
+      return one.locations_.contains(key_of(diagnostic.location));
+    };
+    if (std::ranges::all_of(all, has_it)) add(diagnostic);
+  }
+}
+
+void Diagnostics::raise_if_any() const {
+  if (empty()) return;
+  constexpr std::size_t max_shown = 200;
+  auto sorted = diagnostics_;
+  std::ranges::stable_sort(sorted, {}, [](Diagnostic const& diagnostic) {
+    return std::tie(diagnostic.location.source->name, diagnostic.location.offset);
+  });
+  std::vector<std::string> lines;
+  for (std::size_t i = 0; i < std::min(sorted.size(), max_shown); ++i) {
+    lines.push_back(describe(sorted[i]));
+  }
+  if (sorted.size() > max_shown) {
+    lines.push_back(fmt::format("and {} more errors", sorted.size() - max_shown));
+  }
+  throw DiagnosticError(join(lines, "\n"));
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,137 @@
+// Reading and writing whole files.
+#include "support/files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "support/units.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// Stops once it has more than `limit` bytes.
+bool read_rest(Descriptor const& file, std::string& bytes, std::size_t limit) {
+  std::array<char, 16384> block;
+  while (file && bytes.size() <= limit) {
+    auto const count = ::read(file.get(), block.data(), block.size());
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) bytes.append(block.data(), count);
+  }
+  return static_cast<bool>(file);
+}
+
+Path link_target(Path path) {
+  std::error_code error;
+  for (int hops = 0; hops < 40 && is_symlink(path, error); ++hops) {
+    path = path.parent_path() / read_symlink(path, error);
+  }
+  return path;
+}
+
+Path temporary_beside(Path const& path) {
+  return path.parent_path() / (".benchdock-" + std::to_string(::getpid()) + ".tmp");
+}
+
+Descriptor create(Path const& path) {
+  return Descriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+}
+
+}  // namespace
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) ::close(number_);
+}
+
+std::string with_errno(std::string const& what) {
+  return what + ": " + std::generic_category().message(errno);
+}
+
+std::string read_file(Path const& path, std::size_t limit) {
+  Descriptor const file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::string bytes;
+  if (!read_rest(file, bytes, limit)) throw InputError(with_errno("cannot read " + path.string()));
+  if (bytes.size() > limit) {
+    throw InputError(path.string() + " is larger than the limit of " + format_bytes(limit));
+  }
+  return bytes;
+}
+
+std::string read_if_present(Path const& path) {
+  std::string bytes;
+  read_rest(Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC)), bytes, std::string::npos);
+  return std::string(trim(bytes));
+}
+
+bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    auto const count = ::write(descriptor, bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) bytes.remove_prefix(count);
+  }
+  return true;
+}
+
+bool is_stream(Path const& path) {
+  std::error_code error;
+  return is_other(status(path, error)) || path == "/dev/stdout" || path == "/dev/stderr";
+}
+
+void require_writable(Path const& path) {
+  auto const refusal = "cannot write " + path.string();
+  std::error_code error;
+  if (is_directory(path, error) || !path.has_filename()) {
+    throw InputError(refusal + ": it is a folder");
+  }
+  if (::access(path.c_str(), W_OK) != 0 && errno != ENOENT) throw InputError(with_errno(refusal));
+  if (is_stream(path)) return;
+  auto const temporary = temporary_beside(link_target(path));
+  if (!create(temporary)) throw InputError(with_errno(refusal));
+  ::unlink(temporary.c_str());
+}
+
+void replace_file(Path const& path, std::string_view bytes) {
+  auto const refusal = "cannot write " + path.string();
+  if (is_stream(path)) {
+    Descriptor const file(::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+    if (!file || !write_all(file.get(), bytes)) throw std::runtime_error(with_errno(refusal));
+    return;
+  }
+  auto const target = link_target(path);
+  auto const temporary = temporary_beside(target);
+  auto const file = create(temporary);
+  if (struct stat old{}; file && ::stat(target.c_str(), &old) == 0) {
+    ::fchmod(file.get(), old.st_mode & 0777U);
+  }
+  if (!file || !write_all(file.get(), bytes) || ::fdatasync(file.get()) != 0 ||
+      ::rename(temporary.c_str(), target.c_str()) != 0) {
+    auto const message = with_errno(refusal);
+    ::unlink(temporary.c_str());
+    throw std::runtime_error(message);
+  }
+}
+
+Path resolve_path(std::string const& text, Path const& folder) {
+  char const* const home = std::getenv("HOME");
+  bool const from_home = home != nullptr && (text == "~" || text.starts_with("~/"));
+  auto const path = from_home ? Path(home + text.substr(1)) : folder / text;
+  auto const whole = path.empty() ? std::filesystem::current_path() : absolute(path);
+  // After a symbolic link, ".." does not undo the name before it.
+  std::error_code error;
+  auto const tidy = whole.lexically_normal();
+  return !exists(whole, error) || equivalent(whole, tidy, error) ? tidy : whole;
+}
+
+Path own_executable() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+Path install_prefix() { return own_executable().parent_path().parent_path(); }
+
+}  // namespace benchdock::host

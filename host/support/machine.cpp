@@ -1,0 +1,93 @@
+// Reads /proc and /sys.
+#include "support/machine.hpp"
+
+#include <sched.h>
+
+#include <cstdlib>
+#include <limits>
+
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+std::int64_t leading_integer(std::string const& text) {
+  return std::strtoll(text.c_str(), nullptr, 10);
+}
+
+/// What the tightest limit of cgroup v2 leaves. The page cache can be dropped, so it counts as
+/// free.
+std::int64_t control_group_room() {
+  auto room = std::numeric_limits<std::int64_t>::max();
+  auto const own = proc_field("/proc/self/cgroup", "0:");
+  for (Path group = own.empty() ? "/" : own;; group = group.parent_path()) {
+    auto const folder = "/sys/fs/cgroup" / group.relative_path();
+    if (auto const limit = leading_integer(read_if_present(folder / "memory.max")); limit > 0) {
+      auto const stat = read_if_present(folder / "memory.stat");
+      room =
+          std::min(room, limit - (stat.starts_with("anon ") ? leading_integer(stat.substr(5)) : 0));
+    }
+    if (!group.has_relative_path()) return room;
+  }
+}
+
+}  // namespace
+
+Cpus allowed_cpus(pid_t thread) {
+  cpu_set_t mask;
+  CPU_ZERO(&mask);
+  ::sched_getaffinity(thread, sizeof mask, &mask);
+  Cpus cpus;
+  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
+    if (CPU_ISSET(cpu, &mask)) cpus.insert(cpu);
+  }
+  return cpus.empty() ? Cpus{0} : cpus;
+}
+
+void set_affinity(Cpus const& cpus, pid_t thread) {
+  cpu_set_t mask;
+  CPU_ZERO(&mask);
+  for (int const cpu : cpus) CPU_SET(cpu, &mask);
+  ::sched_setaffinity(thread, sizeof mask, &mask);
+}
+
+int memory_node_of(int cpu) {
+  std::error_code error;
+  if (!exists(Path("/sys/devices/system/node/node1"), error)) return -1;
+  auto const folder = "/sys/devices/system/cpu/cpu" + std::to_string(cpu);
+  for (auto const& entry : std::filesystem::directory_iterator(folder, error)) {
+    auto const name = entry.path().filename().string();
+    if (name.starts_with("node")) return static_cast<int>(leading_integer(name.substr(4)));
+  }
+  return -1;
+}
+
+std::int64_t available_memory() {
+  auto const free = proc_bytes("/proc/meminfo", "MemAvailable");
+  return free > 0 ? std::min(free, control_group_room()) : control_group_room();
+}
+
+std::int64_t resident_memory(pid_t process) {
+  return proc_bytes("/proc/" + std::to_string(process) + "/status", "VmRSS");
+}
+
+std::int64_t peak_memory() {
+  return std::max(proc_bytes("/proc/self/status", "VmHWM"),
+                  proc_bytes("/proc/self/status", "VmRSS"));
+}
+
+std::string proc_field(std::string const& path, std::string const& name) {
+  for (auto const& line : split(read_if_present(path), '\n')) {
+    if (!line.starts_with(name)) continue;
+    auto const rest = trim(std::string_view(line).substr(name.size()));
+    if (rest.starts_with(':')) return std::string(trim(rest.substr(1)));
+  }
+  return {};
+}
+
+std::int64_t proc_bytes(std::string const& path, std::string const& name) {
+  return 1024 * leading_integer(proc_field(path, name));
+}
+
+}  // namespace benchdock::host

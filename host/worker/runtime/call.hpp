@@ -1,0 +1,102 @@
+// An op call: an op, an implementation, arguments and outputs.
+#pragma once
+
+#include "worker/runtime/output.hpp"
+
+namespace benchdock::host {
+
+/// What every call in this process starts with. It changes only between instances.
+struct CallDefaults {
+  int threads = 1;
+  std::int32_t device = 0;
+  std::string op;  // the running instance's op and implementation, if it has them
+  std::string impl;
+};
+
+CallDefaults& call_defaults();
+
+}  // namespace benchdock::host
+
+/// Its functions throw Error, with the op's name first.
+struct bd_call {
+  using Elements = benchdock::host::Elements;
+
+  /// `impl` may be null. A call that copies its arguments' elements refills the same memory.
+  bd_call(std::string const& op, char const* impl, Elements elements = Elements::borrow);
+  bd_call(bd_call const&) = delete;
+  bd_call& operator=(bd_call const&) = delete;
+  ~bd_call();
+
+  benchdock::host::Op const& op() const { return op_; }
+  benchdock::host::Impl const& impl() const { return impl_; }
+  bd_device const* device() const { return placement_.device; }
+  int threads() const { return threads_; }
+  void* stream() const { return stream_; }
+
+  void set_argument(std::string_view name, bd_value const& value);
+
+  /// Between these two, the arguments that are not set again go back to their defaults. The second
+  /// returns whether any was set.
+  void begin_arguments();
+  bool end_arguments();
+
+  /// Null for an unknown name.
+  bd_value const* argument(char const* name) const;
+
+  void prepare();
+  void run() {
+    if (!is_ready_) prepare();
+    for (auto& output : outputs_) output.clear();
+    inside_impl_ = true;
+    auto const status = impl_.callbacks.run(impl_.callbacks.user, this, prepared_);
+    inside_impl_ = false;
+    has_run_ = status == BD_OK;
+    if (!has_run_) raise_from_impl(status);
+    for (auto const& output : outputs_) output.require_given();
+  }
+
+  /// Runs into poisoned outputs, and fails if it writes past them.
+  void run_poisoned();
+
+  bd_value const& output(std::string_view name);
+  bd_tensor const* allocate_output(char const* name, benchdock::DType dtype,
+                                   benchdock::Shape shape);
+  void set_output(char const* name, bd_value const& value);
+
+  /// For each argument, a hash of the elements of its tensors.
+  std::vector<std::size_t> hash_arguments() const;
+
+  /// Throws BD_WRONG if an argument is no longer what it was when it was hashed.
+  void require_arguments_intact(std::vector<std::size_t> const& hashes) const;
+
+ private:
+  struct Argument {
+    benchdock::host::HeldValue given;
+    benchdock::host::HeldValue value;   // as the signature wants it
+    benchdock::host::HeldValue staged;  // as an implementation on a device sees it
+    bool is_fresh = false;              // set since begin_arguments
+    bool is_uploaded = false;
+  };
+
+  void assign(std::size_t index, bd_value const& value);
+  void stage_arguments();
+  void release_prepared();
+  void synchronize() const;
+  benchdock::host::Output& find_output(std::string_view name);
+  [[noreturn]] void raise_from_impl(bd_status status) const;
+
+  benchdock::host::Op const& op_;
+  benchdock::host::Impl const& impl_;
+  Elements elements_;
+  int threads_;
+  benchdock::host::Placement placement_;
+  void* stream_ = nullptr;
+  std::vector<Argument> arguments_;
+  std::vector<benchdock::host::Output> outputs_;
+  void* prepared_ = nullptr;
+  bool is_prepared_ = false;
+  bool is_ready_ = false;  // validated, uploaded and prepared
+  bool has_run_ = false;
+  bool inside_impl_ = false;
+  bool poisons_ = false;
+};

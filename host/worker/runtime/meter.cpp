@@ -1,0 +1,195 @@
+// Reads the kernel's accounts of this process.
+#include "worker/runtime/meter.hpp"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <linux/perf_event.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <benchdock/keep.hpp>
+#include <charconv>
+#include <cstring>
+
+#include "worker/runtime/buffer.hpp"
+
+namespace benchdock::host {
+namespace {
+
+double clock_ns(clockid_t clock) {
+  timespec time{};
+  ::clock_gettime(clock, &time);
+  return 1e9 * time.tv_sec + time.tv_nsec;
+}
+
+double timeval_ns(timeval const& time) { return 1e9 * time.tv_sec + 1e3 * time.tv_usec; }
+
+/// The process's clock lags by up to a tick for each thread that is running elsewhere. Reading a
+/// thread's own clock brings its share up to date.
+void settle_other_threads() {
+  constexpr char const* tasks = "/proc/self/task";
+  struct stat folder{};
+  if (::stat(tasks, &folder) != 0 || folder.st_nlink <= 3) return;
+  std::error_code error;
+  for (auto const& task : std::filesystem::directory_iterator(tasks, error)) {
+    auto const thread = std::strtoul(task.path().filename().c_str(), nullptr, 10);
+    clock_ns(static_cast<clockid_t>(~thread << 3U | 6U));  // The kernel's id for a thread's clock.
+  }
+}
+
+/// Some sandboxes count CPU time in ticks of milliseconds, which says nothing of a slice.
+bool has_fine_cpu_clock() {
+  for (int tries = 0; tries < 3; ++tries) {
+    auto const before = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    for (auto const end = Clock::now() + std::chrono::microseconds(2); Clock::now() < end;) {
+    }
+    if (clock_ns(CLOCK_THREAD_CPUTIME_ID) == before) return false;
+  }
+  return true;
+}
+
+Descriptor open_counter(std::uint64_t event) {
+  perf_event_attr attributes{};
+  attributes.size = sizeof attributes;
+  attributes.type = PERF_TYPE_HARDWARE;
+  attributes.config = event;
+  attributes.inherit = 1;
+  attributes.exclude_kernel = 1;
+  attributes.exclude_hv = 1;
+  return Descriptor(static_cast<int>(
+      ::syscall(SYS_perf_event_open, &attributes, 0, -1, -1, PERF_FLAG_FD_CLOEXEC)));
+}
+
+double read_counter(Descriptor const& counter) {
+  std::uint64_t count = 0;
+  return counter && ::read(counter.get(), &count, sizeof count) == sizeof count
+             ? static_cast<double>(count)
+             : 0;
+}
+
+/// The second of schedstat's three numbers.
+double read_run_queue_ns(Descriptor const& schedstat) {
+  std::array<char, 96> text{};
+  if (!schedstat || ::pread(schedstat.get(), text.data(), text.size() - 1, 0) <= 0) return 0;
+  std::uint64_t waited = 0;
+  if (char const* const space = std::strchr(text.data(), ' '))
+    std::from_chars(space + 1, text.end(), waited);
+  return static_cast<double>(waited);
+}
+
+}  // namespace
+
+Meter::Meter()
+    : schedstat_(::open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC)),
+      cycles_(open_counter(PERF_COUNT_HW_CPU_CYCLES)),
+      instructions_(cycles_ ? open_counter(PERF_COUNT_HW_INSTRUCTIONS) : Descriptor()),
+      read_allocations_(reinterpret_cast<decltype(read_allocations_)>(
+          ::dlsym(RTLD_DEFAULT, "benchdock_read_allocations"))),
+      has_fine_cpu_clock_(has_fine_cpu_clock()) {}
+
+Slice Meter::read_totals(Edge edge) const {
+  rusage own{};
+  rusage children{};
+  ::getrusage(RUSAGE_SELF, &own);
+  ::getrusage(RUSAGE_CHILDREN, &children);
+  settle_other_threads();
+  // An interrupt between two readings must not pass for the work of another thread, which would
+  // unpin this side alone. So the total errs high at a slice's start, and low at its end.
+  auto const earlier = edge == Edge::start ? clock_ns(CLOCK_THREAD_CPUTIME_ID) : 0;
+  auto const process = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+  auto const thread = edge == Edge::start ? earlier : clock_ns(CLOCK_THREAD_CPUTIME_ID);
+  return {.other_cpu_ns =
+              process - thread + timeval_ns(children.ru_utime) + timeval_ns(children.ru_stime),
+          .sleeps = static_cast<double>(own.ru_nvcsw),
+          .preemptions = static_cast<double>(own.ru_nivcsw),
+          .page_faults = static_cast<double>(own.ru_minflt + own.ru_majflt)};
+}
+
+void Meter::add_allocations(double sign) {
+  if (read_allocations_ == nullptr) return;
+  std::uint64_t count = 0;
+  std::uint64_t bytes = 0;
+  read_allocations_(&count, &bytes);
+  slice_.allocations += sign * count;
+  slice_.allocated_bytes += sign * bytes;
+}
+
+void Meter::start() {
+  slice_ = reported_ = {};
+  was_reported_ = false;
+  before_ = read_totals(Edge::start);
+  before_.cycles = read_counter(cycles_);
+  before_.instructions = read_counter(instructions_);
+  before_.run_queue_ns = read_run_queue_ns(schedstat_);
+  before_.thread_cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+  is_running_ = false;
+  resume();
+  started_ = resumed_;
+}
+
+void Meter::pause() {
+  auto const now = Clock::now();
+  if (!std::exchange(is_running_, false)) return;
+  slice_.time_ns += Nanoseconds(now - resumed_).count();
+  ++slice_.pauses;
+  add_allocations(1);
+}
+
+void Meter::resume() {
+  if (std::exchange(is_running_, true)) return;
+  add_allocations(-1);
+  resumed_ = Clock::now();
+}
+
+void Meter::report(std::int32_t clock, double nanoseconds, std::int64_t iterations) {
+  was_reported_ = true;
+  reported_.clock = clock;
+  reported_.time_ns += nanoseconds;
+  reported_.iterations += iterations;
+}
+
+Slice Meter::stop() {
+  auto const now = Clock::now();
+  if (std::exchange(is_running_, false)) {
+    slice_.time_ns += Nanoseconds(now - resumed_).count();
+    add_allocations(1);
+  }
+  slice_.elapsed_ns = Nanoseconds(now - started_).count();
+  slice_.thread_cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID) - before_.thread_cpu_ns;
+  if (!has_fine_cpu_clock_) slice_.thread_cpu_ns = slice_.elapsed_ns;
+  slice_.run_queue_ns = read_run_queue_ns(schedstat_) - before_.run_queue_ns;
+  slice_.instructions = read_counter(instructions_) - before_.instructions;
+  slice_.cycles = read_counter(cycles_) - before_.cycles;
+  auto const after = read_totals(Edge::end);
+  for (auto const member :
+       {&Slice::other_cpu_ns, &Slice::sleeps, &Slice::preemptions, &Slice::page_faults}) {
+    slice_.*member = std::max(0.0, after.*member - before_.*member);
+  }
+  slice_.unpaused_ns = slice_.time_ns;
+  if (was_reported_) {
+    slice_.clock = reported_.clock;
+    slice_.time_ns = reported_.time_ns;
+    slice_.iterations = reported_.iterations;
+  }
+  return slice_;
+}
+
+void evict_caches() {
+  // Twice the largest cache, as none of them evicts in strict order.
+  static auto const* const other_data = [] {
+    constexpr long min_bytes = 32L << 20U;
+    constexpr long max_bytes = 512L << 20U;
+    auto const* const buffer =
+        new Buffer(2 * std::clamp(::sysconf(_SC_LEVEL3_CACHE_SIZE), min_bytes, max_bytes));
+    std::memset(buffer->data(), 1, buffer->size());
+    return buffer;
+  }();
+  std::byte sum{};
+  for (std::size_t at = 0; at < other_data->size(); at += 64) sum ^= other_data->data()[at];
+  keep(sum);
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,118 @@
+// Hands out, poisons and reads back the memory of outputs.
+#include "worker/runtime/output.hpp"
+
+#include <array>
+#include <benchdock/check.hpp>
+
+#include "worker/runtime/convert.hpp"
+#include "worker/runtime/failure.hpp"
+
+namespace benchdock::host {
+namespace {
+
+constexpr std::size_t guard_bytes = 256;
+// Not the poison, which survives being read, added to and written back.
+constexpr unsigned char guard_byte = 0xA5;
+
+void fill_memory(bd_device const* device, std::byte* memory, unsigned char byte,
+                 std::size_t bytes) {
+  if (device == nullptr) {
+    std::memset(memory, byte, bytes);
+  } else if (bytes > 0) {
+    require_ok(device->fill(device->user, memory, byte, bytes));
+  }
+}
+
+}  // namespace
+
+Output::Item& Output::next_item() {
+  if (!slot_->is_list) used_ = 0;
+  if (used_ == items_.size()) items_.push_back(std::make_unique<Item>());
+  return *items_[used_++];
+}
+
+bd_tensor const* Output::allocate(DType dtype, Shape shape, Placement const& placement,
+                                  bool poison) {
+  if (slot_->kind != BD_TENSOR && slot_->kind != BD_NONE) {
+    raise_error("the output " + slot_->name + " is " + type_text(*slot_) + ", not a tensor");
+  }
+  auto& item = next_item();
+  item.is_set = false;
+  if (item.tensor.data == nullptr || item.tensor.dtype != dtype || shape != item.shape) {
+    item.tensor = {};
+    if (!visit_dtype(dtype, [](auto) {}) || !shape.fits(dtype)) {
+      raise_error("the output " + slot_->name + " cannot be " + to_string(dtype) + " of shape " +
+                  to_string(shape));
+    }
+    item.shape.assign(shape.begin(), shape.end());
+    if (auto const bytes = shape.count() * size_of(dtype) + guard_bytes;
+        bytes > item.memory.size()) {
+      item.memory = {};  // Freed first, so that both never exist at once.
+      item.memory = Buffer(bytes, placement.device);
+    }
+    item.device = placement.device;
+    item.tensor = AnyTensor(item.memory.data(), dtype, item.shape).raw();
+    if (placement.device != nullptr) item.tensor.device_type = placement.device->type;
+    item.tensor.device_id = placement.device != nullptr ? placement.id : 0;
+  }
+  if (poison) {
+    auto const bytes = AnyTensor(item.tensor).bytes();
+    fill_memory(item.device, item.memory.data(), poison_byte, bytes);
+    fill_memory(item.device, item.memory.data() + bytes, guard_byte, guard_bytes);
+  }
+  return &item.tensor;
+}
+
+void Output::set(bd_value const& value) {
+  auto held = convert({value, Elements::copy},
+                      {slot_->name, slot_->kind, slot_->is_list && value.kind == BD_LIST});
+  auto const keep = [&](HeldValue one) {
+    auto& item = next_item();
+    item.value = std::move(one);
+    item.is_set = true;
+  };
+  if (!slot_->is_list || held.kind() != BD_LIST) return keep(std::move(held));
+  for (std::size_t i = 0; i < list_items(held.raw()).size(); ++i) keep(held.item(i));
+}
+
+void Output::raise_missing() const { throw Error(BD_WRONG, "it gave no output " + slot_->name); }
+
+void Output::require_guards() const {
+  for (auto const& item : std::span(items_).first(used_)) {
+    if (item->is_set) continue;
+    std::array<unsigned char, guard_bytes> guard{};
+    auto const* const end = item->memory.data() + AnyTensor(item->tensor).bytes();
+    if (item->device == nullptr) {
+      std::memcpy(guard.data(), end, guard.size());
+    } else {
+      require_ok(item->device->download(item->device->user, guard.data(), end, guard.size()));
+    }
+    if (std::ranges::count(guard, guard_byte) != std::ssize(guard)) {
+      throw Error(BD_WRONG, "it wrote past the end of the output " + slot_->name);
+    }
+  }
+}
+
+bd_value Output::read_item(Item& item) {
+  if (item.is_set) return item.value.raw();
+  bd_value const written{.kind = BD_TENSOR, .as = {.tensor = &item.tensor}};
+  if (item.device == nullptr) return written;
+  AnyTensor const tensor(item.tensor);
+  if (!are_alike(item.value.raw(), written, Likeness::shapes)) {
+    item.value = HeldValue::tensor(tensor.dtype(), tensor.shape());
+  }
+  if (tensor.bytes() > 0) {
+    require_ok(item.device->download(item.device->user, item.value.raw().as.tensor->data,
+                                     tensor.data(), tensor.bytes()));
+  }
+  return item.value.raw();
+}
+
+bd_value const& Output::read() {
+  if (!slot_->is_list) return value_ = used_ == 0 ? bd_value{} : read_item(*items_[0]);
+  list_.resize(used_);
+  for (std::size_t i = 0; i < used_; ++i) list_[i] = read_item(*items_[i]);
+  return value_ = {.kind = BD_LIST, .count = std::ssize(list_), .as = {.items = list_.data()}};
+}
+
+}  // namespace benchdock::host

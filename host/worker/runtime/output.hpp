@@ -1,0 +1,56 @@
+// One output of an op call, whose memory is kept from run to run.
+#pragma once
+
+#include "worker/runtime/buffer.hpp"
+#include "worker/runtime/registry.hpp"
+
+namespace benchdock::host {
+
+/// Where an implementation's tensors are.
+struct Placement {
+  bd_device const* device = nullptr;  // null for the CPU
+  std::int32_t id = 0;
+};
+
+class Output {
+ public:
+  explicit Output(Slot const& slot) : slot_(&slot) {}
+
+  /// Before a run.
+  void clear() { used_ = 0; }
+
+  /// Poisoned memory also has a guard after it, which `require_guards` checks.
+  bd_tensor const* allocate(DType dtype, Shape shape, Placement const& placement, bool poison);
+  void set(bd_value const& value);
+
+  /// Throws unless the last run gave it, or it may be left out.
+  void require_given() const {
+    if (used_ == 0 && !slot_->is_list && !slot_->is_optional) raise_missing();
+  }
+  void require_guards() const;
+
+  /// In the CPU's memory. A device must have finished its work.
+  bd_value const& read();
+
+ private:
+  struct Item {
+    bd_tensor tensor{};
+    std::vector<std::int64_t> shape;
+    Buffer memory;
+    bd_device const* device = nullptr;
+    HeldValue value;  // what `set` gave, or the CPU's copy of a device's tensor
+    bool is_set = false;
+  };
+
+  Item& next_item();
+  [[noreturn]] void raise_missing() const;
+  static bd_value read_item(Item& item);
+
+  Slot const* slot_;
+  std::vector<std::unique_ptr<Item>> items_;
+  std::size_t used_ = 0;
+  std::vector<bd_value> list_;
+  bd_value value_{};
+};
+
+}  // namespace benchdock::host

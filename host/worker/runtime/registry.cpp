@@ -1,0 +1,141 @@
+// Loads plugins, and finds ops and implementations in them.
+#include "worker/runtime/registry.hpp"
+
+#include <boost/dll/shared_library.hpp>
+
+#include "support/escape.hpp"
+#include "support/text.hpp"
+#include "worker/runtime/failure.hpp"
+#include "worker/runtime/host_table.hpp"
+#include "worker/runtime/mapped_files.hpp"
+#include "worker/runtime/registration.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// Boost puts its own words around the loader's, and ends with an errno that means nothing.
+std::string explain_load_error(std::string const& what) {
+  constexpr std::string_view start = "message: ";
+  auto const from = what.find(start);
+  auto const to = what.rfind("): ");
+  if (from == std::string::npos || to == std::string::npos || to < from) return what;
+  auto text = what.substr(from + start.size(), to - from - start.size());
+  if (text.find("undefined symbol") != std::string::npos) {
+    return text + "; link the library that defines it (with -z defs, the linker tells)";
+  }
+  if (text.find("cannot open shared object") != std::string::npos) {
+    return "a library that it needs is missing: " + text +
+           "; install it, or name its folder in the plugin's rpath or in LD_LIBRARY_PATH";
+  }
+  return text;
+}
+
+void enter_plugin(Path const& path, bd_plugin& plugin) {
+  constexpr char const* entry = "benchdock_plugin_entry";
+  namespace dll = boost::dll;
+  static auto* const libraries = new std::deque<dll::shared_library>;  // Never unloaded.
+  try {
+    libraries->emplace_back(path, dll::load_mode::rtld_now | dll::load_mode::rtld_local);
+  } catch (std::exception const& error) {
+    raise_error(explain_load_error(error.what()));
+  }
+  if (!libraries->back().has(entry)) {
+    raise_error("it does not export benchdock_plugin_entry; define it as abi.h declares it");
+  }
+  auto const status =
+      libraries->back().get<decltype(benchdock_plugin_entry)>(entry)(&host_table(), &plugin);
+  if (!plugin.first_failure.empty()) raise_error(plugin.first_failure);
+  if (status != BD_OK) raise_failure(status, "registering failed: ");
+  finish_registration(plugin);
+}
+
+}  // namespace
+
+void Registry::set_sources(PluginSources const& sources) {
+  std::lock_guard const lock(mutex_);
+  index_ = PluginIndex(sources.folders);
+  given_ = sources.files;
+}
+
+bd_plugin& Registry::load(std::string const& name) {
+  std::lock_guard const lock(mutex_);
+  if (auto const* const path = find_named(given_, name);
+      path != nullptr && !plugins_.contains(name)) {
+    auto given = inspect_plugin(*path);
+    given.name = name;
+    index_.add(given);
+  }
+  auto const* const file = plugins_.contains(name) ? nullptr : index_.find(name);
+  if (file == nullptr && !plugins_.contains(name)) raise_error(index_.not_found(name));
+  auto& plugin = plugins_[name];
+  if (file != nullptr) {
+    plugin.info = {
+        .name = name, .version = file->version, .path = file->path, .optimised = file->optimised};
+    plugin.is_described = describes_;
+    auto const before = mapped_files();
+    if (!own_files_) own_files_ = before;
+    auto const status = guarded([&] {
+      if (!file->fault.empty()) raise_error(file->fault);
+      enter_plugin(file->path, plugin);
+    });
+    if (status != BD_OK) plugin.first_failure = last_failure();
+    for (auto& mapped : mapped_since(before)) {
+      if (mapped.path == plugin.info.path) {
+        plugin.info.build_id = mapped.build_id;
+      } else {
+        plugin.info.libraries.push_back(std::move(mapped));
+      }
+    }
+  }
+  if (!plugin.first_failure.empty())
+    raise_error(load_failure(plugin.info.path, plugin.first_failure));
+  return plugin;
+}
+
+Op const& Registry::op(std::string const& name) {
+  if (name.find('.') == std::string::npos) {
+    raise_error("expected an op's full name, plugin.op, found " + in_quotes(name));
+  }
+  auto const& plugin = load(plugin_of(name));
+  if (auto const* const found = find_by_name(plugin.ops, name)) return *found;
+  raise_error("there is no op " + in_quotes(name) + suggest(name, names_of(plugin.ops)));
+}
+
+Impl const& Registry::impl(Op const& op, std::string const& name) {
+  std::lock_guard const lock(mutex_);
+  for (std::size_t next = 0;; ++next) {
+    std::vector<std::string> known;
+    for (auto const& [plugin_name, plugin] : plugins_) {
+      for (auto const& impl : plugin.impls) {
+        if (impl.op != op.name || !plugin.first_failure.empty()) continue;
+        if (impl.name == name) return impl;
+        known.push_back(impl.name);
+      }
+    }
+    if (next == given_.size()) {
+      raise_error(op.name + " has no implementation " + in_quotes(name) + suggest(name, known));
+    }
+    load(given_[next].first);
+  }
+}
+
+std::vector<std::string> Registry::plugin_names() {
+  std::lock_guard const lock(mutex_);
+  std::vector<std::string> names;
+  for (auto const& [name, plugin] : plugins_) {
+    if (plugin.first_failure.empty()) names.push_back(name);
+  }
+  return names;
+}
+
+std::vector<LoadedFile> Registry::loaded_files() {
+  std::lock_guard const lock(mutex_);
+  return own_files_ ? mapped_since(*own_files_) : std::vector<LoadedFile>{};
+}
+
+Registry& registry() {
+  static auto* const instance = new Registry;
+  return *instance;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,198 @@
+// The case's side of measuring: it waits for a grant, runs a slice, and reports.
+#include "worker/runtime/state.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "support/machine.hpp"
+#include "worker/runtime/cache_folder.hpp"
+#include "worker/runtime/failure.hpp"
+
+namespace host = benchdock::host;
+
+bd_state::bd_state(host::Task const& task, std::string op, host::SupervisorChannel& channel)
+    : task_(task), op_(std::move(op)), channel_(channel), cold_cache_(task.cold_cache) {
+  for (auto const& [name, value] : task.params) params_.emplace_back(name, value);
+  settings_.emplace("seed", host::Scalar(task.seed));
+  settings_.emplace("threads", host::Scalar(std::int64_t{task.threads}));
+  settings_.emplace("device", host::Scalar(std::int64_t{task.device}));
+  settings_.emplace("gpu_cache", host::Scalar(task.gpu_cache));
+}
+
+bd_value const* bd_state::parameter(std::string_view name) const {
+  auto const* const held = host::find_named(params_, name);
+  return held != nullptr ? &held->raw() : nullptr;
+}
+
+bd_value const* bd_state::setting(std::string_view name) {
+  std::lock_guard const lock(mutex_);
+  if (name == "cache_dir" && !settings_.contains(name)) {
+    auto const& plugin = host::registry().load(host::plugin_of(task_.case_name)).info;
+    settings_.emplace(name, host::Scalar(host::make_cache_folder(plugin).string()));
+  }
+  auto const* const held = host::find_named(settings_, name);
+  return held != nullptr ? &held->raw() : nullptr;
+}
+
+void bd_state::set_option(std::string_view name, bd_value const& value) {
+  auto const amount = [&] {
+    double number = 0;
+    if (benchdock::detail::read(value, number) && std::isfinite(number) && number >= 0)
+      return number;
+    host::raise_error(fmt::format("{} must be a finite number, and not negative", name));
+  };
+  bool const is_true = value.kind == BD_BOOLEAN && value.as.integer != 0;
+  std::lock_guard const lock(mutex_);
+  if (name == "items") result_.items = amount();
+  if (name == "bytes") result_.bytes = amount();
+  if (name == "memory") require_memory(amount());
+  if (name == "concurrency") result_.concurrency = std::llround(std::clamp(amount(), 1.0, 1e9));
+  if (name == "original_name" && value.kind == BD_TEXT)
+    result_.original_name = host::or_empty(value.as.text);
+  if (name == "repeats_setup") traits_.repeats_setup = is_true;
+  if (name == "count_allocations") traits_.counts_allocations = is_true;
+  if (name == "cold_cache") cold_cache_ = is_true;
+}
+
+void bd_state::require_memory(double bytes) const {
+  // Workers of the same group may hold memory now, but make room when it runs short.
+  auto const limit = task_.memory_limit > 0 ? task_.memory_limit : host::available_memory();
+  if (bytes <= static_cast<double>(limit)) return;
+  throw benchdock::Error(
+      BD_SKIPPED, fmt::format("needs {} of memory, and there is {}", host::format_bytes(bytes),
+                              host::format_bytes(limit)));
+}
+
+void bd_state::set_counter(std::string const& name, double value) {
+  std::lock_guard const lock(mutex_);
+  host::set_named(result_.counters, name, value);
+}
+
+void bd_state::set_context(std::string const& name, bd_value const& value) {
+  std::lock_guard const lock(mutex_);
+  if (auto const scalar = host::as_scalar(value)) host::set_named(result_.facts, name, *scalar);
+}
+
+void bd_state::conclude(bd_status status, std::string const& message) {
+  std::lock_guard const lock(mutex_);
+  if (status == BD_OK || is_concluded_.exchange(true)) return;
+  using enum host::Status;
+  result_.status = status == BD_SKIPPED ? skipped : status == BD_WRONG ? wrong : error;
+  result_.message = message.substr(0, 4096);
+}
+
+std::int64_t bd_state::next_slice() {
+  if (cold_iterations_left_ > 0 && !is_concluded_) {
+    --cold_iterations_left_;
+    pause_clock();
+    resume_clock();
+    return 1;
+  }
+  if (stage_ == Stage::rewarming || stage_ == Stage::timing) return end_run();
+  if (stage_ == Stage::done)
+    host::raise_error("the case measures more than once; make each measure a case");
+  return is_concluded_ ? 0 : begin_measuring();
+}
+
+void bd_state::resume_clock() {
+  if (cold_cache_) host::evict_caches();
+  meter_.resume();
+}
+
+void bd_state::report_time(std::int32_t clock, double nanoseconds, std::int64_t iterations) {
+  if (clock < BD_CLOCK_WALL || clock > BD_CLOCK_MANUAL || !(nanoseconds >= 0) ||
+      std::isinf(nanoseconds) || iterations < 0) {
+    host::raise_error(
+        fmt::format("the case reported {} ns for {} iterations; a time is finite and not negative",
+                    nanoseconds, iterations));
+  }
+  meter_.report(clock, nanoseconds, iterations);
+}
+
+std::int64_t bd_state::begin_measuring() {
+  try_own_impl(host::Moment::before_timing);
+  traits_.is_threaded = result_.concurrency > 1;
+  return begin_turn(channel_.begin(traits_));
+}
+
+std::int64_t bd_state::begin_turn(host::Grant const& grant) {
+  grant_ = grant;
+  rewarm_ = {};
+  if (grant.count == 0) {
+    stage_ = Stage::done;
+    try_own_impl(host::Moment::after_timing);
+    return 0;
+  }
+  if (grant.rewarm > 0 && !cold_cache_) return begin_run(Stage::rewarming, grant.rewarm);
+  return begin_run(Stage::timing, grant.count);
+}
+
+std::int64_t bd_state::begin_run(Stage stage, std::int64_t count) {
+  stage_ = stage;
+  cold_iterations_left_ = cold_cache_ ? count : 0;
+  meter_.start();
+  return cold_cache_ ? next_slice() : count;
+}
+
+std::int64_t bd_state::end_run() {
+  auto slice = meter_.stop();
+  if (is_concluded_) return 0;
+  if (stage_ == Stage::rewarming) {
+    rewarm_ = slice;
+    return begin_run(Stage::timing, grant_.count);
+  }
+  if (!meter_.was_reported()) slice.iterations = static_cast<double>(grant_.count);
+  slice.rewarm_elapsed_ns = rewarm_.elapsed_ns;
+  slice.rewarm_cpu_ns = rewarm_.thread_cpu_ns;
+  return begin_turn(channel_.next(slice));
+}
+
+/// For a case that has an op's implementations as its variants, but times a body of its own.
+void bd_state::try_own_impl(host::Moment moment) {
+  if (op_.empty() || checks_own_call_ || !task_.runs_trials) return;
+  channel_.enter(host::Phase::checking);
+  if (host::run_trials(op_, host::call_defaults().impl, nullptr, task_.seed, moment) == 0) {
+    throw benchdock::Error(BD_SKIPPED,
+                           "it declines every trial of " + op_ + ", so it cannot be checked");
+  }
+}
+
+void bd_state::measure_call(bd_call& call) {
+  checks_own_call_ = call.op().name == op_ && call.impl().name == host::call_defaults().impl;
+  auto const try_impl = [&](host::Moment moment) {
+    if (task_.runs_trials)
+      host::run_trials(call.op().name, call.impl().name, &call, task_.seed, moment);
+  };
+  call.prepare();
+  channel_.enter(host::Phase::checking);
+  host::TimedCallCheck check(call);
+  try_impl(host::Moment::before_timing);
+
+  if (auto const* const device = call.device()) {
+    auto const launch = [](void* work) {
+      return host::guarded([&] { static_cast<bd_call*>(work)->run(); });
+    };
+    host::require_ok(device->measure(device->user, this, launch, &call));
+  } else {
+    while (auto count = next_slice()) {
+      for (; count != 0; --count) call.run();
+    }
+  }
+  if (is_concluded_) return;
+  check.finish();
+  try_impl(host::Moment::after_timing);
+}
+
+host::WorkerResult bd_state::finish(bd_status status) {
+  if (status != BD_OK) {
+    host::guarded([&] { host::raise_failure(status); });
+    conclude(status, host::last_failure());
+  } else if (stage_ == Stage::set_up) {
+    conclude(BD_ERROR, "the case never measures; call state.measure, or state.skip");
+  } else if (stage_ != Stage::done) {
+    conclude(BD_ERROR, "the case left its measuring loop before the last slice");
+  }
+  std::lock_guard const lock(mutex_);
+  return result_;
+}

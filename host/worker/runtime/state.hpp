@@ -1,0 +1,58 @@
+// One instance while its case's function runs.
+#pragma once
+
+#include <atomic>
+
+#include "worker/runtime/call.hpp"
+#include "worker/runtime/meter.hpp"
+#include "worker/runtime/op_check.hpp"
+
+/// The ABI's functions of the same names. They throw Error.
+struct bd_state {
+  bd_state(benchdock::host::Task const& task, std::string op,
+           benchdock::host::SupervisorChannel& channel);
+
+  bd_value const* parameter(std::string_view name) const;
+  bd_value const* setting(std::string_view name);
+  void set_option(std::string_view name, bd_value const& value);
+  void set_counter(std::string const& name, double value);
+  void set_context(std::string const& name, bd_value const& value);
+  void conclude(bd_status status, std::string const& message);
+
+  std::int64_t next_slice();
+  void pause_clock() { meter_.pause(); }
+  void resume_clock();
+  void report_time(std::int32_t clock, double nanoseconds, std::int64_t iterations);
+  void measure_call(bd_call& call);
+
+  /// Once the case's function has returned `status`.
+  benchdock::host::WorkerResult finish(bd_status status);
+
+ private:
+  enum class Stage { set_up, rewarming, timing, done };
+
+  std::int64_t begin_measuring();
+  std::int64_t begin_turn(benchdock::host::Grant const& grant);
+  std::int64_t begin_run(Stage stage, std::int64_t count);
+  std::int64_t end_run();
+  void try_own_impl(benchdock::host::Moment moment);
+  void require_memory(double bytes) const;
+
+  benchdock::host::Task const& task_;
+  std::string op_;
+  benchdock::host::SupervisorChannel& channel_;
+  benchdock::host::Named<benchdock::host::HeldValue> params_;
+  std::map<std::string, benchdock::host::HeldValue, std::less<>> settings_;
+  benchdock::host::Meter meter_;
+  benchdock::host::Traits traits_;
+  benchdock::host::Grant grant_;
+  benchdock::host::Slice rewarm_;
+  Stage stage_ = Stage::set_up;
+  bool cold_cache_;
+  std::int64_t cold_iterations_left_ = 0;
+  bool checks_own_call_ = false;
+
+  std::mutex mutex_;  // of ending_
+  benchdock::host::WorkerResult result_;
+  std::atomic<bool> is_concluded_ = false;
+};

@@ -1,0 +1,34 @@
+// Runs one instance in this process.
+#include <unistd.h>
+
+#include "support/machine.hpp"
+#include "support/text.hpp"
+#include "worker/runtime/failure.hpp"
+#include "worker/runtime/state.hpp"
+
+namespace benchdock::host {
+
+WorkerResult run_task(Task const& task, SupervisorChannel& channel) {
+  WorkerResult worker_result;
+  auto const status = guarded([&] {
+    auto const& plugin = registry().load(plugin_of(task.case_name));
+    if (!task.impl_plugin.empty()) registry().load(task.impl_plugin);
+    auto const* const info = find_by_name(plugin.info.cases, task.case_name);
+    if (info == nullptr) raise_error("the plugin no longer registers the case " + task.case_name);
+    auto const* const impl = info->op.empty() ? nullptr : find_named(task.params, "impl");
+    call_defaults() = {task.threads, task.device, info->op, impl != nullptr ? to_text(*impl) : ""};
+
+    bd_state state(task, info->op, channel);
+    channel.enter(Phase::setting_up);
+    auto const& callbacks = plugin.cases[info - plugin.info.cases.data()];
+    keep_failure(BD_OK, "");
+    worker_result = state.finish(callbacks.run(callbacks.user, &state));
+  });
+  if (status != BD_OK) worker_result = {.status = Status::error, .message = last_failure()};
+  worker_result.peak_memory_bytes = peak_memory();
+  worker_result.plugins = registry().plugin_names();
+  worker_result.files = registry().loaded_files();
+  return worker_result;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,144 @@
+// --slurm, against the Slurm that support/slurm.py starts. Of two shards, the first has n:1 and
+// n:3, and the second n:2 and n:4.
+#include <csignal>
+
+#include "host/end_to_end/cluster/steps.hpp"
+
+namespace product {
+namespace {
+
+using testing::HasSubstr;
+
+class Slurm : public StepsTest {
+ protected:
+  void SetUp() override {
+    if (std::getenv("BENCHDOCK_PRIVATE_SLURM") == nullptr) GTEST_SKIP() << "run it through CTest";
+  }
+
+  void TearDown() override {
+    if (!job.empty()) execute({"scancel", job});
+  }
+
+  static Words on_slurm(Words more = {}) {
+    more.insert(more.end(), {"--slurm=2", "--out=all.json"});
+    return steps(more);
+  }
+
+  /// Starts a run, and returns once it has reached each held step.
+  void start(Words const& held, Words const& more = {}) {
+    for (auto const& n : held) write("hold-" + n, "");
+    run.emplace(command(on_slurm(more)), folder());
+    ASSERT_TRUE(eventually([&] {
+      return exists("all.json.slurm/job") &&
+             std::ranges::all_of(held, [&](auto const& n) { return workers_of(n) > 0; });
+    }));
+    job = read("all.json.slurm/job");
+  }
+
+  std::string finish(int code) {
+    auto const finished = run->wait();
+    EXPECT_EQ(finished.code, code) << finished.err;
+    return finished.err;
+  }
+
+  std::string queue(Words const& flags) const {
+    Words words{"squeue", "--noheader"};
+    words.insert(words.end(), flags.begin(), flags.end());
+    return execute(words).out;
+  }
+
+  std::ptrdiff_t workers_of(std::string const& n) const {
+    return std::ranges::count(lines_of(read("trace")), n);
+  }
+
+  void expect_whole() const {
+    EXPECT_TRUE(is_complete("all.json"));
+    EXPECT_EQ(ids_in("all.json"), planned());
+    EXPECT_FALSE(exists("all.json.slurm"));
+  }
+
+  std::optional<Running> run;
+  std::string job;
+};
+
+TEST_F(Slurm, EndsAsALocalRunDoesAndPassesOddTextAsData) {
+  std::string const odd = "a b'$(touch ran)`touch ran`;%j";
+  write("spoil-2", "");
+  auto const manifest =
+      write(odd + "/m.yaml", "slurm: {partition: both, time: 90s}\nbenchmarks: [steps/*]");
+  auto const local = benchdock(steps({manifest, "--set=text=" + odd, "--out=local.json"}), 1);
+  auto const remote =
+      benchdock(steps({manifest, "--set=text=" + odd, "--out=" + odd + "/all.json", "--slurm=2",
+                       "--slurm-partition=lone", "--slurm-options=--comment=" + odd}),
+                1);
+  EXPECT_EQ(ids_in(odd + "/all.json"), ids_in("local.json"));
+  EXPECT_EQ(lines_of(remote.out).back(), lines_of(local.out).back());
+  EXPECT_FALSE(exists("ran"));
+  EXPECT_THAT(lines_of(queue({"--states=all", "--format=%P %l %h %k"})),
+              testing::Contains("lone 2:00 NO " + odd).Times(2));
+}
+
+TEST_F(Slurm, ARequeuedTaskCarriesOnFromItsSavedResults) {
+  ASSERT_NO_FATAL_FAILURE(start({"3"}));
+  auto const before = workers_of("1");
+  execute({"scontrol", "requeue", job + "_1"});
+  ASSERT_TRUE(
+      eventually([&] { return queue({"--jobs", job + "_1", "--format=%T"}) == "PENDING\n"; }));
+  remove(folder() / "hold-3");
+  execute({"scontrol", "update", "JobId=" + job + "_1", "StartTime=now"});
+  finish(0);
+  expect_whole();
+  EXPECT_EQ(workers_of("1"), before);
+}
+
+TEST_F(Slurm, ACancelledTaskIsNamedAndResumeSubmitsOnlyThat) {
+  ASSERT_NO_FATAL_FAILURE(start({"3"}));
+  execute({"scancel", job + "_1"});
+  EXPECT_THAT(finish(1), HasSubstr("shard 1/2 did not finish: CANCELLED"));
+  EXPECT_FALSE(is_complete("all.json"));
+
+  remove(folder() / "hold-3");
+  remove(folder() / "trace");
+  EXPECT_THAT(benchdock(on_slurm({"--resume", "--seed=9"}), 2).err, HasSubstr("cannot resume"));
+  EXPECT_THAT(benchdock(on_slurm({"--resume"})).err, HasSubstr("submitted shard 1 of 2"));
+  EXPECT_THAT(lines_of(read("trace")), testing::Each("3"));
+  expect_whole();
+  EXPECT_THAT(benchdock(on_slurm({"--resume"})).err, testing::Not(HasSubstr("submitted")));
+  expect_whole();
+}
+
+TEST_F(Slurm, CtrlCCancelsTheArrayAndKeepsWhatWasFinished) {
+  ASSERT_NO_FATAL_FAILURE(start({"3", "4"}));
+  kill(-run->id(), SIGINT);
+  finish(128 + SIGINT);
+  EXPECT_TRUE(eventually([&] { return queue({"--jobs", job}).empty(); }));
+  auto finished = planned();
+  finished.resize(4);
+  EXPECT_EQ(ids_in("all.json"), finished);
+}
+
+TEST_F(Slurm, ResumeRejoinsAnArrayThatOutlivedItsCommand) {
+  ASSERT_NO_FATAL_FAILURE(start({"3"}));
+  run.reset();
+  EXPECT_THAT(benchdock(on_slurm(), 2).err, HasSubstr("job " + job));
+  remove(folder() / "hold-3");
+  EXPECT_THAT(benchdock(on_slurm({"--resume"})).err, testing::Not(HasSubstr("submitted")));
+  expect_whole();
+}
+
+TEST_F(Slurm, AFolderThatTheNodesCannotSeeIsExplained) {
+  // The folder is gone by the time that the tasks start, as if they were on another machine.
+  ASSERT_NO_FATAL_FAILURE(start({}, {"--slurm-options=--hold"}));
+  rename(folder() / "all.json.slurm", folder() / "elsewhere");
+  execute({"scontrol", "release", job});
+  EXPECT_THAT(finish(1), HasSubstr("shared with the nodes"));
+}
+
+TEST_F(Slurm, ARefusalIsGivenInSlurmsWords) {
+  EXPECT_THAT(benchdock(on_slurm({"--slurm-partition=none"}), 2).err,
+              HasSubstr("invalid partition"));
+  EXPECT_FALSE(exists("all.json.slurm"));
+}
+
+}  // namespace
+}  // namespace product

@@ -1,0 +1,29 @@
+// The lengths of rounds, from made-up samples.
+#include "engine/measure/budget.hpp"
+
+#include <gtest/gtest.h>
+
+namespace benchdock::host {
+
+TEST(Budget, LateWorkersAreAsShortAsTheirStartAllows) {
+  for (auto const& [start, late] : {std::pair{1e-4, 0.0125}, {0.004, 0.024}, {0.5, 0.05}}) {
+    Budget budget({});
+    std::vector<Samples> members(2);
+    members[1].last_start_seconds = start;
+    for (int round = 0; round < 12; ++round)
+      EXPECT_DOUBLE_EQ(budget.next_round(members, 2).count(), 0.05);
+    EXPECT_DOUBLE_EQ(budget.next_round(members, 2).count(), late);
+    EXPECT_DOUBLE_EQ(budget.next_round(members, 1).count(), 0.05);
+  }
+}
+
+TEST(Budget, APairMayTakeFiveTimesAsLongAsALoneInstance) {
+  Budget const budget({});
+  std::vector<Samples> members(2);
+  for (auto& samples : members) samples.totals.elapsed_ns = 2.5e9;
+  EXPECT_DOUBLE_EQ(budget.share_used(members), 1);
+  members[1].fail(Status::crashed, "");
+  EXPECT_DOUBLE_EQ(budget.share_used(members), 2.5);
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,86 @@
+// Slices are sized from made-up costs.
+#include "engine/measure/calibration.hpp"
+
+#include <gtest/gtest.h>
+
+#include "model/samples.hpp"
+
+namespace benchdock::host {
+namespace {
+
+struct Calibrated {
+  int warm_up_slices = 0;
+  std::vector<Grant> timed;
+  double timed_ns = 0;
+};
+
+Calibrated calibrate_worker(IterationCalibrator& calibrator, double cost_ns, double first_ns = 0,
+                            double setup_ns = 0) {
+  std::mt19937_64 random(1);
+  calibrator.begin_worker({.repeats_setup = setup_ns > 0}, Seconds(0.05), true, random);
+  Calibrated calibrated;
+  while (!calibrator.is_done()) {
+    auto const grant = calibrator.next(random);
+    auto const time = grant.count * cost_ns + 30 + std::exchange(first_ns, 0);
+    if (calibrator.is_warm()) {
+      calibrated.timed.push_back(grant);
+      calibrated.timed_ns += time;
+    } else {
+      ++calibrated.warm_up_slices;
+    }
+    calibrator.record(grant, {.time_ns = time,
+                              .elapsed_ns = time + setup_ns,
+                              .rewarm_elapsed_ns = grant.rewarm * cost_ns});
+  }
+  return calibrated;
+}
+
+TEST(IterationCalibrator, SlicesLastAboutAMillisecondAndFillTheBudget) {
+  for (double const cost : {0.3, 5.0, 3e3, 2e5}) {
+    for (double const first_iteration : {0.0, 2e7}) {
+      IterationCalibrator calibrator({});
+      auto const calibrated = calibrate_worker(calibrator, cost, first_iteration);
+      EXPECT_NEAR(calibrated.timed_ns / calibrated.timed.size(), 1e6, 2e5) << cost;
+      EXPECT_NEAR(calibrated.timed_ns, 45e6, 5e6) << cost;
+      EXPECT_GT(calibrated.timed.back().rewarm, 0);
+    }
+  }
+}
+
+TEST(IterationCalibrator, ALongIterationIsOneSliceAfterOneWarmUp) {
+  IterationCalibrator calibrator({});
+  auto const calibrated = calibrate_worker(calibrator, 1e9);
+  EXPECT_EQ(calibrated.warm_up_slices, 1);
+  ASSERT_EQ(calibrated.timed.size(), 1);
+  EXPECT_EQ(calibrated.timed[0].count + calibrated.timed[0].rewarm, 1);
+}
+
+TEST(IterationCalibrator, ASlowRepeatedSetUpIsPaidTwiceInAWorker) {
+  IterationCalibrator calibrator({});
+  for (int worker = 0; worker < 3; ++worker) {
+    auto const calibrated = calibrate_worker(calibrator, 2, 0, 2e9);
+    EXPECT_EQ(calibrated.warm_up_slices + calibrated.timed.size(), 2);
+    EXPECT_EQ(calibrator.only_calibrated(), worker == 0);
+    EXPECT_TRUE(worker == 0 || calibrated.timed_ns > 30e6);
+  }
+}
+
+TEST(Samples, TimeWithoutACpuIsTakenOffButSleepIsNot) {
+  Samples samples;
+  Slice slice{.iterations = 1,
+              .time_ns = 5e6,
+              .elapsed_ns = 5e6,
+              .thread_cpu_ns = 1e6,
+              .run_queue_ns = 3e6};
+  samples.add_slice(0, {}, slice);
+  slice.sleeps = 1;
+  samples.add_slice(0, {}, slice);
+  slice.other_cpu_ns = 1e6;
+  samples.add_slice(0, {}, slice);
+  EXPECT_NEAR(samples.series[0][0].time_ns, 1e6, 1);
+  EXPECT_NEAR(samples.series[0][1].time_ns, 2e6, 1);
+  EXPECT_EQ(samples.series[0][2].time_ns, 5e6);
+}
+
+}  // namespace
+}  // namespace benchdock::host

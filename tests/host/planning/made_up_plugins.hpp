@@ -1,0 +1,40 @@
+// Planning over plugins that exist only as descriptions.
+#pragma once
+
+#include "planning/expand.hpp"
+
+namespace benchdock::host {
+
+inline PluginInfo describe_made_up(PluginFile const& file) {
+  using Values = std::vector<Scalar>;
+  ParamInfo const size{.name = "size", .values = Values{10L, 20L}, .minimum = 1L};
+  ParamInfo const how{.name = "how", .values = Values{"quick", "heap"}, .is_variants = true};
+  ParamInfo const by{.name = "by", .values = Values{0.5}};
+  ParamInfo const note{.name = "note", .values = Values{"a"}, .is_open = true};
+  return {.name = file.name,
+          .cases = {{file.name + "/sort", "", {size, how}},
+                    {file.name + "/scale", "", {size, by, note}}}};
+}
+
+/// Over the plugins `demo` and `other`. Throws InputError with all the problems.
+inline Plan plan_of(std::string_view manifest, Selection selection = {}) {
+  Build build{{PluginIndex(), describe_made_up}};
+  for (char const* const name : {"demo", "other"}) build.catalog.add_file({.name = name});
+  Diagnostics diagnostics;
+  std::vector<std::string> warnings;
+  selection.manifest = parse_manifest(manifest, "m.yaml", diagnostics);
+  auto groups = expand(selection, build, diagnostics, warnings);
+  diagnostics.raise_if_any();
+  return seal_plan(std::move(groups));
+}
+
+inline std::string error_of(std::string_view manifest) {
+  try {
+    plan_of(manifest);
+    return "no error";
+  } catch (InputError const& error) {
+    return error.what();
+  }
+}
+
+}  // namespace benchdock::host
