@@ -2,6 +2,8 @@ set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.74 REQUIRED COMPONENTS program_options CONFIG)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(elfutils REQUIRED IMPORTED_TARGET libdw libelf)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 if(NOT TARGET yaml-cpp::yaml-cpp)
@@ -14,7 +16,7 @@ add_library(benchdock_host STATIC)
 target_include_directories(benchdock_host PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(benchdock_host
   PUBLIC benchdock::sdk nlohmann_json::nlohmann_json fmt::fmt-header-only
-  PRIVATE Boost::program_options yaml-cpp::yaml-cpp Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE PkgConfig::elfutils Boost::program_options yaml-cpp::yaml-cpp Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(benchdock_host PRIVATE
   BENCHDOCK_VERSION="${PROJECT_VERSION}")
 
@@ -40,6 +42,18 @@ target_sources(benchdock_host PRIVATE $<TARGET_OBJECTS:benchdock_runtime>)
 target_compile_options(benchdock_runtime PRIVATE $<$<CONFIG:Release>:-O2>)
 target_compile_options(benchdock_host PRIVATE $<$<CONFIG:Release>:-O1>)
 include(report/page/page.cmake)
+set_source_files_properties(support/elf.cpp support/symbols.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_executable(benchdock_worker_program worker/programs/main.cpp)
+add_library(benchdock_in_process MODULE worker/programs/in_process.cpp)
+foreach(target benchdock_worker_program benchdock_in_process)
+  target_link_libraries(${target} PRIVATE benchdock_host)
+  target_link_options(${target} PRIVATE LINKER:--as-needed)
+endforeach()
+set_target_properties(benchdock_worker_program PROPERTIES
+  OUTPUT_NAME benchdock-worker RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/benchdock)
+set_target_properties(benchdock_in_process PROPERTIES
+  PREFIX "" OUTPUT_NAME in_process LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/benchdock)
 
 add_library(benchdock_count_allocations MODULE worker/runtime/count_allocations.c)
 target_link_libraries(benchdock_count_allocations PRIVATE ${CMAKE_DL_LIBS})
@@ -51,7 +65,7 @@ set_target_properties(benchdock_count_allocations PROPERTIES
 add_executable(benchdock main.cpp)
 add_executable(benchdock::benchdock ALIAS benchdock)
 target_link_libraries(benchdock PRIVATE benchdock_host)
-add_dependencies(benchdock benchdock_count_allocations)
+add_dependencies(benchdock benchdock_count_allocations benchdock_worker_program benchdock_in_process)
 set_target_properties(benchdock PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 set(share ${PROJECT_BINARY_DIR}/share)
@@ -61,7 +75,8 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/sdk/templates ${share}/benchdock/template
 
 if(BENCHDOCK_INSTALL)
   install(TARGETS benchdock RUNTIME DESTINATION bin)
-  install(TARGETS benchdock_count_allocations LIBRARY DESTINATION lib/benchdock)
+  install(TARGETS benchdock_count_allocations benchdock_worker_program benchdock_in_process
+          DESTINATION lib/benchdock)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/manifests ${PROJECT_SOURCE_DIR}/sdk/templates
           DESTINATION share/benchdock)
 

@@ -36,15 +36,6 @@ std::size_t count_missed(Results const& results) {
 
 }  // namespace
 
-ResultIndex::ResultIndex(Results const& results) {
-  for (auto const& result : results.results) results_[{result.side, result.id}] = &result;
-}
-
-Result const* ResultIndex::find(std::string_view side, std::string_view id) const {
-  auto const found = results_.find({side, id});
-  return found == results_.end() ? nullptr : found->second;
-}
-
 std::vector<Comparison const*> worst_first(std::vector<Comparison> const& comparisons) {
   std::vector<Comparison const*> sorted;
   sorted.reserve(comparisons.size());

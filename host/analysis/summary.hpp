@@ -1,34 +1,9 @@
 // What a whole run comes to: its closing line and its exit code.
 #pragma once
 
-#include <map>
-
-#include "model/results.hpp"
+#include "model/result_index.hpp"
 
 namespace benchdock::host {
-
-/// Finds the results that comparisons refer to.
-class ResultIndex {
- public:
-  explicit ResultIndex(Results const& results);
-
-  /// Null where that side lacks the instance.
-  Result const* baseline(Comparison const& of) const { return find(of.baseline_side, of.baseline); }
-  Result const* candidate(Comparison const& of) const {
-    return find(of.candidate_side, of.candidate);
-  }
-
-  /// The candidate, or else the baseline.
-  Result const* either(Comparison const& of) const {
-    auto const* const found = candidate(of);
-    return found != nullptr ? found : baseline(of);
-  }
-
- private:
-  Result const* find(std::string_view side, std::string_view id) const;
-
-  std::map<std::pair<std::string_view, std::string_view>, Result const*> results_;
-};
 
 /// By verdict, and within one verdict by the size of the change.
 std::vector<Comparison const*> worst_first(std::vector<Comparison> const& comparisons);

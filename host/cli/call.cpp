@@ -6,6 +6,7 @@
 #include "cli/options.hpp"
 #include "cli/signals.hpp"
 #include "engine/sides.hpp"
+#include "planning/call_arguments.hpp"
 #include "support/escape.hpp"
 #include "support/quantity.hpp"
 #include "support/text.hpp"
@@ -75,8 +76,7 @@ int call_command(Invocation const& invocation) {
   CallRequest request{.op = invocation.words[0],
                       .impl = invocation.value("impl").value_or(""),
                       .threads = task_for({}, settings).threads,
-                      .device = static_cast<int>(settings.device),
-                      .folder = resolve_path("")};
+                      .device = static_cast<int>(settings.device)};
   if (auto const take = invocation.value("take")) {
     diagnostics.attempt([&] {
       request.take =
@@ -94,18 +94,20 @@ int call_command(Invocation const& invocation) {
     throw InputError(op.name + " has no implementation " + in_quotes(request.impl) +
                      suggest(request.impl, names_of(impls)));
   }
-  request.arguments = read_call_arguments(op, std::span(invocation.words).subspan(1));
+  auto const arguments = read_call_arguments(op, std::span(invocation.words).subspan(1));
   request.files = read_call_files(op, invocation.values("out"));
+  for (auto const& [name, text] : arguments)
+    request.arguments.emplace_back(name, read_argument(text, *find_by_name(op.arguments, name)));
 
   catch_signals();
   auto limits = limits_for(settings);
   if (!invocation.has("timeout")) limits.other = Seconds::max();
   auto const side = sides.side();
-  auto const reply = Worker(environment_for(side, settings))
-                         .run({.sources = side.sources, .call = request}, limits)
+  auto const reply = Worker(environment_for(side, settings), side.finder())
+                         .run({.plugins = side.plugin_names(), .call = request}, limits)
                          .reply.value();
-  if (reply.exit_code == exit_bad_input) throw InputError(reply.text);
-  if (reply.exit_code != exit_ok) throw std::runtime_error(reply.text);
+  if (reply.status == CallStatus::bad_input) throw InputError(reply.text);
+  if (reply.status != CallStatus::ok) throw std::runtime_error(reply.text);
   print_to_stdout(reply.text);
   return exit_ok;
 }

@@ -61,6 +61,18 @@ void load_listed(std::vector<std::string> const& names, Selection const& selecti
   }
 }
 
+/// Leaves out the fields that only pass between the supervisor and its workers.
+Json op_json(OpInfo const& op) {
+  auto json = encode(op);
+  for (auto const* const slots : {"arguments", "outputs"}) {
+    for (auto& slot : json[slots]) {
+      slot.erase("kind");
+      slot.erase("list");
+    }
+  }
+  return json;
+}
+
 Listing list_ops(Selection const& selection, Catalog const& catalog) {
   Listing listing;
   for (auto const* const plugin : catalog.loaded()) {
@@ -69,7 +81,7 @@ Listing list_ops(Selection const& selection, Catalog const& catalog) {
         continue;
       auto const impls = names_of(catalog.implementations(op.name));
       listing.rows.emplace_back(op.name, first_line(op.doc) + " (" + join(impls, ", ") + ")");
-      listing.json.push_back(encode(op));
+      listing.json.push_back(op_json(op));
       listing.json.back()["implementations"] = impls;
     }
   }

@@ -2,10 +2,12 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/options.hpp"
-#include "planning/catalog/plugin_file.hpp"
+#include "model/plugin_file.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 
@@ -25,13 +27,8 @@ void require_project_name(std::string const& name) {
   }
 }
 
-std::string with_name(std::string text, std::string const& name) {
-  constexpr std::string_view placeholder = "my_plugin";
-  for (std::size_t at = 0; (at = text.find(placeholder, at)) != std::string::npos;
-       at += name.size()) {
-    text.replace(at, placeholder.size(), name);
-  }
-  return text;
+std::string with_name(std::string const& text, std::string const& name) {
+  return boost::algorithm::replace_all_copy(text, "my_plugin", name);
 }
 
 std::map<Path, std::string> project_files(std::string const& name, std::string const& language) {

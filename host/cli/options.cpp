@@ -2,6 +2,7 @@
 #include "cli/options.hpp"
 
 #include "cli/console.hpp"
+#include "planning/manifest/yaml.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 

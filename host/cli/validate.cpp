@@ -1,6 +1,8 @@
 // validate.
 #include <fmt/format.h>
 
+#include <boost/core/demangle.hpp>
+
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/options.hpp"
@@ -25,10 +27,10 @@ void inspect_symbols(Path const& path, Findings& findings) {
       "benchdock_plugin_entry", "_init", "_fini", "_edata", "_end", "__bss_start"};
   std::vector<std::string> own;
   std::vector<std::string> vague;
-  for (auto const& symbol : ElfFile(path).symbols(SHT_DYNSYM)) {
+  for (auto const& symbol : ElfFile(path).exported_symbols()) {
     if (from_linker.contains(symbol.name) || symbol.name.starts_with("__")) continue;
-    (symbol.is_weak || symbol.is_unique ? vague : own)
-        .push_back(demangled(symbol.name).substr(0, 80));
+    (symbol.is_weak ? vague : own)
+        .push_back(boost::core::demangle(symbol.name.c_str()).substr(0, 80));
   }
   auto const leak = [](std::vector<std::string> names, char const* noun) {
     auto const count = names.size();

@@ -7,8 +7,8 @@
 #include "model/matching.hpp"
 #include "planning/expand.hpp"
 #include "supervisor/context.hpp"
+#include "supervisor/in_process.hpp"
 #include "support/text.hpp"
-#include "worker/serve.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -18,7 +18,9 @@ Catalog::Describer describer_for(Side const& side, Settings const& settings, boo
     return [=](PluginFile const& file) { return describe_in_worker(file, side, settings); };
   for (auto const& [name, value] : settings.env) ::setenv(name.c_str(), value.c_str(), 1);
   return [=](PluginFile const& file) {
-    auto done = describe_here({{{file.name, file.path}}, side.sources.folders}, file.name);
+    Side const alone{.sources = {{{file.name, file.path}}, side.sources.folders}};
+    auto done =
+        do_job_in_process({.plugins = {file.name}, .describe = file.name}, {alone.finder()});
     if (!done.plugin) throw InputError(done.worker_result.message);
     return std::move(*done.plugin);
   };

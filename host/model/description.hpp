@@ -33,6 +33,8 @@ struct SlotInfo {
   std::string type;
   bool required = true;
   std::string fallback;
+  std::int32_t kind = 0;  // of the value or its items, as in the ABI; `type` says it in words
+  bool is_list = false;
 };
 
 struct OpInfo {
@@ -101,6 +103,8 @@ void fields(SlotInfo& value, auto&& field) {
   field("type", value.type);
   field("required", value.required);
   field("default", value.fallback);
+  field("kind", value.kind);
+  field("list", value.is_list);
 }
 
 void fields(OpInfo& value, auto&& field) {

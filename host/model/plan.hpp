@@ -3,11 +3,17 @@
 
 #include <memory>
 
-#include "planning/manifest/manifest.hpp"
+#include "model/settings.hpp"
 
 namespace benchdock::host {
 
 inline constexpr std::size_t max_instances = 1'000'000;
+
+/// What a manifest's `expect` asks of an instance.
+struct Expect {
+  std::optional<double> min_speedup;
+  std::optional<Seconds> max_time;
+};
 
 struct Instance {
   std::string id;

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "model/results.hpp"
+#include "model/series.hpp"
 #include "model/slice.hpp"
-#include "stats/turns.hpp"
 
 namespace benchdock::host {
 

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "model/verdict.hpp"
-#include "planning/manifest/yaml.hpp"
+#include "support/node.hpp"
 #include "support/scalar.hpp"
 #include "support/units.hpp"
 

@@ -80,16 +80,4 @@ struct WorkerResult {
   std::vector<LoadedFile> files;
 };
 
-/// The host in another process, or a loop in this one.
-class SupervisorChannel {
- public:
-  virtual ~SupervisorChannel() = default;
-  virtual void enter(Phase phase) = 0;
-  virtual Grant begin(Traits const& traits) = 0;
-  virtual Grant next(Slice const& finished) = 0;
-};
-
-/// Loads the plugins, and runs the case's function once.
-WorkerResult run_task(Task const& task, SupervisorChannel& channel);
-
 }  // namespace benchdock::host

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "planning/manifest/yaml.hpp"
+#include "support/node.hpp"
 
 namespace benchdock::host {
 

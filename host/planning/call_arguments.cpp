@@ -1,9 +1,11 @@
 // From text to values, guided by the signature.
 #include "planning/call_arguments.hpp"
 
+#include <benchdock/abi.h>
+
+#include "planning/manifest/yaml.hpp"
 #include "support/quantity.hpp"
 #include "support/text.hpp"
-#include "worker/call/npy.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -22,24 +24,23 @@ Scalar guess_scalar(Node const& node, bool may_be_text) {
   }
 }
 
-HeldValue read_node(Node const& node, std::int32_t kind, Path const& folder) {
+CallArgument read_node(Node const& node, std::int32_t kind) {
   if (node.kind == Node::Kind::list) {
-    std::vector<HeldValue> items;
-    items.reserve(node.items.size());
-    for (auto const& item : node.items) items.push_back(read_node(*item, kind, folder));
-    return HeldValue::list(std::move(items));
+    CallArgument list;
+    for (auto const& item : node.items) list.items.push_back(read_node(*item, kind));
+    return list;
   }
   auto const& text = text_of(node, "a value, a list or a .npy file");
-  if (kind == BD_TEXT || kind == BD_FUNCTION) return HeldValue(Scalar(text));
-  if (lower(text).ends_with(".npy")) return read_npy(resolve_path(text, folder));
-  if (kind == BD_BOOLEAN) return HeldValue(Scalar(read_boolean(node)));
-  if (kind == BD_INTEGER) return HeldValue(Scalar(read_integer(node)));
-  return HeldValue(guess_scalar(node, kind == BD_NONE));
+  if (kind == BD_TEXT || kind == BD_FUNCTION) return {text};
+  if (lower(text).ends_with(".npy")) return {.npy_path = resolve_path(text)};
+  if (kind == BD_BOOLEAN) return {read_boolean(node)};
+  if (kind == BD_INTEGER) return {read_integer(node)};
+  return {guess_scalar(node, kind == BD_NONE)};
 }
 
 }  // namespace
 
-HeldValue read_argument(std::string const& text, Slot const& slot, Path const& folder) {
+CallArgument read_argument(std::string const& text, SlotInfo const& slot) {
   try {
     if (text.empty() && slot.kind != BD_TEXT)
       throw InputError(slot.name + ": the value is missing");
@@ -47,9 +48,9 @@ HeldValue read_argument(std::string const& text, Slot const& slot, Path const& f
                          (trim(text).starts_with('[') && (slot.is_list || slot.kind != BD_TEXT));
     Diagnostics diagnostics;
     auto const node =
-        is_yaml ? parse_yaml(text, slot.name, folder, diagnostics) : flag_value(slot.name, text);
+        is_yaml ? parse_yaml(text, slot.name, {}, diagnostics) : flag_value(slot.name, text);
     diagnostics.raise_if_any();
-    return read_node(*node, slot.kind, folder);
+    return read_node(*node, slot.kind);
   } catch (Diagnostic const& diagnostic) {
     throw InputError(describe(diagnostic));
   }

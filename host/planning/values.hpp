@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/description.hpp"
-#include "planning/manifest/yaml.hpp"
+#include "support/node.hpp"
 
 namespace benchdock::host {
 

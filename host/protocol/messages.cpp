@@ -8,11 +8,6 @@
 
 namespace benchdock::host {
 
-void fields(PluginSources& value, auto&& field) {
-  field("files", value.files);
-  field("folders", value.folders);
-}
-
 void fields(Task& value, auto&& field) {
   field("case", value.case_name);
   field("params", value.params);
@@ -27,7 +22,7 @@ void fields(Task& value, auto&& field) {
 }
 
 void fields(Job& value, auto&& field) {
-  field("sources", value.sources);
+  field("plugins", value.plugins);
   field("cpus", value.cpus);
   field("memory_node", value.memory_node);
   field("describe", value.describe);
@@ -55,7 +50,7 @@ void fields(WorkerResult& value, auto&& field) {
   field("files", value.files);
 }
 
-void fields(Done& value, auto&& field) {
+void fields(JobResult& value, auto&& field) {
   field("result", value.worker_result);
   field("plugin", value.plugin);
   field("reply", value.reply);
@@ -73,8 +68,8 @@ struct DepthCheck final : nlohmann::json_sax<Json> {
   bool string(string_t& /*value*/) override { return true; }
   bool binary(binary_t& /*value*/) override { return false; }
   bool key(string_t& /*name*/) override { return true; }
-  bool start_object(std::size_t /*size*/) override { return ++depth < 16; }
-  bool start_array(std::size_t /*size*/) override { return ++depth < 16; }
+  bool start_object(std::size_t /*size*/) override { return ++depth < max_depth; }
+  bool start_array(std::size_t /*size*/) override { return ++depth < max_depth; }
   bool end_object() override { return --depth >= 0; }
   bool end_array() override { return --depth >= 0; }
   bool parse_error(std::size_t /*position*/, std::string const& /*token*/,
@@ -82,6 +77,7 @@ struct DepthCheck final : nlohmann::json_sax<Json> {
     return false;
   }
 
+  static constexpr int max_depth = 160;  // An argument's 64 levels of lists take two each.
   int depth = 0;
 };
 
@@ -140,14 +136,18 @@ std::optional<Message> MessageReader::next() {
 
 std::string pack(Job const& job) { return to_document(job); }
 std::string pack(Traits const& traits) { return to_document(traits); }
-std::string pack(Done const& done) { return to_document(done); }
+std::string pack(JobResult const& done) { return to_document(done); }
+std::string pack(PluginFile const& file) { return to_document(file); }
 std::string pack(Grant const& grant) { return to_raw(grant); }
 std::string pack(Slice const& slice) { return to_raw(slice); }
 std::string pack(Phase phase) { return to_raw(phase); }
 
 Job unpack_job(std::string_view payload) { return from_document<Job>(payload); }
 Traits unpack_traits(std::string_view payload) { return from_document<Traits>(payload); }
-Done unpack_done(std::string_view payload) { return from_document<Done>(payload); }
+JobResult unpack_job_result(std::string_view payload) { return from_document<JobResult>(payload); }
+PluginFile unpack_plugin_file(std::string_view payload) {
+  return from_document<PluginFile>(payload);
+}
 Grant unpack_grant(std::string_view payload) { return from_raw<Grant>(payload); }
 
 Slice unpack_slice(std::string_view payload) {

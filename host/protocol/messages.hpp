@@ -1,28 +1,52 @@
-// The messages between the host and a worker, which is always the same executable.
+// The messages between the supervisor and a worker, which both come from one build.
 //
-//   host                       worker
-//   job              ->
-//                    <-        phase ...
-//                    <-        ready (Traits)
-//   grant            ->
-//                    <-        slice            (and so on, until a grant of 0)
-//                    <-        done             (at any time; then another job, or the end of
-//                    input)
+//   supervisor          worker
+//   job           ->
+//                 <-    find_plugin    whenever the worker has to load a plugin
+//   plugin_file   ->
+//                 <-    phase          whenever the worker moves on; there is no answer
+//                 <-    ready          the case is set up
+//   grant         ->
+//                 <-    slice          grants and slices alternate, until a grant of 0 iterations
+//                 <-    done           may come at any time; another job may follow it
 #pragma once
 
-#include "model/slice.hpp"
-#include "worker/call/request.hpp"
-#include "worker/runtime/registry.hpp"
+#include <csignal>
+#include <stdexcept>
+
+#include "protocol/job.hpp"
 
 namespace benchdock::host {
 
-inline constexpr std::string_view worker_flag = "--worker";
-inline constexpr int worker_descriptor = 3;
+/// The first argument of the worker executable. `serve SUPERVISOR_PID` does jobs. `reap RUN_ID`
+/// reads process groups from standard input, as pid_t values that are negated once a group has
+/// ended. At the end of the input it kills the remaining groups, and every process whose variable
+/// `run_variable` contains RUN_ID.
+inline constexpr char const* serve_role = "serve";
+inline constexpr char const* reap_role = "reap";
+inline constexpr char const* run_variable = "BENCHDOCK_RUN";
+
+/// A worker starts with these two descriptors besides the standard ones.
+inline constexpr int worker_socket_descriptor = 3;
+inline constexpr int worker_executable_descriptor = 4;
+
+/// The supervisor sends this signal to ask for a backtrace from a worker that it is about to kill.
+inline constexpr int backtrace_signal = SIGQUIT;
 
 /// A worker's exit code when its end of the connection has been closed or replaced.
 inline constexpr int exit_lost_connection = 113;
 
-enum class MessageKind : std::uint32_t { job, grant, phase, ready, slice, done, backtrace };
+enum class MessageKind : std::uint32_t {
+  job,
+  grant,
+  phase,
+  ready,
+  slice,
+  done,
+  find_plugin,
+  plugin_file,
+  backtrace
+};
 
 struct MessageHeader {
   std::uint32_t magic = 0x6B636F64;
@@ -52,26 +76,10 @@ class MessageReader {
   std::string pending_;
 };
 
-/// Exactly one of `describe`, `task` and `call` is given.
-struct Job {
-  PluginSources sources;
-  std::vector<int> cpus;
-  int memory_node = -1;
-  std::optional<std::string> describe;
-  std::optional<Task> task;
-  std::optional<CallRequest> call;
-};
-
-/// The payload of `done`. A description or a call that failed has its cause in `ending`.
-struct Done {
-  WorkerResult worker_result;
-  std::optional<PluginInfo> plugin;
-  std::optional<CallReply> reply;
-};
-
 std::string pack(Job const& job);
 std::string pack(Traits const& traits);
-std::string pack(Done const& done);
+std::string pack(JobResult const& done);
+std::string pack(PluginFile const& file);
 std::string pack(Grant const& grant);
 std::string pack(Slice const& slice);
 std::string pack(Phase phase);
@@ -79,7 +87,8 @@ std::string pack(Phase phase);
 /// Each throws ProtocolError for a payload that `pack` could not have made.
 Job unpack_job(std::string_view payload);
 Traits unpack_traits(std::string_view payload);
-Done unpack_done(std::string_view payload);
+JobResult unpack_job_result(std::string_view payload);
+PluginFile unpack_plugin_file(std::string_view payload);
 Grant unpack_grant(std::string_view payload);
 Slice unpack_slice(std::string_view payload);
 Phase unpack_phase(std::string_view payload);

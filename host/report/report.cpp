@@ -1,10 +1,10 @@
 // Chooses the writer for a format.
 #include "report/report.hpp"
 
+#include "model/results_json.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/grid.hpp"
-#include "store/file.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {

@@ -10,22 +10,9 @@
 #include <span>
 #include <vector>
 
+#include "model/series.hpp"
+
 namespace benchdock::host {
-
-/// One timed slice.
-struct Turn {
-  double time_ns = 0;
-  double iterations = 0;
-  bool is_disturbed = false;
-  // The untimed iterations before it, where their time is known: a rare cost may fall in them.
-  double rewarm_ns = 0;
-  double rewarm_iterations = 0;
-};
-
-using Turns = std::vector<Turn>;
-
-/// One instance's worker in each round; empty for a round that it sat out.
-using Series = std::vector<Turns>;
 
 /// For the workers of one round. They are treated alike: if one kept its disturbed slices and
 /// another did not, the load would pass for a difference.

@@ -7,7 +7,7 @@
 #include <map>
 #include <set>
 
-#include "analysis/summary.hpp"
+#include "model/result_index.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "model/results_json.hpp"
 #include "store/file.hpp"
 #include "support/error.hpp"
 

@@ -1,7 +1,7 @@
 // Gathers the context.
 #include "supervisor/context.hpp"
 
-#include <fmt/format.h>
+#include <fmt/chrono.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -9,8 +9,9 @@
 #include <ctime>
 #include <map>
 
-#include "support/files.hpp"
+#include "support/error.hpp"
 #include "support/machine.hpp"
+#include "support/process.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
@@ -48,21 +49,14 @@ std::string cpu_name(std::string const& architecture) {
 }
 
 std::string git_commit() {
-  std::unique_ptr<FILE, int (*)(FILE*)> const git(
-      ::popen("git rev-parse --short HEAD 2>/dev/null", "re"), ::pclose);
-  std::array<char, 80> line{};
-  return git && std::fgets(line.data(), line.size(), git.get()) != nullptr
-             ? std::string(trim(line.data()))
-             : "";
+  try {
+    return capture_output({"git", "rev-parse", "--short", "HEAD"}).out;
+  } catch (InputError const&) {
+    return {};  // git is not installed.
+  }
 }
 
-std::string utc_now() {
-  auto const now = std::time(nullptr);
-  std::tm parts{};
-  std::array<char, 32> text{};
-  std::strftime(text.data(), text.size(), "%FT%TZ", ::gmtime_r(&now, &parts));
-  return text.data();
-}
+std::string utc_now() { return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))); }
 
 /// By file name, so that a build may be moved.
 std::map<std::string, std::string> library_ids(PluginRecord const& plugin) {

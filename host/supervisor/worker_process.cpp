@@ -1,6 +1,7 @@
 // Waiting for a worker.
 #include "supervisor/worker_process.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/socket.h>
@@ -9,9 +10,9 @@
 #include <cstring>
 
 #include "cli/signals.hpp"
+#include "supervisor/backtrace.hpp"
 #include "support/machine.hpp"
 #include "support/quantity.hpp"
-#include "worker/backtrace.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -21,7 +22,7 @@ using namespace std::chrono_literals;
 /// How often a silent worker's memory and life are checked.
 constexpr Seconds watch_interval = 20ms;
 
-std::string describe_exit(Exit const& exit) {
+std::string describe_exit(ProcessExit const& exit) {
   if (!exit.by_signal) {
     return exit.number == exit_lost_connection
                ? "the plugin closed a descriptor that it does not own"
@@ -39,23 +40,43 @@ char const* during(Phase phase) {
       .at(static_cast<std::size_t>(phase));
 }
 
+Spawner const& spawner() {
+  static Spawner const instance;
+  return instance;
+}
+
 }  // namespace
 
+Worker::Worker(Environment const& variables, FindPlugin find_plugin)
+    : find_plugin_(std::move(find_plugin)) {
+  Descriptor its_socket;
+  Descriptor its_output;
+  std::tie(socket_, its_socket) = make_socket_pair();
+  std::tie(output_, its_output) = make_pipe();
+  ::fcntl(output_.get(), F_SETFL, O_NONBLOCK);
+  process_ = spawner().spawn_worker(variables, its_socket.get(), its_output.get());
+}
+
+Worker::~Worker() {
+  relay_.finish();
+  spawner().end_worker(std::move(process_));
+}
+
 template <class T>
-std::variant<T, Done> Worker::ask(MessageKind kind, std::string const& payload, MessageKind answer,
-                                  T (*unpack)(std::string_view)) {
+std::variant<T, JobResult> Worker::ask(MessageKind kind, std::string const& payload,
+                                       MessageKind answer, T (*unpack)(std::string_view)) {
   auto const bytes = frame(kind, payload);
   // A frozen worker would not read a long message, but a short one saves it a wake-up.
   if (bytes.size() > 4096) thaw();
-  write_all(process_.socket(), bytes);  // If it has died, waiting tells how.
+  send_all(socket_.get(), bytes);  // If it has died, waiting tells how.
   thaw();
   try {
     auto const message = wait();
-    if (!message) raise_failure(Status::crashed, describe_exit(*process_.exit()));
+    if (!message) raise_failure(Status::crashed, describe_exit(*process_->exit_if_ended()));
     if (message->kind == answer) return unpack(message->payload);
     if (message->kind != MessageKind::done) throw ProtocolError("a message out of turn");
-    auto done = unpack_done(message->payload);
-    relay_.drain(process_.output());
+    auto done = unpack_job_result(message->payload);
+    relay_.drain(output_.get());
     if (limits_.memory > 0 && done.worker_result.peak_memory_bytes > limits_.memory) {
       raise_failure(Status::crashed,
                     "used more than the memory limit of " + format_bytes(limits_.memory));
@@ -66,44 +87,44 @@ std::variant<T, Done> Worker::ask(MessageKind kind, std::string const& payload, 
   }
 }
 
-std::variant<Traits, Done> Worker::start(Job const& job, Limits const& limits) {
+std::variant<Traits, JobResult> Worker::start(Job const& job, Limits const& limits) {
   limits_ = limits;
   phase_ = Phase::loading;
   relay_.finish();
   return ask(MessageKind::job, pack(job), MessageKind::ready, unpack_traits);
 }
 
-std::variant<Slice, Done> Worker::grant(Grant const& grant) {
+std::variant<Slice, JobResult> Worker::grant(Grant const& grant) {
   phase_ = grant.count > 0 ? Phase::measuring : Phase::checking;
   return ask(MessageKind::grant, pack(grant), MessageKind::slice, unpack_slice);
 }
 
-Done Worker::run(Job const& job, Limits const& limits) {
-  return std::get<Done>(start(job, limits));
+JobResult Worker::run(Job const& job, Limits const& limits) {
+  return std::get<JobResult>(start(job, limits));
 }
 
 void Worker::freeze() {
-  if (!std::exchange(is_frozen_, true)) process_.signal_group(SIGSTOP);
+  if (!std::exchange(is_frozen_, true)) process_->signal_group(SIGSTOP);
 }
 
 void Worker::thaw() {
-  if (std::exchange(is_frozen_, false)) process_.signal_group(SIGCONT);
+  if (std::exchange(is_frozen_, false)) process_->signal_group(SIGCONT);
 }
 
 void Worker::retire() {
   phase_ = Phase::exiting;
-  ::shutdown(process_.socket(), SHUT_WR);
+  ::shutdown(socket_.get(), SHUT_WR);
   thaw();
   try {
     if (wait()) throw ProtocolError("a message out of turn");
   } catch (ProtocolError const&) {
     raise_failure(Status::crashed, "the plugin wrote to a descriptor that it does not own");
   }
-  auto const exit = *process_.exit();
+  auto const exit = *process_->exit_if_ended();
   if (exit.by_signal || exit.number != 0) raise_failure(Status::crashed, describe_exit(exit));
 }
 
-std::int64_t Worker::memory() const { return resident_memory(process_.id()); }
+std::int64_t Worker::memory() const { return resident_memory(process_->id()); }
 
 /// Nothing if the process has ended.
 std::optional<Message> Worker::wait() {
@@ -115,7 +136,7 @@ std::optional<Message> Worker::wait() {
   while (true) {
     bool const had_news =
         read_available(has_socket_ ? watch_interval : std::min(pause *= 1.5, watch_interval));
-    suspend_if_asked([&](bool stop) { process_.signal_group(stop ? SIGSTOP : SIGCONT); });
+    suspend_if_asked([&](bool stop) { process_->signal_group(stop ? SIGSTOP : SIGCONT); });
     auto const now = Clock::now();
     if (std::exchange(continued, continuations()) != continuations()) {
       was_suspended_ = true;
@@ -123,7 +144,7 @@ std::optional<Message> Worker::wait() {
     }
     throw_if_interrupted();
     if (auto message = take_message()) return message;
-    if ((!had_news || now >= next_check) && process_.exit()) {
+    if ((!had_news || now >= next_check) && process_->exit_if_ended()) {
       read_available(0s);
       return take_message();
     }
@@ -139,6 +160,9 @@ std::optional<Message> Worker::take_message() {
     if (message->kind == MessageKind::phase) {
       phase_ = unpack_phase(message->payload);
       since_ = Clock::now();
+    } else if (message->kind == MessageKind::find_plugin) {
+      send_all(socket_.get(),
+               frame(MessageKind::plugin_file, pack(find_plugin_(message->payload))));
     } else if (message->kind == MessageKind::backtrace) {
       backtrace_ = std::move(message->payload);
     } else {
@@ -150,14 +174,14 @@ std::optional<Message> Worker::take_message() {
 
 /// Whether anything came on the socket.
 bool Worker::read_available(Seconds patience) {
-  std::array<pollfd, 2> watched{{{has_socket_ ? process_.socket() : -1, POLLIN, 0},
-                                 {has_output_ ? process_.output() : -1, POLLIN, 0}}};
+  std::array<pollfd, 2> watched{{{has_socket_ ? socket_.get() : -1, POLLIN, 0},
+                                 {has_output_ ? output_.get() : -1, POLLIN, 0}}};
   timespec const limit{0, std::chrono::duration_cast<std::chrono::nanoseconds>(patience).count()};
   if (::ppoll(watched.data(), watched.size(), &limit, nullptr) <= 0) return false;
-  if (watched[1].revents != 0) has_output_ = relay_.drain(process_.output());
+  if (watched[1].revents != 0) has_output_ = relay_.drain(output_.get());
   if (watched[0].revents == 0) return false;
   static std::array<char, std::size_t{256} << 10U> block;
-  auto const count = ::recv(process_.socket(), block.data(), block.size(), MSG_DONTWAIT);
+  auto const count = ::recv(socket_.get(), block.data(), block.size(), MSG_DONTWAIT);
   if (count > 0) reader_.feed({block.data(), static_cast<std::size_t>(count)});
   has_socket_ = count > 0 || (count < 0 && (errno == EAGAIN || errno == EINTR));
   return count > 0;
@@ -171,15 +195,15 @@ void Worker::enforce_limits(Seconds waited) {
   auto const limit = is_slice_limit ? limits_.slice : limits_.other;
   if (waited < limit) return;
   bool const is_stopped =
-      proc_field(fmt::format("/proc/{}/status", process_.id()), "State").starts_with('T');
+      proc_field(fmt::format("/proc/{}/status", process_->id()), "State").starts_with('T');
   kill_for(Status::timeout,
            fmt::format("{} for the {} of {}", is_stopped ? "stopped by a signal" : "no answer",
                        is_slice_limit ? "timeout" : "setup_timeout", duration_text(limit)));
 }
 
 void Worker::kill_for(Status status, std::string const& cause) {
-  process_.signal_main_thread(backtrace_signal);
-  process_.signal_group(SIGCONT);
+  process_->signal_main_thread(backtrace_signal);
+  process_->signal_group(SIGCONT);
   auto const phase = phase_;
   for (auto const end = Clock::now() + 200ms;
        has_socket_ && backtrace_.empty() && Clock::now() < end;) {
@@ -191,8 +215,8 @@ void Worker::kill_for(Status status, std::string const& cause) {
 }
 
 void Worker::raise_failure(Status status, std::string const& cause) {
-  process_.signal_group(SIGKILL);
-  relay_.drain(process_.output());
+  process_->signal_group(SIGKILL);
+  relay_.drain(output_.get());
   throw WorkerFailure(status, cause + " " + during(phase_),
                       {name_of(phase_), relay_.tail(), read_backtrace(backtrace_)});
 }

@@ -4,7 +4,7 @@
 #include "model/results.hpp"
 #include "protocol/messages.hpp"
 #include "supervisor/output_relay.hpp"
-#include "supervisor/process.hpp"
+#include "supervisor/spawner.hpp"
 #include "support/units.hpp"
 
 namespace benchdock::host {
@@ -27,17 +27,17 @@ struct Limits {
 /// Its functions throw Death, or Interrupted.
 class Worker {
  public:
-  explicit Worker(Environment const& variables) : process_(variables) {}
+  Worker(Environment const& variables, FindPlugin find_plugin);
   Worker(Worker const&) = delete;
   Worker& operator=(Worker const&) = delete;
-  ~Worker() { relay_.finish(); }
+  ~Worker();
 
   /// Each waits until the worker is ready for a grant, or has done the job.
-  std::variant<Traits, Done> start(Job const& job, Limits const& limits);
-  std::variant<Slice, Done> grant(Grant const& grant);
+  std::variant<Traits, JobResult> start(Job const& job, Limits const& limits);
+  std::variant<Slice, JobResult> grant(Grant const& grant);
 
   /// For a job that is never ready for a grant.
-  Done run(Job const& job, Limits const& limits);
+  JobResult run(Job const& job, Limits const& limits);
 
   /// Until the next request, not even a thread that spins gets a CPU.
   void freeze();
@@ -48,12 +48,12 @@ class Worker {
   /// Whether the host was stopped while it waited for the last answer.
   bool was_suspended() const { return was_suspended_; }
   std::int64_t memory() const;
-  pid_t id() const { return process_.id(); }
+  pid_t id() const { return process_->id(); }
 
  private:
   template <class T>
-  std::variant<T, Done> ask(MessageKind kind, std::string const& payload, MessageKind answer,
-                            T (*unpack)(std::string_view));
+  std::variant<T, JobResult> ask(MessageKind kind, std::string const& payload, MessageKind answer,
+                                 T (*unpack)(std::string_view));
   void thaw();
   std::optional<Message> wait();
   std::optional<Message> take_message();
@@ -62,7 +62,10 @@ class Worker {
   [[noreturn]] void kill_for(Status status, std::string const& cause);
   [[noreturn]] void raise_failure(Status status, std::string const& cause);
 
-  Process process_;
+  FindPlugin find_plugin_;
+  Descriptor socket_;
+  Descriptor output_;  // the worker's standard output and error
+  std::unique_ptr<Process> process_;
   MessageReader reader_;
   OutputRelay relay_;
   Limits limits_;

@@ -1,6 +1,8 @@
 // A fingerprint that is the same on every machine and in every release.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -17,11 +19,7 @@ class Digest {
     return *this;
   }
 
-  std::string hex() const {
-    std::string text;
-    for (int shift = 60; shift >= 0; shift -= 4) text += "0123456789abcdef"[state_ >> shift & 15U];
-    return text;
-  }
+  std::string hex() const { return fmt::format("{:016x}", state_); }
 
  private:
   void mix(std::uint64_t word) { state_ = (state_ ^ word) * 0x100000001B3U; }

@@ -1,14 +1,12 @@
 // ELF headers, notes and symbols.
 #include "support/elf.hpp"
 
-#include <cxxabi.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "support/error.hpp"
 
@@ -50,30 +48,6 @@ InputError cut_short(std::uint64_t size) {
 
 }  // namespace
 
-std::optional<std::string> find_note(std::string_view segment, std::size_t alignment,
-                                     std::string_view owner, std::uint32_t type) {
-  std::size_t const step = alignment == 8 ? 8 : 4;
-  auto const aligned = [&](std::size_t offset) { return (offset + step - 1) / step * step; };
-  while (segment.size() >= sizeof(Elf64_Nhdr)) {
-    Elf64_Nhdr header;
-    std::memcpy(&header, segment.data(), sizeof header);
-    auto const start = aligned(sizeof header + header.n_namesz);
-    if (start + header.n_descsz > segment.size()) break;
-    if (header.n_type == type && header.n_namesz == owner.size() + 1 &&
-        segment.substr(sizeof header, owner.size()) == owner) {
-      return std::string(segment.substr(start, header.n_descsz));
-    }
-    segment.remove_prefix(std::min(aligned(start + header.n_descsz), segment.size()));
-  }
-  return std::nullopt;
-}
-
-std::string demangled(std::string const& name) {
-  std::unique_ptr<char, void (*)(void*)> const text(
-      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
-  return text ? text.get() : name;
-}
-
 // Without O_NONBLOCK, opening a pipe would wait for its writer.
 ElfFile::ElfFile(Path const& path)
     : ElfFile(Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK))) {}
@@ -84,38 +58,48 @@ ElfFile::ElfFile(Descriptor file) : file_(std::move(file)) {
   if (!S_ISREG(about.st_mode)) throw InputError("it is not a file");
   size_ = about.st_size;
   if (size_ == 0) throw InputError("the file is empty; build or copy it again");
-  if (size_ < SELFMAG || read(0, SELFMAG) != ELFMAG) {
+
+  // The file is read, not mapped: a linker that truncates it meanwhile must not raise SIGBUS here.
+  ::elf_version(EV_CURRENT);
+  elf_.reset(::elf_begin(file_.get(), ELF_C_READ, nullptr));
+  if (::gelf_getehdr(elf_.get(), &header_) == nullptr) {
+    std::string magic(SELFMAG, '\0');
+    if (::pread(file_.get(), magic.data(), SELFMAG, 0) > 0 && magic == ELFMAG)
+      throw cut_short(size_);
     throw InputError("it is not a shared library (no ELF header); build it with -shared -fPIC");
   }
-  header_ = read_array<Elf64_Ehdr>(0, 1).front();
   if (header_.e_ident[EI_CLASS] != ELFCLASS64) throw wrong_architecture("a 32-bit one");
   if (header_.e_ident[EI_DATA] != ELFDATA2LSB) throw wrong_architecture("a big-endian one");
-  segments_ = read_array<Elf64_Phdr>(header_.e_phoff, header_.e_phnum);
-}
-
-std::string ElfFile::read(std::uint64_t offset, std::uint64_t size) const {
-  if (offset > size_ || size > size_ - offset) throw cut_short(size_);
-  std::string bytes(size, '\0');
-  if (::pread(file_.get(), bytes.data(), size, static_cast<off_t>(offset)) != std::ssize(bytes)) {
-    throw cut_short(size_);
+  segments_.resize(header_.e_phnum);
+  for (int i = 0; i < header_.e_phnum; ++i) {
+    if (::gelf_getphdr(elf_.get(), i, &segments_[i]) == nullptr) throw cut_short(size_);
   }
-  return bytes;
 }
 
-template <class T>
-std::vector<T> ElfFile::read_array(std::uint64_t offset, std::uint64_t count) const {
-  auto const bytes = read(offset, count * sizeof(T));
-  std::vector<T> items(count);
-  if (count > 0) std::memcpy(items.data(), bytes.data(), bytes.size());
-  return items;
+void ElfFile::require_within(std::uint64_t offset, std::uint64_t size) const {
+  if (offset > size_ || size > size_ - offset) throw cut_short(size_);
 }
 
 std::optional<std::string> ElfFile::note(std::string_view owner, std::uint32_t type) const {
-  constexpr std::uint64_t max_bytes = 1U << 20U;
+  // libelf keeps all that it has read, so the limit is on the sum over the segments.
+  std::uint64_t bytes_left = 1U << 20U;
   for (auto const& segment : segments_) {
-    if (segment.p_type != PT_NOTE) continue;
-    auto const bytes = read(segment.p_offset, std::min(segment.p_filesz, max_bytes));
-    if (auto found = find_note(bytes, segment.p_align, owner, type)) return found;
+    auto const size = std::min(segment.p_filesz, bytes_left);
+    if (segment.p_type != PT_NOTE || size == 0) continue;
+    bytes_left -= std::min(bytes_left, std::max<std::uint64_t>(size, 4096));
+    auto* const data =
+        ::elf_getdata_rawchunk(elf_.get(), static_cast<off_t>(segment.p_offset), size,
+                               segment.p_align == 8 ? ELF_T_NHDR8 : ELF_T_NHDR);
+    if (data == nullptr) throw cut_short(size_);
+    std::string_view const bytes(static_cast<char const*>(data->d_buf), data->d_size);
+    GElf_Nhdr note{};
+    for (std::size_t next = 0, name = 0, contents = 0;
+         (next = ::gelf_getnote(data, next, &note, &name, &contents)) != 0;) {
+      if (note.n_type == type && note.n_namesz == owner.size() + 1 &&
+          bytes.substr(name, owner.size()) == owner) {
+        return std::string(bytes.substr(contents, note.n_descsz));
+      }
+    }
   }
   return std::nullopt;
 }
@@ -126,28 +110,27 @@ void ElfFile::require_loadable() const {
     throw InputError("it is not a shared library; link it with -shared -fPIC");
   }
   // The loader would raise SIGBUS on a segment that lies past the end.
-  for (auto const& segment : segments_) {
-    if (segment.p_offset > size_ || segment.p_filesz > size_ - segment.p_offset) {
-      throw cut_short(size_);
-    }
-  }
+  for (auto const& segment : segments_) require_within(segment.p_offset, segment.p_filesz);
   // The section headers come last, so they show a file that a linker is still writing.
-  read(header_.e_shoff, std::uint64_t{header_.e_shnum} * sizeof(Elf64_Shdr));
+  require_within(header_.e_shoff, std::uint64_t{header_.e_shnum} * sizeof(Elf64_Shdr));
 }
 
-std::vector<ElfSymbol> ElfFile::symbols(std::uint32_t table) const {
-  auto const sections = read_array<Elf64_Shdr>(header_.e_shoff, header_.e_shnum);
-  auto const section = std::ranges::find(sections, table, &Elf64_Shdr::sh_type);
-  if (section == sections.end() || section->sh_link >= sections.size()) return {};
-  auto const names = read(sections[section->sh_link].sh_offset, sections[section->sh_link].sh_size);
-  std::vector<ElfSymbol> found;
-  for (auto const& symbol :
-       read_array<Elf64_Sym>(section->sh_offset, section->sh_size / sizeof(Elf64_Sym))) {
-    if (symbol.st_shndx == SHN_UNDEF || symbol.st_name == 0 || symbol.st_name >= names.size())
-      continue;
-    auto const binding = ELF64_ST_BIND(symbol.st_info);
-    found.push_back({&names[symbol.st_name], symbol.st_value, symbol.st_size, binding == STB_WEAK,
-                     binding == STB_GNU_UNIQUE});
+std::vector<ExportedSymbol> ElfFile::exported_symbols() const {
+  Elf_Scn* section = nullptr;
+  GElf_Shdr header{};
+  while (header.sh_type != SHT_DYNSYM) {
+    section = ::elf_nextscn(elf_.get(), section);
+    if (section == nullptr || ::gelf_getshdr(section, &header) == nullptr) return {};
+  }
+  auto* const data = ::elf_getdata(section, nullptr);
+  if (data == nullptr) throw cut_short(size_);
+  std::vector<ExportedSymbol> found;
+  GElf_Sym symbol{};
+  for (int i = 0; ::gelf_getsym(data, i, &symbol) != nullptr; ++i) {
+    char const* const name = ::elf_strptr(elf_.get(), header.sh_link, symbol.st_name);
+    if (symbol.st_shndx == SHN_UNDEF || name == nullptr || *name == '\0') continue;
+    auto const binding = GELF_ST_BIND(symbol.st_info);
+    found.push_back({name, binding == STB_WEAK || binding == STB_GNU_UNIQUE});
   }
   return found;
 }

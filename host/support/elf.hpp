@@ -1,8 +1,9 @@
-// Reads ELF files without loading them. Every offset in them is checked.
+// Reads ELF files through libelf, without loading them.
 #pragma once
 
-#include <elf.h>
+#include <gelf.h>
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -10,45 +11,34 @@
 
 namespace benchdock::host {
 
-/// The contents of the first note of that owner and type in a PT_NOTE segment.
-std::optional<std::string> find_note(std::string_view segment, std::size_t alignment,
-                                     std::string_view owner, std::uint32_t type);
-
-struct ElfSymbol {
-  std::string name;
-  std::uint64_t address = 0;
-  std::uint64_t size = 0;
-  bool is_weak = false;
-  bool is_unique = false;  // shared with every other plugin, however it is loaded
+struct ExportedSymbol {
+  std::string name;      // as the linker sees it
+  bool is_weak = false;  // or unique, as the symbols of inline functions and templates are
 };
 
-/// A C++ name as it was written; any other as it is.
-std::string demangled(std::string const& name);
-
-/// A 64-bit little-endian ELF file. What is wrong with it is thrown as InputError, without its
-/// name.
+/// A 64-bit little-endian ELF file. Its functions throw InputError with what is wrong with the
+/// file, and leave it to the caller to name the file.
 class ElfFile {
  public:
   explicit ElfFile(Path const& path);
   explicit ElfFile(Descriptor file);
 
+  /// Returns the contents of the first note of that owner and type.
   std::optional<std::string> note(std::string_view owner, std::uint32_t type) const;
 
-  /// Throws unless it is a whole shared library for this machine.
+  /// Throws unless the file is a whole shared library for this machine.
   void require_loadable() const;
 
-  /// The defined symbols of SHT_SYMTAB or SHT_DYNSYM; none if that table has been stripped.
-  std::vector<ElfSymbol> symbols(std::uint32_t table) const;
+  std::vector<ExportedSymbol> exported_symbols() const;
 
  private:
-  std::string read(std::uint64_t offset, std::uint64_t size) const;
-  template <class T>
-  std::vector<T> read_array(std::uint64_t offset, std::uint64_t count) const;
+  void require_within(std::uint64_t offset, std::uint64_t size) const;
 
   Descriptor file_;
   std::uint64_t size_ = 0;
-  Elf64_Ehdr header_{};
-  std::vector<Elf64_Phdr> segments_;
+  std::unique_ptr<Elf, int (*)(Elf*)> elf_{nullptr, ::elf_end};
+  GElf_Ehdr header_{};
+  std::vector<GElf_Phdr> segments_;
 };
 
 }  // namespace benchdock::host

@@ -1,20 +1,27 @@
 // Escapes for terminals, messages and shells.
 #include "support/escape.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <bit>
+#include <boost/locale/utf.hpp>
 
 namespace benchdock::host {
 namespace {
 
 bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
 
-char32_t code_point(std::string_view character) {
-  auto const first = static_cast<unsigned char>(character[0]);
-  if (character.size() == 1) return first;
-  char32_t code = first & (0x7FU >> character.size());
-  for (char const byte : character.substr(1)) code = code << 6U | (byte & 0x3FU);
-  return code;
+struct Character {
+  char32_t code = 0;
+  std::size_t length = 0;  // in bytes; 0 if the text does not start with valid UTF-8
+};
+
+Character first_character(std::string_view text) {
+  namespace utf = boost::locale::utf;
+  auto const* end = text.data();
+  auto const code = utf::utf_traits<char>::decode(end, text.data() + text.size());
+  if (code == utf::illegal || code == utf::incomplete) return {};
+  return {code, static_cast<std::size_t>(end - text.data())};
 }
 
 std::string escape_except(std::string_view text, std::string_view kept) {
@@ -24,9 +31,7 @@ std::string escape_except(std::string_view text, std::string_view kept) {
     if (length > 0) {
       escaped += text.substr(0, length);
     } else {
-      constexpr std::string_view hex = "0123456789abcdef";
-      auto const byte = static_cast<unsigned char>(text[0]);
-      escaped += {'\\', 'x', hex[byte / 16], hex[byte % 16]};
+      escaped += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
     }
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }
@@ -35,22 +40,10 @@ std::string escape_except(std::string_view text, std::string_view kept) {
 
 }  // namespace
 
-std::size_t character_length(std::string_view text) {
-  if (text.empty()) return 0;
-  std::size_t const length = std::countl_one(static_cast<unsigned char>(text[0]));
-  if (length == 0) return 1;
-  if (length == 1 || length > 4 || length > text.size()) return 0;
-  if (!std::ranges::all_of(text.substr(1, length - 1), continues_character)) return 0;
-  auto const code = code_point(text.substr(0, length));
-  char32_t const min_code = length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000;
-  bool const is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-  return code >= min_code && code <= 0x10FFFF && !is_surrogate ? length : 0;
-}
+std::size_t character_length(std::string_view text) { return first_character(text).length; }
 
 std::size_t printable_length(std::string_view text) {
-  auto const length = character_length(text);
-  if (length == 0) return 0;
-  auto const code = code_point(text.substr(0, length));
+  auto const [code, length] = first_character(text);
   bool const controls = code < 0x20 || (code >= 0x7F && code < 0xA0);
   bool const reorders = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
   return controls || reorders || code == 0xFFFE || code == 0xFFFF ? 0 : length;

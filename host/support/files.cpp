@@ -2,6 +2,7 @@
 #include "support/files.hpp"
 
 #include <fcntl.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -27,6 +28,16 @@ bool read_rest(Descriptor const& file, std::string& bytes, std::size_t limit) {
     if (count > 0) bytes.append(block.data(), count);
   }
   return static_cast<bool>(file);
+}
+
+template <class Write>
+bool write_repeatedly(std::string_view bytes, Write const& write_some) {
+  while (!bytes.empty()) {
+    auto const count = write_some(bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) bytes.remove_prefix(count);
+  }
+  return true;
 }
 
 Path link_target(Path path) {
@@ -72,12 +83,28 @@ std::string read_if_present(Path const& path) {
 }
 
 bool write_all(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    auto const count = ::write(descriptor, bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) return false;
-    if (count > 0) bytes.remove_prefix(count);
-  }
-  return true;
+  return write_repeatedly(
+      bytes, [&](char const* data, std::size_t size) { return ::write(descriptor, data, size); });
+}
+
+bool send_all(int socket, std::string_view bytes) {
+  return write_repeatedly(bytes, [&](char const* data, std::size_t size) {
+    return ::send(socket, data, size, MSG_NOSIGNAL);
+  });
+}
+
+std::pair<Descriptor, Descriptor> make_socket_pair() {
+  std::array<int, 2> ends{};
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    throw std::runtime_error(with_errno("cannot make a socket"));
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+std::pair<Descriptor, Descriptor> make_pipe() {
+  std::array<int, 2> ends{};
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0)
+    throw std::runtime_error(with_errno("cannot make a pipe"));
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
 bool is_stream(Path const& path) {

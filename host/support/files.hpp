@@ -39,6 +39,13 @@ std::string read_if_present(Path const& path);
 /// False, with errno set, unless every byte was written.
 bool write_all(int descriptor, std::string_view bytes);
 
+/// Like write_all, for a socket: if the other end has closed, it fails without raising SIGPIPE.
+bool send_all(int socket, std::string_view bytes);
+
+/// Each returns two connected ends that no child inherits, or throws. A pipe is read at the first.
+std::pair<Descriptor, Descriptor> make_socket_pair();
+std::pair<Descriptor, Descriptor> make_pipe();
+
 /// Whether the path is a device or a pipe, which can be written but not replaced.
 bool is_stream(Path const& path);
 

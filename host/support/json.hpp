@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cmath>
+#include <filesystem>
 #include <limits>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -52,6 +53,8 @@ template <class T>
 Json encode(T const& value) {
   if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
     return value;
+  } else if constexpr (std::is_same_v<T, std::filesystem::path>) {
+    return value.string();
   } else if constexpr (std::is_enum_v<T>) {
     return names(value).at(static_cast<std::size_t>(value));
   } else if constexpr (std::is_same_v<T, Scalar>) {
@@ -130,7 +133,7 @@ void decode(Json const& json, T& value) {
   } else if constexpr (std::is_floating_point_v<T>) {
     require_json(json.is_number() || json.is_null(), "a number", json);
     value = json.is_null() ? std::numeric_limits<T>::quiet_NaN() : json.get<T>();
-  } else if constexpr (std::is_same_v<T, std::string>) {
+  } else if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, std::filesystem::path>) {
     require_json(json.is_string(), "text", json);
     value = json.get<std::string>();
   } else if constexpr (std::is_enum_v<T>) {

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "planning/manifest/yaml.hpp"
+#include "support/node.hpp"
 
 namespace benchdock::host {
 

@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -23,6 +24,10 @@ int memory_node_of(int cpu);
 std::int64_t available_memory();
 std::int64_t resident_memory(pid_t process);
 std::int64_t peak_memory();
+
+/// Returns how much data a worker would copy to move it to other physical pages. Returns nothing
+/// if the process is too large for that to pay, or has threads, as one that uses a GPU does.
+std::optional<std::int64_t> movable_bytes(pid_t process);
 
 /// The text after "name:" in a file such as /proc/meminfo, or nothing.
 std::string proc_field(std::string const& path, std::string const& name);

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "planning/manifest/yaml.hpp"
+#include "support/node.hpp"
 #include "support/units.hpp"
 
 namespace benchdock::host {

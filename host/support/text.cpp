@@ -1,7 +1,11 @@
 // Cutting, joining and matching text.
 #include "support/text.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <numeric>
 
 namespace benchdock::host {
@@ -37,11 +41,7 @@ std::string_view trim(std::string_view text) {
 }
 
 std::string lower(std::string_view text) {
-  std::string lowered(text);
-  for (char& c : lowered) {
-    if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
-  }
-  return lowered;
+  return boost::algorithm::to_lower_copy(std::string(text), std::locale::classic());
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {
@@ -55,12 +55,7 @@ std::vector<std::string> split(std::string_view text, char separator) {
 }
 
 std::string join(std::vector<std::string> const& parts, std::string_view separator) {
-  std::string text;
-  for (auto const& part : parts) {
-    if (&part != parts.data()) text += separator;
-    text += part;
-  }
-  return text;
+  return fmt::to_string(fmt::join(parts, separator));
 }
 
 std::string count_of(std::size_t count, std::string_view noun) {

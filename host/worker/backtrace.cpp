@@ -3,7 +3,6 @@
 
 #include <dlfcn.h>
 #include <execinfo.h>
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <array>
@@ -11,8 +10,6 @@
 #include <cstring>
 
 #include "protocol/messages.hpp"
-#include "support/error.hpp"
-#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -47,16 +44,6 @@ void on_fatal_signal(int signal) {
   std::raise(signal == backtrace_signal ? SIGKILL : signal);
 }
 
-std::vector<ElfSymbol> symbols_of(std::string const& path) {
-  try {
-    ElfFile const file(path);
-    auto symbols = file.symbols(SHT_SYMTAB);
-    return symbols.empty() ? file.symbols(SHT_DYNSYM) : symbols;
-  } catch (InputError const&) {
-    return {};
-  }
-}
-
 }  // namespace
 
 void send_backtraces_to(int socket) {
@@ -76,24 +63,6 @@ void send_backtraces_to(int socket) {
        {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS, backtrace_signal}) {
     ::sigaction(signal, &action, nullptr);
   }
-}
-
-std::vector<std::string> read_backtrace(std::string_view payload) {
-  constexpr std::size_t max_name_length = 200;
-  std::map<std::string, std::vector<ElfSymbol>> files;
-  std::vector<std::string> frames;
-  for (auto const& line : split(trim(payload), '\n')) {
-    auto const offset = std::strtoull(line.c_str(), nullptr, 16);
-    auto const path = line.substr(line.find(' ') + 1);
-    if (!files.contains(path)) files[path] = symbols_of(path);
-    auto const symbol = std::ranges::find_if(files[path], [&](ElfSymbol const& candidate) {
-      return offset - candidate.address < candidate.size;
-    });
-    auto const name =
-        symbol == files[path].end() ? "??" : demangled(symbol->name).substr(0, max_name_length);
-    frames.push_back(fmt::format("{} ({}+{:#x})", name, Path(path).filename().string(), offset));
-  }
-  return frames;
 }
 
 }  // namespace benchdock::host

@@ -16,14 +16,10 @@
 #include <span>
 
 #include "support/files.hpp"
-#include "support/machine.hpp"
 #include "support/units.hpp"
 
 namespace benchdock::host {
 namespace {
-
-constexpr std::int64_t max_resident_bytes = 8 << 20;
-constexpr std::int64_t max_mapped_bytes = 256 << 20;  // All of it has to be searched.
 
 /// Pages are taken in short runs, in random order, or the same ones would come back together.
 constexpr std::size_t max_run_pages = 16;
@@ -123,16 +119,6 @@ class PageHolder {
 };
 
 }  // namespace
-
-std::optional<std::int64_t> movable_bytes(pid_t process) {
-  auto const status = "/proc/" + std::to_string(process) + "/status";
-  auto const resident = proc_bytes(status, "RssAnon");
-  if (resident > max_resident_bytes || proc_bytes(status, "VmData") > max_mapped_bytes ||
-      proc_field(status, "Threads") != "1") {
-    return std::nullopt;
-  }
-  return resident;
-}
 
 std::size_t move_pages() {
   if (::madvise(nullptr, 0, MADV_POPULATE_WRITE) != 0) return 0;

@@ -5,16 +5,9 @@
 // lasts as long as the pages do. Moving them draws it anew, far more cheaply than a fresh worker.
 #pragma once
 
-#include <sys/types.h>
-
-#include <cstdint>
-#include <optional>
+#include <cstddef>
 
 namespace benchdock::host {
-
-/// What move_pages would copy in that process. Nothing if it is too large for that to pay, or has
-/// threads, as one that uses a GPU does.
-std::optional<std::int64_t> movable_bytes(pid_t process);
 
 /// Addresses and contents stay as they are. Returns the number of pages that it moved, which is 0
 /// where the kernel lacks the means (before Linux 5.14).

@@ -1,4 +1,4 @@
-// The worker's main loop.
+// A worker process: its socket to the supervisor, the CPUs that it runs on, and its loop over jobs.
 #include "worker/serve.hpp"
 
 #include <fcntl.h>
@@ -12,13 +12,16 @@
 #include <benchdock/keep.hpp>
 #include <csignal>
 #include <cstdio>
+#include <mutex>
 #include <random>
 
+#include "protocol/messages.hpp"
 #include "support/machine.hpp"
 #include "support/units.hpp"
 #include "worker/backtrace.hpp"
+#include "worker/jobs.hpp"
 #include "worker/pages.hpp"
-#include "worker/runtime/failure.hpp"
+#include "worker/runtime/registry.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -28,14 +31,16 @@ constexpr int safe_descriptor = 900;
 
 class Connection final : public SupervisorChannel {
  public:
-  Connection() : socket_(::fcntl(worker_descriptor, F_DUPFD_CLOEXEC, safe_descriptor)) {
-    if (socket_ < 0) socket_ = ::fcntl(worker_descriptor, F_DUPFD_CLOEXEC, worker_descriptor);
-    ::close(worker_descriptor);
+  Connection() : socket_(::fcntl(worker_socket_descriptor, F_DUPFD_CLOEXEC, safe_descriptor)) {
+    if (socket_ < 0)
+      socket_ = ::fcntl(worker_socket_descriptor, F_DUPFD_CLOEXEC, worker_socket_descriptor);
+    ::close(worker_socket_descriptor);
   }
 
   int socket() const { return socket_; }
 
-  void send(MessageKind kind, std::string_view payload) const {
+  void send(MessageKind kind, std::string_view payload) {
+    std::scoped_lock const lock(mutex_);
     // A child that a plugin forked, and that came back here, must not speak for the worker.
     if (::getpid() != process_) ::_exit(0);
     if (!write_all(socket_, frame(kind, payload))) ::_exit(exit_lost_connection);
@@ -43,6 +48,7 @@ class Connection final : public SupervisorChannel {
 
   /// Nothing once the host has hung up.
   std::optional<Message> receive() {
+    std::scoped_lock const lock(mutex_);
     while (true) {
       if (auto message = reader_.next()) return message;
       std::array<char, 4096> block;
@@ -68,12 +74,25 @@ class Connection final : public SupervisorChannel {
     return exchange(MessageKind::slice, pack(finished));
   }
 
+  PluginFile find_plugin(std::string const& name) override {
+    if (::getpid() != process_) {
+      return {.fault = "a forked child cannot load the plugin " + name +
+                       "; open its op before the fork"};
+    }
+    return unpack_plugin_file(ask(MessageKind::find_plugin, name));
+  }
+
  private:
-  Grant exchange(MessageKind kind, std::string_view payload) {
+  std::string ask(MessageKind kind, std::string_view payload) {
+    std::scoped_lock const lock(mutex_);
     send(kind, payload);
-    auto const message = receive();
+    auto message = receive();
     if (!message) ::_exit(exit_lost_connection);
-    auto const grant = unpack_grant(message->payload);
+    return std::move(message->payload);
+  }
+
+  Grant exchange(MessageKind kind, std::string_view payload) {
+    auto const grant = unpack_grant(ask(kind, payload));
     if (std::exchange(pinned_to_, grant.cpu) != grant.cpu) move_to(grant.cpu);
     if (grant.moves_pages != 0) move_pages();
     return grant;
@@ -93,6 +112,7 @@ class Connection final : public SupervisorChannel {
 
   int socket_;
   pid_t process_ = ::getpid();
+  std::recursive_mutex mutex_;  // keeps another thread's question from taking this one's answer
   MessageReader reader_;
   Cpus allowed_;
   std::int64_t pinned_to_ = -1;
@@ -106,30 +126,12 @@ void shift_heap() {
   for (auto& block : blocks) keep(block = std::malloc(16 + random() % 4096));
 }
 
-Done do_job(Job const& job, Connection& connection) {
-  connection.settle(job);
-  if (job.describe) return describe_here(job.sources, *job.describe);
-  registry().set_sources(job.sources);
-  if (job.call) return {.reply = perform_call(*job.call, connection)};
-  registry().skip_descriptions();
-  return {run_task(job.task.value(), connection)};
-}
-
 }  // namespace
 
-Done describe_here(PluginSources const& sources, std::string const& name) {
-  Done done;
-  registry().set_sources(sources);
-  if (guarded([&] { done.plugin = registry().load(name).info; }) != BD_OK) {
-    done.worker_result = {.status = Status::error, .message = last_failure()};
-  }
-  return done;
-}
-
-int serve_as_worker(pid_t host) {
+int serve_as_worker(pid_t supervisor) {
   // The host may have died before this took effect.
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (::getppid() != host) return exit_lost_connection;
+  if (::getppid() != supervisor) return exit_lost_connection;
   ::prctl(PR_SET_NAME, "benchdock");
   // When memory runs out, the kernel should take a worker, not the host.
   write_all(Descriptor(::open("/proc/self/oom_score_adj", O_WRONLY)).get(), "1000");
@@ -137,10 +139,13 @@ int serve_as_worker(pid_t host) {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
 
   shift_heap();
-  Connection connection;
+  // Never destroyed, because a plugin's threads and destructors may run after this function.
+  static auto& connection = *new Connection;
   send_backtraces_to(connection.socket());
   while (auto const message = connection.receive()) {
     auto const job = unpack_job(message->payload);
+    connection.settle(job);
+    if (job.task) registry().skip_descriptions();
     auto const done = pack(do_job(job, connection));
     std::fflush(stdout);
     connection.send(MessageKind::done, done);

@@ -1,15 +1,11 @@
-// The worker's side: does the host's jobs until the host hangs up.
+// The main loop of a worker process.
 #pragma once
 
 #include <sys/types.h>
 
-#include "protocol/messages.hpp"
-
 namespace benchdock::host {
 
-int serve_as_worker(pid_t host);
-
-/// A job that needs no pacing, in this process.
-Done describe_here(PluginSources const& sources, std::string const& name);
+/// Does the supervisor's jobs until the supervisor closes the socket. Returns the exit code.
+int serve_as_worker(pid_t supervisor);
 
 }  // namespace benchdock::host

@@ -1,7 +1,7 @@
 // Any bytes as a plugin's file.
 #include <sys/mman.h>
 
-#include "planning/catalog/plugin_file.hpp"
+#include "planning/catalog/inspect.hpp"
 #include "support/error.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(std::uint8_t const* data, std::size_t size) {
@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(std::uint8_t const* data, std::size_t size
   try {
     ElfFile const elf(std::move(file));
     inspect_plugin(elf);
-    elf.symbols(SHT_DYNSYM);
+    elf.exported_symbols();
   } catch (InputError const&) {
     return 0;
   }

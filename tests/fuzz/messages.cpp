@@ -11,7 +11,7 @@ extern "C" int LLVMFuzzerTestOneInput(std::uint8_t const* data, std::size_t size
       if (message->kind == MessageKind::phase) unpack_phase(message->payload);
       if (message->kind == MessageKind::ready) unpack_traits(message->payload);
       if (message->kind == MessageKind::slice) unpack_slice(message->payload);
-      if (message->kind == MessageKind::done) unpack_done(message->payload);
+      if (message->kind == MessageKind::done) unpack_job_result(message->payload);
     }
   } catch (ProtocolError const&) {
     return 0;

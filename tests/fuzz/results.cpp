@@ -3,6 +3,7 @@
 #include <random>
 
 #include "analysis/summary.hpp"
+#include "model/results_json.hpp"
 #include "report/report.hpp"
 #include "store/file.hpp"
 #include "support/error.hpp"

@@ -8,8 +8,8 @@ int main(int argc, char** argv) {
   if (argc != 2) return 2;
   Path const folder = argv[1];
   replace_file(folder / "npy/seed", write_npy(benchdock::Array<float>({2, 3})));
-  Done const done{{.counters = {{"n", 1}}},
-                  PluginInfo{.cases = {{"a/b", "", {{"p", "", {1.5}}}}}, .ops = {{}}}};
+  JobResult const done{{.counters = {{"n", 1}}},
+                       PluginInfo{.cases = {{"a/b", "", {{"p", "", {1.5}}}}}, .ops = {{}}}};
   replace_file(folder / "messages/seed", frame(MessageKind::phase, pack(Phase::checking)) +
                                              frame(MessageKind::ready, pack(Traits{})) +
                                              frame(MessageKind::slice, pack(Slice{})) +

@@ -5,8 +5,6 @@
 
 #include <algorithm>
 
-#include "worker/pages.hpp"
-
 namespace benchdock::host {
 namespace {
 

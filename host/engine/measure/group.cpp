@@ -84,7 +84,7 @@ class GroupRun {
     auto task = task_for(member.instance, settings_);
     task.memory_limit = limits_.memory;
     task.runs_trials = !std::exchange(member.has_run, true);
-    return {launcher_.side(member.instance).sources,
+    return {launcher_.side(member.instance).plugin_names(),
             {allowed_.begin(), allowed_.end()},
             node_,
             {},

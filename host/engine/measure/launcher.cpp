@@ -12,6 +12,17 @@ constexpr std::size_t max_idle_workers = 64;
 
 }  // namespace
 
+FindPlugin Side::finder() const {
+  return [copy = sources](std::string const& name) { return find_plugin(copy, name); };
+}
+
+std::vector<std::string> Side::plugin_names() const {
+  std::vector<std::string> names;
+  names.reserve(sources.files.size());
+  for (auto const& [name, path] : sources.files) names.push_back(name);
+  return names;
+}
+
 Environment environment_for(Side const& side, Settings const& settings) {
   auto variables = settings.env;
   if (!side.library_folder.empty()) prepend_to(variables, "LD_LIBRARY_PATH", side.library_folder);
@@ -38,12 +49,12 @@ Task task_for(Instance const& instance, Settings const& settings) {
   return task;
 }
 
-PluginInfo describe_in_worker(PluginFile const& file, Side const& side, Settings const& settings) {
-  Job job{.sources = side.sources, .describe = file.name};
-  set_named(job.sources.files, file.name, file.path.string());
+PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const& settings) {
+  set_named(side.sources.files, file.name, file.path.string());
   try {
-    Worker worker(environment_for(side, settings));
-    auto done = worker.run(job, limits_for(settings));
+    Worker worker(environment_for(side, settings), side.finder());
+    auto done =
+        worker.run({.plugins = side.plugin_names(), .describe = file.name}, limits_for(settings));
     if (!done.plugin) throw InputError(done.worker_result.message);
     return std::move(*done.plugin);
   } catch (WorkerFailure const& failure) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/plan.hpp"
+#include "planning/catalog/search.hpp"
 #include "supervisor/worker_process.hpp"
 
 namespace benchdock::host {
@@ -11,6 +12,11 @@ struct Side {
   std::string label;  // empty outside compare
   PluginSources sources;
   std::string library_folder;  // searched first for shared libraries; may be empty
+
+  FindPlugin finder() const;
+
+  /// The names of the plugins in `sources.files`.
+  std::vector<std::string> plugin_names() const;
 };
 
 Environment environment_for(Side const& side, Settings const& settings);
@@ -18,7 +24,7 @@ Limits limits_for(Settings const& settings);
 Task task_for(Instance const& instance, Settings const& settings);
 
 /// Loads the plugin in a worker of its own. Throws InputError if that fails in any way.
-PluginInfo describe_in_worker(PluginFile const& file, Side const& side, Settings const& settings);
+PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const& settings);
 
 class Launcher {
  public:

@@ -10,7 +10,7 @@ std::optional<T> Session::exchange(Request const& request) {
   std::optional<T> answer;
   try {
     auto reply = request();
-    if (auto* const done = std::get_if<Done>(&reply)) {
+    if (auto* const done = std::get_if<JobResult>(&reply)) {
       close(std::move(done->worker_result));
     } else {
       answer = std::get<T>(reply);
@@ -30,7 +30,8 @@ std::optional<Traits> Session::start(Job const& job, Environment const& variable
   auto const began = Clock::now();
   worker_ = launcher_.take_idle(reuse_key_);
   is_reused_ = is_open();
-  if (!is_reused_) worker_ = std::make_unique<Worker>(variables);
+  if (!is_reused_)
+    worker_ = std::make_unique<Worker>(variables, launcher_.side(instance_).finder());
   auto const traits = exchange<Traits>([&] { return worker_->start(job, limits); });
   samples_.last_start_seconds = Seconds(Clock::now() - began).count();
   return traits;

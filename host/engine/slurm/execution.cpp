@@ -8,7 +8,7 @@
 #include "engine/execution.hpp"
 #include "engine/resume.hpp"
 #include "engine/slurm/slurm_run.hpp"
-#include "store/file.hpp"
+#include "model/results_json.hpp"
 #include "store/recorder.hpp"
 
 namespace benchdock::host {

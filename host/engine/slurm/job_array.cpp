@@ -9,7 +9,7 @@
 
 #include "cli/console.hpp"
 #include "support/error.hpp"
-#include "support/subprocess.hpp"
+#include "support/process.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
@@ -46,7 +46,7 @@ std::string submit_array(std::vector<std::string> options, std::vector<std::int6
                  {"--parsable", "--array=" + number_ranges(indices), "--chdir=" + folder.string(),
                   "--output=" + log_pattern(folder), "--open-mode=append", script});
   options.insert(options.end(), words.begin(), words.end());
-  auto const answer = run_subprocess(std::move(options));
+  auto const answer = capture_output(std::move(options));
   auto job = answer.out.substr(0, answer.out.find_first_not_of("0123456789"));
   if (!answer.succeeded || job.empty()) {
     throw InputError("Slurm refused the job: " +
@@ -58,7 +58,7 @@ std::string submit_array(std::vector<std::string> options, std::vector<std::int6
 
 std::optional<TaskStates> query_array(std::string const& job) {
   // A user's SQUEUE_ variables would hide tasks, which would then pass for ended.
-  auto const answer = run_subprocess(
+  auto const answer = capture_output(
       {"squeue", "--noheader", "--array", "--states=all", "--jobs=" + job, "--format=%K %T %N"},
       "SQUEUE_");
   if (!answer.succeeded && answer.errors.find("Invalid job id") == std::string::npos) {
@@ -74,7 +74,7 @@ std::optional<TaskStates> query_array(std::string const& job) {
 }
 
 void cancel_array(std::string const& job) {
-  if (auto const answer = run_subprocess({"scancel", job}, "SCANCEL_"); !answer.succeeded) {
+  if (auto const answer = capture_output({"scancel", job}, "SCANCEL_"); !answer.succeeded) {
     print_warning("job " + job + " may still be running: " + answer.errors);
   }
 }

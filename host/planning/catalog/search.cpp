@@ -52,6 +52,14 @@ std::vector<PluginFile> plugins_in(Path const& folder) {
   return files;
 }
 
+PluginFile find_plugin(PluginSources const& sources, std::string const& name) {
+  if (auto const* const path = find_named(sources.files, name)) return inspect_plugin(*path);
+  PluginIndex index(sources.folders);
+  if (auto const* const file = index.find(name)) return *file;
+  for (auto const& [known, path] : sources.files) index.add({path, known});  // For suggestions.
+  return {.fault = index.not_found(name)};
+}
+
 PluginFile const& PluginIndex::add(PluginFile const& file) {
   return added_.try_emplace(file.name, file).first->second;
 }

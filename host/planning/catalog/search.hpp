@@ -3,7 +3,8 @@
 
 #include <map>
 
-#include "planning/catalog/plugin_file.hpp"
+#include "planning/catalog/inspect.hpp"
+#include "support/scalar.hpp"
 
 namespace benchdock::host {
 
@@ -12,6 +13,16 @@ std::vector<std::string> plugin_search_path(std::vector<std::string> const& from
 
 /// The plugins in one folder, in the order of their file names. Other libraries are left out.
 std::vector<PluginFile> plugins_in(Path const& folder);
+
+/// Where plugins are found. `files`, by their plugins' names, win over `folders`.
+struct PluginSources {
+  Named<std::string> files;
+  std::vector<std::string> folders;
+};
+
+/// Reads the files afresh, so it also notices a plugin that was damaged since the run began.
+/// Reports a missing plugin as FindPlugin describes.
+PluginFile find_plugin(PluginSources const& sources, std::string const& name);
 
 class PluginIndex {
  public:

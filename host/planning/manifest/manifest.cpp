@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "planning/manifest/prescan.hpp"
+#include "planning/manifest/yaml.hpp"
 #include "support/escape.hpp"
 #include "support/keys.hpp"
 #include "support/quantity.hpp"

@@ -1,15 +1,10 @@
 // A manifest whose form has been checked. Parameters stay text until their cases are known.
 #pragma once
 
-#include "model/settings.hpp"
+#include "model/plan.hpp"
 #include "model/slurm_options.hpp"
 
 namespace benchdock::host {
-
-struct Expect {
-  std::optional<double> min_speedup;
-  std::optional<Seconds> max_time;
-};
 
 /// One item of `benchmarks`.
 struct Entry {

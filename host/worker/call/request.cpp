@@ -1,7 +1,6 @@
 // Reads the arguments, runs the op, and delivers its outputs.
 #include "worker/call/request.hpp"
 
-#include "planning/call_arguments.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
@@ -14,6 +13,14 @@
 
 namespace benchdock::host {
 namespace {
+
+HeldValue value_of(CallArgument const& argument) {
+  if (argument.scalar) return HeldValue(*argument.scalar);
+  if (!argument.npy_path.empty()) return read_npy(argument.npy_path);
+  std::vector<HeldValue> items(argument.items.size());
+  std::ranges::transform(argument.items, items.begin(), value_of);
+  return HeldValue::list(std::move(items));
+}
 
 /// A number, or a list of tensors of one type and shape, is saved as one tensor too.
 HeldValue as_one_tensor(std::string const& name, HeldValue const& value) {
@@ -95,22 +102,22 @@ CallReply perform_call(CallRequest const& request, SupervisorChannel& channel) {
     bd_call call(request.op, request.impl.empty() ? nullptr : request.impl.c_str());
     channel.enter(Phase::setting_up);
     std::vector<HeldValue> arguments;
-    for (auto const& [name, text] : request.arguments) {
-      arguments.push_back(
-          read_argument(text, *find_by_name(call.op().arguments, name), request.folder));
+    for (auto const& [name, argument] : request.arguments) {
+      arguments.push_back(value_of(argument));
       call.set_argument(name, arguments.back().raw());
     }
     call.run();
-    return {exit_ok, deliver(call, request)};
+    return {CallStatus::ok, deliver(call, request)};
   } catch (InputError const& error) {
-    return {exit_bad_input, error.what()};
+    return {CallStatus::bad_input, error.what()};
   } catch (Error const& error) {
     auto const who = request.impl.empty() ? request.op : "the implementation " + request.impl;
-    return {exit_failed, (error.status() == BD_SKIPPED ? who + " declines: " : "") + error.what()};
+    return {CallStatus::failed,
+            (error.status() == BD_SKIPPED ? who + " declines: " : "") + error.what()};
   } catch (std::bad_alloc const&) {
-    return {exit_failed, "out of memory"};
+    return {CallStatus::failed, "out of memory"};
   } catch (std::exception const& error) {
-    return {exit_failed, error.what()};
+    return {CallStatus::failed, error.what()};
   }
 }
 

@@ -5,13 +5,34 @@
 #include <link.h>
 
 #include <algorithm>
+#include <cstring>
 #include <span>
 
 #include "support/digest.hpp"
-#include "support/elf.hpp"
+#include "support/files.hpp"
 
 namespace benchdock::host {
 namespace {
+
+/// Returns the first note of that owner and type in a mapped PT_NOTE segment. The worker links no
+/// ELF library, and must read the mapped copy because the file may have been rebuilt since.
+std::optional<std::string> find_note(std::string_view segment, std::size_t alignment,
+                                     std::string_view owner, std::uint32_t type) {
+  std::size_t const step = alignment == 8 ? 8 : 4;
+  auto const aligned = [&](std::size_t offset) { return (offset + step - 1) / step * step; };
+  while (segment.size() >= sizeof(Elf64_Nhdr)) {
+    Elf64_Nhdr header;
+    std::memcpy(&header, segment.data(), sizeof header);
+    auto const start = aligned(sizeof header + header.n_namesz);
+    if (start + header.n_descsz > segment.size()) break;
+    if (header.n_type == type && header.n_namesz == owner.size() + 1 &&
+        segment.substr(sizeof header, owner.size()) == owner) {
+      return std::string(segment.substr(start, header.n_descsz));
+    }
+    segment.remove_prefix(std::min(aligned(start + header.n_descsz), segment.size()));
+  }
+  return std::nullopt;
+}
 
 /// The linker's id. For a file without one, a digest of the file.
 std::string build_id_of(dl_phdr_info const& object) {

@@ -140,7 +140,7 @@ void read_slots(bd_slot const* const* definitions, std::size_t count, std::vecto
     auto const fallback = as_scalar(given.fallback);
     infos.push_back({slot.name, or_empty(given.doc), type_text(slot),
                      !slot.is_optional && given.fallback.kind == BD_NONE,
-                     fallback ? to_text(*fallback) : ""});
+                     fallback ? to_text(*fallback) : "", slot.kind, slot.is_list});
     slots.push_back(std::move(slot));
   }
 }

@@ -51,24 +51,18 @@ void enter_plugin(Path const& path, bd_plugin& plugin) {
 
 }  // namespace
 
-void Registry::set_sources(PluginSources const& sources) {
+void Registry::set_sources(FindPlugin find_plugin, std::vector<std::string> plugins) {
   std::lock_guard const lock(mutex_);
-  index_ = PluginIndex(sources.folders);
-  given_ = sources.files;
+  find_plugin_ = std::move(find_plugin);
+  given_ = std::move(plugins);
 }
 
 bd_plugin& Registry::load(std::string const& name) {
   std::lock_guard const lock(mutex_);
-  if (auto const* const path = find_named(given_, name);
-      path != nullptr && !plugins_.contains(name)) {
-    auto given = inspect_plugin(*path);
-    given.name = name;
-    index_.add(given);
-  }
-  auto const* const file = plugins_.contains(name) ? nullptr : index_.find(name);
-  if (file == nullptr && !plugins_.contains(name)) raise_error(index_.not_found(name));
+  auto const file = plugins_.contains(name) ? std::nullopt : std::optional(find_plugin_(name));
+  if (file && file->path.empty()) raise_error(file->fault);
   auto& plugin = plugins_[name];
-  if (file != nullptr) {
+  if (file) {
     plugin.info = {
         .name = name, .version = file->version, .path = file->path, .optimised = file->optimised};
     plugin.is_described = describes_;
@@ -115,7 +109,7 @@ Impl const& Registry::impl(Op const& op, std::string const& name) {
     if (next == given_.size()) {
       raise_error(op.name + " has no implementation " + in_quotes(name) + suggest(name, known));
     }
-    load(given_[next].first);
+    load(given_[next]);
   }
 }
 

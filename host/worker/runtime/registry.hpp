@@ -2,11 +2,12 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <mutex>
 #include <unordered_set>
 
 #include "model/description.hpp"
-#include "planning/catalog/search.hpp"
+#include "model/plugin_file.hpp"
 #include "worker/runtime/held_value.hpp"
 
 namespace benchdock::host {
@@ -50,17 +51,12 @@ struct bd_plugin {
 
 namespace benchdock::host {
 
-/// Where plugins are found. `files`, by their plugins' names, win over `folders`.
-struct PluginSources {
-  Named<std::string> files;
-  std::vector<std::string> folders;
-};
-
 /// Loads plugins when they are first needed. Its functions throw Error, and any thread may call
 /// them.
 class Registry {
  public:
-  void set_sources(PluginSources const& sources);
+  /// `plugins` names those that `impl` may load in its search.
+  void set_sources(FindPlugin find_plugin, std::vector<std::string> plugins);
 
   /// For a worker that only runs cases, which the host has had described and checked before. Each
   /// worker registers all of a plugin's cases, and there may be thousands.
@@ -69,7 +65,7 @@ class Registry {
   bd_plugin& load(std::string const& name);
   Op const& op(std::string const& name);
 
-  /// Looks in the plugins that are loaded, then in the sources' files.
+  /// Looks in the plugins that are loaded, then in those that set_sources named.
   Impl const& impl(Op const& op, std::string const& name);
 
   std::vector<std::string> plugin_names();
@@ -79,8 +75,8 @@ class Registry {
 
  private:
   std::recursive_mutex mutex_;
-  PluginIndex index_;
-  Named<std::string> given_;
+  FindPlugin find_plugin_;
+  std::vector<std::string> given_;
   std::map<std::string, bd_plugin> plugins_;
   std::optional<std::vector<LoadedFile>> own_files_;
   bool describes_ = true;

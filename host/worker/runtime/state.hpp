@@ -3,6 +3,7 @@
 
 #include <atomic>
 
+#include "protocol/channel.hpp"
 #include "worker/runtime/call.hpp"
 #include "worker/runtime/meter.hpp"
 #include "worker/runtime/op_check.hpp"

@@ -1,5 +1,5 @@
-// Runs one instance in this process.
-#include <unistd.h>
+// Finds a task's case, and calls it with a fresh bd_state.
+#include "worker/runtime/task.hpp"
 
 #include "support/machine.hpp"
 #include "support/text.hpp"

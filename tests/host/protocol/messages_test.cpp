@@ -21,7 +21,7 @@ TEST(Protocol, OtherBytesAreRefused) {
   MessageReader reader;
   reader.feed("x");
   EXPECT_THROW(reader.next(), ProtocolError);
-  EXPECT_THROW(unpack_done(std::string(100'000, '\x91')), ProtocolError);
+  EXPECT_THROW(unpack_job_result(std::string(100'000, '\x91')), ProtocolError);
   EXPECT_THROW(unpack_slice(pack(Slice{.clock = 3})), ProtocolError);
 }
 

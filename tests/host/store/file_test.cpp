@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include "model/results_json.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
 

@@ -12,6 +12,8 @@
 #include <future>
 #include <numeric>
 
+#include "support/machine.hpp"
+
 namespace benchdock::host {
 namespace {
 

@@ -1,5 +1,5 @@
 // Reads the plugin's note.
-#include "planning/catalog/plugin_file.hpp"
+#include "planning/catalog/inspect.hpp"
 
 #include <benchdock/abi.h>
 #include <fmt/format.h>
@@ -64,17 +64,6 @@ PluginFile inspect_plugin(Path const& path) {
   } catch (InputError const& error) {
     return {.path = path, .fault = error.what()};
   }
-}
-
-bool is_plain_name(std::string_view name) {
-  return !name.empty() && std::ranges::all_of(name, [](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
-           c == '-';
-  });
-}
-
-std::string load_failure(Path const& path, std::string const& cause) {
-  return "cannot load the plugin " + path.string() + ": " + cause;
 }
 
 }  // namespace benchdock::host

@@ -1,0 +1,19 @@
+// The rule for names, and the message for a plugin that cannot be loaded.
+#include "model/plugin_file.hpp"
+
+#include <algorithm>
+
+namespace benchdock::host {
+
+bool is_plain_name(std::string_view name) {
+  return !name.empty() && std::ranges::all_of(name, [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
+           c == '-';
+  });
+}
+
+std::string load_failure(Path const& path, std::string const& cause) {
+  return "cannot load the plugin " + path.string() + ": " + cause;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,33 @@
+// Looks up the two results that a comparison refers to.
+#pragma once
+
+#include <map>
+
+#include "model/results.hpp"
+
+namespace benchdock::host {
+
+/// Holds pointers into the results, which must outlive it and stay unchanged.
+class ResultIndex {
+ public:
+  explicit ResultIndex(Results const& results);
+
+  /// Null where that side lacks the instance.
+  Result const* baseline(Comparison const& of) const { return find(of.baseline_side, of.baseline); }
+  Result const* candidate(Comparison const& of) const {
+    return find(of.candidate_side, of.candidate);
+  }
+
+  /// The candidate, or else the baseline.
+  Result const* either(Comparison const& of) const {
+    auto const* const found = candidate(of);
+    return found != nullptr ? found : baseline(of);
+  }
+
+ private:
+  Result const* find(std::string_view side, std::string_view id) const;
+
+  std::map<std::pair<std::string_view, std::string_view>, Result const*> results_;
+};
+
+}  // namespace benchdock::host

@@ -1,0 +1,211 @@
+// The name of each field of the results in JSON. docs/results.md describes them.
+#include "model/results_json.hpp"
+
+namespace benchdock::host {
+
+constexpr auto sparse = Presence::unless_empty;
+constexpr auto required = Presence::required;
+
+void fields(Interval& value, auto&& field) {
+  field("estimate", value.estimate, required);
+  field("low", value.low);
+  field("high", value.high);
+}
+
+void fields(Fault& value, auto&& field) {
+  field("phase", value.phase);
+  field("output", value.output);
+  field("backtrace", value.backtrace);
+}
+
+void fields(Expectation& value, auto&& field) {
+  field("name", value.name, required);
+  field("met", value.met, required);
+  field("message", value.message);
+}
+
+void fields(Result& value, auto&& field) {
+  field("id", value.id, required);
+  field("case", value.case_name, required);
+  field("params", value.params);
+  field("side", value.side, sparse);
+  field("original_name", value.original_name, sparse);
+  field("status", value.status, required);
+  field("message", value.message);
+  field("clock", value.clock);
+  field("time_ns", value.time_ns);
+  // Derived from the other fields, so what is read here goes unused.
+  auto ns_per_item = value.ns_per_item();
+  auto items_per_second = value.per_second(value.items);
+  auto bytes_per_second = value.per_second(value.bytes);
+  field("ns_per_item", ns_per_item);
+  field("items_per_second", items_per_second);
+  field("bytes_per_second", bytes_per_second);
+  field("counters", value.counters);
+  field("group", value.group, sparse);
+  field("variants", value.variants, sparse);
+  field("rank", value.rank);
+  field("tied_with_best", value.tied_with_best);
+  field("expectations", value.expectations, sparse);
+  field("warnings", value.warnings, sparse);
+  field("fault", value.fault);
+  field("repeat", value.repeat, sparse);
+  field("items", value.items);
+  field("bytes", value.bytes);
+  field("concurrency", value.concurrency);
+  field("cpu_time_ns", value.cpu_time_ns);
+  field("page_faults", value.page_faults);
+  field("context_switches", value.context_switches);
+  field("cycles", value.cycles);
+  field("instructions", value.instructions);
+  field("allocations", value.allocations);
+  field("allocated_bytes", value.allocated_bytes);
+  field("peak_memory_bytes", value.peak_memory_bytes);
+  field("iterations", value.iterations);
+  field("dropped_iterations", value.dropped_iterations);
+  field("samples_ns", value.samples_ns, sparse);
+  field("settings", value.settings);
+  field("position", value.position);
+  field("wall_seconds", value.wall_seconds);
+  field("measuring_seconds", value.measuring_seconds);
+  field("machine", value.machine);
+
+  // A file from another writer may have the rates alone.
+  auto const amount = [&](std::optional<double> rate) -> std::optional<double> {
+    if (!rate || !value.time_ns) return std::nullopt;
+    return *rate * value.time_ns->estimate / 1e9;
+  };
+  if (!value.items && items_per_second) value.items = amount(items_per_second);
+  if (!value.bytes && bytes_per_second) value.bytes = amount(bytes_per_second);
+}
+
+void fields(Comparison& value, auto&& field) {
+  field("baseline", value.baseline, required);
+  field("candidate", value.candidate, required);
+  field("baseline_side", value.baseline_side, sparse);
+  field("candidate_side", value.candidate_side, sparse);
+  field("paired", value.paired);
+  field("ratio", value.ratio);
+  field("verdict", value.verdict, required);
+  field("threshold", value.threshold);
+  field("message", value.message, sparse);
+}
+
+void fields(LibraryRecord& value, auto&& field) {
+  field("path", value.path);
+  field("build_id", value.build_id);
+}
+
+void fields(PluginRecord& value, auto&& field) {
+  field("name", value.name, required);
+  field("version", value.version);
+  field("path", value.path);
+  field("build_id", value.build_id);
+  field("side", value.side, sparse);
+  field("compiler", value.compiler, sparse);
+  field("optimised", value.optimised);
+  field("libraries", value.libraries);
+}
+
+void fields(Cache& value, auto&& field) {
+  field("type", value.type);
+  field("level", value.level);
+  field("size", value.size);
+  field("num_sharing", value.num_sharing);
+}
+
+void fields(Context& value, auto&& field) {
+  field("date", value.date);
+  field("label", value.label, sparse);
+  field("benchdock", value.benchdock);
+  field("host", value.host);
+  field("cpu", value.cpu);
+  field("cpus", value.cpus);
+  field("mhz", value.mhz);
+  field("caches", value.caches);
+  field("memory_bytes", value.memory_bytes);
+  field("system", value.system);
+  field("governor", value.governor, sparse);
+  field("load", value.load);
+  field("facts", value.facts, sparse);
+  field("plugins", value.plugins);
+}
+
+void fields(Shard& value, auto&& field) {
+  field("index", value.index, required);
+  field("count", value.count, required);
+}
+
+namespace {
+
+/// All but the two long lists, which are written an item at a time.
+struct Heading {
+  Results& of;
+};
+
+void fields(Heading& heading, auto&& field) {
+  field("complete", heading.of.complete);
+  field("mode", heading.of.mode);
+  field("plan", heading.of.plan, sparse);
+  field("groups", heading.of.groups);
+  field("shard", heading.of.shard);
+  field("sides", heading.of.sides, sparse);
+  field("warnings", heading.of.warnings, sparse);
+  field("context", heading.of.context);
+  field("machines", heading.of.machines, sparse);
+}
+
+template <class T>
+void append_list(std::string& text, char const* name, std::vector<T> const& items,
+                 char const* line_break) {
+  ((text += ",") += line_break) += "\"" + std::string(name) + "\":[";
+  for (auto const& item : items) {
+    ((text += &item == items.data() ? "" : ",") += line_break) += dump(encode(item));
+  }
+  text += "]";
+}
+
+void require_sound(Results& results) {
+  auto const is_sound = [](std::optional<Interval> const& interval) {
+    return !interval || (std::isfinite(interval->estimate) && interval->estimate >= 0);
+  };
+  for (auto& result : results.results) {
+    if (result.status != Status::ok) result.time_ns.reset();
+    if (!is_sound(result.time_ns)) throw DecodeError("the time of " + result.id + " is no time");
+    if (result.machine && *result.machine >= results.machines.size()) {
+      throw DecodeError("the machine of " + result.id + " is not listed");
+    }
+  }
+  for (auto const& comparison : results.comparisons) {
+    if (!is_sound(comparison.ratio)) {
+      throw DecodeError("the ratio of " + comparison.candidate + " is no ratio");
+    }
+  }
+}
+
+}  // namespace
+
+Results decode_results(Json const& json) {
+  Results results;
+  Heading heading{results};
+  decode(json, heading);
+  if (!json.contains("results")) throw DecodeError("\"results\" is missing");
+  decode_at(json["results"], results.results, [] { return "results"; });
+  if (json.contains("comparisons")) {
+    decode_at(json["comparisons"], results.comparisons, [] { return "comparisons"; });
+  }
+  require_sound(results);
+  return results;
+}
+
+std::string write_results(Results const& results, bool one_line) {
+  Json head{{"format", results_format}, {"version", results_version}};
+  head.update(encode(Heading{const_cast<Results&>(results)}));
+  auto text = dump(head);
+  text.pop_back();
+  append_list(text, "results", results.results, one_line ? "" : "\n");
+  append_list(text, "comparisons", results.comparisons, one_line ? "" : "\n");
+  return text + "}\n";
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,31 @@
+// The worker runtime's side of the conversation with the supervisor.
+#pragma once
+
+#include "protocol/job.hpp"
+
+namespace benchdock::host {
+
+/// In a worker process this is a socket. With --in-process the calls reach the supervisor directly.
+class SupervisorChannel {
+ public:
+  virtual ~SupervisorChannel() = default;
+
+  /// Says what the worker does next, which decides the timeout and explains a crash.
+  virtual void enter(Phase phase) = 0;
+
+  /// Says that the case is set up, and waits for the first grant.
+  virtual Grant begin(Traits const& traits) = 0;
+
+  /// Reports a slice, and waits for the next grant.
+  virtual Grant next(Slice const& finished) = 0;
+
+  /// Asks the supervisor to find and inspect a plugin, so that the worker needs no ELF library.
+  /// Any thread may call this.
+  virtual PluginFile find_plugin(std::string const& name) = 0;
+};
+
+/// The one function that in_process.so exports. It does a job in the calling process.
+using InProcessEntry = void(Job const& job, SupervisorChannel& channel, JobResult& result);
+inline constexpr char const* in_process_entry = "benchdock_do_job";
+
+}  // namespace benchdock::host

@@ -1,0 +1,12 @@
+// Puts names to the addresses in a worker's `backtrace` message.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace benchdock::host {
+
+/// Returns one line for each frame, such as "descend(int) (suite.so+0x1a2b)".
+std::vector<std::string> read_backtrace(std::string_view payload);
+
+}  // namespace benchdock::host

@@ -1,0 +1,66 @@
+// Runs the worker executable in its two roles.
+#include "supervisor/spawner.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <random>
+
+#include "protocol/messages.hpp"
+
+namespace benchdock::host {
+
+Spawner::Spawner()
+    : path_(install_prefix() / "lib/benchdock/benchdock-worker"),
+      executable_(::open(path_.c_str(), O_PATH | O_CLOEXEC)) {
+  if (!executable_) {
+    throw std::runtime_error(with_errno("cannot open the worker, " + path_.string()) +
+                             "; benchdock needs its whole installation, so install it again");
+  }
+  run_id_ = std::to_string(::getpid()) + "-" + std::to_string(std::random_device()());
+  auto [ours, theirs] = make_socket_pair();
+  reaper_input_ = std::move(ours);
+  auto options = options_for(reap_role, run_id_);
+  options.descriptors[STDIN_FILENO] = theirs.get();
+  options.has_own_session = true;
+  reaper_ = std::make_unique<Process>(options);
+}
+
+Spawner::~Spawner() {
+  reaper_input_ = Descriptor();
+  reaper_->wait();
+}
+
+ProcessOptions Spawner::options_for(char const* role, std::string argument) const {
+  std::vector descriptors(worker_executable_descriptor + 1, -1);
+  descriptors[worker_executable_descriptor] = executable_.get();
+  return {.words = {path_, role, std::move(argument)},
+          .executable = "/proc/self/fd/" + std::to_string(worker_executable_descriptor),
+          .descriptors = std::move(descriptors)};
+}
+
+std::unique_ptr<Process> Spawner::spawn_worker(Environment variables, int socket,
+                                               int output) const {
+  auto options = options_for(serve_role, std::to_string(::getpid()));
+  options.variables = std::move(variables);
+  // The variable is a list, because a plugin of another run may have started this one.
+  prepend_to(options.variables, run_variable, run_id_);
+  options.descriptors[STDOUT_FILENO] = options.descriptors[STDERR_FILENO] = output;
+  options.descriptors[worker_socket_descriptor] = socket;
+  auto worker = std::make_unique<Process>(options);
+  tell_reaper(worker->id());
+  return worker;
+}
+
+void Spawner::end_worker(std::unique_ptr<Process> worker) const {
+  // The reaper must forget the group before the worker is reaped and its id is free for reuse.
+  worker->signal_group(SIGKILL);
+  tell_reaper(-worker->id());
+  worker.reset();
+}
+
+void Spawner::tell_reaper(pid_t change) const {
+  send_all(reaper_input_.get(), {reinterpret_cast<char const*>(&change), sizeof change});
+}
+
+}  // namespace benchdock::host

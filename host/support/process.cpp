@@ -1,0 +1,152 @@
+// Starts processes with posix_spawn, which unlike fork is safe in a program that has threads.
+#include "support/process.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <system_error>
+
+#include "support/error.hpp"
+
+namespace benchdock::host {
+namespace {
+
+std::vector<std::string> environment_entries(ProcessOptions const& options) {
+  auto variables = options.variables;
+  for (auto* const* entry = environ; *entry != nullptr; ++entry) {
+    std::string_view const text = *entry;
+    if (!options.hidden_prefix.empty() && text.starts_with(options.hidden_prefix)) continue;
+    auto const equals = std::min(text.find('='), text.size());
+    variables.try_emplace(std::string(text.substr(0, equals)),
+                          text.substr(std::min(equals + 1, text.size())));
+  }
+  std::vector<std::string> entries;
+  entries.reserve(variables.size());
+  for (auto const& [name, value] : variables)
+    entries.push_back(std::string(name).append("=").append(value));
+  return entries;
+}
+
+std::vector<char*> pointers_to(std::vector<std::string> const& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(),
+                         [](std::string const& word) { return const_cast<char*>(word.c_str()); });
+  return pointers;
+}
+
+/// What posix_spawn does to the child's descriptors.
+class FileActions {
+ public:
+  explicit FileActions(std::vector<int> const& descriptors) {
+    ::posix_spawn_file_actions_init(&actions_);
+    auto const count = static_cast<int>(descriptors.size());
+    for (int target = 0; target < count; ++target) {
+      auto source = descriptors[target];
+      if (source < 0) {
+        ::posix_spawn_file_actions_addopen(&actions_, target, "/dev/null", O_RDWR, 0);
+        continue;
+      }
+      // An earlier action has replaced a number below `target`, so use a higher copy of it.
+      if (source < target)
+        source = copies_.emplace_back(::fcntl(source, F_DUPFD_CLOEXEC, count)).get();
+      ::posix_spawn_file_actions_adddup2(&actions_, source, target);
+    }
+    ::posix_spawn_file_actions_addclosefrom_np(&actions_, count);
+  }
+  FileActions(FileActions const&) = delete;
+  FileActions& operator=(FileActions const&) = delete;
+  ~FileActions() { ::posix_spawn_file_actions_destroy(&actions_); }
+
+  posix_spawn_file_actions_t const* get() const { return &actions_; }
+
+ private:
+  posix_spawn_file_actions_t actions_{};
+  std::vector<Descriptor> copies_;
+};
+
+std::optional<ProcessExit> wait_without_reaping(pid_t id, int flags) {
+  siginfo_t info{};
+  while (::waitid(P_PID, id, &info, WEXITED | WNOWAIT | flags) != 0 && errno == EINTR) {
+  }
+  if (info.si_pid == 0) return std::nullopt;
+  return ProcessExit{info.si_code != CLD_EXITED, info.si_status};
+}
+
+}  // namespace
+
+void prepend_to(Environment& variables, std::string const& name, std::string const& item) {
+  char const* const inherited = std::getenv(name.c_str());
+  auto& list = variables.try_emplace(name, inherited != nullptr ? inherited : "").first->second;
+  list = list.empty() ? item : item + ":" + list;
+}
+
+Process::Process(ProcessOptions const& options) {
+  FileActions const files(options.descriptors);
+  auto const environment = environment_entries(options);
+  auto const& file = options.executable.empty() ? options.words.at(0) : options.executable;
+
+  sigset_t none;
+  sigset_t all;
+  ::sigemptyset(&none);
+  ::sigfillset(&all);
+  posix_spawnattr_t attributes;
+  ::posix_spawnattr_init(&attributes);
+  ::posix_spawnattr_setsigmask(&attributes, &none);
+  ::posix_spawnattr_setsigdefault(&attributes, &all);
+  ::posix_spawnattr_setflags(
+      &attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+                       (options.has_own_session ? POSIX_SPAWN_SETSID : POSIX_SPAWN_SETPGROUP));
+  auto const error =
+      ::posix_spawnp(&id_, file.c_str(), files.get(), &attributes,
+                     pointers_to(options.words).data(), pointers_to(environment).data());
+  ::posix_spawnattr_destroy(&attributes);
+  if (error != 0)
+    throw std::system_error(error, std::generic_category(), "cannot run " + options.words[0]);
+}
+
+Process::~Process() {
+  signal_group(SIGKILL);
+  ::waitpid(id_, nullptr, 0);
+}
+
+void Process::signal_group(int signal) const {
+  ::kill(-id_, signal);
+  if (signal == SIGKILL) ::kill(id_, signal);  // The child may have left its group.
+}
+
+void Process::signal_main_thread(int signal) const { ::syscall(SYS_tgkill, id_, id_, signal); }
+
+std::optional<ProcessExit> Process::exit_if_ended() const {
+  return wait_without_reaping(id_, WNOHANG);
+}
+
+ProcessExit Process::wait() const {
+  return wait_without_reaping(id_, 0).value_or(ProcessExit{.number = EXIT_FAILURE});
+}
+
+CommandOutput capture_output(std::vector<std::string> words, std::string hidden_prefix) {
+  // Unlike pipes, files in memory need no draining while the program runs.
+  Descriptor const out(::memfd_create("out", MFD_CLOEXEC));
+  Descriptor const errors(::memfd_create("errors", MFD_CLOEXEC));
+  if (!out || !errors) throw std::runtime_error(with_errno("cannot run " + words[0]));
+  auto const text = [](Descriptor const& file) {
+    return read_if_present("/proc/self/fd/" + std::to_string(file.get()));
+  };
+  try {
+    auto const exit = Process({.words = std::move(words),
+                               .hidden_prefix = std::move(hidden_prefix),
+                               .descriptors = {-1, out.get(), errors.get()}})
+                          .wait();
+    return {!exit.by_signal && exit.number == 0, text(out), text(errors)};
+  } catch (std::system_error const& error) {
+    throw InputError(error.what());
+  }
+}
+
+}  // namespace benchdock::host
