@@ -1,11 +1,8 @@
 // Sums a run up.
 #include "analysis/summary.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
@@ -15,23 +12,6 @@ bool fails_on(Result const& result, Verdict verdict) {
   auto const* const listed = find_named(result.settings, "fail_on");
   if (listed == nullptr) return std::ranges::count(default_fail_on, verdict) > 0;
   return std::ranges::count(split(*listed, ','), name_of(verdict)) > 0;
-}
-
-template <class Enum, class Item>
-void add_counts(std::vector<std::string>& parts, std::vector<Item> const& items,
-                Enum Item::* member, std::initializer_list<Enum> order) {
-  for (auto const value : order) {
-    auto const count = std::ranges::count(items, value, member);
-    if (count > 0) parts.push_back(fmt::format("{} {}", count, name_of(value)));
-  }
-}
-
-std::size_t count_missed(Results const& results) {
-  std::size_t missed = 0;
-  for (auto const& result : results.results) {
-    missed += std::ranges::count(result.expectations, false, &Expectation::met);
-  }
-  return missed;
 }
 
 }  // namespace
@@ -60,26 +40,12 @@ std::optional<double> geometric_mean(std::vector<Comparison> const& comparisons,
   return count > 0 ? std::optional(std::exp(sum / count)) : std::nullopt;
 }
 
-std::string closing_line(Results const& results) {
-  std::vector<std::string> parts;
-  if (results.mode == Mode::compare) {
-    using enum Verdict;
-    add_counts(parts, results.comparisons, &Comparison::verdict,
-               {failed, slower, faster, same, unsure, added, removed});
-  } else {
-    using enum Status;
-    add_counts(parts, results.results, &Result::status,
-               {ok, skipped, wrong, error, crashed, timeout});
+std::size_t count_missed(Results const& results) {
+  std::size_t missed = 0;
+  for (auto const& result : results.results) {
+    missed += std::ranges::count(result.expectations, false, &Expectation::met);
   }
-  auto line = parts.empty() ? "no results" : join(parts, ", ");
-  if (auto const mean = geometric_mean(results.comparisons);
-      mean && results.mode == Mode::compare) {
-    line += fmt::format("; geometric mean of the ratios {:.3f}", *mean);
-  }
-  if (auto const missed = count_missed(results); missed > 0) {
-    line += "; " + count_of(missed, "expectation") + " missed";
-  }
-  return results.complete ? line : line + " (incomplete)";
+  return missed;
 }
 
 bool fails_the_run(Results const& results, Result const& result) {
@@ -95,15 +61,15 @@ bool fails_the_gate(Results const& results, ResultIndex const& index,
   return result != nullptr && fails_on(*result, comparison.verdict);
 }
 
-int exit_code(Results const& results) {
+RunOutcome judge_run(Results const& results) {
   for (auto const& result : results.results) {
-    if (fails_the_run(results, result)) return exit_failed;
+    if (fails_the_run(results, result)) return RunOutcome::failed;
   }
   ResultIndex const index(results);
   for (auto const& comparison : results.comparisons) {
-    if (fails_the_gate(results, index, comparison)) return exit_regressed;
+    if (fails_the_gate(results, index, comparison)) return RunOutcome::regressed;
   }
-  return count_missed(results) > 0 ? exit_regressed : exit_ok;
+  return count_missed(results) > 0 ? RunOutcome::regressed : RunOutcome::passed;
 }
 
 }  // namespace benchdock::host

@@ -1,4 +1,4 @@
-// What a whole run comes to: its closing line and its exit code.
+// What a whole run comes to: whether it passes, and its figures in sum.
 #pragma once
 
 #include "model/result_index.hpp"
@@ -12,16 +12,16 @@ std::vector<Comparison const*> worst_first(std::vector<Comparison> const& compar
 std::optional<double> geometric_mean(std::vector<Comparison> const& comparisons,
                                      std::string_view side = {});
 
-/// Such as "2 slower, 40 same; geometric mean of the ratios 1.012", or "12 ok, 1 wrong".
-std::string closing_line(Results const& results);
+/// Counts the expectations that were not met.
+std::size_t count_missed(Results const& results);
 
-/// Whether it makes the exit code 1.
+/// Whether the result makes the outcome `failed`.
 bool fails_the_run(Results const& results, Result const& result);
 
-/// Whether it makes the exit code 3.
+/// Whether the comparison makes the outcome `regressed`.
 bool fails_the_gate(Results const& results, ResultIndex const& index, Comparison const& comparison);
 
-/// 0, 1 or 3, by each result's own `fail_on`.
-int exit_code(Results const& results);
+/// Goes by each result's own `fail_on`. `failed` wins over `regressed`.
+RunOutcome judge_run(Results const& results);
 
 }  // namespace benchdock::host

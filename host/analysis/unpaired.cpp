@@ -7,7 +7,6 @@
 #include "model/id.hpp"
 #include "model/matching.hpp"
 #include "stats/drift.hpp"
-#include "store/gbench_file.hpp"
 #include "support/quantity.hpp"
 #include "support/text.hpp"
 
@@ -37,8 +36,7 @@ void adopt_as_side(Result& result, std::string const& label, Named<std::string> 
     result.settings.emplace_back("fail_on", *listed);
 }
 
-void take_run(Results& run, std::string const& label, Selection const& selection,
-              Settings const& settings, Results& all) {
+void take_run(Results& run, std::string const& label, Settings const& settings, Results& all) {
   if (run.mode != Mode::run) {
     throw InputError(fmt::format("{} comes from `{}`; only the results of `run` can be compared",
                                  label, name_of(run.mode)));
@@ -53,9 +51,6 @@ void take_run(Results& run, std::string const& label, Selection const& selection
                     all.sides[0], first.host, first.cpu, count_of(first.cpus, "CPU"), label,
                     run.context.host, run.context.cpu, count_of(run.context.cpus, "CPU")));
   }
-  std::erase_if(run.results, [&](Result const& result) {
-    return !passes_filters(selection, result.case_name, result.id);
-  });
   auto const changed = changed_settings(settings);
   for (auto& result : run.results) adopt_as_side(result, label, changed, all.machines.size());
   if (run.machines.empty()) run.machines.push_back(run.context);
@@ -93,17 +88,22 @@ Comparison unpaired_comparison(Result const* baseline, Result const* candidate,
 
 }  // namespace
 
+void estimate_missing_intervals(Results& results) {
+  for (auto& result : results.results) {
+    if (result.time_ns && !result.time_ns->has_ends() && !result.samples_ns.empty())
+      result.time_ns = interval_of(estimate_mean(result.samples_ns));
+  }
+}
+
 Results compare_saved(std::vector<Results> runs, std::vector<std::string> const& labels,
-                      Selection const& selection) {
-  auto const overrides = layered(selection.manifest.settings, selection.flags);
+                      Overrides const& overrides) {
   auto settings = resolve(overrides);
   Results all{.complete = true, .mode = Mode::compare, .sides = labels, .context = runs[0].context};
   all.context.plugins.clear();
 
-  align_gbench_names(runs);
   std::vector<std::vector<Identity>> identities(runs.size());
   for (std::size_t side = 0; side < runs.size(); ++side) {
-    take_run(runs[side], labels[side], selection, settings, all);
+    take_run(runs[side], labels[side], settings, all);
     for (auto const& result : runs[side].results) {
       identities[side].push_back({result.case_name, &result.params, settings_suffix(result.id)});
     }

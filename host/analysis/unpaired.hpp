@@ -2,13 +2,17 @@
 #pragma once
 
 #include "model/results.hpp"
-#include "planning/selection.hpp"
+#include "model/settings.hpp"
 
 namespace benchdock::host {
 
-/// The first run is the baseline. Of the selection, the filters and the settings given as flags
-/// count.
+/// Gives an interval to each time that has samples but no interval, as those imported from Google
+/// Benchmark do.
+void estimate_missing_intervals(Results& results);
+
+/// The first run is the baseline. `overrides` are the settings that the user gave for this
+/// comparison, not those that the runs were measured with.
 Results compare_saved(std::vector<Results> runs, std::vector<std::string> const& labels,
-                      Selection const& selection);
+                      Overrides const& overrides);
 
 }  // namespace benchdock::host

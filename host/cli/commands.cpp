@@ -1,8 +1,9 @@
 // The table of commands and their flags.
 #include "cli/commands.hpp"
 
-#include "cli/cluster.hpp"
 #include "cli/options.hpp"
+#include "cli/sharding.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {

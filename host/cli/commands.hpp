@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "cli/exit_codes.hpp"
 
 namespace benchdock::host {
 

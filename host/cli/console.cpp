@@ -63,6 +63,10 @@ void print_warning(std::string_view text) {
   print_to_stderr((is_mid_line ? "\nwarning: " : "warning: ") + std::string(text) + "\n");
 }
 
+void print_error(std::string_view text) {
+  print_to_stderr("benchdock: " + std::string(text) + "\n");
+}
+
 void keep_stdout_for_results() {
   results_descriptor = ::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
   ::dup2(STDERR_FILENO, STDOUT_FILENO);

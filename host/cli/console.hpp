@@ -18,6 +18,7 @@ void show_status(std::string text);
 /// Writes above the status, with control codes made harmless.
 void print_to_stderr(std::string_view text);
 void print_warning(std::string_view text);
+void print_error(std::string_view text);
 
 /// From now on, what code in this process prints to standard output goes to standard error, and
 /// only print_to_stdout reaches the real one.

@@ -1,11 +1,12 @@
-// describe.
+// The `describe` command.
 #include <fmt/format.h>
 
 #include "cli/columns.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/console_observer.hpp"
 #include "cli/options.hpp"
-#include "engine/sides.hpp"
+#include "engine/inventory.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 
@@ -39,7 +40,7 @@ std::string describe_param(ParamInfo const& param) {
   return param.doc.empty() ? text : text + "\n" + param.doc;
 }
 
-std::string describe_case(CaseInfo const& info) {
+std::string description_text(CaseInfo const& info) {
   Named<std::string> rows;
   for (auto const& param : info.params) rows.emplace_back(param.name, describe_param(param));
   return heading("case " + info.name, info.doc) +
@@ -57,9 +58,10 @@ Named<std::string> slot_rows(std::vector<SlotInfo> const& slots) {
   return rows;
 }
 
-std::string describe_op(OpInfo const& op, Catalog const& catalog) {
+std::string description_text(OpDescription const& description) {
+  auto const& op = description.op;
   Named<std::string> impls;
-  for (auto const& impl : catalog.implementations(op.name)) {
+  for (auto const& impl : description.impls) {
     impls.emplace_back(impl.name, impl.name == op.default_impl        ? "the default"
                                   : impl.plugin == plugin_of(op.name) ? ""
                                                                       : "from " + impl.plugin);
@@ -68,7 +70,7 @@ std::string describe_op(OpInfo const& op, Catalog const& catalog) {
          section("outputs", slot_rows(op.outputs)) + section("implementations", impls);
 }
 
-std::string describe_plugin(PluginInfo const& plugin) {
+std::string description_text(PluginInfo const& plugin) {
   Named<std::string> build{{"file", plugin.path}, {"build id", plugin.build_id}};
   if (!plugin.compiler.empty())
     build.emplace_back("compiler", plugin.compiler + (plugin.optimised ? "" : ", not optimised"));
@@ -87,25 +89,10 @@ std::string describe_plugin(PluginInfo const& plugin) {
 
 int describe_command(Invocation const& invocation) {
   require_words(invocation, 1, 1, "one name: a plugin, plugin.op or plugin/case");
-  Diagnostics diagnostics;
-  Sides sides(invocation, general_settings(read_selection(invocation, {}, diagnostics)));
-  diagnostics.raise_if_any();
-  auto& catalog = sides.catalog();
-  auto name = invocation.words[0];
-  if (std::error_code error; name.ends_with(".so") && exists(resolve_path(name), error))
-    name = catalog.add(name, {});
-  for (auto const& given : sides.build().given) catalog.load(given);
-
-  auto const& plugin = catalog.load(plugin_of(name));
-  if (name == plugin.name) {
-    print_to_stdout(describe_plugin(plugin));
-  } else if (name[plugin.name.size()] == '.') {
-    print_to_stdout(describe_op(catalog.op(name), catalog));
-  } else if (auto const* const info = find_by_name(plugin.cases, name)) {
-    print_to_stdout(describe_case(catalog.complete(*info)));
-  } else {
-    throw InputError("there is no case " + in_quotes(name) + suggest(name, names_of(plugin.cases)));
-  }
+  ConsoleObserver observer;
+  print_to_stdout(
+      std::visit([](auto const& found) { return description_text(found); },
+                 look_up(invocation.words[0], selection_request(invocation), observer)));
   return exit_ok;
 }
 

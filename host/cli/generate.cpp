@@ -1,4 +1,4 @@
-// generate.
+// The `generate` command.
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/help.hpp"

@@ -1,9 +1,10 @@
-// list.
+// The `list` command.
 #include "cli/columns.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/console_observer.hpp"
 #include "cli/options.hpp"
-#include "engine/sides.hpp"
+#include "engine/inventory.hpp"
 #include "support/escape.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
@@ -18,47 +19,17 @@ struct Listing {
 
 std::string first_line(std::string const& doc) { return doc.substr(0, doc.find('\n')); }
 
-std::vector<std::string> listed_plugins(Selection const& selection, Build& build) {
-  auto names = selection.filters.empty() && !build.given.empty()
-                   ? build.given
-                   : build.catalog.index().all_names();
-  std::erase_if(names, [&](std::string const& name) {
-    return !passes_filters(selection, name) &&
-           std::ranges::none_of(selection.filters,
-                                [&](auto const& glob) { return glob.starts_with(name + "."); });
-  });
-  if (names.empty() && !selection.filters.empty())
-    throw InputError("the selection matches no plugin");
-  return names;
-}
-
-Listing list_plugins(std::vector<std::string> const& names, Catalog& catalog) {
+Listing list_plugins(std::vector<PluginFile> const& files) {
   Listing listing;
-  for (auto const& name : names) {
-    auto const& file = *catalog.index().find(name);
+  for (auto const& file : files) {
     listing.rows.emplace_back(
-        name + " " + printable(file.version),
+        file.name + " " + printable(file.version),
         file.path.string() + (file.fault.empty() ? "" : "\ncannot be loaded: " + file.fault));
     listing.json.push_back(
-        {{"name", name}, {"version", file.version}, {"path", file.path.string()}});
+        {{"name", file.name}, {"version", file.version}, {"path", file.path.string()}});
     if (!file.fault.empty()) listing.json.back()["fault"] = file.fault;
   }
   return listing;
-}
-
-/// Only a plugin that was asked for by name has to load.
-void load_listed(std::vector<std::string> const& names, Selection const& selection, Build& build) {
-  for (auto const& name : build.given) build.catalog.load(name);
-  for (auto const& name : names) {
-    try {
-      build.catalog.load(name);
-    } catch (InputError const& error) {
-      if (std::ranges::any_of(selection.filters,
-                              [&](auto const& glob) { return plugin_of(glob) == name; }))
-        throw;
-      print_warning(error.what());
-    }
-  }
 }
 
 /// Leaves out the fields that only pass between the supervisor and its workers.
@@ -73,49 +44,22 @@ Json op_json(OpInfo const& op) {
   return json;
 }
 
-Listing list_ops(Selection const& selection, Catalog const& catalog) {
+Listing list_ops(std::vector<OpDescription> const& ops) {
   Listing listing;
-  for (auto const* const plugin : catalog.loaded()) {
-    for (auto const& op : plugin->ops) {
-      if (!passes_filters(selection, op.name) && !passes_filters(selection, plugin->name + "/"))
-        continue;
-      auto const impls = names_of(catalog.implementations(op.name));
-      listing.rows.emplace_back(op.name, first_line(op.doc) + " (" + join(impls, ", ") + ")");
-      listing.json.push_back(op_json(op));
-      listing.json.back()["implementations"] = impls;
-    }
+  for (auto const& [op, impls] : ops) {
+    listing.rows.emplace_back(op.name,
+                              first_line(op.doc) + " (" + join(names_of(impls), ", ") + ")");
+    listing.json.push_back(op_json(op));
+    listing.json.back()["implementations"] = names_of(impls);
   }
   return listing;
 }
 
-Listing list_cases(Selection const& selection, Sides& sides, bool as_json) {
-  auto& catalog = sides.catalog();
-  bool const needs_instances =
-      !selection.sets.empty() || !selection.filters.empty() || !selection.excludes.empty();
-  std::set<std::string> planned;
-  if (needs_instances) {
-    auto whole = selection;
-    if (whole.filters.empty() && sides.build().given.empty()) whole.filters = {"*"};
-    Diagnostics diagnostics;
-    for (auto const& group : sides.plan(whole, diagnostics).groups)
-      planned.insert(group.members[0].case_name);
-  }
-  auto const& given = sides.build().given;
-  auto const is_given = [&](std::string const& name) {
-    return given.empty() || std::ranges::count(given, name) > 0;
-  };
+Listing list_cases(std::vector<CaseInfo> const& cases, bool as_json) {
   Listing listing;
-  for (auto const* const plugin : catalog.loaded()) {
-    for (auto const& info : plugin->cases) {
-      if (needs_instances
-              ? !planned.contains(info.name)
-              : !is_given(plugin->name) && std::ranges::none_of(catalog.implementations(info.op),
-                                                                is_given, &ImplInfo::plugin)) {
-        continue;
-      }
-      listing.rows.emplace_back(info.name, first_line(info.doc));
-      if (as_json) listing.json.push_back(encode(catalog.complete(info)));
-    }
+  for (auto const& info : cases) {
+    listing.rows.emplace_back(info.name, first_line(info.doc));
+    if (as_json) listing.json.push_back(encode(info));
   }
   return listing;
 }
@@ -131,19 +75,17 @@ int list_command(Invocation const& invocation) {
   auto const format = read_format(invocation);
   if (format != Format::table && format != Format::json)
     throw InputError("--format: list has table and json");
-  Diagnostics diagnostics;
-  auto const selection = read_selection(invocation, {}, diagnostics);
-  diagnostics.raise_if_any();
 
-  Sides sides(invocation, general_settings(selection));
-  auto const names = listed_plugins(selection, sides.build());
+  ConsoleObserver observer;
+  auto const wants = [&](char const* kind) { return std::ranges::count(wanted, kind) > 0; };
+  auto const inventory =
+      take_inventory(selection_request(invocation), {wants("ops"), wants("cases")}, observer);
   Json json = Json::object();
   std::vector<std::string> sections;
-  if (wanted.back() != "plugins") load_listed(names, selection, sides.build());
   for (auto const& kind : wanted) {
-    auto listing = kind == "plugins" ? list_plugins(names, sides.catalog())
-                   : kind == "ops"   ? list_ops(selection, sides.catalog())
-                                     : list_cases(selection, sides, format == Format::json);
+    auto listing = kind == "plugins" ? list_plugins(inventory.plugins)
+                   : kind == "ops"   ? list_ops(inventory.ops)
+                                     : list_cases(inventory.cases, format == Format::json);
     json[kind] = std::move(listing.json);
     if (!listing.rows.empty() || wanted.size() == 1)
       sections.push_back(kind + ":\n" + two_columns(listing.rows));

@@ -1,11 +1,10 @@
-// merge.
+// The `merge` command.
 #include "store/merge.hpp"
 
-#include "analysis/summary.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/options.hpp"
-#include "planning/shard.hpp"
+#include "report/closing_line.hpp"
 #include "store/recorder.hpp"
 
 namespace benchdock::host {
@@ -16,7 +15,7 @@ int merge_command(Invocation const& invocation) {
   if (!out) throw InputError("merge needs --out FILE");
   std::vector<Part> parts;
   for (auto const& word : invocation.words) {
-    require_out_is_not_input(invocation, resolve_path(word));
+    require_out_is_not_input(out, resolve_path(word));
     auto const& results = parts.emplace_back(Part{word, read_saved(resolve_path(word))}).results;
     if (results.plan.empty() || !is_valid(results.shard.value_or(Shard{}))) {
       throw InputError(word + " is not a shard of a plan; merge takes the results of --shard");
@@ -25,7 +24,7 @@ int merge_command(Invocation const& invocation) {
   Recorder recorder(resolve_path(*out));
   auto const merged = merge_shards(std::move(parts));
   recorder.finish(merged.results);
-  for (auto const& error : merged.errors) print_to_stderr("benchdock: " + error + "\n");
+  for (auto const& error : merged.errors) print_error(error);
   print_to_stderr(closing_line(merged.results) + "\n");
   return merged.errors.empty() ? exit_ok : exit_failed;
 }

@@ -2,26 +2,23 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "planning/selection.hpp"
+#include "model/selection_request.hpp"
+#include "model/settings.hpp"
 #include "report/report.hpp"
 
 namespace benchdock::host {
 
-/// Reads the manifests too. What is wrong in them or in a flag goes to `problems`.
-Selection read_selection(Invocation const& invocation, std::vector<std::string> const& manifests,
-                         Diagnostics& diagnostics);
+SelectionRequest selection_request(Invocation const& invocation);
 
-/// For what belongs to no entry, such as loading plugins.
-Settings general_settings(Selection const& selection);
+/// Reads the value of a flag that takes a whole number. Throws DiagnosticError.
+std::int64_t read_count_flag(std::string const& flag, std::string const& text,
+                             std::int64_t min_value, std::int64_t max_value);
 
 Format read_format(Invocation const& invocation);
 
 /// Throws InputError, saying that `expected` was, unless there are that many words.
 void require_words(Invocation const& invocation, std::size_t min_count, std::size_t max_count,
                    std::string const& expected);
-
-/// Throws InputError if --out is that file, which the command reads.
-void require_out_is_not_input(Invocation const& invocation, Path const& input);
 
 /// To standard output, in colour where that is wanted.
 void print_report(std::span<Results const> runs, Format format);

@@ -2,13 +2,41 @@
 #include <csignal>
 
 #include "cli/console.hpp"
+#include "cli/exit_codes.hpp"
 #include "cli/help.hpp"
+#include "cli/signals.hpp"
+#include "engine/errors.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
+
+/// Returns the end of an error message, which says how to apply the remedy on the command line.
+char const* advice_for(Remedy remedy) {
+  switch (remedy) {
+    case Remedy::select_something:
+      return ": give a manifest with benchmarks, --filter GLOB, or a --plugin that has cases. Try "
+             "`benchdock run quick` or `benchdock list`";
+    case Remedy::list_cases:
+      return "; `benchdock list cases` shows what there is";
+    case Remedy::compare_builds:
+      return "; use `benchdock compare` for two builds of one plugin";
+    case Remedy::separate_kinds:
+      return "; compare takes builds or results files, not some of each, and a manifest as "
+             "--manifest";
+    case Remedy::start_again:
+      return "; run without --resume to start again";
+    case Remedy::resume_here:
+      return "; drop --slurm to carry on here, or --resume to start again";
+    case Remedy::rejoin_job:
+      return "; add --resume to rejoin it, or cancel it with scancel";
+    case Remedy::move_output:
+      return "; give --out another place";
+  }
+  return "";
+}
 
 int dispatch(std::vector<std::string> arguments) {
   if (arguments.empty()) {
@@ -42,13 +70,16 @@ int run_program(std::vector<std::string> const& arguments) {
   occupy_standard_descriptors();
   try {
     return dispatch(arguments);
-  } catch (Interrupted const& interrupted) {
-    return exit_signal_base + interrupted.signal;
+  } catch (Stopped const&) {
+    return exit_signal_base + stop_signal();
+  } catch (RequestRefused const& error) {
+    print_error(error.what() + std::string(advice_for(error.remedy)));
+    return exit_bad_input;
   } catch (DiagnosticError const& error) {
     print_to_stderr(error.what() + std::string("\n"));
     return exit_bad_input;
   } catch (std::exception const& error) {
-    print_to_stderr(std::string("benchdock: ") + error.what() + "\n");
+    print_error(error.what());
     return dynamic_cast<InputError const*>(&error) != nullptr ? exit_bad_input : exit_failed;
   }
 }

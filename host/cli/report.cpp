@@ -1,6 +1,7 @@
-// report.
+// The `report` command.
 #include "cli/commands.hpp"
 #include "cli/options.hpp"
+#include "engine/saved_results.hpp"
 #include "store/recorder.hpp"
 
 namespace benchdock::host {
@@ -11,8 +12,8 @@ int report_command(Invocation const& invocation) {
   auto const out = invocation.value("out");
   std::vector<Results> runs;
   for (auto const& word : invocation.words) {
-    require_out_is_not_input(invocation, resolve_path(word));
-    runs.push_back(read_saved(resolve_path(word)));
+    require_out_is_not_input(out, resolve_path(word));
+    runs.push_back(load_results(resolve_path(word)));
   }
   if (out) {
     require_writable(resolve_path(*out));

@@ -1,14 +1,16 @@
-// run and check.
-#include "cli/run.hpp"
+// The `run`, `check` and `compare` commands: from flags to a request, and from results to a report
+// and an exit code.
+#include "engine/run.hpp"
 
 #include <algorithm>
 
-#include "cli/cluster.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/console_observer.hpp"
 #include "cli/options.hpp"
-#include "engine/execution.hpp"
-#include "planning/shard.hpp"
+#include "cli/repeat.hpp"
+#include "cli/sharding.hpp"
+#include "cli/signals.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -24,40 +26,87 @@ void print_ids(Plan const& plan) {
   print_to_stdout(text);
 }
 
+int exit_code_of(RunOutcome outcome) {
+  if (outcome == RunOutcome::failed) return exit_failed;
+  return outcome == RunOutcome::regressed ? exit_regressed : exit_ok;
+}
+
+/// What the engine returned, or what it had measured when it failed.
+struct FinishedRun {
+  Results results;
+  std::vector<std::string> errors;
+  bool is_saved = false;
+};
+
+FinishedRun run_engine(RunRequest const& request) {
+  // In-process there is no worker to stop, and a debugger wants the signals as they are.
+  ConsoleObserver observer(!request.in_process || request.sharding.slurm);
+  try {
+    return {run(request, observer, signal_stop_token()), {}, request.out.has_value()};
+  } catch (RunError& error) {
+    return {std::move(error.results), std::move(error.causes), error.is_saved};
+  }
+}
+
+int run_and_report(RunRequest const& request, Format format) {
+  auto const [results, errors, is_saved] = run_engine(request);
+  auto const signal = results.complete ? 0 : stop_signal();
+  if (request.sharding.slurm && request.out && !results.complete && signal == 0)
+    print_to_stderr("add --resume to submit only what is missing\n");
+  std::ranges::for_each(errors, print_error);
+  bool has_failed = !errors.empty() || !results.complete;
+  try {
+    print_report({&results, 1}, format);
+  } catch (std::exception const& error) {
+    print_error(error.what());
+    has_failed = true;
+  }
+  if (signal != 0) {
+    print_to_stderr(is_saved ? "interrupted; add --resume to carry on\n" : "interrupted\n");
+    return exit_signal_base + signal;
+  }
+  return has_failed ? exit_failed : exit_code_of(outcome_of(results));
+}
+
+int run_in_mode(Invocation const& invocation, Mode mode) {
+  RunRequest request{.mode = mode,
+                     .selection = selection_request(invocation),
+                     .label = invocation.value("label"),
+                     .out = invocation.value("out"),
+                     .resume = invocation.has("resume"),
+                     .in_process = invocation.has("in-process"),
+                     .repeat_command = repeat_command};
+  (mode == Mode::compare ? request.sides : request.selection.manifests) = invocation.words;
+  if (compares_saved_results(request)) {
+    for (char const* const flag :
+         {"set", "plugin", "resume", "dry-run", "shard", "slurm", "balance"}) {
+      if (invocation.has(flag))
+        throw InputError(std::string("--") + flag + " does not apply to saved results");
+    }
+  }
+  auto const format = read_format(invocation);
+  if (request.resume && !request.out)
+    throw InputError("--resume needs --out, the file to carry on");
+  request.sharding = read_sharding(invocation, mode);
+  if (request.in_process) keep_stdout_for_results();
+  if (!invocation.has("dry-run")) return run_and_report(request, format);
+  ConsoleObserver observer;
+  print_ids(dry_run(request, observer));
+  return exit_ok;
+}
+
 }  // namespace
 
-int plan_and_execute(Invocation const& invocation, Mode mode,
-                     std::vector<std::string> const& manifests,
-                     std::vector<BuildPath> const& builds) {
-  read_format(invocation);
-  if (invocation.has("resume") && !invocation.has("out"))
-    throw InputError("--resume needs --out, the file to carry on");
-  if (invocation.has("in-process")) keep_stdout_for_results();
+int run_command(Invocation const& invocation) { return run_in_mode(invocation, Mode::run); }
 
-  Diagnostics diagnostics;
-  auto const selection = read_selection(invocation, manifests, diagnostics);
-  auto const sharding = read_sharding(invocation, selection.manifest, diagnostics);
-  Sides sides(invocation, general_settings(selection), builds);
-  auto plan = sides.plan(selection, diagnostics);
-  if (sharding.shard) plan = take_shard(std::move(plan), *sharding.shard, sharding.balance);
-  if (invocation.has("dry-run")) {
-    std::ranges::for_each(sides.warnings(), print_warning);
-    print_ids(plan);
-    return exit_ok;
-  }
-  auto results = begin_results(plan, sides, invocation, mode);
-  results.shard = sharding.shard;
-  if (sharding.slurm_shards)
-    return execute_on_slurm(plan, sides, invocation, sharding, std::move(results));
-  return execute(plan, sides, invocation, std::move(results));
-}
+int check_command(Invocation const& invocation) { return run_in_mode(invocation, Mode::check); }
 
-int run_command(Invocation const& invocation) {
-  return plan_and_execute(invocation, Mode::run, invocation.words);
-}
-
-int check_command(Invocation const& invocation) {
-  return plan_and_execute(invocation, Mode::check, invocation.words);
+int compare_command(Invocation const& invocation) {
+  require_words(invocation, 2, std::string::npos,
+                "two builds or more: plugin files, folders of them, or results files");
+  if (invocation.has("in-process"))
+    throw InputError("--in-process gives no verdicts, so it cannot compare; use it with run");
+  return run_in_mode(invocation, Mode::compare);
 }
 
 }  // namespace benchdock::host

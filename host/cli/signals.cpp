@@ -1,60 +1,42 @@
-// The host's signal handlers.
+// The program's signal handlers.
 #include "cli/signals.hpp"
 
 #include <atomic>
 #include <csignal>
 
 #include "cli/console.hpp"
-#include "support/error.hpp"
+#include "support/job_control.hpp"
 
 namespace benchdock::host {
 namespace {
 
-std::atomic<int> stop_signal = 0;
-std::atomic<bool> wants_suspending = false;
-std::atomic<int> times_continued = 0;
+std::atomic<int> caught_signal = 0;
 
-void note_signal(int signal) {
-  if (signal == SIGCONT) {
-    ++times_continued;
-  } else if (signal == SIGTSTP) {
-    wants_suspending = true;
-  } else {
-    stop_signal = signal;
-  }
+std::stop_source& signal_stop_source() {
+  static auto* const source = new std::stop_source;  // Never destroyed, as a signal may come late.
+  return *source;
 }
 
-void handle(int signal, void (*handler)(int)) {
-  struct sigaction action{};
-  action.sa_handler = handler;
-  action.sa_flags = SA_RESTART;
-  ::sigaction(signal, &action, nullptr);
+/// request_stop is safe in a handler only because the engine polls its token, and never registers
+/// a std::stop_callback: it is then a single atomic update.
+void ask_to_stop(int signal) {
+  caught_signal = signal;
+  signal_stop_source().request_stop();
 }
 
 }  // namespace
 
 void catch_signals() {
-  for (int const signal : {SIGINT, SIGTERM, SIGTSTP, SIGCONT}) handle(signal, note_signal);
+  signal_stop_source();  // The handler must not be the one to allocate it.
+  for (int const signal : {SIGINT, SIGTERM}) handle_signal(signal, ask_to_stop);
   struct sigaction hang_up{};
   ::sigaction(SIGHUP, nullptr, &hang_up);
-  if (hang_up.sa_handler != SIG_IGN) handle(SIGHUP, note_signal);  // Not under nohup.
+  if (hang_up.sa_handler != SIG_IGN) handle_signal(SIGHUP, ask_to_stop);  // Not under nohup.
+  take_over_job_control([] { show_status(""); });
 }
 
-void throw_if_interrupted() {
-  if (stop_signal != 0) throw Interrupted{stop_signal};
-}
+std::stop_token signal_stop_token() { return signal_stop_source().get_token(); }
 
-void suspend_if_asked(std::function<void(bool)> const& pause) {
-  if (!wants_suspending.exchange(false)) return;
-  show_status("");
-  pause(true);
-  handle(SIGTSTP, SIG_DFL);
-  std::raise(SIGTSTP);
-  handle(SIGTSTP, note_signal);
-  ++times_continued;
-  pause(false);
-}
-
-int continuations() { return times_continued; }
+int stop_signal() { return caught_signal; }
 
 }  // namespace benchdock::host

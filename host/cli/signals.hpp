@@ -1,21 +1,17 @@
-// How the host hears of Ctrl-C and Ctrl-Z. The handlers only take note.
+// Turns Ctrl-C and its relatives into a request that the engine stop.
 #pragma once
 
-#include <functional>
+#include <stop_token>
 
 namespace benchdock::host {
 
-/// For SIGINT, SIGTERM, SIGHUP and SIGTSTP. Until this is called, they act as usual.
+/// Catches SIGINT, SIGTERM, SIGHUP and SIGTSTP. Until this is called, they act as usual.
 void catch_signals();
 
-/// Throws Interrupted if the host has been asked to end.
-void throw_if_interrupted();
+/// The token that those signals, except SIGTSTP, set.
+std::stop_token signal_stop_token();
 
-/// If Ctrl-Z has been pressed: calls `pause(true)`, stops the host, and on `fg` calls
-/// `pause(false)`.
-void suspend_if_asked(std::function<void(bool)> const& pause);
-
-/// Grows each time that the host is continued after being stopped.
-int continuations();
+/// The signal that asked for the stop, or 0.
+int stop_signal();
 
 }  // namespace benchdock::host

@@ -5,24 +5,16 @@
 #include <fmt/ranges.h>
 
 #include "analysis/assemble.hpp"
-#include "analysis/summary.hpp"
-#include "cli/console.hpp"
-#include "cli/options.hpp"
-#include "cli/progress.hpp"
-#include "cli/signals.hpp"
+#include "engine/errors.hpp"
 #include "engine/measure/advice.hpp"
 #include "engine/measure/group.hpp"
 #include "engine/resume.hpp"
-#include "store/recorder.hpp"
-#include "supervisor/context.hpp"
-#include "support/machine.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
 
-void require_allowed_cpus(Plan const& plan) {
-  auto const allowed = allowed_cpus();
+void require_allowed_cpus(Plan const& plan, Cpus const& allowed) {
   for (auto const& group : plan.groups) {
     for (int const cpu : group.settings->cpus) {
       if (allowed.contains(cpu)) continue;
@@ -35,8 +27,13 @@ void require_allowed_cpus(Plan const& plan) {
 
 class Execution {
  public:
-  Execution(Plan const& plan, Sides& sides, Results& results, bool in_process)
-      : plan_(plan), sides_(sides), results_(results), in_process_(in_process) {}
+  Execution(RunRequest const& request, PlannedRun& planned, Services const& services,
+            Results& results)
+      : request_(request),
+        plan_(planned.plan),
+        sides_(planned.sides),
+        services_(services),
+        results_(results) {}
 
   void run(std::optional<Recorder>& recorder) {
     std::set<std::int64_t> finished;
@@ -45,39 +42,40 @@ class Execution {
     for (auto const& group : plan_.groups)
       instances += finished.contains(group.position) ? 0 : group.members.size();
 
-    Progress progress(instances);
+    services_.observer.on_measuring(instances);
     if (recorder) recorder->record(results_);
     for (auto const& group : plan_.groups) {
       if (finished.contains(group.position)) continue;
-      throw_if_interrupted();
-      progress.show(group, 0);
-      add(group, measure(group, progress));
+      throw_if_stopped(services_.stop);
+      services_.observer.on_group_progress(group, 0);
+      add(group, measure(group));
       if (recorder) recorder->record(results_);
-      progress.finish(group, std::span(results_.results).last(group.members.size()));
+      services_.observer.on_group_done(group,
+                                       std::span(results_.results).last(group.members.size()));
     }
     results_.complete = true;
     launcher_.retire_idle_workers();
   }
 
  private:
-  std::vector<Samples> measure(Group const& group, Progress const& progress) {
+  std::vector<Samples> measure(Group const& group) {
     bool const only_checks = results_.mode == Mode::check;
-    if (in_process_) return measure_in_process(group, launcher_, only_checks);
+    if (request_.in_process) return measure_in_process(group, launcher_, only_checks);
     if (only_checks) return check_group(group, launcher_);
-    return measure_group(group, plan_.comparisons, launcher_,
-                         [&](double share) { progress.show(group, share); });
+    return measure_group(group, plan_.comparisons, launcher_);
   }
 
   void add(Group const& group, std::vector<Samples> samples) {
-    std::ranges::for_each(samples, warn_of_doubtful_time);
+    for (auto& of_member : samples) warn_of_doubtful_time(of_member, services_.runner);
     auto const first = results_.results.size();
-    assemble(group, samples, plan_.comparisons, !in_process_, results_);
+    assemble(group, samples, plan_.comparisons, !request_.in_process, results_);
     for (std::size_t i = 0; i < samples.size(); ++i) {
       auto const& instance = group.members[i];
       auto& result = results_.results[first + i];
       if (!results_.machines.empty()) result.machine = results_.machines.size() - 1;
-      if (is_failure(result.status)) {
-        result.repeat = repeat_command(instance, *group.settings, launcher_.side(instance));
+      if (is_failure(result.status) && request_.repeat_command) {
+        result.repeat =
+            request_.repeat_command(reproduction_of(instance, *group.settings, launcher_));
       }
       for (auto const& [name, fact] : samples[i].worker_result.facts)
         set_named(results_.context.facts, name, fact);
@@ -85,90 +83,66 @@ class Execution {
     }
   }
 
-  /// A case may have called an op of a plugin that the plan did not know of.
+  /// Records a plugin that a worker loaded. The plan may not know of it, because a case can call
+  /// any plugin's op.
   void note_loaded(std::string const& name, std::size_t side) {
     if (!noted_.emplace(side, name).second) return;
     try {
       sides_.catalog(side).load(name);
       results_.context.plugins = sides_.plugin_records();
     } catch (InputError const& error) {
-      print_warning(error.what());
+      services_.observer.on_warning(error.what());
     }
   }
 
+  RunRequest const& request_;
   Plan const& plan_;
   Sides& sides_;
+  Services const& services_;
   Results& results_;
-  bool in_process_;
   Launcher launcher_ = sides_.launcher();
   std::set<std::pair<std::size_t, std::string>> noted_;
 };
 
-/// Prints what `step` throws, and returns the exit code for it.
-template <class Step>
-int exit_code_after(Step const& step) {
-  try {
-    step();
-    return exit_ok;
-  } catch (Interrupted const& interrupted) {
-    return exit_signal_base + interrupted.signal;
-  } catch (std::exception const& error) {
-    print_to_stderr(std::string("benchdock: ") + error.what() + "\n");
-    return exit_failed;
-  }
-}
-
 }  // namespace
 
-Results begin_results(Plan const& plan, Sides const& sides, Invocation const& invocation,
-                      Mode mode) {
-  Results results{.mode = mode,
-                  .plan = plan.digest,
-                  .groups = plan.positions,
-                  .context = describe_machine(invocation.value("label")),
-                  .warnings = sides.warnings()};
-  for (std::size_t i = 0; mode == Mode::compare && i < sides.side_count(); ++i) {
-    results.sides.push_back(sides.side(i).label);
-  }
-  results.context.plugins = sides.plugin_records();
-  return results;
-}
-
-int execute(Plan const& plan, Sides& sides, Invocation const& invocation, Results results) {
-  require_allowed_cpus(plan);
-  bool const in_process = invocation.has("in-process");
-  // In-process there is no worker to stop, and a debugger wants the signals as they are.
-  if (!in_process) catch_signals();
+Results execute(RunRequest const& request, PlannedRun& planned, Services const& services,
+                Results results) {
+  require_allowed_cpus(planned.plan, services.runner.allowed_cpus());
   std::optional<Recorder> recorder;
-  if (auto const out = invocation.value("out")) recorder.emplace(resolve_path(*out));
-  if (auto earlier = invocation.has("resume") ? recorder->earlier() : std::nullopt) {
-    resume_from(std::move(*earlier), sides, results);
-    print_to_stderr("resuming after " + count_of(results.results.size(), "finished instance") +
-                    "\n");
+  if (request.out) recorder.emplace(resolve_path(*request.out));
+  if (auto earlier = request.resume && recorder ? recorder->earlier() : std::nullopt) {
+    resume_from(std::move(*earlier), planned.sides, results);
+    services.observer.on_notice("resuming after " +
+                                count_of(results.results.size(), "finished instance"));
   }
-  if (auto const busy = results.mode == Mode::check ? std::nullopt : busy_machine_warning())
+  if (auto const busy =
+          results.mode == Mode::check ? std::nullopt : busy_machine_warning(services.runner.load()))
     results.warnings.push_back(*busy);
-  std::ranges::for_each(results.warnings, print_warning);
+  services.warn_of_all(results.warnings);
 
-  auto const stopped =
-      exit_code_after([&] { Execution(plan, sides, results, in_process).run(recorder); });
-  return conclude_run(results, recorder, invocation, stopped);
+  try {
+    Execution(request, planned, services, results).run(recorder);
+  } catch (Stopped const&) {
+    return finish_run(std::move(results), recorder);
+  } catch (std::exception const& error) {
+    return finish_run(std::move(results), recorder, {error.what()});
+  }
+  return finish_run(std::move(results), recorder);
 }
 
-int conclude_run(Results const& results, std::optional<Recorder>& recorder,
-                 Invocation const& invocation, int stopped) {
-  // Each is tried whatever became of the other, so that the results end up somewhere.
-  auto const saving = exit_code_after([&] {
-    if (recorder && (stopped != exit_failed || !results.results.empty())) recorder->finish(results);
-  });
-  auto const printing =
-      exit_code_after([&] { print_report({&results, 1}, read_format(invocation)); });
-  if (stopped > exit_signal_base) {
-    print_to_stderr(recorder && saving == exit_ok ? "interrupted; add --resume to carry on\n"
-                                                  : "interrupted\n");
+Results finish_run(Results results, std::optional<Recorder>& recorder,
+                   std::vector<std::string> errors) {
+  // A run that failed before its first result must not replace an older file with an empty one.
+  bool is_saved = recorder && (errors.empty() || !results.results.empty());
+  try {
+    if (is_saved) recorder->finish(results);
+  } catch (std::exception const& error) {
+    is_saved = false;
+    errors.emplace_back(error.what());
   }
-  auto const trouble = std::max({stopped, saving, printing});
-  return trouble != exit_ok ? trouble : exit_code(results);
+  if (!errors.empty()) throw RunError(std::move(errors), std::move(results), is_saved);
+  return results;
 }
 
 }  // namespace benchdock::host

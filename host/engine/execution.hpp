@@ -1,21 +1,27 @@
-// Carries out a plan, group by group, and keeps its results safe.
+// Carries out a plan on this machine, group by group, and keeps its results safe.
 #pragma once
 
+#include "engine/request.hpp"
 #include "engine/sides.hpp"
 #include "store/recorder.hpp"
 
 namespace benchdock::host {
 
-/// Results with the plan's and the machine's description, and nothing measured yet.
-Results begin_results(Plan const& plan, Sides const& sides, Invocation const& invocation,
-                      Mode mode);
+/// A request after planning.
+struct PlannedRun {
+  Sides sides;
+  Plan plan;
+  Results balance;                  // the times that shards are balanced by; may be empty
+  std::vector<std::string> sbatch;  // the options for a run on Slurm
+};
 
-/// Honours --out, --resume, --in-process and --format. Returns the exit code.
-int execute(Plan const& plan, Sides& sides, Invocation const& invocation, Results results);
+/// `results` describes the plan and the machine, and has nothing measured yet.
+Results execute(RunRequest const& request, PlannedRun& planned, Services const& services,
+                Results results);
 
-/// Saves and prints the results, and returns the exit code. `stopped` is that of whatever cut the
-/// run short, or 0.
-int conclude_run(Results const& results, std::optional<Recorder>& recorder,
-                 Invocation const& invocation, int stopped);
+/// Writes the results file, if there is one. Throws RunError if that fails, or if `errors` has
+/// the reason why the run ended early.
+Results finish_run(Results results, std::optional<Recorder>& recorder,
+                   std::vector<std::string> errors = {});
 
 }  // namespace benchdock::host

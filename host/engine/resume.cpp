@@ -1,16 +1,17 @@
-// What --resume checks, and what it keeps.
+// What a resumed run checks, and what it keeps.
 #include "engine/resume.hpp"
 
 #include <algorithm>
 
-#include "supervisor/context.hpp"
+#include "engine/errors.hpp"
+#include "model/plugin_record.hpp"
 
 namespace benchdock::host {
 
 void require_resumable(Results const& earlier, Sides& sides, Results const& results) {
   auto const refuse = [](std::string const& reason) {
-    throw InputError("cannot resume: " + reason +
-                     " since those results were saved; run without --resume to start again");
+    throw RequestRefused("cannot resume: " + reason + " since those results were saved",
+                         Remedy::start_again);
   };
   auto const shard_of = [](Results const& run) {
     return run.shard ? std::pair(run.shard->index, run.shard->count) : std::pair(0L, 0L);

@@ -3,19 +3,22 @@
 
 #include <fmt/format.h>
 
-#include "cli/console.hpp"
+#include "engine/errors.hpp"
 #include "model/matching.hpp"
+#include "model/plugin_record.hpp"
 #include "planning/expand.hpp"
-#include "supervisor/context.hpp"
 #include "supervisor/in_process.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
 
-Catalog::Describer describer_for(Side const& side, Settings const& settings, bool in_process) {
+Catalog::Describer describer_for(Side const& side, Settings const& settings, Runner& runner,
+                                 bool in_process) {
   if (!in_process)
-    return [=](PluginFile const& file) { return describe_in_worker(file, side, settings); };
+    return [=, &runner](PluginFile const& file) {
+      return describe_in_worker(file, side, settings, runner);
+    };
   for (auto const& [name, value] : settings.env) ::setenv(name.c_str(), value.c_str(), 1);
   return [=](PluginFile const& file) {
     Side const alone{.sources = {{{file.name, file.path}}, side.sources.folders}};
@@ -34,12 +37,13 @@ bool are_same_build(Catalog const& a, Catalog const& b) {
 
 }  // namespace
 
-Sides::Sides(Invocation const& invocation, Settings const& settings,
-             std::vector<BuildPath> const& builds) {
-  if (builds.empty()) add_side(invocation, settings, nullptr);
+Sides::Sides(SelectionRequest const& request, Settings const& settings, Services services,
+             std::vector<SidePath> const& paths, bool in_process)
+    : services_(std::move(services)) {
+  if (paths.empty()) add_side(request, settings, nullptr, in_process);
   std::set<std::string> on_some_side;
-  for (auto const& given : builds) {
-    add_side(invocation, settings, &given);
+  for (auto const& given : paths) {
+    add_side(request, settings, &given, in_process);
     on_some_side.insert(builds_.back().given.begin(), builds_.back().given.end());
     on_some_side.insert(builds_.back().offered.begin(), builds_.back().offered.end());
   }
@@ -51,10 +55,10 @@ Sides::Sides(Invocation const& invocation, Settings const& settings,
   }
 }
 
-void Sides::add_side(Invocation const& invocation, Settings const& settings,
-                     BuildPath const* given) {
-  auto& side = sides_.emplace_back(
-      Side{.sources = {.folders = plugin_search_path(invocation.values("plugin-path"))}});
+void Sides::add_side(SelectionRequest const& request, Settings const& settings,
+                     SidePath const* given, bool in_process) {
+  auto& side =
+      sides_.emplace_back(Side{.sources = {.folders = plugin_search_path(request.plugin_path)}});
   bool const is_folder = given != nullptr && is_directory(given->path);
   if (given != nullptr) {
     side.label = given->label;
@@ -63,7 +67,7 @@ void Sides::add_side(Invocation const& invocation, Settings const& settings,
   }
   auto& build = builds_.emplace_back(
       Build{.catalog = {PluginIndex(side.sources.folders),
-                        describer_for(side, settings, invocation.has("in-process"))},
+                        describer_for(side, settings, services_.runner, in_process)},
             .is_closed = given != nullptr});
   if (is_folder) {
     for (auto const& file : plugins_in(given->path))
@@ -74,16 +78,16 @@ void Sides::add_side(Invocation const& invocation, Settings const& settings,
     build.given.push_back(build.catalog.add_file(inspect_plugin(given->path)));
   }
   auto const own = build.given.size();
-  for (auto const& word : invocation.values("plugin")) {
+  for (auto const& word : request.plugins) {
     auto const name = build.catalog.add(word, {});
     std::error_code error;
     auto const& chosen = build.catalog.index().find(name)->path;
     if (std::find(build.given.begin() + own, build.given.end(), name) != build.given.end() &&
         !is_plain_name(word) && given == nullptr &&
         !equivalent(chosen, resolve_path(word), error)) {
-      throw InputError(fmt::format(
-          "{} and {} are both the plugin {}; use `benchdock compare` for two builds of one plugin",
-          chosen.string(), word, name));
+      throw RequestRefused(
+          fmt::format("{} and {} are both the plugin {}", chosen.string(), word, name),
+          Remedy::compare_builds);
     }
     build.given.push_back(name);
   }
@@ -99,13 +103,11 @@ Plan Sides::plan(Selection const& selection, Diagnostics& diagnostics) {
   diagnostics.add_common(of_sides);
   auto plan = seal_plan(builds_.size() == 1 ? std::move(groups[0]) : pair_sides(std::move(groups)));
   if (diagnostics.empty() && !plan.groups.empty()) return plan;
-  for (auto const& warning : warnings_) print_warning(warning);
+  services_.warn_of_all(warnings_);
   diagnostics.raise_if_any();
-  throw InputError(
-      selection.filters.empty() && selection.excludes.empty() && selection.manifest.entries.empty()
-          ? "nothing is selected: give a manifest with benchmarks, --filter GLOB, or a --plugin "
-            "that has cases. Try `benchdock run quick` or `benchdock list`"
-          : "the selection matches nothing; `benchdock list cases` shows what there is");
+  if (selection.filters.empty() && selection.excludes.empty() && selection.manifest.entries.empty())
+    throw RequestRefused("nothing is selected", Remedy::select_something);
+  throw RequestRefused("the selection matches nothing", Remedy::list_cases);
 }
 
 Side Sides::side(std::size_t index) const {
@@ -118,7 +120,7 @@ Side Sides::side(std::size_t index) const {
 Launcher Sides::launcher() const {
   std::vector<Side> sides(sides_.size());
   for (std::size_t i = 0; i < sides.size(); ++i) sides[i] = side(i);
-  Launcher launcher(std::move(sides));
+  Launcher launcher(std::move(sides), services_);
   for (std::size_t i = 0; i < builds_.size(); ++i) {
     for (auto const* const plugin : builds_[i].catalog.loaded()) launcher.admit(*plugin, i);
   }

@@ -1,23 +1,18 @@
-// The plugins of each side, found and loaded as a command line asks, and the plan over them.
+// The plugins of each side, found and loaded as a request asks, and the plan over them.
 #pragma once
 
-#include "cli/command.hpp"
+#include "builds/side_paths.hpp"
 #include "engine/measure/launcher.hpp"
+#include "model/selection_request.hpp"
 #include "planning/selection.hpp"
 
 namespace benchdock::host {
 
-/// A plugin file or a folder that is given to `compare`.
-struct BuildPath {
-  std::string label;
-  Path path;
-};
-
 class Sides {
  public:
-  /// With no builds there is one side, which has no label. Plugins are loaded under `settings`.
-  Sides(Invocation const& invocation, Settings const& settings,
-        std::vector<BuildPath> const& builds = {});
+  /// With no paths there is one side, which has no label. Plugins are loaded under `settings`.
+  Sides(SelectionRequest const& request, Settings const& settings, Services services,
+        std::vector<SidePath> const& paths = {}, bool in_process = false);
 
   /// Throws InputError with all of `problems` and its own, or if nothing is selected.
   Plan plan(Selection const& selection, Diagnostics& diagnostics);
@@ -36,8 +31,10 @@ class Sides {
   std::vector<std::string> warnings() const;
 
  private:
-  void add_side(Invocation const& invocation, Settings const& settings, BuildPath const* given);
+  void add_side(SelectionRequest const& request, Settings const& settings, SidePath const* given,
+                bool in_process);
 
+  Services services_;
   std::vector<Build> builds_;
   std::vector<Side> sides_;
   std::vector<std::string> warnings_;

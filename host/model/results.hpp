@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "model/shard.hpp"
 #include "model/status.hpp"
 #include "model/verdict.hpp"
 #include "support/scalar.hpp"
@@ -132,13 +133,12 @@ struct Context {
   std::vector<PluginRecord> plugins;
 };
 
-struct Shard {
-  std::int64_t index = 1;  // from 1
-  std::int64_t count = 1;
-};
-
 enum class Mode { run, check, compare };
 constexpr auto names(Mode /*tag*/) { return std::array{"run", "check", "compare"}; }
+
+/// What a whole run comes to. `failed` means that an instance failed; `regressed`, that a verdict
+/// or an expectation fails the gate.
+enum class RunOutcome { passed, failed, regressed };
 
 struct Results {
   bool complete = false;

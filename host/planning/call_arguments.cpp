@@ -1,9 +1,10 @@
 // From text to values, guided by the signature.
 #include "planning/call_arguments.hpp"
 
-#include <benchdock/abi.h>
+#include <benchdock/value.hpp>
 
 #include "planning/manifest/yaml.hpp"
+#include "support/escape.hpp"
 #include "support/quantity.hpp"
 #include "support/text.hpp"
 
@@ -38,7 +39,12 @@ CallArgument read_node(Node const& node, std::int32_t kind) {
   return {guess_scalar(node, kind == BD_NONE)};
 }
 
-}  // namespace
+void require_slot(OpInfo const& op, std::vector<SlotInfo> const& slots, char const* role,
+                  std::string const& name) {
+  if (find_by_name(slots, name) != nullptr) return;
+  throw InputError(op.name + " has no " + role + " " + in_quotes(name) +
+                   suggest(name, names_of(slots)));
+}
 
 CallArgument read_argument(std::string const& text, SlotInfo const& slot) {
   try {
@@ -54,6 +60,54 @@ CallArgument read_argument(std::string const& text, SlotInfo const& slot) {
   } catch (Diagnostic const& diagnostic) {
     throw InputError(describe(diagnostic));
   }
+}
+
+}  // namespace
+
+Named<CallArgument> read_call_arguments(OpInfo const& op, std::span<std::string const> words) {
+  Named<CallArgument> arguments;
+  for (auto const& word : words) {
+    auto const equals = word.find('=');
+    if (equals == std::string::npos)
+      throw InputError("expected NAME=VALUE, found " + in_quotes(word));
+    auto const name = word.substr(0, equals);
+    require_slot(op, op.arguments, "argument", name);
+    if (find_named(arguments, name) != nullptr)
+      throw InputError("the argument " + name + " is given twice");
+    arguments.emplace_back(
+        name, read_argument(word.substr(equals + 1), *find_by_name(op.arguments, name)));
+  }
+  for (auto const& slot : op.arguments) {
+    if (slot.required && find_named(arguments, slot.name) == nullptr) {
+      throw InputError(op.name + " needs the argument " + slot.name + ", " + slot.type + ": " +
+                       slot.doc);
+    }
+  }
+  return arguments;
+}
+
+Named<std::string> read_call_files(OpInfo const& op, std::vector<std::string> const& outs) {
+  Named<std::string> files;
+  for (auto const& out : outs) {
+    auto const equals = out.find('=');
+    bool const is_named = equals < out.find('/');
+    if (!is_named && op.outputs.size() != 1) {
+      throw InputError("--out needs NAME=FILE.npy, as the outputs of " + op.name + " are " +
+                       join(names_of(op.outputs), ", "));
+    }
+    auto const selector = is_named ? out.substr(0, equals) : op.outputs[0].name;
+    // The parts of a stream have names of their own, which only the call can tell.
+    if (std::ranges::count(op.outputs, detail::kind_name(BD_STREAM), &SlotInfo::type) == 0) {
+      require_slot(op, op.outputs, "output", selector.substr(0, selector.find('.')));
+    }
+    auto const path = resolve_path(is_named ? out.substr(equals + 1) : out).string();
+    require_writable(path);
+    if (std::ranges::any_of(files, [&](auto const& file) { return file.second == path; })) {
+      throw InputError("--out names " + path + " twice");
+    }
+    files.emplace_back(selector, path);
+  }
+  return files;
 }
 
 }  // namespace benchdock::host

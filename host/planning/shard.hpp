@@ -6,15 +6,6 @@
 
 namespace benchdock::host {
 
-inline constexpr std::int64_t max_shards = 100'000;
-
-constexpr bool is_valid(Shard shard) {
-  return shard.index >= 1 && shard.index <= shard.count && shard.count <= max_shards;
-}
-
-/// From "I/N". Throws InputError.
-Shard parse_shard(std::string const& text);
-
 /// Keeps the groups of one shard, in their order. The shards take about equally long: by the times
 /// in `earlier` for the instances that it has, and otherwise by their `time` settings.
 Plan take_shard(Plan plan, Shard shard, Results const& earlier = {});

@@ -1,5 +1,5 @@
 // One page that works offline: the template under page/, with the results in it as JSON.
-#include "analysis/summary.hpp"
+#include "report/closing_line.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/outcomes.hpp"

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "analysis/summary.hpp"
+#include "report/closing_line.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/outcomes.hpp"

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/summary.hpp"
+#include "report/closing_line.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/table_cells.hpp"

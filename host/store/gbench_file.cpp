@@ -3,10 +3,10 @@
 
 #include <benchdock/detail/gbench_name.hpp>
 #include <map>
+#include <numeric>
 #include <set>
 
 #include "model/gbench_fields.hpp"
-#include "stats/estimate.hpp"
 #include "support/files.hpp"
 
 namespace benchdock::host {
@@ -75,7 +75,8 @@ class GbenchReader {
   std::vector<Result> finish() {
     for (auto& result : results_) {
       if (result.status == Status::ok) {
-        result.time_ns = interval_of(estimate_mean(result.samples_ns));
+        auto const& times = result.samples_ns;
+        result.time_ns = {std::accumulate(times.begin(), times.end(), 0.0) / times.size()};
       } else {
         result.samples_ns.clear();
       }
@@ -183,11 +184,12 @@ Results read_gbench_document(Json const& json) {
   return results;
 }
 
+bool is_imported(Results const& run) {
+  return run.plan.empty() &&
+         std::ranges::none_of(run.results, &std::string::empty, &Result::original_name);
+}
+
 void align_gbench_names(std::vector<Results>& runs) {
-  auto const is_imported = [](Results const& run) {
-    return run.plan.empty() &&
-           std::ranges::none_of(run.results, &std::string::empty, &Result::original_name);
-  };
   auto const own = std::ranges::find_if_not(runs, is_imported);
   auto const& model = own != runs.end() ? *own : runs.front();
   for (auto& run : runs) {

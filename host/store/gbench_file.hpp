@@ -11,8 +11,12 @@ std::string without_bare_words(std::string_view text);
 
 bool is_gbench_document(Json const& json);
 
-/// One result for each benchmark, with its repetitions as the samples. Throws DecodeError.
+/// One result for each benchmark, with its repetitions as the samples. The times have no intervals
+/// yet; the engine's load_results adds them. Throws DecodeError.
 Results read_gbench_document(Json const& json);
+
+/// Whether the run was read from Google Benchmark's JSON.
+bool is_imported(Results const& run);
 
 /// Gives results that came from Google Benchmark the ids that their names have in another of the
 /// runs, since a program, its next build and its plugin may all be called differently.

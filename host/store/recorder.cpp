@@ -60,6 +60,13 @@ Results read_saved(Path const& path) {
   return saved ? std::move(*saved) : read_results(path);
 }
 
+void require_out_is_not_input(std::optional<std::string> const& out, Path const& input) {
+  if (std::error_code error; out && equivalent(input, resolve_path(*out), error)) {
+    throw InputError("--out would replace " + *out +
+                     ", which this command reads; name another file");
+  }
+}
+
 Recorder::Recorder(Path const& path) : path_(absolute(path)), journal_path_(journal_of(path_)) {
   require_writable(path);
   // The run that had the lock may have removed the file meanwhile.

@@ -14,6 +14,9 @@ namespace benchdock::host {
 /// The file's results, or the journal's if a killed or running run has left one.
 Results read_saved(Path const& path);
 
+/// Throws InputError if `out`, as the user wrote it, names a file that the command reads.
+void require_out_is_not_input(std::optional<std::string> const& out, Path const& input);
+
 class Recorder {
  public:
   /// Throws InputError if the file cannot be written, or another run has it.
@@ -29,8 +32,6 @@ class Recorder {
   /// last call.
   void record(Results const& results);
   void finish(Results const& results);
-
-  bool is_finished() const { return !journal_; }
 
  private:
   Path path_;

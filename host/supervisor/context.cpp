@@ -7,7 +7,6 @@
 
 #include <cstdlib>
 #include <ctime>
-#include <map>
 
 #include "support/error.hpp"
 #include "support/machine.hpp"
@@ -58,14 +57,6 @@ std::string git_commit() {
 
 std::string utc_now() { return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))); }
 
-/// By file name, so that a build may be moved.
-std::map<std::string, std::string> library_ids(PluginRecord const& plugin) {
-  std::map<std::string, std::string> ids;
-  for (auto const& library : plugin.libraries)
-    ids[Path(library.path).filename()] = library.build_id;
-  return ids;
-}
-
 }  // namespace
 
 Context describe_machine(std::optional<std::string> const& label) {
@@ -83,30 +74,6 @@ Context describe_machine(std::optional<std::string> const& label) {
           .system = fmt::format("{} {} {}", system.sysname, system.release, system.machine),
           .governor = read_if_present(Path(first_cpu) / "cpufreq/scaling_governor"),
           .load = leading_number(read_if_present("/proc/loadavg"))};
-}
-
-PluginRecord record_of(PluginInfo const& plugin, std::string const& side) {
-  PluginRecord record{plugin.name, plugin.version,  plugin.path,     plugin.build_id,
-                      side,        plugin.compiler, plugin.optimised};
-  for (auto const& library : plugin.libraries)
-    record.libraries.push_back({library.path, library.build_id});
-  return record;
-}
-
-std::optional<std::string> build_difference(PluginRecord const& before, PluginRecord const& after) {
-  if (before.build_id != after.build_id)
-    return fmt::format("the plugin {} ({}) has changed", after.name, after.path);
-  auto old_ids = library_ids(before);
-  auto new_ids = library_ids(after);
-  for (auto const* const ids : {&old_ids, &new_ids}) {
-    for (auto const& [name, id] : *ids) {
-      if (old_ids[name] != new_ids[name]) {
-        return fmt::format("the library {}, which the plugin {} loads, has changed", name,
-                           after.name);
-      }
-    }
-  }
-  return std::nullopt;
 }
 
 }  // namespace benchdock::host

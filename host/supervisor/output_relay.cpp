@@ -6,7 +6,6 @@
 #include <array>
 #include <cerrno>
 
-#include "cli/console.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
 
@@ -21,14 +20,14 @@ constexpr std::size_t tail_lines = 12;
 
 bool OutputRelay::drain(int pipe) {
   // As large as a pipe, so that one read empties it and a flood cannot hold the host here.
-  static std::array<char, std::size_t{64} << 10U> block;
+  thread_local std::array<char, std::size_t{64} << 10U> block;
   auto const count = ::read(pipe, block.data(), block.size());
   if (count <= 0) return count < 0 && (errno == EAGAIN || errno == EINTR);
   std::string_view const text(block.data(), count);
 
   unfinished_ += text.substr(0, max_relayed - std::min(total_, max_relayed));
   auto const lines = unfinished_.rfind('\n') + 1;
-  print_to_stderr(std::string_view(unfinished_).substr(0, lines));
+  if (lines > 0) sink_(std::string_view(unfinished_).substr(0, lines));
   unfinished_.erase(0, lines);
 
   total_ += text.size();
@@ -44,12 +43,12 @@ std::string OutputRelay::tail() const {
 }
 
 void OutputRelay::finish() {
-  if (!unfinished_.empty()) print_to_stderr(unfinished_ + "\n");
+  if (!unfinished_.empty()) sink_(unfinished_ + "\n");
   if (total_ > max_relayed) {
-    print_to_stderr("[" + format_bytes(total_ - max_relayed) +
-                    " more of this worker's output is not shown]\n");
+    sink_("[" + format_bytes(total_ - max_relayed) +
+          " more of this worker's output is not shown]\n");
   }
-  *this = {};
+  *this = OutputRelay(std::move(sink_));
 }
 
 }  // namespace benchdock::host

@@ -1,12 +1,17 @@
-// Passes what a plugin prints on to standard error, up to a limit, and keeps the end of it.
+// Passes what a plugin prints on to the front end, up to a limit, and keeps the end of it.
 #pragma once
 
+#include <functional>
 #include <string>
 
 namespace benchdock::host {
 
+using OutputSink = std::function<void(std::string_view)>;
+
 class OutputRelay {
  public:
+  explicit OutputRelay(OutputSink sink) : sink_(std::move(sink)) {}
+
   /// Reads what is there now, without waiting. False once the pipe has no writer.
   bool drain(int pipe);
 
@@ -17,6 +22,7 @@ class OutputRelay {
   void finish();
 
  private:
+  OutputSink sink_;
   std::string unfinished_;
   std::string tail_;
   std::size_t total_ = 0;

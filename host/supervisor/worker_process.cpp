@@ -9,8 +9,8 @@
 #include <array>
 #include <cstring>
 
-#include "cli/signals.hpp"
 #include "supervisor/backtrace.hpp"
+#include "support/job_control.hpp"
 #include "support/machine.hpp"
 #include "support/quantity.hpp"
 
@@ -40,31 +40,30 @@ char const* during(Phase phase) {
       .at(static_cast<std::size_t>(phase));
 }
 
-Spawner const& spawner() {
-  static Spawner const instance;
-  return instance;
-}
-
 }  // namespace
 
-Worker::Worker(Environment const& variables, FindPlugin find_plugin)
-    : find_plugin_(std::move(find_plugin)) {
+WorkerProcess::WorkerProcess(Spawner const& spawner, Environment const& variables,
+                             FindPlugin find_plugin, OutputSink on_output, std::stop_token stop)
+    : spawner_(spawner),
+      find_plugin_(std::move(find_plugin)),
+      stop_(std::move(stop)),
+      relay_(std::move(on_output)) {
   Descriptor its_socket;
   Descriptor its_output;
   std::tie(socket_, its_socket) = make_socket_pair();
   std::tie(output_, its_output) = make_pipe();
   ::fcntl(output_.get(), F_SETFL, O_NONBLOCK);
-  process_ = spawner().spawn_worker(variables, its_socket.get(), its_output.get());
+  process_ = spawner_.spawn_worker(variables, its_socket.get(), its_output.get());
 }
 
-Worker::~Worker() {
+WorkerProcess::~WorkerProcess() {
   relay_.finish();
-  spawner().end_worker(std::move(process_));
+  spawner_.end_worker(std::move(process_));
 }
 
 template <class T>
-std::variant<T, JobResult> Worker::ask(MessageKind kind, std::string const& payload,
-                                       MessageKind answer, T (*unpack)(std::string_view)) {
+std::variant<T, JobResult> WorkerProcess::ask(MessageKind kind, std::string const& payload,
+                                              MessageKind answer, T (*unpack)(std::string_view)) {
   auto const bytes = frame(kind, payload);
   // A frozen worker would not read a long message, but a short one saves it a wake-up.
   if (bytes.size() > 4096) thaw();
@@ -87,31 +86,27 @@ std::variant<T, JobResult> Worker::ask(MessageKind kind, std::string const& payl
   }
 }
 
-std::variant<Traits, JobResult> Worker::start(Job const& job, Limits const& limits) {
+std::variant<Traits, JobResult> WorkerProcess::start(Job const& job, Limits const& limits) {
   limits_ = limits;
   phase_ = Phase::loading;
   relay_.finish();
   return ask(MessageKind::job, pack(job), MessageKind::ready, unpack_traits);
 }
 
-std::variant<Slice, JobResult> Worker::grant(Grant const& grant) {
+std::variant<Slice, JobResult> WorkerProcess::grant(Grant const& grant) {
   phase_ = grant.count > 0 ? Phase::measuring : Phase::checking;
   return ask(MessageKind::grant, pack(grant), MessageKind::slice, unpack_slice);
 }
 
-JobResult Worker::run(Job const& job, Limits const& limits) {
-  return std::get<JobResult>(start(job, limits));
-}
-
-void Worker::freeze() {
+void WorkerProcess::freeze() {
   if (!std::exchange(is_frozen_, true)) process_->signal_group(SIGSTOP);
 }
 
-void Worker::thaw() {
+void WorkerProcess::thaw() {
   if (std::exchange(is_frozen_, false)) process_->signal_group(SIGCONT);
 }
 
-void Worker::retire() {
+void WorkerProcess::retire() {
   phase_ = Phase::exiting;
   ::shutdown(socket_.get(), SHUT_WR);
   thaw();
@@ -124,10 +119,14 @@ void Worker::retire() {
   if (exit.by_signal || exit.number != 0) raise_failure(Status::crashed, describe_exit(exit));
 }
 
-std::int64_t Worker::memory() const { return resident_memory(process_->id()); }
+std::int64_t WorkerProcess::memory() const { return resident_memory(process_->id()); }
+
+std::optional<std::int64_t> WorkerProcess::movable_bytes() const {
+  return host::movable_bytes(process_->id());
+}
 
 /// Nothing if the process has ended.
-std::optional<Message> Worker::wait() {
+std::optional<Message> WorkerProcess::wait() {
   was_suspended_ = false;
   since_ = Clock::now();
   auto next_check = since_ + watch_interval;
@@ -142,7 +141,7 @@ std::optional<Message> Worker::wait() {
       was_suspended_ = true;
       since_ = now;
     }
-    throw_if_interrupted();
+    throw_if_stopped(stop_);
     if (auto message = take_message()) return message;
     if ((!had_news || now >= next_check) && process_->exit_if_ended()) {
       read_available(0s);
@@ -155,7 +154,7 @@ std::optional<Message> Worker::wait() {
   }
 }
 
-std::optional<Message> Worker::take_message() {
+std::optional<Message> WorkerProcess::take_message() {
   while (auto message = reader_.next()) {
     if (message->kind == MessageKind::phase) {
       phase_ = unpack_phase(message->payload);
@@ -173,21 +172,21 @@ std::optional<Message> Worker::take_message() {
 }
 
 /// Whether anything came on the socket.
-bool Worker::read_available(Seconds patience) {
+bool WorkerProcess::read_available(Seconds patience) {
   std::array<pollfd, 2> watched{{{has_socket_ ? socket_.get() : -1, POLLIN, 0},
                                  {has_output_ ? output_.get() : -1, POLLIN, 0}}};
   timespec const limit{0, std::chrono::duration_cast<std::chrono::nanoseconds>(patience).count()};
   if (::ppoll(watched.data(), watched.size(), &limit, nullptr) <= 0) return false;
   if (watched[1].revents != 0) has_output_ = relay_.drain(output_.get());
   if (watched[0].revents == 0) return false;
-  static std::array<char, std::size_t{256} << 10U> block;
+  thread_local std::array<char, std::size_t{256} << 10U> block;
   auto const count = ::recv(socket_.get(), block.data(), block.size(), MSG_DONTWAIT);
   if (count > 0) reader_.feed({block.data(), static_cast<std::size_t>(count)});
   has_socket_ = count > 0 || (count < 0 && (errno == EAGAIN || errno == EINTR));
   return count > 0;
 }
 
-void Worker::enforce_limits(Seconds waited) {
+void WorkerProcess::enforce_limits(Seconds waited) {
   if (limits_.memory > 0 && memory() > limits_.memory) {
     kill_for(Status::crashed, "used more than the memory limit of " + format_bytes(limits_.memory));
   }
@@ -201,7 +200,7 @@ void Worker::enforce_limits(Seconds waited) {
                        is_slice_limit ? "timeout" : "setup_timeout", duration_text(limit)));
 }
 
-void Worker::kill_for(Status status, std::string const& cause) {
+void WorkerProcess::kill_for(Status status, std::string const& cause) {
   process_->signal_main_thread(backtrace_signal);
   process_->signal_group(SIGCONT);
   auto const phase = phase_;
@@ -214,7 +213,7 @@ void Worker::kill_for(Status status, std::string const& cause) {
   raise_failure(status, cause);
 }
 
-void Worker::raise_failure(Status status, std::string const& cause) {
+void WorkerProcess::raise_failure(Status status, std::string const& cause) {
   process_->signal_group(SIGKILL);
   relay_.drain(output_.get());
   throw WorkerFailure(status, cause + " " + during(phase_),

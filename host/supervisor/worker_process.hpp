@@ -1,54 +1,30 @@
-// The host's handle on a worker: talks to it, holds it to its limits, and tells how it died.
+// A worker that is a real process: talks to it, holds it to its limits, and tells how it failed.
 #pragma once
 
-#include "model/results.hpp"
+#include <stop_token>
+
 #include "protocol/messages.hpp"
 #include "supervisor/output_relay.hpp"
 #include "supervisor/spawner.hpp"
-#include "support/units.hpp"
+#include "supervisor/worker.hpp"
 
 namespace benchdock::host {
 
-/// Thrown when a worker crashes or has to be killed.
-struct WorkerFailure : std::runtime_error {
-  WorkerFailure(Status how, std::string const& message, Fault known)
-      : std::runtime_error(message), status(how), fault(std::move(known)) {}
-
-  Status status;
-  Fault fault;
-};
-
-struct Limits {
-  Seconds slice = Seconds::max();  // also for exiting
-  Seconds other = Seconds::max();
-  std::int64_t memory = 0;  // 0 for none
-};
-
-/// Its functions throw Death, or Interrupted.
-class Worker {
+class WorkerProcess final : public Worker {
  public:
-  Worker(Environment const& variables, FindPlugin find_plugin);
-  Worker(Worker const&) = delete;
-  Worker& operator=(Worker const&) = delete;
-  ~Worker();
+  WorkerProcess(Spawner const& spawner, Environment const& variables, FindPlugin find_plugin,
+                OutputSink on_output, std::stop_token stop);
+  WorkerProcess(WorkerProcess const&) = delete;
+  WorkerProcess& operator=(WorkerProcess const&) = delete;
+  ~WorkerProcess() override;
 
-  /// Each waits until the worker is ready for a grant, or has done the job.
-  std::variant<Traits, JobResult> start(Job const& job, Limits const& limits);
-  std::variant<Slice, JobResult> grant(Grant const& grant);
-
-  /// For a job that is never ready for a grant.
-  JobResult run(Job const& job, Limits const& limits);
-
-  /// Until the next request, not even a thread that spins gets a CPU.
-  void freeze();
-
-  /// Lets the process end by itself.
-  void retire();
-
-  /// Whether the host was stopped while it waited for the last answer.
-  bool was_suspended() const { return was_suspended_; }
-  std::int64_t memory() const;
-  pid_t id() const { return process_->id(); }
+  std::variant<Traits, JobResult> start(Job const& job, Limits const& limits) override;
+  std::variant<Slice, JobResult> grant(Grant const& grant) override;
+  void freeze() override;
+  void retire() override;
+  bool was_suspended() const override { return was_suspended_; }
+  std::int64_t memory() const override;
+  std::optional<std::int64_t> movable_bytes() const override;
 
  private:
   template <class T>
@@ -62,7 +38,9 @@ class Worker {
   [[noreturn]] void kill_for(Status status, std::string const& cause);
   [[noreturn]] void raise_failure(Status status, std::string const& cause);
 
+  Spawner const& spawner_;
   FindPlugin find_plugin_;
+  std::stop_token stop_;
   Descriptor socket_;
   Descriptor output_;  // the worker's standard output and error
   std::unique_ptr<Process> process_;

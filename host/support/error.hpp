@@ -1,30 +1,28 @@
-// The exit codes, and the errors that end a command with one of them.
+// The exceptions that every layer may throw.
 #pragma once
 
 #include <stdexcept>
+#include <stop_token>
 #include <string>
 
 namespace benchdock::host {
 
-inline constexpr int exit_ok = 0;
-inline constexpr int exit_failed = 1;
-inline constexpr int exit_bad_input = 2;
-inline constexpr int exit_regressed = 3;
-inline constexpr int exit_signal_base = 128;
-
-/// A bad command line, manifest or file: exit code 2. Any other exception gives 1.
+/// The user's request, manifest or file is wrong. Any other exception is a failure of the run.
 struct InputError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// One whose lines each start with their own place.
+/// An InputError whose message is a list of diagnostics, each starting with its source location.
 struct DiagnosticError : InputError {
   using InputError::InputError;
 };
 
-/// Unwinds to whoever can save what was finished. No std::exception, so that nothing else takes it.
-struct Interrupted {
-  int signal;
-};
+/// Thrown once a stop has been requested, to unwind to the code that saves the finished results.
+/// It is no std::exception, so that handlers for errors let it pass.
+struct Stopped {};
+
+inline void throw_if_stopped(std::stop_token const& stop) {
+  if (stop.stop_requested()) throw Stopped{};
+}
 
 }  // namespace benchdock::host

@@ -59,7 +59,7 @@ extern "C" int LLVMFuzzerTestOneInput(std::uint8_t const* data, std::size_t size
   } catch (InputError const&) {
     return 0;
   }
-  exit_code(results);
+  judge_run(results);
   for (std::size_t format = 0; format < names(Format{}).size(); ++format)
     render({&results, 1}, static_cast<Format>(format));
   parse_results(write_results(results), "written");

@@ -1,16 +1,33 @@
 add_subdirectory(end_to_end/cluster)
-add_subdirectory(report)
 add_subdirectory(fixtures)
+add_subdirectory(layers)
+add_script_test(report/exports_test.py report/page_test.py)
 
-file(GLOB unit_sources CONFIGURE_DEPENDS
-     engine/*.cpp planning/*.cpp protocol/*.cpp stats/*.cpp store/*.cpp support/*.cpp worker/*.cpp)
-add_test_program(host_tests SOURCES ${unit_sources} LIBRARIES benchdock_host)
+# add_layer_tests(PROGRAM FOLDERS folder... LAYERS layer...) builds the tests in those folders as
+# one program. A program for each folder would compile GoogleTest's headers once for each.
+function(add_layer_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;LAYERS")
+  list(TRANSFORM arg_FOLDERS APPEND /*_test.cpp)
+  list(TRANSFORM arg_LAYERS PREPEND benchdock_)
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_FOLDERS})
+  add_test_program(${name} SOURCES ${sources} LIBRARIES ${arg_LAYERS})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+add_library(benchdock_simulation STATIC engine/simulated_machine.cpp)
+target_include_directories(benchdock_simulation PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(benchdock_simulation PUBLIC benchdock_supervisor benchdock_protocol)
+
+add_layer_tests(worker_tests FOLDERS protocol worker LAYERS protocol worker)
+add_layer_tests(library_tests FOLDERS analysis planning report stats store support
+                LAYERS analysis planning report stats store)
+add_layer_tests(engine_tests FOLDERS engine LAYERS analysis engine planning report simulation stats store)
+target_link_libraries(engine_tests PRIVATE product_support)
 
 file(GLOB end_to_end_sources CONFIGURE_DEPENDS end_to_end/*.cpp)
 add_test_program(end_to_end_tests SOURCES ${end_to_end_sources} LIBRARIES product_support)
 add_dependencies(end_to_end_tests host_fixtures)
+set_target_properties(end_to_end_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 if(BENCHDOCK_SANITIZE)
   target_compile_definitions(end_to_end_tests PRIVATE BENCHDOCK_SANITIZED)
 endif()
-
-set_target_properties(host_tests end_to_end_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,8 +1,6 @@
 // Whose turn it is, on which CPU, and what becomes of the slice.
 #include "engine/measure/active_workers.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 
 namespace benchdock::host {
@@ -11,13 +9,14 @@ namespace {
 /// Keeps the host on the workers' CPU, which then never goes idle between two turns.
 class SupervisorPin {
  public:
-  explicit SupervisorPin(int cpu) { set_affinity({cpu}); }
+  SupervisorPin(Runner& runner, int cpu) : runner_(runner) { runner_.set_affinity({cpu}); }
   SupervisorPin(SupervisorPin const&) = delete;
   SupervisorPin& operator=(SupervisorPin const&) = delete;
-  ~SupervisorPin() { set_affinity(before_); }
+  ~SupervisorPin() { runner_.set_affinity(before_); }
 
  private:
-  Cpus before_ = allowed_cpus();
+  Runner& runner_;
+  Cpus before_ = runner_.allowed_cpus();
 };
 
 /// Pages move once in this many turns; 0 for never. A move takes about half a millisecond for each
@@ -26,7 +25,7 @@ std::size_t turns_between_moves(ActiveWorkers const& workers) {
   std::int64_t largest = 0;
   for (auto const& active : workers) {
     if (!active.session.is_open()) continue;
-    auto const bytes = movable_bytes(active.session.worker().id());
+    auto const bytes = active.session.worker().movable_bytes();
     if (!bytes || !active.member.calibrator.rewarms()) return 0;
     largest = std::max(largest, *bytes);
   }
@@ -55,9 +54,9 @@ void take_turn(ActiveWorker& active, std::size_t round, int cpu, bool moves_page
 
 }  // namespace
 
-int choose_cpu(Cpus const& cpus, std::mt19937_64& random) {
+int choose_cpu(Cpus const& cpus, Runner const& runner, std::mt19937_64& random) {
   // The scheduler has put the host on a free one.
-  auto const here = ::sched_getcpu();
+  auto const here = runner.current_cpu();
   return cpus.contains(here) ? here
                              : *std::next(cpus.begin(), static_cast<int>(random() % cpus.size()));
 }
@@ -67,13 +66,14 @@ void warm_up(ActiveWorker& active, TurnRules const& rules, std::mt19937_64& rand
     take_turn(active, rules.round, -1, false, random);
 }
 
-void take_turns(ActiveWorkers& workers, TurnRules const& rules, std::mt19937_64& random) {
-  auto const cpu = rules.cpus.empty() ? -1 : choose_cpu(rules.cpus, random);
+void take_turns(ActiveWorkers& workers, TurnRules const& rules, Runner& runner,
+                std::mt19937_64& random) {
+  auto const cpu = rules.cpus.empty() ? -1 : choose_cpu(rules.cpus, runner, random);
   std::optional<SupervisorPin> pin;
   if (cpu >= 0 && std::ranges::none_of(workers, [](ActiveWorker const& active) {
         return active.member.is_threaded;
       })) {
-    pin.emplace(cpu);
+    pin.emplace(runner, cpu);
   }
   auto const move_every = rules.moves_pages ? turns_between_moves(workers) : 0;
 

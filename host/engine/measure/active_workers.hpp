@@ -38,12 +38,13 @@ struct TurnRules {
 };
 
 /// One of `cpus` that is free, if any is.
-int choose_cpu(Cpus const& cpus, std::mt19937_64& random);
+int choose_cpu(Cpus const& cpus, Runner const& runner, std::mt19937_64& random);
 
 /// Runs untimed slices, unpinned, until the seat is warm or has ended.
 void warm_up(ActiveWorker& active, TurnRules const& rules, std::mt19937_64& random);
 
 /// Until each has used its time or has ended.
-void take_turns(ActiveWorkers& workers, TurnRules const& rules, std::mt19937_64& random);
+void take_turns(ActiveWorkers& workers, TurnRules const& rules, Runner& runner,
+                std::mt19937_64& random);
 
 }  // namespace benchdock::host

@@ -1,18 +1,16 @@
-// What to tell the user of a measurement that is doubtful, or that failed.
+// What to tell the user about a measurement that is doubtful, or that failed.
 #pragma once
 
 #include "engine/measure/launcher.hpp"
+#include "engine/request.hpp"
 #include "model/samples.hpp"
 
 namespace benchdock::host {
 
-/// Of a body that was optimised away, or that the clock's own cost dominates.
-void warn_of_doubtful_time(Samples& samples);
+/// Adds a warning if the body seems to be optimised away, or the clock's own cost dominates it.
+void warn_of_doubtful_time(Samples& samples, Runner const& runner);
 
-/// Nothing unless other programs are using much of the machine right now.
-std::optional<std::string> busy_machine_warning();
-
-/// The shell command that runs the instance alone under a debugger.
-std::string repeat_command(Instance const& instance, Settings const& settings, Side const& side);
+Reproduction reproduction_of(Instance const& instance, Settings const& settings,
+                             Launcher const& launcher);
 
 }  // namespace benchdock::host

@@ -1,4 +1,4 @@
-// One more worker, with runtime/count_allocations.c preloaded.
+// One more worker, with worker/programs/count_allocations.c preloaded.
 #include "engine/measure/allocations.hpp"
 
 #include "engine/measure/budget.hpp"
@@ -15,7 +15,7 @@ void count_allocations(Instance const& instance, Settings const& settings, Job c
   Session session(launcher, instance, scratch, "");
   IterationCalibrator calibrator(settings);
   std::mt19937_64 random(settings.seed);
-  if (auto const traits = session.start(job, variables, limits_for(settings))) {
+  if (auto const traits = session.start(job, variables, limits_for(settings, launcher.runner()))) {
     calibrator.begin_worker(*traits, settings.time / workers_in_time, false, random);
   }
   Slice total;

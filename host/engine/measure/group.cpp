@@ -29,20 +29,21 @@ class GroupRun {
       members_.push_back({group.members[i], samples_[i], IterationCalibrator(settings_)});
     }
     // The sides must share one memory node, or the nearer memory passes for faster code.
-    node_ = memory_node_of(choose_cpu(allowed_, random_));
-    std::ranges::copy_if(allowed_, std::inserter(near_, near_.end()),
-                         [&](int cpu) { return node_ < 0 || memory_node_of(cpu) == node_; });
+    node_ = runner_.memory_node_of(choose_cpu(allowed_, runner_, random_));
+    std::ranges::copy_if(allowed_, std::inserter(near_, near_.end()), [&](int cpu) {
+      return node_ < 0 || runner_.memory_node_of(cpu) == node_;
+    });
   }
 
   /// Nothing if it must be done again in fresh workers.
-  std::optional<std::vector<Samples>> measure(std::size_t comparisons,
-                                              std::function<void(double)> const& on_round) {
+  std::optional<std::vector<Samples>> measure(std::size_t comparisons) {
     for (;; ++round_) {
       auto const used = budget_.share_used(samples_);
       auto const comparison = comparison_of(group_, samples_, comparisons);
       auto const shares = next_shares(comparison, used < 1);
       if (std::ranges::max(shares) == 0) break;
-      on_round(std::min(used, static_cast<double>(round_) / settings_.processes));
+      launcher_.observer().on_group_progress(
+          group_, std::min(used, static_cast<double>(round_) / settings_.processes));
       moves_pages_ = moves_pages_ || is_scattered(comparison, shares);
       run_round(shares);
       if (must_start_over_) return std::nullopt;
@@ -81,7 +82,7 @@ class GroupRun {
   }
 
   Job job_for(Member& member) const {
-    auto task = task_for(member.instance, settings_);
+    auto task = task_for(member.instance, settings_, runner_);
     task.memory_limit = limits_.memory;
     task.runs_trials = !std::exchange(member.has_run, true);
     return {launcher_.side(member.instance).plugin_names(),
@@ -146,7 +147,7 @@ class GroupRun {
   }
 
   void run_batch(ActiveWorkers& workers) {
-    take_turns(workers, turn_rules(), random_);
+    take_turns(workers, turn_rules(), runner_, random_);
     std::vector<Turns*> turns;
     for (auto& active : workers) {
       active.session.finish();
@@ -187,12 +188,13 @@ class GroupRun {
   Group const& group_;
   Settings const& settings_;
   Launcher& launcher_;
+  Runner& runner_ = launcher_.runner();
   bool reuses_workers_;
   std::vector<Samples> samples_;
   std::vector<Member> members_;
-  std::mt19937_64 random_{std::random_device()()};
-  Limits limits_ = limits_for(settings_);
-  Cpus allowed_ = settings_.cpus.empty() ? allowed_cpus() : settings_.cpus;
+  std::mt19937_64 random_{runner_.draw_seed()};
+  Limits limits_ = limits_for(settings_, runner_);
+  Cpus allowed_ = settings_.cpus.empty() ? runner_.allowed_cpus() : settings_.cpus;
   Cpus near_;
   int node_ = -1;
   std::size_t round_ = 0;
@@ -206,12 +208,11 @@ class GroupRun {
 
 }  // namespace
 
-std::vector<Samples> measure_group(Group const& group, std::size_t comparisons, Launcher& launcher,
-                                   std::function<void(double)> const& on_round) {
+std::vector<Samples> measure_group(Group const& group, std::size_t comparisons,
+                                   Launcher& launcher) {
   launcher.prepare_for(group);
-  auto samples = GroupRun(group, launcher, true).measure(comparisons, on_round);
-  return samples ? std::move(*samples)
-                 : *GroupRun(group, launcher, false).measure(comparisons, on_round);
+  auto samples = GroupRun(group, launcher, true).measure(comparisons);
+  return samples ? std::move(*samples) : *GroupRun(group, launcher, false).measure(comparisons);
 }
 
 std::vector<Samples> check_group(Group const& group, Launcher& launcher) {

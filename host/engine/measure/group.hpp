@@ -2,17 +2,13 @@
 // slice by slice, in random order, on one CPU. Rounds go on until stats/contest.hpp is content.
 #pragma once
 
-#include <functional>
-
 #include "engine/measure/launcher.hpp"
 #include "model/samples.hpp"
 
 namespace benchdock::host {
 
-/// `comparisons` counts those of the whole plan. `on_round` is told the share that is done, at a
-/// guess.
-std::vector<Samples> measure_group(Group const& group, std::size_t comparisons, Launcher& launcher,
-                                   std::function<void(double)> const& on_round);
+/// `comparisons` counts those of the whole plan.
+std::vector<Samples> measure_group(Group const& group, std::size_t comparisons, Launcher& launcher);
 
 /// Each member once, for one iteration.
 std::vector<Samples> check_group(Group const& group, Launcher& launcher);

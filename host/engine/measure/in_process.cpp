@@ -1,4 +1,4 @@
-// --in-process: no worker, so that a debugger or a profiler sees the case.
+// Measures with no worker, so that a debugger or a profiler sees the case.
 #include <cstdlib>
 
 #include "engine/measure/calibration.hpp"
@@ -9,8 +9,9 @@
 namespace benchdock::host {
 namespace {
 
-Samples measure_one(Instance const& instance, Settings const& settings, Side const& side,
+Samples measure_one(Instance const& instance, Settings const& settings, Launcher const& launcher,
                     bool only_checks) {
+  auto const& side = launcher.side(instance);
   Samples samples;
   IterationCalibrator calibrator(settings);
   std::mt19937_64 random{std::random_device()()};
@@ -26,7 +27,8 @@ Samples measure_one(Instance const& instance, Settings const& settings, Side con
     return grant = calibrator.is_done() ? Grant{} : calibrator.next(random);
   };
   auto const began = Clock::now();
-  Job const job{.plugins = side.plugin_names(), .task = task_for(instance, settings)};
+  Job const job{.plugins = side.plugin_names(),
+                .task = task_for(instance, settings, launcher.runner())};
   samples.add_worker_result(
       do_job_in_process(job, {side.finder(), on_ready, on_slice}).worker_result);
   samples.wall_seconds = Seconds(Clock::now() - began).count();
@@ -44,7 +46,7 @@ std::vector<Samples> measure_in_process(Group const& group, Launcher& launcher, 
   std::vector<Samples> all;
   all.reserve(group.members.size());
   for (auto const& member : group.members)
-    all.push_back(measure_one(member, settings, launcher.side(member), only_checks));
+    all.push_back(measure_one(member, settings, launcher, only_checks));
   set_affinity(cpus_before);
   return all;
 }

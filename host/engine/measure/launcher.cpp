@@ -1,9 +1,6 @@
 // Workers' environments, limits and reuse.
 #include "engine/measure/launcher.hpp"
 
-#include "cli/console.hpp"
-#include "support/machine.hpp"
-
 namespace benchdock::host {
 namespace {
 
@@ -29,13 +26,13 @@ Environment environment_for(Side const& side, Settings const& settings) {
   return variables;
 }
 
-Limits limits_for(Settings const& settings) {
+Limits limits_for(Settings const& settings, Runner const& runner) {
   return {settings.timeout, settings.setup_timeout,
-          settings.memory ? *settings.memory : available_memory()};
+          settings.memory ? *settings.memory : runner.available_memory()};
 }
 
-Task task_for(Instance const& instance, Settings const& settings) {
-  auto const cpus = settings.cpus.empty() ? allowed_cpus() : settings.cpus;
+Task task_for(Instance const& instance, Settings const& settings, Runner const& runner) {
+  auto const cpus = settings.cpus.empty() ? runner.allowed_cpus() : settings.cpus;
   Task task{.case_name = instance.case_name,
             .params = instance.params,
             .impl_plugin = instance.impl_plugin,
@@ -49,12 +46,13 @@ Task task_for(Instance const& instance, Settings const& settings) {
   return task;
 }
 
-PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const& settings) {
+PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const& settings,
+                              Runner& runner) {
   set_named(side.sources.files, file.name, file.path.string());
   try {
-    Worker worker(environment_for(side, settings), side.finder());
-    auto done =
-        worker.run({.plugins = side.plugin_names(), .describe = file.name}, limits_for(settings));
+    auto const worker = runner.start_worker(environment_for(side, settings), side.finder());
+    auto done = worker->run({.plugins = side.plugin_names(), .describe = file.name},
+                            limits_for(settings, runner));
     if (!done.plugin) throw InputError(done.worker_result.message);
     return std::move(*done.plugin);
   } catch (WorkerFailure const& failure) {
@@ -81,7 +79,8 @@ std::unique_ptr<Worker> Launcher::take_idle(std::string const& key) {
 void Launcher::release(std::unique_ptr<Worker> worker, Instance const& instance,
                        std::string const& key) {
   if (!reusing_.contains({instance.side, plugin_of(instance.case_name)}) ||
-      idle_workers_.size() >= max_idle_workers || available_memory() < 3 * worker->memory()) {
+      idle_workers_.size() >= max_idle_workers ||
+      runner().available_memory() < 3 * worker->memory()) {
     return worker->retire();
   }
   worker->freeze();
@@ -98,8 +97,8 @@ void Launcher::retire_idle_workers() {
     try {
       worker->retire();
     } catch (WorkerFailure const& failure) {
-      print_warning(std::string("a worker that ran several instances ended badly: ") +
-                    failure.what());
+      observer().on_warning(std::string("a worker that ran several instances ended badly: ") +
+                            failure.what());
     }
   }
 }

@@ -1,9 +1,9 @@
 // Starts the workers of a run, and sees that they all have the same build of each file.
 #pragma once
 
+#include "engine/services.hpp"
 #include "model/plan.hpp"
 #include "planning/catalog/search.hpp"
-#include "supervisor/worker_process.hpp"
 
 namespace benchdock::host {
 
@@ -20,15 +20,20 @@ struct Side {
 };
 
 Environment environment_for(Side const& side, Settings const& settings);
-Limits limits_for(Settings const& settings);
-Task task_for(Instance const& instance, Settings const& settings);
+Limits limits_for(Settings const& settings, Runner const& runner);
+Task task_for(Instance const& instance, Settings const& settings, Runner const& runner);
 
 /// Loads the plugin in a worker of its own. Throws InputError if that fails in any way.
-PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const& settings);
+PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const& settings,
+                              Runner& runner);
 
 class Launcher {
  public:
-  explicit Launcher(std::vector<Side> sides) : sides_(std::move(sides)) {}
+  Launcher(std::vector<Side> sides, Services services)
+      : sides_(std::move(sides)), services_(std::move(services)) {}
+
+  Runner& runner() const { return services_.runner; }
+  Observer& observer() const { return services_.observer; }
 
   /// Notes the builds that it has loaded, and whether its workers may be used again.
   void admit(PluginInfo const& plugin, std::size_t side);
@@ -50,6 +55,7 @@ class Launcher {
 
  private:
   std::vector<Side> sides_;
+  Services services_;
   std::map<std::string, std::string> build_ids_;
   std::set<std::pair<std::size_t, std::string>> reusing_;
   std::map<std::string, std::unique_ptr<Worker>> idle_workers_;

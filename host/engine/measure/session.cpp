@@ -6,7 +6,7 @@ namespace benchdock::host {
 template <class T, class Request>
 std::optional<T> Session::exchange(Request const& request) {
   if (!is_open()) return std::nullopt;
-  auto const began = Clock::now();
+  auto const began = launcher_.runner().now();
   std::optional<T> answer;
   try {
     auto reply = request();
@@ -21,19 +21,19 @@ std::optional<T> Session::exchange(Request const& request) {
     failed_in_reused_worker_ = is_reused_;
     worker_.reset();
   }
-  samples_.wall_seconds += Seconds(Clock::now() - began).count();
+  samples_.wall_seconds += Seconds(launcher_.runner().now() - began).count();
   return answer;
 }
 
 std::optional<Traits> Session::start(Job const& job, Environment const& variables,
                                      Limits const& limits) {
-  auto const began = Clock::now();
+  auto const began = launcher_.runner().now();
   worker_ = launcher_.take_idle(reuse_key_);
   is_reused_ = is_open();
   if (!is_reused_)
-    worker_ = std::make_unique<Worker>(variables, launcher_.side(instance_).finder());
+    worker_ = launcher_.runner().start_worker(variables, launcher_.side(instance_).finder());
   auto const traits = exchange<Traits>([&] { return worker_->start(job, limits); });
-  samples_.last_start_seconds = Seconds(Clock::now() - began).count();
+  samples_.last_start_seconds = Seconds(launcher_.runner().now() - began).count();
   return traits;
 }
 

@@ -7,7 +7,7 @@
 #include <array>
 #include <sstream>
 
-#include "cli/console.hpp"
+#include "engine/errors.hpp"
 #include "support/error.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
@@ -20,8 +20,9 @@ std::string log_pattern(Path const& folder) {
   std::string pattern;
   for (char const c : folder.string()) pattern.append(c == '%' ? 2 : 1, c);
   if (pattern.find('\\') == std::string::npos) return pattern + "/shard-%a.log";
-  throw InputError("Slurm cannot keep logs in " + folder.string() +
-                   ", whose path has a backslash; give --out another place");
+  throw RequestRefused(
+      "Slurm cannot keep logs in " + folder.string() + ", whose path has a backslash",
+      Remedy::move_output);
 }
 
 }  // namespace
@@ -39,7 +40,7 @@ Path task_log(Path const& folder, std::int64_t index) {
 
 std::string submit_array(std::vector<std::string> options, std::vector<std::int64_t> const& indices,
                          Path const& folder, Path const& script,
-                         std::vector<std::string> const& words) {
+                         std::vector<std::string> const& words, Observer& observer) {
   // The last option wins.
   options.insert(options.begin(), {"sbatch", "--job-name=benchdock", "--nodes=1", "--requeue"});
   options.insert(options.end(),
@@ -52,17 +53,17 @@ std::string submit_array(std::vector<std::string> options, std::vector<std::int6
     throw InputError("Slurm refused the job: " +
                      (answer.errors.empty() ? answer.out : answer.errors));
   }
-  if (!answer.errors.empty()) print_warning(answer.errors);
+  if (!answer.errors.empty()) observer.on_warning(answer.errors);
   return job;
 }
 
-std::optional<TaskStates> query_array(std::string const& job) {
+std::optional<TaskStates> query_array(std::string const& job, Observer& observer) {
   // A user's SQUEUE_ variables would hide tasks, which would then pass for ended.
   auto const answer = capture_output(
       {"squeue", "--noheader", "--array", "--states=all", "--jobs=" + job, "--format=%K %T %N"},
       "SQUEUE_");
   if (!answer.succeeded && answer.errors.find("Invalid job id") == std::string::npos) {
-    print_warning("squeue failed, and will be tried again: " + answer.errors);
+    observer.on_warning("squeue failed, and will be tried again: " + answer.errors);
     return std::nullopt;
   }
   TaskStates tasks;
@@ -73,9 +74,9 @@ std::optional<TaskStates> query_array(std::string const& job) {
   return tasks;
 }
 
-void cancel_array(std::string const& job) {
+void cancel_array(std::string const& job, Observer& observer) {
   if (auto const answer = capture_output({"scancel", job}, "SCANCEL_"); !answer.succeeded) {
-    print_warning("job " + job + " may still be running: " + answer.errors);
+    observer.on_warning("job " + job + " may still be running: " + answer.errors);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/observer.hpp"
 #include "support/files.hpp"
 
 namespace benchdock::host {
@@ -22,15 +23,15 @@ using TaskStates = std::map<std::int64_t, TaskState>;
 /// with Slurm's own words if it is refused.
 std::string submit_array(std::vector<std::string> options, std::vector<std::int64_t> const& indices,
                          Path const& folder, Path const& script,
-                         std::vector<std::string> const& words);
+                         std::vector<std::string> const& words, Observer& observer);
 
 /// The log of one task, which goes on across requeues.
 Path task_log(Path const& folder, std::int64_t index);
 
 /// The tasks that Slurm still remembers. Nothing, with a warning, if it does not answer.
-std::optional<TaskStates> query_array(std::string const& job);
+std::optional<TaskStates> query_array(std::string const& job, Observer& observer);
 
 /// Warns if it fails.
-void cancel_array(std::string const& job);
+void cancel_array(std::string const& job, Observer& observer);
 
 }  // namespace benchdock::host

@@ -2,30 +2,28 @@
 #include "engine/slurm/slurm_run.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <thread>
 
-#include "cli/console.hpp"
-#include "cli/signals.hpp"
 #include "store/file.hpp"
 #include "store/recorder.hpp"
 #include "support/error.hpp"
+#include "support/job_control.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
 
-constexpr std::string_view task_script = R"(#!/bin/sh
-# One shard of a benchdock run. Arguments: WORKING_FOLDER RESULTS_FOLDER SHARDS COMMAND...
-cd "$1" && [ -x "$4" ] || {
-  echo "$(uname -n) cannot reach $1 or $4; the nodes need both in a shared folder"
+/// The start of the script that each task runs. The request's `start_shard` follows it.
+constexpr std::string_view task_preamble = R"(#!/bin/sh
+# One shard of a benchdock run. Arguments: WORKING_FOLDER RESULTS_FOLDER SHARDS BALANCE COMMAND...
+cd "$1" && [ -x "$5" ] || {
+  echo "$(uname -n) cannot reach $1 or $5; the nodes need both in a shared folder"
   exit 2
 }
-out=$2/shard-$SLURM_ARRAY_TASK_ID.json shard=$SLURM_ARRAY_TASK_ID/$3 program=$4 command=$5
-shift 5
-exec "$program" "$command" --shard "$shard" --out "$out" --resume "$@" >/dev/null
+out=$2/shard-$SLURM_ARRAY_TASK_ID.json shard=$SLURM_ARRAY_TASK_ID/$3 balance=$4
+shift 4
 )";
 
 /// How long NFS may go on denying that a new file exists.
@@ -62,8 +60,11 @@ std::string end_of_log(Path const& log) {
 
 }  // namespace
 
-SlurmRun::SlurmRun(Path folder, std::int64_t shards, std::size_t instances)
-    : folder_(std::move(folder)), shards_(shards), instances_(instances) {}
+SlurmRun::SlurmRun(Path folder, std::int64_t shards, std::size_t instances, Services services)
+    : services_(std::move(services)),
+      folder_(std::move(folder)),
+      shards_(shards),
+      instances_(instances) {}
 
 Path SlurmRun::results_file(std::int64_t index) const {
   return folder_ / fmt::format("shard-{}.json", index);
@@ -72,7 +73,7 @@ Path SlurmRun::results_file(std::int64_t index) const {
 std::optional<std::string> SlurmRun::live_job() const {
   auto job = read_if_present(folder_ / "job");
   if (job.empty()) return std::nullopt;
-  auto const tasks = query_array(job);
+  auto const tasks = query_array(job, services_.observer);
   return tasks && have_ended(*tasks) ? std::nullopt : std::optional(std::move(job));
 }
 
@@ -95,7 +96,7 @@ std::vector<Part> SlurmRun::saved_parts() const {
     try {
       if (exists(file)) parts.push_back({file, read_saved(file)});
     } catch (InputError const& error) {
-      print_warning(error.what());
+      services_.observer.on_warning(error.what());
     }
   }
   return parts;
@@ -124,19 +125,21 @@ std::vector<std::int64_t> SlurmRun::unfinished() const {
 }
 
 std::optional<std::string> SlurmRun::submit(std::vector<std::string> const& options,
-                                            std::vector<std::string> const& command) {
+                                            SlurmRequest const& request) {
   look_at_files();
   auto const indices = unfinished();
   if (indices.empty()) return std::nullopt;
   tasks_.clear();
   create_directories(folder_);
-  replace_file(folder_ / "task.sh", task_script);
-  std::vector<std::string> words{resolve_path("."), folder_, std::to_string(shards_)};
-  words.insert(words.end(), command.begin(), command.end());
-  auto job = submit_array(options, indices, folder_, folder_ / "task.sh", words);
-  print_to_stderr(fmt::format("submitted shard{} {} of {} as job {}; the logs are in {}\n",
-                              indices.size() > 1 ? "s" : "", number_ranges(indices), shards_, job,
-                              folder_.string()));
+  replace_file(folder_ / "task.sh", std::string(task_preamble) + request.start_shard);
+  std::vector<std::string> words{resolve_path("."), folder_, std::to_string(shards_),
+                                 exists(balance_file()) ? balance_file() : ""};
+  words.insert(words.end(), request.command.begin(), request.command.end());
+  auto job =
+      submit_array(options, indices, folder_, folder_ / "task.sh", words, services_.observer);
+  services_.observer.on_notice(fmt::format(
+      "submitted shard{} {} of {} as job {}; the logs are in {}", indices.size() > 1 ? "s" : "",
+      number_ranges(indices), shards_, job, folder_.string()));
   return job;
 }
 
@@ -162,16 +165,17 @@ void SlurmRun::wait_for(std::string const& job) {
            Clock::now() - *ended < max_file_delay;
   };
   for (std::string shown;; std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
-    throw_if_interrupted();
+    throw_if_stopped(services_.stop);
     suspend_if_asked([](bool /*paused*/) {});
     if (!files.is_due()) continue;
-    if (auto const tasks = !ended && slurm.is_due() ? query_array(job) : std::nullopt) {
+    if (auto const tasks =
+            !ended && slurm.is_due() ? query_array(job, services_.observer) : std::nullopt) {
       for (auto const& [index, task] : *tasks) tasks_[index] = task;
       if (have_ended(*tasks)) ended = Clock::now();
     }
     look_at_files();
     if (auto const line = progress_line(job); std::exchange(shown, line) != line) {
-      is_terminal(STDERR_FILENO) ? show_status(line) : print_to_stderr(line + "\n");
+      services_.observer.on_job_progress(line);
     }
     auto const open = unfinished();
     if (open.empty() || (ended && std::ranges::none_of(open, awaits_file))) return;
@@ -182,11 +186,11 @@ void SlurmRun::follow(std::string const& job) {
   try {
     replace_file(folder_ / "job", job);
     wait_for(job);
-    show_status("");
+    services_.observer.on_job_progress("");
   } catch (...) {
-    show_status("");
-    print_to_stderr("cancelling job " + job + "\n");
-    cancel_array(job);
+    services_.observer.on_job_progress("");
+    services_.observer.on_notice("cancelling job " + job);
+    cancel_array(job, services_.observer);
     throw;
   }
 }

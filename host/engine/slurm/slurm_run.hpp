@@ -1,6 +1,8 @@
 // One run's shards as a Slurm job array, and the shared folder through which they report.
 #pragma once
 
+#include "engine/request.hpp"
+#include "engine/services.hpp"
 #include "engine/slurm/job_array.hpp"
 #include "store/merge.hpp"
 
@@ -9,9 +11,12 @@ namespace benchdock::host {
 class SlurmRun {
  public:
   /// `instances` counts those of the whole plan.
-  SlurmRun(Path folder, std::int64_t shards, std::size_t instances);
+  SlurmRun(Path folder, std::int64_t shards, std::size_t instances, Services services);
 
   Path const& folder() const { return folder_; }
+
+  /// If this file exists when the job is submitted, the tasks balance their shards by it.
+  Path balance_file() const { return folder_ / "balance.json"; }
 
   /// The job that an earlier command submitted from this folder, if it has not ended.
   std::optional<std::string> live_job() const;
@@ -23,12 +28,11 @@ class SlurmRun {
   std::vector<Part> saved_parts() const;
 
   /// Submits the shards that are not finished, and gives their job; nothing if there are none.
-  /// Each runs `command`, which gains --shard, --out and --resume.
   std::optional<std::string> submit(std::vector<std::string> const& options,
-                                    std::vector<std::string> const& command);
+                                    SlurmRequest const& request);
 
   /// Shows the progress until every task has ended. Cancels the job if anything stops it, such as
-  /// Interrupted.
+  /// Stopped.
   void follow(std::string const& job);
 
   /// For each shard that is not finished: how its task ended, and the end of its log.
@@ -47,6 +51,7 @@ class SlurmRun {
   std::string progress_line(std::string const& job) const;
   void wait_for(std::string const& job);
 
+  Services services_;
   Path folder_;
   std::int64_t shards_;
   std::size_t instances_;

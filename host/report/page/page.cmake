@@ -1,4 +1,4 @@
-# Puts the HTML report's parts and Chart.js into one file, and that file into the host.
+# Puts the HTML report's parts and Chart.js into one file, and that file into the report layer.
 find_file(BENCHDOCK_CHART_JS NAMES chart.umd.min.js chart.umd.js chart.min.js
           PATHS /usr/share/javascript/chart.js /usr/share/nodejs/chart.js/dist
           DOC "Chart.js 3 or 4, as one script")
@@ -24,6 +24,5 @@ benchdock_read_parts(page_script
 set(page_file ${CMAKE_CURRENT_BINARY_DIR}/page.html)
 configure_file(${CMAKE_CURRENT_LIST_DIR}/page.html ${page_file} @ONLY)
 
-target_sources(benchdock_host PRIVATE ${CMAKE_CURRENT_LIST_DIR}/page.cpp)
 set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/page.cpp PROPERTIES
   COMPILE_DEFINITIONS BENCHDOCK_PAGE_FILE="${page_file}" OBJECT_DEPENDS ${page_file})

@@ -1,6 +1,7 @@
 // Google Benchmark's JSON, read and written.
 #include <gmock/gmock.h>
 
+#include "analysis/unpaired.hpp"
 #include "report/report.hpp"
 #include "store/file.hpp"
 #include "support/error.hpp"
@@ -12,9 +13,11 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 Results read_rows(std::string const& rows, std::string const& context = {}) {
-  return parse_results(R"({"context": {"executable": "./bin/suite")" + context +
-                           R"(}, "benchmarks": [)" + rows + "]}",
-                       "old.json");
+  auto results = parse_results(R"({"context": {"executable": "./bin/suite")" + context +
+                                   R"(}, "benchmarks": [)" + rows + "]}",
+                               "old.json");
+  estimate_missing_intervals(results);
+  return results;
 }
 
 std::string id_of(std::string const& name) {

@@ -1,0 +1,19 @@
+// Turns the sides that the user names into files on disk.
+#pragma once
+
+#include <vector>
+
+#include "support/files.hpp"
+
+namespace benchdock::host {
+
+/// One side of a comparison: a plugin file, a folder of plugins, or a results file.
+struct SidePath {
+  std::string label;
+  Path path;
+};
+
+/// Each word is [LABEL=]PATH. The labels that come back are distinct. Throws InputError.
+std::vector<SidePath> read_sides(std::vector<std::string> const& words);
+
+}  // namespace benchdock::host

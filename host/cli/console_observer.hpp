@@ -1,0 +1,28 @@
+// Shows the engine's progress and warnings on standard error.
+#pragma once
+
+#include "cli/progress.hpp"
+#include "engine/observer.hpp"
+
+namespace benchdock::host {
+
+class ConsoleObserver final : public Observer {
+ public:
+  /// Signals are caught from the end of planning on, as only then is there anything to save.
+  explicit ConsoleObserver(bool catches_signals = true) : catches_signals_(catches_signals) {}
+
+  void on_warning(std::string_view text) override;
+  void on_notice(std::string_view text) override;
+  void on_plugin_output(std::string_view lines) override;
+  void on_planned() override;
+  void on_measuring(std::size_t instances) override;
+  void on_group_progress(Group const& group, double share) override;
+  void on_group_done(Group const& group, std::span<Result const> results) override;
+  void on_job_progress(std::string const& line) override;
+
+ private:
+  bool catches_signals_;
+  std::optional<Progress> progress_;
+};
+
+}  // namespace benchdock::host

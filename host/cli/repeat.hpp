@@ -1,0 +1,11 @@
+// The command line that repeats a failed instance.
+#pragma once
+
+#include "engine/request.hpp"
+
+namespace benchdock::host {
+
+/// Returns a shell command that runs the instance alone, in one process, under gdb.
+std::string repeat_command(Reproduction const& reproduction);
+
+}  // namespace benchdock::host

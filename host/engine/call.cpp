@@ -1,0 +1,45 @@
+// Checks a call against the op's signature, and has a worker perform it.
+#include "engine/call.hpp"
+
+#include "engine/sides.hpp"
+#include "planning/call_arguments.hpp"
+#include "planning/request.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+
+std::string call_op(OpCall const& call, Observer& observer, std::stop_token const& stop) {
+  auto const settings = general_settings(read_sound_selection(call.selection));
+  auto const runner = real_runner(observer, stop);
+  Sides sides(call.selection, settings, {*runner, observer, stop});
+  auto& catalog = sides.catalog();
+  for (auto const& name : sides.build().given) catalog.load(name);
+  auto const& op = catalog.op(call.op);
+  auto const impls = catalog.implementations(op.name);
+  if (!call.impl.empty() && find_by_name(impls, call.impl) == nullptr) {
+    throw InputError(op.name + " has no implementation " + in_quotes(call.impl) +
+                     suggest(call.impl, names_of(impls)));
+  }
+  CallRequest const request{.op = call.op,
+                            .impl = call.impl,
+                            .threads = task_for({}, settings, *runner).threads,
+                            .device = static_cast<int>(settings.device),
+                            .take = call.take,
+                            .arguments = read_call_arguments(op, call.arguments),
+                            .files = read_call_files(op, call.outs)};
+  observer.on_planned();
+
+  // The user's own data may take any time, so only a timeout that the user gave applies.
+  auto limits = limits_for(settings, *runner);
+  if (find_named(call.selection.settings, "timeout") == nullptr) limits.other = Seconds::max();
+  auto const side = sides.side();
+  auto reply = runner->start_worker(environment_for(side, settings), side.finder())
+                   ->run({.plugins = side.plugin_names(), .call = request}, limits)
+                   .reply.value();
+  if (reply.status == CallStatus::bad_input) throw InputError(reply.text);
+  if (reply.status == CallStatus::failed) throw std::runtime_error(reply.text);
+  return std::move(reply.text);
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,116 @@
+// Loads the plugins that a listing or a description needs, and picks from what they hold.
+#include "engine/inventory.hpp"
+
+#include "engine/sides.hpp"
+#include "planning/request.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+std::vector<std::string> listed_plugins(Selection const& selection, Build& build) {
+  auto names = selection.filters.empty() && !build.given.empty()
+                   ? build.given
+                   : build.catalog.index().all_names();
+  std::erase_if(names, [&](std::string const& name) {
+    return !passes_filters(selection, name) &&
+           std::ranges::none_of(selection.filters,
+                                [&](auto const& glob) { return glob.starts_with(name + "."); });
+  });
+  if (names.empty() && !selection.filters.empty())
+    throw InputError("the selection matches no plugin");
+  return names;
+}
+
+/// Only a plugin that was asked for by name has to load.
+void load_listed(std::vector<std::string> const& names, Selection const& selection, Build& build,
+                 Observer& observer) {
+  for (auto const& name : build.given) build.catalog.load(name);
+  for (auto const& name : names) {
+    try {
+      build.catalog.load(name);
+    } catch (InputError const& error) {
+      if (std::ranges::any_of(selection.filters,
+                              [&](auto const& glob) { return plugin_of(glob) == name; }))
+        throw;
+      observer.on_warning(error.what());
+    }
+  }
+}
+
+std::vector<OpDescription> listed_ops(Selection const& selection, Catalog const& catalog) {
+  std::vector<OpDescription> ops;
+  for (auto const* const plugin : catalog.loaded()) {
+    for (auto const& op : plugin->ops) {
+      if (passes_filters(selection, op.name) || passes_filters(selection, plugin->name + "/"))
+        ops.push_back({op, catalog.implementations(op.name)});
+    }
+  }
+  return ops;
+}
+
+std::vector<CaseInfo> listed_cases(Selection const& selection, Sides& sides) {
+  auto& catalog = sides.catalog();
+  bool const needs_instances =
+      !selection.sets.empty() || !selection.filters.empty() || !selection.excludes.empty();
+  std::set<std::string> planned;
+  if (needs_instances) {
+    auto whole = selection;
+    if (whole.filters.empty() && sides.build().given.empty()) whole.filters = {"*"};
+    Diagnostics diagnostics;
+    for (auto const& group : sides.plan(whole, diagnostics).groups)
+      planned.insert(group.members[0].case_name);
+  }
+  auto const& given = sides.build().given;
+  auto const is_given = [&](std::string const& name) {
+    return given.empty() || std::ranges::count(given, name) > 0;
+  };
+  std::vector<CaseInfo> cases;
+  for (auto const* const plugin : catalog.loaded()) {
+    for (auto const& info : plugin->cases) {
+      if (needs_instances
+              ? !planned.contains(info.name)
+              : !is_given(plugin->name) && std::ranges::none_of(catalog.implementations(info.op),
+                                                                is_given, &ImplInfo::plugin)) {
+        continue;
+      }
+      cases.push_back(catalog.complete(info));
+    }
+  }
+  return cases;
+}
+
+}  // namespace
+
+Inventory take_inventory(SelectionRequest const& request, InventoryKinds kinds,
+                         Observer& observer) {
+  auto const selection = read_sound_selection(request);
+  auto const runner = real_runner(observer);
+  Sides sides(request, general_settings(selection), {*runner, observer});
+  auto const names = listed_plugins(selection, sides.build());
+  if (kinds.ops || kinds.cases) load_listed(names, selection, sides.build(), observer);
+  Inventory inventory;
+  for (auto const& name : names) inventory.plugins.push_back(*sides.catalog().index().find(name));
+  if (kinds.ops) inventory.ops = listed_ops(selection, sides.catalog());
+  if (kinds.cases) inventory.cases = listed_cases(selection, sides);
+  return inventory;
+}
+
+Description look_up(std::string name, SelectionRequest const& request, Observer& observer) {
+  auto const runner = real_runner(observer);
+  Sides sides(request, general_settings(read_sound_selection(request)), {*runner, observer});
+  auto& catalog = sides.catalog();
+  if (std::error_code error; name.ends_with(".so") && exists(resolve_path(name), error))
+    name = catalog.add(name, {});
+  for (auto const& given : sides.build().given) catalog.load(given);
+
+  auto const& plugin = catalog.load(plugin_of(name));
+  if (name == plugin.name) return plugin;
+  if (name[plugin.name.size()] == '.')
+    return OpDescription{catalog.op(name), catalog.implementations(name)};
+  if (auto const* const info = find_by_name(plugin.cases, name)) return catalog.complete(*info);
+  throw InputError("there is no case " + in_quotes(name) + suggest(name, names_of(plugin.cases)));
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,37 @@
+// Tells which plugins, ops and cases there are, without running any case.
+#pragma once
+
+#include "engine/observer.hpp"
+#include "model/description.hpp"
+#include "model/plugin_file.hpp"
+#include "model/selection_request.hpp"
+
+namespace benchdock::host {
+
+/// An op, with its implementations from all the plugins that are loaded.
+struct OpDescription {
+  OpInfo op;
+  std::vector<ImplInfo> impls;
+};
+
+struct Inventory {
+  std::vector<PluginFile> plugins;
+  std::vector<OpDescription> ops;
+  std::vector<CaseInfo> cases;
+};
+
+/// Plugins are always listed, from their files alone. Listing ops or cases loads them in workers.
+struct InventoryKinds {
+  bool ops = false;
+  bool cases = false;
+};
+
+/// Lists what the selection matches. Throws InputError.
+Inventory take_inventory(SelectionRequest const& request, InventoryKinds kinds, Observer& observer);
+
+using Description = std::variant<PluginInfo, OpDescription, CaseInfo>;
+
+/// `name` is a plugin, its file, plugin.op or plugin/case. Throws InputError.
+Description look_up(std::string name, SelectionRequest const& request, Observer& observer);
+
+}  // namespace benchdock::host

@@ -1,0 +1,58 @@
+// What a front end asks the engine to run.
+#pragma once
+
+#include <functional>
+
+#include "model/results.hpp"
+#include "model/selection_request.hpp"
+#include "model/settings.hpp"
+#include "support/process.hpp"
+
+namespace benchdock::host {
+
+/// How to run the shards of a plan as a Slurm job array.
+struct SlurmRequest {
+  std::int64_t shards = 1;
+  Named<std::string> options;  // by their keys in a manifest's `slurm`, over which they win
+
+  /// A program that the nodes can run, and its arguments. They are "$@" in `start_shard`.
+  std::vector<std::string> command;
+
+  /// Lines of sh that run one shard, carrying on from any results that it has saved. $shard is
+  /// "I/N", $out is the results file, and $balance is a results file to balance by, or empty.
+  std::string start_shard;
+};
+
+/// At most one of `shard` and `slurm` is given.
+struct ShardingOptions {
+  std::optional<Shard> shard;  // run only this part of the plan
+  std::optional<SlurmRequest> slurm;
+  std::optional<Path> balance;  // earlier results, whose times decide how the plan is cut
+};
+
+/// All that is needed to run one instance again, by itself.
+struct Reproduction {
+  std::string case_name;
+  Params params;
+  Settings settings;
+  Environment variables;
+  std::vector<std::string> plugin_files;
+  std::vector<std::string> plugin_path;
+};
+
+struct RunRequest {
+  Mode mode = Mode::run;
+  SelectionRequest selection;
+  std::vector<std::string>
+      sides;  // to compare: each is [LABEL=]PATH, and the first is the baseline
+  std::optional<std::string> label;  // names the run in a history
+  std::optional<std::string> out;    // the results file, which is kept up to date during the run
+  bool resume = false;               // carry on from what `out` holds; ignored without `out`
+  bool in_process = false;           // run the cases in this process, for a debugger or a profiler
+  ShardingOptions sharding;
+
+  /// Spells the command that repeats a failed instance, for the result's `repeat`. May be empty.
+  std::function<std::string(Reproduction const&)> repeat_command;
+};
+
+}  // namespace benchdock::host

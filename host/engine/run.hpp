@@ -1,0 +1,34 @@
+// The engine's main entry point: a request goes in, and results come out.
+#pragma once
+
+#include <stop_token>
+
+#include "engine/errors.hpp"
+#include "engine/observer.hpp"
+#include "engine/request.hpp"
+
+namespace benchdock::host {
+
+class Runner;
+
+/// Runs, checks or compares, here or on Slurm, and saves the results if the request names a file.
+///
+/// Once `stop` is set it returns what was finished, marked incomplete, or throws Stopped if it was
+/// still planning. It throws InputError for a bad request, before anything is measured, and
+/// RunError if it cannot go on or cannot save. A failed instance is a result, not an error.
+Results run(RunRequest const& request, Observer& observer, std::stop_token stop = {});
+
+/// Does the same on another runner than the real machine's, such as a test's fake one.
+Results run(RunRequest const& request, Observer& observer, std::stop_token stop, Runner& runner);
+
+/// Returns what `run` would measure. It loads the selected plugins, but runs no case.
+Plan dry_run(RunRequest const& request, Observer& observer);
+
+/// Whether the request's sides are results files, so that `run` will measure nothing. Throws
+/// InputError if a side does not exist, or only some are results files.
+bool compares_saved_results(RunRequest const& request);
+
+/// Judges results by the `fail_on` that each was measured with.
+RunOutcome outcome_of(Results const& results);
+
+}  // namespace benchdock::host

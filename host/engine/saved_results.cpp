@@ -1,0 +1,16 @@
+// Reads a file through the store, and adds the statistics that an imported one lacks.
+#include "engine/saved_results.hpp"
+
+#include "analysis/unpaired.hpp"
+#include "store/gbench_file.hpp"
+#include "store/recorder.hpp"
+
+namespace benchdock::host {
+
+Results load_results(Path const& path) {
+  auto results = read_saved(path);
+  if (is_imported(results)) estimate_missing_intervals(results);
+  return results;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,48 @@
+// Loads and filters the files, and passes them to the unpaired analysis.
+#include "engine/saved_sides.hpp"
+
+#include <algorithm>
+
+#include "analysis/unpaired.hpp"
+#include "engine/errors.hpp"
+#include "engine/saved_results.hpp"
+#include "planning/request.hpp"
+#include "store/gbench_file.hpp"
+#include "store/recorder.hpp"
+
+namespace benchdock::host {
+
+bool are_results_files(std::vector<SidePath> const& sides) {
+  auto const is_results_file = [](SidePath const& side) {
+    return !is_directory(side.path) && side.path.extension() != ".so" &&
+           inspect_plugin(side.path).name.empty();
+  };
+  auto const first = std::ranges::find_if(sides, is_results_file);
+  if (first == sides.end()) return false;
+  if (std::ranges::all_of(sides, is_results_file)) return true;
+  throw RequestRefused(first->path.string() + " is no plugin", Remedy::separate_kinds);
+}
+
+Results compare_results_files(RunRequest const& request, std::vector<SidePath> const& sides,
+                              Services const& services) {
+  auto const selection = read_sound_selection(request.selection);
+  std::vector<Results> runs;
+  std::vector<std::string> labels;
+  for (auto const& side : sides) {
+    runs.push_back(load_results(side.path));
+    labels.push_back(side.label);
+  }
+  align_gbench_names(runs);
+  for (auto& run : runs) {
+    std::erase_if(run.results, [&](Result const& result) {
+      return !passes_filters(selection, result.case_name, result.id);
+    });
+  }
+  auto results =
+      compare_saved(std::move(runs), labels, layered(selection.manifest.settings, selection.flags));
+  if (request.out) Recorder(resolve_path(*request.out)).finish(results);
+  services.warn_of_all(results.warnings);
+  return results;
+}
+
+}  // namespace benchdock::host

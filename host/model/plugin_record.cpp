@@ -1,0 +1,47 @@
+// Compares builds by the build ids of a plugin and its libraries.
+#include "model/plugin_record.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "support/files.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// By file name, so that a build may be moved.
+std::map<std::string, std::string> library_ids(PluginRecord const& plugin) {
+  std::map<std::string, std::string> ids;
+  for (auto const& library : plugin.libraries)
+    ids[Path(library.path).filename()] = library.build_id;
+  return ids;
+}
+
+}  // namespace
+
+PluginRecord record_of(PluginInfo const& plugin, std::string const& side) {
+  PluginRecord record{plugin.name, plugin.version,  plugin.path,     plugin.build_id,
+                      side,        plugin.compiler, plugin.optimised};
+  for (auto const& library : plugin.libraries)
+    record.libraries.push_back({library.path, library.build_id});
+  return record;
+}
+
+std::optional<std::string> build_difference(PluginRecord const& before, PluginRecord const& after) {
+  if (before.build_id != after.build_id)
+    return fmt::format("the plugin {} ({}) has changed", after.name, after.path);
+  auto old_ids = library_ids(before);
+  auto new_ids = library_ids(after);
+  for (auto const* const ids : {&old_ids, &new_ids}) {
+    for (auto const& [name, id] : *ids) {
+      if (old_ids[name] != new_ids[name]) {
+        return fmt::format("the library {}, which the plugin {} loads, has changed", name,
+                           after.name);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,103 @@
+// Reads the manifests of a request, and checks the values that came with them.
+#include "planning/request.hpp"
+
+#include <algorithm>
+
+#include "planning/manifest/yaml.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+Field read_set(std::string const& text) {
+  auto const equals = text.find('=');
+  auto const name = std::string(trim(text.substr(0, equals)));
+  auto const key = flag_value("--set " + printable(name), name);
+  if (equals == std::string::npos || name.empty())
+    throw Diagnostic(key->location, "expected NAME=VALUE, or NAME=V1,V2");
+  auto const values = text.substr(equals + 1);
+  if (!trim(values).starts_with('{')) return {key, flag_list(key->location.source->name, values)};
+  Diagnostics diagnostics;
+  auto range = parse_yaml(values, key->location.source->name, {}, diagnostics);
+  diagnostics.raise_if_any();
+  return {key, range};
+}
+
+template <class Item>
+Item const& entry_named(std::span<Item const> table, std::string const& name, char const* noun) {
+  if (auto const* const found = find_by_name(table, name)) return *found;
+  throw InputError(std::string("there is no ") + noun + " " + in_quotes(name) +
+                   suggest(name, names_of(table)));
+}
+
+}  // namespace
+
+Path find_manifest(std::string const& word) {
+  auto path = word.starts_with('~') ? resolve_path(word) : Path(word);
+  std::error_code error;
+  if (path.extension() == ".so")
+    throw InputError(word + " is a plugin, not a manifest; use --plugin " + word);
+  if (exists(path, error) && !is_directory(path, error)) return path;
+
+  auto const folder = install_prefix() / "share/benchdock/manifests";
+  std::vector<std::string> bundled;
+  for (auto const& entry : std::filesystem::directory_iterator(folder, error)) {
+    if (entry.path().stem() == word || entry.path().filename() == word) return entry.path();
+    bundled.push_back(entry.path().stem());
+  }
+  if (path.has_extension() || exists(path, error)) return path;
+  std::ranges::sort(bundled);
+  throw InputError("there is no manifest " + in_quotes(word) +
+                   (path.has_parent_path() ? "; to select cases, use --filter " + shell_word(word)
+                                           : suggest(word, bundled)));
+}
+
+Selection read_selection(SelectionRequest const& request, Diagnostics& diagnostics) {
+  Selection selection{.filters = request.filters, .excludes = request.excludes};
+  for (auto const& word : request.manifests)
+    append(selection.manifest, read_manifest(find_manifest(word), diagnostics));
+  for (auto const& text : request.sets) {
+    diagnostics.attempt([&] {
+      auto const set = read_set(text);
+      if (std::ranges::any_of(selection.sets, [&](Field const& other) {
+            return other.key->text == set.key->text;
+          })) {
+        throw Diagnostic(set.key->location,
+                         "it is given twice; write its values as " + set.key->text + "=V1,V2");
+      }
+      selection.sets.push_back(set);
+    });
+  }
+  for (auto const& item : request.settings) {
+    auto const& setting = entry_named(all_settings(), item.first, "setting");
+    diagnostics.attempt([&] {
+      add_override(selection.flags, setting, flag_value("--" + flag_of(setting.name), item.second));
+    });
+  }
+  return selection;
+}
+
+Selection read_sound_selection(SelectionRequest const& request) {
+  Diagnostics diagnostics;
+  auto selection = read_selection(request, diagnostics);
+  diagnostics.raise_if_any();
+  return selection;
+}
+
+Settings general_settings(Selection const& selection) {
+  return resolve(layered(selection.manifest.settings, selection.flags));
+}
+
+std::vector<std::string> sbatch_options(SlurmOptions options, Named<std::string> const& requested,
+                                        Diagnostics& diagnostics) {
+  for (auto const& item : requested) {
+    auto const& key = entry_named(slurm_keys(), item.first, "Slurm option");
+    diagnostics.attempt(
+        [&] { key.read(flag_value("--slurm-" + item.first, item.second), options); });
+  }
+  if (options.exclusive.value_or(true)) options.words.insert(options.words.begin(), "--exclusive");
+  return options.words;
+}
+
+}  // namespace benchdock::host

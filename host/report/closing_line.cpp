@@ -1,0 +1,47 @@
+// Counts a run's verdicts or statuses.
+#include "report/closing_line.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/summary.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+template <class Enum, class Item>
+void add_counts(std::vector<std::string>& parts, std::vector<Item> const& items,
+                Enum Item::* member, std::initializer_list<Enum> order) {
+  for (auto const value : order) {
+    auto const count = std::ranges::count(items, value, member);
+    if (count > 0) parts.push_back(fmt::format("{} {}", count, name_of(value)));
+  }
+}
+
+}  // namespace
+
+std::string closing_line(Results const& results) {
+  std::vector<std::string> parts;
+  if (results.mode == Mode::compare) {
+    using enum Verdict;
+    add_counts(parts, results.comparisons, &Comparison::verdict,
+               {failed, slower, faster, same, unsure, added, removed});
+  } else {
+    using enum Status;
+    add_counts(parts, results.results, &Result::status,
+               {ok, skipped, wrong, error, crashed, timeout});
+  }
+  auto line = parts.empty() ? "no results" : join(parts, ", ");
+  if (auto const mean = geometric_mean(results.comparisons);
+      mean && results.mode == Mode::compare) {
+    line += fmt::format("; geometric mean of the ratios {:.3f}", *mean);
+  }
+  if (auto const missed = count_missed(results); missed > 0) {
+    line += "; " + count_of(missed, "expectation") + " missed";
+  }
+  return results.complete ? line : line + " (incomplete)";
+}
+
+}  // namespace benchdock::host

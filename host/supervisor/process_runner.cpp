@@ -1,0 +1,91 @@
+// Answers the engine's questions from the kernel.
+#include "supervisor/process_runner.hpp"
+
+#include <sched.h>
+
+#include <benchdock/keep.hpp>
+#include <random>
+#include <thread>
+
+#include "supervisor/context.hpp"
+#include "supervisor/worker_process.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// The least of a few tries, in nanoseconds.
+template <class Step>
+double cost_of(int count, Step const& step) {
+  double min_ns = std::numeric_limits<double>::infinity();
+  for (int tries = 0; tries < 5; ++tries) {
+    auto const began = Clock::now();
+    for (auto left = count; left != 0; --left) step();
+    min_ns = std::min(min_ns, Nanoseconds(Clock::now() - began).count() / count);
+  }
+  return min_ns;
+}
+
+/// The fourth field of /proc/loadavg counts the tasks that could run now, this one among them.
+long other_running_tasks() {
+  auto const fields = split(read_if_present("/proc/loadavg"), ' ');
+  return fields.size() < 4 ? 0 : std::strtol(fields[3].c_str(), nullptr, 10) - 1;
+}
+
+class ProcessRunner final : public Runner {
+ public:
+  ProcessRunner(OutputSink on_output, std::stop_token stop)
+      : on_output_(std::move(on_output)), stop_(std::move(stop)) {}
+
+  std::unique_ptr<Worker> start_worker(Environment const& variables,
+                                       FindPlugin find_plugin) override {
+    if (!spawner_) spawner_.emplace();
+    return std::make_unique<WorkerProcess>(*spawner_, variables, std::move(find_plugin), on_output_,
+                                           stop_);
+  }
+
+  Clock::time_point now() const override { return Clock::now(); }
+  std::uint64_t draw_seed() override { return std::random_device()(); }
+
+  Context describe_machine(std::optional<std::string> const& label) const override {
+    return host::describe_machine(label);
+  }
+
+  /// Looks several times if the machine seems busy, so that a passing task does not count.
+  MachineLoad load() const override {
+    MachineLoad load{other_running_tasks(), std::max(1U, std::thread::hardware_concurrency())};
+    for (int looks = 0; looks < 8 && load.is_busy(); ++looks) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+      load.other_tasks = std::min(load.other_tasks, other_running_tasks());
+    }
+    return load;
+  }
+
+  TimerCosts timer_costs() const override {
+    static TimerCosts const costs{cost_of(100'000, [] { asm volatile(""
+                                                                     :
+                                                                     :
+                                                                     : "memory"); }),
+                                  cost_of(200, [] { keep(Clock::now()); })};
+    return costs;
+  }
+
+  std::int64_t available_memory() const override { return host::available_memory(); }
+  Cpus allowed_cpus() const override { return host::allowed_cpus(); }
+  int current_cpu() const override { return ::sched_getcpu(); }
+  void set_affinity(Cpus const& cpus) override { host::set_affinity(cpus); }
+  int memory_node_of(int cpu) const override { return host::memory_node_of(cpu); }
+
+ private:
+  OutputSink on_output_;
+  std::stop_token stop_;
+  std::optional<Spawner> spawner_;  // made for the first worker, as some commands need none
+};
+
+}  // namespace
+
+std::unique_ptr<Runner> make_process_runner(OutputSink on_output, std::stop_token stop) {
+  return std::make_unique<ProcessRunner>(std::move(on_output), std::move(stop));
+}
+
+}  // namespace benchdock::host

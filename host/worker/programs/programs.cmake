@@ -1,0 +1,29 @@
+# What is built from the worker layer. All of it goes in lib/benchdock, where the supervisor looks.
+
+# The worker runtime runs inside timed loops, so unlike the other layers it is optimised in full.
+target_compile_options(benchdock_worker PRIVATE $<$<CONFIG:Release>:-O2>)
+target_compile_definitions(benchdock_worker PRIVATE BOOST_DLL_USE_STD_FS)
+
+# A plugin gets any shared library that its process has already loaded in place of its own copy. So
+# these two keep only the C and C++ runtimes: --as-needed drops the libraries that `support` offers.
+add_executable(benchdock_worker_program ${CMAKE_CURRENT_LIST_DIR}/main.cpp)
+add_library(benchdock_in_process MODULE ${CMAKE_CURRENT_LIST_DIR}/in_process.cpp)
+foreach(target IN ITEMS benchdock_worker_program benchdock_in_process)
+  target_link_libraries(${target} PRIVATE benchdock_worker benchdock_protocol)
+  target_link_options(${target} PRIVATE LINKER:--as-needed LINKER:--gc-sections)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+
+add_library(benchdock_count_allocations MODULE ${CMAKE_CURRENT_LIST_DIR}/count_allocations.c)
+target_link_libraries(benchdock_count_allocations PRIVATE ${CMAKE_DL_LIBS})
+target_compile_options(benchdock_count_allocations PRIVATE -fno-sanitize=all -fno-builtin)
+target_link_options(benchdock_count_allocations PRIVATE -fno-sanitize=all)
+
+set(worker_programs benchdock_worker_program benchdock_in_process benchdock_count_allocations)
+set(worker_files benchdock-worker in_process count_allocations)
+foreach(target file IN ZIP_LISTS worker_programs worker_files)
+  set_target_properties(${target} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${file}
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/benchdock
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/benchdock)
+endforeach()

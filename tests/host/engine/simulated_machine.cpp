@@ -1,0 +1,125 @@
+// Simulated workers, which answer at once and move the machine's clock on.
+#include "host/engine/simulated_machine.hpp"
+
+#include <benchdock/abi.h>
+#include <elf.h>
+
+#include <fstream>
+
+namespace benchdock::host {
+namespace {
+
+constexpr Seconds worker_start{0.003};
+
+/// The least that passes for a plugin: an ELF header, and one segment with benchdock's note.
+struct PluginImage {
+  Elf64_Ehdr header;
+  Elf64_Phdr segment;
+  bd_note note;
+};
+
+void write_plugin_image(Path const& file, std::string const& name) {
+  PluginImage image{};
+  std::ifstream("/proc/self/exe").read(reinterpret_cast<char*>(&image.header), sizeof image.header);
+  image.header.e_type = ET_DYN;
+  image.header.e_phoff = offsetof(PluginImage, segment);
+  image.header.e_phnum = 1;
+  image.header.e_shoff = image.header.e_shnum = image.header.e_shstrndx = 0;
+  image.segment = {.p_type = PT_NOTE,
+                   .p_offset = offsetof(PluginImage, note),
+                   .p_filesz = sizeof(bd_note),
+                   .p_align = 4};
+  image.note = {sizeof "benchdock", sizeof(bd_note) - offsetof(bd_note, abi_major), BD_NOTE_TYPE,
+                "benchdock", BENCHDOCK_ABI_MAJOR};
+  name.copy(image.note.name, sizeof image.note.name - 1);
+  create_directories(file.parent_path());
+  std::ofstream(file).write(reinterpret_cast<char const*>(&image), sizeof image);
+}
+
+}  // namespace
+
+class SimulatedMachine::SimulatedWorker final : public Worker {
+ public:
+  SimulatedWorker(SimulatedMachine& machine, FindPlugin find_plugin)
+      : machine_(machine), find_plugin_(std::move(find_plugin)) {
+    ++machine_.live_workers_;
+  }
+  SimulatedWorker(SimulatedWorker const&) = delete;
+  SimulatedWorker& operator=(SimulatedWorker const&) = delete;
+  ~SimulatedWorker() override { --machine_.live_workers_; }
+
+  std::variant<Traits, JobResult> start(Job const& job, Limits const& /*limits*/) override {
+    auto const name = job.describe ? *job.describe : plugin_of(job.task->case_name);
+    auto& plugin = machine_.plugins_.at(find_plugin_(name).path);
+    if (job.describe) return JobResult{.plugin = plugin.info};
+
+    if (machine_.before_worker) machine_.before_worker();
+    machine_.started_.push_back(job.task->case_name);
+    auto& [behaviour, workers] = plugin.cases.at(job.task->case_name);
+    pass(worker_start + behaviour.setup);
+    result_.files = {{plugin.info.path, plugin.info.build_id}};
+    if (++workers >= behaviour.fails_from_worker) result_.status = behaviour.status;
+    if (result_.status == Status::skipped) return JobResult{result_};
+
+    cost_ns_ = behaviour.cost_ns * noise(behaviour.process_deviation);
+    if (auto const* const way = find_named(job.task->params, "way"))
+      cost_ns_ *= *find_named(behaviour.variants, to_text(*way));
+    slice_deviation_ = behaviour.slice_deviation;
+    return Traits{};
+  }
+
+  std::variant<Slice, JobResult> grant(Grant const& grant) override {
+    if (result_.status == Status::crashed || result_.status == Status::timeout)
+      throw WorkerFailure(result_.status, "a simulated failure", {.phase = "measuring"});
+    if (grant.count == 0) return JobResult{result_};
+    auto const each_ns = cost_ns_ * noise(slice_deviation_);
+    auto const time_ns = each_ns * grant.count;
+    auto const rewarm_ns = each_ns * grant.rewarm;
+    pass(Nanoseconds(time_ns + rewarm_ns));
+    return Slice{.iterations = static_cast<double>(grant.count),
+                 .time_ns = time_ns,
+                 .elapsed_ns = time_ns,
+                 .unpaused_ns = time_ns,
+                 .thread_cpu_ns = time_ns,
+                 .rewarm_elapsed_ns = rewarm_ns,
+                 .rewarm_cpu_ns = rewarm_ns};
+  }
+
+  void freeze() override {}
+  void retire() override {}
+  bool was_suspended() const override { return false; }
+  std::int64_t memory() const override { return 1 << 20; }
+  std::optional<std::int64_t> movable_bytes() const override { return std::nullopt; }
+
+ private:
+  double noise(double deviation) {
+    return deviation > 0 ? std::exp(std::normal_distribution(0.0, deviation)(machine_.random_)) : 1;
+  }
+
+  void pass(Seconds time) { machine_.now_ += std::chrono::duration_cast<Clock::duration>(time); }
+
+  SimulatedMachine& machine_;
+  FindPlugin find_plugin_;
+  WorkerResult result_;
+  double cost_ns_ = 0;
+  double slice_deviation_ = 0;
+};
+
+void SimulatedMachine::install(Path const& file, SimulatedPlugin plugin) {
+  write_plugin_image(file, plugin.name);
+  auto& installed =
+      plugins_[file] = {{.name = plugin.name, .path = file, .build_id = plugin.build_id}};
+  for (auto& [name, behaviour] : plugin.cases) {
+    auto& info = installed.info.cases.emplace_back(CaseInfo{plugin.name + "/" + name});
+    if (!behaviour.variants.empty()) info.params.push_back({.name = "way", .is_variants = true});
+    for (auto const& [way, factor] : behaviour.variants) info.params[0].values.emplace_back(way);
+    installed.cases[info.name] = {std::move(behaviour)};
+  }
+}
+
+std::unique_ptr<Worker> SimulatedMachine::start_worker(Environment const& /*variables*/,
+                                                       FindPlugin find_plugin) {
+  return std::make_unique<SimulatedWorker>(*this, std::move(find_plugin));
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,77 @@
+// A Runner with no processes and no clock, on which the engine can do whole runs in microseconds.
+#pragma once
+
+#include <map>
+#include <random>
+
+#include "supervisor/runner.hpp"
+
+namespace benchdock::host {
+
+/// How a case of a simulated plugin behaves in a worker.
+struct SimulatedCase {
+  double cost_ns = 1e6;          // of one iteration
+  double process_deviation = 0;  // each worker's cost differs by this share, as a normal deviate
+  double slice_deviation = 0;    // likewise for each slice
+  Seconds setup{};
+  Status status = Status::ok;  // how it ends, from the worker `fails_from_worker` on
+  int fails_from_worker = 1;
+  Named<double> variants;  // if any: the values of the parameter `way`, with a factor on the cost
+};
+
+struct SimulatedPlugin {
+  std::string name;
+  Named<SimulatedCase> cases;
+  std::string build_id = "01";
+};
+
+class SimulatedMachine final : public Runner {
+ public:
+  explicit SimulatedMachine(std::uint64_t seed = 1) : random_(seed) {}
+
+  /// Writes a file that has a plugin's note and no code, and simulates it whenever it is loaded.
+  void install(Path const& file, SimulatedPlugin plugin);
+
+  /// The case of each worker that has been started to measure, in order.
+  std::vector<std::string> const& started() const { return started_; }
+  int live_workers() const { return live_workers_; }
+
+  /// Called before each of those workers starts. It may throw, as a real machine may.
+  std::function<void()> before_worker;
+
+  std::unique_ptr<Worker> start_worker(Environment const& variables,
+                                       FindPlugin find_plugin) override;
+  Clock::time_point now() const override { return now_; }
+  std::uint64_t draw_seed() override { return random_(); }
+  Context describe_machine(std::optional<std::string> const& label) const override {
+    return {.date = "2000-01-01T00:00:00Z", .label = label.value_or(""), .host = "simulated"};
+  }
+  MachineLoad load() const override { return {.cpus = 4}; }
+  TimerCosts timer_costs() const override { return {0.3, 30}; }
+  std::int64_t available_memory() const override { return std::int64_t{1} << 34U; }
+  Cpus allowed_cpus() const override { return {0, 1, 2, 3}; }
+  int current_cpu() const override { return 0; }
+  void set_affinity(Cpus const& /*cpus*/) override {}
+  int memory_node_of(int /*cpu*/) const override { return -1; }
+
+ private:
+  class SimulatedWorker;
+
+  struct InstalledCase {
+    SimulatedCase behaviour;
+    int workers = 0;
+  };
+
+  struct Installed {
+    PluginInfo info;
+    std::map<std::string, InstalledCase> cases;
+  };
+
+  std::mt19937_64 random_;
+  Clock::time_point now_;
+  std::map<Path, Installed> plugins_;
+  std::vector<std::string> started_;
+  int live_workers_ = 0;
+};
+
+}  // namespace benchdock::host

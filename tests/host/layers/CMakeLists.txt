@@ -1,0 +1,2 @@
+add_test_program(layers_tests SOURCES layers_test.cpp LIBRARIES product_support)
+add_dependencies(layers_tests host_fixtures)
