@@ -1,13 +1,16 @@
-/* The C boundary between the benchdock host and its plugins. C11, and C++11 or later.
+/* The C boundary between benchdock and its plugins. It compiles as C11, and as C++11 or later.
+ *
+ * The supervisor (the benchdock process) starts worker processes. In each, the worker runtime loads
+ * plugins and serves them the functions of bd_host.
  *
  * A plugin holds one BENCHDOCK_PLUGIN_NOTE and defines benchdock_plugin_entry. It links no
  * benchdock library, and is never unloaded.
  *
  * Unless a comment says otherwise:
- *  - A struct that starts with `size` is given sizeof itself there, and only ever grows at its
- *    end. The other structs never change.
- *  - The host copies what a pointer argument refers to before it returns. `user` pointers are the
- *    plugin's, and must stay valid for the life of the process.
+ *  - A struct that starts with `size` must have its own sizeof in that field, and only ever
+ *    grows at its end. The other structs never change.
+ *  - The worker runtime copies what a pointer argument refers to before it returns. `user` pointers
+ *    belong to the plugin, and must stay valid for the life of the process.
  *  - A function or callback fails by returning what bd_host.fail returns. Nothing may unwind
  *    through the boundary.
  *  - One handle is used by one thread at a time. Different handles may be used at once.
@@ -22,15 +25,16 @@
 extern "C" {
 #endif
 
-/* A host runs the plugins of its own major version whose minor version is not above its own. */
+/* benchdock runs a plugin that has the same major version, and the same or a lower minor
+ * version. */
 #define BENCHDOCK_ABI_MAJOR 1
 #define BENCHDOCK_ABI_MINOR 0
 
 typedef int32_t bd_status;
 enum {
   BD_OK = 0,
-  BD_ERROR = 1,   /* it could not be done */
-  BD_SKIPPED = 2, /* it does not apply here, which is no failure */
+  BD_ERROR = 1,   /* the operation failed */
+  BD_SKIPPED = 2, /* the work does not apply here; this is not a failure */
   BD_WRONG = 3,   /* a check failed */
   BD_END = 4      /* a sequence has no more items; carries no message */
 };
@@ -47,8 +51,8 @@ typedef struct bd_dtype {
   uint16_t lanes; /* 1 */
 } bd_dtype;
 
-/* Has the layout of DLTensor. A caller's tensor must be compact and in row-major order. What the
- * host hands out also has no strides and no byte offset. */
+/* A tensor, with the layout of DLPack's DLTensor. A tensor that a plugin passes must be compact and
+ * in row-major order. A tensor from the worker runtime also has no strides and no byte offset. */
 typedef struct bd_tensor {
   void* data;
   int32_t device_type;
@@ -60,7 +64,8 @@ typedef struct bd_tensor {
   uint64_t byte_offset;
 } bd_tensor;
 
-/* The start of a value that an extension defines. Its count may be changed from any thread. */
+/* The first member of a reference-counted value that an extension defines. Any thread may call
+ * `retain` and `release`. */
 typedef struct bd_object {
   void (*retain)(struct bd_object* self);
   void (*release)(struct bd_object* self);
@@ -75,15 +80,16 @@ enum {
   BD_TENSOR = 5,
   BD_LIST = 6,
   BD_STREAM = 7,  /* in `object`; see the streams extension */
-  BD_FUNCTION = 8 /* likewise */
+  BD_FUNCTION = 8 /* in `object`; see the streams extension */
 };
 
-/* Refers to memory that it does not own. To copy a value, the host copies text, lists and shapes,
- * and retains objects; it copies a tensor's elements only where a comment says so. */
+/* A tagged value, which does not own the memory that it points to. When the worker runtime copies a
+ * value, it copies text, lists and shapes, and retains objects. It copies a tensor's elements only
+ * where a comment says so. */
 typedef struct bd_value {
   int32_t kind;
   int32_t reserved; /* 0 */
-  int64_t count;    /* the items of a list */
+  int64_t count;    /* the number of items, for a list */
   union {
     int64_t integer;
     double real;
@@ -94,7 +100,7 @@ typedef struct bd_value {
   } as;
 } bd_value;
 
-/* ---- Handles, owned by the host ---- */
+/* ---- Handles, owned by the worker runtime ---- */
 
 typedef struct bd_plugin bd_plugin; /* valid during benchdock_plugin_entry */
 typedef struct bd_state bd_state;   /* one instance; valid during the case's function */
@@ -105,8 +111,8 @@ typedef bd_status (*bd_call_function)(void* user, bd_call* call);
 /* ---- What a plugin registers ---- */
 
 enum {
-  BD_PARAM_VARIANTS = 1, /* its values do the same work, and are ranked against the first */
-  BD_PARAM_OPEN = 2,     /* text that may be any, not only one of `values` */
+  BD_PARAM_VARIANTS = 1, /* the values do the same work, and are ranked against the first */
+  BD_PARAM_OPEN = 2,     /* the value may be any text, not only one of `values` */
   BD_PARAM_PATH = 4      /* open text that names a file; made absolute from the manifest's folder */
 };
 
@@ -116,35 +122,37 @@ typedef struct bd_param {
   char const* doc;
   uint32_t flags;
   bd_value values;  /* a list of booleans, integers, reals or text: what runs by default */
-  bd_value others;  /* a list of further text that may be asked for, or BD_NONE */
+  bd_value others;  /* a list of text values that run only on request, or BD_NONE */
   bd_value minimum; /* a number, or BD_NONE */
   bd_value maximum;
 } bd_param;
 
 typedef struct bd_case {
   size_t size;
-  char const* name; /* without the plugin's */
+  char const* name; /* without the plugin's name */
   char const* doc;
   bd_param const* const* params;
   size_t param_count;
-  char const* op; /* an op whose implementations are the variants, as `impl`; or NULL */
+  /* An op whose implementations are the case's variants, as the parameter `impl`; or NULL. */
+  char const* op;
   bd_status (*run)(void* user, bd_state* state);
   void* user;
-  /* BD_NONE to run every combination of values by default. Or a list of those to run, each a list
-   * with one of the values of each of the first parameters. */
+  /* The parameter combinations that run by default. BD_NONE runs them all. Otherwise this is a list
+   * of points, and each point is a list with one value for each of the leading parameters. */
   bd_value points;
 } bd_case;
 
 enum {
   BD_SLOT_LIST = 1,
   BD_SLOT_OPTIONAL = 2,
-  /* A list of tensors that is mostly one: nested lists of numbers are taken as one tensor, and
-   * `benchdock call` shows a list of one as that tensor. Comes with BD_SLOT_LIST. */
+  /* A list of tensors that usually holds just one. Nested lists of numbers are read as one tensor,
+   * and `benchdock call` prints a list of one tensor as that tensor. Set BD_SLOT_LIST too. */
   BD_SLOT_TUPLE = 4
 };
 
-/* An argument or an output. The host converts what a caller gives: an integer to a real, numbers
- * and nested lists of them to a tensor, one item to a list. BD_NONE as `kind` takes anything. */
+/* Declares an argument or an output of an op. The worker runtime converts what a caller gives: an
+ * integer to a real, numbers and nested lists of numbers to a tensor, and one item to a list. A
+ * `kind` of BD_NONE accepts any value. */
 typedef struct bd_slot {
   size_t size;
   char const* name;
@@ -158,33 +166,35 @@ typedef struct bd_slot {
 typedef struct bd_trial {
   size_t size;
   int64_t index; /* from 0 */
-  uint64_t seed; /* each index is tried with several seeds, which should leave its shapes alone */
-  bd_call* call; /* to be given its arguments; the host copies the elements of its tensors */
-  bd_call* like; /* the call that is timed, whose types and sizes deserve a trial; or NULL */
+  uint64_t seed; /* each index is tried with several seeds; shapes should not depend on the seed */
+  bd_call* call; /* make_trial sets this call's arguments; the elements of tensors are copied */
+  bd_call* like; /* the call being timed, so that a trial can match its types and sizes; or NULL */
 } bd_trial;
 
-/* The plugin also adds an implementation named "reference". */
+/* Declares an op. The plugin must also add an implementation of it named "reference". */
 typedef struct bd_op {
   size_t size;
-  char const* name; /* without the plugin's */
+  char const* name; /* without the plugin's name */
   char const* doc;
   bd_slot const* const* arguments;
   size_t argument_count;
   bd_slot const* const* outputs;
   size_t output_count;
   char const* default_impl;  /* NULL for "reference" */
-  bd_call_function validate; /* untimed; refuses what no implementation should see. May be NULL */
+  bd_call_function validate; /* untimed; rejects invalid arguments; may be NULL */
   bd_status (*make_trial)(void* user, bd_trial const* trial); /* BD_END after the last */
-  bd_call_function verify; /* BD_WRONG unless the outputs are right for the arguments */
+  bd_call_function verify; /* returns BD_WRONG unless the outputs are right for the arguments */
   void* user;
 } bd_op;
 
-/* An accelerator, as the plugin that has its runtime presents it. The host moves arguments and
- * outputs with these, outside the timed part. Each has finished its work when it returns. */
+/* An accelerator's functions, supplied by the plugin that links the accelerator's library. The
+ * worker runtime uses them to move arguments and outputs, outside the timed part. Each function has
+ * finished its work when it returns. */
 typedef struct bd_device {
   size_t size;
   int32_t type;
-  /* Selects the device and gives its stream; BD_SKIPPED if there is none. Called for each call. */
+  /* Selects the device and gives its stream, or returns BD_SKIPPED if there is no device. The
+   * worker runtime calls this for each op call. */
   bd_status (*open)(void* user, int32_t id, void** stream);
   bd_status (*allocate)(void* user, size_t bytes, void** memory);
   void (*free)(void* user, void* memory);
@@ -204,105 +214,114 @@ typedef struct bd_impl {
   char const* name;
   /* Reads the arguments and writes the outputs. BD_SKIPPED declines these arguments. */
   bd_status (*run)(void* user, bd_call* call, void* prepared);
-  /* Untimed, and may be NULL. Runs again when an argument's type, shape, address or number
-   * changes, but not when only a tensor's elements do. */
+  /* Optional, untimed set-up, whose result is passed to `run` as `prepared`. It runs again when an
+   * argument's type, shape, address or numeric value changes, but not when only a tensor's elements
+   * change. */
   bd_status (*prepare)(void* user, bd_call* call, void** prepared);
   void (*release)(void* user, void* prepared);
   bd_device const* device; /* NULL for the CPU */
   void* user;
 } bd_impl;
 
-/* ---- What the host offers ---- */
+/* ---- What the worker runtime offers ---- */
 
 enum { BD_CLOCK_WALL = 0, BD_CLOCK_GPU = 1, BD_CLOCK_MANUAL = 2 };
 
-/* Valid for the life of the process. */
+/* The worker runtime's function table. It is valid for the life of the process. */
 typedef struct bd_host {
   size_t size;
   uint16_t abi_major;
   uint16_t abi_minor;
 
-  /* A further table of functions, or NULL if this host does not know the id. */
+  /* Returns an extension's table of functions, or NULL if the id is unknown. */
   void const* (*get_extension)(char const* id);
-  /* Keeps the message for the calling thread, and returns `status`. */
+  /* Stores the message for the calling thread, and returns `status`. */
   bd_status (*fail)(bd_status status, char const* message);
-  /* The calling thread's last message; valid until its next failure. */
+  /* Returns the calling thread's last message, which is valid until that thread's next failure. */
   char const* (*message)(void);
 
-  /* Registering. The first failure also fails the plugin. */
+  /* These register what the plugin holds. If any of them fails, the whole plugin fails to load. */
   bd_status (*add_case)(bd_plugin* plugin, bd_case const* definition);
   bd_status (*add_op)(bd_plugin* plugin, bd_op const* definition);
   bd_status (*add_impl)(bd_plugin* plugin, bd_impl const* definition);
-  /* Known: "doc" and "compiler" (text), and "reuse_workers" (true lets a worker run many
-   * instances). A host ignores what it does not know. */
+  /* Sets an option of the plugin: "doc" or "compiler" (text), or "reuse_workers" (true lets a
+   * worker run many instances). Unknown names are ignored. */
   void (*set_plugin_option)(bd_plugin* plugin, char const* name, bd_value const* value);
 
-  /* Inside a case. Values live as long as the state; an unknown name gives NULL. */
+  /* The functions from here to measure_call are for use inside a case. `parameter` and `setting`
+   * return a value that lives as long as the state, or NULL for an unknown name. */
   bd_value const* (*parameter)(bd_state* state, char const* name);
-  /* "seed", "threads" and "device" (integers), and "cache_dir" and "gpu_cache" (text). */
+  /* The settings are "seed", "threads" and "device" (integers), and "cache_dir" and "gpu_cache"
+   * (text). */
   bd_value const* (*setting)(bd_state* state, char const* name);
-  /* A host ignores what it does not know. Known:
+  /* Sets an option of the instance. Unknown names are ignored. The options are:
    *   "items", "bytes"     numbers, for one iteration
-   *   "memory"             the bytes that the case needs; BD_SKIPPED if there are fewer
+   *   "memory"             the bytes that the case needs; BD_SKIPPED if less memory is free
    *   "concurrency"        the number of threads that each do every iteration
    *   "original_name"      text, for exports to the tool that the case comes from
    *   "cold_cache"         true to empty the CPU's caches before each iteration
-   *   "count_allocations"  true to count them, in one more worker
+   *   "count_allocations"  true to count allocations, in an extra, untimed worker
    *   "repeats_setup"      true if each slice repeats an untimed set-up, and uses report_time */
   bd_status (*set_option)(bd_state* state, char const* name, bd_value const* value);
   void (*set_counter)(bd_state* state, char const* name, double value);
-  /* A fact about the hardware in use, such as "gpu.name", for the results file's context. */
+  /* Records a fact about the hardware in use, such as "gpu.name", in the results file's context. */
   void (*set_context)(bd_state* state, char const* name, bd_value const* value);
-  /* Settles the instance's status, from any thread. The first call wins. */
+  /* Sets the instance's final status. Any thread may call this, and the first call wins. */
   void (*conclude)(bd_state* state, bd_status status, char const* message);
-  /* Ends the slice, waits for the next, and returns its count of iterations; 0 after the last.
-   * The clock runs from its return to the next call. */
+  /* A slice is a run of iterations that are timed together. This ends the current slice, waits for
+   * the next, and returns its number of iterations, or 0 after the last slice. The clock runs from
+   * the return until the next call. */
   int64_t (*next_slice)(bd_state* state);
   void (*pause_clock)(bd_state* state);
   void (*resume_clock)(bd_state* state);
-  /* Replaces the wall clock for this slice: adds `nanoseconds` for `iterations` of it. Iterations
-   * that are not reported are counted as dropped. */
+  /* Reports a time that replaces the wall clock's for this slice: adds `nanoseconds` for
+   * `iterations` of the slice's iterations. Iterations that are never reported count as dropped. */
   void (*report_time)(bd_state* state, int32_t clock, double nanoseconds, int64_t iterations);
-  /* The whole loop on next_slice for an op call, on its device's clock, with the op's check of
-   * this very call before and after. */
+  /* Times an op call: runs the whole next_slice loop on the clock of the call's device, and
+   * verifies the call's outputs by the op's rule before and after. */
   bd_status (*measure_call)(bd_state* state, bd_call* call);
 
-  /* Calling an op; its plugin is loaded if need be. With `impl` NULL, the implementation is the
-   * running instance's if its variants are this op's, and otherwise the op's default. */
+  /* Opens a call of an op, and loads the op's plugin if needed. If `impl` is NULL, the call uses
+   * the running instance's variant when the case's variants are this op's implementations, and
+   * otherwise the op's default. */
   bd_status (*open_call)(char const* op, char const* impl, bd_call** call);
   void (*close_call)(bd_call* call);
-  /* A tensor's elements stay the caller's, and must be valid whenever the call runs. After
-   * changing them, set the argument again, so that they are validated and reach the device. */
+  /* Sets an argument. A tensor's elements still belong to the caller, and must be valid whenever
+   * the call runs. After changing them, set the argument again, so that they are validated and
+   * reach the device. */
   bd_status (*set_argument)(bd_call* call, char const* name, bd_value const* value);
-  /* The untimed steps. run_call does them when they are due. */
+  /* Does the untimed steps ahead of a run. Optional: run_call does them itself when needed. */
   bd_status (*prepare_call)(bd_call* call);
   bd_status (*run_call)(bd_call* call);
-  /* In the CPU's memory; valid until the call runs again or is closed. NULL on failure. */
+  /* Returns an output, in the CPU's memory, or NULL on failure. The value is valid until the call
+   * runs again or is closed. */
   bd_value const* (*get_output)(bd_call* call, char const* name);
 
-  /* Reading a call, in any callback. An optional argument that was left out is BD_NONE, and an
-   * unknown name gives NULL. Only an implementation sees tensors on its device. */
+  /* These read a call, from any callback. An optional argument that was left out is BD_NONE, and an
+   * unknown name gives NULL. Only an implementation sees tensors in its device's memory. */
   bd_value const* (*argument)(bd_call* call, char const* name);
   int32_t (*call_threads)(bd_call* call);
   void* (*call_stream)(bd_call* call); /* NULL on the CPU */
 
-  /* Inside an implementation's run. An output that is a list gains an item with each call.
-   * The memory is the call's, is aligned to 64 bytes, and holds anything. */
+  /* Allocates a tensor output, inside an implementation's `run`. If the output is a list, each use
+   * appends one item. The memory belongs to the call, is aligned to 64 bytes, and is
+   * uninitialised. */
   bd_status (*allocate_output)(bd_call* call, char const* name, bd_dtype dtype, int32_t ndim,
                                int64_t const* shape, bd_tensor const** tensor);
-  /* For the other kinds. It copies the elements of tensors too. */
+  /* Sets an output of any kind by copying the value, including the elements of tensors. */
   bd_status (*set_output)(bd_call* call, char const* name, bd_value const* value);
 } bd_host;
 
 /* ---- What a plugin defines ---- */
 
-/* Called once, on the thread that loaded the plugin. */
+/* The plugin's entry point. It is called once, on the thread that loaded the plugin. */
 __attribute__((visibility("default"))) bd_status benchdock_plugin_entry(bd_host const* host,
                                                                         bd_plugin* plugin);
 
 enum { BD_NOTE_TYPE = 1, BD_NOTE_UNOPTIMISED = 1 };
 
-/* An ELF note, which the host reads without running any of the plugin's code. */
+/* An ELF note that identifies the plugin. The supervisor reads it without running any of the
+ * plugin's code. */
 typedef struct bd_note {
   uint32_t owner_size;
   uint32_t payload_size;
@@ -321,7 +340,7 @@ typedef struct bd_note {
 #define BENCHDOCK_NOTE_FLAGS BD_NOTE_UNOPTIMISED
 #endif
 
-/* clang's AddressSanitizer would pad the note. */
+/* Keeps clang's AddressSanitizer from adding padding to the note. */
 #ifdef __clang__
 #define BENCHDOCK_NOTE_UNPADDED __attribute__((no_sanitize("address")))
 #else

@@ -6,7 +6,8 @@
 #pragma GCC visibility push(hidden)
 namespace benchdock {
 
-/// The arguments of an op call. The host has checked their kinds against the op's signature.
+/// The arguments of an op call. The worker runtime has checked their kinds against the op's
+/// signature.
 class Arguments {
  public:
   explicit Arguments(bd_call* call) : call_(call) {}
@@ -17,7 +18,7 @@ class Arguments {
     return value != nullptr && value->kind != BD_NONE;
   }
 
-  /// A boolean, a number, text, an AnyTensor, or a std::vector of these.
+  /// Returns an argument as a boolean, a number, text, an AnyTensor, or a std::vector of these.
   template <class T>
   T get(Name name) const {
     return detail::value_as<T>(find(name), "argument", name.c_str());
@@ -27,14 +28,14 @@ class Arguments {
 
   TensorList<AnyTensor> any_tensors(Name name) const { return list<AnyTensor>(name); }
 
-  /// A tensor of T. One of another type skips the call.
+  /// Returns an argument as a tensor of T. If the tensor has another type, the call is skipped.
   template <class T>
   Tensor<T> tensor(Name name) const {
     auto const any = any_tensor(name);
     return serves<T>(name, any.dtype()) ? Tensor<T>(any.raw()) : Tensor<T>();
   }
 
-  /// A list of tensors of T. One of another type skips the call.
+  /// Returns an argument as a list of tensors of T. If any has another type, the call is skipped.
   template <class T>
   TensorList<Tensor<T>> tensors(Name name) const {
     for (auto const any : any_tensors(name)) {
@@ -46,10 +47,12 @@ class Arguments {
   /// How many threads the call may use.
   int threads() const { return detail::host->call_threads(call_); }
 
-  /// Refuses arguments that are not valid. The host puts the op's name before the message.
+  /// Fails the call because its arguments are not valid. The worker runtime puts the op's name
+  /// before the message.
   void refuse(std::string_view why) const { detail::raise(BD_ERROR, std::string(why)); }
 
-  /// For plugins without exceptions: whether something has failed or skipped, so return.
+  /// For plugins built without exceptions: true after a failure or a skip. The callback should then
+  /// return.
   bool failed() const { return detail::has_failed(); }
 
   bd_call* raw() const { return call_; }
@@ -82,13 +85,13 @@ class Arguments {
   bd_call* call_;
 };
 
-/// What an implementation is given.
+/// The call that an implementation is given: it reads the arguments and writes the outputs.
 class Call : public Arguments {
  public:
   using Arguments::Arguments;
 
-  /// Memory for an output, which holds anything until it is written. It is reused between runs.
-  /// An output that is a list gains an item with each call.
+  /// Returns uninitialised memory for a tensor output. The memory is reused between runs. If the
+  /// output is a list, each use appends one item.
   AnyTensor output(Name name, DType dtype, Shape shape) const {
     bd_tensor const* tensor = nullptr;
     auto const rank = static_cast<std::int32_t>(shape.size());
@@ -103,12 +106,12 @@ class Call : public Arguments {
     return failed() ? Tensor<T>() : Tensor<T>(any.raw());
   }
 
-  /// An output that is not written in place: a number, text, a stream, or a tensor to copy.
+  /// Sets an output that is not written in place: a number, text, a stream, or a tensor to copy.
   void set_output(Name name, Value const& value) const {
     detail::succeeded(detail::host->set_output(raw(), name.c_str(), &value.raw()));
   }
 
-  /// Declines arguments that this implementation does not serve.
+  /// Skips the call, for valid arguments that this implementation does not support.
   void skip(std::string_view why) const { detail::raise(BD_SKIPPED, std::string(why)); }
 
   /// The device's stream, for an implementation on a GPU.

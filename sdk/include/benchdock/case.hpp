@@ -13,7 +13,7 @@ class Values {
   Values(std::initializer_list<T> values) : list_(checked<T>(values)) {}
   template <class T>
   Values(std::vector<T> const& values) : list_(checked<T>(values)) {}
-  /// For a list that mixes types, such as {1, 2.5}.
+  /// Takes a list that mixes types, such as {1, 2.5}.
   Values(std::initializer_list<Value> values) : list_(values) {}
 
   Value const& list() const { return list_; }
@@ -32,7 +32,8 @@ class Values {
   Value list_;
 };
 
-/// Any text, such as a file's name, as a case's name: what a name cannot hold is percent-encoded.
+/// Turns any text, such as a file's name, into a valid case name by percent-encoding the characters
+/// that a name cannot hold.
 inline std::string as_name(std::string_view text) {
   std::string name;
   for (unsigned char const c : text) {
@@ -46,21 +47,23 @@ inline std::string as_name(std::string_view text) {
   return name;
 }
 
-/// What Plugin::add_case returns. Its calls can be chained.
+/// Declares a case's parameters. Plugin::add_case returns it, and its calls can be chained.
 class Case {
  public:
-  /// A parameter and the values that run by default. A manifest may give it any other number.
+  /// Adds a parameter, with the values that run by default. If it is numeric, a manifest may give
+  /// it other values too.
   [[gnu::cold]] Case& param(std::string name, Values const& values, std::string doc = {}) {
     params_.push_back({std::move(name), std::move(doc), 0, values.list(), {}, {}, {}});
     return *this;
   }
 
-  /// The parameter whose values do the same work in different ways; ranked against the first.
+  /// Adds the parameter whose values do the same work in different ways. Each value is ranked
+  /// against the first.
   [[gnu::cold]] Case& variants(std::string name, Values const& values, std::string doc = {}) {
     return param(std::move(name), values, std::move(doc)).flag(BD_PARAM_VARIANTS, "variants");
   }
 
-  /// Makes the last parameter the variants, such as the `type` of a case over types.
+  /// Makes the most recently added parameter the variants, such as the `type` of a case over types.
   Case& as_variants() { return flag(BD_PARAM_VARIANTS, "as_variants"); }
 
   /// Makes the implementations of an op ("plugin.op") the variants, as the last parameter `impl`.
@@ -69,14 +72,14 @@ class Case {
     return *this;
   }
 
-  /// Runs only the given combinations by default. Each has a value for each of the first
-  /// parameters, in their order; those after them are swept.
+  /// Adds a combination of values to run by default; once a case has points, only those run. A
+  /// point has one value for each of the leading parameters, in order. Later parameters are swept.
   Case& point(Values const& values) {
     points_.push_back(values.list());
     return *this;
   }
 
-  /// Limits the last parameter, a number. Both ends are included.
+  /// Sets the range of the most recently added parameter, a number. Both ends are included.
   Case& bounds(Value const& minimum, Value const& maximum = {}) {
     if (auto* const last = last_param("bounds")) {
       last->minimum = minimum;
@@ -85,16 +88,17 @@ class Case {
     return *this;
   }
 
-  /// Further text for the last parameter, which runs only when asked for.
+  /// Gives the most recently added parameter more text values, which run only when asked for.
   Case& also(Values const& values) {
     if (auto* const last = last_param("also")) last->others = values.list();
     return *this;
   }
 
-  /// Lets the last parameter take any text.
+  /// Lets the most recently added parameter take any text.
   Case& open() { return flag(BD_PARAM_OPEN, "open"); }
 
-  /// Lets the last parameter take any path. The case gets it resolved from the manifest's folder.
+  /// Lets the most recently added parameter take any path. A relative path is resolved from the
+  /// manifest's folder.
   Case& path() { return flag(BD_PARAM_OPEN | BD_PARAM_PATH, "path"); }
 
  private:

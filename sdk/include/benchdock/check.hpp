@@ -1,4 +1,5 @@
-// What checks are made of: closeness, poison, and messages that name the first wrong element.
+// Tools for checking outputs: tolerances, poisoned memory, and messages that name the first wrong
+// element.
 #pragma once
 
 #include <benchdock/tensor.hpp>
@@ -15,22 +16,24 @@ struct Tolerance {
   double absolute = 0;
 };
 
-/// NaN is close only to NaN, and an infinity only to itself.
+/// Whether `found` is within the tolerance. NaN is close only to NaN, and an infinity only to
+/// itself.
 inline bool is_close(double expected, double found, Tolerance tolerance) {
   if (std::isnan(expected)) return std::isnan(found);
   if (std::isinf(expected)) return found == expected;
   return std::abs(found - expected) <= tolerance.absolute + tolerance.relative * std::abs(expected);
 }
 
-/// Poisoned reals are NaN, and poisoned signed integers -1.
+/// The byte that `poison` writes. It makes reals NaN and signed integers -1.
 inline constexpr unsigned char poison_byte = 0xFF;
 
-/// Fills an output before a run, so that an element that is never written shows.
+/// Fills an output with poison_byte before a run, so that an element that is never written stands
+/// out.
 inline void poison(AnyTensor const& tensor) {
   if (tensor.bytes() != 0) std::memset(tensor.data(), poison_byte, tensor.bytes());
 }
 
-/// An element with enough digits to tell it from its neighbours.
+/// Formats an element with enough digits to tell it from the adjacent values of its type.
 template <class T>
 std::string element_text(T element) {
   if constexpr (std::is_integral_v<T>) {
@@ -43,7 +46,8 @@ std::string element_text(T element) {
   }
 }
 
-/// Such as "sum[2, 5]: expected 1.5, found 2", for the element at the flat `index`.
+/// Returns a message such as "sum[2, 5]: expected 1.5, found 2" for the element at the flat
+/// `index`.
 template <class T>
 std::string describe_mismatch(std::string const& name, Shape shape, std::size_t index, T expected,
                               T found) {
@@ -60,7 +64,8 @@ std::string describe_mismatch(std::string const& name, Shape shape, std::size_t 
          ", found " + element_text(found) + (is_poison ? " (was it ever written?)" : "");
 }
 
-/// What differs first between two tensors, or nothing. Integers must be equal.
+/// Describes the first difference between two tensors, or returns "" if they match. The tolerance
+/// applies only to reals; integers must be equal.
 inline std::string find_mismatch(std::string const& name, AnyTensor const& expected,
                                  AnyTensor const& found, Tolerance tolerance = {}) {
   if (expected.dtype() != found.dtype() || expected.shape() != found.shape()) {
@@ -70,7 +75,7 @@ inline std::string find_mismatch(std::string const& name, AnyTensor const& expec
   }
   std::string message = name + ": cannot compare elements of " + to_string(found.dtype());
   visit_dtype(expected.dtype(), [&](auto type) {
-    // Poison is no valid bool, so booleans are read as bytes.
+    // The poison byte is not a valid bool, so booleans are read as bytes.
     using T =
         std::conditional_t<std::is_same_v<decltype(type), bool>, std::uint8_t, decltype(type)>;
     auto const same = [&](T a, T b) {

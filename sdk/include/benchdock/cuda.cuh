@@ -37,8 +37,8 @@ void time_launches(State& state, Cache cache, Launch launch) {
 
 }  // namespace detail
 
-/// Selects the GPU of the `device` setting, or skips the case if there is none. Call it first.
-/// Returns the stream that `measure` will use.
+/// Selects the GPU that the `device` setting names, or skips the case if there is no GPU. Call this
+/// before any other use of CUDA. Returns the stream that `measure` will use.
 inline cudaStream_t open(State const& state) {
   return detail::select_device(detail::setting(state, "device", 0));
 }
@@ -55,7 +55,7 @@ void measure(State& state, Cache cache, Body&& body) {
   detail::time_launches(state, cache, [&body, stream = open(state)] { body(stream); });
 }
 
-/// The same, cold or hot as the setting `gpu_cache` says.
+/// Times `body(stream)` as above, with a cold or hot cache as the setting `gpu_cache` says.
 template <class Body>
 void measure(State& state, Body&& body) {
   measure(state, detail::cache_setting(state), body);
@@ -64,8 +64,8 @@ void measure(State& state, Body&& body) {
 /// The stream on which an implementation queues its work.
 inline cudaStream_t stream(Call const& call) { return static_cast<cudaStream_t>(call.stream()); }
 
-/// For Impl::on. The implementation's tensors are then in the GPU's memory, and the host copies
-/// them there and back outside the timed part.
+/// Returns the CUDA device table, to pass to Impl::on. The implementation's tensors are then in the
+/// GPU's memory, and the worker runtime copies them there and back outside the timed part.
 inline bd_device const* device() {
   using benchdock::detail::guard;
   static bd_device const table{

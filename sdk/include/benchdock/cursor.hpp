@@ -9,17 +9,21 @@ namespace benchdock {
 
 /// How a stream is opened.
 struct Opening {
-  std::uint64_t pass = 0;  ///< a stream that draws random numbers draws other ones in each pass
-  bool optimize = false;   ///< the stream may fuse its stages and work in blocks
+  /// A stream that draws random numbers draws different numbers in each pass.
+  std::uint64_t pass = 0;
+  /// Lets the stream fuse its stages and work in blocks.
+  bool optimize = false;
 };
 
-/// A position in a stream. It can be moved, not copied. After an error it can only be dropped.
+/// A position in a stream. A cursor can be moved, not copied. After an error it can only be
+/// destroyed.
 class Cursor {
  public:
   Cursor() = default;
   Cursor(bd_cursor* raw, Parts parts) : raw_(raw), parts_(std::move(parts)) {}
 
-  /// The next element, checked against the stream's parts; valid until the cursor is next used.
+  /// Returns the next element, or nothing at the end. The element is checked against the stream's
+  /// declared parts, and is valid until the cursor is next used.
   std::optional<Element> next() {
     if (detail::has_failed()) return std::nullopt;
     bd_value const* values = nullptr;
@@ -29,8 +33,9 @@ class Cursor {
     return element.check(parts_) ? std::optional(element) : std::nullopt;
   }
 
-  /// For a stream in which no axis varies: writes `wanted` elements into one column for each part.
-  /// `written` counts them, also when it fails; it is less than `wanted` only then or at the end.
+  /// Reads `wanted` elements into `columns`, one buffer for each part. No axis of the stream may
+  /// vary. `written` is set even on failure, and is less than `wanted` only after a failure or at
+  /// the end of the stream.
   void next_block(void* const* columns, std::int64_t wanted, std::int64_t& written) {
     written = 0;
     for (auto const& declared : parts_) {
@@ -52,7 +57,7 @@ class Cursor {
     }
   }
 
-  /// A checkpoint, from which a cursor of the same stream goes on, in any process.
+  /// Returns a checkpoint, from which a cursor of the same stream can continue, in any process.
   std::string save() {
     void const* checkpoint = nullptr;
     std::size_t bytes = 0;
@@ -60,12 +65,13 @@ class Cursor {
     return {static_cast<char const*>(checkpoint), bytes};
   }
 
-  /// Only before anything is read.
+  /// Moves to a position that `save` returned. Call this before reading anything.
   void restore(std::string_view checkpoint) {
     if (can_save()) detail::succeeded(raw_->restore(raw(), checkpoint.data(), checkpoint.size()));
   }
 
-  /// A figure that the cursor keeps, such as "chosen_branch".
+  /// Returns a counter of the cursor, such as "chosen_branch", or nothing if it has no such
+  /// counter.
   std::optional<double> counter(Name name) const {
     if (detail::has_failed() || raw_->counter == nullptr) return std::nullopt;
     double value = 0;

@@ -37,7 +37,7 @@ constexpr DType dtype_of() {
 constexpr std::size_t size_of(DType dtype) { return dtype.bits / 8U; }
 constexpr bool is_real(DType dtype) { return dtype.code == BD_FLOAT || dtype.code == BD_BFLOAT; }
 
-/// NumPy's name for it, such as "float32".
+/// Returns NumPy's name for the type, such as "float32".
 inline std::string to_string(DType dtype) {
   if (dtype.code == BD_BOOL) return "bool";
   char const* const family = dtype.code == BD_INT      ? "int"
@@ -48,13 +48,14 @@ inline std::string to_string(DType dtype) {
   return family + std::to_string(dtype.bits);
 }
 
-/// Calls `visitor(T{})` for the one of `Types` that is `dtype`. False if none is.
+/// Calls `visitor(T{})` for the T among `Types` that matches `dtype`. Returns false if none
+/// matches.
 template <class... Types, class Visitor>
 bool visit_among(DType dtype, Visitor&& visitor) {
   return ((dtype == dtype_of<Types>() && (visitor(Types{}), true)) || ...);
 }
 
-/// The same over every element type.
+/// Calls `visitor(T{})` for the element type that matches `dtype`. Returns false if none matches.
 template <class Visitor>
 bool visit_dtype(DType dtype, Visitor&& visitor) {
   return visit_among<float, double, std::int64_t, std::int32_t, Float16, BFloat16, std::int16_t,
@@ -62,7 +63,7 @@ bool visit_dtype(DType dtype, Visitor&& visitor) {
       dtype, visitor);
 }
 
-/// An element as a type that can do arithmetic: float for the 16-bit reals, else itself.
+/// Converts a Float16 or BFloat16 to float for arithmetic, and returns other types unchanged.
 template <class T>
 auto widen(T element) {
   if constexpr (std::is_arithmetic_v<T>) {

@@ -23,14 +23,15 @@ auto eigen_map(T* data, Eigen::Index rows, Eigen::Index columns) {
 
 }  // namespace detail
 
-/// All the elements, as one column.
+/// Views all of a tensor's elements as one column.
 template <class T>
 auto as_eigen(Tensor<T> const& tensor) {
   return detail::eigen_map<T, 1, Eigen::ColMajor>(tensor.data(),
                                                   static_cast<Eigen::Index>(tensor.size()), 1);
 }
 
-/// The last axis as the columns, and all the others as the rows.
+/// Views a tensor as a matrix: the last axis gives the columns, and the other axes together give
+/// the rows.
 template <class T>
 auto as_eigen_rows(Tensor<T> const& tensor) {
   Shape const shape = tensor.shape();

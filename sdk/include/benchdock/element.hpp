@@ -1,4 +1,4 @@
-// What a stream holds and a function takes and gives: an element, and the types of its parts.
+// Elements, which streams yield and functions take and return, and the types of their parts.
 #pragma once
 
 #include <benchdock/abi_streams.h>
@@ -16,17 +16,17 @@ inline std::string counted(std::size_t count, char const* noun) {
 
 }  // namespace detail
 
-/// Lengths of a stream that are no count.
+/// Special stream lengths, for a stream that never ends and for one whose length is not known.
 inline constexpr std::int64_t endless = BD_LENGTH_ENDLESS;
 inline constexpr std::int64_t unknown_length = BD_LENGTH_UNKNOWN;
-/// The length of an axis that differs between elements.
+/// Stands for the length of an axis that differs between elements.
 inline constexpr std::int64_t varies = BD_AXIS_VARIES;
 
 /// The type of one part of an element.
 struct Part {
   DType dtype{};
   std::vector<std::int64_t> shape = {};
-  std::string name = {};  ///< what `benchdock call` calls it; may be empty
+  std::string name = {};  ///< the label that `benchdock call` prints; may be empty
 
   bool admits(AnyTensor const& tensor) const {
     auto const given = tensor.shape();
@@ -45,13 +45,13 @@ Part part(std::vector<std::int64_t> shape = {}, std::string name = {}) {
   return {dtype_of<T>(), std::move(shape), std::move(name)};
 }
 
-/// Such as "a float32 scalar" or "float32 of shape (2, 3)".
+/// Returns text such as "a float32 scalar" or "float32 of shape (2, 3)".
 inline std::string describe_type(DType dtype, Shape shape) {
   if (!shape.empty()) return to_string(dtype) + " of shape " + to_string(shape);
   return (dtype.code == BD_INT ? "an " : "a ") + to_string(dtype) + " scalar";
 }
 
-/// A view of a row of values, valid until the cursor moves on or the function returns.
+/// A view of one element's parts. It is valid until the cursor moves on or the function returns.
 class Element {
  public:
   Element() = default;
@@ -62,7 +62,8 @@ class Element {
   bd_value const* end() const { return values_ + size_; }
   AnyTensor operator[](std::size_t index) const { return get<AnyTensor>(index); }
 
-  /// A part as a scalar of exactly that type, a Tensor<T const>, an AnyTensor or a Stream.
+  /// Returns a part as T: a scalar of exactly the part's type, a Tensor<T const>, an AnyTensor or a
+  /// Stream.
   template <class T>
   T get(std::size_t index) const {
     bd_value const value = index < size_ ? values_[index] : bd_value{};
@@ -88,7 +89,7 @@ class Element {
     return T{};
   }
 
-  /// Raises an error unless the parts are of these types.
+  /// Raises an error unless this element's parts have the types in `parts`.
   bool check(Parts const& parts) const {
     if (size_ != parts.size()) {
       detail::raise(BD_ERROR, "the stream declares " + detail::counted(parts.size(), "part") +

@@ -1,4 +1,4 @@
-// How failures travel: as exceptions inside a plugin, and as statuses across the C boundary.
+// Error handling: failures are exceptions inside a plugin, and statuses across the C boundary.
 #pragma once
 
 #include <benchdock/abi.h>
@@ -7,11 +7,13 @@
 #include <string>
 #include <utility>
 
-// Every SDK header hides its names: g++ would share their statics between plugins.
+// Every SDK header gives its names hidden visibility, because g++ would otherwise share their
+// static variables between plugins.
 #pragma GCC visibility push(hidden)
 namespace benchdock {
 
-/// What the SDK throws. Let it leave the case or the implementation; the host reports it.
+/// The exception that the SDK throws. Let it propagate out of the case or the implementation, and
+/// the worker runtime will report it.
 class Error : public std::runtime_error {
  public:
   Error(bd_status status, std::string const& message)
@@ -24,6 +26,7 @@ class Error : public std::runtime_error {
 
 namespace detail {
 
+/// The worker runtime's function table, set when the plugin is loaded.
 inline bd_host const* host = nullptr;
 
 template <class>
@@ -37,7 +40,7 @@ inline constexpr bool never = false;
 
 inline bool has_failed() { return false; }
 
-/// Runs a callback for the host, and turns its failure into a status.
+/// Runs a callback on behalf of the worker runtime, and turns any exception into a status.
 template <class Function>
 bd_status guard(Function&& function) noexcept {
   try {
@@ -52,7 +55,7 @@ bd_status guard(Function&& function) noexcept {
   }
 }
 
-#else  // Without exceptions, the first failure waits here until the callback returns.
+#else  // Without exceptions, the first failure is stored until the callback returns.
 
 inline thread_local bd_status pending = BD_OK;
 inline thread_local std::string pending_message;
@@ -73,7 +76,7 @@ bd_status guard(Function&& function) noexcept {
 
 #endif
 
-/// Raises the failure of a host function, if it failed.
+/// Checks the status from a function of the C boundary, and raises its error unless it is BD_OK.
 inline bool succeeded(bd_status status) {
   if (status != BD_OK) raise(status, host->message());
   return status == BD_OK;

@@ -1,4 +1,4 @@
-// Functions as values: make one from a lambda or an op, and call one that another plugin made.
+// Functions as values: make a function from a lambda or an op, or call another plugin's function.
 #pragma once
 
 #include <benchdock/detail/lambda.hpp>
@@ -31,20 +31,21 @@ class LambdaFunction : public Counted<bd_function, LambdaFunction<Lambda>> {
 
 }  // namespace detail
 
-/// From tensors and streams to tensors and streams. Copies share one function.
+/// A function whose arguments and results are tensors and streams. Copies share one function.
 class Function : public detail::Reference<bd_function, BD_FUNCTION> {
  public:
   Function() = default;
   explicit Function(bd_function* raw) : Reference(raw) {}
   explicit Function(bd_value const& value) : Reference(value) {}
 
-  /// The lambda's parameters are scalars, Tensor<T const>, AnyTensor or Stream, or else one
+  /// Wraps a lambda. Its parameters are scalars, Tensor<T const>, AnyTensor or Stream, or else one
   /// Element. It returns a scalar, an Array, a Stream, one of its parameters, or a tuple or vector
-  /// of these. It may be called from several threads at once, so it cannot be `mutable`.
+  /// of these. The lambda may be called from several threads at once, so it cannot be `mutable`.
   template <class Lambda, class = decltype(std::function(std::declval<Lambda>()))>
   Function(Lambda lambda) : Reference(new detail::LambdaFunction<Lambda>(std::move(lambda))) {}
 
-  /// The op "plugin.op", with its arguments and its outputs in their declared order.
+  /// Wraps the op "plugin.op". The function takes the op's arguments and returns its outputs, in
+  /// their declared order.
   static Function of_op(Name op) {
     bd_function* raw = nullptr;
     if (auto const* table = detail::streams())
@@ -52,8 +53,8 @@ class Function : public detail::Reference<bd_function, BD_FUNCTION> {
     return Function(raw);
   }
 
-  /// Calls `receive(Element)` on the results, which are valid only until it returns. The arguments
-  /// are anything that a lambda may return.
+  /// Calls the function, and passes its results to `receive(Element)`. The results are valid only
+  /// until `receive` returns. `arguments` may have any type that a wrapped lambda may return.
   template <class Given, class Receive>
   void apply(Given const& arguments, Receive receive) const {
     if (detail::has_failed()) return;
@@ -68,7 +69,7 @@ class Function : public detail::Reference<bd_function, BD_FUNCTION> {
                                   forward, &receive));
   }
 
-  /// For a function whose one result is a scalar or a Stream.
+  /// Calls a function that has one result, a scalar or a Stream, and returns that result.
   template <class Result, class... Given>
   Result call_as(Given const&... arguments) const {
     static_assert(!std::is_base_of_v<AnyTensor, Result>, "benchdock: read tensors with apply");

@@ -1,4 +1,4 @@
-// Keeps values and writes from the optimiser.
+// Stops the optimiser from removing the values and writes that a benchmark computes.
 #pragma once
 
 #include <type_traits>
@@ -6,7 +6,8 @@
 #pragma GCC visibility push(hidden)
 namespace benchdock {
 
-/// The compiler must compute `value`, and may assume nothing about a variable afterwards.
+/// Forces the compiler to compute `value`. If `value` is a variable, the compiler must also assume
+/// that it may have changed.
 template <class T>
 [[gnu::always_inline]] inline void keep(T&& value) {
   using Plain = std::remove_reference_t<T>;
@@ -26,7 +27,7 @@ template <class T>
 
 namespace detail {
 
-/// Calls the body once, and keeps what it returns and what it writes.
+/// Calls the body once, and stops the optimiser from removing its result or its writes.
 template <class Body, class... Inputs>
 [[gnu::always_inline]] inline void run_kept(Body& body, Inputs&&... inputs) {
   if constexpr (std::is_void_v<std::invoke_result_t<Body&, Inputs...>>) {

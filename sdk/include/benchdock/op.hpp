@@ -1,4 +1,5 @@
-// Declares an op: its signature, the inputs to check implementations on, and the rule to judge by.
+// Declares an op: its signature, the inputs to check implementations on, and the rule that judges
+// their outputs.
 #pragma once
 
 #include <benchdock/check.hpp>
@@ -10,16 +11,17 @@
 #pragma GCC visibility push(hidden)
 namespace benchdock {
 
-/// What an argument or an output holds.
+/// The kind of value that an argument or an output holds.
 struct Kind {
   std::int32_t kind;
   std::uint32_t flags = 0;
 
-  /// A list of them.
+  /// Returns the kind for a list of such values.
   constexpr Kind list() const { return {kind, flags | BD_SLOT_LIST}; }
-  /// A list of tensors that is mostly one: [[1, 2], [3, 4]] is one matrix, not two vectors.
+  /// Returns the kind for a list of tensors that usually holds just one, so that [[1, 2], [3, 4]]
+  /// is read as one matrix, not as two vectors.
   constexpr Kind tuple() const { return {kind, flags | BD_SLOT_LIST | BD_SLOT_TUPLE}; }
-  /// May be left out, and has no default.
+  /// Returns the kind for an argument that may be left out, and has no default.
   constexpr Kind optional() const { return {kind, flags | BD_SLOT_OPTIONAL}; }
 };
 
@@ -34,23 +36,26 @@ inline constexpr Kind function{BD_FUNCTION};
 inline constexpr Kind any{BD_NONE};
 }  // namespace kind
 
-/// One set of inputs for a check. Each is tried with several seeds, in the same memory as long as
-/// its shapes stay the same, which exposes an implementation that remembers an answer.
+/// One set of inputs for checking an implementation. Each trial runs with several seeds, in the
+/// same memory as long as its shapes stay the same. That exposes an implementation that caches its
+/// answer.
 class Trial {
  public:
   Trial(bd_trial const& trial, std::int64_t index)
       : trial_(trial), index_(index), random_(trial.seed) {}
 
-  /// Which of the trials that were declared together this is, from 0.
+  /// This trial's index, from 0, among those that one call of Op::trials declared.
   std::int64_t index() const { return index_; }
   Random& random() { return random_; }
 
-  /// The arguments that are being timed, if any are.
+  /// Returns the arguments of the call being timed, if there is one, so that a trial can match
+  /// them.
   std::optional<Arguments> like() const {
     return trial_.like != nullptr ? std::optional(Arguments(trial_.like)) : std::nullopt;
   }
 
-  /// Copies the value, with the elements of its tensors. A trial that sets nothing is passed over.
+  /// Sets an argument to a copy of the value, including the elements of tensors. A trial that sets
+  /// no argument is skipped.
   Trial& set(Name name, Value const& value) {
     detail::succeeded(detail::host->set_argument(trial_.call, name.c_str(), &value.raw()));
     return *this;
@@ -67,8 +72,8 @@ class Trial {
   Random random_;
 };
 
-/// What Plugin::add_op returns. An op needs an implementation named "reference", at least one
-/// trial, and a tolerance or a rule.
+/// Declares an op; Plugin::add_op returns it. An op needs an implementation named "reference", at
+/// least one trial, and a tolerance or a rule.
 class Op {
  public:
   Op& argument(std::string name, Kind kind, std::string doc, Value fallback = {}) {
@@ -81,19 +86,21 @@ class Op {
     return *this;
   }
 
-  /// The implementation for callers that name none; "reference" unless set.
+  /// Sets the implementation for callers that name none. The default is "reference".
   Op& default_impl(std::string name) {
     default_impl_ = std::move(name);
     return *this;
   }
 
-  /// Runs untimed before any implementation, and calls `refuse` on arguments that are not valid.
+  /// Sets a function that runs untimed before any implementation. It should call `refuse` on
+  /// arguments that are not valid.
   Op& validate(std::function<void(Arguments const&)> function) {
     validate_ = std::move(function);
     return *this;
   }
 
-  /// Adds `count` sets of inputs for the check. Include the hard ones.
+  /// Adds `count` sets of inputs to check implementations on. Include inputs that are hard to get
+  /// right.
   Op& trials(std::int64_t count, std::function<void(Trial&)> make) {
     trials_.push_back({count, std::move(make)});
     return *this;
@@ -101,14 +108,15 @@ class Op {
 
   Op& trial(std::function<void(Trial&)> make) { return trials(1, std::move(make)); }
 
-  /// Judges by the reference: outputs that are numbers, tensors or lists of them must be close.
+  /// Judges an implementation by comparing its outputs with the reference's. Reals, also in tensors
+  /// and lists, must be within the tolerance; integers and text must be equal.
   Op& tolerance(double relative, double absolute = 0) {
     return rule([this, allowed = Tolerance{relative, absolute}](Outcome const& outcome) {
       compare_with_reference(outcome, allowed);
     });
   }
 
-  /// Judges by a rule of the op's own, which calls `require`.
+  /// Judges an implementation with a function, which calls `require` on what must hold.
   Op& rule(std::function<void(Outcome const&)> function) {
     rule_ = std::move(function);
     return *this;

@@ -6,12 +6,12 @@
 #pragma GCC visibility push(hidden)
 namespace benchdock {
 
-/// A call whose outputs can be read. They are valid until it runs again or ends.
+/// A call whose outputs can be read. They are valid until the call runs again or is destroyed.
 class Outcome : public Arguments {
  public:
   using Arguments::Arguments;
 
-  /// An output as a boolean, a number, text, an AnyTensor, or a std::vector of these.
+  /// Returns an output as a boolean, a number, text, an AnyTensor, or a std::vector of these.
   template <class T>
   T result(Name name) const {
     auto const* const value = detail::host->get_output(raw(), name.c_str());
@@ -25,8 +25,8 @@ class Outcome : public Arguments {
     return result<AnyTensor>(name).as<T const>();
   }
 
-  /// In an op's rule: makes the implementation `wrong` unless `ok`. Without exceptions, return
-  /// when it gives false.
+  /// For an op's rule: marks the implementation `wrong` unless `ok`. In a plugin without
+  /// exceptions, the rule must return when this returns false.
   bool require(bool ok, std::string_view what) const {
     if (!ok) detail::raise(BD_WRONG, std::string(what));
     return ok;
@@ -36,7 +36,8 @@ class Outcome : public Arguments {
 /// Calls any op by name. The elements of tensor arguments are borrowed, and must outlive each run.
 class OpCall : public Outcome {
  public:
-  /// With no `impl`: the instance's own if its variants are this op's, else the op's default.
+  /// Opens a call. With no `impl`, the call uses the running instance's variant if the case's
+  /// variants are this op's implementations, and otherwise the op's default.
   explicit OpCall(Name op, Name impl = nullptr) : Outcome(open(op, impl)), owner_(raw()) {}
 
   OpCall& set(Name name, Value const& value) {
@@ -49,7 +50,7 @@ class OpCall : public Outcome {
     return set(name, Value(items));
   }
 
-  /// Does the untimed steps now, so that the next run does not.
+  /// Does the untimed set-up now, so that the next `run` does not have to.
   OpCall& prepare() {
     detail::succeeded(detail::host->prepare_call(raw()));
     return *this;

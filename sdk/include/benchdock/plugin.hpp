@@ -1,4 +1,5 @@
-// The header that a plugin includes: BENCHDOCK_PLUGIN, and the registry that it opens.
+// The main header for plugins: the BENCHDOCK_PLUGIN macro, and the Plugin class that registers
+// cases and ops.
 #pragma once
 
 #include <benchdock/case.hpp>
@@ -8,10 +9,11 @@
 #pragma GCC visibility push(hidden)
 namespace benchdock {
 
-/// What Plugin::add_impl returns.
+/// An implementation of an op, as Plugin::add_impl returns it.
 class Impl {
  public:
-  /// Runs it on an accelerator: its tensors are in that memory, and it is given the stream.
+  /// Runs the implementation on an accelerator: its tensors are in the device's memory, and
+  /// Call::stream gives the device's stream.
   Impl& on(bd_device const* device) {
     definition_.device = device;
     return *this;
@@ -36,7 +38,7 @@ class Impl {
 /// is given, for the life of the process.
 class Plugin {
  public:
-  /// `function(State&)` sets up, measures and checks. It runs once in each worker.
+  /// Adds a case. `function(State&)` sets up, measures and checks, once in each worker.
   template <class Function>
   Case& add_case(std::string name, std::string doc, Function function) {
     Case& added = declare<Case>();
@@ -54,7 +56,8 @@ class Plugin {
     return added;
   }
 
-  /// A case over a list of types, as its first parameter, `type`: `function(State&, Type<T>)`.
+  /// Adds a case that runs `function(State&, Type<T>)` for each T in `types`. The type is the
+  /// case's first parameter, named `type`.
   template <class... Ts, class Function>
   Case& add_case(std::string name, std::string doc, Types<Ts...> const& types, Function function) {
     auto const run = [types, function](State& state) {
@@ -76,7 +79,8 @@ class Plugin {
     return added;
   }
 
-  /// Adds `run(Call&)` to an op of any plugin. A name without a dot is an op of this plugin.
+  /// Adds the implementation `run(Call&)` to an op of any plugin. An `op` without a dot names an op
+  /// of this plugin.
   template <class Run>
   Impl& add_impl(std::string const& op, std::string name, Run run) {
     Impl& added = new_impl(op, std::move(name));
@@ -92,8 +96,9 @@ class Plugin {
     return added;
   }
 
-  /// The same with an untimed step: `run(Call&, Plan&)` gets what `prepare(Call&)` returned. The
-  /// elements of tensors may change between runs without a new `prepare`.
+  /// Adds an implementation that has an untimed set-up: `run(Call&, Plan&)` gets the plan that
+  /// `prepare(Call&)` returned. The elements of tensors may change between runs without a new
+  /// `prepare`.
   template <class Prepare, class Run>
   Impl& add_impl(std::string const& op, std::string name, Prepare prepare, Run run) {
     Impl& added = new_impl(op, std::move(name));
@@ -121,7 +126,7 @@ class Plugin {
     return added;
   }
 
-  /// What `describe` and `list` say of the plugin.
+  /// Sets the description of the plugin that `benchdock describe` prints.
   void set_doc(std::string const& doc) { set_option("doc", doc); }
 
   /// Lets one worker run many instances, one after another, so that what a case keeps in a static
@@ -133,7 +138,8 @@ class Plugin {
                                        void (*fill)(Plugin&)) {
     detail::host = host;
     return detail::guard([&] {
-      static auto* const plugin = new Plugin(raw, name);  // Never freed: nor is it unloaded.
+      // Never freed, because plugins are never unloaded.
+      static auto* const plugin = new Plugin(raw, name);
       plugin->set_option("compiler", compiler);
       fill(*plugin);
       for (auto const& declared : plugin->declared_) declared.register_with(declared.object, raw);
@@ -153,7 +159,8 @@ class Plugin {
     detail::host->set_plugin_option(raw_, name, &value.raw());
   }
 
-  /// Of what is never freed, so that a plugin compiles no code for what it does not use.
+  /// A case, op or implementation that waits to be registered. Its type is erased and it is never
+  /// freed, so that a plugin compiles no code for the kinds that it does not use.
   struct Declared {
     void* object;
     void (*register_with)(void* object, bd_plugin* plugin);
@@ -187,7 +194,8 @@ class Plugin {
 }  // namespace benchdock
 #pragma GCC visibility pop
 
-/// Opens the function that declares what the plugin holds. Once in each plugin, at file scope.
+/// Starts the function that declares the plugin's contents. Use it once in each plugin, at file
+/// scope.
 // NOLINTBEGIN(bugprone-macro-parentheses): `plugin` is a name to declare
 #define BENCHDOCK_PLUGIN(name, version, plugin)                                         \
   static_assert(sizeof(name) <= 64 && sizeof(version) <= 64,                            \

@@ -1,4 +1,5 @@
-// Seeded random numbers and tensors for inputs; the same with every standard library.
+// Seeded random numbers and tensors for inputs. The values are the same with every standard
+// library.
 #pragma once
 
 #include <benchdock/tensor.hpp>
@@ -6,7 +7,7 @@
 #pragma GCC visibility push(hidden)
 namespace benchdock {
 
-/// SplitMix64. It also serves as the generator for <random> and std::shuffle.
+/// The SplitMix64 generator. It also works with <random> and std::shuffle.
 class Random {
  public:
   using result_type = std::uint64_t;
@@ -23,19 +24,19 @@ class Random {
     return bits ^ (bits >> 31U);
   }
 
-  /// A real in [low, high).
+  /// Returns a real in [low, high).
   double uniform(double low = 0, double high = 1) {
     return low + (high - low) * static_cast<double>((*this)() >> 11U) * 0x1p-53;
   }
 
-  /// An integer in [low, high].
+  /// Returns an integer in [low, high].
   std::int64_t integer(std::int64_t low, std::int64_t high) {
     auto const span = static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low) + 1;
     auto const offset = span == 0 ? (*this)() : (*this)() % span;
     return static_cast<std::int64_t>(static_cast<std::uint64_t>(low) + offset);
   }
 
-  /// A tensor whose elements are uniform between `low` and `high`, both of which may occur.
+  /// Returns a tensor whose elements are uniform between `low` and `high`. Both ends may occur.
   template <class T>
   Array<T> tensor(Shape shape, double low = 0, double high = 1) {
     Array<T> array(shape);

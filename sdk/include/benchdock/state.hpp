@@ -1,4 +1,4 @@
-// What a case is given: its parameters, the timed loop, and the means to report and to check.
+// The State that a case is given: its parameters, the timed loop, and ways to report and check.
 #pragma once
 
 #include <benchdock/detail/input_batch.hpp>
@@ -8,23 +8,24 @@
 #pragma GCC visibility push(hidden)
 namespace benchdock {
 
-/// One instance of a case, in one worker. A case measures exactly once.
+/// One instance of a case, in one worker. A case must call a measuring function exactly once.
 class State {
  public:
   explicit State(bd_state* state) : state_(state) {}
 
-  /// A parameter, as bool, any number type that holds it, or std::string.
+  /// Returns a parameter as bool, std::string, or any number type that can hold its value.
   template <class T>
   T get(Name name) const {
     auto const* const value = detail::host->parameter(state_, name.c_str());
     return detail::value_as<T>(value, "parameter", name.c_str());
   }
 
-  /// The same for all variants and both sides of a comparison.
+  /// Returns the seed for inputs, which is the same for all variants and both sides of a
+  /// comparison.
   std::uint64_t seed() const { return setting<std::uint64_t>("seed"); }
   int threads() const { return setting<int>("threads"); }
 
-  /// What one iteration handles. Rates come from these.
+  /// These set how many items or bytes one iteration handles. The reported rates come from them.
   void set_items(Value const& count) { set_option("items", count); }
   void set_bytes(Value const& count) { set_option("bytes", count); }
 
@@ -33,27 +34,28 @@ class State {
     detail::host->set_counter(state_, name.c_str(), static_cast<double>(value));
   }
 
-  /// Skips the instance if the machine has less memory free than this.
+  /// Skips the instance if the machine has fewer than `bytes` of memory free.
   void need_memory(Value const& bytes) { set_option("memory", bytes); }
 
   /// Empties the CPU's caches, untimed, before each iteration.
   void cold_cache() { set_option("cold_cache", true); }
 
-  /// Also reports the allocations of an iteration and their bytes, from a worker that is not timed.
+  /// Also reports the number and the bytes of an iteration's allocations. An extra, untimed worker
+  /// counts them.
   void count_allocations() { set_option("count_allocations", true); }
 
-  /// A folder for what is slow to make. All workers and runs of this build of the plugin share it,
-  /// so write a file under another name first, and rename it when it is whole.
+  /// Returns a folder for caching files that are slow to make. All workers and runs of this build
+  /// of the plugin share it, so write each file under a temporary name and rename it when complete.
   std::string cache_dir() const { return setting<std::string>("cache_dir"); }
 
-  /// Times `body()`, keeping what it returns and writes from the optimiser. Given an OpCall, times
-  /// it on its own device, between two checks by the op's rule.
+  /// Times `body()`, and stops the optimiser from removing its result or its writes. If `body` is
+  /// an OpCall, times the call on its own device, and checks it by the op's rule before and after.
   template <class Body>
   void measure(Body&& body) {
     if constexpr (std::is_base_of_v<Outcome, std::decay_t<Body>>) {
       if (!failed()) detail::succeeded(detail::host->measure_call(state_, body.raw()));
     } else if constexpr (std::is_invocable_v<Body&>) {
-      keep(&body);  // Its captures are no longer constants.
+      keep(&body);  // Stops the compiler from treating the body's captures as constants.
       while (auto count = next_slice()) {
         for (; count != 0; --count) detail::run_kept(body);
       }
@@ -92,7 +94,7 @@ class State {
     }
   }
 
-  /// Calls `body()`, which returns its own time as a std::chrono::duration.
+  /// Measures with the body's own clock: `body()` returns its time as a std::chrono::duration.
   template <class Body>
   void measure_manual(Body&& body) {
     using Time = std::chrono::duration<double, std::nano>;
@@ -108,16 +110,18 @@ class State {
     }
   }
 
-  /// Ends the case as `wrong` unless `ok`. Without exceptions, return when it gives false.
+  /// Ends the case as `wrong` unless `ok`. In a plugin without exceptions, the case must return
+  /// when this returns false.
   bool require(bool ok, std::string_view what) {
     if (!ok) end(BD_WRONG, std::string(what));
     return ok;
   }
 
-  /// Ends the case as `skipped`. Without exceptions, return after it.
+  /// Ends the case as `skipped`. In a plugin without exceptions, the case must then return.
   void skip(std::string_view why) { end(BD_SKIPPED, std::string(why)); }
 
-  /// For plugins without exceptions: whether something has failed or skipped, so return.
+  /// For plugins built without exceptions: true after a failure or a skip. The case should then
+  /// return.
   bool failed() const { return detail::has_failed(); }
 
   bd_state* raw() const { return state_; }
@@ -132,7 +136,8 @@ class State {
     detail::succeeded(detail::host->set_option(state_, name, &value.raw()));
   }
 
-  // The host hears first, so that a `catch (...)` in the case cannot hide it.
+  // Tells the worker runtime before throwing, so that a `catch (...)` in the case cannot hide the
+  // status.
   [[gnu::cold]] void end(bd_status status, std::string const& message) {
     if (failed()) return;
     detail::host->conclude(state_, status, message.c_str());

@@ -1,4 +1,4 @@
-// Streams as values: make one from a lambda or from tensors, and open one that another plugin made.
+// Streams as values: make a stream from a lambda or from tensors, or open another plugin's stream.
 #pragma once
 
 #include <benchdock/detail/readers.hpp>
@@ -13,14 +13,15 @@ class Stream : public detail::Reference<bd_stream, BD_STREAM> {
  public:
   using Reference::Reference;
 
-  /// Any stream. `open(Opening)` returns a reader: a lambda, or an object with `next()`, that gives
-  /// a std::optional of what a Function's lambda may return. The object may also have save,
-  /// restore, next_block and counter, as Cursor has. What `open` captures outlives its readers.
+  /// Makes a stream from custom readers. `open(Opening)` returns a reader: a lambda, or an object
+  /// with `next()`. The reader returns a std::optional of anything that a Function's lambda may
+  /// return, which is empty at the end. An object may also have save, restore, next_block and
+  /// counter, like Cursor. Whatever `open` captures outlives the readers.
   template <class Open>
   Stream(Parts declared, std::int64_t length, Open open)
       : Reference(new detail::StreamObject<Open>(std::move(declared), length, std::move(open))) {}
 
-  /// The elements `at(0)`, `at(1)` and so on. `length` is a count, or `endless`.
+  /// Makes a stream of `at(0)`, `at(1)` and so on. `length` is a count, or `endless`.
   template <class At>
   static Stream generate(Parts declared, std::int64_t length, At at) {
     if (length < 0 && length != endless) {
@@ -32,13 +33,14 @@ class Stream : public detail::Reference<bd_stream, BD_STREAM> {
             }};
   }
 
-  /// The same for scalars and tuples of them, whose parts follow from their type.
+  /// This overload deduces the parts, for an `at` that returns a scalar or a tuple of scalars.
   template <class At>
   static Stream generate(std::int64_t length, At at) {
     return generate(detail::parts_of<decltype(at(length))>(), length, std::move(at));
   }
 
-  /// The slices of copies of these tensors along their first axis, one part for each.
+  /// Copies the tensors, and makes a stream of their slices along the first axis. Each element has
+  /// one part for each tensor.
   template <class... Tensors>
   static Stream slice(Tensors const&... tensors) {
     detail::Row row;
@@ -51,7 +53,7 @@ class Stream : public detail::Reference<bd_stream, BD_STREAM> {
     return Stream(raw);
   }
 
-  /// A count, `endless` or `unknown_length`.
+  /// Returns the number of elements, `endless` or `unknown_length`.
   std::int64_t length() const { return raw() != nullptr ? raw()->length : 0; }
 
   Parts parts() const {
@@ -71,14 +73,15 @@ class Stream : public detail::Reference<bd_stream, BD_STREAM> {
     return {cursor, parts()};
   }
 
-  /// Calls a lambda, such as a Function takes, on each element.
+  /// Calls a lambda on each element. Its parameters follow the rules of Function.
   template <class Lambda>
   void for_each(Lambda lambda) const {
     auto cursor = open();
     while (auto const element = cursor.next()) detail::invoke(lambda, *element);
   }
 
-  /// Each element through a lambda, such as a Function takes, whose results are of these parts.
+  /// Returns a stream of the lambda's results for each element, whose types are `declared`. The
+  /// lambda follows the rules of Function.
   template <class Lambda>
   Stream map(Parts declared, Lambda lambda) const {
     return follow(std::move(declared), length(), [lambda = std::move(lambda)](Cursor& input) {
@@ -92,7 +95,7 @@ class Stream : public detail::Reference<bd_stream, BD_STREAM> {
     return map(detail::parts_of<decltype(detail::invoke(lambda, {}))>(), std::move(lambda));
   }
 
-  /// The elements for which a lambda gives true.
+  /// Returns a stream of the elements for which `keeps` returns true.
   template <class Lambda>
   Stream filter(Lambda keeps) const {
     return follow(parts(), unknown_length, [keeps = std::move(keeps)](Cursor& input) {

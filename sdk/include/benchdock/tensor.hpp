@@ -1,4 +1,4 @@
-// Tensors: views of compact row-major memory, and an array that owns its own.
+// Tensors: views of compact row-major memory, and Array, which owns its memory.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +12,8 @@
 #pragma GCC visibility push(hidden)
 namespace benchdock {
 
-/// The lengths of a tensor's axes. A view: one made from braces lasts for that expression.
+/// A view of the lengths of a tensor's axes. A Shape made from a braced list is valid only until
+/// the end of that expression.
 class Shape {
  public:
   Shape() = default;
@@ -35,7 +36,7 @@ class Shape {
     return product;
   }
 
-  /// Whether no length is negative and the bytes can be counted in 63 bits.
+  /// Whether the shape is valid: no length is negative, and the size in bytes fits in 63 bits.
   bool fits(DType dtype) const {
     auto bytes = static_cast<std::int64_t>(size_of(dtype));
     for (auto const length : *this) {
@@ -54,7 +55,7 @@ class Shape {
   std::size_t rank_ = 0;
 };
 
-/// Such as "(9, 10)".
+/// Returns text such as "(9, 10)".
 inline std::string to_string(Shape shape) {
   std::string text = "(";
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
@@ -93,7 +94,7 @@ class AnyTensor {
     return dtype() == dtype_of<T>();
   }
 
-  /// The typed view; an error if it holds another type.
+  /// Returns a view of the elements as T. Raises an error if the tensor holds another type.
   template <class T>
   Tensor<T> as() const {
     if (holds<T>()) return Tensor<T>(raw_);
@@ -112,10 +113,10 @@ class Tensor : public AnyTensor {
  public:
   Tensor() = default;
   Tensor(T* data, Shape shape) : AnyTensor(data, dtype_of<T>(), shape), size_(shape.count()) {}
-  /// The caller vouches for the element type.
+  /// Views `raw` without checking that its element type is T.
   explicit Tensor(bd_tensor const& raw) : AnyTensor(raw), size_(shape().count()) {}
 
-  /// Read-only from writable.
+  /// Converts a writable view to a read-only view.
   template <class U, class = std::enable_if_t<std::is_same_v<U const, T> && !std::is_const_v<U>>>
   Tensor(Tensor<U> const& writable) : AnyTensor(writable), size_(writable.size()) {}
 

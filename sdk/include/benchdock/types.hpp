@@ -9,7 +9,7 @@
 #pragma GCC visibility push(hidden)
 namespace benchdock {
 
-/// What a case over types is given, to tell it which: `typename decltype(tag)::type`.
+/// Tells a case over types which type to use: read it as `typename decltype(tag)::type`.
 template <class T>
 struct Type {
   using type = T;
@@ -17,7 +17,8 @@ struct Type {
 
 namespace detail {
 
-/// NumPy's name for a number; else the compiler's, which differs from one compiler to the next.
+/// Returns NumPy's name for a number type, and "string" for std::string. Other types get the
+/// compiler's spelling, which differs between compilers.
 template <class T>
 std::string type_name() {
   if constexpr ((std::is_arithmetic_v<T> && sizeof(T) <= 8) || std::is_same_v<T, Float16> ||
@@ -34,7 +35,8 @@ std::string type_name() {
 
 }  // namespace detail
 
-/// `Types<float, double>{}`, or with names of your own: `Types<Map, HashMap>{"map", "hash_map"}`.
+/// A list of types: `Types<float, double>{}`, or with names of your own,
+/// `Types<Map, HashMap>{"map", "hash_map"}`.
 template <class... Ts>
 struct Types {
   static_assert(sizeof...(Ts) > 0, "benchdock: Types needs at least one type");

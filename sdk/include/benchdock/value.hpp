@@ -8,12 +8,12 @@
 #pragma GCC visibility push(hidden)
 namespace benchdock {
 
-/// A value on its way to the host. It owns text and lists, and borrows tensors and objects.
+/// A value to pass to the worker runtime. It owns text and lists, and borrows tensors and objects.
 class Value {
  public:
   Value() = default;
 
-  /// From a boolean, a number, text, a tensor, a range of any of these, or a type that has
+  /// Converts a boolean, a number, text, a tensor, a range of any of these, or a type that has
   /// `bd_value to_value() const`.
   template <class T, class = std::enable_if_t<!std::is_same_v<T, Value>>>
   Value(T const& from) {
@@ -99,7 +99,7 @@ inline constexpr bool reads_itself = false;
 template <class T>
 inline constexpr bool reads_itself<T, std::void_t<decltype(T::kind)>> = true;
 
-/// The integer that a value holds, if T can hold it too. A whole real counts.
+/// Reads an integer, or a real with no fraction. Returns false unless T can hold the value.
 template <class T>
 bool read_integer(bd_value const& value, T& out) {
   std::int64_t integer = value.as.integer;
@@ -113,8 +113,8 @@ bool read_integer(bd_value const& value, T& out) {
   return static_cast<std::int64_t>(out) == integer && (std::is_signed_v<T> || integer >= 0);
 }
 
-/// Reads a value as T; false if it is something else. A type of an extension takes part by
-/// having a constant `kind` and a constructor from bd_value.
+/// Reads a value as T, or returns false if it holds another kind. An extension's type is readable
+/// if it has a constant `kind` and a constructor from bd_value.
 template <class T>
 bool read(bd_value const& value, T& out) {
   if constexpr (std::is_same_v<T, bool>) {
@@ -157,7 +157,7 @@ bool read(bd_value const& value, T& out) {
   raise(BD_ERROR, "the " + what + " is " + held + ", which does not fit the type asked for");
 }
 
-/// A value as T; `role` and `name` say which in an error.
+/// Returns a value as T, or raises an error that names the value by its `role` and `name`.
 template <class T>
 T value_as(bd_value const* value, char const* role, char const* name) {
   T out{};
@@ -168,7 +168,7 @@ T value_as(bd_value const* value, char const* role, char const* name) {
 
 }  // namespace detail
 
-/// A name that may be a literal or a std::string, and costs no allocation.
+/// A borrowed name, which accepts a literal or a std::string without allocating.
 class Name {
  public:
   Name(char const* text) : text_(text) {}

@@ -6,8 +6,8 @@
 #pragma GCC visibility push(hidden)
 namespace benchdock::cuda {
 
-/// Elements on the current device, which hold anything until they are written. Its copies have
-/// finished when they return. It can be moved, not copied.
+/// Owns an array on the current device, which is uninitialised until it is written. Uploads and
+/// downloads have finished when they return. A buffer can be moved, not copied.
 template <class T>
 class Buffer {
  public:
@@ -21,7 +21,7 @@ class Buffer {
     elements_.reset(static_cast<T*>(memory));
   }
 
-  /// A copy of a std::vector, a Tensor or the like.
+  /// Copies a std::vector, a Tensor or a similar contiguous range to the device.
   template <class Range, class = decltype(std::declval<Range const&>().data())>
   explicit Buffer(Range const& elements) : Buffer(elements.size()) {
     upload(elements.data());

@@ -1,4 +1,5 @@
-// What GpuTimer asks of a device, done with CUDA: the gate, the events, the flush and the clock.
+// Implements the device operations that GpuTimer needs, with CUDA: the gate kernel, the timing
+// events, the cache flush and the clock reading. gpu_timer.hpp explains the method.
 #pragma once
 
 #include <benchdock/detail/cuda_buffer.cuh>
@@ -8,10 +9,10 @@
 #pragma GCC visibility push(hidden)
 namespace benchdock::cuda::detail {
 
-/// In memory that the host and the device share.
+/// Values that the CPU and the GPU exchange through mapped memory.
 struct Signals {
-  unsigned opened;   // the number of the last gate that the host opened
-  unsigned gave_up;  // and of the last one that stopped waiting
+  unsigned opened;   // the number of the last gate that the CPU opened
+  unsigned gave_up;  // the number of the last gate that timed out
   float mhz;
 };
 
@@ -21,6 +22,7 @@ __device__ inline std::uint64_t device_ns() {
   return now;
 }
 
+/// The gate: blocks its stream until the CPU opens it, or until `limit_ns` has passed.
 static __global__ void hold_gate(Signals volatile* signals, unsigned gate, std::uint64_t limit_ns) {
   std::uint64_t const start = device_ns();
   while (signals->opened != gate) {
@@ -31,7 +33,8 @@ static __global__ void hold_gate(Signals volatile* signals, unsigned gate, std::
   }
 }
 
-/// Counts cycles between two ticks of the device's timer, which may tick only once a microsecond.
+/// Measures the GPU's clock rate by counting cycles for 8 us. It starts on a tick of the device's
+/// timer, because that timer may tick only once a microsecond.
 static __global__ void read_clock(Signals volatile* signals) {
   std::uint64_t start = device_ns();
   for (std::uint64_t const before = start; start == before;) start = device_ns();
@@ -42,7 +45,8 @@ static __global__ void read_clock(Signals volatile* signals) {
       1e3F * static_cast<float>(clock64() - first_cycle) / static_cast<float>(end - start);
 }
 
-/// Only `finish`, `synchronize` and `rest` wait; the others queue work or read a result.
+/// GpuTimer's device. Only `finish`, `synchronize` and `rest` wait; the other functions queue work
+/// or read a result. A span is the time between one pair of events.
 class CudaQueue {
  public:
   explicit CudaQueue(cudaStream_t stream) : stream_(stream) {
@@ -57,7 +61,7 @@ class CudaQueue {
   void open_gate() { signals_->opened = gate_; }
   bool gate_gave_up() const { return signals_->gave_up == gate_; }
 
-  /// Twice the cache's size, because it does not always evict its oldest line.
+  /// Evicts L2 by writing twice its size, because the cache does not always evict its oldest line.
   void flush_cache() {
     if (flush_.size() == 0) flush_ = Buffer<char>(2 * attribute(cudaDevAttrL2CacheSize));
     check(cudaMemsetAsync(flush_.data(), 0, flush_.size(), stream_));
@@ -79,7 +83,7 @@ class CudaQueue {
     check(cudaStreamSynchronize(stream_));
   }
 
-  /// Waits for the whole device, and returns how long that took.
+  /// Waits for the whole device, and returns how long the wait took.
   static Nanoseconds synchronize() {
     auto const start = std::chrono::steady_clock::now();
     detail::synchronize();

@@ -1,4 +1,4 @@
-// Takes Google Benchmark's names apart, alike for its programs and for its JSON files.
+// Parses Google Benchmark's benchmark names, both for the bridge and for reading its JSON files.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +14,7 @@
 #pragma GCC visibility push(hidden)
 namespace benchdock::detail {
 
-/// Of "BM_x/1024/rows:3/min_time:2.000/real_time/threads:8".
+/// The parts of a name such as "BM_x/1024/rows:3/min_time:2.000/real_time/threads:8".
 struct GbenchName {
   std::string function;                                         // BM_x
   std::vector<std::pair<std::string, std::int64_t>> arguments;  // "" and 1024, "rows" and 3
@@ -26,7 +26,7 @@ struct GbenchName {
 
   bool is_manual() const { return clock.find("/manual_time") != std::string::npos; }
 
-  /// The function and the arguments, as they were spelled.
+  /// Returns the start of the name: the function and the arguments, as they were spelled.
   std::string head() const {
     auto text = function;
     for (auto const& [name, value] : arguments) {
@@ -35,7 +35,8 @@ struct GbenchName {
     return text;
   }
 
-  /// The function, without spaces, with `.` for a slash, and `_` for what else a case cannot have.
+  /// Returns the function as a valid case name: spaces are removed, a slash becomes `.`, and any
+  /// other character that a case name cannot hold becomes `_`.
   std::string case_name() const {
     std::string text;
     for (unsigned char const c : function) {
@@ -45,7 +46,8 @@ struct GbenchName {
     return text;
   }
 
-  /// The arguments, as `arg0` and so on where they have no usable name, and then `threads`.
+  /// Returns the case's parameters: the arguments, then `threads`. An argument with no usable name
+  /// is called `arg0`, `arg1` and so on.
   std::vector<std::pair<std::string, std::int64_t>> parameters() const {
     std::vector<std::pair<std::string, std::int64_t>> all;
     for (auto [name, value] : arguments) {
@@ -73,7 +75,8 @@ inline std::optional<std::int64_t> whole_number(std::string_view text) {
   return number;
 }
 
-/// Reads from the end, since a function's own name may have slashes, as a fixture's does.
+/// Parses a name from its end, because the function's name may itself have slashes, as a fixture's
+/// does.
 inline GbenchName parse_gbench_name(std::string_view text) {
   constexpr auto none = std::string_view::npos;
   auto const last = [&] { return text.substr(std::min(text.rfind('/'), text.size())); };

@@ -1,8 +1,10 @@
-// Decides how launches on a GPU are timed. It knows no CUDA, so a scripted device can test it.
+// Decides how launches on a GPU are timed. This file uses no CUDA, so tests can drive it with a
+// scripted device.
 //
-// Launches are queued behind a gate, a kernel that holds the stream until the host has queued the
-// whole batch, so the events around them see no launch cost. The timer falls back on slower methods
-// for a body that defeats this, and takes again each batch that showed it.
+// Launches are queued behind a gate: a kernel that blocks the stream until the CPU has queued the
+// whole batch. The events around the launches therefore see no launch cost. If the body defeats the
+// gate, by synchronising or by using other streams, the timer switches to a slower method and
+// repeats the affected batch.
 #pragma once
 
 #include <algorithm>
@@ -23,28 +25,33 @@ using Nanoseconds = std::chrono::duration<double, std::nano>;
 
 struct SliceTime {
   Nanoseconds time{0};
-  std::int64_t launches = 0;  // without those that were dropped
+  std::int64_t launches = 0;  // excluding launches that were dropped because of throttling
 };
 
-/// See CudaQueue for what a Device does. Its failures are exceptions, and pass through.
+/// Times launches on a Device, which has the interface of CudaQueue. Exceptions from the device
+/// pass through to the caller.
 template <class Device>
 class GpuTimer {
  public:
-  /// Far longer than a batch takes to queue. A body that synchronises waits this long, twice.
+  /// How long a gate waits before it gives up, which is far longer than a batch takes to queue. A
+  /// body that synchronises hits this limit twice, and then the timer stops using the gate.
   static constexpr std::chrono::milliseconds gate_limit{50};
-  /// Well above what an idle device takes to synchronise, which may pass 10 us after a long wait.
+  /// If synchronising takes longer than this, the device was still busy. An idle device takes much
+  /// less, though it can exceed 10 us after a long wait.
   static constexpr std::chrono::microseconds idle_limit{50};
-  /// Below this share of the usual clock, a batch is dropped and the device rests.
+  /// If the clock falls below this fraction of its usual rate, the batch is dropped and the device
+  /// rests.
   static constexpr double throttled_share = 0.9;
   static constexpr std::chrono::milliseconds rest{10};
-  /// After this many drops in a row, the low clock is taken to be the usual one.
+  /// After this many dropped batches in a row, the low clock rate is accepted as the usual rate.
   static constexpr int patience = 5;
 
   GpuTimer(Device& device, Cache cache)
       : device_(device), cache_(cache), usual_mhz_(device.nominal_mhz()) {}
 
-  /// Runs every kernel once with no gate: loading one lazily would wait for the gate to open. Then
-  /// looks for work on other streams, in a batch long enough for short kernels to pile up there.
+  /// Runs the body without a gate, because loading a kernel lazily would block until the gate
+  /// opened. Then looks for work on other streams, using a batch long enough for short kernels to
+  /// pile up there.
   template <class Launch>
   void warm_up(Launch& launch) {
     device_.flush_cache();
@@ -79,17 +86,19 @@ class GpuTimer {
     return slice;
   }
 
-  /// If not, the times include the cost of launching.
+  /// Whether launches are still queued behind a gate. If not, the times include the cost of
+  /// launching.
   bool is_gated() const { return stalls_ < 2 && !uses_other_streams(); }
-  /// If so, each span ends only when the whole device is idle.
+  /// Whether the body queues work on other streams. If so, each timed span ends only when the whole
+  /// device is idle.
   bool uses_other_streams() const { return busy_in_a_row_ == 3; }
   double usual_mhz() const { return usual_mhz_; }
 
  private:
-  /// Far fewer entries than the driver's queue holds.
+  /// Returns the largest batch size, which is far smaller than the driver's queue.
   int batch_limit() const {
-    int const most = cache_ == Cache::cold ? 64 : 256;
-    return is_gated() ? std::min(most, gate_holds_) : most;
+    int const max_size = cache_ == Cache::cold ? 64 : 256;
+    return is_gated() ? std::min(max_size, gate_holds_) : max_size;
   }
 
   /// Returns how many launches were queued before the gate gave up waiting: `size` if it held.
@@ -116,7 +125,8 @@ class GpuTimer {
     return queued;
   }
 
-  /// The gate gave up: the body waits for the device, or a batch overfills the driver's queue.
+  /// Reacts to a gate that gave up. If it gave up during the first launch, the body synchronises.
+  /// Otherwise the batch overfilled the driver's queue, and later batches are made smaller.
   void narrow_gate(int queued) {
     if (queued == 0) {
       ++stalls_;
@@ -125,7 +135,8 @@ class GpuTimer {
     }
   }
 
-  /// Whether the device was still busy after the stream had finished. Once may be a stalled host.
+  /// Whether the device was still busy after our stream had finished. One such reading may be a
+  /// stall of the CPU, so it takes three in a row to conclude that the body uses other streams.
   bool left_work_behind() {
     bool const busy = device_.synchronize() > idle_limit;
     if (uses_other_streams()) return false;

@@ -1,4 +1,4 @@
-// Fresh inputs for a timed body, made in batches so that the clock is not read for each.
+// Makes fresh inputs for a timed body in batches, so that the clock is not paused for each input.
 #pragma once
 
 #include <algorithm>
@@ -10,8 +10,9 @@
 #pragma GCC visibility push(hidden)
 namespace benchdock::detail {
 
-/// How much memory an input holds cannot be seen, but the time to make it can, and little memory
-/// can be written in little time. So a batch grows only while it is quick to fill.
+/// A batch of inputs that limits its own memory. The size of an input is unknown, but an input that
+/// is quick to make cannot have written much memory, so the batch grows only while it is quick to
+/// fill.
 template <class Input>
 class InputBatch {
  public:
@@ -21,7 +22,7 @@ class InputBatch {
     Input input;
   };
 
-  /// Destroys the last batch, and makes at most `wanted` inputs.
+  /// Destroys the previous batch, and makes at most `wanted` inputs.
   template <class Make>
   void refill(Make& make, std::int64_t wanted) {
     auto const size = std::min(capacity_, static_cast<std::size_t>(wanted));
@@ -33,7 +34,7 @@ class InputBatch {
     for (auto& slot : *this) slot.emplace(std::in_place, make);
     auto const spent = std::chrono::steady_clock::now() - start;
 
-    if (spent < fill_time / 2 && size == capacity_) capacity_ = std::min(2 * size, most_slots);
+    if (spent < fill_time / 2 && size == capacity_) capacity_ = std::min(2 * size, max_slots);
     if (spent > fill_time) capacity_ = std::max<std::size_t>(1, size / 2);
   }
 
@@ -44,9 +45,10 @@ class InputBatch {
  private:
   // Larger batches spread the clock's cost more thinly; smaller ones stay in the cache.
   static constexpr std::chrono::microseconds fill_time{100};
-  static constexpr std::size_t most_slots = 128 * std::size_t{1024} / sizeof(Slot) + 1;
+  static constexpr std::size_t max_slots = 128 * std::size_t{1024} / sizeof(Slot) + 1;
 
-  std::vector<std::optional<Slot>> slots_;  // Never resized, as an input may not be movable.
+  // Replaced rather than resized, because an input may not be movable.
+  std::vector<std::optional<Slot>> slots_;
   std::int64_t size_ = 0;
   std::size_t capacity_ = 1;
 };

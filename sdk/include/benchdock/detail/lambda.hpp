@@ -22,7 +22,8 @@ struct Invoker;
 
 template <class Result, class... Parameters>
 struct Invoker<std::function<Result(Parameters...)>> {
-  /// Without exceptions, a part of the wrong type leaves the lambda uncalled.
+  /// Calls the lambda with the element's parts. Without exceptions, a part of the wrong type
+  /// records an error, and the lambda is not called.
   template <class Lambda, std::size_t... Index>
   static std::decay_t<Result> unpack(Lambda& lambda, [[maybe_unused]] Element element,
                                      std::index_sequence<Index...> /*indices*/) {
@@ -46,21 +47,23 @@ struct Invoker<std::function<Result(Parameters...)>> {
   }
 };
 
-/// The lambda takes the whole Element, or one parameter for each part, as Element::get reads it.
+/// Calls a lambda on an element. The lambda takes either the whole Element, or one parameter for
+/// each part, converted by Element::get.
 template <class Lambda>
 auto invoke(Lambda& lambda, Element element) {
   return Invoker<decltype(std::function(lambda))>::call(lambda, element);
 }
 
-/// Views scalars, tensors, streams, and tuples, vectors and Elements of them, as one row of values.
+/// Flattens a C++ result into an Element. The result is a scalar, a tensor or a stream, or a tuple,
+/// vector or Element of these.
 class Row {
  public:
-  /// Valid while `result` is, and until the next call.
+  /// The returned view is valid while `result` lives, and until the next call of `view`.
   template <class Result>
   Element view(Result const& result) {
     size_ = 0;
     add(result);
-    // Only now do the tensors stay where they are.
+    // The pointers are set last, because adding an item may move the tensors.
     for (std::size_t i = 0; i < size_; ++i) {
       if (values()[i].kind == BD_TENSOR) values()[i].as.tensor = tensors() + i;
     }
@@ -113,7 +116,7 @@ class Row {
   std::vector<bd_tensor> more_tensors_;
 };
 
-/// The parts of a scalar, or of a tuple of them.
+/// Returns the part types of a scalar, or of a tuple of scalars.
 template <class Result>
 Parts parts_of() {
   if constexpr (is_scalar<Result>) {

@@ -1,4 +1,5 @@
-// The counted objects of the streams extension: holding one, and being one.
+// Reference counting for the streams extension: a handle to an object, and a base class for
+// objects.
 #pragma once
 
 #include <benchdock/abi_streams.h>
@@ -9,7 +10,7 @@
 #pragma GCC visibility push(hidden)
 namespace benchdock::detail {
 
-/// A reference to a bd_stream or a bd_function.
+/// An owning reference to a bd_stream or a bd_function.
 template <class Raw, std::int32_t Kind>
 class Reference {
  public:
@@ -48,7 +49,8 @@ class Reference {
   Raw* raw_ = nullptr;
 };
 
-/// The base of a bd_stream or a bd_function that is deleted with its last reference.
+/// The base class of a bd_stream or bd_function that is deleted when its last reference is
+/// released.
 template <class Raw, class Derived>
 class Counted : public Raw {
   friend Derived;
@@ -68,7 +70,8 @@ class Counted : public Raw {
   std::atomic<std::int64_t> references_{1};
 };
 
-/// The host's side of the extension; null after raising an error.
+/// Returns the worker runtime's table for the streams extension. If the extension is missing, this
+/// raises an error, and returns null in a plugin without exceptions.
 inline bd_streams const* streams() {
   auto const* const table = static_cast<bd_streams const*>(host->get_extension(BD_STREAMS_ID));
   if (table == nullptr) raise(BD_ERROR, "this host lacks the extension " BD_STREAMS_ID);

@@ -8,12 +8,12 @@
 #pragma GCC visibility push(hidden)
 namespace benchdock::detail {
 
-/// How far a stream that is read by index has got, and the checkpoint of that.
+/// The position of a stream that is read by index, which can be saved and restored.
 class Position {
  public:
   explicit Position(std::int64_t length) : length_(length) {}
 
-  /// The index twice, so that damage to either shows.
+  /// Returns a checkpoint. It holds the index twice, so that damage to either copy is detected.
   std::string save() const {
     return std::to_string(index_) + " of " + std::to_string(length_) + ", v1, " +
            std::to_string(~index_);
@@ -29,7 +29,7 @@ class Position {
  protected:
   std::int64_t left() const { return (length_ == endless ? INT64_MAX : length_) - index_; }
 
-  /// Moves on, and gives the index before that.
+  /// Advances by `count`, and returns the previous index.
   std::int64_t take(std::int64_t count) { return std::exchange(index_, index_ + count); }
 
  private:
@@ -47,7 +47,7 @@ class Generator : public Position {
   At const& at_;
 };
 
-/// A reader whose whole state is its input's.
+/// The reader for map and filter. It has no state of its own, so its checkpoint is its input's.
 template <class Step>
 class Follower {
  public:

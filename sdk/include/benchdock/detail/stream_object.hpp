@@ -1,4 +1,5 @@
-// Presents a C++ object that has next() as a bd_cursor, and what opens it as a bd_stream.
+// Adapts C++ objects to the C boundary: a reader with next() becomes a bd_cursor, and a function
+// that opens readers becomes a bd_stream.
 #pragma once
 
 #include <benchdock/cursor.hpp>
@@ -58,7 +59,7 @@ class CursorObject : public bd_cursor {
   void advance(bd_value const** values) {
     if (ended_) return;
     used_ = true;
-    current_.reset();  // Before the next is made, so that only one is alive.
+    current_.reset();  // Frees the previous element first, so that only one is alive at a time.
     auto result = read_next(reader_);
     ended_ = !result;
     if (ended_ || has_failed()) return;
@@ -97,7 +98,7 @@ class CursorObject : public bd_cursor {
     });
   }
 
-  Reference<bd_stream, BD_STREAM> stream_;  // Keeps what the reader refers to.
+  Reference<bd_stream, BD_STREAM> stream_;  // keeps alive what the reader refers to
   Parts const& parts_;
   Reader reader_;
   decltype(read_next(std::declval<Reader&>())) current_;

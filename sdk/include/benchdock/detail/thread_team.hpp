@@ -11,7 +11,8 @@
 #pragma GCC visibility push(hidden)
 namespace benchdock::detail {
 
-/// `work(thread, count)` runs on each thread; thread 0 is the caller's.
+/// Runs `work(thread, count)` on each of its threads for every slice. Thread 0 is the calling
+/// thread.
 template <class Work>
 class ThreadTeam {
  public:
@@ -28,7 +29,7 @@ class ThreadTeam {
       others_.emplace_back([this, index] { serve(index); });
   }
 
-  /// The clock runs from when all threads are awake until the last has finished.
+  /// Runs one slice. The clock runs from when all threads are awake until the last has finished.
   void run_slice(std::int64_t count) {
     host->pause_clock(state_);
     arrived_ = finished_ = 0;
