@@ -1,4 +1,5 @@
-# What find_package(benchdock) reads. Every path starts from this file, so the copy can be moved.
+# find_package(benchdock) reads this file. Every path is relative to it, so the installed tree can
+# be moved.
 include(${CMAKE_CURRENT_LIST_DIR}/benchdockTargets.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/benchdock_add_check.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/benchdock_add_plugin.cmake)

@@ -1,6 +1,7 @@
 # benchdock_add_check(PLUGIN [MANIFEST file] [ARGUMENTS word...])
 #
-# Adds the test PLUGIN.check to CTest: `benchdock check` on the manifest, or on all the plugin's cases.
+# Adds the CTest test PLUGIN.check, which runs `benchdock check` on the manifest or, if there is no
+# manifest, on all of the plugin's cases.
 function(benchdock_add_check plugin)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "MANIFEST" "ARGUMENTS")
   if(arg_UNPARSED_ARGUMENTS OR NOT TARGET ${plugin})

@@ -1,4 +1,5 @@
-# What benchdock_add_plugin does for GOOGLE_BENCHMARK: adds the bridge, and links libbenchmark.
+# Implements the GOOGLE_BENCHMARK option of benchdock_add_plugin: compiles the bridge in gbench/
+# into the plugin, and links libbenchmark. Further arguments are passed to the program's `main`.
 function(benchdock_add_gbench_bridge name)
   if(NOT TARGET benchmark::benchmark)
     find_package(benchmark 1.7.1 REQUIRED)
@@ -11,7 +12,7 @@ function(benchdock_add_gbench_bridge name)
   endif()
   list(TRANSFORM ARGN REPLACE "^(.+)$" "R\"word(\\1)word\"," OUTPUT_VARIABLE words)
   list(JOIN words " " words)
-  # As one unit, the bridge compiles in a third of the time.
+  # One generated file includes all of the bridge's sources, which compiles in a third of the time.
   file(GLOB parts ${bridge}/*.cpp)
   list(TRANSFORM parts REPLACE "^(.+)$" "#include \"\\1\"  // NOLINT(bugprone-suspicious-include)")
   list(JOIN parts "\n" includes)

@@ -4,8 +4,8 @@ include(${CMAKE_CURRENT_LIST_DIR}/benchdock_add_gbench_bridge.cmake)
 # benchdock_add_plugin(NAME [GOOGLE_BENCHMARK [MAIN_ARGUMENTS word...]]
 #                      SOURCES file... [LIBRARIES target...])
 #
-# Adds the target NAME, which builds NAME.so with one exported symbol and no undefined ones.
-# Sources may be C, C++ and CUDA. It is a macro because a function cannot enable a language.
+# Adds the target NAME, which builds NAME.so with one exported symbol and no undefined symbols.
+# Sources may be C, C++ and CUDA. This is a macro because a CMake function cannot enable a language.
 macro(benchdock_add_plugin)
   if("${ARGV}" MATCHES "\\.cu(;|$)" AND NOT CMAKE_CUDA_COMPILER_LOADED)
     benchdock_find_cuda()
@@ -38,7 +38,8 @@ function(benchdock_add_plugin_target name)
   endif()
   target_link_options(${name} PRIVATE
     "LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map" "LINKER:--build-id")
-  # A sanitizer's runtime may come from the host, so its symbols have to stay undefined.
+  # A sanitizer's library may be linked into the benchdock executable instead of the plugin, so
+  # undefined symbols are forbidden only in builds without a sanitizer.
   if(NOT BENCHDOCK_SANITIZE AND NOT "${CMAKE_C_FLAGS} ${CMAKE_CXX_FLAGS}" MATCHES "-fsanitize")
     target_link_options(${name} PRIVATE "LINKER:-z,defs")
   endif()

@@ -1,4 +1,4 @@
-# What plugins with .cu files need from CMake.
+# Finds the CUDA toolkit and sets build defaults for plugins that have .cu files.
 include(CheckLanguage)
 
 # benchdock_find_cuda()
@@ -19,16 +19,18 @@ endmacro()
 
 # benchdock_set_cuda_defaults(TARGET)
 #
-# The static runtime, so that a plugin loads on a machine with no driver; and code for sm_80 and
-# sm_90, with PTX for later GPUs, unless CMAKE_CUDA_ARCHITECTURES or CUDAARCHS names others.
+# Links the CUDA runtime statically, so that the plugin loads on a machine with no driver. Builds
+# code for sm_80 and sm_90, with PTX for later GPUs, unless CMAKE_CUDA_ARCHITECTURES or CUDAARCHS
+# names other architectures.
 function(benchdock_set_cuda_defaults target)
   set_target_properties(${target} PROPERTIES CUDA_RUNTIME_LIBRARY Static)
-  # It would otherwise follow CMAKE_CXX_STANDARD, and CMake 3.25 refuses 20 for CUDA.
+  # CUDA_STANDARD would otherwise follow CMAKE_CXX_STANDARD, and CMake 3.25 refuses 20 for CUDA.
   if(NOT DEFINED CMAKE_CUDA_STANDARD)
     set_target_properties(${target} PROPERTIES CUDA_STANDARD 17)
   endif()
 
-  # When the user names none, CMake caches the compiler's own default, with this help text.
+  # When the user names no architecture, CMake caches the compiler's default with the help text
+  # "CUDA architectures". That text is how we tell a default from the user's choice.
   get_property(help CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY HELPSTRING)
   if(help STREQUAL "CUDA architectures" AND NOT "$ENV{CUDAARCHS}" STREQUAL "")
     set_property(CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY HELPSTRING "From CUDAARCHS")

@@ -1,4 +1,4 @@
-// From families and their instances to cases and their points.
+// Turns Google Benchmark's families and their instances into benchdock cases and parameter points.
 #include "cases.hpp"
 
 #include <set>
@@ -10,7 +10,8 @@ bool has_point(GatheredCase const& gathered, Point const& point) {
   return std::find(gathered.points.begin(), gathered.points.end(), point) != gathered.points.end();
 }
 
-/// One for each family. Where any family of a function has threads, the others have one thread.
+/// Makes one case for each family. If any family of a function sets a thread count, the function's
+/// other families get `threads` = 1, so that all of them have that parameter.
 std::vector<GatheredCase> cases_of_families(std::vector<Listed> const& listed) {
   std::set<std::string> threaded;
   for (auto const& benchmark : listed) {
@@ -50,17 +51,17 @@ std::vector<GatheredCase> gather_cases(std::vector<Listed> const& listed) {
   for (auto const& family : of_families) functions.insert(family.name);
 
   std::vector<GatheredCase> cases;
-  std::map<std::string, std::size_t> places;
+  std::map<std::string, std::size_t> indices;
   for (auto const& family : of_families) {
     auto name = family.name;
     auto const is_unfit = [&] {
       return (name != family.name && functions.count(name) > 0) ||
-             (places.count(name) > 0 && !can_join(family, cases[places[name]]));
+             (indices.count(name) > 0 && !can_join(family, cases[indices[name]]));
     };
     for (int copy = 2; is_unfit(); ++copy) name = family.name + "_" + std::to_string(copy);
-    if (places.emplace(name, cases.size()).second)
+    if (indices.emplace(name, cases.size()).second)
       cases.push_back({name, family.parameters, {}, {}});
-    auto& gathered = cases[places[name]];
+    auto& gathered = cases[indices[name]];
     gathered.points.insert(gathered.points.end(), family.points.begin(), family.points.end());
     gathered.benchmarks.insert(gathered.benchmarks.end(), family.benchmarks.begin(),
                                family.benchmarks.end());
@@ -75,12 +76,13 @@ Listed benchmark_at(GatheredCase const& gathered, Point const& point) {
   auto added = gathered.benchmarks.front();
   auto& name = added.name;
 
-  auto const ending = added.original_name.substr(name.head().size());
+  auto const suffix = added.original_name.substr(name.head().size());
   Point const arguments(point.begin(), point.begin() + name.arguments.size());
   for (std::size_t i = 0; i < arguments.size(); ++i) name.arguments[i].second = arguments[i];
-  added.original_name = name.head() + ending.substr(0, ending.rfind("/threads:"));
+  added.original_name = name.head() + suffix.substr(0, suffix.rfind("/threads:"));
 
-  // A family runs each of its lists of arguments with each of its counts of threads.
+  // A family runs each of its argument lists with each of its thread counts, so the arguments and
+  // the thread count are each added only if the family lacks them.
   auto const family_has = [&](auto const& is_it) {
     return std::any_of(
         gathered.benchmarks.begin(), gathered.benchmarks.end(),

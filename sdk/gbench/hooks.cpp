@@ -1,11 +1,13 @@
-// Stands in for some of libbenchmark's functions. benchdock_add_plugin reads their symbols from
-// this file, and has the linker wrap each. Those that a release lacks cost nothing.
+// Intercepts some of libbenchmark's functions. benchdock_add_plugin reads the mangled names from
+// this file and passes each to the linker's --wrap. A name that the installed release lacks is
+// harmless.
 #include "hooks.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap chooses the names
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of names
 
-/// The one argument is a pointer, or a std::unique_ptr, which is passed by its address.
+/// Wraps a registration function, and records the family that it returns. The function takes either
+/// a pointer or a std::unique_ptr, which is passed by address, so `void*` fits both.
 #define KEEP_FAMILY(symbol)                                                      \
   __attribute__((weak)) benchdock::gbench::Family* __real_##symbol(void* owner); \
   benchdock::gbench::Family* __wrap_##symbol(void* owner) {                      \
@@ -18,14 +20,16 @@
 // clang-format off
 extern "C" {
 
-// RegisterBenchmarkInternal: up to 1.9.1, and then with each standard library and namespace.
+// RegisterBenchmarkInternal. The first symbol is for releases up to 1.9.1; the others are for later
+// releases, with each standard library and each namespace of Benchmark.
 KEEP_FAMILY(_ZN9benchmark8internal25RegisterBenchmarkInternalEPNS0_9BenchmarkE)
 KEEP_FAMILY(_ZN9benchmark8internal25RegisterBenchmarkInternalESt10unique_ptrINS0_9BenchmarkESt14default_deleteIS2_EE)
 KEEP_FAMILY(_ZN9benchmark8internal25RegisterBenchmarkInternalESt10unique_ptrINS_9BenchmarkESt14default_deleteIS2_EE)
 KEEP_FAMILY(_ZN9benchmark8internal25RegisterBenchmarkInternalENSt3__110unique_ptrINS0_9BenchmarkENS1_14default_deleteIS3_EEEE)
 KEEP_FAMILY(_ZN9benchmark8internal25RegisterBenchmarkInternalENSt3__110unique_ptrINS_9BenchmarkENS1_14default_deleteIS3_EEEE)
 
-// RunSpecifiedBenchmarks: with up to two reporters, and with a filter in each kind of string.
+// RunSpecifiedBenchmarks: the overloads with up to two reporters, and with a filter in each string
+// ABI.
 LEAVE_MAIN(_ZN9benchmark22RunSpecifiedBenchmarksEv)
 LEAVE_MAIN(_ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterE)
 LEAVE_MAIN(_ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterES1_)
@@ -53,7 +57,8 @@ void __wrap__ZN9benchmark5State17FinishKeepRunningEv(benchmark::State* state) {
   if (benchdock::gbench::watch_loop) benchdock::gbench::watch_loop(false);
 }
 
-// From 1.9.3 the stock main would start the process afresh.
+// From 1.9.3, BENCHMARK_MAIN would re-execute the process to turn ASLR off. A worker must not do
+// that.
 void __wrap__ZN9benchmark23MaybeReenterWithoutASLREiPPc() {}
 
 void __real__ZN9benchmark25ClearRegisteredBenchmarksEv();

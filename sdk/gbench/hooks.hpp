@@ -1,4 +1,4 @@
-// What the bridge learns by standing between a program and its libbenchmark.
+// Declares what the bridge gains by intercepting a program's calls to libbenchmark.
 #pragma once
 
 #include <benchmark/benchmark.h>
@@ -10,24 +10,26 @@
 
 namespace benchdock::gbench {
 
-/// What BENCHMARK makes. Its namespace depends on the release.
+/// A family is the object that one BENCHMARK(...) registers. The type is deduced because its
+/// namespace depends on the release.
 using Family = std::remove_pointer_t<decltype(benchmark::RegisterBenchmark(
     "", static_cast<void (*)(benchmark::State&)>(nullptr)))>;
 
-/// All that this plugin has registered. libbenchmark owns them.
+/// Returns all the families that this plugin has registered. libbenchmark owns them.
 std::vector<Family*>& families();
 
-/// If set, it is told on this thread when a benchmark's loop begins, and when it ends.
+/// An optional callback, called on this thread when a benchmark's loop begins (true) and ends
+/// (false).
 inline thread_local std::function<void(bool is_looping)> watch_loop;
 
-/// The real RunSpecifiedBenchmarks.
+/// Calls libbenchmark's own RunSpecifiedBenchmarks, bypassing the wrapper.
 void run_specified(benchmark::BenchmarkReporter& reporter);
 
-/// Runs the program's `main`, if it has one, up to the point where it would run its benchmarks.
-/// Gives its exit code if it returns before that, and otherwise 0.
+/// Runs the program's `main`, if there is one, until it calls RunSpecifiedBenchmarks. Returns the
+/// exit code if `main` returns before that call, and otherwise 0.
 int run_main_until_benchmarks(std::vector<std::string> arguments);
 
-/// Leaves `main` where it stands, for good.
+/// Abandons `main` without unwinding its stack, and continues in run_main_until_benchmarks.
 [[noreturn]] void leave_main();
 
 }  // namespace benchdock::gbench

@@ -1,6 +1,9 @@
-// libbenchmark selects by name alone, but names can repeat, and plugins that share the library
-// share its registry. So a family is marked through its count of repetitions, which shows in its
-// names: each has a mark of its own while they are listed, and only the one that runs has 1.
+// Lists and runs single benchmarks through libbenchmark.
+//
+// libbenchmark selects benchmarks only by name, but names can repeat, and plugins that share the
+// library share its registry. So the bridge marks a family by setting its repetition count, which
+// appears in its names as "/repeats:N". While families are listed, each has a distinct count.
+// Afterwards only the family being run has the count 1, and the filter matches "/repeats:1".
 #include "library.hpp"
 
 #include <cstdio>
@@ -29,7 +32,8 @@ struct Collector : benchmark::BenchmarkReporter {
   std::optional<Run> run;
 };
 
-/// Also overrides what `main` or the environment may have asked for.
+/// Has libbenchmark list or run the benchmarks that match `filter`. The flags also override any
+/// output file or warm-up that `main` or the environment asked for.
 void ask_library(Collector& collector, std::string const& filter, bool only_list) {
   static std::string program = "benchdock";  // libbenchmark keeps the pointer.
   std::vector<std::string> flags{
@@ -46,7 +50,7 @@ void ask_library(Collector& collector, std::string const& filter, bool only_list
 
 std::vector<std::string> all_names() {
   Collector collector;
-  ask_library(collector, "^", true);  // For ".", the list takes quadratic time.
+  ask_library(collector, "^", true);  // The filter "." would take quadratic time.
   std::vector<std::string> names;
   std::istringstream lines(collector.printed.str());
   for (std::string line; std::getline(lines, line);) names.push_back(line);
@@ -75,8 +79,9 @@ std::optional<Run> run_marked(Family& family, std::string const& filter, std::in
   return collector.run;
 }
 
-/// Releases differ in whether they sum the time of threads or take its mean, both where they
-/// report it and where they make a rate of it. Two threads that each claim a second show which.
+/// How this release of libbenchmark treats the times of several threads. Releases differ in whether
+/// they use the sum or the mean, both in the reported time and in rates. ask_for_thread_rules finds
+/// out by running two threads that each report one second.
 struct ThreadRules {
   bool sums_time;
   bool rates_use_mean;
@@ -94,19 +99,20 @@ ThreadRules ask_for_thread_rules() {
   return {time > 1.5, run.counters.at("items_per_second") * time > 3};
 }
 
-/// From 1.8.
+/// Reads whether a run was skipped or failed. This overload is for libbenchmark 1.8 and later, and
+/// the next is for older releases.
 template <class AnyRun>
-auto ending_of(AnyRun const& run, int /*preferred*/) -> decltype(run.skip_message, Outcome()) {
-  using Ending = Outcome::Ending;
-  return {run.skipped == 0   ? Ending::ran
-          : run.skipped == 1 ? Ending::skipped
-                             : Ending::failed,
+auto outcome_of(AnyRun const& run, int /*preferred*/) -> decltype(run.skip_message, Outcome()) {
+  using Status = Outcome::Status;
+  return {run.skipped == 0   ? Status::ran
+          : run.skipped == 1 ? Status::skipped
+                             : Status::failed,
           run.skip_message};
 }
 
 template <class AnyRun>
-Outcome ending_of(AnyRun const& run, ...) {
-  return {run.error_occurred ? Outcome::Ending::failed : Outcome::Ending::ran, run.error_message};
+Outcome outcome_of(AnyRun const& run, ...) {
+  return {run.error_occurred ? Outcome::Status::failed : Outcome::Status::ran, run.error_message};
 }
 
 }  // namespace
@@ -129,7 +135,8 @@ std::vector<Listed> list_benchmarks() {
     if (mark < first_mark) continue;
     auto* const family = all.at(mark - first_mark);
     listed.push_back({family, originals[i], detail::parse_gbench_name(originals[i])});
-    // A count of iterations cannot stand beside these. The least time passes for none.
+    // libbenchmark forbids a fixed iteration count together with MinTime or MinWarmUpTime. MinTime
+    // cannot be set to 0, but the smallest positive double passes libbenchmark's check for 0.
     if (listed.back().name.has_time_limit) {
       family->MinTime(std::numeric_limits<double>::min())->MinWarmUpTime(0);
     }
@@ -140,15 +147,16 @@ std::vector<Listed> list_benchmarks() {
 Outcome run_benchmark(Listed const& benchmark, std::int64_t iterations) {
   auto const run = run_marked(*benchmark.family, filter_for(benchmark.name), iterations);
   if (!run) return {};
-  auto outcome = ending_of(*run, 0);
-  if (outcome.ending != Outcome::Ending::ran) return outcome;
+  auto outcome = outcome_of(*run, 0);
+  if (outcome.status != Outcome::Status::ran) return outcome;
 
   ThreadRules rules{true, false};
   if (run->threads > 1) {
     static auto const learned = ask_for_thread_rules();
     rules = learned;
   }
-  // Of all threads, and more than were asked for if the function runs in batches.
+  // The count is summed over all threads. It can exceed the request if the function runs in
+  // batches.
   auto const done = static_cast<double>(run->iterations);
   auto const threads = static_cast<double>(run->threads);
   outcome.nanoseconds = 1e9 * run->real_accumulated_time * (rules.sums_time ? 1 : threads) / done;

@@ -1,4 +1,4 @@
-// Lists and runs benchmarks through libbenchmark's public calls, from 1.7.1 on.
+// Lists and runs benchmarks through libbenchmark's public API, for release 1.7.1 and later.
 #pragma once
 
 #include <benchdock/detail/gbench_name.hpp>
@@ -8,19 +8,21 @@
 
 namespace benchdock::gbench {
 
-/// One line of --benchmark_list_tests.
+/// One benchmark, which is one line of the output of --benchmark_list_tests.
 struct Listed {
   Family* family;
   std::string original_name;
   detail::GbenchName name;
 };
 
-/// This plugin's benchmarks, in their order. To be called once.
+/// Returns this plugin's benchmarks in the order of registration. Call it only once: it changes
+/// their names in libbenchmark.
 std::vector<Listed> list_benchmarks();
 
-/// What one call of a benchmark's function came to. The numbers are for one iteration of a thread.
+/// The result of one call of a benchmark's function. The time, items and bytes are for one
+/// iteration on one thread.
 struct Outcome {
-  enum class Ending { ran, skipped, failed } ending = Ending::failed;
+  enum class Status { ran, skipped, failed } status = Status::failed;
   std::string message = "libbenchmark has no benchmark with these parameters";
   double nanoseconds = 0;
 
@@ -29,7 +31,7 @@ struct Outcome {
   std::map<std::string, double> counters = {};  // as libbenchmark would print them
 };
 
-/// Calls its function once on each of its threads, for that many iterations.
+/// Calls the benchmark's function once on each of its threads, for `iterations` iterations.
 Outcome run_benchmark(Listed const& benchmark, std::int64_t iterations);
 
 }  // namespace benchdock::gbench

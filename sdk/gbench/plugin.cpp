@@ -1,4 +1,4 @@
-// The plugin that a Google Benchmark program becomes.
+// Presents a Google Benchmark program as a benchdock plugin.
 #include <benchdock/plugin.hpp>
 #include <cstdlib>
 #include <iomanip>
@@ -6,7 +6,7 @@
 
 #include "cases.hpp"
 
-// benchdock_add_plugin defines these.
+// benchdock_add_plugin defines these macros. The defaults let this file compile by itself.
 #ifndef BENCHDOCK_GBENCH_NAME
 #define BENCHDOCK_GBENCH_NAME "gbench"
 #define BENCHDOCK_GBENCH_VERSION "0"
@@ -16,13 +16,14 @@
 namespace benchdock::gbench {
 namespace {
 
-constexpr std::int64_t most_threads = 4096;
+constexpr std::int64_t max_threads = 4096;
 
 void set_option(State& state, char const* name, Value const& value) {
   detail::succeeded(detail::host->set_option(state.raw(), name, &value.raw()));
 }
 
-/// A function with a count of iterations of its own may depend on it, and is given no other.
+/// Runs about `count` iterations. A benchmark that sets its own Iterations() may depend on that
+/// number, so it is called one or more times with exactly that number.
 Outcome run_slice(Listed const& benchmark, std::int64_t count) {
   auto const each = benchmark.name.iterations.value_or(count);
   auto const calls = std::max<std::int64_t>(1, count / each);
@@ -30,7 +31,7 @@ Outcome run_slice(Listed const& benchmark, std::int64_t count) {
   double nanoseconds = 0;
   for (std::int64_t call = 0; call < calls; ++call) {
     outcome = run_benchmark(benchmark, each);
-    if (outcome.ending != Outcome::Ending::ran) break;
+    if (outcome.status != Outcome::Status::ran) break;
     nanoseconds += outcome.nanoseconds;
   }
   outcome.nanoseconds = nanoseconds / static_cast<double>(calls);
@@ -42,15 +43,16 @@ void measure(State& state, Listed const& benchmark) {
   set_option(state, "original_name", benchmark.original_name);
   if (benchmark.name.threads > 1) set_option(state, "concurrency", *benchmark.name.threads);
   auto const clock = benchmark.name.is_manual() ? BD_CLOCK_MANUAL : BD_CLOCK_WALL;
-  // The host's clock only tells the loop from the set-up. The time itself is libbenchmark's.
+  // The worker runtime's clock is used only to tell the loop's time from the set-up's. The time
+  // that is reported comes from libbenchmark.
   watch_loop = [raw = state.raw()](bool is_looping) {
     (is_looping ? detail::host->resume_clock : detail::host->pause_clock)(raw);
   };
   while (auto const count = detail::host->next_slice(state.raw())) {
     watch_loop(false);
     auto const outcome = run_slice(benchmark, count);
-    if (outcome.ending == Outcome::Ending::skipped) return state.skip(outcome.message);
-    if (outcome.ending == Outcome::Ending::failed) return detail::raise(BD_ERROR, outcome.message);
+    if (outcome.status == Outcome::Status::skipped) return state.skip(outcome.message);
+    if (outcome.status == Outcome::Status::failed) return detail::raise(BD_ERROR, outcome.message);
     detail::host->report_time(state.raw(), clock, outcome.nanoseconds * static_cast<double>(count),
                               count);
     if (outcome.items) state.set_items(*outcome.items);
@@ -75,12 +77,13 @@ void add_case(Plugin& plugin, GatheredCase const& gathered) {
         values.push_back(point[i]);
     }
     added.param(gathered.parameters[i], values);
-    if (i == first.name.arguments.size()) added.bounds(1, most_threads);
+    if (i == first.name.arguments.size()) added.bounds(1, max_threads);
   }
   for (auto const& point : gathered.points) added.point(point);
 }
 
-/// The program's name; then the environment's words if it has any, or else those built in.
+/// Returns the argv for `main`: the plugin's name, then the words of the environment variable
+/// BENCHDOCK_MAIN_ARGUMENTS if it is set, or else the MAIN_ARGUMENTS given to CMake.
 std::vector<std::string> main_arguments() {
   std::vector<std::string> arguments{BENCHDOCK_GBENCH_NAME, BENCHDOCK_GBENCH_ARGUMENTS};
   if (auto const* const given = std::getenv("BENCHDOCK_MAIN_ARGUMENTS")) {

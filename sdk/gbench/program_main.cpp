@@ -1,5 +1,6 @@
-// Runs a program's `main` on a stack of its own that is never unwound, since the benchmarks that it
-// registers may refer to its local variables. A thread would lose what it sets for the thread.
+// Runs a program's `main` on a separate stack that is never unwound, because the benchmarks that
+// `main` registers may refer to its local variables. Running `main` on another thread would lose
+// the per-thread state that it sets.
 #include <sys/mman.h>
 #include <ucontext.h>
 
@@ -9,7 +10,8 @@
 
 #include "hooks.hpp"
 
-/// Null if the plugin has no `main`. It is hidden, or it would be the host's.
+/// The plugin's own `main`, or null if it has none. The symbol is hidden so that it cannot resolve
+/// to the `main` of the benchdock executable.
 extern "C" __attribute__((weak)) int program_main(int argc, char** argv) asm("main");
 asm(".hidden main");
 
@@ -21,7 +23,7 @@ struct Visit {
   std::vector<char*> argv;
   ucontext_t outside{};
   ucontext_t inside{};
-  std::fenv_t floating_point{};  // a switch of context would undo what main has set
+  std::fenv_t floating_point{};  // saved, as a context switch would undo main's changes
   int exit_code = 0;
 };
 

@@ -1,4 +1,4 @@
-/* Two ways to count the set bits of an array, ranked and checked. */
+/* Ranks and checks two ways to count the set bits of an array. */
 #include <benchdock/abi.h>
 #include <stdlib.h>
 #include <string.h>

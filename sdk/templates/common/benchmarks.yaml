@@ -1,4 +1,4 @@
-# What `benchdock run benchmarks.yaml` measures. Paths start from this file.
+# Lists what `benchdock run benchmarks.yaml` measures. Paths are relative to this file.
 plugins: [./build/my_plugin.so]
 settings: {time: 300ms}
 benchmarks:

@@ -1,4 +1,4 @@
-// Two ways to find a key among sorted ones, ranked and checked.
+// Ranks and checks two ways to find a key in a sorted array.
 #include <algorithm>
 #include <benchdock/plugin.hpp>
 #include <numeric>

@@ -1,4 +1,4 @@
-// Two ways to launch one kernel, ranked on the GPU's own clock and checked.
+// Ranks two ways to launch one kernel on the GPU's own clock, and checks both.
 #include <benchdock/cuda.cuh>
 #include <numeric>
 #include <vector>
