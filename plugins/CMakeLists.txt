@@ -3,7 +3,7 @@ find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
 
-# benchdock_add_plugin, and a place in the folder that the program searches.
+# Calls benchdock_add_plugin, and puts the plugin in the folder that benchdock searches.
 function(add_bundled_plugin name)
   benchdock_add_plugin(${name} ${ARGN})
   set_target_properties(${name} PROPERTIES
@@ -15,7 +15,8 @@ function(add_bundled_plugin name)
 endfunction()
 
 # add_cuda_sources(PLUGIN file...)
-# Where there is a toolkit, adds the GPU's implementations to a plugin.
+#
+# Adds CUDA sources to a plugin if a CUDA toolkit was found, and otherwise does nothing.
 function(add_cuda_sources plugin)
   if(BENCHDOCK_CUDA_FOUND)
     target_sources(${plugin} PRIVATE ${ARGN})

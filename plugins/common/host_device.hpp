@@ -7,5 +7,5 @@
 #define BENCHDOCK_HOST_DEVICE
 #endif
 
-/// The same, for a step of an inner loop.
+/// Marks a shared function that must be inlined, such as a step of an inner loop.
 #define BENCHDOCK_INLINE BENCHDOCK_HOST_DEVICE inline __attribute__((always_inline))

@@ -1,4 +1,5 @@
-// Converts between the SDK's values and the pipeline library's, which knows nothing of the SDK.
+// Converts between the SDK's values and those of the pipeline library, which does not depend on the
+// SDK.
 #pragma once
 
 #include <benchdock/stream.hpp>
@@ -11,22 +12,23 @@ namespace bridge {
 pipeline::DType from_sdk(benchdock::DType dtype);
 benchdock::DType to_sdk(pipeline::DType dtype);
 
-/// A view; of a scalar, it lasts only while the tensor stays where it is.
+/// Returns a view of the tensor. A scalar is stored inside the Tensor, so its view is valid only
+/// until the Tensor is moved or destroyed.
 benchdock::AnyTensor to_sdk(pipeline::Tensor const& tensor);
 
-/// Shares the elements, which must outlive it and its copies.
+/// Wraps the elements without copying them. They must outlive the result and its copies.
 pipeline::Tensor borrow(benchdock::AnyTensor const& tensor);
 pipeline::Tuple borrow(benchdock::TensorList<benchdock::AnyTensor> const& tensors);
 
-/// Copies the elements, into the memory that `to` has if it can.
+/// Copies the elements, reusing the memory of `to` if possible.
 void assign(pipeline::Tensor& to, benchdock::AnyTensor const& from);
 
 pipeline::Stream from_sdk(benchdock::Stream const& stream);
-/// `names` are those of the first parts.
+/// `names` gives names to the leading parts.
 benchdock::Stream to_sdk(pipeline::Stream const& stream,
                          std::vector<std::string> const& names = {});
 
-/// A function on tensors. Its errors start with `name`.
+/// Wraps a function on tensors. Its error messages are prefixed with `name`.
 pipeline::Opaque from_sdk(benchdock::Function const& function, std::string name);
 
 }  // namespace bridge

@@ -1,4 +1,5 @@
-// Streams in both forms. Blocks, checkpoints, passes and counters all cross the boundary.
+// Converts streams between the SDK and the pipeline library. Block reads, checkpoints, passes and
+// counters work in both directions.
 #include "common/bridge/bridge.hpp"
 #include "common/pipeline/columns.hpp"
 
@@ -70,7 +71,7 @@ class Exported {
   std::optional<double> counter(std::string_view name) { return cursor().counter(name); }
 
  private:
-  // Opened late, so that a restore does not open the stream a second time.
+  // The cursor is opened on first use, so that `restore` does not open the stream a second time.
   pipeline::Cursor& cursor() {
     if (!cursor_) cursor_ = stream_.open(options_);
     return *cursor_;

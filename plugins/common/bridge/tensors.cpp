@@ -1,4 +1,4 @@
-// Tensors, and functions on them, in both forms.
+// Converts tensors, and functions on tensors, between the SDK and the pipeline library.
 #include "common/bridge/bridge.hpp"
 
 namespace bridge {
@@ -6,7 +6,7 @@ namespace {
 
 namespace bd = benchdock;
 
-/// In the order of pipeline::DType.
+/// The SDK's dtypes, in the order of pipeline::DType.
 constexpr bd::DType dtypes[] = {
     {BD_BOOL, 8, 1},    {BD_INT, 8, 1},    {BD_INT, 16, 1},  {BD_INT, 32, 1},  {BD_INT, 64, 1},
     {BD_UINT, 8, 1},    {BD_UINT, 16, 1},  {BD_UINT, 32, 1}, {BD_UINT, 64, 1}, {BD_FLOAT, 16, 1},

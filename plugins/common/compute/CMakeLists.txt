@@ -1,6 +1,6 @@
-# Highway's targets. SVE and RVV vectors cannot be members of a struct, and so Arm uses NEON.
-# SSSE3 would only cost compile time. With no contraction, a formula rounds alike wherever it is
-# inlined.
+# The settings for code that uses Highway. SVE and RVV are disabled because their vectors cannot be
+# members of a struct, so Arm uses NEON. SSSE3 would only add compile time. Floating-point
+# contraction is off so that a formula rounds the same way wherever it is inlined.
 add_library(vectors INTERFACE)
 target_link_libraries(vectors INTERFACE hwy::hwy)
 target_include_directories(vectors INTERFACE ${PROJECT_SOURCE_DIR}/plugins)

@@ -1,4 +1,4 @@
-// Many Philox blocks at once, with the widest vectors that the CPU has.
+// Computes many Philox blocks at once, with the widest vectors that the CPU has.
 #include "common/compute/philox_fill.hpp"
 
 #include <algorithm>
@@ -19,8 +19,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::ScalableTag<std::uint64_t>;
 using Lanes = hn::Vec<Tag>;
 
-// One block in each lane. A word is a lane's low half, and the high half holds anything: only
-// MulEven gives a product's high bits on every release of Highway.
+// Holds one Philox block in each 64-bit lane. Each 32-bit word is in the low half of its lane, and
+// the high half is ignored. The layout suits MulEven, the only way to get a product's high bits in
+// every release of Highway.
 struct Blocks {
   Lanes x0, x1, x2, x3;
 };
@@ -43,7 +44,8 @@ HWY_INLINE Lanes join(Lanes low, Lanes high) {
 
 void fill(std::uint64_t seed, std::uint64_t first, std::uint64_t stream, std::size_t blocks,
           void* out) {
-  // Each round waits for the last; independent blocks fill the gaps, as far as registers allow.
+  // Each round depends on the previous round, so independent blocks are interleaved to keep the CPU
+  // busy. More would not fit in the registers.
   constexpr std::size_t interleaved = 2;
   Tag const tag;
   std::size_t const lanes = hn::Lanes(tag);
@@ -83,7 +85,7 @@ void uniform(std::uint64_t seed, std::uint64_t first, std::uint64_t stream, std:
   hn::ScalableTag<float> const floats;
   hn::ScalableTag<std::uint32_t> const words;
   hn::ScalableTag<std::int32_t> const integers;
-  alignas(64) std::uint32_t bits[2048];  // They stay in the L1 cache.
+  alignas(64) std::uint32_t bits[2048];  // small enough to stay in the L1 cache
   for (std::size_t done = 0; done < out.size(); done += std::size(bits)) {
     auto const part = out.subspan(done, std::min(std::size(bits), out.size() - done));
     fill(seed, first + done / 4, stream, (part.size() + 3) / 4, bits);

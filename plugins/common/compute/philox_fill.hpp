@@ -1,4 +1,4 @@
-// Many Philox blocks at once, with the widest vectors that the CPU has.
+// Computes many Philox blocks at once, with the widest vectors that the CPU has.
 #pragma once
 
 #include <cstddef>
@@ -11,7 +11,7 @@ namespace compute {
 void philox_fill(std::uint64_t seed, std::uint64_t first, std::uint64_t stream, std::size_t blocks,
                  void* out);
 
-/// The words of the same blocks, each through philox::to_float.
+/// Fills `out` with uniform floats: philox::to_float of each word of the blocks from `first` on.
 void fill_uniform(std::uint64_t seed, std::uint64_t first, std::uint64_t stream,
                   std::span<float> out);
 

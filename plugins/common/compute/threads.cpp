@@ -1,4 +1,4 @@
-// Runs work on a given number of oneTBB's threads, without its headers.
+// Runs work on a given number of oneTBB's threads, so that callers need not include oneTBB.
 #include "common/compute/threads.hpp"
 
 #include <oneapi/tbb/info.h>
@@ -11,7 +11,8 @@
 namespace compute {
 
 void with_threads(int threads, std::function<void()> const& work) {
-  // An arena takes microseconds to make. More threads than CPUs would make oneTBB print a warning.
+  // Arenas are cached because one takes microseconds to make. The thread count is capped because
+  // oneTBB prints a warning if it exceeds the number of CPUs.
   thread_local std::map<int, tbb::task_arena> arenas;
   static int const cpus = tbb::info::default_concurrency();
   threads = std::clamp(threads, 1, cpus);

@@ -1,4 +1,4 @@
-// Runs work on a given number of oneTBB's threads, without its headers.
+// Runs work on a given number of oneTBB's threads, so that callers need not include oneTBB.
 #pragma once
 
 #include <cstdint>
@@ -6,7 +6,8 @@
 
 namespace compute {
 
-/// Runs `work` so that the oneTBB calls inside it use at most `threads`, this one among them.
+/// Runs `work` so that the oneTBB calls inside it use at most `threads` threads, including the
+/// calling thread.
 void with_threads(int threads, std::function<void()> const& work);
 
 enum class Sharing {

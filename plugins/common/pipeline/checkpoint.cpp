@@ -1,4 +1,5 @@
-// Numbers are 8 bytes in little-endian order, and text follows its length.
+// Encodes and decodes checkpoints. A number is 8 bytes in little-endian order, and text is preceded
+// by its length.
 #include "common/pipeline/checkpoint.hpp"
 
 #include <bit>
@@ -57,7 +58,7 @@ std::int64_t Reader::integer(std::int64_t least, std::int64_t greatest) {
 }
 
 double Reader::real() {
-  // The bits of reals that are not negative are in the same order as the reals.
+  // Non-negative doubles sort like their bit patterns, so an integer range check is enough.
   constexpr auto greatest = std::bit_cast<std::int64_t>(std::numeric_limits<double>::max());
   return std::bit_cast<double>(integer(0, greatest));
 }

@@ -1,4 +1,4 @@
-// The bytes of a checkpoint: what cursors write and read, and the envelope around it.
+// The checkpoint format: the state that cursors write and read, and the envelope around that state.
 #pragma once
 
 #include <limits>
@@ -8,7 +8,8 @@
 
 namespace pipeline {
 
-/// Raise it when any cursor's state changes its form, and keep reading the older ones.
+/// Increase this version when any cursor's saved state changes, and keep reading the older
+/// versions.
 inline constexpr std::int64_t checkpoint_version = 1;
 
 class Writer {
@@ -24,22 +25,22 @@ class Writer {
   std::string bytes_;
 };
 
-/// Trusts nothing: what is out of range, or is missing, is an error.
+/// Reads what Writer wrote. A value that is missing or out of range is an error.
 class Reader {
  public:
-  /// The greatest count that is believed, which leaves room to count on from it.
+  /// The largest count accepted by default, which leaves room to keep counting without overflow.
   static constexpr std::int64_t greatest_count = std::int64_t{1} << 60U;
 
   explicit Reader(std::string_view bytes) : bytes_(bytes) {}
 
   std::int64_t integer(std::int64_t least = 0, std::int64_t greatest = greatest_count);
   bool flag() { return integer(0, 1) == 1; }
-  /// Finite, and not negative.
+  /// Reads a real, which must be finite and not negative.
   double real();
   std::string_view text();
   Tuple tensors(Spec const& spec);
 
-  /// Calls the checkpoint damaged unless `ok`.
+  /// Throws "the checkpoint is damaged" unless `ok`.
   static void require(bool ok);
   bool is_spent() const { return bytes_.empty(); }
 
@@ -49,10 +50,12 @@ class Reader {
   std::string_view bytes_;
 };
 
-/// A magic number, the version, the pipeline's description, the state, and a CRC-32 of them all.
+/// Wraps a cursor's state in an envelope: a magic string, the version, the pipeline's description,
+/// the state, and a CRC-32 of them all.
 std::string seal(std::string_view description, std::string_view state);
 
-/// The state inside. An error if the checkpoint is damaged, or has another description.
+/// Returns the state inside an envelope. Throws if the checkpoint is damaged, or has another
+/// description.
 std::string_view unseal(std::string_view description, std::string_view checkpoint);
 
 }  // namespace pipeline

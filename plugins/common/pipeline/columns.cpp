@@ -6,7 +6,8 @@
 namespace pipeline {
 namespace {
 
-/// `Bytes` is a constant for the usual sizes, which turns the copy into one move.
+/// Compacts one column. For the usual sizes `Bytes` is a compile-time constant, which turns each
+/// copy into one move instruction.
 template <class Bytes>
 void compact_column(char* rows, Bytes bytes, std::span<std::int32_t const> kept) {
   for (std::size_t i = 0; i < kept.size(); ++i) {

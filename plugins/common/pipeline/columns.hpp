@@ -1,19 +1,20 @@
-// Blocks of elements with fixed shapes, held as one column for each part.
+// Blocks of elements with fixed shapes. A block has one array (a column) for each part, and one row
+// for each element.
 #pragma once
 
 #include "common/pipeline/tensor.hpp"
 
 namespace pipeline {
 
-/// Addresses the rows of columns that someone else owns.
+/// Computes the addresses of rows in columns that the caller owns.
 class Layout {
  public:
   explicit Layout(Spec const& spec);
 
-  /// The columns from a row on; valid until the next call.
+  /// Returns pointers to `row` in each column, which are valid until the next call.
   void* const* from(void* const* columns, std::int64_t row);
 
-  /// Moves the rows `first + kept[i]`, which ascend, to `first + i`.
+  /// Moves row `first + kept[i]` to row `first + i`, for each i. `kept` must be ascending.
   void compact(void* const* columns, std::int64_t first, std::span<std::int32_t const> kept) const;
 
  private:
@@ -21,10 +22,11 @@ class Layout {
   std::vector<void*> offset_;
 };
 
-/// The most rows that a stage works on at once. More spread its fixed costs, fewer stay in L1.
+/// The most rows that a stage works on at once. Larger blocks amortise a stage's fixed costs, and
+/// smaller blocks stay in the L1 cache.
 inline constexpr std::int64_t block_rows = 512;
 
-/// Room for a block: `block_rows` of scalars, and fewer of larger parts.
+/// Owns the columns for one block: `block_rows` rows of scalars, or fewer rows of larger parts.
 class Block {
  public:
   explicit Block(Spec const& spec);

@@ -1,4 +1,4 @@
-// Picks between blocks and single elements, and loops.
+// Reads a stream to its end or to a limit, in blocks where possible and otherwise by element.
 #include "common/pipeline/drain.hpp"
 
 #include <algorithm>
@@ -6,7 +6,8 @@
 namespace pipeline {
 namespace {
 
-/// A larger part is better shared than copied into a column.
+/// Parts larger than this are read by element, because sharing them is cheaper than copying them
+/// into a column.
 constexpr std::int64_t most_bytes_in_blocks = 256;
 
 std::optional<Block> block_for(Spec const& spec, Options const& options) {

@@ -1,4 +1,4 @@
-// Reads streams natively: to time them, and to keep their elements.
+// Reads whole streams, either to time them or to collect their elements.
 #pragma once
 
 #include "common/pipeline/columns.hpp"
@@ -8,8 +8,8 @@ namespace pipeline {
 
 inline constexpr std::int64_t all = INT64_MAX;
 
-/// Pulls elements and drops them, in blocks where `optimize` allows. It keeps its memory, and its
-/// last element's, from one pass to the next.
+/// Reads elements and discards them, in blocks where `optimize` allows. It reuses its buffers, and
+/// the memory of the last element, from one pass to the next.
 class Drain {
  public:
   Drain(Stream stream, Options const& options);
@@ -25,7 +25,8 @@ class Drain {
   std::optional<Block> block_;
 };
 
-/// Appends up to `limit` elements, which it pulls as Drain does. Those before an error are kept.
+/// Reads up to `limit` elements as Drain does, and appends them to `elements`. If reading throws,
+/// the elements before the error are kept.
 void collect(Cursor& cursor, std::vector<Tuple>& elements, std::int64_t limit = all);
 
 std::vector<Tuple> collect(Stream const& stream, Options const& options = {},

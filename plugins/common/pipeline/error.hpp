@@ -1,4 +1,4 @@
-// How pipelines and the plugins built on them fail.
+// Error handling for pipelines and the plugins built on them.
 #pragma once
 
 #include <fmt/core.h>
@@ -19,14 +19,14 @@ template <class... Arguments>
   throw Error(fmt::vformat(format, fmt::make_format_args(arguments...)));
 }
 
-/// An error that starts with `what`, unless the value is in the range.
+/// Throws an error that starts with `what`, unless the value is in the range.
 inline void check_setting(char const* what, std::int64_t value, std::int64_t least,
                           std::int64_t greatest = INT64_MAX) {
   if (value < least) fail("{}: expected at least {}, got {}", what, least, value);
   if (value > greatest) fail("{}: expected at most {}, got {}", what, greatest, value);
 }
 
-/// What `action` throws, if anything.
+/// Runs `action`, and returns the exception that it throws, or null.
 template <class Action>
 std::exception_ptr attempt(Action action) {
   try {

@@ -19,7 +19,8 @@ class Filter final : public Stage {
   }
 
  private:
-  // Works in the reader's columns, and asks only for as many as are missing.
+  // Filters in place in the caller's columns. It asks the input only for as many rows as are still
+  // missing, so it never reads ahead.
   void pull_block(void* const* columns, std::int64_t& filled, std::int64_t wanted) override {
     if (!predicate_->has_blocks()) return pull_each(columns, filled, wanted);
     if (!layout_) layout_.emplace(stream().spec());

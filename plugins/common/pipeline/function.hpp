@@ -14,10 +14,12 @@ class Runner {
  public:
   virtual ~Runner() = default;
 
-  /// The arguments fit the parameters. Assigns the results, and may reuse their memory.
+  /// Calls the function on arguments that fit its parameters. Assigns the results, and may reuse
+  /// their memory.
   virtual void run(Tensor const* arguments, Tensor* results) = 0;
 
-  /// Whether it has `run_block`, which does the same for `rows` of columns, and never fails.
+  /// Whether `run_block` is implemented. `run_block` calls the function on `rows` rows of columns,
+  /// and never fails.
   virtual bool has_blocks() const { return false; }
   virtual void run_block(void const* const* /*arguments*/, void* const* /*results*/,
                          std::int64_t /*rows*/) {}
@@ -26,7 +28,7 @@ class Runner {
 class Function;
 using FunctionPtr = std::shared_ptr<Function const>;
 
-/// Has no state: the same arguments give the same results.
+/// A pure function: the same arguments give the same results.
 class Function {
  public:
   Function(Spec parameters, Spec results)
@@ -36,13 +38,14 @@ class Function {
   Spec const& parameters() const { return parameters_; }
   Spec const& results() const { return results_; }
 
-  /// The runner must not outlive the function.
+  /// Makes a runner, which must not outlive the function.
   virtual std::unique_ptr<Runner> bind(bool optimize) const = 0;
 
-  /// One function that does this and then `next`; null if the two cannot be fused.
+  /// Returns a function that applies this function and then `next`, or null if the two cannot be
+  /// fused.
   virtual FunctionPtr then(Function const& /*next*/) const { return nullptr; }
 
-  /// An error that starts with `what`, unless arguments of these types fit.
+  /// Throws an error that starts with `what`, unless the function accepts arguments of these types.
   void check_takes(Spec const& arguments, char const* what) const;
 
  private:
@@ -50,14 +53,15 @@ class Function {
   Spec results_;
 };
 
-/// Code whose types are not known beforehand. It may be called from several threads at once, and
-/// gives `results` its size.
+/// A function whose types are not known in advance. It must resize `results` itself, and may be
+/// called from several threads at once.
 using Opaque = std::function<void(std::span<Tensor const> arguments, Tuple& results)>;
 
-/// Gives opaque code types. Results that do not fit them are an error that starts with `name`.
+/// Gives an opaque function declared types. A result that does not fit them causes an error that
+/// starts with `name`.
 FunctionPtr typed(std::string name, Spec parameters, Spec results, Opaque code);
 
-/// Applies `operation` to each number in a tensor of T of this shape.
+/// Returns a function that applies `operation` to each number in a tensor of T of this shape.
 template <class T, class Operation>
 FunctionPtr elementwise(Axes const& shape, Operation operation) {
   using Result = decltype(operation(T()));

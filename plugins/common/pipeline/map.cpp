@@ -7,7 +7,8 @@
 
 namespace pipeline {
 
-/// A map as it was written, and with as many of the maps before it as can be fused into it.
+/// Holds two forms of a map: `written`, as the user gave it, and `longest`, fused with as many of
+/// the preceding maps as possible.
 struct MapChain {
   struct Link {
     Stream input;
@@ -66,8 +67,9 @@ class Map final : public Stage {
   std::optional<std::pair<Block, Layout>> blocks_;
 };
 
-/// A run of maps as written: each function in turn, on one element at a time. It is a loop, because
-/// cursors that call one another 50 deep overflow the processor's predictor of returns.
+/// Runs consecutive maps without fusing them: each function in turn, on one element at a time. It
+/// uses a loop because cursors that call one another 50 deep overflow the CPU's return-address
+/// predictor.
 class MapRun final : public Stage {
  public:
   MapRun(Stream const& stream, Options const& options,

@@ -1,4 +1,5 @@
-// The map stage with parallel calls. The reader's thread reads the input; others call the function.
+// The map stage with parallel calls. The consumer's thread reads the input, and a pool of threads
+// calls the function.
 #include <algorithm>
 #include <condition_variable>
 #include <list>
@@ -36,7 +37,8 @@ class ParallelMap final : public Cursor {
 
     std::unique_lock lock(mutex_);
     if (order_ == Order::kept && waiting_ == window_.begin()) {
-      run_one(lock, runner_);  // The reader would only wait for it.
+      // The consumer needs this result next, so it makes the call instead of waiting.
+      run_one(lock, runner_);
     } else {
       wake_one();
     }
@@ -83,8 +85,8 @@ class ParallelMap final : public Cursor {
     if (waiting_ == window_.end()) waiting_ = call;
   }
 
-  // One thread is woken at a time, and it wakes the next. So slow calls soon have a thread each,
-  // and fast ones are not outweighed by wake-ups.
+  // Wakes one thread, which then wakes the next. Slow calls therefore soon have a thread each, and
+  // fast calls do not pay for many wake-ups.
   void wake_one() {
     if (waking_ || waiting_ == window_.end()) return;
     if (idle_ == 0) {
@@ -127,8 +129,10 @@ class ParallelMap final : public Cursor {
   std::list<Call> spare_;
 
   std::mutex mutex_;
-  std::list<Call> window_;                             // In the input's order.
-  std::list<Call>::iterator waiting_ = window_.end();  // The first that nobody has started.
+  // The calls in flight, in the input's order.
+  std::list<Call> window_;
+  // The first call that no thread has started.
+  std::list<Call>::iterator waiting_ = window_.end();
   std::condition_variable work_;
   std::condition_variable finished_;
   std::vector<std::thread> threads_;

@@ -66,7 +66,7 @@ class Prefetch final : public Cursor {
     }
   }
 
-  /// Ends the thread after the element that it is reading; `next` starts another.
+  /// Ends the thread once it has read its current element. `next` starts a new thread.
   void pause() {
     if (!thread_.joinable()) return;
     {
@@ -84,7 +84,8 @@ class Prefetch final : public Cursor {
   Tuple ring_;
 
   std::mutex mutex_;
-  std::condition_variable changed_;  // The ring is never full and empty, so only one side waits.
+  // Serves both threads. The ring cannot be both full and empty, so at most one of them waits.
+  std::condition_variable changed_;
   std::int64_t read_ = 0;
   std::int64_t written_ = 0;
   bool ended_ = false;

@@ -1,4 +1,5 @@
-// The input of a stage that reads ahead: an error waits there until the reader reaches its place.
+// Wraps the input of a stage that reads ahead. An error from the input is held back until the
+// consumer has read the elements before it.
 #pragma once
 
 #include "common/pipeline/stream.hpp"
@@ -9,20 +10,21 @@ class ReadAhead {
  public:
   explicit ReadAhead(std::unique_ptr<Cursor> input) : input_(std::move(input)) {}
 
-  /// False from the end or an error on.
+  /// Reads an element. Returns false once the input has ended or failed.
   bool next(Tensor* parts) {
     if (!ended_) error_ = attempt([&] { ended_ = !input_->next(parts); });
     if (error_) ended_ = true;
     return !ended_;
   }
 
-  /// For the reader, after all that was read ahead: false, or the error.
+  /// Call this after the consumer has taken every buffered element. Rethrows the input's error if
+  /// there was one, and otherwise returns false.
   bool finish() const {
     if (error_) std::rethrow_exception(error_);
     return false;
   }
 
-  /// An error is saved as its message, in place of the input that it broke.
+  /// Saves the input or, if the input has failed, the error's message instead.
   void save(Writer& writer) {
     writer.integer(error_ ? 1 : 0);
     if (!error_) return input_->save(writer);

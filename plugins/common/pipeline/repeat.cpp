@@ -4,8 +4,8 @@
 namespace pipeline {
 namespace {
 
-/// An endless repeat ends after so many empty passes in a row. One is too few: a pass that draws
-/// random numbers can be empty by chance.
+/// An endless repeat ends after this many empty passes in a row. One would be too few, because a
+/// pass that draws random numbers can be empty by chance.
 constexpr std::int64_t most_empty_passes = 100;
 
 class Repeat final : public Cursor {
@@ -64,7 +64,9 @@ class Repeat final : public Cursor {
 
   std::int64_t count_;
   std::int64_t pass_ = 0;
-  std::int64_t empty_passes_ = 0;  // Before this one; -1 once this one has given an element.
+  // The number of empty passes in a row before the current pass, or -1 once the current pass has
+  // yielded an element.
+  std::int64_t empty_passes_ = 0;
   std::unique_ptr<Cursor> input_;
 };
 

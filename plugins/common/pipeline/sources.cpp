@@ -22,7 +22,7 @@ class Indexed : public Cursor {
 
 class Range final : public Indexed {
  public:
-  // Unsigned, because a range may span more than half of the integers.
+  // The arithmetic is unsigned, because a range may span more than half of the int64 values.
   Range(Stream const& stream, Options const& options, std::uint64_t start, std::uint64_t step)
       : Indexed(stream, options), start_(start), step_(step) {}
 
@@ -101,7 +101,7 @@ class Slices final : public Indexed {
 
   std::span<Tensor const> tensors_;
   DType dtype_;
-  char const* words_ = nullptr;  // The elements, if each is one scalar of 8 bytes.
+  char const* words_ = nullptr;  // the data, if each element is one 8-byte scalar; else null
 };
 
 }  // namespace

@@ -6,18 +6,18 @@
 
 namespace pipeline {
 
-/// int64 scalars from `start` up or down to `stop`, which is left out.
+/// Yields int64 scalars from `start` up or down to `stop`, which is excluded.
 Stream range(std::int64_t start, std::int64_t stop, std::int64_t step = 1);
 inline Stream range(std::int64_t stop) { return range(0, stop); }
 
-/// One element with these parts.
+/// Yields one element, with these parts.
 Stream from_tensors(Tuple parts);
 
-/// The slices of these tensors along their first axis.
+/// Yields the slices of these tensors along their first axis.
 Stream from_tensor_slices(Tuple tensors);
 
-/// The input `count` times, each in a pass of its own. An `endless` repeat ends when its input
-/// keeps giving nothing.
+/// Yields the input `count` times, each time in a new pass (see Options::pass). An `endless` repeat
+/// ends if its input is empty many times in a row.
 Stream repeat(Stream const& input, std::int64_t count = endless);
 
 Stream map(Stream const& input, FunctionPtr function);
@@ -28,19 +28,19 @@ enum class Order { kept, as_finished };
 inline constexpr std::int64_t most_parallel_calls = 1024;
 inline constexpr std::int64_t most_prefetched = std::int64_t{1} << 20U;
 
-/// A map with up to `calls` calls in flight, on threads of its own.
+/// Like `map`, but with up to `calls` calls in flight on the stage's own threads.
 Stream parallel_map(Stream const& input, FunctionPtr function, std::int64_t calls,
                     Order order = Order::kept);
 
-/// The elements for which the predicate gives a true scalar.
+/// Yields the elements for which the predicate returns true.
 Stream filter(Stream const& input, FunctionPtr predicate);
 
 enum class Remainder { kept, dropped };
 
-/// Stacks each `size` elements along a new first axis.
+/// Stacks each group of `size` elements along a new first axis.
 Stream batch(Stream const& input, std::int64_t size, Remainder remainder = Remainder::kept);
 
-/// The slices of each element along its first axis.
+/// Yields the slices of each element along its first axis.
 Stream unbatch(Stream const& input);
 
 /// Reads up to `count` elements ahead, on a thread of its own.

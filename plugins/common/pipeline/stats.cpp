@@ -1,4 +1,4 @@
-// Wraps a cursor in one that times it.
+// Records a stage's statistics by wrapping its cursor in a cursor that counts and times the reads.
 #include "common/pipeline/stats.hpp"
 
 #include <algorithm>

@@ -12,13 +12,15 @@ namespace pipeline {
 struct StageStats {
   std::string name;
   std::int64_t elements = 0;
-  std::chrono::nanoseconds latency{};  ///< in all, with the waits for its inputs
+  std::chrono::nanoseconds latency{};  ///< the total, including waits for the stage's inputs
 };
 
-/// Given in Options, and must outlive the cursors. All the cursors of a stream add to one entry.
+/// Collects statistics when passed in Options, and must outlive the cursors. All cursors of one
+/// stream add to the same entry.
 class Stats {
  public:
-  /// Inputs come before the stages that open them at once.
+  /// Returns the stages in the order in which they finished opening. An input comes before its
+  /// consumer, unless the consumer opens it lazily.
   std::vector<StageStats> stages() const;
 
   std::unique_ptr<Cursor> record(std::unique_ptr<Cursor> cursor);

@@ -1,4 +1,4 @@
-// Opening, saving and resuming, and pulling one element at a time.
+// Opens streams, saves and resumes cursors, and fills columns one element at a time.
 #include "common/pipeline/stream.hpp"
 
 #include "common/pipeline/stats.hpp"
@@ -42,7 +42,8 @@ void Cursor::pull_each(void* const* columns, std::int64_t& filled, std::int64_t 
   Tensor* const parts = element_.data();
   if (auto const& type = stream_.spec()[0];
       width == 1 && type.is_scalar() && size_of(type.dtype) == 8) {
-    // The usual element, in a loop that keeps its addresses in registers.
+    // The fast path for one 8-byte scalar, which is the usual element: this loop keeps its
+    // addresses in registers.
     auto* const column = static_cast<char*>(*columns);
     for (auto row = filled; row < wanted && next(parts); filled = ++row) {
       auto const bits = parts->bits();

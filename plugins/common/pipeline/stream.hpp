@@ -14,29 +14,33 @@ class Cursor;
 class Stats;
 struct MapChain;
 
-/// Lengths that are no count.
+/// Special stream lengths, for a stream that never ends and for one whose length is not known.
 inline constexpr std::int64_t endless = -1;
 inline constexpr std::int64_t unknown = -2;
 
-/// Tells the stages that run on a dropped cursor's thread to give up.
+/// A cancellation flag. A cursor that owns a thread sets it when destroyed, so that the stages
+/// running on that thread give up. `outer` is the flag of the next such cursor downstream.
 struct Stop {
   Stop const* outer = nullptr;
   std::atomic<bool> requested = false;
 };
 
 struct Options {
-  /// Fuse maps, compile functions and pull in blocks. The elements and checkpoints are the same.
+  /// Whether to fuse maps, compile functions and pull in blocks. This changes neither the elements
+  /// nor the checkpoints.
   bool optimize = false;
-  /// Stages that draw random numbers draw other ones in each pass.
+  /// A stage that draws random numbers draws different numbers in each pass.
   std::uint64_t pass = 0;
-  /// Where each stage counts its elements and their latency.
+  /// If not null, each stage records its element count and latency here.
   Stats* stats = nullptr;
   Stop const* stop = nullptr;
 
-  /// For the `index`th of several openings of an input, which should not draw the same numbers.
+  /// Returns the options for the `index`th opening of an input. Each opening gets its own pass, so
+  /// that it draws different random numbers.
   Options in_pass(std::int64_t index) const;
 
-  /// For a loop that may run long without giving an element.
+  /// Throws if a stop was requested. Call it in any loop that may run long without yielding an
+  /// element.
   void throw_if_stopped() const {
     for (auto const* s = stop; s != nullptr; s = s->outer) {
       if (s->requested.load(std::memory_order_relaxed)) fail("the stream was dropped");
@@ -50,11 +54,12 @@ class Stream {
   using Open = std::function<std::unique_ptr<Cursor>(Stream const&, Options const&)>;
 
   struct Definition {
-    std::string name;  ///< with the settings that its checkpoints depend on: "batch(10)"
+    std::string name;  ///< includes the settings that checkpoints depend on: "batch(10)"
     Spec spec;
     std::int64_t length = unknown;
     std::vector<Stream> inputs = {};
-    std::shared_ptr<MapChain> map_chain = {};  ///< of a map, for the next one to fuse with
+    /// set for a map, so that the next map can fuse with it
+    std::shared_ptr<MapChain> map_chain = {};
   };
 
   Stream() = default;
@@ -63,7 +68,8 @@ class Stream {
   Definition const& definition() const { return shared_->first; }
   Spec const& spec() const { return definition().spec; }
   std::size_t width() const { return spec().size(); }
-  /// A count, `endless` or `unknown`. It is advice: only a cursor knows that it has ended.
+  /// Returns a count, `endless` or `unknown`. This is a hint: only a cursor can tell that the
+  /// stream has ended.
   std::int64_t length() const { return definition().length; }
 
   std::unique_ptr<Cursor> open(Options const& options = {}) const;
@@ -72,10 +78,10 @@ class Stream {
   std::shared_ptr<std::pair<Definition, Open> const> shared_;
 };
 
-/// Such as "batch(10) <- range(0, 5, 1)".
+/// Describes the whole pipeline, as in "batch(10) <- range(0, 5, 1)".
 std::string describe(Stream const& stream);
 
-/// A position in a stream, for one thread at a time. After an error it can only be dropped.
+/// A position in a stream, for one thread at a time. After an error it can only be destroyed.
 class Cursor {
  public:
   Cursor(Stream stream, Options const& options) : stream_(std::move(stream)), options_(options) {}
@@ -83,27 +89,30 @@ class Cursor {
   Cursor& operator=(Cursor const&) = delete;
   virtual ~Cursor() = default;
 
-  /// Assigns the next element's parts, and may reuse their memory. False from the end on.
+  /// Assigns the next element's parts, and may reuse their memory. Returns false once the stream
+  /// has ended.
   virtual bool next(Tensor* parts) = 0;
 
-  /// For a stream with fixed shapes: writes elements into one column for each part, at index
-  /// `filled` and on, until that is `wanted`, the stream ends or it fails. It never reads ahead.
+  /// Reads elements into one column for each part, for a stream with fixed shapes. It writes from
+  /// row `filled` on, and advances `filled` until it equals `wanted`, or the stream ends or fails.
+  /// It never reads ahead.
   void pull(void* const* columns, std::int64_t& filled, std::int64_t wanted) {
     options_.optimize ? pull_block(columns, filled, wanted) : pull_each(columns, filled, wanted);
   }
 
-  /// The state alone; see `checkpoint` and `resume`. Only a new cursor is restored.
+  /// These save and restore the bare state; `checkpoint` and `resume` add the envelope. Only a
+  /// newly opened cursor may be restored.
   virtual void save(Writer& writer) = 0;
   virtual void restore(Reader& reader) = 0;
 
-  /// A figure that the stage keeps.
+  /// Returns the stage's counter of that name, if it has one.
   virtual std::optional<double> counter(std::string_view /*name*/) const { return std::nullopt; }
 
   Stream const& stream() const { return stream_; }
   Options const& options() const { return options_; }
 
  protected:
-  /// `pull` with `optimize`, and without. Both call `next` unless a stage has a better way.
+  /// These implement `pull` with `optimize` and without it. By default both loop over `next`.
   virtual void pull_block(void* const* columns, std::int64_t& filled, std::int64_t wanted);
   virtual void pull_each(void* const* columns, std::int64_t& filled, std::int64_t wanted);
 
@@ -115,7 +124,8 @@ class Cursor {
   Tuple element_;
 };
 
-/// A cursor over one input, which is all of its state unless it says otherwise.
+/// The base class of a cursor that reads one input. By default, its saved state is just the
+/// input's.
 class Stage : public Cursor {
  public:
   Stage(Stream const& stream, Options const& options)
@@ -133,7 +143,8 @@ class Stage : public Cursor {
   std::unique_ptr<Cursor> input_;
 };
 
-/// A stream whose cursors are `Kind(stream, options, settings...)`. The settings outlive them.
+/// Makes a stream whose cursors are `Kind(stream, options, settings...)`. The settings outlive the
+/// cursors.
 template <class Kind, class... Settings>
 Stream make_stream(Stream::Definition definition, Settings... settings) {
   return {std::move(definition),
@@ -143,14 +154,16 @@ Stream make_stream(Stream::Definition definition, Settings... settings) {
           }};
 }
 
-/// Bytes from which `resume` gives the remaining elements, in any process.
+/// Returns bytes from which `resume` can yield the remaining elements, in any process.
 std::string checkpoint(Cursor& cursor);
 
-/// An error if the checkpoint is damaged, or is of another pipeline or pass.
+/// Opens a cursor at a checkpoint. Throws if the checkpoint is damaged, or is from another pipeline
+/// or pass.
 std::unique_ptr<Cursor> resume(Stream const& stream, std::string_view checkpoint,
                                Options const& options = {});
 
-/// What a checkpoint says of its pipeline.
+/// Returns the description of the pipeline and pass that a checkpoint stores, and `resume`
+/// compares.
 std::string identity(Stream const& stream, Options const& options);
 
 }  // namespace pipeline

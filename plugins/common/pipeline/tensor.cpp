@@ -1,4 +1,4 @@
-// The memory of tensors.
+// Allocates, shares and frees the memory of tensors.
 #include "common/pipeline/tensor.hpp"
 
 #include <sys/mman.h>
@@ -32,7 +32,7 @@ Tensor Tensor::make(DType dtype, Shape shape, bool owns) {
   }
   auto* const data = reinterpret_cast<void*>(
       round_up(reinterpret_cast<std::uintptr_t>(memory) + header, alignment));
-  // First writes are several times faster with huge pages. A refusal only costs that.
+  // First writes are several times faster with huge pages. If madvise fails, only speed is lost.
   if (owns && alignment == huge_page) madvise(data, bytes / huge_page * huge_page, MADV_HUGEPAGE);
 
   Tensor tensor;

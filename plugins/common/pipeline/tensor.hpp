@@ -1,4 +1,5 @@
-// A tensor as a value of two words: a scalar lies in them, and anything else is shared.
+// A tensor value of two machine words. A scalar is stored inline; any other tensor points to a
+// reference-counted buffer.
 #pragma once
 
 #include <atomic>
@@ -9,8 +10,8 @@
 
 namespace pipeline {
 
-/// Compact and in row-major order. Copies share their elements, so only whoever made a tensor may
-/// write to it, and only before it is copied.
+/// A compact, row-major tensor. Copies share their elements, so only the code that made a tensor
+/// may write to it, and only before it is copied.
 class Tensor {
  public:
   Tensor() = default;
@@ -21,13 +22,14 @@ class Tensor {
     set(value);
   }
 
-  /// With elements that are yet to be written.
+  /// Makes a tensor whose elements are uninitialised.
   static Tensor allocate(DType dtype, Shape shape);
   static Tensor zeros(DType dtype, Shape shape);
   static Tensor copy_of(DType dtype, Shape shape, void const* data);
-  /// Refers to memory that must outlive it and its copies.
+  /// Wraps existing memory, which must outlive the tensor and its copies.
   static Tensor borrow(DType dtype, Shape shape, void const* data);
-  /// The same, and `reuse` may write there: for results that are wanted in a given place.
+  /// Like `borrow`, but `reuse` may write to the memory. Use it to have a result written to a given
+  /// address.
   static Tensor in_place(DType dtype, Shape shape, void* data);
 
   template <class T>
@@ -66,7 +68,7 @@ class Tensor {
     return const_cast<T*>(data<T>());
   }
 
-  /// The caller vouches that it is a scalar of T.
+  /// Returns the value, without checking that the tensor is a scalar of T.
   template <class T>
   T scalar() const {
     std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T> value;
@@ -74,7 +76,7 @@ class Tensor {
     return static_cast<T>(value);
   }
 
-  /// A scalar's bytes, and then anything.
+  /// Returns a scalar's bytes in the low end of a word. The remaining bytes are unspecified.
   std::uint64_t bits() const { return word_.bits; }
 
   void set_bits(DType dtype, std::uint64_t bits) {
@@ -90,12 +92,13 @@ class Tensor {
     set_bits(dtype_of<T>, bits);
   }
 
-  /// Like assigning `allocate`, but keeps its memory if that has this shape and is not shared.
+  /// Makes this a writable tensor of the given type and shape, and returns its data. The current
+  /// memory is kept if it matches and is not shared.
   void* reuse(DType dtype, Shape shape);
 
-  /// Shares the slice at an index of the first axis.
+  /// Returns the slice at an index of the first axis, sharing this tensor's memory.
   Tensor row(std::int64_t index) const;
-  /// Like assigning `tensor.row(index)`, and faster for scalars.
+  /// Assigns `tensor.row(index)`, with a fast path for 8-byte scalars.
   void set_row(Tensor const& tensor, std::int64_t index) {
     if (tensor.word_.buffer->rank == 1 && size_of(tensor.dtype()) == 8) [[likely]] {
       std::uint64_t bits = 0;
@@ -106,10 +109,10 @@ class Tensor {
     }
   }
 
-  /// Shares the first `count` slices.
+  /// Returns the first `count` slices, sharing this tensor's memory.
   Tensor head(std::int64_t count) const;
 
-  /// Writes the elements as the `index`th of a column of such tensors.
+  /// Copies the elements to row `index` of a column of tensors of this size.
   void write_to(void* column, std::int64_t index) const {
     if (is_scalar() && size_of(dtype()) == 8) {
       std::memcpy(static_cast<char*>(column) + index * 8, &word_, 8);
@@ -118,11 +121,12 @@ class Tensor {
     }
   }
 
-  /// The same type, shape and bits.
+  /// Tensors are equal if they have the same type, shape and bits.
   bool operator==(Tensor const& other) const;
 
  private:
-  /// The lengths of the axes follow it, and then the elements if it owns them.
+  /// The header of an allocation. The axis lengths follow it in memory, and then the elements if
+  /// the buffer owns them.
   struct Buffer {
     std::atomic<std::int64_t> references;
     Buffer* parent;
@@ -146,7 +150,7 @@ class Tensor {
   Tensor share(Shape shape, std::size_t offset) const;
 
   Word word_{0};
-  std::uint32_t tag_ = 0;  // The dtype, plus `shared` unless it is a scalar.
+  std::uint32_t tag_ = 0;  // the dtype, plus `shared` unless the tensor is a scalar
 };
 
 /// The parts of an element, or the arguments or results of a function.

@@ -42,7 +42,8 @@ inline constexpr DType dtype_of = [] {
   return static_cast<DType>(narrowest + __builtin_ctz(sizeof(T)));
 }();
 
-/// Calls `visitor(T{})` for the one of `Types` that is `dtype`. False if none is.
+/// Calls `visitor(T{})` for the T among `Types` that matches `dtype`. Returns false if none
+/// matches.
 template <class... Types, class Visitor>
 bool visit_among(DType dtype, Visitor visitor) {
   return ((dtype == dtype_of<Types> && (visitor(Types{}), true)) || ...);
@@ -57,7 +58,7 @@ bool visit_integer(DType dtype, Visitor visitor) {
 using Shape = std::span<std::int64_t const>;
 using Axes = std::vector<std::int64_t>;
 
-/// The length of an axis that differs from one tensor to the next.
+/// Stands for the length of an axis that differs from one tensor to the next.
 inline constexpr std::int64_t varies = -1;
 
 struct Type {
@@ -76,31 +77,34 @@ Type type_of(Axes shape = {}) {
   return {dtype_of<T>, std::move(shape)};
 }
 
-/// Whether a tensor of this dtype and shape, whose axes may vary too, is always of the type.
+/// Whether every tensor of this dtype and shape has the type `type`. Both shapes may have axes that
+/// vary.
 bool fits(DType dtype, Shape shape, Type const& type);
 bool fits(Spec const& given, Spec const& declared);
 
-/// Widens `spec` so that `other` fits it too. False if they differ in more than axes that vary.
+/// Widens `spec` so that `other` fits it too. Returns false if they differ anywhere but in axes
+/// that vary.
 bool unify(Spec& spec, Spec const& other);
 
 /// Whether no axis varies.
 bool is_fixed(Spec const& spec);
 
-/// The bytes of a tensor. An error if an axis is negative, or they cannot be counted in 63 bits.
+/// Returns a tensor's size in bytes. Throws if a length is negative, or the size overflows 63 bits.
 std::int64_t count_bytes(DType dtype, Shape shape);
 
-/// The length of the first axis, which all must have and agree on. `what` names them in an error.
+/// Returns the length of the first axis. Throws an error that starts with `what`, unless all the
+/// types have a first axis and agree on its length.
 std::int64_t count_rows(Spec const& spec, std::string const& what);
 
-/// The types without their first axis.
+/// Returns the types without their first axis.
 Spec row_spec(Spec spec);
-/// The types with one more axis in front.
+/// Returns the types with a new first axis of length `rows`.
 Spec stacked(Spec spec, std::int64_t rows);
 
-/// The shape with one more axis in front.
+/// Returns the shape with a new first axis.
 Axes prepend(std::int64_t length, Shape shape);
 
-/// Such as "float32", "(2, ?)", "float32(2, ?)" and "[int64, float32(2)]".
+/// These return text such as "float32", "(2, ?)", "float32(2, ?)" and "[int64, float32(2)]".
 std::string to_string(DType dtype);
 std::string to_string(Shape shape);
 std::string to_string(Type const& type);

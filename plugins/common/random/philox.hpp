@@ -16,14 +16,14 @@ inline constexpr std::uint32_t key_step1 = 0xBB67AE85;
 struct Block {
   std::uint32_t words[4];
 
-  /// Words 0 and 1, or 2 and 3, with the first as the low half.
+  /// Returns words 0 and 1 (index 0) or words 2 and 3 (index 1), with the first as the low half.
   BENCHDOCK_HOST_DEVICE constexpr std::uint64_t pair(int index) const {
     return words[2 * index] | std::uint64_t{words[2 * index + 1]} << 32U;
   }
 };
 
-/// The 128 random bits at a position. The seed is the key; `position` is the low half of the
-/// counter and `stream` the high half, so each stream is an independent sequence.
+/// Returns the 128 random bits at a position. The seed is the key; `position` is the low half of
+/// the counter and `stream` the high half, so each stream is an independent sequence.
 BENCHDOCK_HOST_DEVICE constexpr Block block(std::uint64_t seed, std::uint64_t position,
                                             std::uint64_t stream = 0) {
   using Word = std::uint32_t;
@@ -39,12 +39,12 @@ BENCHDOCK_HOST_DEVICE constexpr Block block(std::uint64_t seed, std::uint64_t po
   return x;
 }
 
-/// Uniform on [0, 1), from the high 24 bits.
+/// Converts the high 24 bits to a uniform number in [0, 1).
 BENCHDOCK_HOST_DEVICE constexpr float to_float(std::uint32_t bits) {
   return static_cast<float>(bits >> 8U) * 0x1p-24F;
 }
 
-/// Uniform on [0, 1), from the high 53 bits.
+/// Converts the high 53 bits to a uniform number in [0, 1).
 BENCHDOCK_HOST_DEVICE constexpr double to_double(std::uint64_t bits) {
   return static_cast<double>(bits >> 11U) * 0x1p-53;
 }
