@@ -29,7 +29,8 @@ void validate(bd::Arguments const& arguments) {
   }
 }
 
-/// Keeps a copy of every input for add_n's reference, and so does not save the memory.
+/// The adder of the reference implementation. It keeps a copy of every input and passes them all to
+/// add_n_reference, so its memory does grow with the number of inputs.
 class Hoarder {
  public:
   Hoarder(Type type, std::size_t size, std::size_t bytes) : terms_{type, size}, bytes_(bytes) {}
@@ -50,7 +51,8 @@ class Hoarder {
   std::vector<void const*> arrays_;
 };
 
-/// `make_adder(type, first input)` gives an Accumulator or the like.
+/// Adds up the stream `inputs`. `make_adder(type, first input)` returns an object with the `add`
+/// and `read` functions of Accumulator.
 template <class MakeAdder>
 void accumulate(bd::Call const& call, MakeAdder make_adder) {
   auto const inputs = call.get<bd::Stream>("inputs");

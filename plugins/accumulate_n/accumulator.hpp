@@ -7,7 +7,7 @@
 
 namespace accumulate_n {
 
-/// Gives the same bits as add_n over the same inputs.
+/// Adds inputs one at a time. The result has the same bits as add_n's over the same inputs.
 class Accumulator {
  public:
   Accumulator(Type type, std::size_t size) : type_(type), size_(size) {
@@ -18,7 +18,7 @@ class Accumulator {
     partial_.assign((size * partial_size_of(type) + 7) / 8, zeros);
   }
 
-  /// The array may be freed when this returns.
+  /// Adds an array to the sum. The array may be freed when this returns.
   void add(void const* array) { add_to_partial({type_, size_, &array, 1}, partial_.data()); }
 
   void read(void* sum) const { round_partial(type_, size_, partial_.data(), sum); }

@@ -8,19 +8,21 @@
 
 namespace accumulate_n {
 
-/// One element at a time.
+/// Adds one element at a time, in plain scalar code.
 void add_n_reference(Terms const& terms, void* sum);
 
-/// One input at a time, with Eigen's `+=`.
+/// Adds one whole input at a time, with Eigen's `+=`.
 void add_n_eigen(Terms const& terms, void* sum);
 
-/// Several inputs in each pass over a cached block, with Highway; threaded when large.
+/// Adds several inputs in each pass over a cached block, with Highway's vectors. Large sums use up
+/// to `threads` threads.
 void add_n_simd(Terms const& terms, void* sum, int threads);
 
-/// Adds any number of terms to `partial`, which holds `size` elements of the type that they add in.
+/// Adds the terms to `partial`, which holds `size` elements of the accumulation type (float32 for
+/// the 16-bit types).
 void add_to_partial(Terms const& terms, void* partial);
 
-/// Rounds such a partial sum to the terms' own type.
+/// Rounds a partial sum from add_to_partial to the terms' own type.
 void round_partial(Type type, std::size_t size, void const* partial, void* sum);
 
 }  // namespace accumulate_n

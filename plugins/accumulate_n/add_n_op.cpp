@@ -63,7 +63,7 @@ void add_add_n(bd::Plugin& plugin) {
                    auto const each = [inputs = outcome.any_tensors("inputs")](auto const& visit) {
                      for (auto const input : inputs) visit(input);
                    };
-                   judge_sum(outcome, each, 1024);  // The totals of so many stay in the L1 cache.
+                   judge_sum(outcome, each, 1024);  // 1024 elements' totals stay in the L1 cache.
                  });
   add_trials(op);
 

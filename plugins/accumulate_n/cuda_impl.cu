@@ -10,7 +10,8 @@ namespace {
 
 namespace bd = benchdock;
 
-/// The list of inputs goes to the device once, so that one launch adds any number of them.
+/// The untimed set-up. It uploads the list of input pointers once, so that one launch can add any
+/// number of inputs.
 struct Plan {
   Job job;
   bool aligned;

@@ -1,4 +1,4 @@
-// Adding on a GPU. The work is in packets.hpp.
+// Launches the CUDA kernel of add_n. The code that each thread runs is in packets.hpp.
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 

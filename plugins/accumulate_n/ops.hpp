@@ -1,15 +1,16 @@
-// The plugin's parts, and what its ops share.
+// Declares the plugin's registration functions, and the code that its two ops share.
 #pragma once
 
 #include <benchdock/plugin.hpp>
 
 #include "accumulate_n/terms.hpp"
 
-// Hidden, like the SDK's types.
+// These types hold SDK types, which have hidden visibility, so they must be hidden too.
 #pragma GCC visibility push(hidden)
 namespace accumulate_n {
 
-/// The reals come first.
+/// The element types that the ops accept. The four real types come first; trials.cpp relies on
+/// that.
 inline constexpr benchdock::DType dtypes[] = {benchdock::dtype_of<float>(),
                                               benchdock::dtype_of<double>(),
                                               benchdock::dtype_of<benchdock::Float16>(),
@@ -17,22 +18,23 @@ inline constexpr benchdock::DType dtypes[] = {benchdock::dtype_of<float>(),
                                               benchdock::dtype_of<std::int32_t>(),
                                               benchdock::dtype_of<std::int64_t>()};
 
-/// Calls `visitor(T{})` for the element type. False if the ops do not take it.
+/// Calls `visitor(T{})` for the element type. Returns false if the ops do not accept that type.
 template <class Visitor>
 bool visit_element(benchdock::DType dtype, Visitor visitor) {
   return benchdock::visit_among<benchdock::Float16, benchdock::BFloat16, float, double,
                                 std::int32_t, std::int64_t>(dtype, visitor);
 }
 
-/// Refuses a type that the ops do not take.
+/// Converts the SDK's dtype to a Type, and fails the call if the ops do not accept it.
 Type type_of(benchdock::Arguments const& arguments, benchdock::DType dtype);
 
-/// Refuses input `index` unless it has the first one's type and shape.
+/// Fails the call unless input `index` has `dtype` and `shape`, which are the first input's.
 void require_alike(benchdock::Arguments const& arguments, std::size_t index,
                    benchdock::AnyTensor const& input, benchdock::DType dtype,
                    benchdock::Shape shape);
 
-/// The arguments of `add_n`. The inputs' elements are not read, and may be on a device.
+/// The parsed arguments of `add_n`. Parsing does not read the inputs' elements, which may be on a
+/// device.
 class Job {
  public:
   explicit Job(benchdock::Arguments const& arguments);
@@ -50,14 +52,15 @@ class Job {
   std::vector<void const*> arrays_;
 };
 
-/// Calls the function that it is given on each input in turn.
+/// A function that calls its argument on each input in turn.
 using EachInput = std::function<void(std::function<void(benchdock::AnyTensor const&)> const&)>;
 
-/// Makes the call `wrong` unless some order of adding the inputs gives its output. It goes over
-/// the inputs once for each `block` elements.
+/// Marks the call `wrong` unless its output could result from adding the inputs in some order. The
+/// output is checked `block` elements at a time, with one pass over the inputs for each block.
 void judge_sum(benchdock::Outcome const& outcome, EachInput const& inputs, std::size_t block);
 
-/// Reals of both signs over several binades, and integers whose sums wrap.
+/// Returns a random term: a real of either sign and of varied magnitude, or an integer large enough
+/// that sums wrap.
 template <class T>
 T random_term(benchdock::Random& random) {
   if constexpr (std::is_integral_v<T>) {

@@ -1,4 +1,4 @@
-// What one CUDA thread adds. It is plain C++, so that the CPU can test it.
+// The work of one CUDA thread of add_n. It is plain C++, so that tests can run it on the CPU.
 #pragma once
 
 #include "accumulate_n/terms.hpp"
@@ -6,7 +6,7 @@
 
 namespace accumulate_n {
 
-/// Elements that one instruction loads.
+/// A group of adjacent elements that one instruction loads.
 template <class T, int Length>
 struct alignas(Length * sizeof(T)) Packet {
   T elements[Length];
@@ -38,7 +38,8 @@ BENCHDOCK_INLINE void add_packet(Terms const& terms, std::size_t first, T* sum) 
   *reinterpret_cast<Loaded*>(sum + first) = packet;
 }
 
-/// Each of the first threads takes 16 bytes, and each of the others one element of the rest.
+/// Divides the elements among threads. The first `packets` threads each add one 16-byte packet, and
+/// the other threads each add one of the remaining elements.
 struct Split {
   std::size_t packets;
   std::size_t threads;

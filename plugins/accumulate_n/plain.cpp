@@ -1,4 +1,4 @@
-// The reference, and the baseline that most people would write.
+// The two simple implementations of add_n: the scalar reference, and a baseline that uses Eigen.
 #include <Eigen/Core>
 
 #include "accumulate_n/add_n.hpp"
@@ -32,7 +32,7 @@ void add_n_eigen(Terms const& terms, void* sum) {
     if constexpr (std::is_same_v<T, Partial>) {
       add_into(out);
     } else {
-      thread_local Eigen::ArrayX<Partial> total;  // Kept, so that no allocation is timed.
+      thread_local Eigen::ArrayX<Partial> total;  // reused, so that no allocation is timed
       add_into(total);
       out = total.template cast<T>();
     }

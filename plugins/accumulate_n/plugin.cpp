@@ -8,7 +8,7 @@ namespace {
 
 namespace bd = benchdock;
 
-// In the order of the enums.
+// These names are in the order of the enums Order and Method.
 std::vector<std::string> order_names() {
   return {"replicated", "unordered", "ordered", "reversed"};
 }
@@ -19,12 +19,12 @@ Enum read_choice(bd::State const& state, char const* name, std::vector<std::stri
   return static_cast<Enum>(std::ranges::find(names, state.get<std::string>(name)) - names.begin());
 }
 
-/// Of the inputs and the sum.
+/// Returns the total bytes of the inputs and the sum.
 double bytes_of(bd::State const& state) {
   return state.get<double>("size") * (state.get<double>("inputs") + 1) * sizeof(float);
 }
 
-/// Each array also costs its bookkeeping.
+/// Declares the memory that the case needs, allowing 512 bytes of bookkeeping for each array.
 void need_memory(bd::State& state) {
   state.need_memory(bytes_of(state) + state.get<double>("inputs") * 512);
 }
@@ -42,7 +42,7 @@ void measure_add_n(bd::State& state) {
 
 void check_step(bd::State& state, StepOptions const& options, std::uint64_t seed,
                 std::span<float const> sum) {
-  // The rounding of any order of addition, and the vectorised tanh's own error.
+  // The tolerance covers the rounding of any order of addition, and the vectorised tanh's error.
   auto const count = static_cast<double>(options.inputs);
   bd::Tolerance const tolerance{.relative = count * 0x1p-24, .absolute = count * 1e-6};
   auto const expected = expected_sum(options, seed);

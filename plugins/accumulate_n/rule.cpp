@@ -1,4 +1,4 @@
-// Judges a sum, allowing for any order of addition and for nothing else.
+// Checks a sum. The tolerance covers the rounding of any order of addition, and nothing more.
 //
 // In any order, adding n numbers with unit roundoff u errs by at most (n - 1) u times the sum of
 // their magnitudes (Jeannerod and Rump, "Improved error bounds for inner products", 2013).
@@ -9,7 +9,7 @@ namespace {
 
 namespace bd = benchdock;
 
-/// The totals of one block of elements.
+/// The expected sums for one block of elements, with the magnitudes that bound their errors.
 template <class T, bool = std::is_integral_v<T>>
 struct Totals {
   using Partial = decltype(bd::widen(T{}));
@@ -29,10 +29,10 @@ struct Totals {
     using Limits = std::numeric_limits<Partial>;
     double const value = bd::widen(found);
     if (!std::isfinite(sums[i]) && bd::is_close(sums[i], value, {})) return true;
-    // Whether finite terms overflow on the way depends on the order.
+    // Whether a partial sum of finite terms overflows depends on the order of addition.
     bool const may_overflow = magnitudes[i] > Limits::max() && std::isfinite(sums[i]);
     if (may_overflow && !std::isfinite(value)) return true;
-    // For float64, the total here has an error of that size too.
+    // For float64 the bound is doubled, because the expected sum is a double with as much error.
     double const roundoff = Limits::epsilon() / (sizeof(Partial) == 8 ? 1 : 2);
     double const error = (static_cast<double>(count) - 1) * roundoff * magnitudes[i];
     auto const rounded = [](double x) { return bd::widen(T(static_cast<Partial>(x))); };

@@ -1,4 +1,5 @@
-// Adding on Highway's vectors: partial sums stay in registers or in the L1 cache.
+// The SIMD implementation of add_n, on Highway's vectors. Partial sums stay in registers or in the
+// L1 cache.
 #include <Eigen/Core>
 #include <algorithm>
 
@@ -18,17 +19,18 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 #include "accumulate_n/widen-inl.hpp"
 
-// More inputs in a pass save traffic to the partial sum; fewer suit the prefetchers, and the L1
-// cache's ways when the arrays are aligned alike.
+// More inputs in a pass mean fewer loads and stores of the partial sum. Fewer inputs suit the
+// prefetchers, and cause fewer L1 conflicts when the arrays have the same alignment.
 constexpr std::size_t inputs_per_pass = 10;
 // A partial sum of this many bytes stays in the L1 cache between passes.
 constexpr std::size_t block_bytes = 8192;
-// Arrays this short give the prefetchers nothing to follow, so one pass takes them all.
+// Arrays up to this size are too short for prefetching to matter, so one pass adds all of them.
 constexpr std::size_t short_bytes = 1024;
-// Below this many bytes of input for each, another thread costs more than it saves.
+// A thread needs at least this many bytes of input, or it costs more than it saves.
 constexpr std::size_t thread_bytes = 256 << 10;
 
-/// out = partial + arrays, over the arrays' elements from `offset` on. `partial` may be null.
+/// Computes out = partial + arrays, reading each array from element `offset`. `partial` may be
+/// null.
 template <class T, class Partial, class Out>
 struct Pass {
   void const* const* arrays;
@@ -38,7 +40,8 @@ struct Pass {
   Out* out;
 
   HWY_NOINLINE void run(std::size_t size) const {
-    Pass const pass = *this;  // The stores cannot alias a copy.
+    // A local copy cannot be aliased by the stores, so its fields stay in registers.
+    Pass const pass = *this;
     std::size_t done = pass.strips<8>(hn::ScalableTag<Partial>(), 0, size);
     done = pass.strips<1>(hn::ScalableTag<Partial>(), done, size);
     pass.strips<1>(hn::CappedTag<Partial, 1>(), done, size);
@@ -66,7 +69,7 @@ struct Pass {
   }
 };
 
-/// The elements from `begin` to `end` of sum = start + terms. `start` may be null.
+/// Computes sum = start + terms for the elements from `begin` to `end`. `start` may be null.
 template <class T, class Partial, class Out>
 void add_range(Terms const& terms, std::size_t begin, std::size_t end, Partial const* start,
                Out* sum) {

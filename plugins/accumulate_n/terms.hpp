@@ -1,4 +1,4 @@
-// What is to be added, on the CPU or on a GPU.
+// Describes the arrays to be added, for both the CPU and the GPU code.
 #pragma once
 
 #include <cstddef>
@@ -8,12 +8,13 @@ namespace accumulate_n {
 
 enum class Type { float16, bfloat16, float32, float64, int32, int64 };
 
-/// The bytes of an element in a partial sum.
+/// Returns the size in bytes of one element of a partial sum.
 constexpr std::size_t partial_size_of(Type type) {
   return type == Type::float64 || type == Type::int64 ? 8 : 4;
 }
 
-/// `count` arrays of `size` elements. One array may appear many times; none may overlap the sum.
+/// The terms of a sum: `count` arrays of `size` elements. An array may appear many times, but none
+/// may overlap the sum.
 struct Terms {
   Type type;
   std::size_t size;
@@ -21,7 +22,8 @@ struct Terms {
   std::size_t count;
 };
 
-/// Calls `visitor(Element{}, Partial{})`. Integers are given as unsigned, which wrap.
+/// Calls `visitor(Element{}, Partial{})` with the element type and the accumulation type. Integer
+/// types are passed as unsigned, so that sums wrap.
 template <class Float16, class BFloat16, class Visitor>
 void visit_type(Type type, Visitor visitor) {
   switch (type) {

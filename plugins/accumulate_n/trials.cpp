@@ -11,14 +11,15 @@ struct Layout {
   std::size_t count;
 };
 
-/// Lengths and counts that no unrolling divides, and the smallest.
+/// Returns shapes and input counts that are not multiples of any unrolling, and the smallest cases.
 std::vector<Layout> const& layouts() {
   static std::vector<Layout> const all{{{1031}, 3}, {{9, 10}, 1}, {{7, 3, 13}, 2}, {{263}, 23},
                                        {{67}, 331}, {{}, 5},      {{0, 3}, 2},     {{1}, 8}};
   return all;
 }
 
-/// The inputs are overlapping windows on one random array, which the host copies apart.
+/// Sets random inputs. They are overlapping windows on one array, which is cheap to generate; the
+/// worker runtime makes a separate copy of each.
 void set_random(bd::Trial& trial, bd::DType dtype, bd::Shape shape, std::size_t count) {
   visit_element(dtype, [&]<class T>(T) {
     std::vector<T> terms(shape.count() + count);
@@ -34,13 +35,14 @@ void each_layout_and_type(bd::Trial& trial) {
   set_random(trial, dtypes[trial.index() / layouts().size()], layout.shape, layout.count);
 }
 
-/// Large enough for a threaded path.
+/// Sets inputs that are large enough for an implementation to use threads.
 void long_inputs(bd::Trial& trial) {
   auto const like = trial.like();
   set_random(trial, like ? like->any_tensors("inputs")[0].dtype() : dtypes[0], {70001}, 4);
 }
 
-/// Other numbers in the very layout that is timed, unless they would take too long to check.
+/// Sets new random inputs with the type, shape and count of the call being timed, unless checking
+/// them would take too long.
 void like_the_timed_call(bd::Trial& trial) {
   auto const like = trial.like();
   if (!like) return;
@@ -49,7 +51,8 @@ void like_the_timed_call(bd::Trial& trial) {
   set_random(trial, inputs[0].dtype(), inputs[0].shape(), inputs.size());
 }
 
-/// Each column holds one way to go wrong.
+/// Sets inputs in which each column tests one hazard: small terms lost to rounding, infinities,
+/// NaN, or a partial sum that overflows float16.
 void special_reals(bd::Trial& trial) {
   constexpr float inf = std::numeric_limits<float>::infinity();
   constexpr std::int64_t columns = 6;

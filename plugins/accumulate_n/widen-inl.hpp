@@ -1,5 +1,5 @@
-// Loads elements as vectors of the type that they add in, and stores them back, rounded to the
-// nearest. simd.cpp includes it in the namespace of each of Highway's targets.
+// Loads elements as vectors of their accumulation type, and stores them back, rounded to nearest.
+// simd.cpp includes this file in the namespace of each of Highway's targets.
 
 template <class D>
 HWY_INLINE hn::Vec<D> load(D tag, hn::TFromD<D> const* from) {
@@ -11,7 +11,7 @@ HWY_INLINE void store(D tag, hn::Vec<D> values, hn::TFromD<D>* to) {
   hn::StoreU(values, tag, to);
 }
 
-// Highway 1.0's own conversion to bfloat16 truncates.
+// bfloat16 is converted here, because Highway 1.0's own conversion truncates.
 template <class D>
 HWY_INLINE hn::Vec<D> load(D tag, Eigen::bfloat16 const* from) {
   auto const bits = hn::LoadU(hn::Rebind<std::uint16_t, D>(), &from->value);
@@ -30,7 +30,8 @@ HWY_INLINE void store(D /*tag*/, hn::Vec<D> values, Eigen::bfloat16* to) {
   hn::StoreU(hn::DemoteTo(halves, high), halves, &to->value);
 }
 
-// Where the CPU has no float16 instructions, Highway 1.0 truncates and knows no infinity.
+// Highway's float16 conversion is used only where the CPU has instructions for it. Elsewhere
+// Highway 1.0 truncates and mishandles infinity, so Eigen converts instead.
 #if (HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2) || (HWY_ARCH_ARM_A64 && HWY_TARGET == HWY_NEON)
 
 template <class D>

@@ -1,8 +1,9 @@
-// The policy `adaptive`: races of short trials, with a long run of the winner between them.
+// The policy `adaptive`: it races the branches in short trials, runs the winner for a long time,
+// and then races again.
 //
-// A race goes in rounds, in which each branch that is left has one trial, in random order. After a
-// round, a branch is dropped if its mean is above the lowest by three standard errors. One stall
-// raises a mean by about one standard error, so it cannot have a branch dropped.
+// A race has rounds, in which each remaining branch gets one trial, in random order. After a round,
+// a branch is dropped if its mean is three standard errors above the lowest mean. One stall raises
+// a mean by only about one standard error, so a stall alone cannot drop a branch.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -14,14 +15,15 @@ namespace choose_fastest {
 namespace {
 
 constexpr double standard_errors = 3;
-/// Fewer samples say too little of their spread.
+/// No branch is dropped until the leader has this many samples; fewer give too poor a variance.
 constexpr double least_samples = 4;
-/// Branches that are not told apart by then are noisy, or met a stall.
+/// A race ends after this many rounds. Branches still tied by then are noisy, or met a stall.
 constexpr std::int64_t most_rounds = 5;
-/// From the second round on, means this close end the race: more trials would cost more than the
-/// right choice could save.
+/// From the second round on, a race ends if every mean is within this factor of the lowest: more
+/// trials would cost more than the right choice could save.
 constexpr double close_enough = 1.1;
-/// A run over the race before it. 49 would give 2%, if all of a race's overhead were timed.
+/// The winner runs this many times as long as the race took. A factor of 49 would spend 2% of the
+/// time racing, but some of a race's overhead is not timed.
 constexpr double run_to_race = 64;
 
 /// One branch's samples in this race, in nanoseconds.
@@ -29,7 +31,7 @@ struct Tally {
   double count = 0;
   double sum = 0;
   double squares = 0;
-  double worst_trial = 0;  // Its mean.
+  double worst_trial = 0;  // the mean of the slowest trial
   bool is_dropped = false;
 
   double mean() const { return sum / count; }
@@ -59,7 +61,8 @@ class Adaptive final : public Chooser {
 
     auto& tally = tallies_[branch];
     Tally const before = tally;
-    // The first sample holds the cost of starting, which a long run does not have.
+    // The first sample is left out if there are others: it includes the cost of starting, which a
+    // long run does not pay again.
     auto const length = std::ssize(timings);
     for (auto first = length > unit_ ? unit_ : 0; first + unit_ <= length; first += unit_) {
       double const sample =
@@ -115,7 +118,8 @@ class Adaptive final : public Chooser {
     return std::ranges::min_element(tallies_, {}, key) - tallies_.begin();
   }
 
-  /// After a round: drops the branches that are shown to be worse, and gives the winner if any.
+  /// After a round, drops the branches that are significantly slower, and returns the winner if the
+  /// race is over.
   std::optional<std::int64_t> judge() {
     auto const leader = lowest([](Tally const& tally) { return tally.mean(); });
     auto const& best = tallies_[leader];
@@ -130,7 +134,7 @@ class Adaptive final : public Chooser {
     };
     if (rounds_ > 1 && std::ranges::all_of(tallies_, is_close)) return leader;
     if (rounds_ < most_rounds) return std::nullopt;
-    // Each one's worst trial is left out, in case that held a stall.
+    // Each branch's slowest trial is left out, in case it included a stall.
     return lowest(
         [](Tally const& tally) { return tally.mean() * most_rounds - tally.worst_trial; });
   }
@@ -139,7 +143,7 @@ class Adaptive final : public Chooser {
     chosen_ = winner;
     Turn run{winner, false};
     if (tallies_.size() > 1) {
-      // Without the longest timing, so that a stall does not put the next race off.
+      // The longest timing is left out, so that a stall does not delay the next race.
       run.duration = std::max(race_time_ - longest_, Duration(1)) * run_to_race;
       double const outputs =
           run.duration.count() * static_cast<double>(unit_) / tallies_[winner].mean();
@@ -155,7 +159,7 @@ class Adaptive final : public Chooser {
   std::int64_t unit_;
   std::uint64_t seed_;
   std::vector<Tally> tallies_;
-  std::vector<std::int64_t> waiting_;  // For their trial in this round.
+  std::vector<std::int64_t> waiting_;  // the branches yet to have a trial in this round
   std::int64_t rounds_ = 0;
   std::int64_t draws_ = 0;
   Duration race_time_{};

@@ -1,4 +1,4 @@
-// The cursor that gives the branches their turns on the shared input.
+// Implements `branch`: a cursor that lets the branches take turns on one shared input.
 #include <algorithm>
 
 #include "choose_fastest/chooser.hpp"
@@ -9,9 +9,12 @@ namespace {
 
 using namespace pipeline;
 
-/// How often a run reads the clock. More looks end it more punctually, and cost more.
+/// How many times a run of the winner reads the clock. More readings end the run closer to its
+/// deadline, but cost more.
 constexpr std::int64_t looks_in_a_run = 16;
 
+/// The checked settings. A share is the work of one trial: `share_inputs` inputs, which a branch
+/// turns into `share_outputs` outputs.
 struct Plan {
   std::vector<Branch> branches;
   Settings settings;
@@ -111,7 +114,8 @@ class Branching final : public Cursor {
   Duration now() const { return plan_.settings.clock(); }
   Duration since(Duration start) const { return std::max(Duration(), now() - start); }
 
-  /// Reads one output with an eye on the clock, and starts turns until one gives it.
+  /// The slow path, which reads the clock. Reads one output, starting new turns until a branch
+  /// yields one. Returns false at the end of the input.
   template <class Read>
   [[gnu::noinline]] bool watch(Read read) {
     while (!ended_) {
@@ -152,7 +156,8 @@ class Branching final : public Cursor {
     return (branch_ = branches_[turn_.branch].open(options().in_pass(turns_))).get();
   }
 
-  /// False if the input has ended. An error if the branch stopped short before that.
+  /// Closes the branch. Returns false if the input has ended, and throws if the branch stopped
+  /// short while the input still had elements.
   bool end_turn() {
     branch_.reset();
     unwatched_until_ = 0;
@@ -206,7 +211,8 @@ Plan make_plan(std::vector<Branch> branches, Settings const& settings) {
   return {std::move(branches), settings, outputs, outputs / denominator * settings.ratio_numerator};
 }
 
-/// Rounded up, as the last batch may be short.
+/// Returns the output's length for an input's length, rounded up because the last batch may be
+/// short.
 std::int64_t divide_length(std::int64_t length, Settings const& settings) {
   if (length <= 0) return length;
   if (__builtin_mul_overflow(length, settings.ratio_denominator, &length)) return unknown;

@@ -1,4 +1,4 @@
-// The cases map_batch, skew and drift.
+// Registers the cases map_batch, skew and drift.
 #include "choose_fastest/cases.hpp"
 
 #include "choose_fastest/workloads.hpp"
@@ -10,7 +10,7 @@ namespace {
 namespace bd = benchdock;
 using namespace pipeline;
 
-/// The names of the variant `pipeline`: the two branches', and then the policies'.
+/// Returns the values of the variant parameter `pipeline`: the two branches, then the two policies.
 std::vector<std::string> pipelines(char const* first, char const* second) {
   return {first, second, "once", "adaptive"};
 }
@@ -22,7 +22,8 @@ Stream build(Workload workload, std::string const& name, std::vector<std::string
   return branch(workload.input, workload.branches, workload.settings);
 }
 
-/// The numbers in the outputs, one after another, must be `expected(0)`, `expected(1)` and so on.
+/// Times passes over `output`, and checks that the numbers in its elements, in order, are
+/// `expected(0)`, `expected(1)` and so on.
 void measure_and_check(bd::State& state, Stream const& output, std::int64_t numbers_in_each,
                        std::function<std::int64_t(std::int64_t)> const& expected) {
   auto const outputs = state.get<std::int64_t>("outputs");

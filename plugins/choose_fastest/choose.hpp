@@ -1,4 +1,4 @@
-// Streams that time several ways to make the same elements, and go on with the fastest.
+// Streams that time several ways to make the same elements, and continue with the fastest.
 #pragma once
 
 #include <chrono>
@@ -9,18 +9,19 @@ namespace choose_fastest {
 
 using Duration = std::chrono::duration<double, std::nano>;
 
-/// The time since any fixed moment. It is read only on the reader's thread.
+/// Returns the time since any fixed moment. It is called only on the thread that reads the stream.
 using Clock = std::function<Duration()>;
 
 Duration steady_time();
 
-/// It may open its input once, and only when its result is opened or read.
+/// Builds an output stream from an input stream. A branch may open its input only once, and only
+/// while its output is being opened or read.
 using Branch = std::function<pipeline::Stream(pipeline::Stream const&)>;
 
 enum class Policy {
-  /// One trial each, and the lowest 90th percentile is kept for good.
+  /// Gives each branch one trial, and then always uses the branch with the lowest 90th percentile.
   once,
-  /// Races by mean cost, again and again, within about 2% of the time.
+  /// Races the branches by mean cost again and again, spending about 2% of the time on races.
   adaptive
 };
 
@@ -28,19 +29,20 @@ struct Settings {
   /// A branch takes `ratio_numerator` inputs for each `ratio_denominator` outputs.
   std::int64_t ratio_numerator = 1;
   std::int64_t ratio_denominator = 1;
-  /// The outputs of a trial; 10 times the denominator unless it is given.
+  /// The number of outputs in a trial. The default is 10 times `ratio_denominator`.
   std::optional<std::int64_t> elements_per_branch = {};
   Policy policy = Policy::adaptive;
   Clock clock = steady_time;
 };
 
-/// The input through whichever branch is fastest. Its cursors have the counter "trials", and
-/// "chosen_branch" once there is one.
+/// Returns the input, transformed by whichever branch is fastest. The stream's cursors have the
+/// counter "trials", and "chosen_branch" once a branch has been chosen.
 pipeline::Stream branch(pipeline::Stream const& input, std::vector<Branch> branches,
                         Settings const& settings = {});
 
-/// Reads `experiments` elements of all the inputs, which are equal, and the rest of the fastest.
-/// Its cursors have the counter "chosen_branch" from then on.
+/// Chooses among streams that have the same elements: times the first `experiments` elements of
+/// each, and reads the rest from the fastest. From then on, cursors have the counter
+/// "chosen_branch".
 pipeline::Stream stream(std::vector<pipeline::Stream> const& inputs, std::int64_t experiments = 10,
                         Clock clock = steady_time);
 

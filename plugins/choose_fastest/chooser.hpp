@@ -1,4 +1,5 @@
-// The policies: whose turn is next, given the timings so far. They read no clock and no stream.
+// The interface of the policies, which choose the next branch from the timings so far. A policy
+// reads no clock and no stream.
 #pragma once
 
 #include "choose_fastest/choose.hpp"
@@ -10,14 +11,16 @@ using Timings = std::vector<Duration>;
 void save(pipeline::Writer& writer, Timings const& timings);
 Timings restore_timings(pipeline::Reader& reader, std::int64_t most);
 
-/// The 90th percentile of the timings after the first, or the first if it is alone.
+/// Returns the 90th percentile of the timings, ignoring the first unless it is the only one.
 Duration score(Timings timings);
 
+/// A period in which one branch reads the input.
 struct Turn {
   std::int64_t branch = 0;
-  /// A trial is timed. Otherwise it is a run of the chosen branch.
+  /// True for a trial, which is timed. False for a run of the chosen branch.
   bool is_trial = true;
-  /// How long a run lasts, and how many outputs that may be; for good if there are none.
+  /// For a run: how long it lasts, and about how many outputs fit in that time. If `outputs` is 0,
+  /// the run never ends.
   Duration duration{};
   std::int64_t outputs = 0;
 };
@@ -27,7 +30,7 @@ class Chooser {
   virtual ~Chooser() = default;
 
   virtual Turn next_turn() = 0;
-  /// After a whole trial: the time of each output, and the time that it took to end.
+  /// Records a complete trial: the time of each output, and the time that closing the branch took.
   virtual void record(std::int64_t branch, Timings const& timings, Duration ending) = 0;
 
   virtual void save(pipeline::Writer& writer) const = 0;
@@ -43,7 +46,8 @@ class Chooser {
 
 std::unique_ptr<Chooser> make_once(std::int64_t branches);
 
-/// A sample is `unit` outputs, over which a branch's cost may be uneven.
+/// Makes the adaptive policy. Each sample is the total time of `unit` outputs, because a branch's
+/// cost may be uneven among them.
 std::unique_ptr<Chooser> make_adaptive(std::int64_t branches, std::int64_t unit,
                                        std::uint64_t seed);
 

@@ -1,4 +1,5 @@
-// The policy `once`, which is TensorFlow's.
+// The policy `once`, which works as TensorFlow's does: one trial for each branch, then a final
+// choice.
 #include <algorithm>
 
 #include "choose_fastest/chooser.hpp"

@@ -1,4 +1,4 @@
-// Counts what a branch takes, and saves the input at the same moment as the branch.
+// Counts the inputs that a branch takes, and saves the input at the same moment as the branch.
 #include "choose_fastest/shared_input.hpp"
 
 #include <algorithm>
@@ -24,12 +24,13 @@ class SharedInput::View final : public Cursor {
 
   bool next(Tensor* parts) override { return shared_->claim(1) == 1 && input_->next(parts); }
 
-  // A branch that reads ahead stands still only while it saves its own input.
+  // The snapshot is taken here because a branch that reads ahead is paused only while it saves its
+  // own input.
   void save(Writer& /*writer*/) override { shared_->take_snapshot(); }
   void restore(Reader& /*reader*/) override {}
 
  private:
-  // Passed on whole, so that a branch that batches pays nothing here for each element.
+  // Forwards the whole request, so that a branch that batches pays no cost here for each element.
   void pull_each(void* const* columns, std::int64_t& filled, std::int64_t wanted) override {
     input_->pull(columns, filled, filled + shared_->claim(wanted - filled));
   }
@@ -58,8 +59,8 @@ void SharedInput::begin_turn(bool is_one_share) {
   was_opened_.store(false, std::memory_order_release);
 }
 
-// Counted before they are read, so that the view has nothing left to do after its call. The count
-// is too high only once the input has ended.
+// Reserves up to `wanted` inputs, and returns how many the turn allows. Counting before the read
+// leaves the view nothing to do after it. The count is too high only once the input has ended.
 inline std::int64_t SharedInput::claim(std::int64_t wanted) {
   if (is_closing_.load(std::memory_order_relaxed) && limit_ == no_limit) [[unlikely]] {
     limit_ = taken_ + (share_ - taken_ % share_) % share_;

@@ -1,4 +1,4 @@
-// The choice among whole streams.
+// Implements `stream`: a cursor that chooses the fastest of several equal streams.
 #include <algorithm>
 
 #include "choose_fastest/chooser.hpp"
@@ -56,7 +56,8 @@ class Choosing final : public Cursor {
     if (chosen_ >= 0) inputs_[chosen_]->pull(columns, filled, wanted);
   }
 
-  /// Reads an element of each input. Each is the first to be read in turn, as the first runs cold.
+  /// Reads and times one element of each input. The inputs take turns at going first, because the
+  /// first read runs with cold caches.
   bool experiment(Tensor* parts) {
     auto const done = timings_[0].size();
     std::optional<std::size_t> ended;

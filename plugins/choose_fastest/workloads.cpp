@@ -8,7 +8,7 @@ namespace {
 
 using namespace pipeline;
 
-/// About 1 us a unit: a chain of multiplications that the compiler must keep.
+/// Works for about 1 us for each unit, on a chain of multiplications that the compiler must keep.
 void work(std::int64_t units) {
   std::uint64_t state = 1;
   for (std::int64_t step = 0; step < units * 1000; ++step) {
@@ -17,7 +17,7 @@ void work(std::int64_t units) {
   }
 }
 
-/// Passes each element x on after `units(x)` of work.
+/// Returns a branch that passes each element x through, after `units(x)` of work.
 template <class Units>
 Branch working(Units units) {
   auto const function =

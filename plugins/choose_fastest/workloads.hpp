@@ -11,14 +11,16 @@ struct Workload {
   Settings settings = {};
 };
 
-/// 0..999999 repeated. Adds 1 and then makes batches of 100, or the other way round.
+/// The input repeats 0..999999. One branch adds 1 and then makes batches of 100; the other makes
+/// the batches first.
 Workload map_batch();
 
-/// Two branches that pass 0, 1, 2 and so on, one `slowdown` times as slowly as the other. The first
-/// element takes as long as 500 others.
+/// The input is 0, 1, 2 and so on. Both branches pass it through, but `slow_branch` takes
+/// `slowdown` times as long. The first input takes as long to produce as 500 outputs of the fast
+/// branch.
 Workload skew(std::int64_t slow_branch, std::int64_t slowdown);
 
-/// Two such branches, of which the first is the fast one before `turn`, and the second from there.
+/// Like `skew`, but the first branch is faster before element `turn`, and the second from there on.
 Workload drift(std::int64_t turn, std::int64_t slowdown);
 
 }  // namespace choose_fastest

@@ -7,8 +7,9 @@ add_library(control_flow_core STATIC
   workloads.cpp)
 target_link_libraries(control_flow_core PUBLIC pipeline PRIVATE compute vectors TBB::tbb)
 set_source_files_properties(kernels/streaming.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# Half of oneTBB is in its headers; instrumenting only that half would report false races. Without
-# inlining, the linker would pick instrumented copies of what it calls.
+# tasks.cpp is built without ThreadSanitizer. Half of oneTBB is in its headers, and instrumenting
+# only that half would report false races. -O2 inlines those headers' functions; otherwise the
+# linker would pick instrumented copies of them from other files.
 set_source_files_properties(executors/tasks.cpp PROPERTIES COMPILE_OPTIONS "-fno-sanitize=thread;-O2")
 
 add_bundled_plugin(control_flow

@@ -1,4 +1,4 @@
-// The cases chain_of_maps, map_fan_out, map_stats, sequential and parallel.
+// Registers the cases chain_of_maps, map_fan_out, map_stats, sequential and parallel.
 #include "common/pipeline/drain.hpp"
 #include "common/pipeline/stages.hpp"
 #include "common/pipeline/stats.hpp"
@@ -27,7 +27,7 @@ Execution execution_of(bd::State& state) {
 
 bool forwards(bd::State& state) { return state.get<std::string>("executor") == "short_circuit"; }
 
-/// Each part of element i must be `expected(i)`.
+/// Times passes over the stream, and checks that each part of element i equals `expected(i)`.
 void measure_and_check(bd::State& state, Stream const& stream, Options const& options,
                        std::function<std::int64_t(std::int64_t)> const& expected) {
   Drain drain(stream, options);
@@ -86,8 +86,8 @@ void time_parallel(bd::State& state) {
   auto const columns = state.get<std::int64_t>("columns");
   double const bytes =
       2.0 * sizeof(float) * static_cast<double>(rows) * static_cast<double>(columns);
-  // Without `optimize`, each row in flight has a result of its own, and a pass frees the last one's
-  // output late.
+  // More memory is needed without `optimize`: each row in flight has its own result, and the
+  // previous pass's output is freed late.
   state.need_memory(bytes * (state.get<bool>("optimize") ? 1.05 : 1.6));
   auto const input = uniform_matrix(rows, columns, state.seed(), state.threads());
   auto const stream =

@@ -1,4 +1,4 @@
-// The entry point.
+// The control_flow plugin's entry point.
 #include "control_flow/registration.hpp"
 
 BENCHDOCK_PLUGIN("control_flow", BENCHDOCK_VERSION, plugin) {

@@ -63,7 +63,7 @@ Stream parallel(Tensor const& input, std::int64_t parallel_iterations, int threa
 Tensor uniform_matrix(std::int64_t rows, std::int64_t columns, std::uint64_t seed, int threads) {
   auto matrix = Tensor::allocate(DType::float32, Axes{rows, columns});
   std::span<float> const all(matrix.mutable_data<float>(), matrix.size());
-  auto const lane_size = 4 * (all.size() / 4 / threads + 1);  // Whole blocks of four.
+  auto const lane_size = 4 * (all.size() / 4 / threads + 1);  // A Philox block gives four floats.
   run_lanes(threads, threads, [=](std::size_t lane) {
     auto const rest = all.subspan(std::min(lane * lane_size, all.size()));
     compute::fill_uniform(seed, lane * lane_size / 4, 0,

@@ -1,4 +1,4 @@
-// The baselines of manifests/gpu.yaml: what a GPU does at best with the same bytes or samples.
+// The baselines of manifests/gpu.yaml: how fast a GPU can copy bytes and draw plain normal samples.
 #include <benchdock/cuda.cuh>
 #include <numeric>
 
@@ -30,7 +30,7 @@ void measure_copy(bd::State& state) {
 
 #ifdef HAS_CURAND
 
-// Each thread keeps its generator in registers for this many draws of four.
+// Each thread keeps its generator in registers for this many draws, of four samples each.
 constexpr int draws = 16;
 constexpr int block_threads = 256;
 

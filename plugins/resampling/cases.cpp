@@ -1,4 +1,4 @@
-// The cases dirac, skewed and rebalance.
+// Registers the cases dirac, skewed and rebalance.
 #include "common/bridge/bridge.hpp"
 #include "common/pipeline/drain.hpp"
 #include "common/pipeline/stages.hpp"
@@ -16,7 +16,8 @@ Stream repeated(std::vector<std::int64_t> const& labels) {
   return repeat(from_tensor_slices({Tensor::of(labels)}));
 }
 
-/// Times passes of `outputs` pairs, and checks the shares of `checked` more after `settling`.
+/// Times passes of `outputs` pairs. Then, in a new pass, skips `outputs` + `settling` pairs, and
+/// checks the class shares of the next `checked` pairs.
 void measure_and_check(bd::State& state, Stream const& pairs, std::vector<double> const& target,
                        std::int64_t outputs, std::int64_t settling, std::int64_t checked) {
   Options const options{.optimize = state.get<bool>("optimize")};

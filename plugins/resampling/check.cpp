@@ -1,4 +1,5 @@
-// How implementations of rejection_resample are judged. They need not draw the same numbers.
+// Checks implementations of rejection_resample statistically, so they need not draw the same random
+// numbers as the reference.
 #include <cmath>
 #include <numeric>
 
@@ -14,11 +15,13 @@ namespace {
 namespace bd = benchdock;
 using pipeline::Tuple;
 
-/// A longer input is judged only on what needs no count of it.
+/// The check reads at most this many inputs. For a longer input it checks only the outputs' types
+/// and classes.
 constexpr std::int64_t most_read = 20'000;
-/// A right implementation is further off than this once in 500 million tests.
+/// A correct implementation exceeds this many standard errors once in 500 million tests.
 constexpr double standard_errors = 6;
-/// With fewer of a wanted class in the input, its estimate is still mostly the first count.
+/// Estimated shares are checked only if the input has this many elements of each wanted class. With
+/// fewer, the estimate still depends too much on its starting count.
 constexpr double settled_count = 300;
 
 std::int64_t class_of(Settings const& settings, std::span<pipeline::Tensor const> element) {
@@ -29,7 +32,7 @@ std::int64_t class_of(Settings const& settings, std::span<pipeline::Tensor const
   return label;
 }
 
-/// The classes of the pairs, each of which must be that of its element.
+/// Returns the class of each pair, after checking that it is the class of the pair's element.
 std::vector<std::int64_t> check_classes(bd::Outcome const& outcome, Settings const& settings,
                                         std::vector<Tuple> const& pairs) {
   std::vector<std::int64_t> labels;
@@ -62,7 +65,7 @@ void check_shares(bd::Outcome const& outcome, Settings const& settings,
     outcome.require(!labels.empty(), "pairs: expected some, found none");
     labels = labels.subspan(labels.size() / 2);
   } else {
-    // These hold also where `initial` is not the truth about the input.
+    // These expected shares use the input's real counts, so they hold even if `initial` is wrong.
     double const floor = settings.mode == Mode::mixed ? weights.least : 0;
     for (std::size_t c = 0; c < counts.size(); ++c)
       expected[c] = counts[c] * (weights.ratios[c] - floor);
@@ -72,7 +75,7 @@ void check_shares(bd::Outcome const& outcome, Settings const& settings,
       expected[c] =
           floor * counts[c] / total + (excess > 0 ? (1 - floor) * expected[c] / excess : 0);
     }
-    // It ends with the filtered cursor or the unfiltered one, whichever is spent first.
+    // The output ends when either the filtered or the unfiltered cursor runs out.
     double const length = floor > 1 - 1e-9
                               ? total
                               : std::min(excess / (weights.greatest - floor) / (1 - floor),
@@ -106,7 +109,7 @@ void judge(bd::Outcome const& outcome) {
   check_shares(outcome, settings, counts, labels);
 }
 
-/// Labels with these weights, and their row numbers.
+/// Returns a stream of (label, row number), with labels drawn according to `weights`.
 bd::Stream labelled_rows(bd::Random& random, std::int64_t count, std::vector<int> const& weights) {
   std::vector<std::int32_t> urn;
   for (std::size_t c = 0; c < weights.size(); ++c)

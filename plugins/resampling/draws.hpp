@@ -1,4 +1,4 @@
-// A sequence of uniform numbers, whose position is its whole state.
+// A sequence of uniform random numbers whose only state is its position, so it is easy to save.
 #pragma once
 
 #include "common/compute/philox_fill.hpp"
@@ -6,7 +6,7 @@
 
 namespace resampling {
 
-/// Draw i is word i % 4 of Philox block `first_block + i / 4`, over 2^32.
+/// Draw i is word i % 4 of Philox block `first_block + i / 4`, divided by 2^32.
 class Draws {
  public:
   Draws(std::uint64_t seed, std::uint64_t pass, std::uint64_t first_block = 0)
@@ -16,7 +16,7 @@ class Draws {
 
   double next() { return uniform(take(1)[0]); }
 
-  /// The words of the next draws: at least one, and at most `most`.
+  /// Returns the raw words of the next draws: at least one, and at most `max_count`.
   std::span<std::uint32_t const> take(std::uint64_t most) {
     auto const offset = position_ % at_once;
     if (offset == 0) [[unlikely]]
@@ -36,7 +36,8 @@ class Draws {
   }
 
  private:
-  /// More spread the cost of a call, and are wasted on a short stream.
+  /// The number of words generated at once. More words amortise the cost of a call, but are wasted
+  /// on a short stream.
   static constexpr std::uint64_t at_once = 256;
 
   void refill() {

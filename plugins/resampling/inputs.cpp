@@ -8,7 +8,8 @@
 namespace resampling {
 namespace {
 
-/// A Philox stream that no resampler's first pass uses.
+/// Returns a random integer below `bound`. It uses Philox stream 1, so that it is independent of a
+/// resampler's first pass, which uses stream 0.
 std::int64_t draw_below(std::int64_t bound, std::uint64_t seed, std::int64_t position) {
   return static_cast<std::int64_t>(philox::block(seed, position, 1).pair(0) % bound);
 }

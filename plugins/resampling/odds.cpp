@@ -1,4 +1,4 @@
-// Checks weights, and keeps the estimate.
+// Validates the weights, and maintains the running estimate of the ratios.
 #include "resampling/odds.hpp"
 
 #include <cmath>
@@ -11,8 +11,10 @@ namespace {
 
 using pipeline::fail;
 
+/// An estimate starts as if each class had been seen this many times.
 constexpr std::int64_t first_count = 10;
-/// With few classes, the search for the greatest ratio would be mostly overhead.
+/// The largest ratio is recomputed at most once in this many elements. With few classes, doing it
+/// more often would be mostly overhead.
 constexpr std::int64_t least_refresh_period = 16;
 
 std::vector<double> normalised(std::vector<double> weights, char const* name) {

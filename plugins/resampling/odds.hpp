@@ -1,4 +1,5 @@
 // The ratios r(c) = target(c) / initial(c), given or estimated, and the decisions made from them.
+// Below, m is the smallest ratio and M is the largest.
 #pragma once
 
 #include <algorithm>
@@ -13,14 +14,16 @@ struct Weights {
   Weights(std::vector<double> wanted, std::optional<std::vector<double>> const& initial);
 
   std::vector<double> target;
-  /// With no `initial`: target(c) / count(c) at the start, which is r(c) over the total count.
+  /// r(c) for each class. If `initial` is not given, these are the starting estimates target(c) /
+  /// count(c), which equal r(c) divided by the total count.
   std::vector<double> ratios;
   double least = 0;
   double greatest = 0;
   bool is_estimated;
 };
 
-/// One cursor's odds. Every step takes the same time for any number of classes.
+/// Makes one cursor's accept-or-reject decisions. The average cost of a decision does not depend on
+/// the number of classes.
 class Odds {
  public:
   explicit Odds(Weights const& weights);
@@ -30,7 +33,7 @@ class Odds {
   std::int64_t classes() const { return std::ssize(weights_.target); }
   bool is_estimated() const { return weights_.is_estimated; }
 
-  /// Counts an element that was read. Only for an estimate.
+  /// Updates the estimate with an element that was read. Call it only if `is_estimated()`.
   void observe(std::int64_t label) {
     estimates_[label] = weights_.target[label] / static_cast<double>(++counts_[label]);
     least_ = std::min(least_, estimates_[label]);
@@ -38,17 +41,17 @@ class Odds {
     if (--until_refresh_ == 0) refresh();
   }
 
-  /// With probability r / M, for `uniform` in [0, 1).
+  /// Returns true with probability r / M, given `uniform` in [0, 1).
   bool keeps(std::int64_t label, double uniform) const {
     return uniform * greatest_ < ratios_[label];
   }
 
-  /// With probability (r - m) / (M - m).
+  /// Returns true with probability (r - m) / (M - m). Mixed mode uses it to filter.
   bool keeps_excess(std::int64_t label, double uniform) const {
     return uniform * (greatest_ - least_) < ratios_[label] - least_;
   }
 
-  /// With probability m.
+  /// Returns true with probability m. Mixed mode then reads from its unfiltered cursor.
   bool takes_unfiltered(double uniform) const {
     return uniform < least_ * static_cast<double>(total_);
   }
@@ -64,8 +67,9 @@ class Odds {
   std::vector<std::int64_t> counts_;
   double const* ratios_;
   double least_;
-  // Counts only grow, so an old greatest ratio is still a bound. Any bound gives the right shares,
-  // and an old one only rejects a little more. So it is found anew once in `classes()` elements.
+  // An upper bound on the ratios, recomputed about once in `classes()` elements. Counts only grow,
+  // so a stale maximum is still a bound. Any bound gives the right shares; a stale bound only
+  // rejects a little more.
   double greatest_;
   std::int64_t until_refresh_;
   std::int64_t total_ = 1;

@@ -1,4 +1,4 @@
-// The parts of the plugin that use the SDK.
+// Declares the functions that connect the resampler to the SDK.
 #pragma once
 
 #include <benchdock/plugin.hpp>

@@ -1,4 +1,4 @@
-// The cursors of the two modes.
+// Implements rejection resampling, with one cursor class for each mode.
 #include "resampling/resample.hpp"
 
 #include <bit>
@@ -13,7 +13,8 @@ namespace {
 
 using namespace pipeline;
 
-/// A uint64 that is too large becomes negative, and so is out of range too.
+/// Reads an integer label. A uint64 too large for int64 becomes negative, so it is still out of
+/// range.
 std::int64_t read_label(DType dtype, void const* data) {
   std::int64_t label = 0;
   visit_integer(dtype, [&](auto value) {
@@ -62,7 +63,7 @@ class Resampler : public Cursor {
   }
 
  protected:
-  /// Reads an element into the parts after the first, and its class into the first.
+  /// Reads an element into parts[1] and on, and stores its class in parts[0].
   [[gnu::always_inline]] bool read(Cursor& input, Tensor* parts) {
     if (!input.next(parts + 1)) return false;
     auto const label = is_plain_ ? parts[1].scalar<std::int64_t>() : classify(parts + 1);
@@ -133,7 +134,8 @@ class Single final : public Resampler {
   bool next(Tensor* parts) override { return read_until_kept<&Odds::keeps>(parts); }
 
  private:
-  // Works in the reader's columns, and asks only for as many as are missing.
+  // Filters in place in the caller's columns. It asks the input only for as many rows as are still
+  // missing, so it never reads ahead.
   void pull_block(void* const* columns, std::int64_t& filled, std::int64_t wanted) override {
     if (settings_.class_of) return pull_each(columns, filled, wanted);
     if (!layout_) layout_.emplace(stream().spec());
@@ -158,7 +160,8 @@ class Single final : public Resampler {
     }
   }
 
-  /// Lists the rows to keep, up to an error. Gives the number of rows decided, and of those kept.
+  /// Writes the indices of the rows to keep to `kept`, stopping at an invalid label or after too
+  /// many rejections. Returns the number of rows decided, and the number kept.
   template <bool IsEstimated>
   std::pair<std::int32_t, std::int32_t> decide(std::int64_t const* labels, std::int32_t rows,
                                                std::int32_t* kept) {
@@ -169,7 +172,8 @@ class Single final : public Resampler {
       return end - 1 - last_kept > settings_.max_rejections;
     };
     for (bool is_valid = true; row < rows && is_valid && !is_too_long(row);) {
-      // The outcomes cannot be predicted, so they go into a mask, with no branch and no store.
+      // The decisions are random and would defeat branch prediction, so they are collected in a bit
+      // mask, with no branch and no store.
       auto const first = row;
       std::uint64_t mask = 0;
       for (auto const word : draws_.take(std::min(rows - row, 64))) {

@@ -17,9 +17,10 @@ inline constexpr std::int64_t default_max_rejections = 10'000'000;
 
 struct Settings {
   std::vector<double> target;
-  /// The input's shares; estimated while reading if they are not given.
+  /// The class shares of the input. If they are not given, they are estimated while reading.
   std::optional<std::vector<double>> initial = {};
-  /// From an element's parts to an integer scalar. Without it, the first part is the class.
+  /// Maps an element's parts to its class, an integer scalar. If empty, the first part is the
+  /// class.
   pipeline::Opaque class_of = {};
   std::uint64_t seed = 0;
   Mode mode = Mode::single;
@@ -27,8 +28,8 @@ struct Settings {
   std::int64_t max_rejections = default_max_rejections;
 };
 
-/// Each element is the class, as an int64, and then the parts of the input's element. Its cursors
-/// have the counters "inputs", "outputs" and "acceptance_rate".
+/// Returns the resampled stream. Each element is the class, as an int64, followed by the parts of
+/// the input's element. Cursors have the counters "inputs", "outputs" and "acceptance_rate".
 pipeline::Stream rejection_resample(pipeline::Stream const& input, Settings settings);
 
 }  // namespace resampling

@@ -8,11 +8,11 @@
 
 namespace resampling {
 
-/// How often each class occurs. The labels are in range.
+/// Counts how often each class occurs. The labels must be in range.
 std::vector<double> histogram(std::span<std::int64_t const> labels, std::size_t classes);
 
-/// The first class whose share is more than `errors` standard errors from that of its weight, or
-/// nothing. A class of weight 0 must not occur.
+/// Describes the first class whose share is more than `errors` standard errors from the share that
+/// `weights` gives it, or returns "" if there is none. A class of weight 0 must not occur.
 std::string find_wrong_share(std::span<std::int64_t const> labels, std::span<double const> weights,
                              double errors);
 

@@ -1,5 +1,5 @@
-// Fitted functions, written by fit_approximations.py. A part of formulas-inl.hpp.
-// T is the type of the samples, and decides the precision.
+// Approximations used by formulas-inl.hpp. fit_approximations.py generates this file.
+// T is the type of the samples. It decides the precision and the range of each fit.
 
 /// -log(1 + x) / x, for 1 + x within a factor sqrt(2) of 1.
 template <class T, class V>
@@ -19,7 +19,7 @@ BENCHDOCK_INLINE V minus_log1p_over_x(V x) {
   }
 }
 
-/// z / y, where y = erf(z / sqrt(2)) and x = -log(1 - y^2). For z to 8.4, or 33.5.
+/// z / y, where y = erf(z / sqrt(2)), x = -log(1 - y^2); z <= 8.4 (float) or 33.5.
 template <class T, class V>
 BENCHDOCK_INLINE V probit_over_y(V x) {
   if constexpr (sizeof(T) == 4) {
@@ -48,7 +48,7 @@ BENCHDOCK_INLINE V probit_over_y(V x) {
   }
 }
 
-/// The normal's density over its upper tail's mass, less x. For x >= 0.
+/// The normal hazard (the density over the upper tail mass) minus x, for x >= 0.
 template <class T, class V>
 BENCHDOCK_INLINE V hazard_excess(V x) {
   if constexpr (sizeof(T) == 4) {
@@ -70,7 +70,7 @@ BENCHDOCK_INLINE V hazard_excess(V x) {
   }
 }
 
-/// erfc(x / sqrt(2)) exp(x^2 / 2). For x from 0 to 9, or 36.
+/// erfc(x / sqrt(2)) exp(x^2 / 2), for x from 0 to 9 (float) or 36 (double).
 template <class T, class V>
 BENCHDOCK_INLINE V scaled_tail(V x) {
   if constexpr (sizeof(T) == 4) {
@@ -91,7 +91,7 @@ BENCHDOCK_INLINE V scaled_tail(V x) {
   }
 }
 
-/// erf(z / sqrt(2)) / z, where x = z^2. For z to 1/2.
+/// erf(z / sqrt(2)) / z, where x = z^2, for z up to 1/2.
 template <class T, class V>
 BENCHDOCK_INLINE V erf_over_z(V x) {
   if constexpr (sizeof(T) == 4) {

@@ -98,8 +98,8 @@ def function(name: str, doc: str, double: str, single: str) -> str:
 
 
 def main() -> None:
-    print("// Fitted functions, written by fit_approximations.py. A part of formulas-inl.hpp.")
-    print("// T is the type of the samples, and decides the precision.\n")
+    print("// Approximations used by formulas-inl.hpp. fit_approximations.py generates this file.")
+    print("// T is the type of the samples. It decides the precision and the range of each fit.\n")
     for text in (
         function(
             "minus_log1p_over_x",
@@ -109,25 +109,25 @@ def main() -> None:
         ),
         function(
             "probit_over_y",
-            "z / y, where y = erf(z / sqrt(2)) and x = -log(1 - y^2). For z to 8.4, or 33.5.",
+            "z / y, where y = erf(z / sqrt(2)), x = -log(1 - y^2); z <= 8.4 (float) or 33.5.",
             statement(probit_curve(33.5), 17, 17),
             statement(probit_curve(8.4), 6, 5),
         ),
         function(
             "hazard_excess",
-            "The normal's density over its upper tail's mass, less x. For x >= 0.",
+            "The normal hazard (the density over the upper tail mass) minus x, for x >= 0.",
             statement(hazard_curve, 9, 10),
             statement(hazard_curve, 5, 6),
         ),
         function(
             "scaled_tail",
-            "erfc(x / sqrt(2)) exp(x^2 / 2). For x from 0 to 9, or 36.",
+            "erfc(x / sqrt(2)) exp(x^2 / 2), for x from 0 to 9 (float) or 36 (double).",
             statement(tail_curve(36), 8, 9),
             statement(tail_curve(9), 4, 5),
         ),
         function(
             "erf_over_z",
-            "erf(z / sqrt(2)) / z, where x = z^2. For z to 1/2.",
+            "erf(z / sqrt(2)) / z, where x = z^2, for z up to 1/2.",
             statement(mass_curve, 6, 0),
             statement(mass_curve, 3, 0),
         ),

@@ -1,7 +1,7 @@
-// The truncated normal's inverse CDF, written once for vectors and for CUDA threads.
+// The truncated normal's inverse CDF, written once for both SIMD vectors and CUDA threads.
 //
-// Included inside a namespace that already defines the arithmetic for its lane types: see simd.cpp
-// and scalar_formulas.hpp. V holds one or more floats or doubles.
+// This file is included inside a namespace that already defines the arithmetic for its lane types:
+// see simd.cpp and scalar_formulas.hpp. V holds one or more floats or doubles.
 //
 // A row is standardised to [a, b], and mirrored so that b >= |a|. It then takes one of two forms:
 //  - central: z = sqrt(2) erfinv(y) with y uniform, as a function of -log((1 + y)(1 - y)) (Giles,
@@ -18,8 +18,9 @@ BENCHDOCK_INLINE V quotient(V a, V b) {
   return a / b;
 }
 
-/// c0 + c1 x + ... A CPU waits on latency, so it takes the terms in pairs and powers of x^2. A GPU
-/// has other threads to run, and only one constant fits in an instruction: it uses Horner's rule.
+/// Evaluates c0 + c1 x + ... A CPU is limited by latency, so it takes the terms in pairs, in powers
+/// of x^2. A GPU uses Horner's rule, because other threads hide its latency and only one constant
+/// fits in an instruction.
 template <class V, class... Rest>
 BENCHDOCK_INLINE V polynomial(V x, double c0, double c1, Rest... rest) {
   if constexpr (sizeof...(rest) == 0) {
@@ -33,18 +34,18 @@ BENCHDOCK_INLINE V polynomial(V x, double c0, double c1, Rest... rest) {
 
 #include "truncated_normal/approximations-inl.hpp"
 
-/// What a row's samples are computed from.
+/// The constants from which one row's samples are computed.
 template <class V>
 struct Row {
-  V step;   // The mass of one of a Draw's steps,
-  V below;  // and the mass on either side of the outermost steps' middles.
-  V above;
-  V y0;     // central: y at the first step
-  V alpha;  // offset; negative in the central form
+  V step;   // the probability mass of one step of a Draw
+  V below;  // the mass below the middle of the first step
+  V above;  // the mass above the middle of the last step
+  V y0;     // central form: y at the first step
+  V alpha;  // offset form: the coefficients of E; alpha < 0 marks the central form
   V beta;
-  V origin;  // A sample is origin + scale * (z, or 2 t),
+  V origin;  // a sample is origin + scale * z, or origin + scale * 2 t in the offset form
   V scale;
-  V low;  // and then clamped to these.
+  V low;  // samples are clamped to [low, high]
   V high;
 };
 
@@ -63,7 +64,8 @@ BENCHDOCK_INLINE auto is_offset(Row<V> const& row) {
 
 #include "truncated_normal/row_setup-inl.hpp"
 
-/// A uniform number, as the steps before it and after it: each keeps its precision near its end.
+/// A uniform random number, as one of 2^31 (float) or 2^63 (double) equal steps. It holds the
+/// number of steps both before and after, so that it is precise near either end of the range.
 template <class V>
 struct Draw {
   V before;
@@ -75,7 +77,8 @@ BENCHDOCK_INLINE Draw<V> draw_from(Bits<V> bits) {
   return {to_real<V>(ShiftRight<1>(bits)), to_real<V>(ShiftRight<1>(Not(bits)))};
 }
 
-/// A positive normal number as 2^exponent (1 + fraction), within a factor sqrt(2) of 2^exponent.
+/// A positive, normal floating-point number, split as 2^exponent (1 + fraction), where 1 + fraction
+/// is within a factor sqrt(2) of 1.
 template <class V>
 struct Binade {
   V exponent;
@@ -104,8 +107,9 @@ BENCHDOCK_INLINE V place(Row<V> const& row, V standard) {
   return Min(Max(MulAdd(standard, row.scale, row.origin), row.low), row.high);
 }
 
-// Each form is three steps, each of which hands one number on. Their chains of operations are too
-// long for a CPU to overlap many samples, unless each step is a loop of its own.
+// Each form computes a sample in three stages (mass, depth, standard), and each stage passes one
+// number to the next. The whole chain is too long for a CPU to overlap many samples, so simd.cpp
+// runs each stage as a loop of its own.
 
 struct Central {
   template <class V>
@@ -138,7 +142,8 @@ struct Offset {
     return tail.minus_log();
   }
 
-  /// 2 t: the root of the quadratic part, and one Newton step for the cubic term.
+  /// Solves E = depth for 2 t: takes the root of the quadratic part, then one Newton step for the
+  /// cubic term.
   template <class V>
   static BENCHDOCK_INLINE V standard(Row<V> const& row, Draw<V> /*draw*/, V depth) {
     V const slope = Sqrt(MulAdd(row.alpha + row.alpha, depth, splat<V>(1)));
@@ -153,7 +158,7 @@ BENCHDOCK_INLINE V sample_as(Row<V> const& row, Draw<V> draw) {
   return place(row, Form::standard(row, draw, Form::depth(row, draw, Form::mass(row, draw))));
 }
 
-/// Each lane by its own form.
+/// Computes a sample in each lane, using the form that the lane's row needs.
 template <class V>
 BENCHDOCK_INLINE V sample_lanes(Row<V> const& row, Draw<V> draw) {
   auto const offset = is_offset(row);

@@ -1,7 +1,7 @@
-// How CUDA threads share a request. It is plain C++, so that the CPU can test it.
+// Divides a request among CUDA threads. It is plain C++, so that tests can run it on the CPU.
 //
-// A thread block takes one tile of the output. Its threads first set the tile's rows up in shared
-// memory, and then each turns one Philox block into 16 bytes of samples in every pass.
+// A thread block takes one tile of the output. Its threads first set up the tile's rows in shared
+// memory. Then, in each pass, each thread turns one Philox block into 16 bytes of samples.
 #pragma once
 
 #include <algorithm>
@@ -18,10 +18,10 @@ class Grid {
   static constexpr int per_thread = 16 / sizeof(T);
   struct alignas(16) SharedRow : scalar::Row<T> {};
 
-  /// For a request that is not empty.
+  /// The request must not be empty.
   explicit Grid(Request const& request) : request_(request) {
-    // More passes spread the set-up's latency, as long as a large GPU still gets enough tiles and
-    // one thread for each row is enough.
+    // More passes in a tile amortise the set-up's latency. They are limited so that a large GPU
+    // still gets enough tiles, and a tile has no more rows than threads.
     constexpr std::int64_t pass = threads * per_thread;
     std::int64_t const by_rows = std::min(request.row_length, 16 * pass) * (threads - 2) / pass;
     std::int64_t const by_size = request.size() / (pass * 2048);
@@ -38,8 +38,8 @@ class Grid {
     std::int64_t begin;
     std::int64_t first_row;
     unsigned size;
-    unsigned row_length;  // Longer rows are cut to a tile's length,
-    unsigned skipped;     // and this much of the first lies before the tile.
+    unsigned row_length;  // the length of a row, capped at the length of a tile
+    unsigned skipped;     // how much of the first (capped) row lies before the tile
   };
 
   BENCHDOCK_INLINE Tile tile(std::int64_t index) const {
@@ -60,7 +60,7 @@ class Grid {
     }
   }
 
-  /// `samples` is aligned to 16 bytes.
+  /// Writes one thread's samples of the tile. `samples` must be aligned to 16 bytes.
   BENCHDOCK_INLINE void sample(Tile const& tile, unsigned thread, SharedRow const* rows,
                                T* samples) const {
     std::uint64_t const first_block = static_cast<std::uint64_t>(tile.begin) / per_thread;

@@ -1,4 +1,4 @@
-// A distribution in standard units, for the plain code: the reference and the checks.
+// Converts a distribution's bounds to standard units, for the reference sampler and the checks.
 #pragma once
 
 #include <algorithm>
@@ -27,13 +27,13 @@ struct Extremes {
   }
 };
 
-/// [a, a + width] in standard deviations from the mean, mirrored so that a is the nearer bound.
-/// Its long doubles have the range for any quotient of doubles.
+/// The bounds [a, b] in standard deviations from the mean, mirrored so that a is the nearer bound.
+/// The fields are long double, which has the range for any quotient of doubles.
 struct Interval {
   long double a;
   long double b;
   long double width;
-  long double bound;  // the value at a
+  long double bound;  // the bound that a stands for, in the original units
   long double unit;   // the standard deviation, negative if mirrored
 
   template <class T>

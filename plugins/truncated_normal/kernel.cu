@@ -1,4 +1,4 @@
-// Sampling on a GPU. The work is in grid.hpp.
+// Launches the CUDA sampling kernel. The code that each thread runs is in grid.hpp.
 #include "truncated_normal/grid.hpp"
 #include "truncated_normal/kernel.cuh"
 

@@ -1,4 +1,4 @@
-// Sampling on a GPU.
+// Declares the CUDA sampler.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -7,8 +7,8 @@
 
 namespace truncated_normal {
 
-/// Queues the samples of sample_simd, but for rounding. The parameters' values and `samples` are
-/// in the device's memory, the latter aligned to 16 bytes.
+/// Queues a kernel that gives the same samples as sample_simd, apart from rounding. The parameters'
+/// values and `samples` are in the device's memory, and `samples` is aligned to 16 bytes.
 template <class T>
 void sample_cuda(Request const& request, T* samples, cudaStream_t stream);
 

@@ -1,5 +1,5 @@
-// Judges samples: each against its bounds, and all by their CDF levels, which must be uniform.
-// It shares no formula with the samplers.
+// The goodness-of-fit test. Each sample must be within its bounds, and the samples' CDF values
+// (their levels) must be uniform. The test shares no formula with the samplers.
 #include <fmt/core.h>
 
 #include <numbers>
@@ -14,13 +14,13 @@
 namespace truncated_normal {
 namespace {
 
-// The check runs twice in every worker. Past `all_up_to` samples, it takes the levels of `runs`
-// evenly spread runs of them.
+// The test runs twice in every worker, so it must be quick. With more than `all_up_to` samples, it
+// computes the levels of only `runs` evenly spaced runs of `run_length` samples.
 constexpr std::int64_t all_up_to = 1 << 18;
 constexpr std::int64_t runs = 256;
 constexpr std::int64_t run_length = 256;
 
-/// One row's CDF, to about 1e-5.
+/// One row's CDF, accurate to about 1e-5.
 class Cdf {
  public:
   Cdf(Distribution const& given, Interval const& interval, double epsilon, double tiniest)
@@ -34,14 +34,16 @@ class Cdf {
     blur_ = static_cast<double>(std::min(1.0L, 512 * ulp_ / spread));
   }
 
-  /// Whether the density there, give or take some rounding, is above exp(-50) of its peak.
+  /// Whether the density at the sample, allowing for rounding, is above exp(-50) of the peak
+  /// density.
   bool is_plausible(double sample) const {
     long double const distance = std::abs(from_mode(sample)) - 4 * ulp_;
     return distance <= 0 || distance * (past_mean_ + distance / 2) < 50;
   }
 
-  /// Rounding moves the levels of a row that holds few different numbers. Turning each about the
-  /// unit circle by a random amount hides that, and leaves a uniform level uniform.
+  /// Returns the sample's CDF value, with noise added. If a row can hold only a few distinct
+  /// numbers, rounding makes its levels lumpy. Adding a small random amount modulo 1 hides the
+  /// lumps, and leaves uniform levels uniform.
   double level(double sample, double uniform) const {
     double const exact = mass_to(from_mode(sample)) / total_;
     double const turned = (interval_.unit < 0 ? 1 - exact : exact) + 1 + (uniform - 0.5) * blur_;
@@ -51,13 +53,13 @@ class Cdf {
  private:
   long double from_mode(double sample) const { return (sample - mode_) / interval_.unit; }
 
-  /// In proportion to the mass between a and this distance from the mode.
+  /// Returns a number proportional to the mass between the bound a and this distance from the mode.
   double mass_to(long double distance) const {
     long double const a = interval_.a;
     if (interval_.width * (1 + past_mean_) < 1e-6) {
       return static_cast<double>((distance - std::min(a, 0.0L)) / interval_.width);
     }
-    if (a > 20) {  // The tail is density(z) / z, to a part in z^2 that hardly changes.
+    if (a > 20) {  // This far out, the tail is density(z) / z, to a nearly constant part in z^2.
       return -std::expm1(-static_cast<double>(distance * (a + distance / 2 + 1 / a)));
     }
     return near_tail_ - std::erfc(static_cast<double>(past_mean_ + distance) / std::numbers::sqrt2);

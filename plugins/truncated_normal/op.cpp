@@ -30,7 +30,7 @@ Parameter::Type read_type(bd::Arguments const& arguments, char const* name) {
   return Parameter::Type::float64;
 }
 
-/// How many leading axes of `shape` the parameter has a value for.
+/// Returns how many leading axes of `shape` the parameter varies along; 0 for a single number.
 std::size_t read_axes(bd::Arguments const& arguments, char const* name, bd::Shape shape) {
   auto const own = arguments.any_tensor(name).shape();
   if (own.size() <= shape.size() && own == bd::Shape(shape.data(), own.size())) return own.size();

@@ -1,15 +1,16 @@
-// The plugin's parts, and how its implementations read a call.
+// Declares the plugin's registration functions, and the Job that parses a call of `sample`.
 #pragma once
 
 #include <benchdock/plugin.hpp>
 
 #include "truncated_normal/request.hpp"
 
-// Hidden, like the SDK's types.
+// Job holds SDK types, which have hidden visibility, so it must be hidden too.
 #pragma GCC visibility push(hidden)
 namespace truncated_normal {
 
-/// The arguments of `sample`. The parameters' elements are not read, and may be on a device.
+/// The parsed arguments of `sample`. Parsing does not read the parameters' elements, which may be
+/// on a device.
 struct Job {
   std::vector<std::int64_t> shape;
   benchdock::DType dtype;

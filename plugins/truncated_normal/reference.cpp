@@ -17,7 +17,7 @@ class RejectionSampler {
         width_(static_cast<double>(std::min(interval.width, 1e150L))),
         rate_((a_ + std::hypot(a_, 2.0)) / 2) {}
 
-  /// Attempt k for an element uses the block at its position in Philox's stream k.
+  /// Draws the sample at `position`. Attempt k uses the block at that position in Philox stream k.
   long double sample(std::uint64_t seed, std::uint64_t position) const {
     for (std::uint64_t attempt = 0;; ++attempt) {
       auto const block = philox::block(seed, position, attempt);
@@ -29,21 +29,23 @@ class RejectionSampler {
   }
 
  private:
-  // Whichever proposal is used, at least 4 attempts in 10 succeed.
+  // Makes one attempt, and returns whether it is accepted. The proposal distribution is chosen so
+  // that at least 4 attempts in 10 succeed.
   bool propose(double u, double exponential, long double& sample) const {
-    if (a_ < 0 && width_ > 2.5) {  // Normal, by Box and Muller.
+    if (a_ < 0 && width_ > 2.5) {  // a normal proposal, by the Box-Muller transform
       double const z = std::sqrt(2 * exponential) * std::cos(2 * std::numbers::pi * u);
       sample = mean_ + interval_.unit * z;
       return z >= interval_.a && z <= interval_.b;
     }
-    if (a_ < 0 || width_ * rate_ < 1) {  // Uniform.
+    if (a_ < 0 || width_ * rate_ < 1) {  // a uniform proposal
       double const offset = u * width_;
       double const log_density_ratio =
           a_ < 0 ? (a_ + offset) * (a_ + offset) / 2 : offset * (a_ + offset / 2);
       sample = interval_.bound + interval_.unit * interval_.width * u;
       return exponential >= log_density_ratio;
     }
-    // Exponential. The best rate has rate - a = 1 / rate, which avoids the subtraction.
+    // An exponential proposal. The optimal rate satisfies rate - a = 1 / rate, so using 1 / rate
+    // avoids a subtraction that would cancel.
     double const offset = -std::log1p(-u) / rate_;
     double const from_peak = offset - 1 / rate_;
     sample = interval_.bound + interval_.unit * offset * (a_ < 1e150 ? 1 : a_ / interval_.a);

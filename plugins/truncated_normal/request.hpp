@@ -1,4 +1,4 @@
-// What to sample: rows of equal length, each with its own distribution.
+// Describes what to sample: rows of equal length, each with its own distribution.
 #pragma once
 
 #include <cstdint>
@@ -17,13 +17,13 @@ struct BasicDistribution {
 };
 using Distribution = BasicDistribution<double>;
 
-/// One of the four numbers, for all rows.
+/// The values of one parameter (mean, stddev, min or max) for all rows.
 struct Parameter {
   enum class Type { float32, float64, int32, int64 };
 
   void const* values;
   Type type;
-  std::int64_t rows_per_value;  // 1 if each row has its own, and all rows for a single number
+  std::int64_t rows_per_value;  // 1 if each row has its own value; `rows` if all share one
 
   /// Calls `visitor` with the values as a pointer to their own type.
   template <class Visitor>

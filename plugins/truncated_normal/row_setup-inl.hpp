@@ -1,18 +1,24 @@
-// Turns distributions into Rows for samples of type T. A part of formulas-inl.hpp; V holds doubles.
+// Computes the Row constants of a distribution, for samples of type T. This file continues
+// formulas-inl.hpp, and V holds doubles.
 
-/// Where the offset form takes over. There both forms are off by about 5e-6 of the mass for float,
-/// and 1e-12 for double.
+/// The thresholds at which the offset form replaces the central form. At these thresholds both
+/// forms are off by about 5e-6 of the mass for float, and 1e-12 for double.
 template <class T>
 struct Regime {
   static constexpr bool single = sizeof(T) == 4;
-  static constexpr double far = single ? 5 : 32;  // a above this; probit_over_y's fit ends here
-  static constexpr double narrow = single ? 16 : 4096;        // a above this many widths
-  static constexpr double flat = single ? 0x1p-24 : 0x1p-53;  // the density cannot change over this
-  static constexpr double steps = single ? 0x1p31 : 0x1p63;   // of a Draw
+  // The offset form is used if a exceeds this. Further out, samples would leave the range on which
+  // probit_over_y is fitted.
+  static constexpr double far = single ? 5 : 32;
+  // The offset form is also used if a exceeds this many widths of the interval.
+  static constexpr double narrow = single ? 16 : 4096;
+  // Over an interval this narrow, the density is constant to T's precision.
+  static constexpr double flat = single ? 0x1p-24 : 0x1p-53;
+  // The number of steps in a Draw.
+  static constexpr double steps = single ? 0x1p31 : 0x1p63;
   static constexpr double largest = single ? 0x1.fffffep127 : 0x1.fffffffffffffp1023;
 };
 
-/// The least T that is not below x, which is within T's range.
+/// Returns a number that narrows to the smallest T not below x. x must be within T's range.
 template <class T, class V>
 BENCHDOCK_INLINE V round_up(V x) {
   if constexpr (Regime<T>::single) {
@@ -24,7 +30,7 @@ BENCHDOCK_INLINE V round_up(V x) {
   }
 }
 
-/// erfc and erf of z / sqrt(2), each to its full precision. For z >= 0.
+/// erfc (outside) and erf (inside) of z / sqrt(2), each to full precision, for z >= 0.
 template <class V>
 struct Masses {
   V outside;
@@ -38,10 +44,12 @@ BENCHDOCK_INLINE Masses<V> masses_at(V z) {
   return {outside, IfThenElse(z < splat<V>(0.5), z * erf_over_z<T>(square), splat<V>(1) - outside)};
 }
 
-/// Fills `step` with the whole mass, and `below`, `above` and `y0` as they are at the bounds.
+/// Sets up the central form: `step` gets the whole mass, and `below`, `above` and `y0` get their
+/// values at the bounds. set_up then divides the mass into steps.
 template <class T, class V>
 BENCHDOCK_INLINE void set_central(Row<V>& row, V a, V b) {
-  V const reach = splat<V>(Regime<T>::far + 4);  // No draw gets past it; denormals would be slow.
+  // Bounds are capped here: no draw reaches further, and subnormal masses would be slow.
+  V const reach = splat<V>(Regime<T>::far + 4);
   auto const near = masses_at<T>(Min(Abs(a), reach));
   auto const far = masses_at<T>(Min(b, reach));
   auto const straddles = a < splat<V>(0);
@@ -51,7 +59,8 @@ BENCHDOCK_INLINE void set_central(Row<V>& row, V a, V b) {
   row.above = far.outside;
 }
 
-/// The same for the offset form, with `alpha`, `beta` and an unsigned `scale`.
+/// Sets up the offset form as set_central does, and also sets `alpha`, `beta` and a positive
+/// `scale`.
 template <class T, class V>
 BENCHDOCK_INLINE void set_offset(Row<V>& row, V a, V half_width, V stddev) {
   a = Min(Max(a, splat<V>(0)), splat<V>(Regime<double>::largest));
@@ -61,7 +70,7 @@ BENCHDOCK_INLINE void set_offset(Row<V>& row, V a, V half_width, V stddev) {
   row.alpha = excess * inverse;
   row.beta = MulAdd(row.alpha, row.alpha, row.alpha) - inverse * inverse;
 
-  // A flat row is stretched, so that t cannot underflow. No draw gets past t = 60.
+  // A row whose density is flat is stretched, so that t cannot underflow. No draw gets past t = 60.
   V const flat = splat<V>(Regime<T>::flat);
   V const reach = half_width / stddev * splat<V>(2) * hazard;
   row.scale = IfThenElse(reach < flat, half_width * splat<V>(1 / Regime<T>::flat),
@@ -79,7 +88,7 @@ BENCHDOCK_INLINE Row<V> set_up(BasicDistribution<V> const& given) {
   V const half = splat<V>(0.5);
   V const min = Max(given.min, splat<V>(-Regime<T>::largest));
   V const max = Min(given.max, splat<V>(Regime<T>::largest));
-  // In halves, no difference overflows.
+  // The values are halved before subtracting, so that no difference overflows.
   V const to_min = (min * half - given.mean * half) / given.stddev * splat<V>(2);
   V const to_max = (max * half - given.mean * half) / given.stddev * splat<V>(2);
   auto const mirrored = Neg(to_min) > to_max;

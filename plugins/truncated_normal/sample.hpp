@@ -1,4 +1,4 @@
-// Sampling on the CPU, and judging samples. T is float or double.
+// Declares the CPU samplers, and the checks of their parameters and samples. T is float or double.
 #pragma once
 
 #include <string>
@@ -7,21 +7,22 @@
 
 namespace truncated_normal {
 
-/// What is wrong with the first row that cannot be sampled as T, or nothing. The functions below
-/// need a request that has no fault, and an array of request.size() elements.
+/// Describes the first row that cannot be sampled as T, or returns "" if all can. The functions
+/// below need a request that passes this check, and an array of request.size() elements.
 template <class T>
 std::string find_fault(Request const& request);
 
-/// Rejection sampling, one element at a time.
+/// Samples by rejection, one element at a time.
 template <class T>
 void sample_reference(Request const& request, T* samples);
 
-/// The inverse CDF of element i's own Philox bits, so `threads` never changes the result.
+/// Samples by the inverse CDF. Each element's random bits depend only on the seed and its index, so
+/// `threads` never changes the result.
 template <class T>
 void sample_simd(Request const& request, T* samples, int threads);
 
-/// Why these are not independent samples of the request's distributions, or nothing. Right
-/// samples are refused less than once in a billion calls.
+/// Tests whether these are independent samples of the request's distributions. Returns the reason
+/// if not, and otherwise "". Correct samples fail less than once in a billion calls.
 template <class T>
 std::string find_misfit(Request const& request, T const* samples);
 

@@ -1,4 +1,5 @@
-// The formulas on plain floats and doubles: what a CUDA thread runs, and the CPU can test.
+// Instantiates the formulas for plain floats and doubles. CUDA threads run this code, and tests run
+// it on the CPU.
 #pragma once
 
 #include <cmath>
@@ -15,7 +16,7 @@ template <class V>
 using Bits = std::conditional_t<sizeof(V) == 4, std::uint32_t, std::uint64_t>;
 
 // clang-format off
-// Those in CamelCase stand in for Highway's.
+// The functions in CamelCase are scalar versions of Highway's functions of the same names.
 template <class V> BENCHDOCK_INLINE V MulAdd(V a, V b, V c) { return std::fma(a, b, c); }
 template <class V> BENCHDOCK_INLINE V Min(V a, V b) { return std::fmin(a, b); }
 template <class V> BENCHDOCK_INLINE V Max(V a, V b) { return std::fmax(a, b); }
@@ -59,8 +60,8 @@ BENCHDOCK_INLINE Bits<V> to_bits(V value) {
 }
 
 #ifdef __CUDA_ARCH__
-// The GPU's own approximations are as close as the formulas need, and their arguments here are
-// never subnormal.
+// The GPU's approximate instructions are accurate enough for the formulas. They flush subnormals to
+// zero, but their arguments here are never subnormal.
 __device__ inline float quotient(float a, float b) {
   asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(b));
   return a * b;

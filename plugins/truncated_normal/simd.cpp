@@ -1,4 +1,5 @@
-// The inverse CDF on Highway's vectors, a tile at a time.
+// The SIMD sampler: evaluates the inverse CDF on Highway's vectors, one tile of the output at a
+// time.
 #include <algorithm>
 #include <array>
 
@@ -10,7 +11,7 @@
 #define HWY_TARGET_INCLUDE "truncated_normal/simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
-// After highway.h.
+// This header must come after highway.h.
 #include <hwy/contrib/math/math-inl.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -19,7 +20,8 @@ namespace {
 
 #include "truncated_normal/vector_formulas-inl.hpp"
 
-// A tile's bits, depths and samples together fit the L1 cache. Each tile sets its rows up anew.
+// A tile's random bits, intermediate values and samples together fit in the L1 cache. Smaller tiles
+// would cost more, because each tile sets up its rows again.
 constexpr std::int64_t tile_bytes = 8192;
 // How many rows are set up at once; a multiple of every vector's length.
 constexpr std::int64_t batch = 64;
@@ -89,7 +91,7 @@ class TileSampler {
     }
   }
 
-  /// Rows of one element: each lane has its own.
+  /// Samples rows of one element each, so every lane has a different row.
   void sample_elements(std::int64_t start, std::int64_t count) {
     for (std::int64_t i = 0; i < count; i += lanes) {
       Row<V> row;
@@ -111,7 +113,8 @@ class TileSampler {
     }
   }
 
-  /// The last vector spills into the next row, which overwrites it.
+  /// Samples one row. Its last vector may spill into the next row, which later overwrites the
+  /// spill.
   template <class Form>
   HWY_INLINE void sample_row(std::int64_t index, std::int64_t begin, std::int64_t end) {
     Row<V> row;
@@ -125,7 +128,7 @@ class TileSampler {
     for (std::int64_t i = 0; i < count; i += lanes) {
       hn::Store(Form::depth(row, draw(i), hn::Load(tag, handed_on_ + i)), tag, handed_on_ + i);
     }
-    // Nothing may spill into the next tile.
+    // Another thread may own the next tile, so a row that would spill there goes through a buffer.
     std::int64_t const spill_end = begin + (count + lanes - 1) / lanes * lanes;
     T* const out = spill_end <= size_ ? out_ + begin : handed_on_;
     for (std::int64_t i = 0; i < count; i += lanes) {
@@ -141,7 +144,7 @@ class TileSampler {
 
   Request const& request_;
   T* samples_;
-  T* out_ = nullptr;  // the tile
+  T* out_ = nullptr;  // the start of the current tile
   std::int64_t size_ = 0;
   alignas(64) hwy::MakeUnsigned<T> bits_[tile + lanes];
   alignas(64) T handed_on_[tile];

@@ -10,7 +10,7 @@ namespace bd = benchdock;
 
 constexpr double inf = std::numeric_limits<double>::infinity();
 
-// Where samplers are known to go wrong.
+// Distributions on which samplers are known to go wrong.
 constexpr Distribution hard[] = {
     {0, 1, -2, 2},       {0, 1, 0.5, 1.25}, {0, 1, 2, inf},      {0, 1, -inf, -4},
     {0, 1, 10, 11},      {0, 1, 38, inf},   {0, 1, -1e-6, 1e-6}, {0, 1e-3, -2, 2},
@@ -25,7 +25,7 @@ void set_call(bd::Trial& trial, bd::Shape shape) {
       .set("seed", trial.random().integer(0, std::numeric_limits<std::int64_t>::max()));
 }
 
-/// Stretched at random, so that no earlier answer fits.
+/// Sets the distribution, scaled by a random factor so that a cached answer cannot pass.
 void set_distribution(bd::Trial& trial, Distribution const& given) {
   double const stretch = std::exp2(trial.random().uniform(-4, 4));
   trial.set("mean", given.mean * stretch)
@@ -39,13 +39,13 @@ void hard_interval(bd::Trial& trial) {
   set_distribution(trial, hard[trial.index()]);
 }
 
-/// Enough samples to show a standard deviation that is 3% off.
+/// Draws enough samples to reveal a standard deviation that is 3% off.
 void many_samples(bd::Trial& trial) {
   set_call(trial, {3, 40001});
   set_distribution(trial, {1, 1, -inf, inf});
 }
 
-/// Parameters for each row, for each element, and for different numbers of axes.
+/// Sets parameters that vary by row, by element, and along different numbers of axes.
 void varied_parameters(bd::Trial& trial) {
   std::vector<std::int64_t> const shape{7, 13, 37};
   auto const leading = [&](std::int64_t axes) { return bd::Shape(shape.data(), axes); };

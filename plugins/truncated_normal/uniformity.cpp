@@ -11,8 +11,8 @@
 namespace truncated_normal {
 namespace {
 
-// Each of the 40 or so tests may err with a chance of exp(-25), about 1e-11. That is this many
-// standard errors, with a margin for the skew of a short sum.
+// Each of the 40 or so tests may fail by chance with probability exp(-evidence), about 1e-11.
+// `limit` is the same threshold in standard errors, with a margin for the skew of a short sum.
 constexpr double evidence = 25;
 constexpr double limit = 7.2;
 
@@ -22,7 +22,8 @@ std::string beyond_limit(std::string const& what, double standard_errors) {
                      standard_errors > 0 ? "high" : "low");
 }
 
-/// Neyman's smooth test: the Legendre polynomials of a uniform number are orthogonal.
+/// Neyman's smooth test: for uniform levels, each of the first four Legendre polynomials has mean
+/// 0, and they are uncorrelated.
 std::string check_moments(std::span<double const> levels) {
   constexpr std::array names{"mean", "spread", "skew", "weight of the tails"};
   std::array<double, names.size()> sums{};
@@ -42,7 +43,7 @@ std::string check_moments(std::span<double const> levels) {
   return {};
 }
 
-/// The counts beyond ever rarer quantiles, by Chernoff's bound on the binomial.
+/// Checks the counts beyond ever rarer quantiles, using Chernoff's bound on the binomial.
 std::string check_tails(std::span<double const> levels) {
   auto const size = static_cast<double>(levels.size());
   for (double const share : {0.1, 0.01, 0.001, 0.0001}) {
@@ -63,7 +64,8 @@ std::string check_tails(std::span<double const> levels) {
   return {};
 }
 
-/// Pearson's test. Fine bins show lumps and repeated numbers, and an unnaturally even spread.
+/// Pearson's chi-squared test. Fine bins reveal lumps and repeated numbers, and also counts that
+/// are too even to be random.
 std::string check_histogram(std::span<double const> levels) {
   std::vector<double> counts(std::min<std::size_t>(levels.size() / 64, 1024));
   auto const bins = static_cast<double>(counts.size());
@@ -71,13 +73,13 @@ std::string check_histogram(std::span<double const> levels) {
   double const expected = static_cast<double>(levels.size()) / bins;
   double chi_squared = 0;
   for (double const count : counts) chi_squared += (count - expected) * (count - expected);
-  // Wilson and Hilferty's cube root makes it normal.
+  // The Wilson-Hilferty cube root makes the statistic approximately normal.
   double const variance = 2 / (9 * (bins - 1));
   double const root = std::cbrt(chi_squared / expected / (bins - 1));
   return beyond_limit("the histogram's unevenness", (root - 1 + variance) / std::sqrt(variance));
 }
 
-/// The lags are the lengths of Philox blocks and of vectors.
+/// Checks for serial correlation, at lags that match the lengths of Philox blocks and of vectors.
 std::string check_correlation(std::span<double const> levels) {
   for (std::size_t const lag : {1, 2, 3, 4, 8, 16}) {
     double sum = 0;

@@ -6,8 +6,8 @@
 
 namespace truncated_normal {
 
-/// The first test that the levels fail, or nothing. A right sequence fails with a chance below
-/// 1e-9; one of fewer than 1000 is too short for that promise, and passes.
+/// Describes the first test that the levels fail, or returns "". A uniform sequence fails with
+/// probability below 1e-9. A sequence of fewer than 1000 is too short to test, and always passes.
 std::string find_nonuniformity(std::span<double const> levels);
 
 }  // namespace truncated_normal

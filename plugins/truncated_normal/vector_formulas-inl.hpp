@@ -1,4 +1,5 @@
-// The formulas on Highway's vectors. simd.cpp includes it in the namespace of each target.
+// Instantiates the formulas for Highway's vectors. simd.cpp includes this file in the namespace of
+// each target.
 
 namespace hn = hwy::HWY_NAMESPACE;
 using hn::ShiftLeft;
@@ -21,15 +22,15 @@ HWY_INLINE bool any(Mask mask) {
   return !hn::AllFalse(hn::DFromV<V>(), mask);
 }
 
-/// For x from -700 to 0, as precise as samples of type T need it.
+/// Computes exp(x) for x from -700 to 0, to the precision that samples of type T need.
 template <class T, class V>
 HWY_INLINE V exp(V x) {
   hn::DFromV<V> const tag;
   if constexpr (sizeof(T) == 8) {
     return hn::Exp(tag, x);
   } else {
-    // x = k log(2) + r, and Taylor's series for exp(r), which is off by at most 8e-9 of it.
-    // Adding the shift leaves k in the lowest bits.
+    // Splits x as k log(2) + r, and uses Taylor's series for exp(r), whose relative error is at
+    // most 8e-9. Adding `shift` leaves k in the lowest bits.
     V const shift = splat<V>(0x1.8p52);
     V const shifted = MulAdd(x, splat<V>(1.4426950408889634), shift);
     V const r = MulAdd(shifted - shift, splat<V>(-0.6931471805599453), x);

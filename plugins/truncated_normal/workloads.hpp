@@ -9,7 +9,8 @@
 
 namespace truncated_normal {
 
-/// The mean is 0 and the standard deviation 1. Each row's bound is uniform over a range.
+/// A case's distributions: the mean is 0, the standard deviation is 1, and each row's bounds are
+/// drawn uniformly from [from, from + range).
 struct Workload {
   struct Bound {
     double from;
@@ -35,14 +36,14 @@ inline constexpr Workload workloads[] = {
     {"per_element", "Other bounds for every sample", 1000000, 1, {-3, 4}, {1.25, 3.75}},
 };
 
-/// All four parameters for each row.
+/// Returns the mean, stddev, min and max of each row.
 template <class T>
 BasicDistribution<std::vector<T>> make_rows(Workload const& workload, std::int64_t rows,
                                             std::uint64_t seed) {
   using Column = std::vector<T>;
   BasicDistribution<Column> made{Column(rows, 0), Column(rows, 1), Column(rows), Column(rows)};
   for (std::int64_t row = 0; row < rows; ++row) {
-    auto const bits = philox::block(~seed, row);  // Not the bits that the samples come from.
+    auto const bits = philox::block(~seed, row);  // ~seed keeps these independent of the samples.
     auto const draw = [&](Workload::Bound bound, int word) {
       return static_cast<T>(bound.from + bound.range * philox::to_float(bits.words[word]));
     };

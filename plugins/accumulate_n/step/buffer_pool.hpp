@@ -9,15 +9,15 @@
 
 namespace accumulate_n {
 
-/// Goes back to its pool with its last owner.
+/// A buffer from a pool. It returns to the pool when its last owner releases it.
 using Buffer = std::shared_ptr<float>;
 
-/// Safe for many threads. It must outlive its buffers.
+/// A thread-safe pool, which must outlive its buffers.
 class BufferPool {
  public:
   explicit BufferPool(std::size_t size) : size_(size) {}
 
-  /// The buffer that was freed last, which is the likeliest to be cached. It holds anything.
+  /// Returns an uninitialised buffer: the most recently freed, which is the likeliest to be cached.
   Buffer take() {
     return {pop(), [this](float* buffer) {
               std::scoped_lock const lock(mutex_);
@@ -27,7 +27,8 @@ class BufferPool {
 
   std::size_t size() const { return size_; }
 
-  /// A buffer is made only when all the others are in use, so their number is the peak.
+  /// Returns the peak memory in use. A buffer is allocated only when all others are in use, so the
+  /// number of buffers is the peak.
   std::size_t peak_bytes() const { return all_.size() * size_ * sizeof(float); }
 
  private:

@@ -18,9 +18,9 @@ class Collector {
     if (method_ == Method::shape) start_from_zero();
   }
 
-  /// Takes the input that stands at these places in the list, on any thread.
+  /// Takes one input, from any thread. `places` are its positions in the list of terms.
   void receive(std::span<std::size_t const> places, Buffer input) {
-    // A spinning lock, because waking a sleeper takes longer than an addition.
+    // The lock spins, because waking a sleeping thread takes longer than an addition.
     std::scoped_lock const lock(mutex_);
     arrays_.insert(arrays_.end(), places.size(), input.get());
     waiting_.push_back(std::move(input));
@@ -32,7 +32,7 @@ class Collector {
     release_waiting();
   }
 
-  /// The sum, once every input has been received.
+  /// Returns the sum. Call it after every input has been received.
   float const* finish(int threads) {
     if (method_ == Method::add_n) {
       sum_ = pool_.take();
@@ -62,7 +62,8 @@ class Collector {
   tbb::spin_mutex mutex_;
   Buffer sum_;
   std::vector<Buffer> waiting_;
-  std::vector<void const*> arrays_;  // the same, once for each of its places
+  // The data of the waiting buffers, repeated once for each position in the list of terms.
+  std::vector<void const*> arrays_;
 };
 
 }  // namespace accumulate_n

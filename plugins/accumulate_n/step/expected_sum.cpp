@@ -1,4 +1,4 @@
-// What a step must give, by plain scalar code.
+// Computes the sum that a step must give, in plain scalar code.
 #include <cmath>
 
 #include "accumulate_n/step/step.hpp"
@@ -15,7 +15,8 @@ void add_uniform(std::uint64_t seed, std::uint64_t stream, std::vector<double>& 
   }
 }
 
-/// The chain nears its fixed point by a digit a link, and from there on only repeats itself.
+/// Sums the chain x, tanh(1 + x) and so on. The chain gains about a digit towards its fixed point
+/// with each link, so once it has converged, the remaining links are added with one multiplication.
 double sum_of_chain(double x, std::size_t links) {
   double sum = 0;
   double previous = -1;

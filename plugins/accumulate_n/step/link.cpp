@@ -1,4 +1,4 @@
-// tanh(1 + x) on Highway's vectors.
+// Computes tanh(1 + x) on Highway's vectors.
 #include "accumulate_n/step/link.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -17,7 +17,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr float above[] = {259.839797F, 11417.7754F, 88416.4027F};
 constexpr float below[] = {0.0214304333F, 20.9570864F, 2101.10956F, 40889.721F, 88416.4591F};
 
-/// A step waits about 40 cycles for the last, so several vectors go through them side by side.
+/// Computes `Vectors` vectors at once. The operations on one vector form a chain about 40 cycles
+/// long, so interleaving several keeps the CPU busy.
 template <std::size_t Vectors, class D>
 HWY_INLINE std::size_t links(D tag, float const* in, std::span<float> out, std::size_t i) {
   constexpr std::size_t lanes = hn::MaxLanes(D());

@@ -1,4 +1,4 @@
-// The producers of a step, as oneTBB tasks.
+// Runs a step: produces its inputs as oneTBB tasks, and passes them to the collector.
 #include "accumulate_n/step/step.hpp"
 
 #include <oneapi/tbb/concurrent_queue.h>
@@ -16,15 +16,16 @@
 namespace accumulate_n {
 namespace {
 
-// A task on fewer elements is over before another core could fetch the accumulator.
+// Shorter vectors use one thread: a task would finish before another core could fetch the
+// accumulator into its cache.
 constexpr std::size_t least_size_to_share = 2048;
 
-/// Where in the list the k-th input to be produced stands.
+/// Returns, for each k, the position in the list of terms of the k-th input to be produced.
 std::vector<std::size_t> list_places(StepOptions const& options) {
   std::vector<std::size_t> places(options.inputs);
   std::iota(places.begin(), places.end(), 0);
   if (options.order == Order::reversed) std::ranges::reverse(places);
-  if (options.order == Order::unordered) {  // std::shuffle differs between standard libraries.
+  if (options.order == Order::unordered) {  // not std::shuffle, which varies by library
     for (std::size_t k = 1; k < places.size(); ++k) {
       std::swap(places[k], places[philox::block(options.seed, k).pair(0) % (k + 1)]);
     }
@@ -71,7 +72,8 @@ class Step::Graph {
     return input;
   }
 
-  /// The links stay on one thread, whose cache has the last. Another may add x(k) meanwhile.
+  /// Produces the chain on one thread, whose cache holds the previous link. Meanwhile another
+  /// thread may add that link to the sum.
   void chain() {
     tbb::task_group adding;
     for (std::size_t k = 0; k < options_.inputs; ++k) {

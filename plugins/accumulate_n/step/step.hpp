@@ -8,19 +8,20 @@
 
 namespace accumulate_n {
 
+/// How the inputs depend on each other, and their order in the list of terms.
 enum class Order {
   replicated,  // one uniform vector, listed n times
   unordered,   // independent uniform vectors, in a shuffled list
   ordered,     // x0 uniform, then x(k) = tanh(1 + x(k - 1)); listed as produced
-  reversed,    // that chain, listed backwards
+  reversed,    // the same chain as `ordered`, listed backwards
 };
 
-/// When adding starts.
+/// When the adding starts.
 enum class Method {
   add_n,  // when all inputs exist
   first,  // when the list's first input exists, which gives the accumulator its shape
   merge,  // when any input exists
-  shape,  // at once
+  shape,  // at once, because the shape is known in advance
 };
 
 struct StepOptions {
@@ -29,7 +30,7 @@ struct StepOptions {
   std::size_t size;
   std::size_t inputs;  // at least 1
   int threads;
-  std::uint64_t seed;  // of the shuffled list
+  std::uint64_t seed;  // shuffles the list for Order::unordered
 };
 
 class Step {
@@ -37,10 +38,11 @@ class Step {
   explicit Step(StepOptions const& options);
   ~Step();
 
-  /// The sum, which is valid until the next run. Input k draws on Philox's stream k of the seed.
+  /// Runs the step and returns the sum, which is valid until the next run. Input k comes from
+  /// Philox stream k of the seed.
   std::span<float const> run(std::uint64_t seed);
 
-  /// The most that the inputs and the sum have taken at once, over all runs.
+  /// Returns the most memory that the inputs and the sum have held at once, over all runs.
   std::size_t peak_bytes() const;
 
  private:
@@ -48,7 +50,7 @@ class Step {
   std::unique_ptr<Graph> graph_;
 };
 
-/// The same sum by plain scalar code, in double.
+/// Computes the sum that Step::run should give, in plain scalar code and double precision.
 std::vector<double> expected_sum(StepOptions const& options, std::uint64_t seed);
 
 }  // namespace accumulate_n

@@ -15,7 +15,8 @@ class Machine : public Runner {
       : program_(std::move(program)), graph_(graph), tensors_(program_.tensors) {}
 
   void run(Tensor const* arguments, Tensor* results) override {
-    // The memory of the results is offered to the steps that make them.
+    // Moves the caller's old results into the result registers, so that steps can reuse their
+    // memory.
     for (std::size_t i = 0; i < program_.results.size(); ++i) {
       auto const [index, is_word, dtype] = program_.results[i];
       if (!is_word && program_.tensors[index].is_scalar()) tensors_[index] = std::move(results[i]);
@@ -147,7 +148,7 @@ class Machine : public Runner {
   std::optional<Fused> fused_;
 };
 
-/// For a program on scalars alone, which a map may call for each element.
+/// A faster machine for a program that uses only scalars, which a map may call for each element.
 class ScalarMachine final : public Machine {
  public:
   using Machine::Machine;
@@ -161,8 +162,8 @@ class ScalarMachine final : public Machine {
   }
 };
 
-/// For a program of one instruction on its one argument, such as x + 1 or x * x. Moving values
-/// in and out of registers would cost more than the work.
+/// A faster machine for a program of one instruction on one argument, such as x + 1 or x * x.
+/// Moving values in and out of registers would cost more than the instruction.
 template <class T, class Operation>
 class OneInstruction final : public Machine {
  public:

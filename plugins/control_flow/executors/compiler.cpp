@@ -17,8 +17,9 @@ Code scalar_code(Op op, DType dtype) {
   return Code::apply;
 }
 
-/// For a loop's body: the parameter that each scalar result may overwrite as it is computed,
-/// because nothing reads that after then. This saves a move in each iteration.
+/// For each node of a loop's body, finds the loop variable that the node's scalar result may
+/// overwrite in place, because nothing reads the old value afterwards. This saves a move in each
+/// iteration.
 std::vector<std::optional<int>> find_overwrites(Graph const& body, Regions const& regions) {
   std::vector<std::size_t> last_read(body.types.size());
   for (std::size_t i = 0; i < body.nodes.size(); ++i) {
@@ -66,7 +67,8 @@ class Compiler {
     return registers;
   }
 
-  /// As if all at once: a source that is also a target is set aside first.
+  /// Emits moves that act as if they were simultaneous: a source that an earlier move would
+  /// overwrite is first copied to a new register.
   void emit_moves(Registers from, Registers const& to) {
     auto const move = [&](Register source, Register target) {
       if (source != target)
@@ -128,7 +130,8 @@ class Compiler {
         {std::move(runner), inputs, outputs, Tuple(inputs.size() + outputs.size())});
   }
 
-  /// The test comes last, so that an iteration takes one jump; a closing `less` is part of it.
+  /// Emits a loop with its test at the bottom, so that an iteration takes one jump. If the test
+  /// ends in an int64 `less`, the comparison and the jump become one instruction.
   void emit_loop(Node const& node, Registers const& inputs, Registers const& values) {
     emit_moves(inputs, values);
     int const entry = emit({Code::jump});

@@ -1,4 +1,5 @@
-// Moves tagged values between nodes. Iterations are reused, so a loop's memory does not grow.
+// Passes values between the nodes of a lowered graph. The state of finished iterations is reused,
+// so a loop's memory does not grow.
 #include "control_flow/executors/dataflow.hpp"
 
 #include <algorithm>
@@ -9,7 +10,8 @@ namespace {
 
 /// Handing a node to another thread costs about as much as element-wise work on this many bytes.
 constexpr std::size_t least_costly_bytes = std::size_t{64} << 10U;
-/// More would only let a fast value, such as a counter, fill the memory ahead of a slow one.
+/// The cap on a loop's open iterations. A higher cap would only let a fast value, such as a
+/// counter, run ahead of a slow value and fill the memory.
 constexpr std::int64_t most_open = 1024;
 
 }  // namespace
@@ -17,7 +19,8 @@ constexpr std::int64_t most_open = 1024;
 struct Dataflow::Iteration {
   struct Wait {
     int arrived = 0;
-    bool is_decided = false;  // A merge has fired; any other node has a dead input.
+    // For a merge: it has fired. For any other node: one of its inputs is dead.
+    bool is_decided = false;
   };
 
   explicit Iteration(Frame const& of)
@@ -36,10 +39,10 @@ struct Dataflow::Iteration {
   std::vector<Activation*> loops;
   Activation* activation = nullptr;
   Iteration* next = nullptr;
-  std::size_t unfinished = 0;  // Nodes and loops.
+  std::size_t unfinished = 0;  // the nodes and inner loops that have yet to finish
 };
 
-/// One run of a frame.
+/// One execution of a frame, from its first iteration to its last.
 struct Dataflow::Activation {
   int frame = 0;
   Iteration* parent = nullptr;
@@ -47,7 +50,7 @@ struct Dataflow::Activation {
   Iteration* oldest = nullptr;
   Iteration* newest = nullptr;
   std::int64_t open = 0;
-  /// For the iteration after the newest, while there is no room for it.
+  /// Values for the next iteration, held while the limit on open iterations keeps it from starting.
   std::vector<std::pair<FlowNode const*, Tensor>> deferred;
 };
 
@@ -105,7 +108,8 @@ Dataflow::Iteration& Dataflow::open_iteration(Activation& activation) {
   return iteration;
 }
 
-/// A null value is a dead one.
+/// Delivers a value along the edges, and queues the nodes that become ready. Null means a dead
+/// value.
 inline void Dataflow::send(std::vector<Edge> const& edges, Iteration& to, Tensor const* value) {
   for (auto const [index, slot] : edges) {
     auto const& node = to.nodes[index];
@@ -205,7 +209,8 @@ inline void Dataflow::fire(Firing firing) {
       break;
     }
     case Flow::exit:
-      // It is dead in each iteration but the last, which is no news unless the whole loop is dead.
+      // An exit's input is dead in every iteration but the last. A dead value is passed out only if
+      // the whole loop is dead.
       if (value != nullptr || iteration.activation->is_dead)
         send(node.outputs[0], *iteration.activation->parent, value);
       break;
@@ -232,7 +237,7 @@ void Dataflow::pass_to_next(FlowNode const& node, Iteration& iteration, Tensor c
   }
 }
 
-/// Frees the inputs of a node that has fired. Its constants are put back.
+/// Frees the inputs of a node that has fired, and restores those that are constants.
 inline void Dataflow::release(FlowNode const& node, Iteration& iteration) {
   for (int slot = node.first_slot; slot < node.first_slot + node.inputs; ++slot) {
     if (!iteration.slots[slot].is_scalar()) [[unlikely]]
@@ -241,7 +246,7 @@ inline void Dataflow::release(FlowNode const& node, Iteration& iteration) {
   if (--iteration.unfinished == 0) retire(*iteration.activation);
 }
 
-/// Closes the iterations that have finished, oldest first, and the frame after its last.
+/// Closes the finished iterations, oldest first, and closes the activation when none is left.
 void Dataflow::retire(Activation& activation) {
   auto& pool = pools_[activation.frame];
   while (activation.open > 0 && activation.oldest->unfinished == 0) {

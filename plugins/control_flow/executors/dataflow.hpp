@@ -6,7 +6,7 @@
 
 namespace control_flow {
 
-/// For one thread at a time, except for `compute`.
+/// Runs a lowered graph. Only one thread at a time may use it, except for `compute`.
 class Dataflow {
   struct Iteration;
 
@@ -23,15 +23,16 @@ class Dataflow {
 
   void start(Tensor const* arguments, Tensor* results);
 
-  /// Fires up to `most` ready nodes, and returns whether more are ready. Those that are worth
-  /// another thread are added to `costly` instead, to be computed and then completed.
+  /// Fires up to `max_firings` ready nodes, and returns whether more are ready. Nodes that are
+  /// worth another thread are added to `costly` instead; the caller must `compute` and then
+  /// `complete` them.
   bool advance(int most, std::vector<Firing>& costly);
 
-  /// From any thread.
+  /// Runs a node's computation. Any thread may call this.
   void compute(Firing firing) const;
   void complete(Firing firing);
 
-  /// After an error: frees every value, and is ready to start again.
+  /// Frees every value after an error, so that the graph can start again.
   void reset();
 
  private:
@@ -50,7 +51,7 @@ class Dataflow {
   Execution execution_;
   std::vector<Frame> frames_;
   std::vector<Pool> pools_;
-  std::vector<Firing> ready_;  // A queue, from `first_ready_` on.
+  std::vector<Firing> ready_;  // a queue whose head is at `first_ready_`
   std::size_t first_ready_ = 0;
   Tensor* results_ = nullptr;
 };

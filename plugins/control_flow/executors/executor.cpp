@@ -1,4 +1,4 @@
-// Picks an executor, and presents a graph to pipelines.
+// Selects an executor for a graph, and wraps a graph as a pipeline function.
 #include "control_flow/executors/executor.hpp"
 
 #include "control_flow/graph/builder.hpp"

@@ -6,13 +6,13 @@
 namespace control_flow {
 
 enum class Executor {
-  /// Node by node on the calling thread.
+  /// Runs node by node on the calling thread.
   single_threaded,
-  /// Lowered to dataflow, so that independent nodes and iterations overlap.
+  /// Lowers the graph to dataflow, so that independent nodes and iterations overlap.
   inter_op,
-  /// Flat register code, with unboxed scalars and fused element-wise steps.
+  /// Compiles the graph to flat register code, with unboxed scalars and fused element-wise steps.
   compiled,
-  /// `compiled` in a pipeline with `optimize`, and `inter_op` without.
+  /// Means `compiled` in a pipeline with `optimize`, and `inter_op` otherwise.
   automatic
 };
 
@@ -24,26 +24,28 @@ inline constexpr std::pair<char const*, Executor> executors[] = {
 struct Execution {
   Executor executor = Executor::automatic;
   int threads = 1;
-  /// If given, inter_op raises it to the most iterations that one loop has had open at once.
+  /// If not null, inter_op records here the most iterations that any loop has had open at once.
   std::atomic<std::int64_t>* most_open_iterations = nullptr;
 
   bool operator==(Execution const&) const = default;
 };
 
-/// The graph must outlive the runner. One that only forwards its arguments is not run at all.
+/// Makes a runner for the graph, which must outlive it. A graph that only forwards its arguments
+/// bypasses the executors.
 std::unique_ptr<Runner> bind(Graph const& graph, Execution execution, bool optimize = false);
 
 Tuple run(Graph const& graph, Tuple const& arguments, Execution const& execution = {});
 
-/// The graph as a function for a pipeline's stages.
+/// Wraps the graph as a function for a pipeline's stages.
 pipeline::FunctionPtr to_function(GraphPtr graph, Execution const& execution = {});
 
-// What `bind` picks from.
+// The executors that `bind` selects from.
 std::unique_ptr<Runner> bind_single_threaded(Graph const& graph);
 std::unique_ptr<Runner> bind_inter_op(Graph const& graph, Execution const& execution);
 std::unique_ptr<Runner> bind_compiled(Graph const& graph, Execution const& execution);
 
-/// One node that the executors all run in the same way: any but a constant, a loop or a condition.
+/// Makes a runner for one node, of any op but a constant, a loop or a condition. All three
+/// executors share these runners.
 std::unique_ptr<Runner> bind_node(Graph const& graph, Node const& node, Execution const& execution);
 
 }  // namespace control_flow

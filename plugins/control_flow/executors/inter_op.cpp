@@ -12,7 +12,8 @@
 namespace control_flow {
 namespace {
 
-/// How long costly nodes may wait to be handed out or completed.
+/// The driver fires at most this many nodes before it hands out costly nodes and collects finished
+/// nodes.
 constexpr int firings_between_looks = 64;
 
 class InterOp final : public Runner {
@@ -50,7 +51,7 @@ class InterOp final : public Runner {
     }
   }
 
-  /// Drives until nothing is ready. Gives a costly node for this thread, if there is one.
+  /// Fires nodes until none is ready. Returns a costly node for this thread to compute, if any.
   std::optional<Firing> drive() {
     std::optional<Firing> mine;
     for (bool is_ready = true; is_ready || !taken_.empty();) {
@@ -61,7 +62,7 @@ class InterOp final : public Runner {
       }
       in_flight_ -= std::ssize(taken_);
       taken_.clear();
-      if (in_flight_ == 0) continue;  // No other thread is there to race with.
+      if (in_flight_ == 0) continue;  // No other thread is working, so no lock is needed.
       std::scoped_lock const lock(mutex_);
       if (!is_ready && finished_.empty()) {
         is_driven_ = false;
@@ -72,7 +73,7 @@ class InterOp final : public Runner {
     return mine;
   }
 
-  /// Completes what has finished, fires some nodes, and returns whether more are ready.
+  /// Completes the nodes that have finished, fires some more, and returns whether more are ready.
   bool step(std::optional<Firing>& mine) {
     for (auto const& [firing, error] : taken_) {
       if (error) std::rethrow_exception(error);
@@ -98,7 +99,7 @@ class InterOp final : public Runner {
     tasks_->spawn([this, firing] { work(firing); });
   }
 
-  // The driver's.
+  // Only the current driver uses these members.
   Dataflow flow_;
   int threads_;
   std::vector<Firing> costly_;

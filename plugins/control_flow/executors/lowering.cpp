@@ -1,4 +1,5 @@
-// The scheme is TensorFlow's, but a constant is an operand that is always there, not a node.
+// Lowers control flow to Switch, Merge, Enter, Exit and NextIteration nodes, as TensorFlow does.
+// Unlike in TensorFlow, a constant is not a node but an operand that is always present.
 #include "control_flow/executors/lowering.hpp"
 
 #include <algorithm>
@@ -16,8 +17,8 @@ struct Port {
 
 using Ports = std::vector<Port>;
 
-/// Where nodes are added. The pivot is live just when they should run; it triggers a node that has
-/// no other input to wait for.
+/// The context in which nodes are added. The pivot is a value that is live exactly when those nodes
+/// should run; it triggers any node that has no other input to wait for.
 struct Region {
   int frame;
   Port pivot;
@@ -116,13 +117,16 @@ class Lowering {
     auto const next = add_graph(body, *node.graphs[1], values);
     for (std::size_t i = 0; i < merges.size(); ++i) {
       connect(add(body, Flow::next_iteration, {next[i]}), merges[i], 0);
-      at(merges[i]).arrivals = 1;  // The enter's in the first iteration, and this one's after that.
+      // Each iteration gets one value: from the enter in the first iteration, and from
+      // next_iteration after that.
+      at(merges[i]).arrivals = 1;
     }
     return exits;
   }
 
   Ports add_condition(Region const& region, Node const& node, Ports const& inputs) {
-    Ports switches;  // The first, of the selector itself, gives the pivots.
+    // The first switch routes the selector itself, and gives each branch its pivot.
+    Ports switches;
     for (auto const input : inputs) {
       switches.push_back(add(region, Flow::switch_on, {input, inputs[0]}, node.graphs.size()));
     }

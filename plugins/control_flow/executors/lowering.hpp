@@ -1,7 +1,8 @@
 // Lowers a graph's loops and conditions to one flat graph of dataflow nodes.
 //
-// A value is live or dead, and belongs to one iteration of one frame. Every node of a frame fires
-// exactly once in each of its iterations.
+// A frame is the outermost graph or one loop. Each value belongs to one iteration of one frame, and
+// is either live or dead; a dead value marks a path that was not taken. Every node of a frame fires
+// exactly once in each of the frame's iterations.
 #pragma once
 
 #include "control_flow/graph/graph.hpp"
@@ -9,32 +10,33 @@
 namespace control_flow {
 
 enum class Flow {
-  start,  ///< gives a token that triggers, and then the arguments
+  start,  ///< outputs a trigger token, and then the graph's arguments
   result,
-  compute,    ///< with a dead input, does no work and gives dead outputs
+  compute,    ///< runs an op; with a dead input, does no work and gives dead outputs
   forward,    ///< makes a constant live or dead with its branch
   switch_on,  ///< Switch: sends its value to the output that its selector picks, and dead ones to
               ///< the rest
   merge,      ///< fires on its first live input, or when all are dead
-  enter,      ///< into the first iteration of a frame
-  exit,       ///< out of the frame, to the iteration that entered it
+  enter,      ///< passes a value into the first iteration of a frame
+  exit,       ///< passes a value out of a frame, to the iteration that entered it
   next_iteration
 };
 
 struct Edge {
-  int node;  ///< in the frame of the receiver
+  int node;  ///< the receiving node's index in its own frame
   int slot;
 };
 
 struct FlowNode {
   Flow kind;
-  /// Its inputs lie in the iteration's slots from here on, and a compute node's outputs after them.
+  /// The first of the iteration's slots that hold this node's inputs. A compute node's outputs
+  /// follow its inputs.
   int first_slot = 0;
   int inputs = 0;
-  /// The values that it waits for. The other inputs are constants.
+  /// The number of values that the node waits for. Its other inputs are constants.
   int arrivals = 0;
   std::vector<std::vector<Edge>> outputs = {};
-  /// The frame that an enter goes to, or the index of a result.
+  /// For an enter, the frame that it enters. For a result, the result's index.
   int target = 0;
   Graph const* graph = nullptr;
   Node const* source = nullptr;
@@ -43,14 +45,15 @@ struct FlowNode {
 /// The outermost graph, or a loop.
 struct Frame {
   std::vector<FlowNode> nodes = {};
-  /// With the constants in their places.
+  /// The initial slots of each iteration, with the constants filled in.
   Tuple slots = {};
   std::int64_t parallel_iterations = 1;
-  int loops = 0;            ///< directly inside it
-  int index_in_parent = 0;  ///< among those
+  int loops = 0;            ///< the number of loops directly inside this frame
+  int index_in_parent = 0;  ///< this loop's index among its parent's loops
 };
 
-/// The first frame is the outermost, and its first node is the start. They refer to the graph.
+/// Returns the graph's frames, which point into `graph`. The first frame is the outermost, and its
+/// first node is the start node.
 std::vector<Frame> lower(Graph const& graph);
 
 }  // namespace control_flow

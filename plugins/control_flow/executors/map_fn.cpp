@@ -1,4 +1,5 @@
-// Shares the rows among threads. A compiled element-wise function takes them all as one run.
+// Implements map_fn by dividing the rows among lanes, each of which is a task on one thread. A
+// compiled element-wise function treats all the rows as one flat array.
 #include "control_flow/executors/map_fn.hpp"
 
 #include <algorithm>
@@ -10,12 +11,13 @@
 namespace control_flow {
 namespace {
 
-/// Less element-wise work than this is over before another thread has woken.
+/// A lane needs about this many elements, or its work is over before its thread has woken.
 constexpr std::size_t least_elements_in_a_lane = std::size_t{1} << 17U;
-/// More shares even out rows of unequal cost, and contend more for the next one.
+/// More shares balance rows of unequal cost better, but cause more contention for the next share.
 constexpr std::int64_t shares_in_a_lane = 16;
 
-/// Calls `work(first, end)` on shares of `count` items, until they are done or one has failed.
+/// Divides `count` items into shares. Each lane calls `take`, which calls `work(first, end)` on one
+/// share after another until all are done or any has failed.
 class Shares {
  public:
   Shares(std::int64_t count, std::int64_t lanes, std::int64_t multiple)
@@ -56,7 +58,8 @@ class MapFn final : public Runner {
     auto const allocate = [&](Spec const& spec) {
       std::vector<void*> memory;
       for (auto [dtype, shape] : spec) {
-        std::ranges::replace(shape, pipeline::varies, 0);  // Only where there are no rows.
+        // A length varies here only if there are no rows.
+        std::ranges::replace(shape, pipeline::varies, 0);
         memory.push_back(results[memory.size()].reuse(dtype, shape));
       }
       return memory;

@@ -1,4 +1,4 @@
-// map_fn: a function on each slice of some tensors, with the results stacked in order.
+// map_fn applies a function to each slice of some tensors, and stacks the results in order.
 #pragma once
 
 #include "control_flow/executors/executor.hpp"
@@ -6,15 +6,17 @@
 namespace control_flow {
 
 struct RowMapping {
-  /// Gives a function for one thread's use.
+  /// Returns a function for one thread to use.
   std::function<pipeline::Opaque()> make_function;
-  /// Called once, with the stacked types of the first results to be ready. Gives their memory.
+  /// Allocates the outputs and returns their memory. It is called once, with the stacked types of
+  /// whichever row's results are ready first.
   std::function<std::vector<void*>(Spec const& stacked)> allocate;
   std::int64_t parallel_iterations = 1;
   int threads = 1;
 };
 
-/// The elements have `rows` slices, at least one. Results of differing types are an error.
+/// Maps the `rows` slices of `elements`; `rows` is at least 1. Throws if rows give results of
+/// different types.
 void map_rows(std::span<Tensor const> elements, std::int64_t rows, RowMapping const& mapping);
 
 std::unique_ptr<Runner> bind_map_fn(Node const& node, Execution const& execution);

@@ -1,4 +1,4 @@
-// The nodes that compute: element-wise ops, transposes and calls.
+// Runners for the nodes that compute: element-wise ops, transposes and calls.
 #include <algorithm>
 
 #include "control_flow/executors/map_fn.hpp"

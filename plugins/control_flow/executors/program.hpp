@@ -6,7 +6,7 @@
 
 namespace control_flow {
 
-/// A scalar lies unboxed in a word, and anything else in a register for tensors.
+/// A scalar is stored unboxed in a word register, and any other value in a tensor register.
 struct Register {
   int index = 0;
   bool is_word = true;
@@ -18,24 +18,24 @@ struct Register {
 using Registers = std::vector<Register>;
 
 enum class Code : std::int32_t {
-  add_integers,  // Of any width: the low bits are right, and the others are never read.
+  add_integers,  // for any width: the low bits are right, and the others are never read
   multiply_integers,
   add_doubles,
   multiply_doubles,
   less_int64,
-  apply,  // Any other element-wise op on scalars, with `loop`.
+  apply,  // runs any other element-wise op on scalars, by calling `loop`
   move_word,
   move_tensor,
-  step,  // steps[x]
+  step,  // runs steps[x]
   jump,
   jump_if,
   jump_if_less_int64,
-  add_and_test,  // add_integers, and the jump_if_less_int64 after it, with one dispatch.
-  select,        // Goes on at one of the `y` jumps that follow; `out` is the selector's dtype.
+  add_and_test,  // runs add_integers and the jump_if_less_int64 after it, in one dispatch
+  select,        // continues at one of the `y` jumps that follow; `out` is the selector's dtype
   stop
 };
 
-/// `out` is the result's register, or where a jump goes.
+/// `x` and `y` are the operands' registers. `out` is the result's register, or a jump's target.
 struct Instruction {
   Code code;
   std::int32_t x = 0;
@@ -44,7 +44,8 @@ struct Instruction {
   Loop loop = nullptr;
 };
 
-/// Work on tensors, or a call, whose scalars are boxed for it.
+/// An operation that a Runner does: work on tensors, or a call. Scalars are boxed as tensors for
+/// it.
 struct Step {
   std::unique_ptr<Runner> runner;
   Registers inputs;
@@ -57,12 +58,12 @@ struct Program {
   std::vector<Step> steps;
   Registers parameters;
   Registers results;
-  /// The registers as a run finds them: the constants are in place.
+  /// The initial contents of the registers, with the constants filled in.
   std::vector<std::uint64_t> words;
   Tuple tensors;
 };
 
-/// The program refers to the graph.
+/// Compiles a graph, which must outlive the program.
 Program compile(Graph const& graph, Execution const& execution);
 
 }  // namespace control_flow

@@ -1,4 +1,5 @@
-// A node joins its reader's region if nothing else reads it.
+// Groups element-wise nodes into regions. A node joins a region if only that region reads its
+// result.
 #include "control_flow/executors/regions.hpp"
 
 #include <algorithm>
@@ -46,7 +47,8 @@ class FusedRegion final : public Runner {
 Regions::Regions(Graph const& graph) : graph_(graph), roots_(graph.nodes.size()) {
   constexpr auto nobody = SIZE_MAX;
   constexpr auto others = SIZE_MAX - 1;
-  std::vector<std::size_t> read_by(graph.types.size(), nobody);  // The one region, if it is one.
+  // For each value: the root of the only region that reads it, or `nobody`, or `others`.
+  std::vector<std::size_t> read_by(graph.types.size(), nobody);
   for (int const value : graph.results) read_by[value] = others;
   for (auto i = graph.nodes.size(); i-- > 0;) {
     auto const& node = graph.nodes[i];

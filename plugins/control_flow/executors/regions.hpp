@@ -9,13 +9,13 @@ class Regions {
  public:
   explicit Regions(Graph const& graph);
 
-  /// Whether the node is element-wise on tensors, and so in a region.
+  /// Whether the node belongs to a region, as every element-wise node on tensors does.
   bool holds(std::size_t node) const;
 
-  /// The node at which this one runs: its region's root, or itself.
+  /// Returns the node at whose position this node runs: its region's root, or else itself.
   std::size_t root(std::size_t node) const { return roots_[node]; }
 
-  /// The region at a root as one step, and the values that it reads.
+  /// Returns a runner for the whole region with this root, and the values that the region reads.
   std::pair<std::unique_ptr<Runner>, std::vector<int>> fuse(std::size_t root) const;
 
  private:

@@ -84,7 +84,7 @@ class Sequence final : public Runner {
     Node const* node;
     std::unique_ptr<Runner> runner;
     Tuple arguments;
-    std::vector<int> last_uses = {};  // Tensors to free after it.
+    std::vector<int> last_uses = {};  // the tensors to free after this step
   };
 
   std::unique_ptr<Runner> bind_step(Node const& node) const {

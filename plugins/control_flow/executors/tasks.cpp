@@ -1,5 +1,5 @@
-// The only file that sees oneTBB. Tasks pass through a mutex of our own, because ThreadSanitizer
-// cannot see how a oneTBB that was built without it hands them over.
+// The only file of this plugin that includes oneTBB. Tasks are handed over under our own mutex,
+// because ThreadSanitizer cannot see the synchronisation inside an uninstrumented oneTBB.
 #include "control_flow/executors/tasks.hpp"
 
 #include <oneapi/tbb/global_control.h>
@@ -15,7 +15,8 @@
 namespace control_flow {
 namespace {
 
-/// One for the process: taking it must be what first orders a thread after a group's construction.
+/// The mutex is global, not a member: a thread must lock it before touching a group, so that the
+/// lock orders the thread after the group's construction.
 constinit std::mutex handover;
 
 /// Arenas are slow to start, so they are kept for the life of the process.

@@ -1,4 +1,4 @@
-// Work for oneTBB's threads.
+// Runs tasks on oneTBB's threads.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 
 namespace control_flow {
 
-/// A group of tasks that run on at most `threads` threads, the one that waits included.
+/// A group of tasks that run on at most `threads` threads, including the thread that calls `wait`.
 class Tasks {
  public:
   explicit Tasks(int threads);
@@ -15,9 +15,9 @@ class Tasks {
   Tasks& operator=(Tasks const&) = delete;
   ~Tasks();
 
-  /// From any thread, a task's too. A task must not throw.
+  /// Starts a task, which must not throw. Any thread may call this, even from inside a task.
   void spawn(std::function<void()> task);
-  /// Helps, until all have finished.
+  /// Runs tasks on the calling thread until all have finished.
   void wait();
 
  private:
@@ -25,7 +25,8 @@ class Tasks {
   std::unique_ptr<State> state_;
 };
 
-/// Calls `work(lane)` for each lane, at once as far as there are threads. Passes on an error.
+/// Calls `work(lane)` for each lane, in parallel on up to `threads` threads. If a lane throws, the
+/// error is rethrown after all lanes have finished.
 void run_lanes(std::int64_t lanes, int threads, std::function<void(std::int64_t)> const& work);
 
 }  // namespace control_flow

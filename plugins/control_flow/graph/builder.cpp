@@ -1,4 +1,4 @@
-// The bookkeeping of Builder, and its nodes that hold no graph.
+// Implements Builder's bookkeeping, and the nodes that contain no subgraph.
 #include "control_flow/graph/builder.hpp"
 
 #include <algorithm>

@@ -20,13 +20,15 @@ using Values = std::vector<Value>;
 inline constexpr std::int64_t default_parallel_iterations = 10;
 
 struct LoopSettings {
-  /// Reaching it is no error, and cond is not tested then. 0 or less means no iterations.
+  /// The loop stops after this many iterations, without an error and without testing cond again. A
+  /// limit of 0 or less means no iterations.
   std::optional<std::int64_t> maximum_iterations = {};
-  /// The most iterations in flight. It never changes a result.
+  /// The most iterations that may be in flight at once. This never changes a result.
   std::int64_t parallel_iterations = default_parallel_iterations;
 };
 
-/// A node is named for its op and its place, such as "add_2", unless `named` comes before it.
+/// Adds nodes to a graph. A node is named after its op and its position, such as "add_2", unless
+/// `named` is called just before.
 class Builder {
  public:
   explicit Builder(Spec const& parameters);
@@ -45,26 +47,29 @@ class Builder {
   Value less(Value x, Value y) { return binary(Op::less, x, y); }
   Value square(Value x) { return multiply(x, x); }
   Value tanh(Value x);
-  /// A real becomes the nearest integer towards zero that fits, and NaN becomes 0.
+  /// Converts to another dtype. A real is rounded towards zero and clamped to an integer type's
+  /// range, and NaN becomes 0.
   Value cast(Value x, DType to);
   /// Reverses the axes. Like `identity`, it adds no node where it would do nothing.
   Value transpose(Value x);
   Value identity(Value x) const { return {this, id(x)}; }
 
-  /// Calls a function that is not a graph.
+  /// Adds a call of a function that is not a graph.
   Values call(pipeline::FunctionPtr function, Values const& arguments);
-  /// Copies a graph's nodes in.
+  /// Inlines a graph by copying its nodes.
   Values call(GraphPtr const& graph, Values const& arguments);
-  /// Copies in a node of another graph, with other inputs.
+  /// Copies one node of another graph, and gives it new inputs.
   Values copy(Graph const& from, Node node, Values const& inputs);
 
-  /// The body's results must fit its parameters, where an axis that changes must vary.
+  /// Adds a loop. The body's results must fit its parameters, so an axis whose length changes
+  /// between iterations must be declared as `varies`.
   Values while_loop(GraphPtr cond, GraphPtr body, Values const& values,
                     LoopSettings const& settings = {});
   Values map_fn(GraphPtr function, Values const& elements,
                 std::int64_t parallel_iterations = default_parallel_iterations);
   Values cond(Value predicate, GraphPtr if_true, GraphPtr if_false, Values const& values);
-  /// An index out of range runs `otherwise`, or the last branch if that is null.
+  /// Runs the branch at `index`. An index out of range runs `otherwise`, or the last branch if
+  /// `otherwise` is null.
   Values switch_case(Value index, std::vector<GraphPtr> branches, GraphPtr otherwise,
                      Values const& values);
 
@@ -82,10 +87,10 @@ class Builder {
   std::string next_name_;
 };
 
-/// The graph that `body` builds from its arguments.
+/// Returns the graph that `body` builds from its arguments.
 GraphPtr trace(Spec const& parameters, std::function<Values(Builder&, Values const&)> const& body);
 
-/// A graph that only calls the function.
+/// Returns a graph that only calls the function.
 GraphPtr graph_of(pipeline::FunctionPtr const& function);
 
 }  // namespace control_flow

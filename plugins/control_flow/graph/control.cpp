@@ -1,4 +1,4 @@
-// The nodes of Builder that hold graphs: loops, conditions and map_fn.
+// Implements Builder's nodes that contain subgraphs: loops, conditions and map_fn.
 #include "control_flow/graph/builder.hpp"
 
 namespace control_flow {
@@ -25,7 +25,8 @@ Spec with_count(Spec parameters) {
   return parameters;
 }
 
-/// A loop's cond with a count as one more value. From the limit on it is false, and is not run.
+/// Wraps a loop's cond to take an iteration count as an extra value. Once the count reaches
+/// `limit`, the result is false and the original cond is not run.
 GraphPtr limited_cond(GraphPtr const& cond, std::int64_t limit) {
   auto const stop =
       trace(cond->parameters, [](Builder& b, Values const&) { return Values{b.constant(false)}; });
@@ -34,7 +35,7 @@ GraphPtr limited_cond(GraphPtr const& cond, std::int64_t limit) {
   });
 }
 
-/// A loop's body with a count as one more value, to which it adds 1.
+/// Wraps a loop's body to take an iteration count as an extra value, and add 1 to it.
 GraphPtr counting_body(GraphPtr const& body) {
   return trace(with_count(body->parameters), [&](Builder& b, Values const& x) {
     auto results = b.call(body, {x.begin(), x.end() - 1});
@@ -67,7 +68,7 @@ Values Builder::while_loop(GraphPtr cond, GraphPtr body, Values const& values,
     fail("node \"{}\": expected body to keep the types {}, got {}", node.name,
          to_string(body->parameters), to_string(body->result_types()));
   }
-  // A limit is one more value, so that the executors need not know of it.
+  // A limit becomes an extra loop variable, so that the executors need no support for limits.
   if (settings.maximum_iterations) {
     cond = limited_cond(cond, *settings.maximum_iterations);
     body = counting_body(body);

@@ -1,4 +1,5 @@
-// A function as a typed graph of ops. Builder makes one, and it never changes after that.
+// A function represented as a typed graph of ops. Builder makes a graph, which never changes
+// afterwards.
 #pragma once
 
 #include "common/pipeline/function.hpp"
@@ -15,7 +16,7 @@ using pipeline::Tensor;
 using pipeline::Tuple;
 using pipeline::Type;
 
-/// The first five work element by element.
+/// The ops from `add` to `cast` work element by element; is_elementwise relies on this order.
 enum class Op {
   add,
   multiply,
@@ -41,13 +42,14 @@ struct Node {
   std::vector<int> inputs = {};
   std::vector<int> outputs = {};
   Tensor constant = {};
-  pipeline::FunctionPtr function = {};  ///< of a call
-  /// A loop's cond and body; the branches, after the selector in `inputs`; or map_fn's function.
+  pipeline::FunctionPtr function = {};  ///< the function that an Op::call node calls
+  /// The subgraphs: a loop's cond and body, a switch_case's branches, or map_fn's function. A
+  /// switch_case's selector is its first input.
   std::vector<GraphPtr> graphs = {};
   std::int64_t parallel_iterations = 1;
 };
 
-/// What a table with one entry for each value of a graph holds for some of them.
+/// Returns `table[value]` for each of `values`.
 template <class T>
 std::vector<T> look_up(std::vector<T> const& table, std::vector<int> const& values) {
   std::vector<T> found;
@@ -56,18 +58,20 @@ std::vector<T> look_up(std::vector<T> const& table, std::vector<int> const& valu
   return found;
 }
 
-/// Values are numbered, the parameters first. Each node comes after those that it reads.
+/// Values are numbered, starting with the parameters. Each node comes after the nodes that it
+/// reads.
 struct Graph {
   Spec parameters;
   std::vector<Node> nodes = {};
   std::vector<int> results = {};
-  Spec types = {};  ///< of all the values
+  Spec types = {};  ///< the type of every value, by its number
 
   Spec types_of(std::vector<int> const& values) const { return look_up(types, values); }
   Spec result_types() const { return types_of(results); }
 };
 
-/// The branch for a scalar that is a boolean or an integer: the last, if it is out of range.
+/// Returns the branch that a boolean or integer scalar selects. A selector out of range selects the
+/// last branch.
 std::size_t pick_branch(Tensor const& selector, std::size_t branches);
 
 }  // namespace control_flow

@@ -1,4 +1,5 @@
-// Gives each value a tile, which it shares with those that are no longer needed.
+// Runs fused steps on tiles: short buffers that each hold part of one value. A tile is reused once
+// its value is no longer needed.
 #include "control_flow/kernels/fused.hpp"
 
 #include <algorithm>
@@ -8,7 +9,7 @@
 namespace control_flow {
 namespace {
 
-/// Longer tiles spread the cost of a step, and fewer of them fit in L1.
+/// The elements in a tile. Longer tiles amortise the cost of a step, but fewer of them fit in L1.
 constexpr std::size_t tile = 1024;
 
 }  // namespace
@@ -75,7 +76,8 @@ Fused::Fused(Graph const& graph, bool scalars_are_single)
   for (int const value : graph.results) {
     results_.push_back(
         {value, size_of(graph.types[value].dtype), has_tile[value] && !is_single_[value]});
-    has_tile[value] = false;  // A value that is given twice is copied the second time.
+    // If a value is returned twice, the second result is a copy.
+    has_tile[value] = false;
   }
 }
 

@@ -1,4 +1,5 @@
-// Runs a graph of element-wise nodes tile by tile, so that what lies between them stays in L1.
+// Runs a graph of element-wise nodes tile by tile, so that intermediate values stay in the L1
+// cache.
 #pragma once
 
 #include "control_flow/kernels/loops.hpp"
@@ -7,17 +8,20 @@ namespace control_flow {
 
 class Fused {
  public:
-  /// Whether each node is element-wise or a scalar constant.
+  /// Whether the graph can be fused: each node is element-wise or a scalar constant.
   static bool serves(Graph const& graph);
-  /// Whether, too, the parameters and results all have one fixed shape. Then many calls are one.
+  /// Whether the graph can be fused, and its parameters and results all have one fixed shape. Calls
+  /// on many rows can then run as one call on a longer array.
   static bool serves_rows(Graph const& graph);
 
-  /// An argument is a run of elements, or one number for them all if `scalars_are_single` and it
-  /// is declared a scalar. The graph must outlive it.
+  /// Each argument is an array of elements. If `scalars_are_single`, an argument declared as a
+  /// scalar is instead one number that applies to every element. The graph must outlive this
+  /// object.
   Fused(Graph const& graph, bool scalars_are_single);
 
   enum class Stores { cached, streamed };
-  /// Streaming is faster only for results that would not stay in the caches anyway.
+  /// Chooses streaming stores only for results too large to stay in the caches; otherwise they are
+  /// slower.
   static Stores stores_for(std::size_t bytes) {
     return bytes >= (std::size_t{16} << 20U) ? Stores::streamed : Stores::cached;
   }
@@ -29,7 +33,8 @@ class Fused {
  private:
   struct Step {
     Loop loop;
-    Loop streaming_loop;  // `loop`, unless only the caller reads its result.
+    // Equals `loop`, unless the step's output is a result that no other step reads.
+    Loop streaming_loop;
     int x, y, out;
     Single single;
     bool is_single;
@@ -38,7 +43,7 @@ class Fused {
   struct Result {
     int value;
     std::size_t bytes;
-    bool is_direct;  // Its step can write it in place.
+    bool is_direct;  // whether its step can write straight to the caller's memory
   };
 
   void store(Result const& result, char* target, std::size_t count) const;
@@ -48,7 +53,7 @@ class Fused {
   std::vector<std::size_t> argument_strides_;
   std::vector<bool> is_single_;
   Tuple tiles_;
-  std::vector<void*> places_;  // Where each value lies, for this tile.
+  std::vector<void*> places_;  // the address of each value, for the current tile
 };
 
 }  // namespace control_flow

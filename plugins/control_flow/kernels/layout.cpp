@@ -1,4 +1,4 @@
-// Both are one strided copy.
+// Implements broadcasting and transposing, each as one strided copy.
 #include "control_flow/kernels/layout.hpp"
 
 #include <algorithm>
@@ -30,7 +30,8 @@ void gather(Tensor const& x, Shape shape, Shape strides, Tensor& result) {
   copy(to, x.data<char>(), shape, strides);
 }
 
-/// From the last axis to the first; 0 for an axis of length 1.
+/// Returns the strides in bytes, from the last axis to the first. An axis of length 1 gets stride
+/// 0.
 Axes reversed_strides(Tensor const& x) {
   Axes strides;
   auto stride = static_cast<std::int64_t>(size_of(x.dtype()));

@@ -5,10 +5,11 @@
 
 namespace control_flow {
 
-/// NumPy's rule, where axes may also vary. An error that names the node if they cannot agree.
+/// Returns the broadcast shape by NumPy's rule, allowing for axes that vary. Throws an error that
+/// names the node if the shapes are incompatible.
 Axes broadcast_shape(Node const& node, Shape x, Shape y);
 
-/// `shape` is what broadcast_shape gave for it.
+/// Expands `x` to `shape`, which must come from broadcast_shape.
 Tensor broadcast(Tensor const& x, Shape shape);
 
 void transpose(Tensor const& x, Tensor& result);

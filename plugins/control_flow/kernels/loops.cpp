@@ -84,7 +84,8 @@ void visit_number(DType dtype, Visitor visitor) {
   pipeline::visit_among<bool, float, double>(dtype, visitor);
 }
 
-/// Sums and products have the same bits with and without a sign, and without one they wrap.
+/// Maps a signed integer type to its unsigned type. Sums and products have the same bits in both,
+/// and unsigned overflow is defined to wrap.
 template <class T>
 auto without_sign() {
   if constexpr (std::is_integral_v<T> && std::is_signed_v<T>) {

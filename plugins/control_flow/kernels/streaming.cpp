@@ -1,4 +1,4 @@
-// Compiled once for each of Highway's targets.
+// Implements the streaming loops. This file is compiled once for each of Highway's targets.
 #include "control_flow/kernels/streaming.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -13,7 +13,7 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// The processor's own prefetcher starts anew at each page.
+/// How far ahead to prefetch. The CPU's own prefetcher is not enough, as it restarts at each page.
 constexpr std::size_t bytes_ahead = 2048;
 
 template <class T>

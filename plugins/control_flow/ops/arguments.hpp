@@ -1,4 +1,4 @@
-// The arguments and results that the ops on functions have in common.
+// Reads the arguments and writes the results that the control-flow ops have in common.
 #pragma once
 
 #include <benchdock/plugin.hpp>

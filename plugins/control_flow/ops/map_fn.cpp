@@ -25,7 +25,7 @@ void map_slices(bd::Call& call, int threads) {
         elements, rows,
         {[&] { return function; }, allocate, call.get<Integer>("parallel_iterations"), threads});
   }
-  // Only a call can tell the types of an opaque function's results.
+  // With no rows, the function is called once on zeros: only a call reveals its result types.
   Tuple zeros;
   Tuple results;
   for (auto const& type : row_spec(spec_of(elements)))

@@ -1,4 +1,5 @@
-// Registers while_loop: a plain loop, and the same as a graph for each executor.
+// Registers while_loop. The reference is a plain loop; the other implementations build a graph and
+// run it on one of the executors.
 #include "control_flow/executors/executor.hpp"
 #include "control_flow/graph/builder.hpp"
 #include "control_flow/ops/arguments.hpp"
