@@ -54,8 +54,8 @@ void measure_work(bd::State& state) {
     int const threads = work == "two_threads" ? 2 : 1;
     state.measure([&] { sample_simd(request, out.data(), threads); });
   }
-  auto const misfit = find_misfit(request, out.data());
-  state.require(misfit.empty(), misfit);
+  auto const failure = check_goodness_of_fit(request, out.data());
+  state.require(failure.empty(), failure);
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 add_library(truncated_normal_library STATIC
-  fault.cpp misfit.cpp reference.cpp simd.cpp uniformity.cpp)
+  fault.cpp goodness_of_fit.cpp reference.cpp simd.cpp uniformity.cpp)
 target_link_libraries(truncated_normal_library PUBLIC compute fmt::fmt PRIVATE vectors)
 
 add_bundled_plugin(truncated_normal SOURCES op.cpp plugin.cpp trials.cpp

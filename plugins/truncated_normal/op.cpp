@@ -58,8 +58,9 @@ void judge(bd::Outcome const& outcome) {
                               bd::to_string(job.dtype), bd::to_string(job.shape),
                               bd::to_string(samples.dtype()), to_string(samples.shape())));
   bd::visit_among<float, double>(job.dtype, [&](auto type) {
-    auto const misfit = find_misfit(job.request, samples.as<decltype(type) const>().data());
-    outcome.require(misfit.empty(), misfit);
+    auto const failure =
+        check_goodness_of_fit(job.request, samples.as<decltype(type) const>().data());
+    outcome.require(failure.empty(), failure);
   });
 }
 

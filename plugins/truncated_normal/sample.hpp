@@ -24,6 +24,6 @@ void sample_simd(Request const& request, T* samples, int threads);
 /// Tests whether these are independent samples of the request's distributions. Returns the reason
 /// if not, and otherwise "". Correct samples fail less than once in a billion calls.
 template <class T>
-std::string find_misfit(Request const& request, T const* samples);
+std::string check_goodness_of_fit(Request const& request, T const* samples);
 
 }  // namespace truncated_normal

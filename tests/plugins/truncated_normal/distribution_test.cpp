@@ -99,9 +99,9 @@ void expect_both_to_fit(Distribution const& given, std::uint64_t seed) {
   std::vector<T> samples(3000);
   auto const request = request_for(given, 3, 1000, seed);
   sample_simd(request, samples.data(), 1);
-  EXPECT_EQ(find_misfit(request, samples.data()), "") << "simd";
+  EXPECT_EQ(check_goodness_of_fit(request, samples.data()), "") << "simd";
   sample_reference(request, samples.data());
-  EXPECT_EQ(find_misfit(request, samples.data()), "") << "reference";
+  EXPECT_EQ(check_goodness_of_fit(request, samples.data()), "") << "reference";
 }
 
 TYPED_TEST(Samples, FitAtTheEndsOfTheNumberRange) {

@@ -82,7 +82,7 @@ TYPED_TEST(Positions, GiveTheSameBitsForAnyThreadCount) {
   for (std::int64_t const length : {1, 7, 5000}) {
     MixedRows const rows(100003 / length, length);
     auto const alone = on_vectors<TypeParam>(rows.request(), 1);
-    EXPECT_EQ(find_misfit(rows.request(), alone.data()), "");
+    EXPECT_EQ(check_goodness_of_fit(rows.request(), alone.data()), "");
     for (int const threads : {2, 7})
       EXPECT_EQ(on_vectors<TypeParam>(rows.request(), threads), alone);
   }
@@ -136,7 +136,7 @@ TEST(EmptyRequests, WriteNothing) {
     auto samples = on_vectors<float>(request, 2);
     sample_reference(request, samples.data());
     EXPECT_EQ(samples, std::vector{guard});
-    EXPECT_EQ(find_misfit(request, samples.data()), "");
+    EXPECT_EQ(check_goodness_of_fit(request, samples.data()), "");
   }
 }
 

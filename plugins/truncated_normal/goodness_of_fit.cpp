@@ -98,7 +98,7 @@ std::string find_stray(Request const& request, T const* samples) {
 }  // namespace
 
 template <class T>
-std::string find_misfit(Request const& request, T const* samples) {
+std::string check_goodness_of_fit(Request const& request, T const* samples) {
   std::int64_t const size = request.size();
   if (size == 0) return {};
   if (auto stray = find_stray(request, samples); !stray.empty()) return stray;
@@ -131,7 +131,7 @@ std::string find_misfit(Request const& request, T const* samples) {
                      describe(0, request), fault);
 }
 
-template std::string find_misfit(Request const&, float const*);
-template std::string find_misfit(Request const&, double const*);
+template std::string check_goodness_of_fit(Request const&, float const*);
+template std::string check_goodness_of_fit(Request const&, double const*);
 
 }  // namespace truncated_normal

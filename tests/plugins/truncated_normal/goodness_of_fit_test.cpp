@@ -23,7 +23,7 @@ std::vector<float> draw(Distribution const& given, std::int64_t count = 120000, 
 }
 
 std::string judge(Distribution const& given, std::vector<float> const& samples) {
-  return find_misfit(request_for(given, 1, std::ssize(samples)), samples.data());
+  return check_goodness_of_fit(request_for(given, 1, std::ssize(samples)), samples.data());
 }
 
 std::string fault_of(Distribution const& given) {
@@ -56,7 +56,7 @@ TEST(FindFault, NamesTheRow) {
   EXPECT_THAT(find_fault<double>(request), testing::StartsWith("row 2: stddev"));
 }
 
-TEST(FindMisfit, AcceptsRightSamplesOfEverySizeAndSeed) {
+TEST(GoodnessOfFit, AcceptsRightSamplesOfEverySizeAndSeed) {
   for (auto const& exact : exact_cases()) {
     for (int seed = 0; seed < 20; ++seed) {
       EXPECT_EQ(judge(exact.given, draw(exact.given, seed == 0 ? 300000 : 250 * seed, seed)), "");
@@ -64,7 +64,7 @@ TEST(FindMisfit, AcceptsRightSamplesOfEverySizeAndSeed) {
   }
 }
 
-TEST(FindMisfit, NamesOneStraySampleAmongAMillion) {
+TEST(GoodnessOfFit, NamesOneStraySampleAmongAMillion) {
   for (float const stray : {2.0000002F, std::nanf("")}) {
     auto samples = draw(two_sd, 1000000);
     samples[987654] = stray;
@@ -72,40 +72,40 @@ TEST(FindMisfit, NamesOneStraySampleAmongAMillion) {
   }
 }
 
-TEST(FindMisfit, FindsAnOutlierWhereThereIsNoBound) {
+TEST(GoodnessOfFit, FindsAnOutlierWhereThereIsNoBound) {
   auto samples = draw(unbounded);
   samples[5] = 12;
   EXPECT_THAT(judge(unbounded, samples), HasSubstr("sample 5: 12 is too unlikely"));
 }
 
-TEST(FindMisfit, FindsAMeanOrStddevThatIsSlightlyOff) {
+TEST(GoodnessOfFit, FindsAMeanOrStddevThatIsSlightlyOff) {
   EXPECT_THAT(judge(unbounded, draw({0.03, 1, -inf, inf})), HasSubstr("mean is"));
   EXPECT_THAT(judge(unbounded, draw({0, 1.03, -inf, inf})), HasSubstr("spread is"));
   EXPECT_THAT(judge({0, 1, 40, inf}, draw({0, 1.02, 40, inf})), HasSubstr("too high"));
 }
 
-TEST(FindMisfit, FindsTailsThatAreCutOff) {
+TEST(GoodnessOfFit, FindsTailsThatAreCutOff) {
   EXPECT_THAT(judge(unbounded, draw({0, 1, -3, 3})), HasSubstr("0.1%, found 0"));
 }
 
-TEST(FindMisfit, FindsClampingInPlaceOfTruncation) {
+TEST(GoodnessOfFit, FindsClampingInPlaceOfTruncation) {
   auto samples = draw(unbounded, 3000);
   for (float& x : samples) x = std::clamp(x, -2.0F, 2.0F);
   EXPECT_NE(judge(two_sd, samples), "");
 }
 
-TEST(FindMisfit, FindsAFarTailThatCollapsesOntoItsBound) {
+TEST(GoodnessOfFit, FindsAFarTailThatCollapsesOntoItsBound) {
   EXPECT_NE(judge({1e5, 1, -1, 0}, std::vector<float>(3000, 0)), "");
   EXPECT_NE(judge({0, 1, 40, inf}, std::vector<float>(3000, 40)), "");
 }
 
-TEST(FindMisfit, FindsThreadsThatRepeatEachOther) {
+TEST(GoodnessOfFit, FindsThreadsThatRepeatEachOther) {
   auto samples = draw(two_sd);
   std::copy_n(samples.begin(), 60000, samples.begin() + 60000);
   EXPECT_THAT(judge(two_sd, samples), HasSubstr("unevenness"));
 }
 
-TEST(FindMisfit, FindsSamplesThatDependOnTheirNeighbours) {
+TEST(GoodnessOfFit, FindsSamplesThatDependOnTheirNeighbours) {
   auto samples = draw(two_sd);
   for (auto pair = samples.begin(); pair != samples.end(); pair += 4) std::sort(pair, pair + 4);
   EXPECT_THAT(judge(two_sd, samples), HasSubstr("correlation"));
