@@ -16,9 +16,9 @@ namespace {
 
 constexpr double standard_errors = 3;
 /// No branch is dropped until the leader has this many samples; fewer give too poor a variance.
-constexpr double least_samples = 4;
+constexpr double min_samples = 4;
 /// A race ends after this many rounds. Branches still tied by then are noisy, or met a stall.
-constexpr std::int64_t most_rounds = 5;
+constexpr std::int64_t max_rounds = 5;
 /// From the second round on, a race ends if every mean is within this factor of the lowest: more
 /// trials would cost more than the right choice could save.
 constexpr double close_enough = 1.1;
@@ -55,8 +55,8 @@ class Adaptive final : public Chooser {
     return {branch};
   }
 
-  void record(std::int64_t branch, Timings const& timings, Duration ending) override {
-    race_time_ += std::accumulate(timings.begin(), timings.end(), ending);
+  void record(std::int64_t branch, Timings const& timings, Duration close_time) override {
+    race_time_ += std::accumulate(timings.begin(), timings.end(), close_time);
     longest_ = std::max(longest_, std::ranges::max(timings));
 
     auto& tally = tallies_[branch];
@@ -90,7 +90,7 @@ class Adaptive final : public Chooser {
   void restore(pipeline::Reader& reader) override {
     auto const branches = std::ssize(tallies_);
     chosen_ = reader.integer(-1, branches - 1);
-    rounds_ = reader.integer(0, most_rounds);
+    rounds_ = reader.integer(0, max_rounds);
     draws_ = reader.integer();
     waiting_.resize(reader.integer(0, branches));
     for (auto& branch : waiting_) branch = reader.integer(0, branches - 1);
@@ -126,17 +126,16 @@ class Adaptive final : public Chooser {
     for (auto& tally : tallies_) {
       double const error = std::sqrt(tally.variance_of_mean() + best.variance_of_mean());
       tally.is_dropped |=
-          best.count >= least_samples && tally.mean() - best.mean() > standard_errors * error;
+          best.count >= min_samples && tally.mean() - best.mean() > standard_errors * error;
     }
     if (std::ranges::count(tallies_, false, &Tally::is_dropped) == 1) return leader;
     auto const is_close = [&](Tally const& tally) {
       return tally.is_dropped || tally.mean() < close_enough * best.mean();
     };
     if (rounds_ > 1 && std::ranges::all_of(tallies_, is_close)) return leader;
-    if (rounds_ < most_rounds) return std::nullopt;
+    if (rounds_ < max_rounds) return std::nullopt;
     // Each branch's slowest trial is left out, in case it included a stall.
-    return lowest(
-        [](Tally const& tally) { return tally.mean() * most_rounds - tally.worst_trial; });
+    return lowest([](Tally const& tally) { return tally.mean() * max_rounds - tally.worst_trial; });
   }
 
   Turn start_run(std::int64_t winner) {

@@ -198,12 +198,11 @@ class Branching final : public Cursor {
 Plan make_plan(std::vector<Branch> branches, Settings const& settings) {
   if (branches.empty()) fail("branches: expected at least one, got none");
   auto const denominator = settings.ratio_denominator;
-  constexpr auto greatest = std::int64_t{1} << 40U;
-  check_setting("ratio_numerator", settings.ratio_numerator, 1, greatest);
-  check_setting("ratio_denominator", denominator, 1, greatest);
+  constexpr auto max_ratio_term = std::int64_t{1} << 40U;
+  check_setting("ratio_numerator", settings.ratio_numerator, 1, max_ratio_term);
+  check_setting("ratio_denominator", denominator, 1, max_ratio_term);
   auto const outputs = settings.elements_per_branch.value_or(10 * denominator);
-  check_setting("elements_per_branch", outputs, 1,
-                Reader::greatest_count / settings.ratio_numerator);
+  check_setting("elements_per_branch", outputs, 1, Reader::max_count / settings.ratio_numerator);
   if (outputs % denominator != 0) {
     fail("elements_per_branch: {} is not divisible by the denominator of the ratio, {}", outputs,
          denominator);

@@ -9,7 +9,7 @@ namespace choose_fastest {
 using Timings = std::vector<Duration>;
 
 void save(pipeline::Writer& writer, Timings const& timings);
-Timings restore_timings(pipeline::Reader& reader, std::int64_t most);
+Timings restore_timings(pipeline::Reader& reader, std::int64_t max_count);
 
 /// Returns the 90th percentile of the timings, ignoring the first unless it is the only one.
 Duration score(Timings timings);
@@ -31,7 +31,7 @@ class Chooser {
 
   virtual Turn next_turn() = 0;
   /// Records a complete trial: the time of each output, and the time that closing the branch took.
-  virtual void record(std::int64_t branch, Timings const& timings, Duration ending) = 0;
+  virtual void record(std::int64_t branch, Timings const& timings, Duration close_time) = 0;
 
   virtual void save(pipeline::Writer& writer) const = 0;
   virtual void restore(pipeline::Reader& reader) = 0;

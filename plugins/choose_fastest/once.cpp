@@ -16,7 +16,7 @@ class Once final : public Chooser {
     return {chosen_, false};
   }
 
-  void record(std::int64_t /*branch*/, Timings const& timings, Duration /*ending*/) override {
+  void record(std::int64_t /*branch*/, Timings const& timings, Duration /*close_time*/) override {
     if (!chosen()) scores_.push_back(score(timings));
     decide();
   }

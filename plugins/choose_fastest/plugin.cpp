@@ -51,9 +51,10 @@ pipeline::Stream choose_stream(bd::Arguments const& arguments) {
 }
 
 void require_same(bd::Outcome const& outcome, pipeline::Stream const& expected) {
-  constexpr std::int64_t most_read = 2000;
-  auto const wanted = collect(expected, {}, most_read);
-  auto const found = collect(bridge::from_sdk(outcome.result<bd::Stream>("output")), {}, most_read);
+  constexpr std::int64_t max_elements = 2000;
+  auto const wanted = collect(expected, {}, max_elements);
+  auto const found =
+      collect(bridge::from_sdk(outcome.result<bd::Stream>("output")), {}, max_elements);
   auto const first = std::ranges::mismatch(wanted, found).in1 - wanted.begin();
   outcome.require(wanted == found,
                   fmt::format("output: element {} is wrong, missing or extra", first));

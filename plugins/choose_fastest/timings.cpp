@@ -12,9 +12,9 @@ void save(pipeline::Writer& writer, Timings const& timings) {
   for (auto const timing : timings) writer.real(timing.count());
 }
 
-Timings restore_timings(pipeline::Reader& reader, std::int64_t most) {
+Timings restore_timings(pipeline::Reader& reader, std::int64_t max_count) {
   Timings timings;
-  for (auto count = reader.integer(0, most); count > 0; --count)
+  for (auto count = reader.integer(0, max_count); count > 0; --count)
     timings.emplace_back(reader.real());
   return timings;
 }

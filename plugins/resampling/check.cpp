@@ -17,7 +17,7 @@ using pipeline::Tuple;
 
 /// The check reads at most this many inputs. For a longer input it checks only the outputs' types
 /// and classes.
-constexpr std::int64_t most_read = 20'000;
+constexpr std::int64_t max_elements = 20'000;
 /// A correct implementation exceeds this many standard errors once in 500 million tests.
 constexpr double standard_errors = 6;
 /// Estimated shares are checked only if the input has this many elements of each wanted class. With
@@ -66,7 +66,7 @@ void check_shares(bd::Outcome const& outcome, Settings const& settings,
     labels = labels.subspan(labels.size() / 2);
   } else {
     // These expected shares use the input's real counts, so they hold even if `initial` is wrong.
-    double const floor = settings.mode == Mode::mixed ? weights.least : 0;
+    double const floor = settings.mode == Mode::mixed ? weights.min_ratio : 0;
     for (std::size_t c = 0; c < counts.size(); ++c)
       expected[c] = counts[c] * (weights.ratios[c] - floor);
     double const excess = std::accumulate(expected.begin(), expected.end(), 0.0);
@@ -78,7 +78,7 @@ void check_shares(bd::Outcome const& outcome, Settings const& settings,
     // The output ends when either the filtered or the unfiltered cursor runs out.
     double const length = floor > 1 - 1e-9
                               ? total
-                              : std::min(excess / (weights.greatest - floor) / (1 - floor),
+                              : std::min(excess / (weights.max_ratio - floor) / (1 - floor),
                                          total / std::max(floor, 1e-9));
     double const spread =
         std::sqrt(length / std::max(std::min(floor, 1 - floor), floor == 0 ? 1 : 0.01));
@@ -97,10 +97,10 @@ void judge(bd::Outcome const& outcome) {
   auto const spec = rejection_resample(input, settings).spec();
   outcome.require(output.spec() == spec, fmt::format("pairs: expected the parts {}, found {}",
                                                      to_string(spec), to_string(output.spec())));
-  auto const inputs = collect(input, {}, most_read);
-  auto const pairs = collect(output, {}, 2 * most_read);
+  auto const inputs = collect(input, {}, max_elements);
+  auto const pairs = collect(output, {}, 2 * max_elements);
   auto const labels = check_classes(outcome, settings, pairs);
-  if (std::ssize(inputs) == most_read) return;
+  if (std::ssize(inputs) == max_elements) return;
 
   outcome.require(settings.mode == Mode::mixed || is_subsequence(pairs, inputs),
                   "elements: expected some of the input's, in order and once each");

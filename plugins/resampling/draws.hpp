@@ -17,11 +17,11 @@ class Draws {
   double next() { return uniform(take(1)[0]); }
 
   /// Returns the raw words of the next draws: at least one, and at most `max_count`.
-  std::span<std::uint32_t const> take(std::uint64_t most) {
+  std::span<std::uint32_t const> take(std::uint64_t max_count) {
     auto const offset = position_ % at_once;
     if (offset == 0) [[unlikely]]
       refill();
-    auto const count = std::min(most, at_once - offset);
+    auto const count = std::min(max_count, at_once - offset);
     position_ += count;
     return {words_ + offset, count};
   }

@@ -15,20 +15,20 @@ using pipeline::fail;
 constexpr std::int64_t first_count = 10;
 /// The largest ratio is recomputed at most once in this many elements. With few classes, doing it
 /// more often would be mostly overhead.
-constexpr std::int64_t least_refresh_period = 16;
+constexpr std::int64_t min_refresh_period = 16;
 
 std::vector<double> normalised(std::vector<double> weights, char const* name) {
-  double greatest = 0;
+  double max_weight = 0;
   for (std::size_t i = 0; i < weights.size(); ++i) {
     if (!std::isfinite(weights[i]) || weights[i] < 0) {
       fail("{}[{}]: expected a finite weight of 0 or more, got {}", name, i, weights[i]);
     }
-    greatest = std::max(greatest, weights[i]);
+    max_weight = std::max(max_weight, weights[i]);
   }
-  if (greatest == 0) {
+  if (max_weight == 0) {
     fail("{}: expected a weight above 0, got {}", name, weights.empty() ? "none" : "all zeros");
   }
-  for (auto& weight : weights) weight /= greatest;  // So that the sum cannot overflow.
+  for (auto& weight : weights) weight /= max_weight;  // So that the sum cannot overflow.
   double const sum = std::accumulate(weights.begin(), weights.end(), 0.0);
   for (auto& weight : weights) weight /= sum;
   return weights;
@@ -50,16 +50,16 @@ Weights::Weights(std::vector<double> wanted, std::optional<std::vector<double>> 
            shares[i]);
     }
   }
-  least = std::ranges::min(ratios);
-  greatest = std::ranges::max(ratios);
+  min_ratio = std::ranges::min(ratios);
+  max_ratio = std::ranges::max(ratios);
 }
 
 Odds::Odds(Weights const& weights)
     : weights_(weights),
       ratios_(weights.ratios.data()),
-      least_(weights.least),
-      greatest_(weights.greatest),
-      until_refresh_(std::max(classes(), least_refresh_period)) {
+      min_ratio_(weights.min_ratio),
+      max_ratio_(weights.max_ratio),
+      until_refresh_(std::max(classes(), min_refresh_period)) {
   if (!is_estimated()) return;
   estimates_ = weights.ratios;
   ratios_ = estimates_.data();
@@ -68,14 +68,14 @@ Odds::Odds(Weights const& weights)
 }
 
 void Odds::refresh() {
-  greatest_ = std::ranges::max(estimates_);
-  until_refresh_ = std::max(classes(), least_refresh_period);
+  max_ratio_ = std::ranges::max(estimates_);
+  until_refresh_ = std::max(classes(), min_refresh_period);
 }
 
 void Odds::save(pipeline::Writer& writer) const {
   if (!is_estimated()) return;
   for (auto const count : counts_) writer.integer(count);
-  writer.real(greatest_);
+  writer.real(max_ratio_);
   writer.integer(until_refresh_);
 }
 
@@ -83,13 +83,13 @@ void Odds::restore(pipeline::Reader& reader) {
   if (!is_estimated()) return;
   total_ = 0;
   for (std::size_t i = 0; i < counts_.size(); ++i) {
-    total_ += counts_[i] = reader.integer(first_count, pipeline::Reader::greatest_count - total_);
+    total_ += counts_[i] = reader.integer(first_count, pipeline::Reader::max_count - total_);
     estimates_[i] = weights_.target[i] / static_cast<double>(counts_[i]);
   }
-  least_ = std::ranges::min(estimates_);
-  greatest_ = reader.real();
-  pipeline::Reader::require(greatest_ >= std::ranges::max(estimates_) &&
-                            greatest_ <= weights_.greatest);
+  min_ratio_ = std::ranges::min(estimates_);
+  max_ratio_ = reader.real();
+  pipeline::Reader::require(max_ratio_ >= std::ranges::max(estimates_) &&
+                            max_ratio_ <= weights_.max_ratio);
   until_refresh_ = reader.integer(1, until_refresh_);
 }
 

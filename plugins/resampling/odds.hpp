@@ -17,8 +17,8 @@ struct Weights {
   /// r(c) for each class. If `initial` is not given, these are the starting estimates target(c) /
   /// count(c), which equal r(c) divided by the total count.
   std::vector<double> ratios;
-  double least = 0;
-  double greatest = 0;
+  double min_ratio = 0;
+  double max_ratio = 0;
   bool is_estimated;
 };
 
@@ -36,24 +36,24 @@ class Odds {
   /// Updates the estimate with an element that was read. Call it only if `is_estimated()`.
   void observe(std::int64_t label) {
     estimates_[label] = weights_.target[label] / static_cast<double>(++counts_[label]);
-    least_ = std::min(least_, estimates_[label]);
+    min_ratio_ = std::min(min_ratio_, estimates_[label]);
     ++total_;
     if (--until_refresh_ == 0) refresh();
   }
 
   /// Returns true with probability r / M, given `uniform` in [0, 1).
   bool keeps(std::int64_t label, double uniform) const {
-    return uniform * greatest_ < ratios_[label];
+    return uniform * max_ratio_ < ratios_[label];
   }
 
   /// Returns true with probability (r - m) / (M - m). Mixed mode uses it to filter.
   bool keeps_excess(std::int64_t label, double uniform) const {
-    return uniform * (greatest_ - least_) < ratios_[label] - least_;
+    return uniform * (max_ratio_ - min_ratio_) < ratios_[label] - min_ratio_;
   }
 
   /// Returns true with probability m. Mixed mode then reads from its unfiltered cursor.
   bool takes_unfiltered(double uniform) const {
-    return uniform < least_ * static_cast<double>(total_);
+    return uniform < min_ratio_ * static_cast<double>(total_);
   }
 
   void save(pipeline::Writer& writer) const;
@@ -66,11 +66,11 @@ class Odds {
   std::vector<double> estimates_;
   std::vector<std::int64_t> counts_;
   double const* ratios_;
-  double least_;
+  double min_ratio_;
   // An upper bound on the ratios, recomputed about once in `classes()` elements. Counts only grow,
   // so a stale maximum is still a bound. Any bound gives the right shares; a stale bound only
   // rejects a little more.
-  double greatest_;
+  double max_ratio_;
   std::int64_t until_refresh_;
   std::int64_t total_ = 1;
 };

@@ -29,7 +29,7 @@ class Grid {
   }
 
   std::int64_t tiles() const { return (request_.size() + tile_ - 1) / tile_; }
-  std::size_t most_rows() const {
+  std::size_t max_rows() const {
     return (tile_ + request_.row_length - 2) / request_.row_length + 1;
   }
 

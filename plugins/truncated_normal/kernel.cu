@@ -21,7 +21,7 @@ template <class T>
 void sample_cuda(Request const& request, T* samples, cudaStream_t stream) {
   if (request.size() == 0) return;
   Grid<T> const grid(request);
-  std::size_t const shared_bytes = grid.most_rows() * sizeof(typename Grid<T>::SharedRow);
+  std::size_t const shared_bytes = grid.max_rows() * sizeof(typename Grid<T>::SharedRow);
   sample_tile<<<grid.tiles(), grid.threads, shared_bytes, stream>>>(grid, samples);
 }
 

@@ -18,7 +18,7 @@ namespace {
 
 // Shorter vectors use one thread: a task would finish before another core could fetch the
 // accumulator into its cache.
-constexpr std::size_t least_size_to_share = 2048;
+constexpr std::size_t min_size_to_share = 2048;
 
 /// Returns, for each k, the position in the list of terms of the k-th input to be produced.
 std::vector<std::size_t> list_places(StepOptions const& options) {
@@ -93,7 +93,7 @@ class Step::Graph {
   }
 
   StepOptions options_;
-  int threads_ = options_.size < least_size_to_share ? 1 : options_.threads;
+  int threads_ = options_.size < min_size_to_share ? 1 : options_.threads;
   std::vector<std::size_t> places_;
   BufferPool pool_;
   Collector collector_;

@@ -12,14 +12,14 @@ class Batch final : public Stage {
         Spec const& full)
       : Stage(stream, options),
         size_(size),
-        least_(remainder == Remainder::kept ? 1 : size),
+        min_size_(remainder == Remainder::kept ? 1 : size),
         full_(full),
         is_fixed_(is_fixed(full)),
         columns_(full.size()) {}
 
   bool next(Tensor* parts) override {
     auto const filled = is_fixed_ ? fill_fixed(parts) : fill_varying(parts);
-    if (filled < least_) return false;
+    if (filled < min_size_) return false;
     for (std::size_t i = 0; filled < size_ && i < full_.size(); ++i)
       parts[i] = parts[i].head(filled);
     return true;
@@ -53,7 +53,7 @@ class Batch final : public Stage {
   }
 
   std::int64_t size_;
-  std::int64_t least_;
+  std::int64_t min_size_;
   Spec const& full_;
   bool is_fixed_;
   std::vector<void*> columns_;

@@ -50,17 +50,17 @@ std::string_view Reader::take(std::size_t count) {
   return std::exchange(bytes_, bytes_.substr(count)).substr(0, count);
 }
 
-std::int64_t Reader::integer(std::int64_t least, std::int64_t greatest) {
+std::int64_t Reader::integer(std::int64_t minimum, std::int64_t maximum) {
   std::int64_t value = 0;
   std::memcpy(&value, take(number_bytes).data(), number_bytes);
-  require(value >= least && value <= greatest);
+  require(value >= minimum && value <= maximum);
   return value;
 }
 
 double Reader::real() {
   // Non-negative doubles sort like their bit patterns, so an integer range check is enough.
-  constexpr auto greatest = std::bit_cast<std::int64_t>(std::numeric_limits<double>::max());
-  return std::bit_cast<double>(integer(0, greatest));
+  constexpr auto maximum = std::bit_cast<std::int64_t>(std::numeric_limits<double>::max());
+  return std::bit_cast<double>(integer(0, maximum));
 }
 
 std::string_view Reader::text() { return take(static_cast<std::size_t>(integer())); }

@@ -29,11 +29,11 @@ class Writer {
 class Reader {
  public:
   /// The largest count accepted by default, which leaves room to keep counting without overflow.
-  static constexpr std::int64_t greatest_count = std::int64_t{1} << 60U;
+  static constexpr std::int64_t max_count = std::int64_t{1} << 60U;
 
   explicit Reader(std::string_view bytes) : bytes_(bytes) {}
 
-  std::int64_t integer(std::int64_t least = 0, std::int64_t greatest = greatest_count);
+  std::int64_t integer(std::int64_t minimum = 0, std::int64_t maximum = max_count);
   bool flag() { return integer(0, 1) == 1; }
   /// Reads a real, which must be finite and not negative.
   double real();

@@ -8,11 +8,11 @@ namespace {
 
 /// Parts larger than this are read by element, because sharing them is cheaper than copying them
 /// into a column.
-constexpr std::int64_t most_bytes_in_blocks = 256;
+constexpr std::int64_t max_bytes_in_blocks = 256;
 
 std::optional<Block> block_for(Spec const& spec, Options const& options) {
   auto const is_small = [](Type const& type) {
-    return count_bytes(type.dtype, type.shape) <= most_bytes_in_blocks;
+    return count_bytes(type.dtype, type.shape) <= max_bytes_in_blocks;
   };
   if (options.optimize && is_fixed(spec) && std::ranges::all_of(spec, is_small)) return Block(spec);
   return std::nullopt;

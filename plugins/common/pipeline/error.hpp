@@ -20,10 +20,10 @@ template <class... Arguments>
 }
 
 /// Throws an error that starts with `what`, unless the value is in the range.
-inline void check_setting(char const* what, std::int64_t value, std::int64_t least,
-                          std::int64_t greatest = INT64_MAX) {
-  if (value < least) fail("{}: expected at least {}, got {}", what, least, value);
-  if (value > greatest) fail("{}: expected at most {}, got {}", what, greatest, value);
+inline void check_setting(char const* what, std::int64_t value, std::int64_t minimum,
+                          std::int64_t maximum = INT64_MAX) {
+  if (value < minimum) fail("{}: expected at least {}, got {}", what, minimum, value);
+  if (value > maximum) fail("{}: expected at most {}, got {}", what, maximum, value);
 }
 
 /// Runs `action`, and returns the exception that it throws, or null.

@@ -20,7 +20,7 @@ class ParallelMap final : public Cursor {
         function_(*function),
         order_(order),
         input_(input_stream().open(options)),
-        spare_(calls, {Tuple(input_stream().width()), Tuple(stream.width())}) {}
+        free_calls_(calls, {Tuple(input_stream().width()), Tuple(stream.width())}) {}
 
   ~ParallelMap() override {
     {
@@ -32,7 +32,7 @@ class ParallelMap final : public Cursor {
   }
 
   bool next(Tensor* parts) override {
-    while (!spare_.empty() && input_.next(spare_.front().arguments.data())) submit();
+    while (!free_calls_.empty() && input_.next(free_calls_.front().arguments.data())) submit();
     if (window_.empty()) return input_.finish();
 
     std::unique_lock lock(mutex_);
@@ -48,7 +48,7 @@ class ParallelMap final : public Cursor {
       call = std::ranges::find_if(window_, &Call::is_finished);
       return call != window_.end();
     });
-    spare_.splice(spare_.begin(), window_, call);
+    free_calls_.splice(free_calls_.begin(), window_, call);
     if (call->error) std::rethrow_exception(call->error);
     std::ranges::swap_ranges(call->results, std::span(parts, call->results.size()));
     return true;
@@ -63,8 +63,8 @@ class ParallelMap final : public Cursor {
 
   void restore(Reader& reader) override {
     input_.restore(reader);
-    for (auto count = reader.integer(0, std::ssize(spare_)); count > 0; --count) {
-      spare_.front().arguments = reader.tensors(input_stream().spec());
+    for (auto count = reader.integer(0, std::ssize(free_calls_)); count > 0; --count) {
+      free_calls_.front().arguments = reader.tensors(input_stream().spec());
       submit();
     }
   }
@@ -79,9 +79,9 @@ class ParallelMap final : public Cursor {
 
   void submit() {
     std::scoped_lock const lock(mutex_);
-    auto const call = spare_.begin();
+    auto const call = free_calls_.begin();
     call->is_finished = false;
-    window_.splice(window_.end(), spare_, call);
+    window_.splice(window_.end(), free_calls_, call);
     if (waiting_ == window_.end()) waiting_ = call;
   }
 
@@ -126,7 +126,7 @@ class ParallelMap final : public Cursor {
   Order order_;
   ReadAhead input_;
   std::unique_ptr<Runner> runner_;
-  std::list<Call> spare_;
+  std::list<Call> free_calls_;
 
   std::mutex mutex_;
   // The calls in flight, in the input's order.
@@ -144,7 +144,7 @@ class ParallelMap final : public Cursor {
 }  // namespace
 
 Stream parallel_map(Stream const& input, FunctionPtr function, std::int64_t calls, Order order) {
-  check_setting("parallel_map: calls", calls, 1, most_parallel_calls);
+  check_setting("parallel_map: calls", calls, 1, max_parallel_calls);
   function->check_takes(input.spec(), "parallel_map");
   Stream::Definition definition{
       fmt::format("parallel_map({})", calls), function->results(), input.length(), {input}};

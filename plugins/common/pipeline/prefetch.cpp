@@ -96,7 +96,7 @@ class Prefetch final : public Cursor {
 }  // namespace
 
 Stream prefetch(Stream const& input, std::int64_t count) {
-  check_setting("prefetch: count", count, 1, most_prefetched);
+  check_setting("prefetch: count", count, 1, max_prefetched);
   return make_stream<Prefetch>(
       {fmt::format("prefetch({})", count), input.spec(), input.length(), {input}}, count);
 }

@@ -6,7 +6,7 @@ namespace {
 
 /// An endless repeat ends after this many empty passes in a row. One would be too few, because a
 /// pass that draws random numbers can be empty by chance.
-constexpr std::int64_t most_empty_passes = 100;
+constexpr std::int64_t max_empty_passes = 100;
 
 class Repeat final : public Cursor {
  public:
@@ -32,7 +32,7 @@ class Repeat final : public Cursor {
   }
 
   void restore(Reader& reader) override {
-    pass_ = reader.integer(0, count_ == endless ? Reader::greatest_count : count_);
+    pass_ = reader.integer(0, count_ == endless ? Reader::max_count : count_);
     empty_passes_ = reader.integer(-1);
     if (!reader.flag()) return;
     Reader::require(open_pass());
@@ -50,7 +50,7 @@ class Repeat final : public Cursor {
   }
 
   [[gnu::noinline]] bool open_pass() {
-    if (count_ == endless ? empty_passes_ >= most_empty_passes : pass_ == count_) return false;
+    if (count_ == endless ? empty_passes_ >= max_empty_passes : pass_ == count_) return false;
     options().throw_if_stopped();
     input_ = input_stream().open(options().in_pass(pass_));
     return true;

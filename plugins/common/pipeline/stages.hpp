@@ -25,8 +25,8 @@ Stream map(Stream const& input, FunctionPtr function);
 enum class Order { kept, as_finished };
 
 /// The most elements that `parallel_map` or `prefetch` holds.
-inline constexpr std::int64_t most_parallel_calls = 1024;
-inline constexpr std::int64_t most_prefetched = std::int64_t{1} << 20U;
+inline constexpr std::int64_t max_parallel_calls = 1024;
+inline constexpr std::int64_t max_prefetched = std::int64_t{1} << 20U;
 
 /// Like `map`, but with up to `calls` calls in flight on the stage's own threads.
 Stream parallel_map(Stream const& input, FunctionPtr function, std::int64_t calls,

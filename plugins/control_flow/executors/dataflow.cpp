@@ -9,10 +9,10 @@ namespace control_flow {
 namespace {
 
 /// Handing a node to another thread costs about as much as element-wise work on this many bytes.
-constexpr std::size_t least_costly_bytes = std::size_t{64} << 10U;
+constexpr std::size_t min_costly_bytes = std::size_t{64} << 10U;
 /// The cap on a loop's open iterations. A higher cap would only let a fast value, such as a
 /// counter, run ahead of a slow value and fill the memory.
-constexpr std::int64_t most_open = 1024;
+constexpr std::int64_t max_open = 1024;
 
 }  // namespace
 
@@ -100,9 +100,9 @@ Dataflow::Iteration& Dataflow::open_iteration(Activation& activation) {
   iteration.unfinished = iteration.waits.size() + iteration.loops.size();
   (activation.open++ == 0 ? activation.oldest : activation.newest->next) = &iteration;
   activation.newest = &iteration;
-  if (auto* const most = execution_.most_open_iterations) {
-    for (auto seen = most->load();
-         seen < activation.open && !most->compare_exchange_weak(seen, activation.open);) {
+  if (auto* const peak = execution_.max_open_iterations) {
+    for (auto seen = peak->load();
+         seen < activation.open && !peak->compare_exchange_weak(seen, activation.open);) {
     }
   }
   return iteration;
@@ -139,8 +139,8 @@ void Dataflow::start(Tensor const* arguments, Tensor* results) {
   release(node, iteration);
 }
 
-bool Dataflow::advance(int most, std::vector<Firing>& costly) {
-  for (; most > 0 && first_ready_ < ready_.size(); --most) {
+bool Dataflow::advance(int max_firings, std::vector<Firing>& costly) {
+  for (; max_firings > 0 && first_ready_ < ready_.size(); --max_firings) {
     auto const firing = ready_[first_ready_++];
     if (firing.iteration->nodes[firing.node].kind != Flow::compute) {
       fire(firing);
@@ -164,10 +164,9 @@ bool Dataflow::is_costly(Firing firing) const {
   if (execution_.threads == 1) return false;
   auto const& node = firing.iteration->nodes[firing.node];
   if (node.source->op == Op::call || node.source->op == Op::map_fn) return true;
-  return std::ranges::any_of(std::span(&firing.iteration->slots[node.first_slot], node.inputs),
-                             [](Tensor const& input) {
-                               return !input.is_scalar() && input.bytes() >= least_costly_bytes;
-                             });
+  return std::ranges::any_of(
+      std::span(&firing.iteration->slots[node.first_slot], node.inputs),
+      [](Tensor const& input) { return !input.is_scalar() && input.bytes() >= min_costly_bytes; });
 }
 
 void Dataflow::compute(Firing firing) const {
@@ -230,7 +229,7 @@ void Dataflow::pass_to_next(FlowNode const& node, Iteration& iteration, Tensor c
   auto& activation = *iteration.activation;
   if (iteration.next != nullptr) {
     send(node.outputs[0], *iteration.next, &value);
-  } else if (activation.open < std::min(iteration.frame.parallel_iterations, most_open)) {
+  } else if (activation.open < std::min(iteration.frame.parallel_iterations, max_open)) {
     send(node.outputs[0], open_iteration(activation), &value);
   } else {
     activation.deferred.emplace_back(&node, value);

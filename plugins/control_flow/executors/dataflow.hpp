@@ -26,7 +26,7 @@ class Dataflow {
   /// Fires up to `max_firings` ready nodes, and returns whether more are ready. Nodes that are
   /// worth another thread are added to `costly` instead; the caller must `compute` and then
   /// `complete` them.
-  bool advance(int most, std::vector<Firing>& costly);
+  bool advance(int max_firings, std::vector<Firing>& costly);
 
   /// Runs a node's computation. Any thread may call this.
   void compute(Firing firing) const;

@@ -25,7 +25,7 @@ struct Execution {
   Executor executor = Executor::automatic;
   int threads = 1;
   /// If not null, inter_op records here the most iterations that any loop has had open at once.
-  std::atomic<std::int64_t>* most_open_iterations = nullptr;
+  std::atomic<std::int64_t>* max_open_iterations = nullptr;
 
   bool operator==(Execution const&) const = default;
 };

@@ -12,7 +12,7 @@ namespace control_flow {
 namespace {
 
 /// A lane needs about this many elements, or its work is over before its thread has woken.
-constexpr std::size_t least_elements_in_a_lane = std::size_t{1} << 17U;
+constexpr std::size_t min_elements_in_a_lane = std::size_t{1} << 17U;
 /// More shares balance rows of unequal cost better, but cause more contention for the next share.
 constexpr std::int64_t shares_in_a_lane = 16;
 
@@ -89,7 +89,7 @@ class MapFn final : public Runner {
     auto const size = elements[0].size();
     auto const lanes =
         std::min<std::int64_t>({node_.parallel_iterations, execution_.threads,
-                                static_cast<std::int64_t>(size / least_elements_in_a_lane) + 1});
+                                static_cast<std::int64_t>(size / min_elements_in_a_lane) + 1});
     Shares shares(static_cast<std::int64_t>(size), lanes, 4096);
     run_lanes(lanes, execution_.threads, [&](std::int64_t /*lane*/) {
       Fused fused(function_, false);

@@ -12,8 +12,8 @@ namespace {
 struct InterOp : testing::Test {
   static constexpr int threads = 4;
   tbb::global_control also_on_fewer_cores{tbb::global_control::max_allowed_parallelism, threads};
-  std::atomic<int64_t> most_open = 0;
-  Execution execution{Executor::inter_op, threads, &most_open};
+  std::atomic<int64_t> max_open = 0;
+  Execution execution{Executor::inter_op, threads, &max_open};
 
   std::atomic<int> running = 0;
 
@@ -55,7 +55,7 @@ TEST_F(InterOp, IterationsOverlapAndNeverMoreThanParallelIterationsAreOpen) {
     };
     auto const loop = counted_loop(integers(2), 200, step, {.parallel_iterations = parallel});
     EXPECT_EQ(run(*loop, {int64_t{0}, int64_t{0}}, execution)[1], Tensor(int64_t{19'900}));
-    EXPECT_EQ(most_open, parallel);
+    EXPECT_EQ(max_open, parallel);
   }
 }
 

@@ -16,8 +16,8 @@ class Generator {
 
   std::size_t below(std::size_t bound) { return random_() % bound; }
 
-  Spec spec(std::size_t least, std::size_t kinds_used = kinds.size()) {
-    Spec types(least + below(3));
+  Spec spec(std::size_t min_count, std::size_t kinds_used = kinds.size()) {
+    Spec types(min_count + below(3));
     for (auto& type : types) type = kinds[below(kinds_used)];
     return types;
   }

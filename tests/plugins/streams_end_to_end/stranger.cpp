@@ -10,9 +10,10 @@ namespace bd = benchdock;
 using std::int64_t;
 using Numbers = std::vector<int64_t>;
 
-Numbers read(bd::Cursor& cursor, std::size_t most = SIZE_MAX) {
+Numbers read(bd::Cursor& cursor, std::size_t max_count = SIZE_MAX) {
   Numbers numbers;
-  for (std::optional<bd::Element> element; numbers.size() < most && (element = cursor.next());) {
+  for (std::optional<bd::Element> element;
+       numbers.size() < max_count && (element = cursor.next());) {
     numbers.push_back(element->get<int64_t>(0));
   }
   return numbers;

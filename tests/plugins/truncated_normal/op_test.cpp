@@ -25,10 +25,10 @@ class TruncatedNormal : public product::ProductTest {
 };
 
 TEST_F(TruncatedNormal, TheDefaultsAreTwoStandardDeviations) {
-  auto const [least, most] =
+  auto const [lowest, highest] =
       std::ranges::minmax(sample({"shape=[2000]"}).get<std::vector<double>>());
-  EXPECT_NEAR(least, -1.9, 0.1);
-  EXPECT_NEAR(most, 1.9, 0.1);
+  EXPECT_NEAR(lowest, -1.9, 0.1);
+  EXPECT_NEAR(highest, 1.9, 0.1);
 }
 
 TEST_F(TruncatedNormal, ParametersFollowTheLeadingAxes) {

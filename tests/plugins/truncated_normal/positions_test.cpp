@@ -60,9 +60,9 @@ template <class T>
 std::vector<T> on_grid(Request const& request) {
   std::vector<T> samples(request.size() + 1, guard);
   Grid<T> const grid(request);
-  EXPECT_LE(grid.most_rows() * sizeof(typename Grid<T>::SharedRow), 48 << 10);
+  EXPECT_LE(grid.max_rows() * sizeof(typename Grid<T>::SharedRow), 48 << 10);
   for (std::int64_t index = 0; index < grid.tiles(); ++index) {
-    std::vector<typename Grid<T>::SharedRow> rows(grid.most_rows());
+    std::vector<typename Grid<T>::SharedRow> rows(grid.max_rows());
     auto const tile = grid.tile(index);
     for (int t = 0; t < grid.threads; ++t) grid.set_up(tile, t, rows.data());
     for (int t = 0; t < grid.threads; ++t) grid.sample(tile, t, rows.data(), samples.data());

@@ -66,16 +66,16 @@ TEST_P(Bridge, EveryKindOfBenchmarkBecomesAnInstanceWithItsOwnOutcome) {
   auto const results = run("suite.so", {}, 1);
   EXPECT_EQ(manual_times(results), claimed_times);
   EXPECT_EQ(results["results"].size(), claimed_times.size() + 6);
-  auto const ending = [&](std::string const& name) {
+  auto const outcome = [&](std::string const& name) {
     auto const& result = result_of(results, "suite/" + name);
     return result["status"].get<std::string>() + ": " + result["message"].get<std::string>();
   };
   bool const can_skip = works({"grep", "-r", "SkipWithMessage", prefix / "include/benchmark"});
-  EXPECT_EQ(ending("BM_skips"), can_skip ? "skipped: no GPU" : "error: no GPU");
-  EXPECT_EQ(ending("BM_error"), "error: no such table");
-  EXPECT_EQ(ending("BM_throws"), "error: out of range");
-  EXPECT_THAT(ending("BM_crashes"), testing::StartsWith("crashed"));
-  EXPECT_EQ(ending("Slow.query"), "ok: ");
+  EXPECT_EQ(outcome("BM_skips"), can_skip ? "skipped: no GPU" : "error: no GPU");
+  EXPECT_EQ(outcome("BM_error"), "error: no such table");
+  EXPECT_EQ(outcome("BM_throws"), "error: out of range");
+  EXPECT_THAT(outcome("BM_crashes"), testing::StartsWith("crashed"));
+  EXPECT_EQ(outcome("Slow.query"), "ok: ");
 
   auto const& threaded = result_of(results, "suite/BM_range/arg0:1024/threads:3");
   EXPECT_NEAR(threaded["items_per_second"].get<double>(), 3e6, 1);
