@@ -53,6 +53,7 @@ if(BENCHDOCK_BUILD_PLUGINS)
 endif()
 if(BENCHDOCK_BUILD_HOST AND BENCHDOCK_BUILD_PLUGINS)
   add_subdirectory(docs)
+  add_subdirectory(promises)
 endif()
 
 option(BENCHDOCK_BUILD_FUZZERS "Build the fuzzers, which need clang" OFF)

@@ -12,11 +12,16 @@ class Boundary : public ProductTest {
     run_all.push_back("--plugin=./" + name + ".so");
   }
 
+  void compile_with_first_header() {
+    compile({"gcc", "-std=c11", "-I", TEST_DATA_DIR "/release_1.0.0/include"}, "first_release.c",
+            "c");
+  }
+
   Words run_all{"run", "--processes=2", "--fail-on=slower"};
 };
 
 TEST_F(Boundary, APluginBuiltFromTheFirstHeaderStillRuns) {
-  compile({"gcc", "-std=c11"}, "first_release.c", "c");
+  compile_with_first_header();
   auto const results = measure(run_all);
   EXPECT_EQ(result_of(results, "first_release/call/impl:reference")["status"], "ok");
   auto const& claimed = result_of(results, "first_release/claim/nanoseconds:250");
@@ -35,7 +40,7 @@ TEST_F(Boundary, EveryToolchainRunsInWorkersAndInOneProcess) {
   if (!works(toolchains.at("libcxx") + Words{"-E", write("probe.cpp", "#include <version>\n")})) {
     GTEST_SKIP() << "needs clang++-19 and libc++";
   }
-  compile({"gcc", "-std=c11"}, "first_release.c", "c");
+  compile_with_first_header();
   for (auto const& [name, compiler] : toolchains) {
     compile(compiler + Words{"-std=c++17", "-I", source_folder() / "sdk/include",
                              "-DGUEST_NAME=\"" + name + "\""},

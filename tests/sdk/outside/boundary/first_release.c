@@ -1,6 +1,7 @@
-/* A plugin of the 1.0 ABI, in plain C11. Every later host must run it, so neither this file nor
- * the header in frozen/ may change. It declares an op, implements it, and times a call of it. */
-#include "frozen/abi.h"
+/* A plugin of the 1.0 ABI, in plain C11. It declares an op, implements it, and times a call of it.
+ * It is built with the header of release 1.0.0, from tests/data. Every later release must run it,
+ * so its code may not change. */
+#include <benchdock/abi.h>
 
 BENCHDOCK_PLUGIN_NOTE("first_release", "1.0.0");
 

@@ -1,0 +1,114 @@
+// Takes Google Benchmark's names apart, alike for its programs and for its JSON files.
+#pragma once
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#pragma GCC visibility push(hidden)
+namespace benchdock::detail {
+
+/// Of "BM_x/1024/rows:3/min_time:2.000/real_time/threads:8".
+struct GbenchName {
+  std::string function;                                         // BM_x
+  std::vector<std::pair<std::string, std::int64_t>> arguments;  // "" and 1024, "rows" and 3
+  bool has_time_limit = false;
+  std::string clock;  // /real_time
+  std::optional<std::int64_t> iterations;
+  std::optional<std::int64_t> repeats;
+  std::optional<std::int64_t> threads;
+
+  bool is_manual() const { return clock.find("/manual_time") != std::string::npos; }
+
+  /// The function and the arguments, as they were spelled.
+  std::string head() const {
+    auto text = function;
+    for (auto const& [name, value] : arguments) {
+      text += "/" + name + (name.empty() ? "" : ":") + std::to_string(value);
+    }
+    return text;
+  }
+
+  /// The function, without spaces, with `.` for a slash, and `_` for what else a case cannot have.
+  std::string case_name() const {
+    std::string text;
+    for (unsigned char const c : function) {
+      bool const is_fit = c > ' ' && c < 127 && c != '@' && c != '*';
+      if (c != ' ') text += c == '/' ? '.' : is_fit ? static_cast<char>(c) : '_';
+    }
+    return text;
+  }
+
+  /// The arguments, as `arg0` and so on where they have no usable name, and then `threads`.
+  std::vector<std::pair<std::string, std::int64_t>> parameters() const {
+    std::vector<std::pair<std::string, std::int64_t>> all;
+    for (auto [name, value] : arguments) {
+      auto const is_odd = [](unsigned char c) { return c > 127 || std::isalnum(c) == 0; };
+      std::replace_if(name.begin(), name.end(), is_odd, '_');
+      auto const is_taken = [&all, &wanted = name] {
+        return std::any_of(all.begin(), all.end(), [&](auto& of) { return of.first == wanted; });
+      };
+      if (name.empty() || std::isalpha(name[0]) == 0 || (name == "threads" && threads) ||
+          is_taken()) {
+        name = "arg" + std::to_string(all.size());
+      }
+      while (is_taken()) name += '_';
+      all.emplace_back(name, value);
+    }
+    if (threads) all.emplace_back("threads", *threads);
+    return all;
+  }
+};
+
+inline std::optional<std::int64_t> whole_number(std::string_view text) {
+  std::int64_t number = 0;
+  auto const [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+/// Reads from the end, since a function's own name may have slashes, as a fixture's does.
+inline GbenchName parse_gbench_name(std::string_view text) {
+  constexpr auto none = std::string_view::npos;
+  auto const last = [&] { return text.substr(std::min(text.rfind('/'), text.size())); };
+  auto const take = [&](std::string_view start) {
+    auto const part = last();
+    bool const matches = start.back() == ':' ? part.rfind(start, 0) != none : part == start;
+    if (matches) text.remove_suffix(part.size());
+    return std::string(matches ? part : "");
+  };
+  auto const take_number = [&](std::string_view start) {
+    auto const number = whole_number(last().substr(std::min(start.size(), last().size())));
+    return number && !take(start).empty() ? number : std::nullopt;
+  };
+
+  GbenchName name;
+  name.threads = take_number("/threads:");
+  for (auto const* clock : {"/real_time", "/manual_time", "/process_time"}) {
+    name.clock.insert(0, take(clock));
+  }
+  name.repeats = take_number("/repeats:");
+  name.iterations = take_number("/iterations:");
+  for (auto const* limit : {"/min_warmup_time:", "/min_time:"}) {
+    if (!take(limit).empty()) name.has_time_limit = true;
+  }
+  for (auto part = last(); !part.empty(); part = last()) {
+    auto const colon = part.rfind(':');
+    auto const value = whole_number(part.substr(colon == none ? 1 : colon + 1));
+    if (!value) break;
+    name.arguments.emplace(name.arguments.begin(), colon == none ? "" : part.substr(1, colon - 1),
+                           *value);
+    text.remove_suffix(part.size());
+  }
+  name.function = text;
+  return name;
+}
+
+}  // namespace benchdock::detail
+#pragma GCC visibility pop
