@@ -23,7 +23,7 @@ pub struct Host {
     next_slice: unsafe extern "C" fn(state: *mut c_void) -> i64,
 }
 
-/// The start of bd_case. Its size tells the host where it ends.
+/// The start of bd_case. Its size tells the worker runtime where it ends.
 #[repr(C)]
 struct Case {
     size: usize,
@@ -102,7 +102,7 @@ unsafe extern "C" fn run(host: &Host, state: *mut c_void) -> i32 {
 }
 
 /// # Safety
-/// Only the host calls it, as abi.h describes.
+/// Only the worker runtime calls it, as abi.h describes.
 #[no_mangle]
 pub unsafe extern "C" fn benchdock_plugin_entry(host: &'static Host, plugin: *mut c_void) -> i32 {
     let case = Case {

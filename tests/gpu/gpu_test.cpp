@@ -108,7 +108,7 @@ TEST_F(Gpu, NoWayOfLaunchingHidesAKernelsTime) {
     EXPECT_EQ(result.at("clock"), "gpu");
     EXPECT_GE(result.at("time_ns").at("estimate"), 19e3) << how;
   }
-  EXPECT_LT(results["slow_host"]["time_ns"]["estimate"], 2e6) << "the host's 2 ms are timed";
+  EXPECT_LT(results["slow_host"]["time_ns"]["estimate"], 2e6) << "the CPU's 2 ms are timed";
   EXPECT_FALSE(results["plain"]["counters"].contains("includes_launch_cost"));
   EXPECT_TRUE(results["synchronises"]["counters"].contains("includes_launch_cost"));
   EXPECT_TRUE(results["other_stream"]["counters"].contains("uses_other_streams"));

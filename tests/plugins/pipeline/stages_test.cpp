@@ -2,7 +2,7 @@
 #include "common/bridge/bridge.hpp"
 #include "common/pipeline/stats.hpp"
 #include "plugins/pipeline/random_pipeline.hpp"
-#include "sdk/streams/message_host.hpp"
+#include "sdk/streams/message_runtime.hpp"
 
 namespace pipeline {
 namespace {
@@ -86,7 +86,7 @@ TEST(Stages, BadSettingsAndTypesAreRefusedWhenBuilt) {
 TEST(Stages, AnErrorComesAfterEveryElementBeforeIt) {
   auto const failing =
       map(range(2000), calling([](int64_t x) { return x == 700 ? throw Error("at 700") : x; }));
-  use_message_host();
+  use_message_runtime();
   for (auto const& stream :
        {map(failing, adding(0)), filter(failing, below(9999)), prefetch(failing, 8),
         parallel_map(failing, adding(0), 4), take(repeat(failing), 9999),
@@ -118,7 +118,7 @@ TEST(Stages, LongStreamsAreTheSameInBlocks) {
 }
 
 TEST(RandomPipelines, GiveTheirModelsElementsEveryWayAndAcrossTheBoundary) {
-  use_message_host();
+  use_message_runtime();
   for (std::uint64_t seed = 0; seed < 150; ++seed) {
     std::mt19937_64 random(seed);
     auto [stream, expected] = random_pipeline(random);

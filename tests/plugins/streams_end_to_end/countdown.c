@@ -84,7 +84,7 @@ bd_status benchdock_plugin_entry(bd_host const* host, bd_plugin* plugin) {
   table = host;
   if (table->get_extension(BD_STREAMS_ID) == NULL ||
       table->get_extension("benchdock.streams.2") != NULL) {
-    return table->fail(BD_ERROR, "the host must offer just the version that it has");
+    return table->fail(BD_ERROR, "the runtime must offer just the version that it has");
   }
   bd_slot const start = {sizeof start, "start", "the first count", BD_INTEGER};
   bd_slot const counts = {sizeof counts, "counts", "down to 1", BD_STREAM};

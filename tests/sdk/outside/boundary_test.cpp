@@ -1,4 +1,4 @@
-// Plugins from other compilers, standard libraries and languages, in one host.
+// Plugins from other compilers, standard libraries and languages, in one worker process.
 #include "outside.hpp"
 
 namespace product {

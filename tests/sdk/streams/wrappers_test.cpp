@@ -1,7 +1,7 @@
 // Streams and functions made from lambdas, used through their C structs.
 #include <benchdock/stream.hpp>
 
-#include "sdk/streams/message_host.hpp"
+#include "sdk/streams/message_runtime.hpp"
 #include "sdk/streams/throws.hpp"
 
 namespace {
@@ -11,7 +11,7 @@ using std::int64_t;
 using testing::ElementsAre;
 
 struct Wrappers : testing::Test {
-  Wrappers() { use_message_host(); }
+  Wrappers() { use_message_runtime(); }
 };
 
 bd::Stream count_to(int64_t length) {

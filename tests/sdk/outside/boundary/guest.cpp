@@ -1,5 +1,5 @@
 // Built once with each toolchain, each time under another GUEST_NAME. Its values and its failures
-// pass through the host and through a plugin in C.
+// pass through the worker runtime and through a plugin in C.
 #include <benchdock/plugin.hpp>
 
 #ifndef GUEST_NAME
@@ -33,6 +33,6 @@ BENCHDOCK_PLUGIN(GUEST_NAME, "1.0.0", plugin) {
   plugin.add_case("wrong", "Fails its check",
                   [](State& state) { state.require(false, long_text); });
   plugin.add_case("skipped", "Skips", [](State& state) { state.skip(long_text); });
-  plugin.add_case("error", "Asks the host for what it lacks",
+  plugin.add_case("error", "Asks the worker runtime for what it lacks",
                   [](State& state) { state.get<int>(long_text); });
 }
