@@ -1,4 +1,4 @@
-// One call of an op on the user's own data, as the supervisor hands it to a worker.
+// The request and the reply for `benchdock call`, which runs one op on the user's own data.
 #pragma once
 
 #include <array>
@@ -8,7 +8,7 @@
 
 namespace benchdock::host {
 
-/// An argument that has been parsed: a scalar, a .npy file, or else a list of arguments.
+/// A parsed argument. It is a scalar, the path of a .npy file, or else a list of arguments.
 struct CallArgument {
   std::optional<Scalar> scalar;
   std::string npy_path;
@@ -20,9 +20,9 @@ struct CallRequest {
   std::string impl;  // empty for the op's default
   int threads = 1;
   int device = 0;
-  std::optional<std::int64_t> take;  // at most this many elements of a stream
+  std::optional<std::int64_t> take;  // the most elements to read from an output that is a stream
   Named<CallArgument> arguments;
-  Named<std::string> files;  // where to save each output; if empty, all come back as JSON
+  Named<std::string> files;  // maps outputs to paths; if empty, the reply holds the outputs as JSON
 };
 
 enum class CallStatus { ok, bad_input, failed };

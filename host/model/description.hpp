@@ -1,4 +1,5 @@
-// What a plugin holds, as plain values that a worker can send.
+// Describes a plugin's cases, ops and implementations as plain values. A worker sends these to the
+// supervisor, which does not load plugins itself.
 #pragma once
 
 #include <optional>
@@ -7,33 +8,38 @@
 
 namespace benchdock::host {
 
+/// One parameter of a case.
 struct ParamInfo {
   std::string name;
   std::string doc;
-  std::vector<Scalar> values;  // at least one, and all of one type
-  std::vector<Scalar> others;  // further text that may be asked for
+  std::vector<Scalar> values;  // the defaults: at least one, and all of one type
+  std::vector<Scalar> others;  // further text values, which run only if the user asks for them
   std::optional<Scalar> minimum;
   std::optional<Scalar> maximum;
-  bool is_variants = false;
-  bool is_open = false;
-  bool is_path = false;
+  bool is_variants = false;  // its values are ranked against each other
+  bool is_open = false;      // it accepts any text, not only `values` and `others`
+  bool is_path = false;      // its values are file paths
 };
 
 struct CaseInfo {
   std::string name;  // plugin/case
   std::string doc;
   std::vector<ParamInfo> params;
-  std::string op;                           // whose implementations are its variants
-  std::vector<std::vector<Scalar>> points;  // of its first parameters; none for all combinations
+  std::string op;  // the op whose implementations are this case's variants, or empty
+  /// Each point is one combination of values for the first parameters in `params`. If there are no
+  /// points, every combination of values runs.
+  std::vector<std::vector<Scalar>> points;
 };
 
+/// One argument or output of an op.
 struct SlotInfo {
   std::string name;
   std::string doc;
   std::string type;
   bool required = true;
-  std::string fallback;
-  std::int32_t kind = 0;  // of the value or its items, as in the ABI; `type` says it in words
+  std::string fallback;  // the default value, as text
+  /// The ABI's kind of the value, or of a list's items; `type` says it in words.
+  std::int32_t kind = 0;
   bool is_list = false;
 };
 
@@ -45,6 +51,7 @@ struct OpInfo {
   std::string default_impl;
 };
 
+/// One implementation of an op, and the plugin that provides it.
 struct ImplInfo {
   std::string op;
   std::string name;
@@ -72,7 +79,7 @@ struct PluginInfo {
   std::vector<ImplInfo> impls;
 };
 
-/// The plugin in the name of a case or an op.
+/// Returns the plugin's name from a case's name (plugin/case) or an op's name (plugin.op).
 inline std::string plugin_of(std::string_view name) {
   return std::string(name.substr(0, name.find_first_of("/.")));
 }

@@ -1,4 +1,4 @@
-// The keys of a row of Google Benchmark's JSON. Any other key there is a counter.
+// Lists the standard keys of a row in Google Benchmark's JSON. Any other key in a row is a counter.
 #pragma once
 
 #include <algorithm>

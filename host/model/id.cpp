@@ -1,4 +1,4 @@
-// Spells ids.
+// Builds the ids of instances, and encodes the values in them.
 #include "model/id.hpp"
 
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-// Matching by case and parameters.
+// Matches instances across sides by their case, parameters and settings.
 #include "model/matching.hpp"
 
 #include <algorithm>
@@ -9,9 +9,11 @@
 namespace benchdock::host {
 namespace {
 
-/// Of one side: case, then parameter, to the first value seen.
+/// Maps a case's name and then a parameter's name to the first value that one side has for it.
 using FirstValues = std::map<std::string_view, std::map<std::string_view, Scalar const*>>;
 
+/// Returns a key that is equal for matching instances. It leaves out a parameter that some side
+/// lacks, as long as the parameter has its first value.
 std::string match_key(Identity const& identity, FirstValues const& own,
                       std::vector<FirstValues> const& all) {
   Params kept;
@@ -43,7 +45,8 @@ std::vector<Match> match_sides(std::vector<std::vector<Identity>> const& sides) 
     for (std::size_t i = 0; i < sides[side].size(); ++i) {
       auto& row = rows.try_emplace(match_key(sides[side][i], firsts[side], firsts), matches.size())
                       .first->second;
-      if (row < matches.size() && matches[row][side]) row = matches.size();  // A file repeats it.
+      // If one side has the same instance twice, the second copy gets a row of its own.
+      if (row < matches.size() && matches[row][side]) row = matches.size();
       if (row == matches.size()) matches.emplace_back(sides.size());
       matches[row][side] = i;
     }

@@ -5,20 +5,23 @@
 
 namespace benchdock::host {
 
-/// What an instance is matched by.
+/// The parts of an instance that decide whether it matches an instance of another side.
 struct Identity {
   std::string_view case_name;
   Params const* params;
-  std::string_view settings;  // those in its id
+  std::string_view settings;  // the settings suffix of the instance's id
 };
 
-/// For each side, the index of its instance, if it has one.
+/// Holds, for each side, the index of the matching instance, or nothing if that side lacks it.
 using Match = std::vector<std::optional<std::size_t>>;
 
-/// A parameter that some side lacks is matched at its first value, so adding one removes nothing.
+/// Returns one Match for each distinct instance. If only some sides have a parameter, the instance
+/// with that parameter's first value matches the instance without it. So adding a parameter to a
+/// case does not make its old instances count as removed.
 std::vector<Match> match_sides(std::vector<std::vector<Identity>> const& sides);
 
-/// From each side's groups, one group for each instance, with a member for each side that has it.
+/// Regroups the instances of all sides for `compare`. Each new group is one instance, with a member
+/// for each side that has that instance.
 std::vector<Group> pair_sides(std::vector<std::vector<Group>> sides);
 
 }  // namespace benchdock::host

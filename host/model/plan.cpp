@@ -1,4 +1,4 @@
-// Sums up a plan.
+// Numbers a plan's groups, counts its comparisons, and computes its digest.
 #include "model/plan.hpp"
 
 #include "support/digest.hpp"

@@ -1,4 +1,4 @@
-// What a run will measure: instances, in groups that take turns.
+// The plan lists what a run will measure: instances, in groups whose members take turns.
 #pragma once
 
 #include <memory>
@@ -15,35 +15,40 @@ struct Expect {
   std::optional<Seconds> max_time;
 };
 
+/// A case with one value for each of its parameters.
 struct Instance {
   std::string id;
   std::string case_name;
   Params params;
   std::size_t side = 0;
-  std::string impl_plugin;   // the plugin of its `impl`, if it has one
-  Named<std::string> paths;  // path parameters as the case gets them; `params` has them as written
+  std::string impl_plugin;  // the plugin that provides the `impl` parameter's value, or empty
+  /// The resolved paths that the case receives for its path parameters. `params` keeps them as the
+  /// user wrote them.
+  Named<std::string> paths;
   Expect expect;
 };
 
-/// Variants that are ranked, one instance on several sides, or a lone instance.
+/// Instances that take turns with each other. A group holds variants to rank, or one instance on
+/// several sides, or a lone instance.
 struct Group {
   std::string name;
-  std::string variants;  // the parameter that is ranked, if one is
+  std::string variants;  // the name of the ranked parameter, or empty
   std::vector<Instance> members;
-  std::optional<std::size_t> baseline = 0;  // a member; none to find the best
+  /// The index of the baseline in `members`. If it is empty, the best member becomes the baseline.
+  std::optional<std::size_t> baseline = 0;
   std::shared_ptr<Settings const> settings;
-  std::int64_t position = 0;
+  std::int64_t position = 0;  // the group's index in the whole plan
 };
 
 struct Plan {
   std::vector<Group> groups;
-  // These are of the whole plan, and stay as they are in a part of it.
+  // These fields describe the whole plan, and keep their values when `groups` is cut to one shard.
   std::size_t comparisons = 0;
-  std::int64_t positions = 0;
-  std::string digest;
+  std::int64_t positions = 0;  // the number of groups
+  std::string digest;          // lets resume and merge recognise the same plan
 };
 
-/// Numbers the groups, and sums them up.
+/// Makes a plan from the groups: numbers them, counts their comparisons, and computes the digest.
 Plan seal_plan(std::vector<Group> groups);
 
 }  // namespace benchdock::host

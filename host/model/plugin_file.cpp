@@ -1,4 +1,4 @@
-// The rule for names, and the message for a plugin that cannot be loaded.
+// Checks that a name is well-formed, and words the error for a plugin that cannot be loaded.
 #include "model/plugin_file.hpp"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// What a plugin's file says of itself, before any of its code runs.
+// Holds what can be read from a plugin's file without running any of its code.
 #pragma once
 
 #include <functional>
@@ -9,20 +9,21 @@ namespace benchdock::host {
 
 struct PluginFile {
   Path path;
-  std::string name;  // empty if there is no note to read
+  std::string name;  // empty if the file has no readable benchdock note (an ELF note)
   std::string version;
   bool optimised = true;
-  std::string fault;  // why it cannot be loaded, and how to mend that; or empty
+  std::string fault;  // why the plugin cannot be loaded, and how to mend that; empty if it can be
 };
 
 /// Finds a plugin's file by the plugin's name. If there is no such plugin, the path is empty and
-/// `fault` says where it was sought.
+/// `fault` says which folders were searched.
 using FindPlugin = std::function<PluginFile(std::string const& name)>;
 
-/// For plugins, ops, implementations and parameters: letters, digits, _ and -.
+/// Returns whether `name` is valid for a plugin, an op, an implementation or a parameter: it must
+/// consist of letters, digits, _ and -.
 bool is_plain_name(std::string_view name);
 
-/// "cannot load the plugin PATH: CAUSE".
+/// Returns the message "cannot load the plugin PATH: CAUSE".
 std::string load_failure(Path const& path, std::string const& cause);
 
 void fields(PluginFile& value, auto&& field) {

@@ -10,7 +10,8 @@
 namespace benchdock::host {
 namespace {
 
-/// By file name, so that a build may be moved.
+/// Returns each library's build id. The keys are file names, not paths, so that moving a build does
+/// not count as changing it.
 std::map<std::string, std::string> library_ids(PluginRecord const& plugin) {
   std::map<std::string, std::string> ids;
   for (auto const& library : plugin.libraries)

@@ -1,4 +1,5 @@
-// What the results say of a plugin, and whether two such records are of one build.
+// Makes the record of a plugin that a results file keeps, and tells whether two records describe
+// the same build.
 #pragma once
 
 #include "model/description.hpp"
@@ -8,7 +9,7 @@ namespace benchdock::host {
 
 PluginRecord record_of(PluginInfo const& plugin, std::string const& side);
 
-/// How the second build of a plugin differs from the first, in itself or a library; or nothing.
+/// Returns a message that names the plugin or library that has changed, or nothing if none has.
 std::optional<std::string> build_difference(PluginRecord const& before, PluginRecord const& after);
 
 }  // namespace benchdock::host

@@ -7,18 +7,18 @@
 
 namespace benchdock::host {
 
-/// Holds pointers into the results, which must outlive it and stay unchanged.
+/// Holds pointers into the Results, which must outlive the index and stay unchanged.
 class ResultIndex {
  public:
   explicit ResultIndex(Results const& results);
 
-  /// Null where that side lacks the instance.
+  /// These two functions return null if their side lacks the instance.
   Result const* baseline(Comparison const& of) const { return find(of.baseline_side, of.baseline); }
   Result const* candidate(Comparison const& of) const {
     return find(of.candidate_side, of.candidate);
   }
 
-  /// The candidate, or else the baseline.
+  /// Returns the candidate's result, or the baseline's if the candidate's side lacks the instance.
   Result const* either(Comparison const& of) const {
     auto const* const found = candidate(of);
     return found != nullptr ? found : baseline(of);

@@ -1,4 +1,4 @@
-// What a run found: the contents of a results file. docs/results.md describes each field.
+// The contents of a results file, as plain structs. docs/results.md describes each field.
 #pragma once
 
 #include <optional>
@@ -10,32 +10,34 @@
 
 namespace benchdock::host {
 
-/// What is known of a worker that crashed or was killed.
+/// The details of a worker failure, in which a worker crashed or was killed.
 struct Fault {
   std::string phase;
   std::string output;  // the end of what the plugin printed
   std::vector<std::string> backtrace;
 };
 
+/// The outcome of one check from a manifest's `expect`.
 struct Expectation {
   std::string name;  // min_speedup or max_time
   bool met = false;
   std::string message;
 };
 
+/// All that a run found out about one instance on one side.
 struct Result {
   std::string id;
   std::string case_name;
   Params params;
-  std::string side;           // in compare
-  std::string original_name;  // under Google Benchmark
+  std::string side;           // the side's label; set only by `compare`
+  std::string original_name;  // the name that Google Benchmark gives it, if it came from there
   Status status = Status::ok;
   std::string message;
   std::vector<std::string> warnings;
   std::optional<Fault> fault;
-  std::string repeat;  // for a failure: the command that runs it under a debugger
+  std::string repeat;  // for a failed instance, the command that reruns it under a debugger
 
-  // All of these are for one iteration.
+  // The measurements in this block are for one iteration.
   ClockKind clock = ClockKind::wall;
   std::optional<Interval> time_ns;
   std::vector<double> samples_ns;  // each worker's mean
@@ -49,25 +51,26 @@ struct Result {
   std::optional<double> allocations;
   std::optional<double> allocated_bytes;
 
-  std::optional<std::int64_t> concurrency;  // threads that each ran the body: time is a latency
-  std::optional<std::int64_t> iterations;   // timed, in all workers
+  /// The number of threads that each ran the body; if set, `time_ns` is a latency.
+  std::optional<std::int64_t> concurrency;
+  std::optional<std::int64_t> iterations;  // the timed iterations, summed over all workers
   std::optional<std::int64_t> dropped_iterations;
   std::optional<std::int64_t> peak_memory_bytes;
   Named<double> counters;
 
-  std::string group;     // where variants are ranked: the id without the ranked parameter
-  std::string variants;  // that parameter's name
+  std::string group;     // if variants are ranked, the id without the ranked parameter
+  std::string variants;  // the ranked parameter's name
   std::optional<std::int64_t> rank;
   std::optional<bool> tied_with_best;
   std::vector<Expectation> expectations;
 
-  Named<std::string> settings;         // those that are not at their defaults, as a flag takes them
-  std::int64_t position = 0;           // of the instances that ran together, in the whole plan
-  double wall_seconds = 0;             // its share of the run
-  double measuring_seconds = 0;        // the part of that spent in timed slices
-  std::optional<std::size_t> machine;  // where there are several: an index into Results::machines
+  Named<std::string> settings;   // the settings that differ from their defaults, as flag values
+  std::int64_t position = 0;     // the index of the instance's group in the whole plan
+  double wall_seconds = 0;       // the instance's share of the run's duration
+  double measuring_seconds = 0;  // the part of `wall_seconds` spent in timed slices
+  std::optional<std::size_t> machine;  // an index into Results::machines, if that list is in use
 
-  /// A rate from `items` or `bytes`, over all threads.
+  /// Converts an amount per iteration, such as `items` or `bytes`, to a rate over all threads.
   std::optional<double> per_second(std::optional<double> amount) const {
     if (!amount || !time_ns || time_ns->estimate <= 0) return std::nullopt;
     return *amount * concurrency.value_or(1) * 1e9 / time_ns->estimate;
@@ -79,7 +82,8 @@ struct Result {
   }
 };
 
-/// Where one side lacks the instance, its id is the other's.
+/// Compares two results, which `baseline` and `candidate` name by id. If one side lacks the
+/// instance, both fields hold the id that the other side has.
 struct Comparison {
   std::string baseline;
   std::string candidate;
@@ -89,7 +93,7 @@ struct Comparison {
   std::optional<Interval> ratio;
   Verdict verdict = Verdict::unsure;
   double threshold = 0;
-  std::string message;  // why there is no ratio, or what would settle it
+  std::string message;  // why there is no ratio, or what would settle an unsure verdict
 };
 
 struct LibraryRecord {
@@ -97,6 +101,7 @@ struct LibraryRecord {
   std::string build_id;
 };
 
+/// Identifies the build of a plugin that a run used.
 struct PluginRecord {
   std::string name;
   std::string version;
@@ -108,6 +113,7 @@ struct PluginRecord {
   std::vector<LibraryRecord> libraries;
 };
 
+/// One of the CPU's caches.
 struct Cache {
   std::string type;
   std::int64_t level = 0;
@@ -115,11 +121,11 @@ struct Cache {
   std::int64_t num_sharing = 0;
 };
 
-/// The machine, and what ran on it.
+/// Describes the machine of a run, and the plugins that the run used.
 struct Context {
   std::string date;  // ISO 8601, in UTC
   std::string label;
-  std::string benchdock;  // its version
+  std::string benchdock;  // benchdock's version
   std::string host;
   std::string cpu;
   std::int64_t cpus = 0;
@@ -129,26 +135,27 @@ struct Context {
   std::string system;
   std::string governor;
   double load = 0;
-  Params facts;  // from plugins, such as gpu.name
+  Params facts;  // details that plugins report, such as gpu.name
   std::vector<PluginRecord> plugins;
 };
 
 enum class Mode { run, check, compare };
 constexpr auto names(Mode /*tag*/) { return std::array{"run", "check", "compare"}; }
 
-/// What a whole run comes to. `failed` means that an instance failed; `regressed`, that a verdict
-/// or an expectation fails the gate.
+/// The outcome of a whole run. `failed` means that an instance failed. `regressed` means that a
+/// verdict or an expectation fails the gate.
 enum class RunOutcome { passed, failed, regressed };
 
 struct Results {
   bool complete = false;
   Mode mode = Mode::run;
   std::string plan;         // a digest of the whole plan, before it is cut into shards
-  std::int64_t groups = 0;  // the positions in that plan
+  std::int64_t groups = 0;  // the number of groups in the whole plan
   std::optional<Shard> shard;
-  std::vector<std::string> sides;  // in compare; the first is the baseline
+  /// The labels of the sides in `compare`; the first is the baseline.
+  std::vector<std::string> sides;
   Context context;
-  std::vector<Context> machines;  // after a merge, or a comparison of saved results
+  std::vector<Context> machines;  // filled by a merge, or by a comparison of saved results
   std::vector<std::string> warnings;
   std::vector<Result> results;
   std::vector<Comparison> comparisons;

@@ -1,4 +1,4 @@
-// The name of each field of the results in JSON. docs/results.md describes them.
+// Gives each field of the results its name in JSON. docs/results.md describes the fields.
 #include "model/results_json.hpp"
 
 namespace benchdock::host {
@@ -34,7 +34,7 @@ void fields(Result& value, auto&& field) {
   field("message", value.message);
   field("clock", value.clock);
   field("time_ns", value.time_ns);
-  // Derived from the other fields, so what is read here goes unused.
+  // These three rates are computed from other fields, so they are local variables, not members.
   auto ns_per_item = value.ns_per_item();
   auto items_per_second = value.per_second(value.items);
   auto bytes_per_second = value.per_second(value.bytes);
@@ -70,7 +70,7 @@ void fields(Result& value, auto&& field) {
   field("measuring_seconds", value.measuring_seconds);
   field("machine", value.machine);
 
-  // A file from another writer may have the rates alone.
+  // A file from another program may give only the rates. The amounts are then derived from them.
   auto const amount = [&](std::optional<double> rate) -> std::optional<double> {
     if (!rate || !value.time_ns) return std::nullopt;
     return *rate * value.time_ns->estimate / 1e9;
@@ -138,7 +138,8 @@ void fields(Shard& value, auto&& field) {
 
 namespace {
 
-/// All but the two long lists, which are written an item at a time.
+/// The top-level fields of a results file, except `results` and `comparisons`. Those two lists are
+/// long, so they are written one item at a time.
 struct Heading {
   Results& of;
 };
@@ -165,6 +166,8 @@ void append_list(std::string& text, char const* name, std::vector<T> const& item
   text += "]";
 }
 
+/// Throws DecodeError for an impossible time, ratio or machine index. Also drops the time of each
+/// result whose status is not ok.
 void require_sound(Results& results) {
   auto const is_sound = [](std::optional<Interval> const& interval) {
     return !interval || (std::isfinite(interval->estimate) && interval->estimate >= 0);

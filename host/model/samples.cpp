@@ -1,4 +1,4 @@
-// Takes the machine's stalls out of slices, and adds them up.
+// Accumulates an instance's slices, and removes the time for which the machine stalled the worker.
 #include "model/samples.hpp"
 
 #include <algorithm>
@@ -6,14 +6,17 @@
 namespace benchdock::host {
 namespace {
 
-/// How long a lone thread went without a CPU. If it never slept, that is all the time that it did
-/// not run, which also covers what a hypervisor took.
+/// Returns how long the measuring thread waited for a CPU in a single-threaded slice. If the thread
+/// never slept, all the time that it did not run is a stall, including time that a hypervisor took.
+/// Otherwise only its time in the run queue counts.
 double stall_ns(Slice const& slice) {
   auto const stall =
       slice.sleeps == 0 ? slice.elapsed_ns - slice.thread_cpu_ns : slice.run_queue_ns;
   return std::clamp(stall, 0.0, std::max(0.0, slice.elapsed_ns - slice.thread_cpu_ns));
 }
 
+/// Converts a slice to the form that the estimators use. A stall is subtracted from a wall-clock
+/// time, and the turn is marked as disturbed if the stall's effect on the time is uncertain.
 Turn turn_of(Grant const& grant, Slice const& slice) {
   Turn turn{slice.time_ns, slice.iterations};
   if (clock_of(slice) == ClockKind::gpu || slice.elapsed_ns <= 0) return turn;
@@ -21,7 +24,8 @@ Turn turn_of(Grant const& grant, Slice const& slice) {
     turn.is_disturbed = slice.preemptions > 0;
     return turn;
   }
-  // Where the clock did not run all along, a stall may have fallen on either side of it.
+  // If the case's clock ran for only part of the slice, a stall may have fallen inside or outside
+  // the timed part.
   auto const stalled = stall_ns(slice) / slice.elapsed_ns;
   bool const is_whole =
       clock_of(slice) == ClockKind::wall && slice.time_ns > 0.95 * slice.elapsed_ns;

@@ -1,4 +1,4 @@
-// All that the workers of one instance have reported.
+// Collects everything that the workers of one instance have reported.
 #pragma once
 
 #include <map>
@@ -10,20 +10,20 @@
 namespace benchdock::host {
 
 struct Samples {
-  WorkerResult worker_result;  // the last worker's, or that of the first one that did not end well
+  WorkerResult worker_result;  // the first worker result that was not ok, or else the latest
   std::optional<Fault> fault;
   Series series;
   Named<std::vector<double>> counters;
   std::int64_t peak_memory_bytes = 0;
-  std::optional<Slice> counted;  // from the worker that counts allocations
+  std::optional<Slice> counted;  // the slice from the extra worker that counts allocations
   std::vector<std::string> warnings;
   double wall_seconds = 0;
-  double last_start_seconds = 0;  // from the latest worker's start to the end of its set-up
+  double last_start_seconds = 0;  // how long the latest worker took to start and set up
 
-  // Over the timed slices.
+  // The fields in this block cover all the timed slices.
   ClockKind clock = ClockKind::wall;
   Slice totals;
-  double granted = 0;
+  double granted = 0;  // the iterations that were granted, including any that were dropped
   double slices = 0;
   double stalled_ns = 0;
 
@@ -31,10 +31,11 @@ struct Samples {
 
   void add_slice(std::size_t round, Grant const& grant, Slice const& slice);
   void add_worker_result(WorkerResult worker);
+  /// Marks the instance as failed. If it has failed already, the first failure is kept.
   void fail(Status status, std::string message);
 };
 
-/// Whether threads or processes other than the measuring thread worked in the slice.
+/// Returns whether threads or processes other than the measuring thread did work during the slice.
 bool is_threaded(Slice const& slice);
 
 }  // namespace benchdock::host

@@ -1,5 +1,5 @@
-// Which plugins, cases and settings the user asks for. Everything is still the user's own text:
-// the engine checks it, and reports all the mistakes together.
+// Holds the plugins, cases and settings that the user asks for. Every value is still the user's own
+// text: the engine checks the values, and reports all the mistakes together.
 #pragma once
 
 #include "support/scalar.hpp"

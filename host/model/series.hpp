@@ -1,23 +1,25 @@
-// The timed slices of an instance, by worker: the input of every estimator.
+// Holds an instance's timed slices, grouped by worker. Every estimator takes this as its input.
 #pragma once
 
 #include <vector>
 
 namespace benchdock::host {
 
-/// One timed slice.
+/// One timed slice, as the estimators see it.
 struct Turn {
   double time_ns = 0;
   double iterations = 0;
-  bool is_disturbed = false;
-  // The untimed iterations before it, where their time is known: a rare cost may fall in them.
+  bool is_disturbed = false;  // the machine interrupted the slice, so its time is suspect
+  // These describe the untimed iterations that warmed the caches before the slice, if their time is
+  // known. They are kept because a rare cost of the code may fall among them.
   double rewarm_ns = 0;
   double rewarm_iterations = 0;
 };
 
 using Turns = std::vector<Turn>;
 
-/// One instance's worker in each round; empty for a round that it sat out.
+/// Holds the turns of one instance's worker in each round. An element is empty if the instance took
+/// no part in that round.
 using Series = std::vector<Turns>;
 
 }  // namespace benchdock::host

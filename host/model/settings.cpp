@@ -1,4 +1,4 @@
-// The table of settings.
+// Defines the table of settings, and how each setting is read from text and shown as text.
 #include "model/settings.hpp"
 
 #include <sched.h>
@@ -20,7 +20,8 @@ bool is_word(Node const& node, std::string_view word) {
   return node.kind == Node::Kind::scalar && lower(node.text) == word;
 }
 
-/// The words of a list, each of whose items may itself hold commas.
+/// Splits a list into lower-case words. Each item of the list may itself hold several words,
+/// separated by commas.
 std::vector<Node> words_of(NodePtr const& value, std::string_view expected) {
   std::vector<Node> words;
   for (auto const& item : items_of(value)) {
@@ -213,7 +214,8 @@ void add_override(Overrides& overrides, Setting const& setting, NodePtr const& v
 }
 
 Overrides layered(Overrides lower, Overrides const& upper) {
-  // Only `env` adds up. Dropping the rest keeps deep includes from piling up.
+  // A new value replaces the old one, except for `env`, whose values accumulate. Erasing replaced
+  // values keeps the list short when includes are deeply nested.
   for (auto const& item : upper) {
     std::erase_if(lower, [&](auto const& old) {
       return old.first == item.first && (item.first->name != "env" || old.second == item.second);

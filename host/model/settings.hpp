@@ -1,4 +1,5 @@
-// The settings. One table gives their manifest keys, flags, help, schema and text in results.
+// Declares the settings of a run. One table, in settings.cpp, gives their manifest keys, flags,
+// help, schema, and text in a results file.
 #pragma once
 
 #include <map>
@@ -23,7 +24,7 @@ struct Settings {
   std::set<Verdict> fail_on{default_fail_on.begin(), default_fail_on.end()};
   Seconds timeout{60};
   Seconds setup_timeout{600};
-  std::set<int> cpus;  // empty for all that are allowed
+  std::set<int> cpus;  // empty means every CPU that the supervisor may use
   std::map<std::string, std::string> env;
   std::optional<std::int64_t> memory;
   std::optional<std::int64_t> threads;
@@ -34,9 +35,11 @@ struct Settings {
   bool allocations = false;
 };
 
+/// One row of the table of settings.
 struct Setting {
   std::string_view name;
-  std::string_view value_name;  // such as DURATION or cold|hot; the schema goes by it
+  /// Such as DURATION or cold|hot; it also selects the type in the schema.
+  std::string_view value_name;
   std::string_view doc;
   void (*read)(NodePtr const& value, Settings& settings);
   std::string (*show)(Settings const& settings);
@@ -44,26 +47,27 @@ struct Setting {
 
 std::span<Setting const> all_settings();
 
-/// A setting's name as a flag, without the dashes in front: - stands for _.
+/// Returns the flag for a setting, without the leading dashes: setup_timeout gives setup-timeout.
 std::string flag_of(std::string_view name);
 
-/// Its documentation and its default.
+/// Returns the setting's documentation, followed by its default.
 std::string help_of(Setting const& setting);
 
-/// What one layer gives, in order: a later value wins.
+/// The settings that one source gives, such as a manifest or the flags. A later value wins.
 using Overrides = std::vector<std::pair<Setting const*, NodePtr>>;
 
-/// Checks the value, and adds it.
+/// Appends a value to `overrides`. Throws a Diagnostic if the setting does not accept the value.
 void add_override(Overrides& overrides, Setting const& setting, NodePtr const& value);
 
-/// Lays `upper` over `lower`.
+/// Combines two lists of overrides. Where both give a setting, `upper` wins.
 Overrides layered(Overrides lower, Overrides const& upper);
 
 Overrides read_settings(Node const& map, Diagnostics& diagnostics);
 
+/// Applies the overrides to the default settings.
 Settings resolve(Overrides const& overrides);
 
-/// The settings that are not at their defaults, as text that reads back the same.
+/// Returns the settings that differ from their defaults, each as text that reads back unchanged.
 Named<std::string> changed_settings(Settings const& settings);
 
 }  // namespace benchdock::host

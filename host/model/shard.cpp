@@ -1,4 +1,4 @@
-// Reads a shard from its text.
+// Parses a shard from text such as "1/4".
 #include "model/shard.hpp"
 
 #include <fmt/format.h>
@@ -12,7 +12,7 @@
 namespace benchdock::host {
 namespace {
 
-/// 0 for anything but a whole number.
+/// Returns 0 if the text is not a whole number.
 std::int64_t number_or_zero(std::string_view text) {
   std::int64_t number = 0;
   return std::from_chars(text.begin(), text.end(), number).ptr == text.end() ? number : 0;

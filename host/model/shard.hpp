@@ -1,4 +1,4 @@
-// Which part of a plan a run covers.
+// A shard says which part of a plan a run covers.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 namespace benchdock::host {
 
 struct Shard {
-  std::int64_t index = 1;  // from 1
+  std::int64_t index = 1;  // counts from 1
   std::int64_t count = 1;
 };
 
@@ -17,7 +17,7 @@ constexpr bool is_valid(Shard shard) {
   return shard.index >= 1 && shard.index <= shard.count && shard.count <= max_shards;
 }
 
-/// From "I/N". Throws InputError.
+/// Parses "I/N", which means shard I of N. Throws InputError.
 Shard parse_shard(std::string const& text);
 
 }  // namespace benchdock::host

@@ -1,4 +1,4 @@
-// What passes between a running case and whoever paces it.
+// The values that the supervisor and a worker exchange while the worker runs one instance.
 #pragma once
 
 #include "model/description.hpp"
@@ -7,12 +7,13 @@
 
 namespace benchdock::host {
 
+/// What a worker is doing. The phase selects the timeout, and is named in a worker failure.
 enum class Phase { loading, setting_up, checking, measuring, exiting };
 constexpr auto names(Phase /*tag*/) {
   return std::array{"loading", "set-up", "check", "measuring", "exit"};
 }
 
-/// One instance, as its worker needs it.
+/// Tells a worker which instance to run, and with which settings.
 struct Task {
   std::string case_name;
   Params params;
@@ -20,44 +21,47 @@ struct Task {
   std::int64_t seed = 0;
   int threads = 1;
   int device = 0;
-  std::int64_t memory_limit = 0;  // 0 for what is free
+  std::int64_t memory_limit = 0;  // in bytes; 0 means the machine's available memory
   std::string gpu_cache = "cold";
   bool cold_cache = false;
-  bool runs_trials = true;
+  bool runs_trials = true;  // whether this worker checks the implementation on its op's trials
 };
 
-/// What the case has said of itself by the time that it measures.
+/// The properties that a case has declared by the time that it starts to measure.
 struct Traits {
-  bool repeats_setup = false;
+  bool repeats_setup = false;  // the case runs its set-up again in every slice
   bool counts_allocations = false;
-  bool is_threaded = false;
+  bool is_threaded = false;  // several threads each run the body
 };
 
-/// One turn. A count of 0 ends the measuring.
+/// The supervisor's order to run one slice of `count` iterations. A count of 0 ends the measuring.
 struct Grant {
-  std::int64_t rewarm = 0;  // untimed iterations first
+  std::int64_t rewarm = 0;  // untimed iterations to run first, which warm the caches again
   std::int64_t count = 0;
-  std::int64_t cpu = -1;         // where to run; -1 for anywhere that is allowed
-  std::int64_t moves_pages = 0;  // not 0: to other physical pages, before the untimed iterations
+  std::int64_t cpu = -1;  // the CPU to run on; -1 means any allowed CPU
+  /// If this is not 0, the worker first moves its data to other physical pages, so that the time
+  /// does not depend on one placement in memory.
+  std::int64_t moves_pages = 0;
 };
 
-/// Totals over one slice. All are doubles, so that any bytes are a Slice.
+/// What a worker measured over one slice, as totals. A Slice is sent as raw bytes, so every field
+/// is a double, for which any bit pattern is safe to read.
 struct Slice {
-  double iterations = 0;  // that `time_ns` covers
-  double time_ns = 0;     // on the case's clock, without its pauses
+  double iterations = 0;  // the iterations that `time_ns` covers
+  double time_ns = 0;     // measured on the case's own clock, without the pauses
   double clock = 0;       // a BD_CLOCK_ constant
   double pauses = 0;
-  double elapsed_ns = 0;  // on the wall clock, like the rest
-  double unpaused_ns = 0;
+  double elapsed_ns = 0;   // the whole slice on the wall clock, with the pauses
+  double unpaused_ns = 0;  // the wall time without the pauses, whichever clock the case uses
   double thread_cpu_ns = 0;
-  double other_cpu_ns = 0;  // of the other threads, and of child processes
-  double run_queue_ns = 0;  // when the thread could have run, but had no CPU
+  double other_cpu_ns = 0;  // the CPU time of the other threads and of child processes
+  double run_queue_ns = 0;  // how long the thread was ready to run, but had no CPU
   double sleeps = 0;
   double preemptions = 0;
   double page_faults = 0;
-  double cycles = 0;  // 0 where the kernel has no counter
+  double cycles = 0;  // 0 if the kernel offers no hardware counter
   double instructions = 0;
-  double allocations = 0;  // while the clock ran, in a worker that counts them
+  double allocations = 0;  // made while the clock ran; 0 unless this worker counts allocations
   double allocated_bytes = 0;
   double rewarm_elapsed_ns = 0;
   double rewarm_cpu_ns = 0;
@@ -65,7 +69,7 @@ struct Slice {
 
 inline ClockKind clock_of(Slice const& slice) { return static_cast<ClockKind>(slice.clock); }
 
-/// How an instance ended in one worker.
+/// What a worker reports when it has finished with an instance.
 struct WorkerResult {
   Status status = Status::ok;
   std::string message;

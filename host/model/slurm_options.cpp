@@ -1,4 +1,4 @@
-// Turns Slurm's keys into options of sbatch.
+// Turns the keys under a manifest's `slurm`, and the --slurm-* flags, into options for sbatch.
 #include "model/slurm_options.hpp"
 
 #include <algorithm>
@@ -18,14 +18,16 @@ std::string sbatch_value(Node const& node, std::string_view expected) {
                    "expected " + std::string(expected) + ", found " + in_quotes(text));
 }
 
-/// In Slurm's own form, or a duration, which is rounded up to the minutes that Slurm counts in.
+/// Reads a time limit. Slurm's own form passes through unchanged. A duration such as 90s is rounded
+/// up to whole minutes, which is the unit that Slurm counts in.
 std::string slurm_time(Node const& node) {
   auto text = sbatch_value(node, "a time limit, such as 30min or 2:00:00");
   if (text[0] != '-' && text.find_first_not_of("0123456789:-") == std::string::npos) return text;
   return std::to_string(std::chrono::ceil<std::chrono::minutes>(read_duration(node)).count());
 }
 
-/// One word each, since sbatch would take a stray value for the script.
+/// Checks one extra option for sbatch. The option and its value must be a single word, because
+/// sbatch would take a separate value for the name of the script.
 std::string sbatch_option(Node const& node) {
   constexpr std::array reserved{"--array", "--chdir",    "--open-mode", "--output",
                                 "--wait",  "--clusters", "--test-only", "--wrap"};

@@ -1,4 +1,4 @@
-// How an instance ended, and which clock timed it.
+// Enumerates the statuses that an instance can end with, and the clocks that can time it.
 #pragma once
 
 #include <array>
@@ -14,7 +14,7 @@ constexpr bool is_failure(Status status) {
   return status != Status::ok && status != Status::skipped;
 }
 
-/// In the order of the ABI's BD_CLOCK_ constants.
+/// The values are in the same order as the ABI's BD_CLOCK_ constants.
 enum class ClockKind { wall, gpu, manual };
 constexpr auto names(ClockKind /*tag*/) { return std::array{"wall", "gpu", "manual"}; }
 

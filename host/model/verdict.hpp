@@ -1,4 +1,4 @@
-// An estimate with its interval, and what can be said of a ratio.
+// Defines an estimate with its confidence interval, and the verdicts that a comparison can reach.
 #pragma once
 
 #include <array>
@@ -7,18 +7,19 @@
 
 namespace benchdock::host {
 
-/// A 95% interval. Its ends are NaN where there is none: with one worker, or in-process.
+/// An estimate with its 95% confidence interval. `low` and `high` are NaN if there is no interval,
+/// as when only one worker ran, or with --in-process.
 struct Interval {
   double estimate = 0;
   double low = std::numeric_limits<double>::quiet_NaN();
   double high = std::numeric_limits<double>::quiet_NaN();
 
   bool has_ends() const { return std::isfinite(low) && std::isfinite(high); }
-  /// Half the width, as a share of the estimate.
+  /// Returns half the interval's width, as a fraction of the estimate.
   double relative_half_width() const { return (high - low) / 2 / estimate; }
 };
 
-/// From the worst to the best, which is the order in which they are shown.
+/// The verdicts are ordered from worst to best, and reports show them in this order.
 enum class Verdict { failed, slower, removed, unsure, added, faster, same };
 constexpr auto names(Verdict /*tag*/) {
   return std::array{"failed", "slower", "removed", "unsure", "added", "faster", "same"};

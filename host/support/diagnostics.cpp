@@ -1,4 +1,4 @@
-// Shows errors with their places.
+// Collects diagnostics, and formats each with its source location.
 #include "support/diagnostics.hpp"
 
 #include <fmt/format.h>
@@ -27,7 +27,7 @@ std::string describe(Diagnostic const& diagnostic) {
   before.remove_prefix(before.rfind('\n') + 1);
   auto const column = text_width(before) + 1;
 
-  // A manifest in JSON may be one long line.
+  // Only the text near the error is shown, because a manifest in JSON may be one long line.
   constexpr std::size_t margin = 100;
   before.remove_prefix(before.size() - std::min(before.size(), margin));
   auto after = text.substr(offset, margin);

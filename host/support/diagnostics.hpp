@@ -1,4 +1,4 @@
-// Places in a manifest or on the command line, and the errors found at them.
+// Defines diagnostics, which are errors in a manifest or a flag, and their source locations.
 #pragma once
 
 #include <memory>
@@ -10,21 +10,22 @@
 
 namespace benchdock::host {
 
-/// A manifest's text, or a flag, which has a name alone.
+/// The manifest or flag that a value came from. For a flag, only `name` is set.
 struct Source {
   std::string name;
   std::string text;
-  Path folder;  // where its relative paths start
+  Path folder;  // the folder that relative paths in this source start from
 };
 
 struct SourceLocation {
   std::shared_ptr<Source const> source;
   std::uint32_t offset = 0;  // in bytes
-  std::uint32_t line = 0;    // from 0
+  std::uint32_t line = 0;    // counts from 0
   std::uint32_t length = 1;
 };
 
-/// Thrown where reading one item cannot go on.
+/// An error at a source location. A reader throws it to give up on one item, and
+/// Diagnostics::attempt catches it so that the other items are still checked.
 struct Diagnostic : std::exception {
   Diagnostic(SourceLocation at, std::string text)
       : location(std::move(at)), message(std::move(text)) {}
@@ -34,19 +35,19 @@ struct Diagnostic : std::exception {
   std::string message;
 };
 
-/// "file:line:column: message", then the line with the place underlined.
+/// Returns "file:line:column: message", followed by the source line with the location underlined.
 std::string describe(Diagnostic const& diagnostic);
 
-/// Collects problems, so that all are shown at once.
+/// Collects diagnostics, so that the user sees all the mistakes at once.
 class Diagnostics {
  public:
-  /// One problem is kept for each place.
+  /// Adds a diagnostic, unless there already is one at the same source location.
   void add(Diagnostic diagnostic);
   void add(SourceLocation const& location, std::string message) {
     add({location, std::move(message)});
   }
 
-  /// Runs `step`, and keeps the problem that it throws. True if there was none.
+  /// Runs `step`, and collects the Diagnostic if it throws one. Returns true if it threw none.
   template <class Step>
   bool attempt(Step&& step) {
     try {
@@ -58,12 +59,12 @@ class Diagnostics {
     }
   }
 
-  /// Adds the problems that each of `all` has at the same place.
+  /// Adds the diagnostics whose source location appears in every one of the collections in `all`.
   void add_common(std::vector<Diagnostics> const& all);
 
   bool empty() const { return diagnostics_.empty(); }
 
-  /// Throws InputError if there are any.
+  /// Throws a DiagnosticError that lists the collected diagnostics, if there are any.
   void raise_if_any() const;
 
  private:

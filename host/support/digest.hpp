@@ -1,4 +1,4 @@
-// A fingerprint that is the same on every machine and in every release.
+// Computes a hash that is the same on every machine and in every release.
 #pragma once
 
 #include <fmt/format.h>
@@ -9,10 +9,10 @@
 
 namespace benchdock::host {
 
-/// 64-bit FNV-1a. It tells accidents apart, and is no defence against forgery.
+/// A 64-bit FNV-1a hash. It detects accidental differences, but is no defence against forgery.
 class Digest {
  public:
-  /// Adds one part. Where the parts are cut matters.
+  /// Adds one part. Its length is hashed too, so "ab" then "c" differs from "a" then "bc".
   Digest& add(std::string_view part) {
     for (unsigned char const byte : part) mix(byte);
     mix(part.size());

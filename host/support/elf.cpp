@@ -1,4 +1,4 @@
-// ELF headers, notes and symbols.
+// Reads and checks the headers, notes and exported symbols of an ELF file.
 #include "support/elf.hpp"
 
 #include <fcntl.h>
@@ -81,7 +81,7 @@ void ElfFile::require_within(std::uint64_t offset, std::uint64_t size) const {
 }
 
 std::optional<std::string> ElfFile::note(std::string_view owner, std::uint32_t type) const {
-  // libelf keeps all that it has read, so the limit is on the sum over the segments.
+  // libelf keeps all that it has read in memory, so one limit covers all the segments together.
   std::uint64_t bytes_left = 1U << 20U;
   for (auto const& segment : segments_) {
     auto const size = std::min(segment.p_filesz, bytes_left);
@@ -111,7 +111,7 @@ void ElfFile::require_loadable() const {
   }
   // The loader would raise SIGBUS on a segment that lies past the end.
   for (auto const& segment : segments_) require_within(segment.p_offset, segment.p_filesz);
-  // The section headers come last, so they show a file that a linker is still writing.
+  // The section headers come last in the file, so this catches a file that is only partly written.
   require_within(header_.e_shoff, std::uint64_t{header_.e_shnum} * sizeof(Elf64_Shdr));
 }
 

@@ -12,18 +12,18 @@
 namespace benchdock::host {
 
 struct ExportedSymbol {
-  std::string name;      // as the linker sees it
-  bool is_weak = false;  // or unique, as the symbols of inline functions and templates are
+  std::string name;      // the mangled name
+  bool is_weak = false;  // weak or GNU-unique, as the symbols of inline functions and templates are
 };
 
-/// A 64-bit little-endian ELF file. Its functions throw InputError with what is wrong with the
-/// file, and leave it to the caller to name the file.
+/// A 64-bit little-endian ELF file. Its functions throw an InputError that says what is wrong with
+/// the file. The message does not name the file, so the caller should.
 class ElfFile {
  public:
   explicit ElfFile(Path const& path);
   explicit ElfFile(Descriptor file);
 
-  /// Returns the contents of the first note of that owner and type.
+  /// Returns the contents of the first ELF note that has the given owner and type.
   std::optional<std::string> note(std::string_view owner, std::uint32_t type) const;
 
   /// Throws unless the file is a whole shared library for this machine.

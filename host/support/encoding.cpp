@@ -1,4 +1,4 @@
-// Converts UTF-16 and line endings.
+// Converts UTF-16 to UTF-8, and all line endings to line feeds.
 #include "support/encoding.hpp"
 
 #include <iconv.h>
@@ -9,8 +9,8 @@
 namespace benchdock::host {
 namespace {
 
-/// The text stops at the first invalid unit with a byte that is not UTF-8, so that the caller's
-/// check of the text reports that location.
+/// Converts UTF-16 to UTF-8. At the first invalid code unit it stops and appends a byte that is not
+/// valid UTF-8, so that the caller's UTF-8 check reports the right location.
 std::string from_utf16(std::string_view bytes, char const* encoding) {
   auto* const converter = ::iconv_open("UTF-8", encoding);
   if (converter == reinterpret_cast<iconv_t>(-1))

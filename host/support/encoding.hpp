@@ -1,4 +1,4 @@
-// Text as editors save it.
+// Normalises the encodings and line endings in which editors save text.
 #pragma once
 
 #include <string>
@@ -6,8 +6,8 @@
 
 namespace benchdock::host {
 
-/// UTF-8 with no byte-order mark, line feeds alone, and no white space at the end. UTF-16 is
-/// recognised with or without its mark.
+/// Returns the text as UTF-8, with no byte-order mark, only line feeds as line endings, and no
+/// white space at the end. UTF-16 input is recognised with or without a byte-order mark.
 std::string normalise_text(std::string_view bytes);
 
 }  // namespace benchdock::host

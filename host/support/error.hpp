@@ -7,7 +7,8 @@
 
 namespace benchdock::host {
 
-/// The user's request, manifest or file is wrong. Any other exception is a failure of the run.
+/// Thrown when the user's request, manifest or file is wrong. Any other std::exception means that
+/// the run itself failed.
 struct InputError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -17,8 +18,8 @@ struct DiagnosticError : InputError {
   using InputError::InputError;
 };
 
-/// Thrown once a stop has been requested, to unwind to the code that saves the finished results.
-/// It is no std::exception, so that handlers for errors let it pass.
+/// Thrown once a stop has been requested, to unwind to the code that saves the finished results. It
+/// does not derive from std::exception, so that error handlers do not catch it.
 struct Stopped {};
 
 inline void throw_if_stopped(std::stop_token const& stop) {

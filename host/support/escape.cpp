@@ -1,4 +1,4 @@
-// Escapes for terminals, messages and shells.
+// Escapes text for terminals, error messages and shells.
 #include "support/escape.hpp"
 
 #include <fmt/format.h>

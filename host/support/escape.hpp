@@ -1,4 +1,4 @@
-// Keeps text from users and plugins from acting as anything but text.
+// Escapes text from users and plugins, so that it cannot control a terminal or a shell.
 #pragma once
 
 #include <string>
@@ -6,25 +6,27 @@
 
 namespace benchdock::host {
 
-/// The bytes of the character that `text` starts with, or 0 if that is not valid UTF-8.
+/// Returns the length in bytes of the first character, or 0 if that character is not valid UTF-8.
 std::size_t character_length(std::string_view text);
 
-/// The same, but also 0 for a control code, a mark that reorders text, or what XML forbids.
+/// Like character_length, but also returns 0 for a control code, a Unicode mark that reorders text,
+/// or a character that XML forbids.
 std::size_t printable_length(std::string_view text);
 
-/// Valid UTF-8 on one line: every byte that is not printable becomes \xNN.
+/// Returns valid UTF-8 on one line, in which every unprintable byte has become \xNN.
 std::string printable(std::string_view text);
 
-/// The same, but line feeds and tabs stay.
+/// Like printable, but keeps line feeds and tabs.
 std::string printable_lines(std::string_view text);
 
-/// Printable, in double quotes, and cut short if it is long. For error messages.
+/// Prepares text for an error message: makes it printable, shortens it if it is long, and puts it
+/// in double quotes.
 std::string in_quotes(std::string_view text);
 
-/// One word for a POSIX shell.
+/// Quotes the text, if necessary, so that a POSIX shell reads it as one word.
 std::string shell_word(std::string_view text);
 
-/// The characters in valid UTF-8, which is near enough to its width on a terminal.
+/// Counts the characters in valid UTF-8. The count approximates the text's width on a terminal.
 std::size_t text_width(std::string_view text);
 
 }  // namespace benchdock::host

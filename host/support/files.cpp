@@ -1,4 +1,4 @@
-// Reading and writing whole files.
+// Reads and writes whole files, and resolves paths.
 #include "support/files.hpp"
 
 #include <fcntl.h>
@@ -18,7 +18,8 @@
 namespace benchdock::host {
 namespace {
 
-/// Stops once it has more than `limit` bytes.
+/// Appends the rest of the file to `bytes`, stopping early once `bytes` is longer than `limit`.
+/// Returns false if the file is not open or a read fails.
 bool read_rest(Descriptor const& file, std::string& bytes, std::size_t limit) {
   std::array<char, 16384> block;
   while (file && bytes.size() <= limit) {
@@ -151,7 +152,8 @@ Path resolve_path(std::string const& text, Path const& folder) {
   bool const from_home = home != nullptr && (text == "~" || text.starts_with("~/"));
   auto const path = from_home ? Path(home + text.substr(1)) : folder / text;
   auto const whole = path.empty() ? std::filesystem::current_path() : absolute(path);
-  // After a symbolic link, ".." does not undo the name before it.
+  // The path is simplified only if that does not change which file it names. It can, because ".."
+  // after a symbolic link leads to the parent of the link's target.
   std::error_code error;
   auto const tidy = whole.lexically_normal();
   return !exists(whole, error) || equivalent(whole, tidy, error) ? tidy : whole;

@@ -1,4 +1,4 @@
-// Descriptors, and reading and writing whole files.
+// Provides file descriptors, paths, and functions that read and write whole files.
 #pragma once
 
 #include <filesystem>
@@ -10,6 +10,7 @@ namespace benchdock::host {
 
 using Path = std::filesystem::path;
 
+/// Owns a file descriptor, and closes it when destroyed.
 class Descriptor {
  public:
   explicit Descriptor(int number = -1) : number_(number) {}
@@ -27,39 +28,44 @@ class Descriptor {
   int number_;
 };
 
-/// "what: " and the text of errno.
+/// Returns `what`, followed by a colon and the description of the current errno.
 std::string with_errno(std::string const& what);
 
 /// Throws InputError if the file cannot be read or has more than `limit` bytes.
 std::string read_file(Path const& path, std::size_t limit = std::string::npos);
 
-/// For /proc and /sys: the trimmed text, or nothing.
+/// Returns the file's text, trimmed, or an empty string if it cannot be read. Meant for /proc and
+/// /sys.
 std::string read_if_present(Path const& path);
 
-/// False, with errno set, unless every byte was written.
+/// Writes all the bytes. On failure it returns false, and errno says why.
 bool write_all(int descriptor, std::string_view bytes);
 
 /// Like write_all, for a socket: if the other end has closed, it fails without raising SIGPIPE.
 bool send_all(int socket, std::string_view bytes);
 
-/// Each returns two connected ends that no child inherits, or throws. A pipe is read at the first.
+/// Each function returns two connected descriptors that no child process inherits, or throws. The
+/// first descriptor of a pipe is its read end.
 std::pair<Descriptor, Descriptor> make_socket_pair();
 std::pair<Descriptor, Descriptor> make_pipe();
 
-/// Whether the path is a device or a pipe, which can be written but not replaced.
+/// Returns whether the path is a device or a pipe, which can be written to but not replaced.
 bool is_stream(Path const& path);
 
 /// Throws InputError if replace_file could not create the file.
 void require_writable(Path const& path);
 
-/// Leaves either the old file or the whole new one, whatever happens. Follows a symbolic link.
+/// Replaces the file atomically, so that a crash leaves either the old file or the whole new one.
+/// It follows a symbolic link. A device or a pipe is simply written to.
 void replace_file(Path const& path, std::string_view bytes);
 
-/// An absolute path: a leading `~` is the home folder, and a relative path starts from `folder`.
+/// Returns an absolute path. A leading `~` is the home folder, and a relative path starts from
+/// `folder`, or from the current folder by default.
 Path resolve_path(std::string const& text, Path const& folder = {});
 
-/// This executable, and the folder above its `bin`.
+/// Returns the path of the running executable.
 Path own_executable();
+/// Returns the parent of the folder that holds the running executable, which is normally `bin`.
 Path install_prefix();
 
 }  // namespace benchdock::host

@@ -1,4 +1,4 @@
-// The handlers for SIGTSTP and SIGCONT, which only take note.
+// Handles SIGTSTP and SIGCONT. The handlers only record the signal; suspend_if_asked acts on it.
 #include "support/job_control.hpp"
 
 #include <atomic>

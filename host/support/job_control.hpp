@@ -1,12 +1,13 @@
-// Ctrl-Z. Workers have process groups of their own, so the terminal does not stop them; the
-// supervisor has to, and must not count the pause against their timeouts.
+// Supports Ctrl-Z. Workers have their own process groups, so the terminal does not stop them. The
+// supervisor has to stop them itself, and must not count the pause against their timeouts.
 #pragma once
 
 #include <functional>
 
 namespace benchdock::host {
 
-/// From now on SIGTSTP only takes effect in suspend_if_asked, which calls `before_stop` first.
+/// Defers Ctrl-Z: from now on, SIGTSTP takes effect only in suspend_if_asked, which calls
+/// `before_stop` first.
 void take_over_job_control(void (*before_stop)());
 
 /// If Ctrl-Z has been pressed, calls `pause(true)` and stops this process. Calls `pause(false)`
@@ -16,7 +17,7 @@ void suspend_if_asked(std::function<void(bool)> const& pause);
 /// Returns a number that grows each time this process is continued after being stopped.
 int continuations();
 
-/// Installs a handler after which interrupted system calls restart.
+/// Installs a signal handler with SA_RESTART, so that interrupted system calls resume.
 void handle_signal(int signal, void (*handler)(int));
 
 }  // namespace benchdock::host

@@ -1,4 +1,4 @@
-// Turns plain structs into JSON and back. A struct takes part through a free function
+// Converts plain structs to JSON and back. To be convertible, a struct needs a free function
 // `fields(value, field)` that calls `field("name", value.member)` for each member.
 #pragma once
 
@@ -14,10 +14,12 @@ namespace benchdock::host {
 
 using Json = nlohmann::ordered_json;
 
-/// A field is always written and may be missing, unless it says otherwise.
+/// Says when a field appears in JSON. A `usual` field is written, but may be missing when read. A
+/// `required` field must be there when read. An `unless_empty` field is not written if it is empty.
+/// An optional that has no value is never written.
 enum class Presence { usual, required, unless_empty };
 
-/// Says where in a document the wrong thing is, such as `results[3].status`.
+/// Thrown when JSON has the wrong shape. Its message gives the path, such as `results[3].status`.
 class DecodeError : public std::exception {
  public:
   explicit DecodeError(std::string cause) : cause_(std::move(cause)), text_(cause_) {}
@@ -34,7 +36,7 @@ class DecodeError : public std::exception {
   std::string text_;
 };
 
-/// Strict JSON for any bytes: what is not UTF-8 is replaced, and what is not finite is null.
+/// Always returns strict JSON: invalid UTF-8 is replaced, and NaN and infinity become null.
 inline std::string dump(Json const& json, int indent = -1) {
   return json.dump(indent, ' ', true, Json::error_handler_t::replace);
 }
@@ -48,7 +50,7 @@ template <class T>
 concept List = requires(T value) { value.begin(); };
 }  // namespace shape
 
-/// An enum takes part through a function `names(Enum)` that gives an array of its names.
+/// Converts a value to JSON. An enum needs a function `names(Enum)` that returns its values' names.
 template <class T>
 Json encode(T const& value) {
   if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
@@ -91,7 +93,8 @@ inline void require_json(bool ok, char const* expected, Json const& found) {
 template <class T>
 void decode(Json const& json, T& value);
 
-/// `step()` names the place, and is called only on an error.
+/// Like decode, but puts the key or index that `step()` returns in front of an error's path. It
+/// calls `step` only if there is an error.
 template <class T, class Step>
 void decode_at(Json const& json, T& value, Step const& step) {
   try {
@@ -102,7 +105,7 @@ void decode_at(Json const& json, T& value, Step const& step) {
   }
 }
 
-/// Some tools write 5 back as 5.0.
+/// Returns the integer that a JSON float equals, if any, because some tools rewrite 5 as 5.0.
 inline std::optional<std::int64_t> whole_number(Json const& json) {
   if (!json.is_number_float()) return std::nullopt;
   auto const real = json.get<double>();

@@ -1,4 +1,4 @@
-// Matches keys with the known ones.
+// Matches a map's keys against the known keys, and reports unknown and repeated ones.
 #include "support/keys.hpp"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// Reads /proc and /sys.
+// Gets facts about CPUs and memory from /proc, /sys and the scheduler.
 #include "support/machine.hpp"
 
 #include <sched.h>
@@ -16,8 +16,8 @@ std::int64_t leading_integer(std::string const& text) {
   return std::strtoll(text.c_str(), nullptr, 10);
 }
 
-/// What the tightest limit of cgroup v2 leaves. The page cache can be dropped, so it counts as
-/// free.
+/// Returns how many more bytes the tightest cgroup v2 memory limit allows. The page cache counts as
+/// free, because the kernel can drop it.
 std::int64_t control_group_room() {
   auto room = std::numeric_limits<std::int64_t>::max();
   auto const own = proc_field("/proc/self/cgroup", "0:");
@@ -79,7 +79,8 @@ std::int64_t peak_memory() {
 
 std::optional<std::int64_t> movable_bytes(pid_t process) {
   constexpr std::int64_t max_resident_bytes = 8 << 20;
-  constexpr std::int64_t max_mapped_bytes = 256 << 20;  // All of it has to be searched.
+  // Moving the pages means searching all mapped memory, even the part that is not resident.
+  constexpr std::int64_t max_mapped_bytes = 256 << 20;
 
   auto const status = "/proc/" + std::to_string(process) + "/status";
   auto const resident = proc_bytes(status, "RssAnon");

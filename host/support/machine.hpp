@@ -1,4 +1,4 @@
-// The machine's CPUs and memory, as far as this process may use them.
+// Reports which CPUs and how much memory this process may use, and how much memory processes hold.
 #pragma once
 
 #include <sys/types.h>
@@ -12,27 +12,28 @@ namespace benchdock::host {
 
 using Cpus = std::set<int>;
 
-/// Of one thread; 0 is the caller.
+/// Returns the CPUs that a thread may run on. Here and in set_affinity, thread 0 is the caller.
 Cpus allowed_cpus(pid_t thread = 0);
 
 void set_affinity(Cpus const& cpus, pid_t thread = 0);
 
-/// -1 if it is unknown, or the machine has one node.
+/// Returns the CPU's NUMA node, or -1 if that is unknown or the machine has only one node.
 int memory_node_of(int cpu);
 
-/// In bytes: what the kernel could give without swapping, within the control group's limit.
+/// Returns how many bytes the kernel could provide without swapping, within the cgroup's limit.
 std::int64_t available_memory();
 std::int64_t resident_memory(pid_t process);
 std::int64_t peak_memory();
 
-/// Returns how much data a worker would copy to move it to other physical pages. Returns nothing
-/// if the process is too large for that to pay, or has threads, as one that uses a GPU does.
+/// Returns how many bytes a worker would copy to move its data to other physical pages. Returns
+/// nothing if the process is too large for a move to be worthwhile, or if it has several threads,
+/// as a process that uses a GPU does.
 std::optional<std::int64_t> movable_bytes(pid_t process);
 
-/// The text after "name:" in a file such as /proc/meminfo, or nothing.
+/// Returns the text after "name:" in a file such as /proc/meminfo, or an empty string.
 std::string proc_field(std::string const& path, std::string const& name);
 
-/// The same for a number of kB, in bytes.
+/// Like proc_field, but reads the field as a number of kB, and returns it in bytes.
 std::int64_t proc_bytes(std::string const& path, std::string const& name);
 
 }  // namespace benchdock::host

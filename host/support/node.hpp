@@ -1,5 +1,5 @@
-// A value as the user wrote it, in a manifest or a flag: a tree of text, with source locations. It
-// has no type until a reader such as read_integer gives it one.
+// A Node is a value as the user wrote it in a manifest or a flag: a tree of text, with source
+// locations. It has no type until a reader such as read_integer gives it one.
 #pragma once
 
 #include "support/diagnostics.hpp"
@@ -9,6 +9,7 @@ namespace benchdock::host {
 struct Node;
 using NodePtr = std::shared_ptr<Node const>;
 
+/// One key of a map, with its value.
 struct Field {
   NodePtr key;
   NodePtr value;
@@ -24,21 +25,23 @@ struct Node {
   std::vector<Field> fields;
 };
 
-/// The value of a flag. `name` stands for its place.
+/// Makes a scalar Node from a flag's value. Diagnostics show `name` as its source location.
 NodePtr flag_value(std::string const& name, std::string text);
 
-/// The same, cut at commas. Brackets around the list and quotes around an item are dropped. Inside
-/// quotes, a doubled one stands for itself.
+/// Like flag_value, but splits the text at commas to make a list. Brackets around the list and
+/// quotes around an item are dropped. Inside quotes, a doubled quote stands for one quote.
 NodePtr flag_list(std::string const& name, std::string_view text);
 
-/// The text as one item that flag_list reads back, and that does not look like a range.
+/// Quotes the text, if necessary, so that flag_list reads it back as one item, and --set does not
+/// take it for a range.
 std::string flag_item(std::string_view text);
 
-/// Each throws a Problem, which says that `expected` was, for a node of another kind.
+/// These return a scalar's text and a map's fields. For a node of another kind, they throw a
+/// Diagnostic that says "expected ", followed by `expected`.
 std::string const& text_of(Node const& node, std::string_view expected);
 std::vector<Field> const& fields_of(Node const& node, std::string_view expected);
 
-/// A list's items; any other value is a list of one.
+/// Returns a list's items. Any other node is treated as a list of one item.
 std::vector<NodePtr> items_of(NodePtr const& node);
 
 }  // namespace benchdock::host

@@ -40,7 +40,7 @@ std::vector<char*> pointers_to(std::vector<std::string> const& words) {
   return pointers;
 }
 
-/// What posix_spawn does to the child's descriptors.
+/// Owns the posix_spawn file actions that give the child its descriptors and close all others.
 class FileActions {
  public:
   explicit FileActions(std::vector<int> const& descriptors) {
@@ -52,7 +52,8 @@ class FileActions {
         ::posix_spawn_file_actions_addopen(&actions_, target, "/dev/null", O_RDWR, 0);
         continue;
       }
-      // An earlier action has replaced a number below `target`, so use a higher copy of it.
+      // In the child, an earlier action has already overwritten each descriptor below `target`. If
+      // the source is one of those, a copy with a higher number is used instead.
       if (source < target)
         source = copies_.emplace_back(::fcntl(source, F_DUPFD_CLOEXEC, count)).get();
       ::posix_spawn_file_actions_adddup2(&actions_, source, target);
@@ -131,7 +132,7 @@ ProcessExit Process::wait() const {
 }
 
 CommandOutput capture_output(std::vector<std::string> words, std::string hidden_prefix) {
-  // Unlike pipes, files in memory need no draining while the program runs.
+  // The output goes to files in memory, which unlike pipes need no draining while the program runs.
   Descriptor const out(::memfd_create("out", MFD_CLOEXEC));
   Descriptor const errors(::memfd_create("errors", MFD_CLOEXEC));
   if (!out || !errors) throw std::runtime_error(with_errno("cannot run " + words[0]));

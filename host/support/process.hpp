@@ -1,4 +1,5 @@
-// The one way in which benchdock starts another process. No shell is ever in between.
+// Starts child processes. All of benchdock uses this one way to do so, which never involves a
+// shell.
 #pragma once
 
 #include <sys/types.h>
@@ -13,8 +14,8 @@ namespace benchdock::host {
 
 using Environment = std::map<std::string, std::string>;
 
-/// Puts an item first in a list such as LD_LIBRARY_PATH. If `variables` lacks the list, it starts
-/// from this process's own value.
+/// Puts `item` at the front of a colon-separated variable such as LD_LIBRARY_PATH. If `variables`
+/// lacks the variable, the list starts from this process's own value.
 void prepend_to(Environment& variables, std::string const& name, std::string const& item);
 
 struct ProcessOptions {
@@ -23,23 +24,24 @@ struct ProcessOptions {
   Environment variables;           // these replace or add to the inherited ones
   std::string hidden_prefix;       // variables whose names start with this are not inherited
 
-  /// The child's descriptor i is a copy of descriptors[i], or /dev/null where that is -1. It has
-  /// no others, so it cannot write to what this process inherited, such as a build tool's pipes.
+  /// The child's descriptor i is a copy of descriptors[i], or /dev/null if that is -1. The child
+  /// gets no other descriptors, so it cannot write to any that this process inherited, such as a
+  /// build tool's pipes.
   std::vector<int> descriptors;
 
-  bool has_own_session = false;  // so that it survives the closing of the terminal
+  bool has_own_session = false;  // lets the child survive the closing of the terminal
 };
 
 struct ProcessExit {
   bool by_signal = false;
-  int number = 0;  // of the signal, or the exit code
+  int number = 0;  // the signal's number if `by_signal`, or else the exit code
 };
 
-/// A child in a process group of its own, where Ctrl-C does not reach it. It starts with the
-/// default action for every signal.
+/// A child process in its own process group, which the terminal's Ctrl-C does not reach. The child
+/// starts with the default action for every signal.
 class Process {
  public:
-  /// Throws std::system_error if it cannot be started.
+  /// Starts the child. Throws std::system_error if that fails.
   explicit Process(ProcessOptions const& options);
   Process(Process const&) = delete;
   Process& operator=(Process const&) = delete;
@@ -52,7 +54,8 @@ class Process {
   void signal_group(int signal) const;
   void signal_main_thread(int signal) const;
 
-  /// Neither function reaps the child, so its id cannot pass to another process meanwhile.
+  /// `exit_if_ended` returns at once, and `wait` blocks. Neither reaps the child, so the child's id
+  /// cannot pass to another process while this object lives.
   std::optional<ProcessExit> exit_if_ended() const;
   ProcessExit wait() const;
 
@@ -62,7 +65,7 @@ class Process {
 
 struct CommandOutput {
   bool succeeded = false;
-  std::string out;  // without white space at either end, like `errors`
+  std::string out;  // both `out` and `errors` are trimmed of white space
   std::string errors;
 };
 

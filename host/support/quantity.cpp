@@ -1,4 +1,4 @@
-// Reads a number, then its unit.
+// Parses a quantity as a number followed by a unit, and writes quantities back as text.
 #include "support/quantity.hpp"
 
 #include <fmt/format.h>
@@ -30,8 +30,8 @@ constexpr Unit time_units[] = {{"h", 3600},     {"min", 60},    {"s", 1},       
                                {"minutes", 60}, {"hour", 3600}, {"hours", 3600}};
 
 struct Quantity {
-  long double exact;  // holds any 64-bit integer
-  double real;        // rounded once
+  long double exact;  // the number, in a type that holds any 64-bit integer exactly
+  double real;        // the same number parsed straight to double, to avoid rounding twice
   std::string unit;   // in lower case
 };
 

@@ -1,5 +1,5 @@
-// Numbers, durations and sizes as people type them. Each reader throws a Problem that says what
-// to write instead.
+// Reads numbers, durations and sizes as people type them. For bad input, each reader throws a
+// Diagnostic that says what to write instead.
 #pragma once
 
 #include <optional>
@@ -9,30 +9,30 @@
 
 namespace benchdock::host {
 
-/// 12, 010 (ten), 1e6, 1_000_000, 4Ki, 0x10.
+/// Accepts forms such as 12, 010 (which is ten), 1e6, 1_000_000, 4Ki and 0x10.
 std::int64_t read_integer(Node const& node);
 std::int64_t read_integer(Node const& node, std::int64_t min_value, std::int64_t max_value);
 
-/// The same with fractions, and inf or .inf.
+/// Accepts the forms that read_integer does, and also fractions, inf and .inf.
 double read_real(Node const& node);
 
-/// true, yes or on; false, no or off.
+/// Accepts true, yes, on or 1, and false, no, off or 0.
 bool read_boolean(Node const& node);
 
-/// 500 ms, 0.5s, 2min. It must be positive.
+/// Accepts forms such as 500 ms, 0.5s and 2min. The duration must be positive.
 Seconds read_duration(Node const& node);
 
-/// 2GiB, 500 MB, or a number of bytes.
+/// Accepts forms such as 2GiB and 500 MB, or a plain number. Returns bytes.
 std::int64_t read_size(Node const& node);
 
-/// 2.5%, as 0.025.
+/// Returns a percentage as a fraction: 2.5% gives 0.025.
 double read_percent(Node const& node);
 
-/// In the forms that the readers take.
+/// These write a value in a form that read_duration or read_percent accepts.
 std::string duration_text(Seconds duration);
 std::string percent_text(double share);
 
-/// Drops the last bits' noise from a sum or product of decimals, so that 0.1 * 3 is 0.3.
+/// Rounds to 15 significant digits to remove floating-point noise, so that 0.1 * 3 gives 0.3.
 double tidy_decimal(double number);
 
 }  // namespace benchdock::host

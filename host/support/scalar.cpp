@@ -1,4 +1,4 @@
-// Scalars as text.
+// Converts scalars to text.
 #include "support/scalar.hpp"
 
 #include <array>
@@ -7,7 +7,7 @@
 namespace benchdock::host {
 
 std::string plain_decimal(double number) {
-  std::array<char, 400> digits{};  // The smallest double has 324 places.
+  std::array<char, 400> digits{};  // The smallest double has 324 decimal places.
   auto const end =
       std::to_chars(digits.begin(), digits.end(), number, std::chars_format::fixed).ptr;
   return {digits.begin(), end};

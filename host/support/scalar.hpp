@@ -1,4 +1,4 @@
-// The value of a parameter, and ordered lists of named things.
+// Defines Scalar, the value of a parameter, and Named, a list of values with names.
 #pragma once
 
 #include <cstdint>
@@ -12,13 +12,14 @@ namespace benchdock::host {
 
 using Scalar = std::variant<bool, std::int64_t, double, std::string>;
 
-/// Keeps its order, unlike a map. In JSON it is an object.
+/// A list of name and value pairs. Unlike a map, it keeps the order of insertion. In JSON it is an
+/// object.
 template <class T>
 using Named = std::vector<std::pair<std::string, T>>;
 
 using Params = Named<Scalar>;
 
-/// A pointer to the value of that name, or null.
+/// Returns a pointer to the value that has the given name, or null.
 template <class List>
 auto find_named(List& list, std::string_view name) -> decltype(&list.begin()->second) {
   for (auto& [key, value] : list) {
@@ -36,7 +37,7 @@ void set_named(Named<T>& list, std::string const& name, T value) {
   }
 }
 
-/// The shortest plain decimal that reads back exactly.
+/// Returns the shortest decimal, without an exponent, that reads back as exactly this number.
 std::string plain_decimal(double number);
 
 std::string to_text(Scalar const& value);

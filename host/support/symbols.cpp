@@ -1,4 +1,4 @@
-// Reports one file to libdwfl, as if it were loaded at address 0.
+// Opens one file with libdwfl, as if the file were loaded at address 0, and looks up its symbols.
 #include "support/symbols.hpp"
 
 #include <elfutils/libdwfl.h>
@@ -8,7 +8,7 @@
 namespace benchdock::host {
 namespace {
 
-/// libdwfl's own search for separate debug files may download them, which a run must not wait for.
+/// Turns off libdwfl's search for separate debug files, which may download them and so delay a run.
 constexpr Dwfl_Callbacks own_symbols_only{.find_debuginfo = [](auto...) { return -1; }};
 
 }  // namespace
@@ -24,7 +24,8 @@ std::optional<std::string> Symbolizer::function_at(std::uint64_t offset) const {
   GElf_Sym symbol{};
   char const* const name =
       ::dwfl_module_addrinfo(module_, offset, &within, &symbol, nullptr, nullptr, nullptr);
-  // libdw falls back on a label without a size, which in a stripped file may be far away.
+  // If no function covers the address, libdw returns the nearest label that has no size. In a
+  // stripped file that label may be far away, so it is rejected.
   if (name == nullptr || within >= symbol.st_size) return std::nullopt;
   return boost::core::demangle(name);
 }

@@ -13,7 +13,7 @@ namespace benchdock::host {
 
 class Symbolizer {
  public:
-  /// A file that cannot be read is no error; it just has no functions.
+  /// If the file cannot be read, this does not throw, and function_at finds nothing.
   explicit Symbolizer(Path const& path);
 
   /// Returns the demangled name. `offset` counts from the address at which the file is loaded.

@@ -1,4 +1,4 @@
-// Cutting, joining and matching text.
+// Splits, joins and matches text, and suggests corrections for misspelt names.
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -11,7 +11,7 @@
 namespace benchdock::host {
 namespace {
 
-/// Edits from one to the other, where swapping two neighbours is one edit.
+/// Counts the single-character edits that turn `a` into `b`. Swapping two neighbours is one edit.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -78,7 +78,7 @@ bool glob_matches(std::string_view glob, std::string_view text) {
   if (!text.starts_with(glob.substr(0, star))) return false;
   text.remove_prefix(star);
   glob.remove_prefix(star + 1);
-  // Taking each middle piece at its first place leaves the most room for the rest.
+  // Each piece between two stars takes its earliest match, which leaves the most text for the rest.
   while ((star = glob.find('*')) != std::string_view::npos) {
     auto const position = text.find(glob.substr(0, star));
     if (position == std::string_view::npos) return false;

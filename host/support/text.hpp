@@ -1,4 +1,4 @@
-// Cutting, joining and matching text.
+// Splits, joins and matches text, and finds structs by name.
 #pragma once
 
 #include <cstdint>
@@ -13,22 +13,23 @@ std::string lower(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(std::vector<std::string> const& parts, std::string_view separator);
 
-/// Such as "1 worker" and "2 workers".
+/// Returns a count with its noun, such as "1 worker" or "2 workers".
 std::string count_of(std::size_t count, std::string_view noun);
 
-/// Such as "1-3,7", from numbers that rise.
+/// Writes ascending numbers as ranges, such as "1-3,7".
 std::string number_ranges(std::vector<std::int64_t> const& numbers);
 
-/// Whether the whole text matches; `*` stands for any text.
+/// Returns whether the glob matches the whole text. In a glob, `*` stands for any text.
 bool glob_matches(std::string_view glob, std::string_view text);
 
-/// Whether some text that starts with `prefix` could match.
+/// Returns whether the glob could match some text that starts with `prefix`.
 bool glob_could_extend(std::string_view glob, std::string_view prefix);
 
-/// The end of an error message: `; did you mean "x"?` if one name is near, else the choices.
+/// Returns the end of an error message about an unknown name: `; did you mean "x"?` if one of
+/// `names` is close, or else a list of the names if there are only a few.
 std::string suggest(std::string_view given, std::vector<std::string> const& names);
 
-/// The names of a range of structs.
+/// Returns the `name` member of each struct in the range.
 template <class Range>
 std::vector<std::string> names_of(Range const& range) {
   std::vector<std::string> names;
@@ -37,7 +38,7 @@ std::vector<std::string> names_of(Range const& range) {
   return names;
 }
 
-/// A pointer to the struct of that name, or null.
+/// Returns a pointer to the first struct whose `name` member equals `name`, or null.
 template <class Range>
 auto find_by_name(Range& range, std::string_view name) -> decltype(&*std::begin(range)) {
   for (auto& item : range) {

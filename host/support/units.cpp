@@ -1,4 +1,4 @@
-// Scales quantities for reading.
+// Formats quantities, each in the unit that suits its size.
 #include "support/units.hpp"
 
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-// Quantities as people read them: three digits and a scaled unit.
+// Defines the time types, and formats quantities for people to read: three digits and a unit.
 #pragma once
 
 #include <chrono>
