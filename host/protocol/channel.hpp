@@ -1,16 +1,18 @@
-// The worker runtime's side of the conversation with the supervisor.
+// The interface through which the worker runtime talks to the supervisor.
 #pragma once
 
 #include "protocol/job.hpp"
 
 namespace benchdock::host {
 
-/// In a worker process this is a socket. With --in-process the calls reach the supervisor directly.
+/// In a worker process, the calls go over a socket. With --in-process, they reach the supervisor
+/// directly.
 class SupervisorChannel {
  public:
   virtual ~SupervisorChannel() = default;
 
-  /// Says what the worker does next, which decides the timeout and explains a crash.
+  /// Announces the worker's next phase. The supervisor uses the phase to choose the timeout, and to
+  /// say when a crash happened.
   virtual void enter(Phase phase) = 0;
 
   /// Says that the case is set up, and waits for the first grant.
@@ -24,7 +26,7 @@ class SupervisorChannel {
   virtual PluginFile find_plugin(std::string const& name) = 0;
 };
 
-/// The one function that in_process.so exports. It does a job in the calling process.
+/// The type of the only function that in_process.so exports. It does a job in the calling process.
 using InProcessEntry = void(Job const& job, SupervisorChannel& channel, JobResult& result);
 inline constexpr char const* in_process_entry = "benchdock_do_job";
 

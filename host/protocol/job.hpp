@@ -1,4 +1,4 @@
-// What a worker is asked to do, and what it answers when it has finished.
+// Defines the job that the supervisor gives a worker, and the worker's final answer.
 #pragma once
 
 #include "model/call.hpp"
@@ -7,17 +7,19 @@
 
 namespace benchdock::host {
 
-/// Exactly one of `describe`, `task` and `call` is given.
+/// One piece of work for a worker. Exactly one of `describe`, `task` and `call` is set.
 struct Job {
-  std::vector<std::string> plugins;  // where to look for an implementation that is not loaded yet
-  std::vector<int> cpus;             // where the worker may run; empty to leave that as it is
-  int memory_node = -1;
+  /// The names of the plugins to search for an implementation that is not loaded yet.
+  std::vector<std::string> plugins;
+  std::vector<int> cpus;  // the CPUs that the worker may use; if empty, its affinity is unchanged
+  int memory_node = -1;   // the NUMA node for the worker's memory, or -1 for any
   std::optional<std::string> describe;  // the name of a plugin to load and describe
   std::optional<Task> task;
   std::optional<CallRequest> call;
 };
 
-/// If a plugin could not be described, `worker_result` has the cause.
+/// A worker's answer to a job. `plugin` answers `describe`, and `reply` answers `call`. If a plugin
+/// could not be described, `worker_result` gives the cause.
 struct JobResult {
   WorkerResult worker_result;
   std::optional<PluginInfo> plugin;

@@ -1,4 +1,5 @@
-// Messages as bytes: MessagePack, except for those that pass between slices.
+// Converts messages to and from bytes. Grants, slices and phases are sent as raw structs, because
+// they pass between slices and must be cheap. The other structs are sent as MessagePack.
 #include "protocol/messages.hpp"
 
 #include <bit>
@@ -58,7 +59,8 @@ void fields(JobResult& value, auto&& field) {
 
 namespace {
 
-/// The MessagePack reader recurses, so the depth is checked before anything is built.
+/// Checks how deeply a message is nested, without building it. The MessagePack reader is recursive,
+/// so a very deep message would overflow the stack.
 struct DepthCheck final : nlohmann::json_sax<Json> {
   bool null() override { return true; }
   bool boolean(bool /*value*/) override { return true; }
@@ -77,7 +79,8 @@ struct DepthCheck final : nlohmann::json_sax<Json> {
     return false;
   }
 
-  static constexpr int max_depth = 160;  // An argument's 64 levels of lists take two each.
+  // A call's argument may nest 64 lists, and each list takes two levels here.
+  static constexpr int max_depth = 160;
   int depth = 0;
 };
 

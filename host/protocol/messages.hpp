@@ -18,10 +18,10 @@
 
 namespace benchdock::host {
 
-/// The first argument of the worker executable. `serve SUPERVISOR_PID` does jobs. `reap RUN_ID`
-/// reads process groups from standard input, as pid_t values that are negated once a group has
-/// ended. At the end of the input it kills the remaining groups, and every process whose variable
-/// `run_variable` contains RUN_ID.
+/// The two roles are the values for the worker executable's first argument. `serve SUPERVISOR_PID`
+/// does jobs. `reap RUN_ID` is the reaper: it reads process group ids from standard input as pid_t
+/// values, where a negated id means that the group has ended. At the end of the input it kills the
+/// remaining groups, and every process whose environment has RUN_ID in `run_variable`.
 inline constexpr char const* serve_role = "serve";
 inline constexpr char const* reap_role = "reap";
 inline constexpr char const* run_variable = "BENCHDOCK_RUN";
@@ -59,11 +59,12 @@ struct Message {
   std::string payload;
 };
 
-/// For bytes that no worker would have sent.
+/// Thrown when the bytes received are not a valid message, or the message comes out of turn.
 struct ProtocolError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Returns the bytes to send for a message: a MessageHeader, and then the payload.
 std::string frame(MessageKind kind, std::string_view payload);
 
 /// Cuts a stream of bytes into messages.
@@ -84,7 +85,7 @@ std::string pack(Grant const& grant);
 std::string pack(Slice const& slice);
 std::string pack(Phase phase);
 
-/// Each throws ProtocolError for a payload that `pack` could not have made.
+/// Each unpack function throws ProtocolError for a payload that `pack` could not have made.
 Job unpack_job(std::string_view payload);
 Traits unpack_traits(std::string_view payload);
 JobResult unpack_job_result(std::string_view payload);

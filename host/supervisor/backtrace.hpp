@@ -1,4 +1,4 @@
-// Puts names to the addresses in a worker's `backtrace` message.
+// Turns the addresses in a worker's `backtrace` message into function names.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// Gathers the context.
+// Reads the machine's description from /proc, /sys and uname.
 #include "supervisor/context.hpp"
 
 #include <fmt/chrono.h>
@@ -38,7 +38,7 @@ std::vector<Cache> read_caches() {
   }
 }
 
-/// Arm's kernel gives numbers in place of a name.
+/// Returns the CPU's model name. On Arm, the kernel gives only implementer and part numbers.
 std::string cpu_name(std::string const& architecture) {
   auto name = proc_field("/proc/cpuinfo", "model name");
   if (!name.empty()) return name;

@@ -8,7 +8,8 @@ namespace {
 
 InProcessEntry* load_worker_runtime() {
   auto const path = install_prefix() / "lib/benchdock/in_process.so";
-  void* const module = ::dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);  // Never unloaded.
+  // The library is never unloaded.
+  void* const module = ::dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* const entry = module != nullptr ? ::dlsym(module, in_process_entry) : nullptr;
   if (entry == nullptr)
     throw std::runtime_error(std::string("cannot load the worker runtime: ") + ::dlerror());
@@ -28,7 +29,8 @@ struct InProcessChannel final : SupervisorChannel {
 
 JobResult do_job_in_process(Job const& job, InProcessHandlers handlers) {
   static auto* const do_job = load_worker_runtime();
-  // Never destroyed, because a plugin's threads and destructors may run after the job.
+  // The channel is never destroyed, because a plugin's threads and destructors may run after the
+  // job.
   static auto& channel = *new InProcessChannel;
   channel.handlers = std::move(handlers);
   JobResult result;

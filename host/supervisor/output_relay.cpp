@@ -1,4 +1,4 @@
-// Drains a worker's output.
+// Reads a worker's output from its pipe, and passes it on in whole lines.
 #include "supervisor/output_relay.hpp"
 
 #include <unistd.h>
@@ -19,7 +19,8 @@ constexpr std::size_t tail_lines = 12;
 }  // namespace
 
 bool OutputRelay::drain(int pipe) {
-  // As large as a pipe, so that one read empties it and a flood cannot hold the host here.
+  // The buffer is as large as a pipe, so one read is enough. Reading only once keeps a plugin that
+  // prints without end from trapping the supervisor here.
   thread_local std::array<char, std::size_t{64} << 10U> block;
   auto const count = ::read(pipe, block.data(), block.size());
   if (count <= 0) return count < 0 && (errno == EAGAIN || errno == EINTR);

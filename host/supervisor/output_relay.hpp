@@ -1,4 +1,5 @@
-// Passes what a plugin prints on to the front end, up to a limit, and keeps the end of it.
+// Forwards a plugin's output to the front end, up to a size limit. It also keeps the last lines, to
+// show with a worker failure.
 #pragma once
 
 #include <functional>
@@ -12,13 +13,14 @@ class OutputRelay {
  public:
   explicit OutputRelay(OutputSink sink) : sink_(std::move(sink)) {}
 
-  /// Reads what is there now, without waiting. False once the pipe has no writer.
+  /// Reads the output that is available, without waiting. Returns false once the pipe has no
+  /// writer.
   bool drain(int pipe);
 
-  /// The last few lines.
+  /// Returns the last few lines of the output.
   std::string tail() const;
 
-  /// Passes on an unfinished line, and starts afresh.
+  /// Forwards any unfinished line, says how much output was over the limit, and resets the relay.
   void finish();
 
  private:

@@ -1,4 +1,4 @@
-// Answers the engine's questions from the kernel.
+// Implements Runner with real processes, the real clock, and the kernel's view of the machine.
 #include "supervisor/process_runner.hpp"
 
 #include <sched.h>
@@ -14,7 +14,8 @@
 namespace benchdock::host {
 namespace {
 
-/// The least of a few tries, in nanoseconds.
+/// Returns the nanoseconds that one `step` takes, from the fastest of five batches of `count`
+/// steps.
 template <class Step>
 double cost_of(int count, Step const& step) {
   double min_ns = std::numeric_limits<double>::infinity();
@@ -26,7 +27,7 @@ double cost_of(int count, Step const& step) {
   return min_ns;
 }
 
-/// The fourth field of /proc/loadavg counts the tasks that could run now, this one among them.
+/// Counts the other runnable tasks. The fourth field of /proc/loadavg includes this process.
 long other_running_tasks() {
   auto const fields = split(read_if_present("/proc/loadavg"), ' ');
   return fields.size() < 4 ? 0 : std::strtol(fields[3].c_str(), nullptr, 10) - 1;
@@ -51,7 +52,8 @@ class ProcessRunner final : public Runner {
     return host::describe_machine(label);
   }
 
-  /// Looks several times if the machine seems busy, so that a passing task does not count.
+  /// If the machine seems busy, this checks several times, so that a short-lived task does not
+  /// count.
   MachineLoad load() const override {
     MachineLoad load{other_running_tasks(), std::max(1U, std::thread::hardware_concurrency())};
     for (int looks = 0; looks < 8 && load.is_busy(); ++looks) {
@@ -79,7 +81,8 @@ class ProcessRunner final : public Runner {
  private:
   OutputSink on_output_;
   std::stop_token stop_;
-  std::optional<Spawner> spawner_;  // made for the first worker, as some commands need none
+  // Created with the first worker, as some commands need no worker.
+  std::optional<Spawner> spawner_;
 };
 
 }  // namespace

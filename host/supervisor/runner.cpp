@@ -1,4 +1,4 @@
-// Puts a machine's load into words.
+// Words the warning about a busy machine.
 #include "supervisor/runner.hpp"
 
 #include <fmt/format.h>

@@ -1,5 +1,5 @@
-// All that a run needs from the machine: workers, time, randomness, CPUs and memory. The engine
-// reaches them only through this interface, so tests can run it on a simulated machine.
+// A Runner supplies all that a run needs from the machine: workers, time, randomness, CPUs and
+// memory. The engine uses only this interface, so tests can run it on a simulated machine.
 #pragma once
 
 #include <memory>
@@ -10,27 +10,28 @@
 
 namespace benchdock::host {
 
-/// What measuring itself costs here. A time near one of these says little about the case.
+/// The overhead of measuring on this machine. A time close to either cost says little about a case.
 struct TimerCosts {
   double empty_loop_ns = 0;
   double clock_read_ns = 0;
 };
 
 struct MachineLoad {
-  long other_tasks = 0;  // that are running, or waiting for a CPU
+  long other_tasks = 0;  // other programs' tasks that are running or waiting for a CPU
   long cpus = 1;
 
   bool is_busy() const { return 2 * other_tasks >= cpus; }
 };
 
-/// Returns nothing unless other programs are using much of the machine.
+/// Returns a warning if other programs are using much of the machine, and otherwise nothing.
 std::optional<std::string> busy_machine_warning(MachineLoad const& load);
 
 class Runner {
  public:
   virtual ~Runner() = default;
 
-  /// `find_plugin` answers when the worker needs a plugin. The runner must outlive the worker.
+  /// Starts a worker, with `variables` added to its environment. `find_plugin` is called whenever
+  /// the worker needs a plugin's file. The runner must outlive the worker.
   virtual std::unique_ptr<Worker> start_worker(Environment const& variables,
                                                FindPlugin find_plugin) = 0;
 
@@ -39,18 +40,18 @@ class Runner {
   /// Returns a new seed for the random choices of a measurement, such as the order of turns.
   virtual std::uint64_t draw_seed() = 0;
 
-  /// Leaves the plugins out. Without a label, it takes the git commit of the current folder.
+  /// Returns a Context without plugins. The default label is the git commit of the current folder.
   virtual Context describe_machine(std::optional<std::string> const& label) const = 0;
   virtual MachineLoad load() const = 0;
   virtual TimerCosts timer_costs() const = 0;
   virtual std::int64_t available_memory() const = 0;
 
-  /// These three are about the supervisor's own thread.
+  /// These three functions apply to the supervisor's own thread.
   virtual Cpus allowed_cpus() const = 0;
   virtual int current_cpu() const = 0;
   virtual void set_affinity(Cpus const& cpus) = 0;
 
-  /// Returns -1 if the node is unknown, or the machine has only one.
+  /// Returns the CPU's NUMA node, or -1 if that is unknown or the machine has only one node.
   virtual int memory_node_of(int cpu) const = 0;
 };
 

@@ -1,4 +1,4 @@
-// Runs the worker executable in its two roles.
+// Starts the worker executable in its two roles: as a worker, and as the reaper.
 #include "supervisor/spawner.hpp"
 
 #include <fcntl.h>
@@ -43,7 +43,8 @@ std::unique_ptr<Process> Spawner::spawn_worker(Environment variables, int socket
                                                int output) const {
   auto options = options_for(serve_role, std::to_string(::getpid()));
   options.variables = std::move(variables);
-  // The variable is a list, because a plugin of another run may have started this one.
+  // The variable holds a list of run ids, because a plugin in another run may have started this
+  // run.
   prepend_to(options.variables, run_variable, run_id_);
   options.descriptors[STDOUT_FILENO] = options.descriptors[STDERR_FILENO] = output;
   options.descriptors[worker_socket_descriptor] = socket;

@@ -17,7 +17,7 @@ class Spawner {
   /// Waits while the reaper ends whatever the plugins have left running.
   ~Spawner();
 
-  /// The worker talks to the supervisor on `socket`, and prints to `output`.
+  /// Starts a worker that talks to the supervisor on `socket`, and prints to `output`.
   std::unique_ptr<Process> spawn_worker(Environment variables, int socket, int output) const;
 
   /// Kills the worker's process group, and reaps the worker.

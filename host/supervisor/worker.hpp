@@ -1,4 +1,4 @@
-// The supervisor's handle on one worker.
+// The interface through which the supervisor controls one worker.
 #pragma once
 
 #include "model/results.hpp"
@@ -16,41 +16,43 @@ struct WorkerFailure : std::runtime_error {
   Fault fault;
 };
 
-/// A worker that goes past one of these is killed.
+/// The supervisor kills a worker that exceeds any of these limits.
 struct Limits {
   Seconds slice = Seconds::max();  // for one slice, and for exiting
   Seconds other = Seconds::max();  // for loading, a set-up or a check
   std::int64_t memory = 0;         // in bytes; 0 for no limit
 };
 
-/// The functions that wait for the worker throw WorkerFailure, or Stopped. The destructor kills the
-/// worker if it is still running.
+/// A function that waits for the worker throws WorkerFailure if the worker fails, and Stopped if
+/// the run is asked to stop. The destructor kills the worker if it is still running.
 class Worker {
  public:
   virtual ~Worker() = default;
 
-  /// Each waits until the worker is ready for a grant, or has finished the job.
+  /// `start` sends a job, and `grant` orders a slice. Both wait until the worker is ready for the
+  /// next grant, or has finished the job, in which case they return its JobResult.
   virtual std::variant<Traits, JobResult> start(Job const& job, Limits const& limits) = 0;
   virtual std::variant<Slice, JobResult> grant(Grant const& grant) = 0;
 
-  /// Does a job that has no slices: a description or a call.
+  /// Does a job that has no slices, which is to describe a plugin or to call an op.
   JobResult run(Job const& job, Limits const& limits) {
     return std::get<JobResult>(start(job, limits));
   }
 
-  /// Stops the worker until the next request, so that not even a spinning thread gets a CPU.
+  /// Suspends the worker until the next request, so that not even a spinning thread gets a CPU.
   virtual void freeze() = 0;
 
-  /// Lets the worker exit by itself, and waits for that.
+  /// Tells the worker that there are no more jobs, and waits for it to exit.
   virtual void retire() = 0;
 
-  /// Whether Ctrl-Z stopped the supervisor while it waited for the last answer.
+  /// Returns whether Ctrl-Z stopped the supervisor while it waited for the worker's latest answer.
   virtual bool was_suspended() const = 0;
 
   /// Returns the worker's resident memory, in bytes.
   virtual std::int64_t memory() const = 0;
 
-  /// See movable_bytes in support/machine.hpp.
+  /// Returns how much data the worker would copy to move to other physical pages, or nothing if it
+  /// should not move. See movable_bytes in support/machine.hpp.
   virtual std::optional<std::int64_t> movable_bytes() const = 0;
 };
 

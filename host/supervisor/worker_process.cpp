@@ -1,4 +1,4 @@
-// Waiting for a worker.
+// Exchanges messages with a worker process, and enforces its limits while waiting for it.
 #include "supervisor/worker_process.hpp"
 
 #include <fcntl.h>
@@ -19,7 +19,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// How often a silent worker's memory and life are checked.
+/// How often the supervisor checks a silent worker's memory, and whether the worker is still alive.
 constexpr Seconds watch_interval = 20ms;
 
 std::string describe_exit(ProcessExit const& exit) {
@@ -61,13 +61,16 @@ WorkerProcess::~WorkerProcess() {
   spawner_.end_worker(std::move(process_));
 }
 
+/// Sends a request, and waits for a message of the kind `answer` or for the end of the job.
 template <class T>
 std::variant<T, JobResult> WorkerProcess::ask(MessageKind kind, std::string const& payload,
                                               MessageKind answer, T (*unpack)(std::string_view)) {
   auto const bytes = frame(kind, payload);
-  // A frozen worker would not read a long message, but a short one saves it a wake-up.
+  // A long message could fill the socket while the worker is frozen, so the worker is thawed first.
+  // A short message is sent before the thaw, which saves the worker one wake-up.
   if (bytes.size() > 4096) thaw();
-  send_all(socket_.get(), bytes);  // If it has died, waiting tells how.
+  // A failed send is ignored: if the worker has died, wait() finds that out.
+  send_all(socket_.get(), bytes);
   thaw();
   try {
     auto const message = wait();
@@ -125,13 +128,14 @@ std::optional<std::int64_t> WorkerProcess::movable_bytes() const {
   return host::movable_bytes(process_->id());
 }
 
-/// Nothing if the process has ended.
+/// Waits for the worker's next answer. Returns nothing if the process has ended without one.
 std::optional<Message> WorkerProcess::wait() {
   was_suspended_ = false;
   since_ = Clock::now();
   auto next_check = since_ + watch_interval;
   auto continued = continuations();
-  Seconds pause = 50us;  // The end of the socket comes just before the end of the process.
+  // Once the socket has closed, the process is about to end, so polling starts with a short pause.
+  Seconds pause = 50us;
   while (true) {
     bool const had_news =
         read_available(has_socket_ ? watch_interval : std::min(pause *= 1.5, watch_interval));
@@ -154,6 +158,8 @@ std::optional<Message> WorkerProcess::wait() {
   }
 }
 
+/// Handles the buffered phase, find_plugin and backtrace messages. Returns the first message of any
+/// other kind.
 std::optional<Message> WorkerProcess::take_message() {
   while (auto message = reader_.next()) {
     if (message->kind == MessageKind::phase) {
@@ -171,7 +177,8 @@ std::optional<Message> WorkerProcess::take_message() {
   return std::nullopt;
 }
 
-/// Whether anything came on the socket.
+/// Waits up to `patience` for the socket or the output pipe, and reads what has arrived. Returns
+/// whether any bytes came on the socket.
 bool WorkerProcess::read_available(Seconds patience) {
   std::array<pollfd, 2> watched{{{has_socket_ ? socket_.get() : -1, POLLIN, 0},
                                  {has_output_ ? output_.get() : -1, POLLIN, 0}}};
@@ -200,6 +207,7 @@ void WorkerProcess::enforce_limits(Seconds waited) {
                        is_slice_limit ? "timeout" : "setup_timeout", duration_text(limit)));
 }
 
+/// Gives the worker a moment to send a backtrace, and then kills it and throws WorkerFailure.
 void WorkerProcess::kill_for(Status status, std::string const& cause) {
   process_->signal_main_thread(backtrace_signal);
   process_->signal_group(SIGCONT);

@@ -1,4 +1,4 @@
-// A worker that is a real process: talks to it, holds it to its limits, and tells how it failed.
+// Implements Worker for a real process: talks to it, enforces its limits, and reports its failure.
 #pragma once
 
 #include <stop_token>
