@@ -1,4 +1,4 @@
-// From text to values, guided by the signature.
+// Converts the text of a call's arguments to values, by the types that the op declares.
 #include "planning/call_arguments.hpp"
 
 #include <benchdock/value.hpp>
@@ -11,7 +11,8 @@
 namespace benchdock::host {
 namespace {
 
-/// With no kind to go by, 1 is an integer, while 1.0 and 1e6 are reals, as in NumPy.
+/// Infers a scalar's type from its text, for an argument whose kind does not decide it. As in
+/// NumPy, 1 is an integer, while 1.0 and 1e6 are reals.
 Scalar guess_scalar(Node const& node, bool may_be_text) {
   auto const word = lower(node.text);
   if (word == "true" || word == "false") return word == "true";
@@ -96,7 +97,8 @@ Named<std::string> read_call_files(OpInfo const& op, std::vector<std::string> co
                        join(names_of(op.outputs), ", "));
     }
     auto const selector = is_named ? out.substr(0, equals) : op.outputs[0].name;
-    // The parts of a stream have names of their own, which only the call can tell.
+    // The parts of a stream have their own names, which are not known until the op runs. So the
+    // output's name is checked here only if the op returns no stream.
     if (std::ranges::count(op.outputs, detail::kind_name(BD_STREAM), &SlotInfo::type) == 0) {
       require_slot(op, op.outputs, "output", selector.substr(0, selector.find('.')));
     }

@@ -8,11 +8,12 @@
 
 namespace benchdock::host {
 
-/// Each word is NAME=VALUE. A value is a YAML scalar or flow list, in which a name that ends in
-/// .npy stands for that file's tensor. Throws InputError.
+/// Parses words of the form NAME=VALUE. A value is a YAML scalar or a list in brackets. A value
+/// that ends in .npy stands for the tensor in that file. Throws InputError.
 Named<CallArgument> read_call_arguments(OpInfo const& op, std::span<std::string const> words);
 
-/// Each of `outs` is [NAME=]FILE. Returns the absolute path for each output. Throws InputError.
+/// Parses the values of --out, each of the form [NAME=]FILE. Returns the absolute path for each
+/// output. Throws InputError.
 Named<std::string> read_call_files(OpInfo const& op, std::vector<std::string> const& outs);
 
 }  // namespace benchdock::host

@@ -1,4 +1,4 @@
-// Makes instances, gives each an id of its own, and groups them.
+// Turns sweeps into instances, gives each instance a unique id, and puts variants into groups.
 #include "planning/expand.hpp"
 
 #include <algorithm>
@@ -14,10 +14,11 @@ namespace {
 
 using SharedSettings = std::shared_ptr<Settings const>;
 
-/// Each name with the settings that it is used under.
+/// Maps an id or a group's name to each set of settings that it is used with.
 using Uses = std::unordered_multimap<std::string, Settings const*>;
 
-/// Appends the settings in which the uses of one name differ.
+/// Makes a name unique if it is used with several sets of settings, by appending @SETTING:VALUE for
+/// each setting that differs between those sets.
 std::string tell_apart(std::string name, Settings const& own, Uses const& uses) {
   auto const [first, last] = uses.equal_range(name);
   if (std::next(first) == last) return name;
@@ -31,18 +32,21 @@ std::string tell_apart(std::string name, Settings const& own, Uses const& uses) 
   return name;
 }
 
+/// Merges `more` into `expect`, keeping the stricter of each limit.
 void tighten(Expect& expect, Expect const& more) {
   expect.min_speedup = std::max(expect.min_speedup, more.min_speedup);
   if (more.max_time)
     expect.max_time = std::min(*more.max_time, expect.max_time.value_or(*more.max_time));
 }
 
+/// Collects the instances of sweeps into groups. An instance that several entries name with the
+/// same settings is kept once.
 class Expander {
  public:
   Expander(Selection const& selection, Catalog const& catalog)
       : selection_(selection), catalog_(catalog) {}
 
-  /// Returns whether the entry's glob matched any instance.
+  /// Adds the sweep's instances that match its entry's glob. Returns whether any matched.
   bool add(Sweep const& sweep) {
     auto const& entry = *sweep.entry;
     if (std::exchange(entry_, &entry) != &entry) {
@@ -50,7 +54,8 @@ class Expander {
           intern(resolve(layered(layered(entry.inherited, entry.settings), selection_.flags)));
     }
     auto const impls = catalog_.implementations(sweep.info->op);
-    // Settings are appended later, so the flags' filters judge that part of a glob.
+    // Ids get their @settings suffix only in finish(), so the glob's own suffix is ignored here. If
+    // the glob came from --filter, finish() applies the whole of it.
     auto const glob = entry.pattern->text.substr(0, entry.pattern->text.find('@'));
     bool matched = false;
     for_each_combination(sweep, [&](Params const& params) {
@@ -134,12 +139,13 @@ class Expander {
   SharedSettings settings_;
   std::map<Named<std::string>, SharedSettings> interned_;
   std::vector<Group> groups_;
-  std::vector<Sweep const*> baselines_;  // for each group, the sweep that names its baseline
+  std::vector<Sweep const*> baselines_;  // for each group, the sweep that decides its baseline
   std::unordered_map<std::string, std::size_t> group_indices_;
   std::unordered_map<std::string, std::pair<std::size_t, std::size_t>> members_;
 };
 
-/// A glob with a wildcard could match an id of any case, so its instances have to tell.
+/// Drops the cases in which no instance matches the entry's glob. A glob with a wildcard could
+/// match an id of any case, so the only way to tell is to try each instance.
 void keep_matching_cases(Choice& choice, std::vector<Field> const& sets) {
   auto const glob = choice.entry.pattern->text.substr(0, choice.entry.pattern->text.find('@'));
   auto const is_whole = [&](CaseInfo const& info) { return selects(glob, info.name, info.name); };
@@ -154,7 +160,7 @@ void keep_matching_cases(Choice& choice, std::vector<Field> const& sets) {
     });
     if (matched) kept.push_back(*sweep.info);
   }
-  // With none left, the cases stay, so that what is wrong with the entry is still told.
+  // If no case matches, all are kept, so that the entry's other mistakes are still reported.
   if (!kept.empty()) choice.cases = std::move(kept);
 }
 

@@ -1,4 +1,4 @@
-// From a selection to the groups of one build.
+// Expands a selection into the groups of instances for one build.
 #pragma once
 
 #include "model/plan.hpp"
@@ -6,7 +6,8 @@
 
 namespace benchdock::host {
 
-/// Variants are grouped for ranking. Whatever has a problem is left out, and the rest is kept.
+/// Returns the selected instances, with variants grouped for ranking. Each mistake goes to
+/// `diagnostics`, and only the item that has the mistake is left out.
 std::vector<Group> expand(Selection const& selection, Build& build, Diagnostics& diagnostics,
                           std::vector<std::string>& warnings);
 

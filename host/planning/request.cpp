@@ -1,4 +1,4 @@
-// Reads the manifests of a request, and checks the values that came with them.
+// Reads the manifests that a request names, and checks the request's --set values and settings.
 #include "planning/request.hpp"
 
 #include <algorithm>

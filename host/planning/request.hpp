@@ -6,19 +6,22 @@
 
 namespace benchdock::host {
 
-/// Returns the file of that name, or else the bundled manifest of that name. Throws InputError.
+/// Returns the file that `word` names, or else the bundled manifest named `word`. Throws
+/// InputError.
 Path find_manifest(std::string const& word);
 
-/// Mistakes in the manifests or in the request's values go to `diagnostics`, and the rest is kept.
+/// Reads the request's manifests and values. Mistakes go to `diagnostics`, and the valid parts are
+/// returned.
 Selection read_selection(SelectionRequest const& request, Diagnostics& diagnostics);
 
-/// Does the same, but throws DiagnosticError with all the mistakes.
+/// Like read_selection, but throws a DiagnosticError that lists all the mistakes, if there are any.
 Selection read_sound_selection(SelectionRequest const& request);
 
 /// Returns the settings for work that belongs to no entry of a manifest, such as loading plugins.
 Settings general_settings(Selection const& selection);
 
-/// Returns the options for sbatch: the manifest's `options`, and then the `requested` ones.
+/// Returns the arguments for sbatch: first the manifest's `options`, then the `requested` options,
+/// which therefore win.
 std::vector<std::string> sbatch_options(SlurmOptions options, Named<std::string> const& requested,
                                         Diagnostics& diagnostics);
 

@@ -1,4 +1,4 @@
-// From globs to plugins and cases.
+// Matches globs against plugins and cases, and loads only the plugins that could match.
 #include "planning/selection.hpp"
 
 #include <algorithm>
@@ -10,11 +10,12 @@
 namespace benchdock::host {
 namespace {
 
+/// Returns whether the glob matches `name` or its plugin, and so selects every instance in it.
 bool selects_whole(std::string_view glob, std::string_view name) {
   return glob_matches(glob, plugin_of(name)) || glob_matches(glob, name);
 }
 
-/// Whether the glob could select the plugin or case of that name, or something in it.
+/// Returns whether the glob could select the plugin or case called `name`, or an instance in it.
 bool could_select(std::string_view glob, std::string const& name) {
   return selects_whole(glob, name) || glob_could_extend(glob, name + "/") ||
          glob_could_extend(glob, name + "@");
@@ -44,7 +45,8 @@ class Chooser {
       choices.push_back({{.pattern = flag_value("--plugin", "*"), .inherited = manifest.settings},
                          cases_of_given()});
     }
-    // Only now are all implementations known.
+    // The `impl` parameters are added last, because any plugin loaded above may add
+    // implementations.
     for (auto& choice : choices) {
       for (auto& info : choice.cases) info = build_.catalog.complete(std::move(info));
     }
@@ -58,7 +60,8 @@ class Chooser {
       std::ranges::copy_if(build_.offered, std::back_inserter(given_),
                            [&](auto const& name) { return passes_filters(selection_, name); });
     }
-    // All files are made known first, so that none is found on the path instead.
+    // Every listed file is registered before any plugin is loaded. Otherwise one plugin's
+    // dependency might be found on the search path instead of in the listed file.
     std::vector<std::pair<std::string, SourceLocation>> listed;
     for (auto const& node : selection_.manifest.plugins) {
       at(node->location, [&] {
@@ -94,9 +97,11 @@ class Chooser {
     return {names.begin(), names.end()};
   }
 
-  /// Null if there is a problem, which has been noted.
+  /// Loads a plugin for a glob. On failure it returns null, and records a diagnostic if the glob
+  /// names the plugin outright, or a warning if only a wildcard matched it.
   PluginInfo const* load_for(Node const& pattern, std::string const& name, bool is_named) {
-    // One side's broken plugin must not pass for a plugin that it lacks.
+    // In `compare`, a side's own broken plugin throws, so that it is not mistaken for a missing
+    // one.
     if (build_.is_closed && is_sides_own(name)) return &build_.catalog.load(name);
     try {
       if (build_.masked.contains(name)) throw InputError("this build has no plugin " + name);

@@ -1,4 +1,4 @@
-// Which cases a command line and its manifests name, and so which plugins are loaded.
+// Decides which cases a request and its manifests select, and so which plugins are loaded.
 #pragma once
 
 #include <functional>
@@ -8,40 +8,47 @@
 
 namespace benchdock::host {
 
+/// The checked form of a SelectionRequest, with all its manifests merged into one.
 struct Selection {
   Manifest manifest;
   std::vector<std::string> filters;
   std::vector<std::string> excludes;
-  std::vector<Field> sets;
-  Overrides flags;
+  std::vector<Field> sets;  // the parameter values from --set
+  Overrides flags;          // the settings from the command line
 };
 
 /// The plugins of one side.
 struct Build {
   Catalog catalog;
-  std::vector<std::string> given;    // by --plugin, or to compare
-  std::vector<std::string> offered;  // in a folder given to compare; loaded only if selected
-  std::set<std::string> masked;  // on other sides alone, so a copy on the path must not stand in
-  bool is_closed = false;        // in compare: a glob finds no plugin beyond those above
+  /// The plugins that --plugin names, or that `compare` was given as files.
+  std::vector<std::string> given;
+  /// The plugins in a folder given to `compare`; each is loaded only if it is selected.
+  std::vector<std::string> offered;
+  /// The plugins that only other sides have; a copy on the search path must not stand in for them.
+  std::set<std::string> masked;
+  /// True in `compare`, where a wildcard does not look for more plugins on the search path.
+  bool is_closed = false;
 };
 
-/// The cases that one entry names.
+/// One entry of a manifest, with the cases that it selects.
 struct Choice {
   Entry entry;
   std::vector<CaseInfo> cases;
 };
 
-/// Whether --filter and --exclude could leave anything of the plugin or case of that name.
+/// Returns whether --filter and --exclude could let through any instance of the plugin or case
+/// called `name`.
 bool passes_filters(Selection const& selection, std::string const& name);
 
-/// Whether the glob matches the case's plugin, the case, or the id with or without its settings.
+/// Returns whether the glob matches an instance. It may match the plugin's name, the case's name,
+/// or the id with or without its settings suffix.
 bool selects(std::string_view glob, std::string_view case_name, std::string_view id);
 
-/// The same for --filter and --exclude together.
+/// Returns whether an instance matches some --filter (if there is any) and no --exclude.
 bool passes_filters(Selection const& selection, std::string_view case_name, std::string_view id);
 
-/// Loads what is selected, and nothing else. A plugin that only a wildcard names, and that cannot
-/// be loaded, adds to `warnings`.
+/// Returns the cases of each entry, and loads only the plugins that are needed. If a plugin cannot
+/// be loaded and only a wildcard selects it, that is a warning, not an error.
 std::vector<Choice> choose_cases(Selection const& selection, Build& build, Diagnostics& diagnostics,
                                  std::vector<std::string>& warnings);
 

@@ -1,5 +1,6 @@
-// Gives each group, the longest first, to the shard that has the least so far. That is within 4/3
-// of the best cut (Graham, 1969). Costs are integers, so no machine rounds them differently.
+// Takes the groups longest first, and gives each to the shard that has the least work so far. The
+// longest shard is then within 4/3 of the optimum (Graham, 1969). Costs are integers, so that no
+// machine rounds them differently.
 #include "planning/shard.hpp"
 
 #include <algorithm>
@@ -9,13 +10,13 @@
 namespace benchdock::host {
 namespace {
 
-/// At least 1, so that groups which cost nothing are still spread.
+/// Returns at least 1, so that groups that take no time are still divided among the shards.
 std::int64_t cost_in_microseconds(double seconds) {
   return std::llround(std::clamp(seconds * 1e6, 1.0, 1e12));
 }
 
 std::vector<std::int64_t> group_costs(Plan const& plan, Results const& earlier) {
-  std::map<std::string_view, std::int64_t> known;  // of an id's slowest side
+  std::map<std::string_view, std::int64_t> known;  // maps each id to the cost of its slowest side
   for (auto const& result : earlier.results) {
     if (!(result.wall_seconds > 0)) continue;
     known[result.id] = std::max(known[result.id], cost_in_microseconds(result.wall_seconds));
@@ -40,7 +41,8 @@ Plan take_shard(Plan plan, Shard shard, Results const& earlier) {
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t group) { return costs[group]; });
 
-  using Load = std::pair<std::int64_t, std::int64_t>;  // a cost, and its shard
+  // A shard's total cost, and the shard's index.
+  using Load = std::pair<std::int64_t, std::int64_t>;
   std::priority_queue<Load, std::vector<Load>, std::greater<>> loads;
   for (std::int64_t index = 1; index <= shard.count; ++index) loads.emplace(0, index);
   std::vector<std::size_t> taken;

@@ -1,4 +1,4 @@
-// Cuts a plan into shards. Pure, so every machine that has the same inputs makes the same cut.
+// Cuts a plan into shards. The cut depends only on the arguments, so all machines agree on it.
 #pragma once
 
 #include "model/plan.hpp"
@@ -6,8 +6,9 @@
 
 namespace benchdock::host {
 
-/// Keeps the groups of one shard, in their order. The shards take about equally long: by the times
-/// in `earlier` for the instances that it has, and otherwise by their `time` settings.
+/// Returns the plan with only the groups of one shard, in their original order. The shards are
+/// balanced to take about equally long. An instance's duration comes from `earlier` if it is there,
+/// and otherwise from the `time` setting.
 Plan take_shard(Plan plan, Shard shard, Results const& earlier = {});
 
 }  // namespace benchdock::host

@@ -32,7 +32,8 @@ double size_of(Sweep const& sweep) {
   return size;
 }
 
-/// A name applies to the cases that have it, and one of them must.
+/// Reports a parameter name that none of the cases has. Some cases may lack the parameter, since a
+/// name applies only to the cases that have it.
 void require_known(Node const& name, std::vector<CaseInfo const*> const& cases,
                    Diagnostics& diagnostics) {
   std::set<std::string> known;
@@ -80,7 +81,7 @@ class SweepMaker {
       auto const param = index_of(info_, key->text);
       if (!param) continue;
       assignment[*param] = read_values(value, info_.params[*param], diagnostics_);
-      // Checked as it grows, so that a few lines of ranges cannot fill the memory.
+      // The count is checked as it grows, so that a few lines of ranges cannot fill the memory.
       values_read_ += assignment[*param].size();
       if (values_read_ > 2 * max_instances) {
         raise_too_many_instances(value->location);
@@ -102,7 +103,8 @@ class SweepMaker {
     sweep_.points.push_back(assign(point.fields));
   }
 
-  /// Without the parameters that the entry gives values for.
+  /// Adds the points that the case itself declares, without the parameters for which the entry
+  /// gives its own values.
   void add_declared_points() {
     std::set<Assignment> seen;
     for (auto const& declared : info_.points) {

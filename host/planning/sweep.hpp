@@ -1,30 +1,35 @@
-// One entry applied to one case: the combinations of values that it stands for.
+// A sweep is one manifest entry applied to one case. It stands for a set of combinations of
+// parameter values.
 #pragma once
 
 #include "planning/selection.hpp"
 
 namespace benchdock::host {
 
-/// Values for some of a case's parameters, by their index.
+/// Gives values to some of a case's parameters. The key is the parameter's index.
 using Assignment = std::map<std::size_t, std::vector<Scalar>>;
 
 struct Sweep {
   Entry const* entry = nullptr;
   CaseInfo const* info = nullptr;
-  Assignment values;               // of every parameter
-  std::vector<Assignment> points;  // each replaces some of them; at least one, which may be empty
+  Assignment values;  // has values for every parameter
+  /// Each point overrides `values` for some parameters. There is always at least one point, though
+  /// it may be empty.
+  std::vector<Assignment> points;
   std::vector<Assignment> excludes;
-  std::map<std::size_t, Path> folders;  // where the values of path parameters start from
-  std::optional<std::size_t> ranked;    // a parameter
+  /// For each parameter, the folder that its relative paths start from.
+  std::map<std::size_t, Path> folders;
+  std::optional<std::size_t> ranked;  // the index of the parameter whose values are ranked
   std::optional<Scalar> baseline;
-  bool finds_best = false;
+  bool finds_best = false;  // the entry says `baseline: best`
 };
 
-/// Checks the entries and `--set` against the cases. They refer to `choices`.
+/// Makes one sweep for each case of each choice, and checks the entries and `--set` against the
+/// cases. The sweeps point into `choices`, which must outlive them.
 std::vector<Sweep> make_sweeps(std::vector<Choice> const& choices, std::vector<Field> const& sets,
                                Diagnostics& diagnostics);
 
-/// Calls `visit` with each combination that is not excluded. The last parameter moves fastest.
+/// Calls `visit` with each combination that is not excluded. The last parameter varies fastest.
 void for_each_combination(Sweep const& sweep, std::function<void(Params const&)> const& visit);
 
 }  // namespace benchdock::host

@@ -1,4 +1,4 @@
-// Typed values and ranges.
+// Reads parameter values by their declared types, and expands ranges.
 #include "planning/values.hpp"
 
 #include <fmt/format.h>
@@ -21,7 +21,7 @@ bool has_type(ParamInfo const& param) {
   return std::holds_alternative<T>(param.values.front());
 }
 
-/// long double holds every value of both number types.
+/// Converts to long double, which holds every 64-bit integer and every double exactly.
 long double as_number(Scalar const& value) {
   auto const* const integer = std::get_if<std::int64_t>(&value);
   return integer != nullptr ? static_cast<long double>(*integer) : std::get<double>(value);
@@ -89,7 +89,8 @@ void append_range(Node const& map, ParamInfo const& param, Diagnostics& diagnost
                      "this range is empty, as it moves away from `to`; swap `from` and `to`");
   }
   if (steps + values.size() >= max_instances) raise_too_many_instances(map.location);
-  // A step that all but lands on the end stands for the end.
+  // The loop stops short of a step that lands within rounding error of `to`, because `to` itself is
+  // appended afterwards.
   for (std::int64_t k = 0; k < steps - 1e-9L; ++k) {
     auto const number = times ? from * std::pow(stride, k) : from + stride * k;
     if (has_type<double>(param)) {

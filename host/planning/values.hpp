@@ -1,4 +1,4 @@
-// A parameter's values: from a manifest's text, by the type that its case declares.
+// Converts a manifest's text to a parameter's values, by the type that the case declares.
 #pragma once
 
 #include "model/description.hpp"
@@ -6,14 +6,16 @@
 
 namespace benchdock::host {
 
-/// Throws a Problem for a value of another type, out of bounds, or not among the declared text.
+/// Throws a Diagnostic if the value has the wrong type, is out of bounds, or is text that the
+/// parameter does not accept.
 Scalar read_value(Node const& node, ParamInfo const& param);
 
-/// One value, a range, or a list of either, without repeats. Bad ones go to `problems`.
+/// Reads a single value, a range, or a list of values and ranges, and removes duplicates. Invalid
+/// values go to `diagnostics`.
 std::vector<Scalar> read_values(NodePtr const& node, ParamInfo const& param,
                                 Diagnostics& diagnostics);
 
-/// Ends planning at once, whatever else is wrong.
+/// Throws a DiagnosticError. Unlike a Diagnostic, that is not collected, so planning stops at once.
 [[noreturn]] void raise_too_many_instances(SourceLocation const& location);
 
 }  // namespace benchdock::host

@@ -1,4 +1,4 @@
-// Joins what plugins declare: ops with their implementations and cases.
+// Loads plugins on demand, and links each op with its implementations and cases.
 #include "planning/catalog/catalog.hpp"
 
 #include <fmt/format.h>
@@ -40,6 +40,8 @@ PluginInfo const& Catalog::load(std::string const& name) {
   }
 }
 
+/// Checks that each op that the plugin uses is declared, and that no other plugin has an
+/// implementation of the same name for that op.
 void Catalog::link(PluginInfo const& plugin) {
   auto const require_op = [&](std::string const& name, std::string const& use) {
     try {

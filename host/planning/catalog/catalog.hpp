@@ -1,4 +1,4 @@
-// The plugins of one build, each described when it is first needed.
+// The catalog holds the descriptions of one build's plugins. It loads each when first needed.
 #pragma once
 
 #include <functional>
@@ -10,31 +10,36 @@ namespace benchdock::host {
 
 class Catalog {
  public:
-  /// Loads a plugin somewhere safe, and tells what it holds. Throws InputError if it cannot.
+  /// Loads a plugin, normally in a worker, and returns its description. Throws InputError on
+  /// failure.
   using Describer = std::function<PluginInfo(PluginFile const&)>;
 
   Catalog(PluginIndex index, Describer describer)
       : index_(std::move(index)), describer_(std::move(describer)) {}
 
-  /// Makes a plugin known by its file, and returns its name. The first file of a name stays.
+  /// Registers a plugin's file, and returns the plugin's name. If two files have the same plugin
+  /// name, the first one is kept.
   std::string add_file(PluginFile const& file);
 
-  /// The same for a path or a name. A path has a slash or ends in ".so".
+  /// Like add_file, but takes a plugin's name or a path, which is relative to `folder`. Any text
+  /// that is not a plain name counts as a path.
   std::string add(std::string const& path_or_name, Path const& folder);
 
-  /// Also loads the plugins that declare the ops that it uses. Throws InputError.
+  /// Returns a plugin's description, loading the plugin if necessary. It also loads the plugins
+  /// that declare the ops that this plugin uses. Throws InputError.
   PluginInfo const& load(std::string const& name);
 
-  /// By name.
+  /// Returns the plugins that are loaded so far, sorted by name.
   std::vector<PluginInfo const*> loaded() const;
 
-  /// Loads the plugin that the name starts with. Throws InputError.
+  /// Looks up an op named plugin.op, and loads its plugin if necessary. Throws InputError.
   OpInfo const& op(std::string const& name);
 
-  /// From all that is loaded: the reference, the rest of the op's own, then those of other plugins.
+  /// Returns the op's implementations in all loaded plugins. The reference comes first, then the
+  /// others from the op's own plugin, then those from other plugins.
   std::vector<ImplInfo> implementations(std::string const& op) const;
 
-  /// The case with its `impl` parameter, if it has an op.
+  /// If the case runs an op, adds the `impl` parameter, whose values are the op's implementations.
   CaseInfo complete(CaseInfo declared) const;
 
   PluginIndex& index() { return index_; }

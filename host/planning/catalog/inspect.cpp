@@ -1,4 +1,4 @@
-// Reads the plugin's note.
+// Reads and checks the ELF note in which a plugin states its name, version and ABI version.
 #include "planning/catalog/inspect.hpp"
 
 #include <benchdock/abi.h>

@@ -6,7 +6,7 @@
 
 namespace benchdock::host {
 
-/// Neither overload throws: the reason why a file is no usable plugin goes in `fault`.
+/// Neither overload throws. If the file is not a usable plugin, `fault` gives the reason.
 PluginFile inspect_plugin(Path const& path);
 PluginFile inspect_plugin(ElfFile const& elf);
 

@@ -1,4 +1,4 @@
-// The search for plugins.
+// Searches folders for plugins, reading each folder only when it is needed.
 #include "planning/catalog/search.hpp"
 
 #include <algorithm>
@@ -22,7 +22,7 @@ std::vector<PluginFile> libraries_in(Path const& folder) {
   std::vector<PluginFile> files;
   files.reserve(paths.size());
   for (auto const& path : paths) files.push_back(inspect_plugin(path));
-  // Of two copies in one folder, the one that is named after its plugin wins.
+  // If a folder has two copies of a plugin, the file that is named after the plugin wins.
   std::ranges::stable_partition(files,
                                 [](auto const& file) { return file.path.stem() == file.name; });
   return files;
@@ -40,7 +40,8 @@ std::vector<std::string> plugin_search_path(std::vector<std::string> const& from
   }
   char const* const variable = std::getenv("BENCHDOCK_PLUGIN_PATH");
   for (auto const& text : split(variable != nullptr ? variable : "", ':')) {
-    if (!text.empty()) folders.push_back(resolve_path(text));  // An empty item is not ".".
+    // Unlike in PATH, an empty item does not mean the current folder.
+    if (!text.empty()) folders.push_back(resolve_path(text));
   }
   folders.push_back(install_prefix() / "lib/benchdock/plugins");
   return folders;
@@ -56,7 +57,8 @@ PluginFile find_plugin(PluginSources const& sources, std::string const& name) {
   if (auto const* const path = find_named(sources.files, name)) return inspect_plugin(*path);
   PluginIndex index(sources.folders);
   if (auto const* const file = index.find(name)) return *file;
-  for (auto const& [known, path] : sources.files) index.add({path, known});  // For suggestions.
+  // Adding the known plugins lets the error message suggest their names too.
+  for (auto const& [known, path] : sources.files) index.add({path, known});
   return {.fault = index.not_found(name)};
 }
 

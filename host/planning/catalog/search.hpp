@@ -1,4 +1,4 @@
-// Finds plugins by name, from their notes alone.
+// Finds plugins by name. It reads only their ELF notes, and runs none of their code.
 #pragma once
 
 #include <map>
@@ -8,36 +8,40 @@
 
 namespace benchdock::host {
 
-/// The flags' folders, then BENCHDOCK_PLUGIN_PATH, then the installed plugins.
+/// Returns the folders to search, in order: those from --plugin-path, those in
+/// BENCHDOCK_PLUGIN_PATH, and the folder of installed plugins.
 std::vector<std::string> plugin_search_path(std::vector<std::string> const& from_flags);
 
-/// The plugins in one folder, in the order of their file names. Other libraries are left out.
+/// Returns the plugins in one folder, and leaves other libraries out. Files that are named after
+/// their plugin come first; otherwise they are sorted by file name.
 std::vector<PluginFile> plugins_in(Path const& folder);
 
-/// Where plugins are found. `files`, by their plugins' names, win over `folders`.
+/// Says where to find plugins. `files` maps plugin names to paths, and is tried before `folders`.
 struct PluginSources {
   Named<std::string> files;
   std::vector<std::string> folders;
 };
 
-/// Reads the files afresh, so it also notices a plugin that was damaged since the run began.
-/// Reports a missing plugin as FindPlugin describes.
+/// Finds a plugin by name. It reads the files afresh, so it notices a plugin that was damaged after
+/// the run began. It reports a missing plugin in the way that FindPlugin describes.
 PluginFile find_plugin(PluginSources const& sources, std::string const& name);
 
+/// Maps plugin names to files. If several folders have a plugin, the first folder wins.
 class PluginIndex {
  public:
   explicit PluginIndex(std::vector<std::string> folders = {}) : folders_(std::move(folders)) {}
 
-  /// Takes precedence over the folders. Returns the file that has its name, which may be an
-  /// earlier one.
+  /// Registers a file, which then takes precedence over the folders. Returns the file that is
+  /// registered under that plugin name, which is an earlier file if there was one.
   PluginFile const& add(PluginFile const& file);
 
-  /// Null if there is none. Reads no more folders than it must.
+  /// Returns null if no plugin has this name. It stops reading folders once it has found the
+  /// plugin.
   PluginFile const* find(std::string const& name);
 
   std::vector<std::string> all_names();
 
-  /// The message for a name that `find` does not know.
+  /// Returns the error message for a name that `find` does not know.
   std::string not_found(std::string const& name);
 
  private:
@@ -47,7 +51,8 @@ class PluginIndex {
   std::size_t folders_read_ = 0;
   std::map<std::string, PluginFile> added_;
   std::map<std::string, PluginFile> found_;
-  std::map<std::string, PluginFile> nameless_;  // too damaged to tell, so by their files' names
+  /// Libraries whose plugin name cannot be read. The key is the file's name without its extension.
+  std::map<std::string, PluginFile> nameless_;
 };
 
 }  // namespace benchdock::host

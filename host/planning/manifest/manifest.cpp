@@ -1,4 +1,4 @@
-// Reads manifests, with their includes.
+// Reads a manifest and the manifests that it includes, and checks their keys.
 #include "planning/manifest/manifest.hpp"
 
 #include <algorithm>
@@ -159,7 +159,7 @@ class ManifestReader {
     }
     if (open_.size() >= max_levels) throw too_deep(item.location);
 
-    // A file that is reached twice gives its entries once.
+    // A file that is included a second time contributes its settings again, but not its entries.
     auto const identity = weakly_canonical(whole, error);
     if (auto const seen = seen_.find(identity); seen != seen_.end())
       return {.settings = seen->second};

@@ -1,4 +1,5 @@
-// A manifest whose form has been checked. Parameters stay text until their cases are known.
+// Holds a manifest whose structure has been checked. Parameter values stay as text, because their
+// types are not known until the plugins are loaded.
 #pragma once
 
 #include "model/plan.hpp"
@@ -6,18 +7,19 @@
 
 namespace benchdock::host {
 
-/// One item of `benchmarks`.
+/// One item of a manifest's `benchmarks` list.
 struct Entry {
-  NodePtr pattern;
+  NodePtr pattern;  // the glob that selects cases
   std::vector<Field> params;
-  std::vector<NodePtr> points;    // maps
-  std::vector<NodePtr> excludes;  // maps
-  NodePtr baseline;               // null where these are not given
+  std::vector<NodePtr> points;    // each maps parameters to values that run together
+  std::vector<NodePtr> excludes;  // each maps parameters to values that are left out
+  NodePtr baseline;               // this and the next two are null if the entry does not give them
   NodePtr compare;
   NodePtr min_speedup;
   Expect expect;
-  Overrides inherited;  // from its file and those around it
-  Overrides settings;   // its own
+  /// Settings from the entry's file, and the files that include it or that it includes.
+  Overrides inherited;
+  Overrides settings;  // the entry's own settings
 };
 
 struct Manifest {
@@ -32,17 +34,17 @@ struct ManifestKey {
   std::string_view doc;
 };
 
-/// The keys of a manifest, of an entry, and of `expect`.
+/// These return the keys that are allowed at the top of a manifest, in an entry, and in `expect`.
 std::span<ManifestKey const> manifest_keys();
 std::span<ManifestKey const> entry_keys();
 std::span<ManifestKey const> expect_keys();
 
-/// What is sound in the file and those that it includes; the rest goes to `problems`. Throws
-/// InputError if the file itself cannot be read.
+/// Returns the valid parts of the file and of the files that it includes. Mistakes go to
+/// `diagnostics`. Throws InputError if the file itself cannot be read.
 Manifest read_manifest(Path const& path, Diagnostics& diagnostics);
 Manifest parse_manifest(std::string_view bytes, Path const& path, Diagnostics& diagnostics);
 
-/// Adds another manifest's plugins and entries, which keep their own settings.
+/// Appends another manifest to `manifest`. The entries of each keep the settings that they had.
 void append(Manifest& manifest, Manifest more);
 
 }  // namespace benchdock::host

@@ -1,4 +1,5 @@
-// One pass over a manifest's characters, which knows of quotes, comments and brackets alone.
+// Makes one pass over a manifest's characters. It is not a YAML parser: it tracks only enough
+// syntax, such as quotes, comments and brackets, to count nodes and spot common mistakes.
 #include "planning/manifest/prescan.hpp"
 
 #include "support/escape.hpp"
@@ -58,7 +59,8 @@ class Prescanner {
   bool starts_value() const { return previous_ == '\n' || previous_ == ','; }
   char peek() const { return at_.offset + 1 < text_.size() ? text_[at_.offset + 1] : '\n'; }
 
-  /// Also counts the nodes that the indicator announces.
+  /// Returns whether `c` is YAML punctuation that comes before a value, such as `:`, `-` or `[`. It
+  /// also updates the bracket depth and the count of nodes.
   bool is_indicator(char c) {
     bool const spaced = is_one_of(peek(), " \t\n");
     if (c == ':' && (spaced || previous_ == '"')) {
@@ -75,7 +77,8 @@ class Prescanner {
     return true;
   }
 
-  /// Returns what the value counts as for the next character.
+  /// Handles the first character of a value, skipping over a quoted string, an anchor or an alias.
+  /// Returns the new value for `previous_`.
   char start_value(char c) {
     if (c == '"' || c == '\'') {
       skip_quoted(c);
@@ -118,7 +121,9 @@ class Prescanner {
 
   std::string_view text_;
   SourceLocation at_;
-  char previous_ = '\n';  // '\n' in the indentation, ',' before a value, '"' after a quote, or 'a'
+  // What came before the current character: '\n' for indentation, ',' for punctuation that a value
+  // follows, '"' for a quoted string, and 'a' for any other text.
+  char previous_ = '\n';
   std::size_t depth_ = 0;
   std::size_t nodes_ = 0;
   std::set<std::string_view> anchors_;

@@ -1,4 +1,4 @@
-// Builds the tree from yaml-cpp's events, within the limits.
+// Builds a tree of Nodes from yaml-cpp's parser events, and enforces the limits on size and depth.
 #include "planning/manifest/yaml.hpp"
 
 #include <yaml-cpp/eventhandler.h>
@@ -41,7 +41,8 @@ class TreeBuilder final : public YAML::EventHandler {
   void OnNull(YAML::Mark const& mark, YAML::anchor_t anchor) override {
     if (open_.empty()) return;
     Node node{.location = location_of(mark)};
-    // An absent value has the mark of whatever follows it.
+    // yaml-cpp gives an absent value the position of the next token. If that token is on another
+    // line, the key's location is used instead.
     auto const& parent = *open_.back().node;
     if (parent.kind == Node::Kind::map && parent.items.size() % 2 == 1) {
       auto const& key = parent.items.back()->location;
@@ -131,7 +132,8 @@ class TreeBuilder final : public YAML::EventHandler {
     parent.levels = std::max(parent.levels, built.levels + 1);
   }
 
-  /// A map's keys and values arrive in turn, as items.
+  /// Turns a map's items, which arrive as alternating keys and values, into fields. It also applies
+  /// `<<` merges, and reports repeated keys.
   void pair_up(Node& map) {
     auto const items = std::exchange(map.items, {});
     std::map<std::string_view, std::uint32_t> lines;
@@ -181,7 +183,7 @@ NodePtr parse_yaml(std::string_view bytes, std::string name, Path folder,
   try {
     std::istringstream stream(source->text);
     YAML::Parser parser(stream);
-    // On a stray comma the parser gives empty documents without end.
+    // After a stray comma, yaml-cpp yields empty documents forever, so the loop has a limit.
     for (int documents = 0; parser.HandleNextDocument(builder); ++documents) {
       if (documents == 2) throw builder.stray_text();
     }
