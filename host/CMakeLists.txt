@@ -50,7 +50,8 @@ if(BENCHDOCK_INSTALL)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/manifests ${PROJECT_SOURCE_DIR}/sdk/templates
           DESTINATION share/benchdock)
 
-  # What the program writes from its own tables. A cross build cannot run it.
+  # Installs a file that `benchdock generate` writes, such as the man page. A cross build goes
+  # without these files, because it cannot run the program.
   function(install_generated kind file)
     cmake_path(GET file PARENT_PATH folder)
     file(MAKE_DIRECTORY ${share}/${folder})

@@ -3,8 +3,9 @@
 # Builds the folder host/NAME as the library benchdock_NAME. Its code can include its own headers,
 # those of the layers in USES, and those of `support` and `model`. Any other include is not found.
 #
-# That works because host/ itself is on no include path. Each layer gets a folder in the build tree
-# that holds only a link to the layer's sources, and USES does not pass such folders on.
+# The rule holds because host/ itself is on no include path. Each layer exports a folder in the
+# build tree that contains only a link to the layer's sources. USES links privately, so a layer does
+# not inherit the folders of the layers that its dependencies use.
 function(benchdock_add_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES;APART")
   set(target benchdock_${name})
@@ -18,7 +19,7 @@ function(benchdock_add_layer name)
   file(CREATE_LINK ${folder} ${headers}/${name} SYMBOLIC)
   target_include_directories(${target} PUBLIC ${headers})
 
-  # A layer must be added after those that it uses, which rules out a circle.
+  # A layer must be added after the layers that it uses, which rules out a dependency cycle.
   foreach(used IN LISTS arg_USES)
     if(NOT TARGET benchdock_${used})
       message(FATAL_ERROR "the layer ${name} cannot use ${used}, which does not come before it")
@@ -33,8 +34,8 @@ function(benchdock_add_layer name)
   target_link_libraries(${target} PRIVATE ${arg_LIBRARIES})
   target_compile_definitions(${target} PRIVATE BENCHDOCK_VERSION="${PROJECT_VERSION}")
 
-  # A layer compiles as one unit, which takes a fifth of the time, and at -O1, which halves that.
-  # The files in APART get units of their own.
+  # A layer compiles as one unity build, which takes a fifth of the time of separate files. A
+  # release build uses -O1, which halves the time again. The files in APART compile separately.
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   list(TRANSFORM arg_APART PREPEND ${folder}/)

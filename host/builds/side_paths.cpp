@@ -1,4 +1,4 @@
-// Splits off labels, and makes up those that are missing.
+// Splits each [LABEL=]PATH word, and chooses a label for each side that was given none.
 #include "builds/side_paths.hpp"
 
 #include <algorithm>
@@ -12,7 +12,7 @@ std::vector<SidePath> read_sides(std::vector<std::string> const& words) {
   std::vector<SidePath> sides;
   std::error_code error;
   for (auto const& word : words) {
-    // A path that has an = in it needs no label.
+    // If the whole word names an existing file, an = in it is part of the path.
     auto const equals = exists(resolve_path(word), error) ? std::string::npos : word.find('=');
     bool const has_label = equals != std::string::npos && equals > 0;
     auto const path = has_label ? word.substr(equals + 1) : word;

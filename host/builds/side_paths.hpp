@@ -13,7 +13,8 @@ struct SidePath {
   Path path;
 };
 
-/// Each word is [LABEL=]PATH. The labels that come back are distinct. Throws InputError.
+/// Parses words of the form [LABEL=]PATH into sides with distinct labels. Throws InputError if a
+/// path does not exist or a label is given twice.
 std::vector<SidePath> read_sides(std::vector<std::string> const& words);
 
 }  // namespace benchdock::host

@@ -1,4 +1,5 @@
-// Tells the kinds of results file apart, checks their version, and explains what is damaged.
+// Recognises a file as benchdock's results or Google Benchmark's, checks its version, and explains
+// any damage.
 #include "store/file.hpp"
 
 #include "model/results_json.hpp"
@@ -9,7 +10,8 @@ namespace benchdock::host {
 
 namespace {
 
-/// The JSON library copies a value by recursion, so a deep one would overflow the stack.
+/// Throws DecodeError for deeply nested JSON. The JSON library copies values recursively, so a deep
+/// value would overflow the stack.
 void require_shallow(std::string_view text) {
   constexpr std::ptrdiff_t max_depth = 64;
   std::ptrdiff_t depth = 0;

@@ -1,4 +1,4 @@
-// The results file.
+// Reads a results file, in benchdock's format or in Google Benchmark's.
 #pragma once
 
 #include "model/results.hpp"
@@ -6,7 +6,7 @@
 
 namespace benchdock::host {
 
-/// Throws InputError, naming `source`, for anything but a whole results file.
+/// Throws InputError unless the text is a valid results file. `source` names the file in the error.
 Results parse_results(std::string_view text, std::string const& source);
 
 Results read_results(Path const& path);

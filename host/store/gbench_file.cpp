@@ -1,4 +1,4 @@
-// Google Benchmark's rows, gathered into results.
+// Collects the rows of Google Benchmark's JSON into one result for each benchmark.
 #include "store/gbench_file.hpp"
 
 #include <benchdock/detail/gbench_name.hpp>
@@ -31,8 +31,9 @@ Context gbench_context(Json const& json) {
   return context;
 }
 
-/// Before 1.9, the time of a threaded benchmark is divided by its threads. The version has been in
-/// the context since 1.8.4.
+/// Returns whether the file comes from a Google Benchmark before 1.9, which divides a threaded
+/// benchmark's time by its thread count. Files state their version only since 1.8.4, so a file
+/// without a version counts as old.
 bool divides_by_threads(Json const& context) {
   auto const version = member_or<std::string>(context, "library_version", "v1.8.");
   return version.starts_with("v1.8.") || version.starts_with("1.8.");
@@ -59,7 +60,7 @@ class GbenchReader {
     bool const is_aggregate = member_or<std::string>(row, "run_type", "") == "aggregate";
     if (is_aggregate && member_or<std::string>(row, "aggregate_name", "") != "mean") return;
     auto& result = result_for(row);
-    // The mean serves only where the repetitions themselves were left out.
+    // A "mean" row is used only if the file has no rows for the individual repetitions.
     if (result.status != Status::ok || (is_aggregate && !result.samples_ns.empty())) return;
     if (member_or(row, "error_occurred", false)) {
       result.status = Status::error;
@@ -85,7 +86,8 @@ class GbenchReader {
   }
 
  private:
-  /// Names can repeat; then the family tells them apart.
+  /// Returns the result that a row belongs to, creating it if necessary. Two benchmarks can have
+  /// the same name, so the row's family_index is part of the key.
   Result& result_for(Json const& row) {
     auto const name = member_or(row, "run_name", member_or<std::string>(row, "name", ""));
     auto const [entry, is_new] = indices_.try_emplace(
@@ -121,7 +123,8 @@ class GbenchReader {
     result.samples_ns.push_back(time);
     auto const count = result.samples_ns.size();
     update_mean(result.cpu_time_ns, member_or(row, "cpu_time", missing) * unit, count);
-    // The rates stay as the file has them, whichever clock they came from.
+    // Each rate is multiplied by this time to give an amount per iteration. Reports then show the
+    // file's own rates, whichever clock Google Benchmark computed them from.
     double const seconds_each = time / threads / 1e9;
     update_mean(result.items, member_or(row, "items_per_second", missing) * seconds_each, count);
     update_mean(result.bytes, member_or(row, "bytes_per_second", missing) * seconds_each, count);

@@ -6,20 +6,22 @@
 
 namespace benchdock::host {
 
-/// With null for the NaN and Infinity that Google Benchmark writes, and JSON does not allow.
+/// Replaces each bare NaN and Infinity with null. Google Benchmark writes these words, but JSON
+/// does not allow them.
 std::string without_bare_words(std::string_view text);
 
 bool is_gbench_document(Json const& json);
 
-/// One result for each benchmark, with its repetitions as the samples. The times have no intervals
-/// yet; the engine's load_results adds them. Throws DecodeError.
+/// Returns one result for each benchmark, with its repetitions as the samples. The times have no
+/// intervals yet; the engine's load_results adds them. Throws DecodeError.
 Results read_gbench_document(Json const& json);
 
-/// Whether the run was read from Google Benchmark's JSON.
+/// Returns whether the run was read from Google Benchmark's JSON.
 bool is_imported(Results const& run);
 
-/// Gives results that came from Google Benchmark the ids that their names have in another of the
-/// runs, since a program, its next build and its plugin may all be called differently.
+/// Renames imported results so that they match across runs. Each takes the id of the result with
+/// the same Google Benchmark name in the first run that is not imported, or else in the first run.
+/// This is needed because an id starts with the name of the program or plugin, which may differ.
 void align_gbench_names(std::vector<Results>& runs);
 
 }  // namespace benchdock::host

@@ -13,7 +13,8 @@
 namespace benchdock::host {
 namespace {
 
-/// What must be the same in every part that has it: its name, and its value in one part.
+/// Lists the properties on which all parts must agree. It maps each property's name to its value in
+/// one part.
 using Fingerprint = std::map<std::string, std::string>;
 
 Shard shard_of(Part const& part) { return part.results.shard.value_or(Shard{}); }
@@ -23,7 +24,8 @@ Fingerprint plan_fingerprint(Results const& results) {
                                    results.shard.value_or(Shard{}).count)}};
 }
 
-/// The system's own libraries are part of a machine, and may differ.
+/// Identifies the builds of benchdock, the plugins and their libraries. System libraries are left
+/// out, because they may differ from machine to machine.
 Fingerprint build_fingerprint(Results const& results) {
   Fingerprint print{{"benchdock", results.context.benchdock}};
   for (auto const& plugin : results.context.plugins) {
@@ -37,7 +39,8 @@ Fingerprint build_fingerprint(Results const& results) {
   return print;
 }
 
-/// Leaves out the parts that differ from most others; on a tie, from the first.
+/// Removes the parts whose fingerprint disagrees with the majority, and adds an error for each. On
+/// a tie, the first part's fingerprint wins.
 void drop_strangers(std::vector<Part>& parts, Fingerprint (*fingerprint)(Results const&),
                     char const* noun, std::vector<std::string>& errors) {
   std::map<std::pair<std::string, std::string>, int> votes;
@@ -68,7 +71,7 @@ void drop_strangers(std::vector<Part>& parts, Fingerprint (*fingerprint)(Results
   });
 }
 
-/// Leaves one part for each shard, in their order.
+/// Sorts the parts by shard, and keeps one part for each shard. A complete part is preferred.
 void drop_repeats(std::vector<Part>& parts, std::vector<std::string>& errors) {
   std::ranges::stable_sort(parts, {}, [](Part const& part) {
     return std::pair(shard_of(part).index, !part.results.complete);
@@ -130,7 +133,7 @@ class Merger {
     }
   }
 
-  /// Whether no group came twice, and none is lacking.
+  /// Returns whether every group of the plan came from exactly one part.
   bool covers_the_plan() const { return !overlaps_ && std::ssize(groups_) >= whole_.groups; }
 
   Results finish() {
@@ -142,7 +145,8 @@ class Merger {
   }
 
  private:
-  /// It takes what the first part to have it gives, and nothing from another.
+  /// The results and comparisons of one group. The first part to supply the group owns it, and
+  /// anything that another part has for the group is ignored.
   struct MergedGroup {
     std::optional<std::size_t> owner;
     std::vector<Result> results;

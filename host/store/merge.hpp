@@ -1,22 +1,23 @@
-// Joins the results of shards into those of the whole plan.
+// Merges the results of shards into the results of the whole plan.
 #pragma once
 
 #include "model/results.hpp"
 
 namespace benchdock::host {
 
+/// One results file to merge.
 struct Part {
   std::string source;  // the file's name
   Results results;
 };
 
 struct Merged {
-  Results results;                  // complete only if there is no problem
-  std::vector<std::string> errors;  // also among its warnings
+  Results results;                  // marked complete only if `errors` is empty
+  std::vector<std::string> errors;  // these are also among the warnings in `results`
 };
 
-/// The plan is the one that most parts have, and a plugin's build likewise. A part that differs, or
-/// repeats a shard, is left out. There must be at least one.
+/// Merges the parts, of which there must be at least one. A part is left out, with an error, if it
+/// repeats a shard, or if its plan or its build differs from the majority's.
 Merged merge_shards(std::vector<Part> parts);
 
 }  // namespace benchdock::host

@@ -1,4 +1,5 @@
-// The journal: each line is a results file that holds what is new.
+// Writes and reads the journal. Each line of the journal is a small results file, which holds only
+// what is new since the line before.
 #include "store/recorder.hpp"
 
 #include <fcntl.h>
@@ -13,7 +14,7 @@
 namespace benchdock::host {
 namespace {
 
-/// Saving the whole file may take one part in this many of the run.
+/// Rewriting the whole results file may take at most 1/save_ratio of the run's time.
 constexpr int save_ratio = 30;
 
 Path journal_of(Path const& path) {
@@ -22,7 +23,8 @@ Path journal_of(Path const& path) {
   return (error ? path : real).string() + ".journal";
 }
 
-/// A line that a kill or a full disk cut short is passed over.
+/// Joins the journal's lines into one Results. It ignores a last line that a kill or a full disk
+/// cut short.
 std::optional<Results> read_journal(Path const& path) {
   std::error_code error;
   auto const bytes = exists(path, error) ? read_file(path) : "";
@@ -69,12 +71,13 @@ void require_out_is_not_input(std::optional<std::string> const& out, Path const&
 
 Recorder::Recorder(Path const& path) : path_(absolute(path)), journal_path_(journal_of(path_)) {
   require_writable(path);
-  // The run that had the lock may have removed the file meanwhile.
+  // This loops because the run that held the lock may have removed the journal between our open and
+  // our flock. The lock would then be on a deleted file.
   while (!is_stream(path_) && !is_file_at(journal_, journal_path_)) {
     journal_ =
         Descriptor(::open(journal_path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
     if (!journal_) throw InputError(with_errno("cannot write " + journal_path_.string()));
-    // Some network file systems have no locks, which is no reason to refuse.
+    // Only a lock that another run holds is an error. Some network file systems have no locks.
     if (::flock(journal_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
       throw InputError("another run is writing " + path.string() +
                        "; give this one an --out of its own");
@@ -99,7 +102,7 @@ void Recorder::record(Results const& results) {
   auto const context_size = results.context.plugins.size() + results.context.facts.size();
   std::string line;
   if (!std::exchange(has_begun_, true)) {
-    // What a resumed run starts with must be in the file before the old journal goes.
+    // A resumed run saves its earlier results to the file before it empties the old journal.
     if (!results.results.empty()) replace_file(path_, write_results(results));
     if (::ftruncate(journal_.get(), 0) != 0)
       throw std::runtime_error(with_errno("cannot write " + journal_path_.string()));

@@ -1,8 +1,8 @@
-// Keeps a run's results safe on disk while it goes on.
+// Keeps a run's results safe on disk while the run is in progress.
 //
-// Each finished group is appended to FILE.journal at once. FILE itself is replaced whole, as often
-// as that costs little, so saving takes time in step with the work. The journal is also the lock,
-// and is removed once FILE holds all of it.
+// Each finished group is appended to FILE.journal at once. FILE itself is rewritten only as often
+// as is cheap, so the cost of saving stays proportional to the length of the run. The journal also
+// serves as a lock against other runs, and is removed once FILE holds all the results.
 #pragma once
 
 #include "model/results.hpp"
@@ -11,7 +11,8 @@
 
 namespace benchdock::host {
 
-/// The file's results, or the journal's if a killed or running run has left one.
+/// Reads a results file. If a killed or running run has left a journal with more results, it
+/// returns the journal's results instead.
 Results read_saved(Path const& path);
 
 /// Throws InputError if `out`, as the user wrote it, names a file that the command reads.
@@ -19,24 +20,24 @@ void require_out_is_not_input(std::optional<std::string> const& out, Path const&
 
 class Recorder {
  public:
-  /// Throws InputError if the file cannot be written, or another run has it.
+  /// Throws InputError if the file cannot be written, or if another run is writing it.
   explicit Recorder(Path const& path);
   Recorder(Recorder const&) = delete;
   Recorder& operator=(Recorder const&) = delete;
   ~Recorder();
 
-  /// What an earlier run has left, if anything.
+  /// Returns the results that an earlier run left in the journal or the file, if there are any.
   std::optional<Results> earlier() const;
 
-  /// Each throws if it cannot write. Results and comparisons may only have been appended since the
-  /// last call.
+  /// `record` saves the results so far, and `finish` writes the final file and removes the journal.
+  /// Both throw if they cannot write. Between calls, results and comparisons may only be appended.
   void record(Results const& results);
   void finish(Results const& results);
 
  private:
   Path path_;
   Path journal_path_;
-  Descriptor journal_;  // none for a pipe or a device
+  Descriptor journal_;  // not open if the output is a pipe or a device
   bool has_begun_ = false;
   std::size_t results_written_ = 0;
   std::size_t comparisons_written_ = 0;
