@@ -1,4 +1,4 @@
-// Times, ranks, verdicts and expectations.
+// Computes the times, ranks and verdicts of one group, and checks its expectations.
 #include "analysis/assemble.hpp"
 
 #include <fmt/format.h>
@@ -11,7 +11,7 @@
 namespace benchdock::host {
 namespace {
 
-/// JSON has no infinity, so that is text.
+/// Returns the parameters with each non-finite real turned into text, as JSON has no infinity.
 Params finite_params(Params params) {
   for (auto& [name, value] : params) {
     if (auto const* const real = std::get_if<double>(&value);
@@ -38,7 +38,8 @@ void add_measurements(Samples const& samples, Result& result) {
     result.dropped_iterations = std::llround(samples.granted - totals.iterations);
   result.measuring_seconds = totals.elapsed_ns / 1e9;
 
-  // The kernel's accounts run on through pauses, so the timed part gets its share of them.
+  // The kernel's counters keep running while the case pauses the clock, so they are scaled by the
+  // share of the elapsed time that was timed.
   auto const timed =
       samples.clock == ClockKind::wall ? std::min(1.0, totals.time_ns / totals.elapsed_ns) : 1;
   auto const each = [&](double total) { return total * timed / samples.granted; };
@@ -101,6 +102,7 @@ Comparison paired_comparison(Result const* baseline, Result const* candidate,
   return comparison;
 }
 
+/// Ranks the members of a group and, if `judges` is true, compares each with the reference member.
 void rank_variants(Group const& group, SequentialComparison const& sequential, bool judges,
                    std::span<Result> members, std::vector<Comparison>& comparisons) {
   auto const reference = reference_of(sequential);
@@ -116,6 +118,7 @@ void rank_variants(Group const& group, SequentialComparison const& sequential, b
   }
 }
 
+/// Appends a comparison of each later side with the first side, for the instance in this group.
 void compare_sides(Group const& group, SequentialComparison const& sequential,
                    std::span<Result> members, Results& results) {
   auto const all = rankings(sequential);

@@ -1,4 +1,4 @@
-// From a group's samples to its results and comparisons.
+// Turns a group's samples into its results and comparisons.
 #pragma once
 
 #include "model/plan.hpp"
@@ -7,12 +7,13 @@
 
 namespace benchdock::host {
 
-/// It refers to the samples.
+/// Builds the stopping rule's view of a group. The value points into `samples`, which must outlive
+/// it. `comparisons` is the number of comparisons in the whole plan.
 SequentialComparison comparison_of(Group const& group, std::vector<Samples> const& samples,
                                    std::size_t comparisons);
 
-/// Appends to `results`, whose mode and sides it goes by. Without `judges`, as in-process, there
-/// are no intervals and no verdicts.
+/// Appends the group's results and comparisons to `results`, whose mode and sides must already be
+/// set. If `judges` is false, as in an in-process run, variants are ranked but get no verdicts.
 void assemble(Group const& group, std::vector<Samples> const& samples, std::size_t comparisons,
               bool judges, Results& results);
 

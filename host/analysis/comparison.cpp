@@ -1,4 +1,4 @@
-// Verdicts, with and without a ratio.
+// Gives a comparison its verdict, from the statuses of its two results or from their ratio.
 #include "analysis/comparison.hpp"
 
 #include <fmt/format.h>
@@ -18,6 +18,7 @@ std::string status_text(char const* role, Result const& result) {
   return fmt::format("{}{}: {}", role, name_of(result.status), result.message);
 }
 
+/// Returns advice for an `unsure` verdict: what the user can change to get a definite one.
 std::string what_would_settle(Estimate const& ratio, std::size_t comparisons, Seconds time,
                               Comparison const& comparison) {
   if (ratio.degrees_of_freedom == 0) return "one worker gives no interval; use --processes 5";
@@ -62,7 +63,9 @@ void judge_ratio(Estimate const& ratio, std::size_t comparisons, Seconds time,
                  Comparison& comparison) {
   comparison.ratio = interval_of(ratio);
   comparison.verdict = judge(ratio, comparison.threshold, comparisons);
-  // Between saved runs the threshold stands for drift, and the workers' spread comes on top of it.
+  // For saved runs the threshold is the drift to be expected between runs, and the between-process
+  // variance adds to that drift. So a change counts only if its whole interval is past the
+  // threshold.
   bool const may_be_drift = !comparison.paired &&
                             comparison.ratio->low <= 1 + comparison.threshold &&
                             comparison.ratio->high >= 1 - comparison.threshold;

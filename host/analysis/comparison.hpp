@@ -1,4 +1,5 @@
-// One candidate against its baseline. Either may be null, where a side lacks the instance.
+// Compares one candidate result with its baseline. Either pointer may be null, which means that the
+// side lacks the instance.
 #pragma once
 
 #include "model/results.hpp"
@@ -7,13 +8,15 @@
 
 namespace benchdock::host {
 
-/// False where neither side has anything to show.
+/// Returns false if both sides lack the instance, or both skipped it.
 bool is_worth_comparing(Result const* baseline, Result const* candidate);
 
-/// `added`, `removed` or `failed`; or, where both are ok, `unsure` until judge_ratio is called.
+/// Starts a comparison from the two statuses alone. The verdict is `added`, `removed` or `failed`;
+/// if both results are ok, it is `unsure` until judge_ratio is called.
 Comparison compare_statuses(Result const* baseline, Result const* candidate, double threshold);
 
-/// `time` is the setting that the advice for `unsure` starts from.
+/// Sets the comparison's ratio and verdict. `comparisons` is the number in the whole plan. `time`
+/// is the current `time` setting, from which an `unsure` verdict's advice suggests a longer one.
 void judge_ratio(Estimate const& ratio, std::size_t comparisons, Seconds time,
                  Comparison& comparison);
 

@@ -1,4 +1,4 @@
-// Sums a run up.
+// Sorts and averages a run's comparisons, and applies the gate.
 #include "analysis/summary.hpp"
 
 #include <algorithm>
@@ -8,6 +8,8 @@
 namespace benchdock::host {
 namespace {
 
+/// Returns whether the verdict is listed in the `fail_on` setting that the result was measured
+/// with.
 bool fails_on(Result const& result, Verdict verdict) {
   auto const* const listed = find_named(result.settings, "fail_on");
   if (listed == nullptr) return std::ranges::count(default_fail_on, verdict) > 0;
@@ -55,7 +57,8 @@ bool fails_the_run(Results const& results, Result const& result) {
 
 bool fails_the_gate(Results const& results, ResultIndex const& index,
                     Comparison const& comparison) {
-  // A failure counts as the candidate's own, and the baseline's does not count.
+  // A `failed` verdict is left to fails_the_run, which counts the candidate's failure and ignores
+  // the baseline's.
   if (results.mode != Mode::compare || comparison.verdict == Verdict::failed) return false;
   auto const* const result = index.either(comparison);
   return result != nullptr && fails_on(*result, comparison.verdict);

@@ -1,27 +1,29 @@
-// What a whole run comes to: whether it passes, and its figures in sum.
+// Summarises a whole run: whether it passes, and its overall figures.
 #pragma once
 
 #include "model/result_index.hpp"
 
 namespace benchdock::host {
 
-/// By verdict, and within one verdict by the size of the change.
+/// Sorts the comparisons by verdict, the worst first, and within one verdict by falling ratio.
 std::vector<Comparison const*> worst_first(std::vector<Comparison> const& comparisons);
 
-/// Of the ratios whose candidate is that side; of all, for an empty side.
+/// Returns the geometric mean of the ratios whose candidate is on `side`, or of all the ratios if
+/// `side` is empty.
 std::optional<double> geometric_mean(std::vector<Comparison> const& comparisons,
                                      std::string_view side = {});
 
 /// Counts the expectations that were not met.
 std::size_t count_missed(Results const& results);
 
-/// Whether the result makes the outcome `failed`.
+/// Returns whether this result makes the run's outcome `failed`.
 bool fails_the_run(Results const& results, Result const& result);
 
-/// Whether the comparison makes the outcome `regressed`.
+/// Returns whether this comparison makes the run's outcome `regressed`.
 bool fails_the_gate(Results const& results, ResultIndex const& index, Comparison const& comparison);
 
-/// Goes by each result's own `fail_on`. `failed` wins over `regressed`.
+/// Returns the run's outcome, judging each result by its own `fail_on` setting. If the run has both
+/// failed and regressed, the outcome is `failed`.
 RunOutcome judge_run(Results const& results);
 
 }  // namespace benchdock::host

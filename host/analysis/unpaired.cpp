@@ -1,4 +1,4 @@
-// Matches and judges the results of several files.
+// Matches the instances of several results files, and gives each pair a verdict.
 #include "analysis/unpaired.hpp"
 
 #include <fmt/format.h>
@@ -13,6 +13,7 @@
 namespace benchdock::host {
 namespace {
 
+/// Rebuilds a saved time's standard error from its workers' means, or else from its interval.
 Estimate saved_time(Result const& result) {
   bool const has_samples =
       result.samples_ns.size() > 1 &&
@@ -22,7 +23,8 @@ Estimate saved_time(Result const& result) {
   return estimate;
 }
 
-/// What was said of it in its own run does not carry over.
+/// Makes a saved result part of the side `label`. It loses the rank, expectations and `fail_on` of
+/// its original run, which do not apply to the new comparison.
 void adopt_as_side(Result& result, std::string const& label, Named<std::string> const& settings,
                    std::size_t machine) {
   result.side = label;
@@ -36,6 +38,7 @@ void adopt_as_side(Result& result, std::string const& label, Named<std::string> 
     result.settings.emplace_back("fail_on", *listed);
 }
 
+/// Adds one saved run's machines, plugins and warnings to `all`, and labels its results as a side.
 void take_run(Results& run, std::string const& label, Settings const& settings, Results& all) {
   if (run.mode != Mode::run) {
     throw InputError(fmt::format("{} comes from `{}`; only the results of `run` can be compared",

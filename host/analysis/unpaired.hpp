@@ -10,8 +10,8 @@ namespace benchdock::host {
 /// Benchmark do.
 void estimate_missing_intervals(Results& results);
 
-/// The first run is the baseline. `overrides` are the settings that the user gave for this
-/// comparison, not those that the runs were measured with.
+/// Compares each later run with the first, which is the baseline. `overrides` are the settings that
+/// the user gave for this comparison, not the settings that the runs were measured with.
 Results compare_saved(std::vector<Results> runs, std::vector<std::string> const& labels,
                       Overrides const& overrides);
 

@@ -1,4 +1,5 @@
-// The scatter is that of the closest half of the ratios, so real changes to the rest add nothing.
+// Estimates drift from the scatter of the ratios. Only the half of the ratios that lie closest
+// together is used, so real changes in the other half do not widen the threshold.
 #include "stats/drift.hpp"
 
 #include <algorithm>
@@ -16,7 +17,8 @@ double drift_threshold(std::vector<double> ratios) {
   auto narrowest = ratios.back() / ratios.front();
   for (std::size_t i = 0; i + last < ratios.size(); ++i)
     narrowest = std::min(narrowest, ratios[i + last] / ratios[i]);
-  // Among a dozen or two normal values, that half spans about one standard deviation.
+  // In a sample of one or two dozen normal values, the narrowest half spans about one standard
+  // deviation.
   constexpr double deviations = 4;
   return std::clamp(std::ceil(100 * (std::pow(narrowest, deviations) - 1)) / 100, min_threshold,
                     max_threshold);

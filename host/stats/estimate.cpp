@@ -1,4 +1,4 @@
-// t intervals on a log scale, by the delta method.
+// Computes Student's t intervals on a log scale, with standard errors by the delta method.
 #include "stats/estimate.hpp"
 
 #include <algorithm>
@@ -8,18 +8,20 @@
 namespace benchdock::host {
 namespace {
 
-/// Sampling stops when an interval looks good, which favours those that are too narrow. Intervals
-/// made for 97.5% then hold the truth about 95 times in 100.
+/// The nominal chance that an interval misses the true value. Sampling stops when an interval is
+/// narrow enough, which favours intervals that are too narrow by chance. So intervals are made for
+/// 97.5% in order to hold the true value about 95 times in 100.
 constexpr double interval_miss = 0.025;
 
-/// No run looks more often than this: from 5 workers to 164 there are ten looks.
+/// The number of looks (see is_look) that verdicts are corrected for. The time budget allows at
+/// most 164 rounds, which from 5 workers gives nine looks and a last one when the time is up.
 constexpr double max_looks = 10;
 
 /// The chance of calling identical code different: for one comparison, and for a whole plan.
 constexpr double false_alarm = 0.01;
 constexpr double plan_false_alarm = 0.04;
 
-/// The two-sided critical value.
+/// Returns the two-sided critical value of Student's t for the error probability `miss`.
 double critical_t(double miss, double degrees_of_freedom) {
   using namespace boost::math;
   using Policy = policies::policy<policies::promote_double<false>>;
@@ -27,7 +29,8 @@ double critical_t(double miss, double degrees_of_freedom) {
       complement(students_t_distribution<double, Policy>(degrees_of_freedom), miss / 2));
 }
 
-/// Bonferroni's bound over the looks and the comparisons.
+/// Returns the critical value for a `faster` or `slower` verdict, with Bonferroni's correction for
+/// the number of looks and of comparisons.
 double verdict_t(double degrees_of_freedom, std::size_t comparisons) {
   auto const each = std::min(false_alarm, plan_false_alarm / std::max<std::size_t>(comparisons, 1));
   return critical_t(each / max_looks, degrees_of_freedom);
@@ -64,7 +67,7 @@ Estimate unpaired_ratio(Estimate const& baseline, Estimate const& candidate) {
   auto const a = std::pow(baseline.relative_error, 2);
   auto const b = std::pow(candidate.relative_error, 2);
   ratio.relative_error = std::sqrt(a + b);
-  // Welch and Satterthwaite's degrees of freedom.
+  // The degrees of freedom come from the Welch-Satterthwaite equation.
   auto const welch = (a + b) * (a + b) /
                      (a * a / baseline.degrees_of_freedom + b * b / candidate.degrees_of_freedom);
   ratio.degrees_of_freedom = std::isfinite(welch) && welch >= 1 ? welch : 1;
@@ -81,8 +84,9 @@ Interval interval_of(Estimate const& estimate) {
 Estimate estimate_behind(Interval const& interval) {
   if (!interval.has_ends() || interval.low <= 0 || interval.high < interval.low)
     return {interval.estimate};
-  constexpr double degrees_of_freedom =
-      4;  // The fewest workers by default, which is the cautious guess.
+  // Assume five workers, the default minimum, which is the cautious guess when the real number is
+  // unknown.
+  constexpr double degrees_of_freedom = 4;
   return {
       interval.estimate,
       std::log(interval.high / interval.low) / 2 / critical_t(interval_miss, degrees_of_freedom),

@@ -1,4 +1,4 @@
-// Means and ratios with their errors, from the spread between workers, and verdicts on them.
+// Estimates means and ratios, with errors from the variance between workers, and judges the ratios.
 #pragma once
 
 #include "model/verdict.hpp"
@@ -10,33 +10,38 @@ namespace benchdock::host {
 struct Estimate {
   double value = 0;
   double relative_error = 0;      // the standard error of the logarithm
-  double degrees_of_freedom = 0;  // 0 where there is no spread to go by
+  double degrees_of_freedom = 0;  // 0 if the error is unknown, as with a single worker
   std::size_t workers = 0;
 };
 
 double mean_of(std::span<double const> values);
 
-/// `value`, with the standard error of the mean of `relative`, which has a number for each worker.
+/// Returns an estimate of `value` whose relative error is the standard error of the mean of
+/// `relative`, which holds one number for each worker.
 Estimate with_error(double value, std::span<double const> relative);
 
 Estimate estimate_mean(std::span<double const> means);
 
-/// The candidate's mean over the baseline's, for workers that did not take turns.
+/// Returns the candidate's mean divided by the baseline's, for workers that did not take turns.
 Estimate unpaired_ratio(Estimate const& baseline, Estimate const& candidate);
 
+/// Returns the 95% confidence interval, which has no ends if the estimate's error is unknown.
 Interval interval_of(Estimate const& estimate);
 
-/// The estimate that would have given that interval, for a file that lacks its workers' means.
+/// Inverts interval_of, for a results file that has an interval but lacks the workers' means.
 Estimate estimate_behind(Interval const& interval);
 
-/// Whether sampling may stop after this many workers: at `least`, and each half as many again.
+/// Returns whether this number of workers is a look: a point at which sampling may stop. The first
+/// look is at `min_workers`, and each later one has half as many workers again.
 bool is_look(std::size_t workers, std::size_t min_workers);
 
-/// `comparisons` counts those of the whole plan.
+/// Returns `faster` or `slower` if the ratio is beyond the threshold and differs significantly from
+/// 1, `same` if its whole interval is within the threshold, and otherwise `unsure`. `comparisons`
+/// is the number of comparisons in the whole plan.
 Verdict judge(Estimate const& ratio, double threshold, std::size_t comparisons);
 
-/// How many times as many workers would probably settle an `unsure`; infinite if the ratio lies
-/// at the threshold itself.
+/// Returns the factor by which the number of workers would probably have to grow to settle an
+/// `unsure` verdict. It is infinite if the ratio lies exactly at the threshold.
 double effort_to_settle(Estimate const& ratio, double threshold, std::size_t comparisons);
 
 }  // namespace benchdock::host

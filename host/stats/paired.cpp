@@ -1,4 +1,5 @@
-// Picks among three estimates: the plain mean, a trimmed one, and one over mirrored rounds.
+// Picks among three estimates of a ratio: the plain mean, a trimmed mean, and a trimmed mean over
+// pairs of mirrored rounds.
 #include "stats/paired.hpp"
 
 #include <algorithm>
@@ -7,15 +8,18 @@
 namespace benchdock::host {
 namespace {
 
-/// For what all the workers of a comparison share, and their spread cannot show.
+/// A relative error that is added to every ratio. It stands for biases that all the workers of a
+/// comparison share, which the variance between workers cannot show.
 constexpr double shared_error = 0.0004;
 
-/// Standard errors by which the sides' rare costs must differ to be taken for the code's own.
-/// Lower wastes rounds on a busy machine; higher understates a cost that only some workers meet.
+/// The sides' rare costs must differ by this many standard errors to be put down to the code. A
+/// lower value wastes rounds on a busy machine; a higher one understates a cost that only some
+/// workers meet.
 constexpr double rare_cost_t = 2.5;
 
-/// Mirrored rounds count as one if that leaves no more than this share of the error. It halves the
-/// degrees of freedom, and a share near 1 would often be met by chance.
+/// Each pair of mirrored rounds is averaged into one value only if that shrinks the error to less
+/// than this share. Pairing halves the degrees of freedom, and a share near 1 would often be
+/// reached by chance.
 constexpr double mirrored_error_share = 0.6;
 
 /// One side's workers in the rounds that both took part in, and their mean costs.
@@ -23,12 +27,12 @@ struct PairedSide {
   std::vector<Turns const*> workers;
   std::vector<double> means;
 
-  /// How far rare costs lift the mean of a worker, on a log scale.
+  /// Returns how far rare costs lift worker `i`'s mean above its median, on a log scale.
   double lift(std::size_t i) const { return std::log(means[i] / typical_cost(*workers[i])); }
 };
 
-/// Whether an outlying round may be the code's own doing: one side has more rare costs than the
-/// other, or the workers are too short to tell.
+/// Returns whether an outlying round may be caused by the code and so must not be trimmed. That is
+/// so if one side has more rare costs than the other, or the workers are too short to tell.
 bool may_differ_in_rare_costs(PairedSide const& below, PairedSide const& above) {
   std::vector<double> gaps(below.workers.size());
   std::size_t single_slices = 0;
@@ -40,7 +44,7 @@ bool may_differ_in_rare_costs(PairedSide const& below, PairedSide const& above) 
          std::abs(mean_of(gaps)) > rare_cost_t * with_error(1, gaps).relative_error;
 }
 
-/// The ratio of the means, with its error by the delta method.
+/// Returns the ratio of the two sides' means, with its error by the delta method.
 Estimate plain_ratio(PairedSide const& below, PairedSide const& above) {
   auto const mean_below = mean_of(below.means);
   auto const mean_above = mean_of(above.means);
@@ -50,10 +54,12 @@ Estimate plain_ratio(PairedSide const& below, PairedSide const& above) {
   return with_error(mean_above / mean_below, relative);
 }
 
-/// How many to trim at each end: about a fifth, and none while each degree of freedom counts.
+/// Returns how many of `count` values to trim at each end: about a fifth, but none from fewer than
+/// eight, where every degree of freedom is needed.
 std::size_t trimmed_of(std::size_t count) { return count < 3 ? 0 : (count - 3) / 5; }
 
-/// Yuen's trimmed mean of at least two logarithms.
+/// Returns a ratio from the trimmed mean of its logarithms, with Yuen's standard error. `logs` must
+/// have at least two values.
 Estimate trimmed_ratio(std::vector<double> logs) {
   std::ranges::sort(logs);
   auto const cut = trimmed_of(logs.size());
@@ -68,7 +74,8 @@ Estimate trimmed_ratio(std::vector<double> logs) {
   return ratio;
 }
 
-/// `logs` has the logarithm of the ratio in each of `rounds`.
+/// Returns the trimmed ratio over single rounds, or over pairs of mirrored rounds if that is much
+/// more precise. `logs` has the logarithm of the ratio in each of `rounds`.
 Estimate robust_ratio(std::vector<double> const& logs, std::vector<std::size_t> const& rounds) {
   auto const single = trimmed_ratio(logs);
   std::vector<double> pairs;
@@ -94,7 +101,8 @@ Estimate paired_ratio(Series const& baseline, Series const& candidate) {
     above.workers.push_back(&candidate[round]);
   }
   if (rounds.empty()) return {};
-  // One limit for both, or the side with a rare cost of its own would also keep more stalls.
+  // Both sides cap their spikes at one size. Otherwise a side with a rare cost of its own would
+  // also keep more of the machine's stalls.
   auto const spike = std::max(recurring_spike(below.workers), recurring_spike(above.workers));
   for (auto* const side : {&below, &above}) side->means = worker_means(side->workers, spike);
 

@@ -1,4 +1,5 @@
-// The ratio of two instances that took turns, from the spread between their rounds.
+// Estimates the ratio of two instances that took turns, with an error from the variance between
+// their rounds.
 #pragma once
 
 #include <optional>
@@ -7,16 +8,19 @@
 
 namespace benchdock::host {
 
-/// The earlier round whose workers this one starts in the opposite order, if any.
+/// Returns the earlier round that `round` mirrors, if any. A round starts its workers in the
+/// reverse order of the round that it mirrors.
 ///
-/// The kernel hands freed memory out again in a fixed order, so a slow stretch of it goes to the
-/// worker that starts first in every round, or in every other. Two rounds apart, both cancel.
+/// The kernel hands out freed memory in a fixed order, so a slow stretch of memory goes to the
+/// worker that starts first, in every round or in every other round. Reversing the order two rounds
+/// later cancels both patterns.
 inline std::optional<std::size_t> mirrored_round(std::size_t round) {
   return round % 4 >= 2 ? std::optional(round - 2) : std::nullopt;
 }
 
-/// The candidate's mean over the baseline's, from the rounds that both took part in. The rounds
-/// with the highest and the lowest ratios are trimmed, unless the sides differ in rare costs.
+/// Returns the candidate's mean divided by the baseline's, over the rounds that both took part in.
+/// The rounds with the highest and lowest ratios are trimmed, unless the sides differ in rare
+/// costs.
 Estimate paired_ratio(Series const& baseline, Series const& candidate);
 
 }  // namespace benchdock::host

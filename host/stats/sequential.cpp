@@ -6,7 +6,9 @@
 namespace benchdock::host {
 namespace {
 
-/// In a search for the best: a first glance at many, and the time for one that is clearly behind.
+/// Shares of a worker's full time, used when there is no baseline and the aim is to find the best
+/// member. With many members, each gets `glance_share` in the first round. A member that is clearly
+/// behind gets `loser_share` until it has the minimum number of workers.
 constexpr double glance_share = 0.25;
 constexpr double loser_share = 0.08;
 
@@ -15,6 +17,7 @@ std::size_t workers_of(Participant const& member) {
   return std::ranges::count_if(*member.series, [](Turns const& turns) { return !turns.empty(); });
 }
 
+/// Returns the indices of the members that have neither failed nor skipped.
 std::vector<std::size_t> members_in(SequentialComparison const& comparison) {
   std::vector<std::size_t> indices;
   for (std::size_t i = 0; i < comparison.members.size(); ++i) {
@@ -33,7 +36,9 @@ Estimate ratio_between(SequentialComparison const& comparison, std::size_t refer
                         estimate_mean(worker_means(candidate)));
 }
 
-/// Members leave at different times and the machine drifts, so their own times do not rank them.
+/// Returns the fastest of the members `in`. Members stop sampling at different times and the
+/// machine drifts, so they are ranked by their ratios to the most sampled member, not by their own
+/// times.
 std::size_t find_leader(SequentialComparison const& comparison,
                         std::vector<std::size_t> const& in) {
   auto const longest =
@@ -51,6 +56,7 @@ std::size_t find_leader(SequentialComparison const& comparison,
   return leader;
 }
 
+/// Returns whether there is a target that the estimate's interval does not yet exclude.
 bool straddles(Estimate const& estimate, std::optional<double> target) {
   auto const interval = interval_of(estimate);
   return target && (!interval.has_ends() || (interval.low <= *target && *target <= interval.high));
@@ -65,6 +71,8 @@ bool time_is_settled(SequentialComparison const& comparison, Participant const& 
                        interval_of(time).relative_half_width() <= comparison.precision);
 }
 
+/// Returns the share of a worker's time that `member` needs in the next round for its comparison
+/// with `reference`, or 0 if it needs no more rounds.
 double share_against(SequentialComparison const& comparison, std::size_t reference,
                      std::size_t member, bool has_time_left) {
   auto const ratio = ratio_between(comparison, reference, member);

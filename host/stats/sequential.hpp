@@ -1,4 +1,5 @@
-// Instances that take turns: who must be sampled further, and how they stand in the end.
+// Sequential comparison of instances that take turns: decides which need more samples, and ranks
+// them at the end.
 #pragma once
 
 #include <optional>
@@ -7,31 +8,34 @@
 
 namespace benchdock::host {
 
+/// One member of a group, as the stopping rule sees it.
 struct Participant {
   Series const* series = nullptr;  // null once it has failed or skipped
-  // Sampling also goes on while an interval has one of these inside it.
+  // The limits that the member's expectations set. Sampling continues while the interval of its
+  // ratio or its time contains the limit.
   std::optional<double> ratio_target;
   std::optional<double> time_target_ns;
 };
 
 struct SequentialComparison {
   std::vector<Participant> members;
-  std::optional<std::size_t> baseline = 0;  // none to find the best
+  std::optional<std::size_t> baseline = 0;  // if empty, members are compared with the fastest
   std::size_t min_workers = 5;
   double precision = 0.01;
   double threshold = 0.01;
-  std::size_t comparisons = 1;  // in the whole plan
+  std::size_t comparisons = 1;  // the number of comparisons in the whole plan
 };
 
-/// The member that the others are compared with: the baseline, its stand-in, or the leader.
+/// Returns the member that the others are compared with: the baseline, or the next member if the
+/// baseline failed or skipped, or the fastest member if there is no baseline.
 std::optional<std::size_t> reference_of(SequentialComparison const& comparison);
 
-/// For each member, the share of a worker's time that it gets in the next round. All are 0 when
-/// it is over. Without time left, only members with too few workers go on.
+/// Returns, for each member, the share of a full worker's time that it gets in the next round. All
+/// shares are 0 when sampling is over. Without time left, only members with too few workers go on.
 std::vector<double> next_shares(SequentialComparison const& comparison, bool has_time_left);
 
-/// Whether a ratio differs from round to round by more than the threshold, so that it will take
-/// many rounds to settle. Only members with a share count.
+/// Returns whether any ratio varies from round to round by more than the threshold, so that it will
+/// take many rounds to settle. Members whose share is 0 are ignored.
 bool is_scattered(SequentialComparison const& comparison, std::span<double const> shares);
 
 struct Ranking {
@@ -41,7 +45,7 @@ struct Ranking {
   bool tied_with_best = false;
 };
 
-/// Nothing for a member that is out.
+/// Returns each member's ranking, or nothing for a member that has failed or skipped.
 std::vector<std::optional<Ranking>> rankings(SequentialComparison const& comparison);
 
 }  // namespace benchdock::host

@@ -1,4 +1,4 @@
-// The mean cost in one worker.
+// Computes each worker's mean cost of an iteration, with the machine's stalls kept out.
 #include "stats/turns.hpp"
 
 #include <algorithm>
@@ -8,10 +8,11 @@
 namespace benchdock::host {
 namespace {
 
-/// Room for a real cost that varies from one time to the next.
+/// A spike counts up to this multiple of the recurring size, since a real cost varies from one
+/// occurrence to the next.
 constexpr double spike_allowance = 1.5;
 
-/// The median cost of an iteration, where each iteration has one vote.
+/// Returns the median cost of an iteration, weighting each turn by its number of iterations.
 double median_cost(Turns const& turns, double Turn::* time, double Turn::* iterations) {
   std::vector<std::pair<double, double>> costs;
   double votes = 0;
@@ -28,6 +29,7 @@ double median_cost(Turns const& turns, double Turn::* time, double Turn::* itera
   return 0;
 }
 
+/// Returns a worker's largest spike: the most that any turn took beyond its median cost.
 double largest_excess(Turns const& turns) {
   auto const typical = median_cost(turns, &Turn::time_ns, &Turn::iterations);
   double largest = 0;
@@ -36,9 +38,11 @@ double largest_excess(Turns const& turns) {
   return largest;
 }
 
-/// A worker sees a cost that comes every 20 ms two times or three, by luck. Weights that fall
-/// smoothly to nothing at both ends (a Hann window) make that luck matter a tenth as much. Spikes
-/// are averaged over the untimed iterations too, or those that fell in them would go missing.
+/// Returns a worker's mean cost of an iteration, with each spike capped near the size `spike`. A
+/// cost that comes every 20 ms falls within a worker two times or three, by chance. Weights that
+/// fall smoothly to zero at both ends (a Hann window) make that chance matter a tenth as much.
+/// Spikes are averaged over the untimed iterations too, so that a spike that falls there still
+/// counts.
 double tapered_mean(Turns const& turns, double spike) {
   auto const typical = median_cost(turns, &Turn::time_ns, &Turn::iterations);
   auto const typical_rewarm = median_cost(turns, &Turn::rewarm_ns, &Turn::rewarm_iterations);
@@ -64,7 +68,7 @@ double tapered_mean(Turns const& turns, double spike) {
     timed += weight * turn.iterations;
     all += weight * count;
   }
-  // Above zero, so that it has a logarithm.
+  // The mean is kept above zero, so that it has a logarithm.
   return std::max(steady / timed + spikes / all, 1e-9);
 }
 

@@ -1,10 +1,11 @@
-// From the slices of each worker to its mean cost of an iteration.
+// Turns the slices of each worker into its mean cost of an iteration.
 //
 // The estimate follows the mean, so that a rare rehash or flush counts in full. Three things keep
 // the machine's own stalls out of it:
 //  1. Time that the kernel says the thread went without a CPU is taken off before it gets here.
-//  2. Where that cannot be told, slices that were preempted are dropped, if enough are left.
-//  3. A spike counts only up to the size that recurs in several workers. The code's own do.
+//  2. Where that time is unknown, slices that were preempted are dropped, if enough others remain.
+//  3. A spike (the time that a slice takes beyond the median cost) is capped at the largest size
+//     seen in several workers: the code's own rare costs recur, and the machine's stalls do not.
 #pragma once
 
 #include <span>
@@ -14,21 +15,24 @@
 
 namespace benchdock::host {
 
-/// For the workers of one round. They are treated alike: if one kept its disturbed slices and
-/// another did not, the load would pass for a difference.
+/// Drops the disturbed slices of one round's workers, but only if every worker has enough others
+/// left. If one worker kept its disturbed slices and another did not, the machine's load would look
+/// like a difference between them.
 void drop_disturbed(std::span<Turns* const> round);
 
-/// The median cost of an iteration, which leaves rare costs out. It is above zero.
+/// Returns the median cost of an iteration, which leaves rare costs out. It is always above zero.
 double typical_cost(Turns const& turns);
 
-/// The largest spike that two workers have, or one in five. A short worker counts for less, as it
-/// has less chance to meet a rare cost. There must be workers, and none may be empty.
+/// Returns the largest size of spike that at least two workers, and at least a fifth of them, have
+/// reached. A short worker counts for less in that fifth, as it has less chance to meet a rare
+/// cost. `workers` must not be empty, and each must have turns.
 double recurring_spike(std::span<Turns const* const> workers);
 
-/// Spikes count up to about the size `spike`.
+/// Returns each worker's mean cost of an iteration, with spikes capped near the size `spike`.
 std::vector<double> worker_means(std::span<Turns const* const> workers, double spike);
 
-/// Of the rounds that it took part in.
+/// Returns an instance's mean cost in each round that it took part in, with spikes capped near the
+/// size that recurs in those rounds.
 std::vector<double> worker_means(Series const& series);
 
 }  // namespace benchdock::host

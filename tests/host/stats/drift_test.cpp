@@ -1,4 +1,4 @@
-// The threshold for saved runs.
+// Tests the threshold that is used to compare saved runs.
 #include "stats/drift.hpp"
 
 #include <gtest/gtest.h>

@@ -12,10 +12,11 @@ namespace {
 
 struct Machine {
   char const* name;
-  double drift;              // of the speed, from one turn to the next
-  double process_deviation;  // each worker's own luck
-  double stall_chance;  // for a slice, of a stall with a heavy tail that the kernel does not see
-  double mishap_chance = 0;  // for a worker, of running at half speed all its life
+  double drift;              // the standard deviation of the speed's change from turn to turn
+  double process_deviation;  // the relative standard deviation of the cost between workers
+  // The chance that a slice has a heavy-tailed stall that the kernel does not see.
+  double stall_chance;
+  double mishap_chance = 0;  // the chance that a worker runs at half speed all its life
 };
 
 constexpr Machine simulated_machines[] = {{"quiet", 0, 0.001, 0},
@@ -26,7 +27,7 @@ constexpr Machine simulated_machines[] = {{"quiet", 0, 0.001, 0},
 
 struct Code {
   double cost = 1;       // of an iteration; a slice has about 100
-  double rare_cost = 0;  // in every 1500th iteration
+  double rare_cost = 0;  // an extra cost in every 1500th iteration
 };
 
 class Simulation {
@@ -159,7 +160,9 @@ TEST(PairedRatio, TrimsAnOutlyingWorkerButNotACostThatOnlySomeWorkersMeet) {
 }
 
 TEST(PairedRatio, CancelsVarianceThatGoesWithTheOrderOfStarting) {
-  for (int const flips : {1, -1}) {  // The slow memory goes to the first worker, or in turns.
+  // The slow memory goes to the first worker in every round, or to the first and the second in
+  // alternate rounds.
+  for (int const flips : {1, -1}) {
     Series baseline;
     Series candidate;
     int first = 1;
