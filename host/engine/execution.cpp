@@ -1,4 +1,4 @@
-// The loop over a plan's groups.
+// Measures a plan's groups one after another, and saves the results after each group.
 #include "engine/execution.hpp"
 
 #include <fmt/format.h>
@@ -25,6 +25,7 @@ void require_allowed_cpus(Plan const& plan, Cpus const& allowed) {
   }
 }
 
+/// One pass over a plan, which measures each group that is not yet in the results.
 class Execution {
  public:
   Execution(RunRequest const& request, PlannedRun& planned, Services const& services,

@@ -1,4 +1,4 @@
-// Carries out a plan on this machine, group by group, and keeps its results safe.
+// Carries out a plan on this machine, group by group, and saves the results as they come.
 #pragma once
 
 #include "engine/request.hpp"
@@ -7,7 +7,7 @@
 
 namespace benchdock::host {
 
-/// A request after planning.
+/// What planning makes of a request: the loaded sides, and the plan to run on them.
 struct PlannedRun {
   Sides sides;
   Plan plan;
@@ -15,12 +15,13 @@ struct PlannedRun {
   std::vector<std::string> sbatch;  // the options for a run on Slurm
 };
 
-/// `results` describes the plan and the machine, and has nothing measured yet.
+/// Measures the plan, and returns `results` with the measurements added. On entry, `results`
+/// describes only the plan and the machine.
 Results execute(RunRequest const& request, PlannedRun& planned, Services const& services,
                 Results results);
 
-/// Writes the results file, if there is one. Throws RunError if that fails, or if `errors` has
-/// the reason why the run ended early.
+/// Writes the results file, if there is a recorder, and returns the results. Throws RunError if the
+/// write fails, or if `errors`, the reasons why the run ended early, is not empty.
 Results finish_run(Results results, std::optional<Recorder>& recorder,
                    std::vector<std::string> errors = {});
 

@@ -23,7 +23,8 @@ std::vector<std::string> listed_plugins(Selection const& selection, Build& build
   return names;
 }
 
-/// Only a plugin that was asked for by name has to load.
+/// Loads the listed plugins. A failure to load is an error if the user asked for that plugin by
+/// name, and otherwise only a warning.
 void load_listed(std::vector<std::string> const& names, Selection const& selection, Build& build,
                  Observer& observer) {
   for (auto const& name : build.given) build.catalog.load(name);

@@ -20,7 +20,8 @@ struct Inventory {
   std::vector<CaseInfo> cases;
 };
 
-/// Plugins are always listed, from their files alone. Listing ops or cases loads them in workers.
+/// Says what to list besides the plugins. Listing plugins only reads their files, whereas listing
+/// ops or cases loads the plugins in workers.
 struct InventoryKinds {
   bool ops = false;
   bool cases = false;
@@ -31,7 +32,8 @@ Inventory take_inventory(SelectionRequest const& request, InventoryKinds kinds, 
 
 using Description = std::variant<PluginInfo, OpDescription, CaseInfo>;
 
-/// `name` is a plugin, its file, plugin.op or plugin/case. Throws InputError.
+/// Describes the plugin, op or case that `name` names: a plugin's name or file, plugin.op, or
+/// plugin/case. Throws InputError if there is no such thing or its plugin cannot be loaded.
 Description look_up(std::string name, SelectionRequest const& request, Observer& observer);
 
 }  // namespace benchdock::host

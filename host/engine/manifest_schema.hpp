@@ -5,7 +5,8 @@
 
 namespace benchdock::host {
 
-/// It describes the clean form; the reader also takes other letter case in keys.
+/// Returns the schema as JSON text. It allows only the usual spelling of keys, although the
+/// manifest reader also accepts other letter case.
 std::string manifest_schema();
 
 }  // namespace benchdock::host

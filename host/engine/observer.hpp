@@ -8,18 +8,18 @@
 
 namespace benchdock::host {
 
-/// The engine calls these on the thread that called it. Each does nothing by default. Text may
-/// come from plugins and files, so a front end must escape it for wherever it shows it.
+/// The engine calls these functions on its caller's thread. Each does nothing by default. The text
+/// may come from plugins and files, so a front end must escape it before showing it.
 class Observer {
  public:
   virtual ~Observer() = default;
 
   virtual void on_warning(std::string_view /*text*/) {}
 
-  /// Something that the user should know and that is no fault, such as the id of a Slurm job.
+  /// Receives news that is not a fault, such as the id of a Slurm job.
   virtual void on_notice(std::string_view /*text*/) {}
 
-  /// Whole lines that a plugin has printed.
+  /// Receives whole lines that a plugin has printed.
   virtual void on_plugin_output(std::string_view /*lines*/) {}
 
   /// Planning is over, and the long part of the work is about to begin.
@@ -28,11 +28,12 @@ class Observer {
   /// Measuring begins on this machine. Instances that a resumed run has finished are not counted.
   virtual void on_measuring(std::size_t /*instances*/) {}
 
-  /// `share` guesses how much of the group is done, from 0 to 1.
+  /// `share` is an estimate of how much of the group is done, from 0 to 1.
   virtual void on_group_progress(Group const& /*group*/, double /*share*/) {}
   virtual void on_group_done(Group const& /*group*/, std::span<Result const> /*results*/) {}
 
-  /// One line on the state of a Slurm job, whenever that changes. It is empty once the job is over.
+  /// Receives a line on a Slurm job's state whenever the state changes, and an empty line when the
+  /// job is over.
   virtual void on_job_progress(std::string const& /*line*/) {}
 };
 

@@ -13,9 +13,10 @@ namespace benchdock::host {
 /// How to run the shards of a plan as a Slurm job array.
 struct SlurmRequest {
   std::int64_t shards = 1;
-  Named<std::string> options;  // by their keys in a manifest's `slurm`, over which they win
+  /// Options for sbatch, named by the keys of a manifest's `slurm` section, which they override.
+  Named<std::string> options;
 
-  /// A program that the nodes can run, and its arguments. They are "$@" in `start_shard`.
+  /// The program that the nodes run, followed by its arguments. `start_shard` gets them as "$@".
   std::vector<std::string> command;
 
   /// Lines of sh that run one shard, carrying on from any results that it has saved. $shard is
@@ -23,7 +24,7 @@ struct SlurmRequest {
   std::string start_shard;
 };
 
-/// At most one of `shard` and `slurm` is given.
+/// How to divide a plan among machines. At most one of `shard` and `slurm` may be set.
 struct ShardingOptions {
   std::optional<Shard> shard;  // run only this part of the plan
   std::optional<SlurmRequest> slurm;
@@ -43,15 +44,16 @@ struct Reproduction {
 struct RunRequest {
   Mode mode = Mode::run;
   SelectionRequest selection;
-  std::vector<std::string>
-      sides;  // to compare: each is [LABEL=]PATH, and the first is the baseline
+  /// The sides to compare, in order. Each is [LABEL=]PATH, and the first one is the baseline.
+  std::vector<std::string> sides;
   std::optional<std::string> label;  // names the run in a history
   std::optional<std::string> out;    // the results file, which is kept up to date during the run
   bool resume = false;               // carry on from what `out` holds; ignored without `out`
   bool in_process = false;           // run the cases in this process, for a debugger or a profiler
   ShardingOptions sharding;
 
-  /// Spells the command that repeats a failed instance, for the result's `repeat`. May be empty.
+  /// Returns the command that repeats a failed instance, which is stored in the result's `repeat`.
+  /// The function may be left unset.
   std::function<std::string(Reproduction const&)> repeat_command;
 };
 

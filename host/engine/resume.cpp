@@ -1,4 +1,4 @@
-// What a resumed run checks, and what it keeps.
+// Checks that earlier results can be resumed, and takes them over into the new run.
 #include "engine/resume.hpp"
 
 #include <algorithm>

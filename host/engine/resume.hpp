@@ -6,11 +6,12 @@
 
 namespace benchdock::host {
 
-/// Throws InputError unless the earlier results are of this very plan and these very builds.
+/// Throws InputError unless `earlier` has the same mode, sides, shard, plan and plugin builds as
+/// the run that `results` describes.
 void require_resumable(Results const& earlier, Sides& sides, Results const& results);
 
-/// Checks them, and moves them into `results`, which has nothing measured yet. If they were merged
-/// from shards, this machine becomes the last of their machines.
+/// Checks `earlier` with require_resumable, and moves its measurements into `results`, which has
+/// none yet. If `earlier` was merged from shards, this machine is appended to its list of machines.
 void resume_from(Results earlier, Sides& sides, Results& results);
 
 }  // namespace benchdock::host

@@ -18,17 +18,18 @@ class Runner;
 /// RunError if it cannot go on or cannot save. A failed instance is a result, not an error.
 Results run(RunRequest const& request, Observer& observer, std::stop_token stop = {});
 
-/// Does the same on another runner than the real machine's, such as a test's fake one.
+/// Like the overload above, but takes its workers and its clock from `runner`, such as a test's
+/// simulated machine.
 Results run(RunRequest const& request, Observer& observer, std::stop_token stop, Runner& runner);
 
 /// Returns what `run` would measure. It loads the selected plugins, but runs no case.
 Plan dry_run(RunRequest const& request, Observer& observer);
 
-/// Whether the request's sides are results files, so that `run` will measure nothing. Throws
-/// InputError if a side does not exist, or only some are results files.
+/// Returns whether the request's sides are results files, so that `run` will measure nothing.
+/// Throws InputError if a side does not exist, or only some are results files.
 bool compares_saved_results(RunRequest const& request);
 
-/// Judges results by the `fail_on` that each was measured with.
+/// Returns whether the run passed, judging each result by the `fail_on` that it was measured with.
 RunOutcome outcome_of(Results const& results);
 
 }  // namespace benchdock::host

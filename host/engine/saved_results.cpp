@@ -1,4 +1,4 @@
-// Reads a file through the store, and adds the statistics that an imported one lacks.
+// Reads a results file through the store, and adds the intervals that imported results lack.
 #include "engine/saved_results.hpp"
 
 #include "analysis/unpaired.hpp"

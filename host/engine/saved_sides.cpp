@@ -1,4 +1,4 @@
-// Loads and filters the files, and passes them to the unpaired analysis.
+// Loads and filters the results files of a comparison, and passes them to the unpaired analysis.
 #include "engine/saved_sides.hpp"
 
 #include <algorithm>

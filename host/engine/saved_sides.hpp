@@ -7,10 +7,12 @@
 
 namespace benchdock::host {
 
-/// False if there are no sides. Throws InputError if only some of them are results files.
+/// Returns whether there are sides and all of them are results files. Throws InputError if only
+/// some are.
 bool are_results_files(std::vector<SidePath> const& sides);
 
-/// Of the request's selection, only the filters and the settings apply.
+/// Compares the files, and saves the comparison if the request names an output file. Only the
+/// filters and the settings of the request's selection apply.
 Results compare_results_files(RunRequest const& request, std::vector<SidePath> const& sides,
                               Services const& services);
 

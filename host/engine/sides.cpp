@@ -1,4 +1,4 @@
-// Sets up the sides, and plans over them.
+// Finds and loads the plugins of each side, and expands the selection into a plan.
 #include "engine/sides.hpp"
 
 #include <fmt/format.h>
@@ -94,7 +94,8 @@ void Sides::add_side(SelectionRequest const& request, Settings const& settings,
 }
 
 Plan Sides::plan(Selection const& selection, Diagnostics& diagnostics) {
-  // What one side lacks is shown as added or removed. Only what all of them lack is an error.
+  // An instance that only some sides lack is reported as added or removed. A diagnostic is an error
+  // only if every side gives it.
   std::vector<Diagnostics> of_sides(builds_.size());
   std::vector<std::vector<Group>> groups;
   groups.reserve(builds_.size());

@@ -1,4 +1,4 @@
-// The plugins of each side, found and loaded as a request asks, and the plan over them.
+// Holds the plugins of each side, found and loaded as a request asks, and makes the plan from them.
 #pragma once
 
 #include "builds/side_paths.hpp"
@@ -10,24 +10,28 @@ namespace benchdock::host {
 
 class Sides {
  public:
-  /// With no paths there is one side, which has no label. Plugins are loaded under `settings`.
+  /// Makes one side for each of `paths`, or a single unlabelled side if there are none. The workers
+  /// that load the plugins run with `settings`.
   Sides(SelectionRequest const& request, Settings const& settings, Services services,
         std::vector<SidePath> const& paths = {}, bool in_process = false);
 
-  /// Throws InputError with all of `problems` and its own, or if nothing is selected.
+  /// Expands the selection into a plan. Throws InputError if nothing is selected, or if there is
+  /// any diagnostic, whether already in `diagnostics` or found here.
   Plan plan(Selection const& selection, Diagnostics& diagnostics);
 
   Build& build(std::size_t side = 0) { return builds_[side]; }
   Catalog& catalog(std::size_t side = 0) { return builds_[side].catalog; }
   std::size_t side_count() const { return builds_.size(); }
 
-  /// With the files of the plugins that are loaded now.
+  /// Returns what a side's workers are started with, including the files of the plugins that are
+  /// loaded so far.
   Side side(std::size_t index = 0) const;
   Launcher launcher() const;
 
   std::vector<PluginRecord> plugin_records() const;
 
-  /// Of plugins that could not be loaded or are not optimised, and of sides that are the same.
+  /// Returns warnings about plugins that could not be loaded or are not optimised, and about sides
+  /// that are the same build.
   std::vector<std::string> warnings() const;
 
  private:

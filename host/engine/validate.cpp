@@ -15,8 +15,9 @@
 namespace benchdock::host {
 namespace {
 
-/// Inline functions and templates are exported by default, and do less harm than the plugin's own
-/// names.
+/// Reports the symbols that the plugin exports besides its entry point. Ordinary symbols are an
+/// error. Weak ones are only a warning: inline functions and templates are exported by default, and
+/// do less harm.
 void inspect_symbols(Path const& path, Findings& findings) {
   std::set<std::string> const from_linker{
       "benchdock_plugin_entry", "_init", "_fini", "_edata", "_end", "__bss_start"};
@@ -39,7 +40,8 @@ void inspect_symbols(Path const& path, Findings& findings) {
   if (!vague.empty()) findings.warnings.push_back(leak(vague, "weak symbol"));
 }
 
-/// The first instance of a case, with the plugin's own implementation if it has one for that op.
+/// Returns the instance of a case that has the first value of each parameter. If `plugin`
+/// implements the case's op, the instance uses that implementation.
 Instance first_instance(CaseInfo const& info, std::vector<ImplInfo> const& impls,
                         std::string const& plugin) {
   Instance instance{.case_name = info.name};

@@ -12,6 +12,7 @@ struct Findings {
   std::string summary;  // what the plugin holds, if it could be loaded
 };
 
+/// Loads the plugin, runs the first instance of each of its cases, and returns the faults found.
 /// Throws InputError only if the file does not exist, or the request itself is wrong.
 Findings validate_plugin(std::string const& file, SelectionRequest const& request,
                          Observer& observer);

@@ -1,4 +1,4 @@
-// Whose turn it is, on which CPU, and what becomes of the slice.
+// Chooses which active worker runs next and on which CPU, and records the slice that it measures.
 #include "engine/measure/active_workers.hpp"
 
 #include <algorithm>
@@ -6,7 +6,8 @@
 namespace benchdock::host {
 namespace {
 
-/// Keeps the host on the workers' CPU, which then never goes idle between two turns.
+/// While this object lives, it pins the supervisor to the workers' CPU, so that the CPU never goes
+/// idle between two turns.
 class SupervisorPin {
  public:
   SupervisorPin(Runner& runner, int cpu) : runner_(runner) { runner_.set_affinity({cpu}); }
@@ -19,8 +20,10 @@ class SupervisorPin {
   Cpus before_ = runner_.allowed_cpus();
 };
 
-/// Pages move once in this many turns; 0 for never. A move takes about half a millisecond for each
-/// MiB. It is the same for all seats, or its after-effects would pass for a difference.
+/// Returns how many turns a worker takes between two moves of its pages (see worker/pages.hpp), or
+/// 0 for never. A move takes about half a millisecond for each MiB, so larger workers move less
+/// often. All workers share one interval, or the after-effects of moving would look like a
+/// difference between them.
 std::size_t turns_between_moves(ActiveWorkers const& workers) {
   std::int64_t largest = 0;
   for (auto const& active : workers) {
@@ -32,6 +35,8 @@ std::size_t turns_between_moves(ActiveWorkers const& workers) {
   return 2 + (largest >> 20U);
 }
 
+/// Runs one slice in the worker. The slice becomes a sample unless the worker was warming up, was
+/// suspended, or turned out to use threads while it was pinned to one CPU.
 void take_turn(ActiveWorker& active, std::size_t round, int cpu, bool moves_pages,
                std::mt19937_64& random) {
   auto& member = active.member;
@@ -55,7 +60,7 @@ void take_turn(ActiveWorker& active, std::size_t round, int cpu, bool moves_page
 }  // namespace
 
 int choose_cpu(Cpus const& cpus, Runner const& runner, std::mt19937_64& random) {
-  // The scheduler has put the host on a free one.
+  // Prefer the supervisor's current CPU, as the scheduler will have chosen a free one for it.
   auto const here = runner.current_cpu();
   return cpus.contains(here) ? here
                              : *std::next(cpus.begin(), static_cast<int>(random() % cpus.size()));
@@ -77,7 +82,8 @@ void take_turns(ActiveWorkers& workers, TurnRules const& rules, Runner& runner,
   }
   auto const move_every = rules.moves_pages ? turns_between_moves(workers) : 0;
 
-  // The seat that is furthest behind goes next, give or take a slice. So all span the same time.
+  // The worker with the least progress goes next, with up to one slice of random jitter. All the
+  // workers' slices therefore spread over the same stretch of time.
   auto const draw = [&](ActiveWorker& active) {
     auto const& calibrator = active.member.calibrator;
     active.next_turn =

@@ -9,12 +9,12 @@
 
 namespace benchdock::host {
 
-/// An instance, and what its workers have shown so far.
+/// One instance of a group, with what has been learnt from its workers so far.
 struct Member {
   Instance const& instance;
   Samples& samples;
   IterationCalibrator calibrator;
-  std::int64_t memory = 0;  // the most that one of its workers has held
+  std::int64_t memory = 0;  // the most bytes that any of its workers has held
   int empty_workers = 0;
   bool is_threaded = false;
   bool has_run = false;
@@ -31,19 +31,23 @@ struct ActiveWorker {
 
 using ActiveWorkers = std::list<ActiveWorker>;
 
+/// How the workers of one round take their turns.
 struct TurnRules {
   std::size_t round = 0;
-  Cpus cpus;  // all seats without threads share one of these; none, to pin nothing
+  /// The CPUs to choose from. All workers without threads share the chosen one. If the set is
+  /// empty, no worker is pinned.
+  Cpus cpus;
   bool moves_pages = false;
 };
 
-/// One of `cpus` that is free, if any is.
+/// Returns the supervisor's current CPU if that is among `cpus`, and otherwise a random one of
+/// them.
 int choose_cpu(Cpus const& cpus, Runner const& runner, std::mt19937_64& random);
 
-/// Runs untimed slices, unpinned, until the seat is warm or has ended.
+/// Runs untimed slices, without pinning, until the worker is warm or its session has ended.
 void warm_up(ActiveWorker& active, TurnRules const& rules, std::mt19937_64& random);
 
-/// Until each has used its time or has ended.
+/// Lets the workers take turns until each has used its measuring time or its session has ended.
 void take_turns(ActiveWorkers& workers, TurnRules const& rules, Runner& runner,
                 std::mt19937_64& random);
 

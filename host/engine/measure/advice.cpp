@@ -1,4 +1,4 @@
-// Warnings that say what to do next.
+// Warns of doubtful times, and gathers what is needed to repeat a failed instance.
 #include "engine/measure/advice.hpp"
 
 #include <fmt/format.h>
@@ -32,8 +32,8 @@ Reproduction reproduction_of(Instance const& instance, Settings const& settings,
                             .settings = settings,
                             .variables = environment_for(side, settings),
                             .plugin_path = side.sources.folders};
-  reproduction.plugin_path
-      .pop_back();  // The last is the installed folder, which is always searched.
+  // The last folder is that of the installed plugins, which is always searched anyway.
+  reproduction.plugin_path.pop_back();
   for (auto const& [name, path] : side.sources.files) {
     if (name == plugin_of(instance.case_name) || name == instance.impl_plugin)
       reproduction.plugin_files.push_back(path);

@@ -1,4 +1,4 @@
-// One more worker, with worker/programs/count_allocations.c preloaded.
+// Counts allocations in an extra worker that has worker/programs/count_allocations.c preloaded.
 #include "engine/measure/allocations.hpp"
 
 #include "engine/measure/budget.hpp"

@@ -1,4 +1,5 @@
-// Counts an instance's allocations. That slows the allocator, so it has a worker of its own.
+// Counts an instance's allocations. Counting slows the allocator, so it is done in a separate
+// worker whose times are not used.
 #pragma once
 
 #include "engine/measure/launcher.hpp"
@@ -6,7 +7,7 @@
 
 namespace benchdock::host {
 
-/// Sets `samples.counted`, or adds a warning.
+/// Sets `samples.counted`, or adds a warning to `samples` if the worker fails.
 void count_allocations(Instance const& instance, Settings const& settings, Job const& job,
                        Launcher& launcher, Samples& samples);
 

@@ -1,4 +1,4 @@
-// Shares `time` out among rounds.
+// Divides the `time` setting among a group's rounds.
 #include "engine/measure/budget.hpp"
 
 #include <algorithm>
@@ -6,13 +6,18 @@
 namespace benchdock::host {
 namespace {
 
-constexpr double unsettled_times = 2.5;  // for each member; five times `time` for a pair
+/// Each member of a comparison that is still unsettled may use this multiple of `time`, so a pair
+/// may take five times `time` in all.
+constexpr double unsettled_times = 2.5;
 
-/// Set-ups and checks count too, at less weight, so that `time` also bounds a slow one.
+/// A member's whole wall time, with its set-ups and checks, may be this multiple of its measuring
+/// allowance. So `time` also bounds a case whose set-up is slow.
 constexpr double wall_allowance = 1.3;
 
-/// What is unsettled after this many rounds is mostly held up by each process's own luck, which
-/// only more processes average out. So later workers are shorter, as far as their start is cheap.
+/// A comparison that is unsettled after this many rounds is mostly held up by between-process
+/// variance, which only more processes can average out. So later workers measure for less time:
+/// `starts_in_a_worker` times as long as a worker takes to start, but at least `min_share` of the
+/// full length.
 constexpr std::size_t full_rounds = 12;
 constexpr double min_share = 0.25;
 constexpr double starts_in_a_worker = 6;

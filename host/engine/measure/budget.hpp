@@ -1,4 +1,4 @@
-// How long the workers of each round measure, and when a group's time is up.
+// Decides how long the workers of each round measure, and when a group's time is up.
 #pragma once
 
 #include "model/samples.hpp"
@@ -6,7 +6,7 @@
 
 namespace benchdock::host {
 
-/// A full worker gets this part of `time`.
+/// A full-length worker measures for the `time` setting divided by this number.
 inline constexpr double workers_in_time = 20;
 
 class Budget {
@@ -14,10 +14,11 @@ class Budget {
   explicit Budget(Settings const& settings)
       : time_(settings.time), min_workers_(settings.processes) {}
 
-  /// 1 or more once the time is up.
+  /// Returns the share of the group's time that is used. It is 1 or more once the time is up.
   double share_used(std::span<Samples const> members) const;
 
-  /// The measuring time of each worker, in a round that has `seats` of them. It counts as used.
+  /// Returns how long each worker measures in the next round, which has `workers` workers, and
+  /// counts that time as used.
   Seconds next_round(std::span<Samples const> members, std::size_t workers);
 
  private:

@@ -1,4 +1,4 @@
-// Calibration, warm-up and the size of slices.
+// Estimates the cost of an iteration, decides when the warm-up ends, and sizes each slice.
 #include "engine/measure/calibration.hpp"
 
 #include <algorithm>
@@ -6,15 +6,17 @@
 namespace benchdock::host {
 namespace {
 
-/// Shorter turns follow the machine's drift more closely; longer ones waste less on hand-overs.
+/// The usual length of a slice. Shorter slices follow the machine's drift more closely; longer ones
+/// waste less time on switching between workers.
 constexpr double usual_slice_ns = 1e6;
 constexpr double min_slice_ns = 5e4;
 
-/// An iteration longer than this warms the caches for itself in a small part of its time.
+/// An iteration longer than this gets no untimed iterations before it, because refilling the caches
+/// takes only a small part of its time.
 constexpr double max_rewarmed_ns = 2e6;
 constexpr double rewarm_share = 1.0 / 12;
 
-/// For a body that was optimised away, and so never fills a slice.
+/// Caps the iterations of a slice, as a body that was optimised away would never fill one.
 constexpr double max_iterations = 1e9;
 
 }  // namespace
@@ -25,7 +27,7 @@ void IterationCalibrator::begin_worker(Traits const& traits, Seconds budget, boo
   repeats_setup_ = traits.repeats_setup;
   takes_turns_ = takes_turns;
   budget_ns_ = Nanoseconds(budget).count();
-  // Of random length, so that a periodic cost has another phase in each worker.
+  // The warm-up has a random length, so that a periodic cost has another phase in each worker.
   warmup_ns_ = budget_ns_ * std::uniform_real_distribution(0.01, 0.06)(random);
   is_warm_ = warmup_ == 0;
   spent_ns_ = timed_ns_ = 0;
@@ -54,7 +56,8 @@ bool IterationCalibrator::rewarms() const {
 Grant IterationCalibrator::next(std::mt19937_64& random) const {
   // The first iteration of a worker runs alone, as it may be far slower than the rest.
   if (cost_ns_ == 0 || (!is_warm_ && counted_ == 0)) return {.count = 1};
-  // Uneven slices cannot fall into step with a periodic cost, the code's or the machine's.
+  // Slice lengths vary at random, so that a periodic cost of the code or of the machine cannot stay
+  // in step with the slices.
   auto const wanted = slice_ns() * std::uniform_real_distribution(0.75, 1.25)(random) / cost_ns_;
   auto const max_count =
       repeats_setup_ ? max_iterations : std::min(16 * largest_count_, max_iterations);
@@ -70,7 +73,8 @@ Grant IterationCalibrator::next(std::mt19937_64& random) const {
 
 void IterationCalibrator::learn(Grant const& grant, Slice const& slice) {
   auto const count = static_cast<double>(grant.count);
-  // A case that repeats its set-up pauses the clock for it, or else reports the time without it.
+  // A case that repeats its set-up in each slice either pauses the clock for the set-up, or reports
+  // a time that leaves the set-up out.
   auto const without_setup_ns = slice.pauses > 0 || clock_of(slice) != ClockKind::wall
                                     ? slice.unpaused_ns
                                     : std::min(slice.time_ns, slice.elapsed_ns);
@@ -81,7 +85,8 @@ void IterationCalibrator::learn(Grant const& grant, Slice const& slice) {
   if (cost_ns_ == 0 || cost < cost_ns_ / 3) {
     cost_ns_ = cost;
   } else if (is_warm_ || counted_ > 0) {
-    cost_ns_ += (std::min(cost, 3 * cost_ns_) - cost_ns_) / 4;  // One spike moves it little.
+    // A moving average, with each cost capped so that one spike changes the estimate little.
+    cost_ns_ += (std::min(cost, 3 * cost_ns_) - cost_ns_) / 4;
   }
 }
 
@@ -94,7 +99,8 @@ void IterationCalibrator::record(Grant const& grant, Slice const& slice) {
   if (is_warm_) return;
 
   bool const is_sized = slice.elapsed_ns >= slice_ns() / 2 || grant.count >= max_iterations;
-  // A slow first iteration may be a lazy set-up, unless the cost is known to be like that.
+  // The first iteration may have included a lazy set-up, so the warm-up gets a second slice unless
+  // an iteration takes too long to repeat.
   bool const needs_second = is_first && !repeats_setup_ &&
                             (workers_ == 1 ? cost_ns_ < budget_ns_ : cost_ns_ < slice_ns());
   is_warm_ = warmup_ ? counted_ >= *warmup_

@@ -1,5 +1,5 @@
-// How many iterations each slice of one instance gets. It learns from slice to slice, and from
-// worker to worker, and reads no clock itself.
+// Iteration calibration: chooses how many iterations each slice of one instance gets. The
+// calibrator learns from every slice of every worker, and reads no clock itself.
 #pragma once
 
 #include <random>
@@ -14,28 +14,33 @@ class IterationCalibrator {
   explicit IterationCalibrator(Settings const& settings)
       : iterations_(settings.iterations), warmup_(settings.warmup) {}
 
-  /// `budget` is the worker's measuring time. One that takes turns warms the caches for each.
+  /// Starts calibrating for a new worker, whose measuring time is `budget`. If the worker takes
+  /// turns with others, it may have to warm the caches again before each slice.
   void begin_worker(Traits const& traits, Seconds budget, bool takes_turns,
                     std::mt19937_64& random);
 
   bool is_warm() const { return is_warm_; }
   bool is_done() const { return is_warm_ && progress() >= 1; }
 
-  /// The share of the worker's measuring that is done, and the share that one slice is.
+  /// progress() returns the share of the worker's measuring that is done, and step() returns the
+  /// share that one slice adds.
   double progress() const;
   double step() const;
 
-  /// Whether its timed slices start with untimed iterations.
+  /// Returns whether each timed slice starts with untimed iterations, which refill the caches after
+  /// another worker's turn.
   bool rewarms() const;
 
+  /// Returns the grant for the next slice. Pass the measured slice to record() afterwards.
   Grant next(std::mt19937_64& random) const;
   void record(Grant const& grant, Slice const& slice);
 
-  /// Whether the worker's slices were too short to trust, because a slow set-up left no way to
-  /// size them. The next worker's will be right.
+  /// Returns whether the first worker's slices were too short to trust, because a slow set-up left
+  /// no time to size them. That worker then serves only to calibrate the next.
   bool only_calibrated() const;
 
-  /// Whether a repeated set-up leaves time for one slice alone.
+  /// Returns whether the set-up that each slice repeats is so slow that a worker has time for only
+  /// one slice.
   bool has_long_turns() const { return overhead_ns_ > 0 && slice_ns() >= budget_ns_; }
 
  private:
@@ -44,8 +49,8 @@ class IterationCalibrator {
 
   std::optional<std::int64_t> iterations_;
   std::optional<std::int64_t> warmup_;
-  double cost_ns_ = 0;  // of an iteration on the wall clock, pauses included; 0 until it is known
-  double overhead_ns_ = 0;  // of a set-up that each slice repeats
+  double cost_ns_ = 0;      // the wall time of one iteration, pauses included; 0 until it is known
+  double overhead_ns_ = 0;  // the time of the set-up, if each slice repeats it
   double largest_count_ = 0;
   int workers_ = 0;
 
@@ -54,7 +59,7 @@ class IterationCalibrator {
   bool is_warm_ = false;
   double budget_ns_ = 0;
   double warmup_ns_ = 0;
-  double spent_ns_ = 0;  // these three start again when the warm-up ends
+  double spent_ns_ = 0;  // this and the next two members are reset when the warm-up ends
   double timed_ns_ = 0;
   std::int64_t counted_ = 0;
 };

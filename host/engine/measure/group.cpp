@@ -1,4 +1,4 @@
-// Rounds of fresh workers, in batches that fit in memory.
+// Runs a group's rounds of fresh workers, splitting a round into batches if it exceeds the memory.
 #include "engine/measure/group.hpp"
 
 #include <fmt/format.h>
@@ -17,6 +17,8 @@ namespace {
 
 constexpr std::size_t max_at_once = 128;
 
+/// One attempt to measure or check a group. If a reused worker fails, an earlier instance may be to
+/// blame, so the caller makes a second attempt without reusing workers.
 class GroupRun {
  public:
   GroupRun(Group const& group, Launcher& launcher, bool reuses_workers)
@@ -28,14 +30,16 @@ class GroupRun {
     for (std::size_t i = 0; i < samples_.size(); ++i) {
       members_.push_back({group.members[i], samples_[i], IterationCalibrator(settings_)});
     }
-    // The sides must share one memory node, or the nearer memory passes for faster code.
+    // All the workers use one NUMA node, or a member with nearer memory would look like faster
+    // code.
     node_ = runner_.memory_node_of(choose_cpu(allowed_, runner_, random_));
     std::ranges::copy_if(allowed_, std::inserter(near_, near_.end()), [&](int cpu) {
       return node_ < 0 || runner_.memory_node_of(cpu) == node_;
     });
   }
 
-  /// Nothing if it must be done again in fresh workers.
+  /// Returns each member's samples, or nothing if a reused worker failed and the group must be
+  /// measured again in fresh workers.
   std::optional<std::vector<Samples>> measure(std::size_t comparisons) {
     for (;; ++round_) {
       auto const used = budget_.share_used(samples_);
@@ -92,7 +96,8 @@ class GroupRun {
             task};
   }
 
-  /// Random, or the mirror image of an earlier round's.
+  /// Returns the order in which this round starts its workers: a random order, or the reverse of an
+  /// earlier round's (see mirrored_round).
   std::vector<std::size_t> next_order() {
     auto& order = orders_[round_ % orders_.size()];
     if (mirrored_round(round_)) {
@@ -108,7 +113,8 @@ class GroupRun {
   void run_round(std::vector<double> const& shares) {
     auto order = next_order();
     std::erase_if(order, [&](std::size_t i) { return shares[i] == 0; });
-    // The same for all, and another in each round, so that no period fits them all alike.
+    // All members share one measuring time. It changes each round, so that a periodic cost cannot
+    // stay in step with the workers.
     auto const budget = budget_.next_round(samples_, order.size()) *
                         std::uniform_real_distribution(0.75, 1.25)(random_);
     ActiveWorkers workers;
@@ -131,7 +137,7 @@ class GroupRun {
   }
 
   bool has_room_for(Member const& member, ActiveWorkers const& workers) {
-    // One that has not run yet is taken to be like the largest that has.
+    // A member that has not run yet is assumed to need as much memory as the largest that has.
     auto const need = std::max(member.memory, member.samples.peak_memory_bytes);
     auto const guess =
         need > 0 ? need : std::ranges::max_element(members_, {}, &Member::memory)->memory;
@@ -168,11 +174,12 @@ class GroupRun {
   }
 
   TurnRules turn_rules() const {
-    // Without a warm-up there is no chance to see threads.
+    // Only the warm-up shows whether a case uses threads, so without one no worker is pinned.
     return {round_, settings_.warmup == 0 ? Cpus{} : near_, moves_pages_};
   }
 
-  /// A device may drop every sample, and a run must still end.
+  /// Fails each member that has had ten workers with no samples. A device may drop every sample,
+  /// and the run must still end.
   void give_up_on_the_sampleless() {
     constexpr int max_empty_workers = 10;
     for (auto& member : members_) {
@@ -198,7 +205,7 @@ class GroupRun {
   Cpus near_;
   int node_ = -1;
   std::size_t round_ = 0;
-  std::array<std::vector<std::size_t>, 2> orders_;  // of the last two rounds
+  std::array<std::vector<std::size_t>, 2> orders_;  // the starting orders of the last two rounds
   Budget budget_{settings_};
   bool moves_pages_ = false;
   bool must_start_over_ = false;

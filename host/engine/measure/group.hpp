@@ -1,5 +1,6 @@
 // Measures one group. In each round every member gets a fresh worker, and the workers take turns
-// slice by slice, in random order, on one CPU. Rounds go on until stats/contest.hpp is content.
+// slice by slice, in random order, on one CPU. Rounds continue until the stopping rule
+// (stats/sequential.hpp) has settled every comparison, or the time is up.
 #pragma once
 
 #include "engine/measure/launcher.hpp"
@@ -7,13 +8,14 @@
 
 namespace benchdock::host {
 
-/// `comparisons` counts those of the whole plan.
+/// Returns the samples of each member. `comparisons` is the number of comparisons in the whole
+/// plan.
 std::vector<Samples> measure_group(Group const& group, std::size_t comparisons, Launcher& launcher);
 
-/// Each member once, for one iteration.
+/// Runs each member for one iteration in one worker, to get the outcome of its check.
 std::vector<Samples> check_group(Group const& group, Launcher& launcher);
 
-/// Each member in turn, in this process.
+/// Measures, or only checks, the members one after another in the supervisor's own process.
 std::vector<Samples> measure_in_process(Group const& group, Launcher& launcher, bool only_checks);
 
 }  // namespace benchdock::host

@@ -1,10 +1,11 @@
-// Workers' environments, limits and reuse.
+// Builds the environment, limits and task of each worker, and keeps idle workers for reuse.
 #include "engine/measure/launcher.hpp"
 
 namespace benchdock::host {
 namespace {
 
-/// Enough for the first two looks at eight sides.
+/// This is enough for eight sides over eight rounds, which by default is when the stopping rule
+/// takes its second look at the data.
 constexpr std::size_t max_idle_workers = 64;
 
 }  // namespace

@@ -1,4 +1,5 @@
-// Starts the workers of a run, and sees that they all have the same build of each file.
+// Prepares the workers of a run, keeps idle ones for reuse, and ensures that all of them load the
+// same build of each file.
 #pragma once
 
 #include "engine/services.hpp"
@@ -23,10 +24,13 @@ Environment environment_for(Side const& side, Settings const& settings);
 Limits limits_for(Settings const& settings, Runner const& runner);
 Task task_for(Instance const& instance, Settings const& settings, Runner const& runner);
 
-/// Loads the plugin in a worker of its own. Throws InputError if that fails in any way.
+/// Loads the plugin in a worker of its own, and returns what the plugin registers. Throws
+/// InputError if loading fails in any way.
 PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const& settings,
                               Runner& runner);
 
+/// Holds what the sessions of a run share: the sides, the idle workers, and the build id that was
+/// first seen for each file.
 class Launcher {
  public:
   Launcher(std::vector<Side> sides, Services services)
@@ -35,22 +39,25 @@ class Launcher {
   Runner& runner() const { return services_.runner; }
   Observer& observer() const { return services_.observer; }
 
-  /// Notes the builds that it has loaded, and whether its workers may be used again.
+  /// Records the build ids of the plugin and its libraries, and whether the plugin allows its
+  /// workers to be reused.
   void admit(PluginInfo const& plugin, std::size_t side);
 
   Side const& side(Instance const& instance) const { return sides_[instance.side]; }
 
-  /// A worker that was left under this key, or null.
+  /// Removes and returns the idle worker that was released under `key`, or null if there is none.
   std::unique_ptr<Worker> take_idle(std::string const& key);
 
-  /// Keeps the worker if its plugin allows that and there is room; else retires it.
+  /// Keeps the worker idle under `key` if its plugin allows reuse and there is room for it.
+  /// Otherwise retires the worker.
   void release(std::unique_ptr<Worker> worker, Instance const& instance, std::string const& key);
 
-  /// Retires the spare workers, unless the next group can use them.
+  /// Retires the idle workers, unless `group` has the same plugin and settings as the last group.
   void prepare_for(Group const& group);
   void retire_idle_workers();
 
-  /// The first of these files that is not the build that was seen first.
+  /// Returns the path of the first file whose build id differs from the id first seen at that path,
+  /// if any. Remembers the ids of new paths.
   std::optional<std::string> find_changed(std::vector<LoadedFile> const& files);
 
  private:

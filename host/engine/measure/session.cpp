@@ -1,4 +1,4 @@
-// Turns a worker's answers, or its death, into samples.
+// Sends a worker its requests, and records its result or its failure in the samples.
 #include "engine/measure/session.hpp"
 
 namespace benchdock::host {
@@ -53,7 +53,7 @@ void Session::close(WorkerResult worker_result) {
     worker_result.message =
         *changed + " has changed during the run, and two builds are never mixed; run again";
   }
-  // A failure may have left the process in any state.
+  // A worker is not reused after a failure, which may have left the process in any state.
   bool const is_reusable = !is_failure(worker_result.status) && !reuse_key_.empty();
   samples_.add_worker_result(std::move(worker_result));
   auto worker = std::move(worker_);

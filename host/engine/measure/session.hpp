@@ -1,5 +1,5 @@
-// One instance in one worker, from its set-up to its check. Whatever goes wrong ends up in the
-// instance's samples, and the session is then over.
+// A session is one instance in one worker, from its set-up to its check. Any failure is recorded in
+// the instance's samples, and ends the session.
 #pragma once
 
 #include "engine/measure/launcher.hpp"
@@ -9,25 +9,28 @@ namespace benchdock::host {
 
 class Session {
  public:
-  /// A worker may serve later sessions with the same `spare_key`, unless that is empty.
+  /// The worker may go on to serve later sessions that have the same `reuse_key`. An empty key
+  /// forbids reuse.
   Session(Launcher& launcher, Instance const& instance, Samples& samples, std::string reuse_key)
       : launcher_(launcher),
         instance_(instance),
         samples_(samples),
         reuse_key_(std::move(reuse_key)) {}
 
-  /// Returns once the case is set up, or has ended.
+  /// Gets a worker and sets the case up in it. Returns the case's traits, or nothing if the case
+  /// ended before it began to measure.
   std::optional<Traits> start(Job const& job, Environment const& variables, Limits const& limits);
 
+  /// Returns the slice that the worker measured, or nothing if the session has ended.
   std::optional<Slice> run_slice(Grant const& grant);
 
-  /// Lets the case check its result, and ends the worker.
+  /// Lets the case check its result, and then retires the worker or releases it for reuse.
   void finish();
 
   bool is_open() const { return worker_ != nullptr; }
   Worker& worker() const { return *worker_; }
 
-  /// Whether it died in a worker that had run other instances, which may be to blame.
+  /// Returns whether the worker failed after running other instances, which may be to blame.
   bool failed_in_reused_worker() const { return failed_in_reused_worker_; }
 
  private:

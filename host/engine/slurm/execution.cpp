@@ -16,7 +16,8 @@ Path task_folder(std::optional<std::string> const& out) {
   return resolve_path("benchdock-" + std::to_string(::getpid()) + ".slurm");
 }
 
-/// Throws InputError unless what the tasks have saved is of this plan, build and count of shards.
+/// Throws InputError unless the results that the Slurm tasks have saved are from this plan, these
+/// builds and this number of shards.
 void require_own_parts(SlurmRun const& run, Sides& sides, Results expected, std::int64_t shards) {
   for (auto& part : run.saved_parts()) {
     expected.shard = Shard{part.results.shard.value_or(Shard{}).index, shards};
@@ -31,7 +32,8 @@ void start_afresh(SlurmRun const& run, Results const& balance) {
   }
   run.clear();
   if (balance.results.empty()) return;
-  // The tasks get a copy, so that one that starts late or again makes the same cut as the others.
+  // The tasks get their own copy of the times to balance by, so that a task that starts late or is
+  // requeued cuts the plan exactly as the others did.
   create_directories(run.folder());
   replace_file(run.balance_file(), write_results(balance));
 }
@@ -83,7 +85,7 @@ Results execute_on_slurm(RunRequest const& request, PlannedRun& planned, Service
   } catch (Stopped const&) {
     was_stopped = true;
   } catch (InputError const&) {
-    if (!resumes) run.clear();  // Slurm took no job.
+    if (!resumes) run.clear();  // Slurm accepted no job, so nothing needs the folder.
     throw;
   }
   collect(run, results);

@@ -1,4 +1,4 @@
-// Slurm's commands, and what they print.
+// Runs Slurm's commands, and parses their output.
 #include "engine/slurm/job_array.hpp"
 
 #include <fmt/format.h>
@@ -15,7 +15,8 @@
 namespace benchdock::host {
 namespace {
 
-/// Slurm reads patterns in the whole path, and none at all if it has a backslash.
+/// Returns the value for sbatch's --output. Slurm expands % patterns in the whole path, so any % in
+/// the folder is doubled. A backslash would turn all patterns off, so it is refused.
 std::string log_pattern(Path const& folder) {
   std::string pattern;
   for (char const c : folder.string()) pattern.append(c == '%' ? 2 : 1, c);
@@ -41,7 +42,8 @@ Path task_log(Path const& folder, std::int64_t index) {
 std::string submit_array(std::vector<std::string> options, std::vector<std::int64_t> const& indices,
                          Path const& folder, Path const& script,
                          std::vector<std::string> const& words, Observer& observer) {
-  // The last option wins.
+  // sbatch takes the last of repeated options. So defaults go before the user's options, and the
+  // options that benchdock relies on go after them.
   options.insert(options.begin(), {"sbatch", "--job-name=benchdock", "--nodes=1", "--requeue"});
   options.insert(options.end(),
                  {"--parsable", "--array=" + number_ranges(indices), "--chdir=" + folder.string(),
@@ -58,7 +60,8 @@ std::string submit_array(std::vector<std::string> options, std::vector<std::int6
 }
 
 std::optional<TaskStates> query_array(std::string const& job, Observer& observer) {
-  // A user's SQUEUE_ variables would hide tasks, which would then pass for ended.
+  // The user's SQUEUE_ variables are removed, since they could hide tasks, and a hidden task would
+  // look as if it had ended.
   auto const answer = capture_output(
       {"squeue", "--noheader", "--array", "--states=all", "--jobs=" + job, "--format=%K %T %N"},
       "SQUEUE_");

@@ -1,4 +1,5 @@
-// A Slurm job array, through sbatch, squeue and scancel alone, which need no accounting database.
+// Submits, queries and cancels a Slurm job array. It uses only sbatch, squeue and scancel, which
+// need no accounting database.
 #pragma once
 
 #include <map>
@@ -19,19 +20,20 @@ struct TaskState {
 
 using TaskStates = std::map<std::int64_t, TaskState>;
 
-/// Runs `script` with `words` for each index, in `folder`. Returns the job's id. Throws InputError
-/// with Slurm's own words if it is refused.
+/// Submits one task for each index, which runs `script` in `folder` with `words` as its arguments.
+/// Returns the job's id. Throws InputError with Slurm's own message if the job is refused.
 std::string submit_array(std::vector<std::string> options, std::vector<std::int64_t> const& indices,
                          Path const& folder, Path const& script,
                          std::vector<std::string> const& words, Observer& observer);
 
-/// The log of one task, which goes on across requeues.
+/// Returns the path of one task's log. A requeued task appends to its earlier log.
 Path task_log(Path const& folder, std::int64_t index);
 
-/// The tasks that Slurm still remembers. Nothing, with a warning, if it does not answer.
+/// Returns the state of each task that Slurm still remembers. If squeue fails, warns and returns
+/// nothing.
 std::optional<TaskStates> query_array(std::string const& job, Observer& observer);
 
-/// Warns if it fails.
+/// Cancels all the tasks of the job. Warns if scancel fails.
 void cancel_array(std::string const& job, Observer& observer);
 
 }  // namespace benchdock::host

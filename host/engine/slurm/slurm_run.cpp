@@ -1,4 +1,5 @@
-// Submits, follows and collects. Progress comes from the files, so that Slurm is seldom asked.
+// Submits the shards, follows the job, and collects the results. Progress is read from the shards'
+// results files, so that Slurm seldom has to be queried.
 #include "engine/slurm/slurm_run.hpp"
 
 #include <fmt/format.h>
@@ -29,7 +30,8 @@ shift 4
 /// How long NFS may go on denying that a new file exists.
 constexpr Seconds max_file_delay{60};
 
-/// Comes due ever more rarely: after a quarter of the time so far, within limits.
+/// A polling timer that slows down. Its interval is a quarter of the time since it was made, kept
+/// between `shortest` and `longest`.
 class Backoff {
  public:
   Backoff(Seconds shortest, Seconds longest) : shortest_(shortest), longest_(longest) {}

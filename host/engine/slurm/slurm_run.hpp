@@ -10,7 +10,7 @@ namespace benchdock::host {
 
 class SlurmRun {
  public:
-  /// `instances` counts those of the whole plan.
+  /// `instances` is the number of instances in the whole plan, for the progress line.
   SlurmRun(Path folder, std::int64_t shards, std::size_t instances, Services services);
 
   Path const& folder() const { return folder_; }
@@ -18,27 +18,30 @@ class SlurmRun {
   /// If this file exists when the job is submitted, the tasks balance their shards by it.
   Path balance_file() const { return folder_ / "balance.json"; }
 
-  /// The job that an earlier command submitted from this folder, if it has not ended.
+  /// Returns the id of the job that an earlier command submitted from this folder, unless that job
+  /// is known to have ended.
   std::optional<std::string> live_job() const;
 
-  /// Removes the files that a run keeps here, and then the folder, if that leaves it empty.
+  /// Removes the run's own files from the folder, and then the folder itself if it is empty.
   void clear() const;
 
-  /// What the tasks have saved so far. A damaged file is passed over, with a warning.
+  /// Returns the results that the tasks have saved so far. A damaged file is skipped with a
+  /// warning.
   std::vector<Part> saved_parts() const;
 
-  /// Submits the shards that are not finished, and gives their job; nothing if there are none.
+  /// Submits the unfinished shards and returns the job's id, or nothing if every shard is finished.
   std::optional<std::string> submit(std::vector<std::string> const& options,
                                     SlurmRequest const& request);
 
-  /// Shows the progress until every task has ended. Cancels the job if anything stops it, such as
-  /// Stopped.
+  /// Reports progress until every task has ended. If an exception such as Stopped interrupts the
+  /// wait, cancels the job and rethrows.
   void follow(std::string const& job);
 
-  /// For each shard that is not finished: how its task ended, and the end of its log.
+  /// Returns a message for each unfinished shard, with how its task ended and the end of its log.
   std::vector<std::string> failures() const;
 
  private:
+  /// What a shard's results file held when it was last read.
   struct Saved {
     std::filesystem::file_time_type written;
     std::size_t instances = 0;
@@ -56,7 +59,7 @@ class SlurmRun {
   std::int64_t shards_;
   std::size_t instances_;
   std::map<std::int64_t, Saved> saved_;
-  TaskStates tasks_;  // as each was last seen
+  TaskStates tasks_;  // the last state that squeue gave for each task
 };
 
 }  // namespace benchdock::host

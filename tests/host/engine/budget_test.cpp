@@ -1,4 +1,4 @@
-// The lengths of rounds, from made-up samples.
+// Tests the lengths of rounds, on made-up samples.
 #include "engine/measure/budget.hpp"
 
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-// Slices are sized from made-up costs.
+// Tests how iteration calibration sizes slices, on made-up costs.
 #include "engine/measure/calibration.hpp"
 
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-// For tests that call the engine as a front end does, on a simulated machine.
+// A fixture for tests that call the engine as a front end does, on a simulated machine.
 #pragma once
 
 #include "engine/run.hpp"

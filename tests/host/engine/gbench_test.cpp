@@ -1,4 +1,4 @@
-// Google Benchmark's JSON, read and written.
+// Tests reading and writing Google Benchmark's JSON.
 #include <gmock/gmock.h>
 
 #include "analysis/unpaired.hpp"

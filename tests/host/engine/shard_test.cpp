@@ -1,4 +1,4 @@
-// Cutting a plan, and joining the results again.
+// Tests cutting a plan into shards, and merging the shards' results.
 #include "planning/shard.hpp"
 
 #include <gmock/gmock.h>
@@ -11,7 +11,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-/// Each group has two members.
+/// Returns a plan with that many groups, of two members each.
 Plan plan_with_groups(int groups) {
   std::vector<Group> all;
   for (int n = 0; n < groups; ++n) {

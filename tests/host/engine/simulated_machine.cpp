@@ -11,7 +11,8 @@ namespace {
 
 constexpr Seconds worker_start{0.003};
 
-/// The least that passes for a plugin: an ELF header, and one segment with benchdock's note.
+/// The smallest file that is recognised as a plugin: an ELF header, and one segment with
+/// benchdock's note.
 struct PluginImage {
   Elf64_Ehdr header;
   Elf64_Phdr segment;

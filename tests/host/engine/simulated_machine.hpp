@@ -11,12 +11,14 @@ namespace benchdock::host {
 /// How a case of a simulated plugin behaves in a worker.
 struct SimulatedCase {
   double cost_ns = 1e6;          // of one iteration
-  double process_deviation = 0;  // each worker's cost differs by this share, as a normal deviate
-  double slice_deviation = 0;    // likewise for each slice
+  double process_deviation = 0;  // the relative standard deviation of the cost between workers
+  double slice_deviation = 0;    // the relative standard deviation of the cost between slices
   Seconds setup{};
-  Status status = Status::ok;  // how it ends, from the worker `fails_from_worker` on
+  /// The status of worker number `fails_from_worker`, and of all later workers.
+  Status status = Status::ok;
   int fails_from_worker = 1;
-  Named<double> variants;  // if any: the values of the parameter `way`, with a factor on the cost
+  /// The values of the parameter `way`, if any, each with a factor on the cost.
+  Named<double> variants;
 };
 
 struct SimulatedPlugin {
@@ -32,11 +34,11 @@ class SimulatedMachine final : public Runner {
   /// Writes a file that has a plugin's note and no code, and simulates it whenever it is loaded.
   void install(Path const& file, SimulatedPlugin plugin);
 
-  /// The case of each worker that has been started to measure, in order.
+  /// Returns the case name of each worker that has been started to measure, in order.
   std::vector<std::string> const& started() const { return started_; }
   int live_workers() const { return live_workers_; }
 
-  /// Called before each of those workers starts. It may throw, as a real machine may.
+  /// Called before each measuring worker starts. It may throw, to simulate a fault of the machine.
   std::function<void()> before_worker;
 
   std::unique_ptr<Worker> start_worker(Environment const& variables,
