@@ -1,4 +1,4 @@
-// Wrapping and columns.
+// Wraps text to 100 columns, and lays out two-column lists.
 #include "cli/columns.hpp"
 
 #include <algorithm>

@@ -1,4 +1,5 @@
-// A command with its flags. Parsing, help, the man page and completion all come from these.
+// Describes a command and its flags. Parsing, help, the man page and shell completion are all
+// driven by these descriptions.
 #pragma once
 
 #include <optional>
@@ -10,7 +11,7 @@ namespace benchdock::host {
 
 struct Flag {
   std::string name;   // without the dashes
-  std::string value;  // what it takes, such as FILE; empty for a switch
+  std::string value;  // the placeholder for its value, such as FILE; empty for a switch
   std::string doc;
   bool repeats = false;
 };
@@ -32,7 +33,7 @@ struct Invocation {
 
 struct Command {
   std::string name;
-  std::string words;  // such as [MANIFEST...]
+  std::string words;  // the usage of its positional arguments, such as [MANIFEST...]
   std::string summary;
   std::string details;
   std::vector<FlagGroup> groups;
@@ -41,10 +42,11 @@ struct Command {
 
 std::span<Command const> all_commands();
 
-/// Throws InputError. --help is a flag of every command.
+/// Parses the arguments that follow the command's name. Every command also accepts --help. Throws
+/// InputError for a flag that is unknown, is wrongly repeated, or lacks its value.
 Invocation parse_invocation(Command const& command, std::vector<std::string> const& arguments);
 
-/// The whole program, but for its workers. Returns the exit code.
+/// Runs the `benchdock` program on its command-line arguments. Returns the exit code.
 int run_program(std::vector<std::string> const& arguments);
 
 }  // namespace benchdock::host

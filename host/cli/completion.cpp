@@ -1,4 +1,4 @@
-// Completion for bash and zsh.
+// Generates the completion scripts for bash and zsh.
 #include <fmt/format.h>
 
 #include "cli/help.hpp"
@@ -9,7 +9,8 @@
 namespace benchdock::host {
 namespace {
 
-/// The words of a usage such as "[plugins|ops|cases]", with spaces between them; or nothing.
+/// Returns the choices in a usage such as "[plugins|ops|cases]", separated by spaces. Returns an
+/// empty string if the usage has no fixed set of choices.
 std::string choices_in(std::string usage) {
   if (usage == "FORMAT") {
     auto const formats = names(Format{});

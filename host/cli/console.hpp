@@ -1,4 +1,5 @@
-// Standard error, where one line at the bottom may be redrawn; and standard output.
+// Writes to the console. Messages go to standard error, above a status line that can be redrawn,
+// and results go to standard output.
 #pragma once
 
 #include <string>
@@ -6,28 +7,29 @@
 
 namespace benchdock::host {
 
-/// Whether the descriptor is a terminal that can redraw a line.
+/// Returns whether the descriptor is a terminal that can redraw a line.
 bool is_terminal(int descriptor);
 
-/// The same for standard output, unless NO_COLOR is set.
+/// Returns whether standard output is a terminal and NO_COLOR is unset or empty.
 bool stdout_wants_colour();
 
-/// Replaces the line at the bottom. Empty text removes it.
+/// Replaces the status line at the bottom of the terminal. Empty text removes the line.
 void show_status(std::string text);
 
-/// Writes above the status, with control codes made harmless.
+/// Writes text above the status line, with its control codes made harmless.
 void print_to_stderr(std::string_view text);
 void print_warning(std::string_view text);
 void print_error(std::string_view text);
 
-/// From now on, what code in this process prints to standard output goes to standard error, and
-/// only print_to_stdout reaches the real one.
+/// Redirects this process's standard output to standard error, so that a plugin that runs
+/// in-process cannot corrupt the report. Only print_to_stdout still reaches the real output.
 void keep_stdout_for_results();
 
-/// If one was closed at the start, the next file that is opened must not take its place.
+/// Opens /dev/null on any of descriptors 0 to 2 that is closed, so that a file that is opened later
+/// cannot become a standard stream by accident.
 void occupy_standard_descriptors();
 
-/// Throws if it cannot be written.
+/// Writes to the real standard output. Throws std::runtime_error if the write fails.
 void print_to_stdout(std::string_view text);
 
 }  // namespace benchdock::host

@@ -8,7 +8,8 @@ namespace benchdock::host {
 
 class ConsoleObserver final : public Observer {
  public:
-  /// Signals are caught from the end of planning on, as only then is there anything to save.
+  /// If `catches_signals` is true, signal handlers are installed when planning ends. Before that
+  /// point there is nothing to save, so a signal may simply end the program.
   explicit ConsoleObserver(bool catches_signals = true) : catches_signals_(catches_signals) {}
 
   void on_warning(std::string_view text) override;

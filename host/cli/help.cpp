@@ -1,4 +1,4 @@
-// --help and the man page.
+// Generates the --help texts and the man page.
 #include "cli/help.hpp"
 
 #include <fmt/format.h>
@@ -74,7 +74,8 @@ std::string man_page() {
       BENCHDOCK_VERSION, tagline);
   for (auto const& command : all_commands()) text += roff(usage_of(command)) + "\n";
   text += ".fi\n.SH COMMANDS\n";
-  Named<Named<std::string>> explained;  // A group that several commands share is given once.
+  // A group of flags that several commands share is printed only under the first of them.
+  Named<Named<std::string>> explained;
   for (auto const& command : all_commands()) {
     text +=
         fmt::format(".SS {}\n{}\n", command.name, roff(command.summary + ". " + command.details));

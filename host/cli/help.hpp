@@ -11,7 +11,7 @@ std::string man_page();
 std::string bash_completion();
 std::string zsh_completion();
 
-/// Such as "--out FILE".
+/// Returns a flag as the help shows it, such as "--out FILE".
 inline std::string flag_usage(Flag const& flag) {
   return "--" + flag.name + (flag.value.empty() ? "" : " " + flag.value);
 }

@@ -21,7 +21,8 @@ std::vector<po::option> parse_options(std::vector<Flag> const& flags,
       description.add_options()(flag.name.c_str(), po::value<std::string>(), "");
     }
   }
-  // No guessing from a prefix, or a new flag could break an old script.
+  // Abbreviated flags are not accepted, because a new flag could make an old script's abbreviation
+  // ambiguous.
   namespace style = po::command_line_style;
   try {
     return po::command_line_parser(arguments)

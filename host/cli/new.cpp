@@ -1,4 +1,4 @@
-// new: copies a template, with the project's name in place of its own.
+// The `new` command. It copies a project template, replacing "my_plugin" with the new name.
 #include <fcntl.h>
 #include <fmt/format.h>
 

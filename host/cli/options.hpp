@@ -1,4 +1,4 @@
-// The flags that several commands share, as values.
+// Turns the flags that several commands share into values for the engine.
 #pragma once
 
 #include "cli/command.hpp"
@@ -16,11 +16,12 @@ std::int64_t read_count_flag(std::string const& flag, std::string const& text,
 
 Format read_format(Invocation const& invocation);
 
-/// Throws InputError, saying that `expected` was, unless there are that many words.
+/// Throws InputError unless the number of positional arguments is between `min_count` and
+/// `max_count`. `expected` describes the arguments for the error message.
 void require_words(Invocation const& invocation, std::size_t min_count, std::size_t max_count,
                    std::string const& expected);
 
-/// To standard output, in colour where that is wanted.
+/// Prints the report to standard output, in colour if stdout_wants_colour() allows.
 void print_report(std::span<Results const> runs, Format format);
 
 }  // namespace benchdock::host

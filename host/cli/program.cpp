@@ -62,10 +62,11 @@ int dispatch(std::vector<std::string> arguments) {
 }  // namespace
 
 int run_program(std::vector<std::string> const& arguments) {
-  // A closed pipe or a file past its limit is then an error that can be told, after saving.
+  // With these signals ignored, a closed pipe or a file size limit makes a write fail instead of
+  // killing the program, which can then save its results and report the error.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  // If this was inherited as ignored, workers would be reaped before their end was known.
+  // If SIGCHLD were inherited as ignored, the kernel would discard the workers' exit statuses.
   std::signal(SIGCHLD, SIG_DFL);
   occupy_standard_descriptors();
   try {

@@ -1,4 +1,4 @@
-// Draws the progress.
+// Draws the progress bar, and prints each group's failures and warnings as it finishes.
 #include "cli/progress.hpp"
 
 #include <fmt/format.h>

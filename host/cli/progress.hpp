@@ -1,4 +1,5 @@
-// A bar with the time left on a terminal, and one plain line for each group elsewhere.
+// Shows a run's progress on standard error: a bar with the time left if that is a terminal, and
+// otherwise one plain line for each group.
 #pragma once
 
 #include "model/plan.hpp"
@@ -14,7 +15,7 @@ class Progress {
   Progress& operator=(Progress const&) = delete;
   ~Progress();
 
-  /// `share` of the group is done.
+  /// Redraws the bar. `share` is the part of the current group that is done, from 0 to 1.
   void show(Group const& group, double share) const;
   void finish(Group const& group, std::span<Result const> results);
 

@@ -1,4 +1,4 @@
-// Spells a Reproduction as flags.
+// Turns a Reproduction into a `benchdock run` command line.
 #include "cli/repeat.hpp"
 
 #include "support/escape.hpp"

@@ -39,7 +39,7 @@ struct FinishedRun {
 };
 
 FinishedRun run_engine(RunRequest const& request) {
-  // In-process there is no worker to stop, and a debugger wants the signals as they are.
+  // An in-process run has no worker to stop, and leaves the signals alone for the debugger.
   ConsoleObserver observer(!request.in_process || request.sharding.slurm);
   try {
     return {run(request, observer, signal_stop_token()), {}, request.out.has_value()};

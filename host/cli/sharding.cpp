@@ -11,7 +11,7 @@ namespace {
 
 std::string slurm_flag(SlurmKey const& key) { return "slurm-" + std::string(key.name); }
 
-/// See SlurmRequest::start_shard for the variables.
+/// The shell script that runs one shard. SlurmRequest::start_shard documents its variables.
 constexpr char const* start_shard = R"(program=$1 command=$2
 shift 2
 exec "$program" "$command" --shard "$shard" --out "$out" --resume ${balance:+"--balance=$balance"} \

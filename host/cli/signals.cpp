@@ -27,11 +27,12 @@ void ask_to_stop(int signal) {
 }  // namespace
 
 void catch_signals() {
-  signal_stop_source();  // The handler must not be the one to allocate it.
+  signal_stop_source();  // Allocate the source now, as a signal handler must not.
   for (int const signal : {SIGINT, SIGTERM}) handle_signal(signal, ask_to_stop);
   struct sigaction hang_up{};
   ::sigaction(SIGHUP, nullptr, &hang_up);
-  if (hang_up.sa_handler != SIG_IGN) handle_signal(SIGHUP, ask_to_stop);  // Not under nohup.
+  // An ignored SIGHUP, as under nohup, stays ignored.
+  if (hang_up.sa_handler != SIG_IGN) handle_signal(SIGHUP, ask_to_stop);
   take_over_job_control([] { show_status(""); });
 }
 

@@ -1,4 +1,4 @@
-// Turns Ctrl-C and its relatives into a request that the engine stop.
+// Turns Ctrl-C and similar signals into a request that the engine stop.
 #pragma once
 
 #include <stop_token>
@@ -8,10 +8,10 @@ namespace benchdock::host {
 /// Catches SIGINT, SIGTERM, SIGHUP and SIGTSTP. Until this is called, they act as usual.
 void catch_signals();
 
-/// The token that those signals, except SIGTSTP, set.
+/// Returns the stop token that SIGINT, SIGTERM and SIGHUP set.
 std::stop_token signal_stop_token();
 
-/// The signal that asked for the stop, or 0.
+/// Returns the signal that asked for the stop, or 0 if none has.
 int stop_signal();
 
 }  // namespace benchdock::host

@@ -14,10 +14,12 @@
 namespace benchdock::host {
 namespace {
 
+/// The results that are shown together in one table.
 using Block = std::vector<Result const*>;
 using ComparisonsById = std::map<std::string_view, Comparison const*>;
 
-/// Cases stay in the order of their first results, and so do the groups within a case.
+/// Divides the results into tables, each sorted by rank. Cases stay in the order of their first
+/// results, and so do the groups within a case.
 std::vector<Block> blocks_of(Results const& run) {
   std::map<std::string_view, std::size_t> cases;
   std::map<std::pair<std::size_t, std::string_view>, std::size_t> groups;
@@ -47,7 +49,7 @@ std::string count_or_nothing(std::optional<double> count) {
   return count ? format_count(*count) : "";
 }
 
-/// The counter in which a case on a GPU gives the memory's bandwidth.
+/// The counter in which a GPU case reports the peak bandwidth of the device's memory.
 constexpr std::string_view peak_counter = "peak_bytes_per_second";
 
 std::string share_of_peak(Result const& result) {
@@ -56,7 +58,8 @@ std::string share_of_peak(Result const& result) {
   return peak != nullptr && *peak > 0 && rate ? format_percent(*rate / *peak) : "";
 }
 
-/// Everything but the time. The grid leaves out those that no result fills.
+/// Returns the columns for every measurement except the time. draw_grid leaves out any column that
+/// no result fills.
 std::vector<Column> measure_columns(Block const& block, bool concurrent) {
   std::string const total = concurrent ? "total " : "";
   std::vector<Column> columns{
@@ -95,7 +98,8 @@ std::vector<Column> measure_columns(Block const& block, bool concurrent) {
   return columns;
 }
 
-/// What all of a block's results share goes in its heading; the rest get a column each.
+/// A block's parameters, split in two. Those with one value throughout go in the table's heading,
+/// and the others get a column each.
 struct Labels {
   std::string shared;
   std::vector<std::string> varying;
@@ -136,7 +140,7 @@ std::string ranking_title(Block const& block, ComparisonsById const& comparisons
 Cell ranking_cell(Result const& result, ComparisonsById const& comparisons) {
   auto const found = comparisons.find(result.id);
   auto cell = found == comparisons.end() ? Cell{} : verdict_cell(*found->second);
-  // A slower variant is a finding, and no fault.
+  // A slower variant is not shown in red, because it is a finding and not a regression.
   if (cell.style == Style::red) cell.style = Style::plain;
   if (result.tied_with_best.value_or(false) && result.rank != 1) {
     cell.text += cell.text.empty() ? "tied with the best" : " (tied with the best)";

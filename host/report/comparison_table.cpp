@@ -1,4 +1,4 @@
-// The table of `compare`, the worst first.
+// Draws the table of `compare`, with the worst verdicts first.
 #include <fmt/format.h>
 
 #include <map>
@@ -18,7 +18,7 @@ Cell title_cell(std::string text, Align align = Align::left) {
   return {std::move(text), Style::dim, align};
 }
 
-/// One row for each instance.
+/// Returns the rows for a comparison of two sides: one for each instance, with both times.
 std::vector<GridRow> two_side_rows(Results const& run, ResultIndex const& index) {
   auto const sides =
       run.sides.size() == 2 ? run.sides : std::vector<std::string>{"baseline", "candidate"};
@@ -34,7 +34,8 @@ std::vector<GridRow> two_side_rows(Results const& run, ResultIndex const& index)
   return rows;
 }
 
-/// One row for each side of each instance, which stands where its worst verdict puts it.
+/// Returns the rows for three sides or more: one for each side of each instance. Instances are
+/// ordered by their worst verdict.
 std::vector<GridRow> many_side_rows(Results const& run, ResultIndex const& index) {
   std::map<std::string_view, std::vector<Comparison const*>> by_instance;
   for (auto const& comparison : run.comparisons) {
@@ -64,7 +65,7 @@ std::vector<GridRow> many_side_rows(Results const& run, ResultIndex const& index
   return rows;
 }
 
-/// Such as those that every side skips.
+/// Returns the rows for results that are in no comparison, such as instances that every side skips.
 std::vector<GridRow> uncompared_rows(Results const& run, ResultIndex const& index) {
   std::set<Result const*> compared;
   for (auto const& comparison : run.comparisons) {

@@ -1,4 +1,4 @@
-// One row for each result, as RFC 4180 has it, for spreadsheets and data frames.
+// Writes CSV (RFC 4180) with one row for each result, for spreadsheets and data frames.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,8 +13,8 @@
 namespace benchdock::host {
 namespace {
 
-/// A spreadsheet would run text that starts like a formula, and an apostrophe stops it. Quotes keep
-/// it in one cell where a semicolon is the separator.
+/// Escapes text for one cell. A spreadsheet would run text that starts like a formula, so such text
+/// gets a leading apostrophe. Text with a semicolon is quoted too, as some locales split on that.
 std::string csv_cell(std::string_view given) {
   auto text = printable(given);
   bool const is_formula = trim(text).find_first_of("=+-@") == 0;
@@ -35,7 +35,7 @@ std::string csv_cell(std::optional<T> const& value) {
   return value ? csv_cell(*value) : "";
 }
 
-/// Calls `field(title, value)` for each column that every file has.
+/// Calls `field(title, value)` for each fixed column, which is all but the parameters and counters.
 void csv_fields(Results const& run, Outcome const& outcome, auto&& field) {
   static Result const no_result;
   static Comparison const no_comparison;
@@ -81,7 +81,7 @@ void csv_fields(Results const& run, Outcome const& outcome, auto&& field) {
   field("host", machine.host);
 }
 
-/// The names of every row's parameters or counters, in the order in which they first come.
+/// Returns the names of all the results' parameters or counters, in order of first appearance.
 template <class T>
 std::vector<std::string> all_names(std::span<Results const> runs, Named<T> Result::* list) {
   std::vector<std::string> names;

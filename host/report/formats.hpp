@@ -1,4 +1,4 @@
-// The writers behind `render`.
+// The writer of each output format. `render` chooses among them.
 #pragma once
 
 #include <span>

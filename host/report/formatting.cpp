@@ -1,4 +1,4 @@
-// Puts results into words.
+// Formats times, statuses, verdicts and names as text.
 #include "report/formatting.hpp"
 
 #include <fmt/format.h>
@@ -11,7 +11,7 @@
 namespace benchdock::host {
 namespace {
 
-/// Enough decimals to tell a ratio from 1, and the ends of its interval from each other.
+/// Returns enough decimal places to tell a ratio from 1, and its interval's ends from each other.
 int ratio_decimals(Interval const& ratio) {
   if (ratio.estimate >= 99.5) return 0;
   if (ratio.estimate >= 9.95) return 1;
@@ -19,7 +19,7 @@ int ratio_decimals(Interval const& ratio) {
   return std::abs(ratio.estimate - 1) < 0.05 ? 3 : 2;
 }
 
-/// The "@threads:2" of an id, or nothing.
+/// Returns the settings at the end of the result's id, such as "@threads:2", or an empty string.
 std::string settings_suffix(Result const& result) {
   return result.id.substr(std::min(result.id.find('@', result.case_name.size()), result.id.size()));
 }

@@ -1,43 +1,48 @@
-// How results are put into words, the same in every format. Nothing here is escaped yet.
+// Formats results as text, so that every output format words them alike. The text is not escaped:
+// each writer escapes it for its own format.
 #pragma once
 
 #include "model/results.hpp"
 
 namespace benchdock::host {
 
-/// "5.12 ms ± 0.6%"; or the status, where there is no time; or "-", where there is no result.
+/// Returns a time such as "5.12 ms ± 0.6%". Returns the status instead if the result has no time,
+/// and "-" if `result` is null.
 std::string format_result_time(Result const* result);
 
-/// Such as "wrong: the keys end up in order".
+/// Returns the status with its message, such as "wrong: the keys end up in order".
 std::string format_status(Result const& result);
 
-/// Such as "1.18x slower [1.17, 1.19]", "same [0.998, 1.003]" or "removed". A speed-up is given as
-/// baseline over candidate, and so is its interval.
+/// Returns a verdict such as "1.18x slower [1.17, 1.19]", "same [0.998, 1.003]" or "removed". For
+/// `faster`, the ratio and its interval are inverted to show the speed-up.
 std::string format_verdict(Comparison const& comparison);
 
-/// The same, then whether it is unpaired, and the first line of its message.
+/// Returns format_verdict's text, followed by "unpaired" if the sides did not take turns, and by
+/// the first line of the comparison's message.
 std::string format_full_verdict(Comparison const& comparison);
 
-/// A failure's phase, output, backtrace and command to repeat it, a line each.
+/// Returns lines that give a failure's phase, output and backtrace, and the command to repeat it.
 std::vector<std::string> fault_lines(Result const& result);
 
-/// The id, and in `compare` the side.
+/// Returns the instance's id, followed in a comparison by its side in parentheses.
 std::string full_name(Result const& result);
 std::string full_name(std::string const& id, std::string const& side);
 
-/// The name that an instance has under Google Benchmark, or else its id.
+/// Returns the instance's Google Benchmark name if it has one, and otherwise its id. This name lets
+/// results from before and after a move to benchdock be matched.
 std::string lasting_name(Result const& result);
 
-/// The parameters, and under "@" the settings that the id ends with.
+/// Returns the result's parameters as text. If its id ends with settings, they are added under the
+/// name "@".
 Named<std::string> coordinates(Result const& result);
 
-/// The date, the label, the host and the processor.
+/// Returns the run's date, label, machine name and processor, separated by commas.
 std::string format_run_title(Context const& context);
 
-/// The machine on which the result was measured.
+/// Returns the machine on which the result was measured.
 Context const& machine_of(Results const& run, Result const& result);
 
-/// The run's own warnings, and one if any comparison is unpaired.
+/// Returns the run's warnings, adding one about drift if any comparison is unpaired.
 std::vector<std::string> run_warnings(Results const& run);
 
 }  // namespace benchdock::host

@@ -1,4 +1,4 @@
-// Google Benchmark's JSON, for its compare.py and for the dashboards that read it.
+// Writes Google Benchmark's JSON, for its compare.py and for the dashboards that read the format.
 #include <map>
 
 #include "model/gbench_fields.hpp"
@@ -10,7 +10,7 @@ namespace benchdock::host {
 namespace {
 
 Json gbench_heading(Context const& context) {
-  Json caches = Json::array();  // Bencher needs it, even if it is empty.
+  Json caches = Json::array();  // The Bencher dashboard requires this array, even if empty.
   for (auto const& cache : context.caches) {
     caches.push_back({{"type", cache.type},
                       {"level", cache.level},
@@ -31,7 +31,8 @@ Json gbench_heading(Context const& context) {
           {"library_build_type", "release"}};
 }
 
-/// The sides of a comparison have names of their own, or they would pass for repetitions.
+/// Returns a row's name. It includes the side, or readers would take the sides of a comparison for
+/// repetitions of one benchmark.
 std::string gbench_name(Result const& result) {
   return lasting_name(result) + (result.side.empty() ? "" : "/side:" + result.side);
 }
@@ -40,7 +41,8 @@ Json gbench_row(Result const& result, std::size_t family, std::span<double const
                 std::size_t repetition) {
   double const time = times[repetition];
   double const share = result.time_ns->estimate > 0 ? time / result.time_ns->estimate : 1;
-  // compare.py divides by cpu_time, which a device's clock says nothing about.
+  // compare.py divides by cpu_time, so the real time stands in where there is no CPU time, as for a
+  // result timed by a device's clock.
   bool const has_cpu_time = result.clock == ClockKind::wall && result.cpu_time_ns > 0.0;
   Json row{
       {"name", gbench_name(result)},

@@ -1,4 +1,4 @@
-// Lines cells up.
+// Measures, pads and colours the cells of a grid.
 #include "report/grid.hpp"
 
 #include <algorithm>
@@ -11,7 +11,7 @@ namespace {
 
 std::size_t cell_width(Cell const& cell) { return text_width(printable(cell.text)); }
 
-/// Zero for a column that is left out.
+/// Returns the width of each column, which is zero for a column that is left out.
 std::vector<std::size_t> column_widths(std::vector<GridRow> const& rows) {
   std::vector<std::size_t> widths;
   for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
@@ -41,7 +41,7 @@ std::string draw_grid(std::vector<GridRow> const& rows, bool colour) {
   std::string text;
   for (auto const& row : rows) {
     std::string line;
-    std::size_t owed = indent;  // spaces, written only if something follows them
+    std::size_t owed = indent;  // spaces to write if more text follows on this line
     for (std::size_t i = 0; i < row.size(); ++i) {
       auto const& cell = row[i];
       if (widths[i] == 0 && !cell.spills) continue;

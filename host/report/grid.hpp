@@ -1,4 +1,4 @@
-// Aligned columns for a terminal. Whatever goes in comes out with no control code of its own.
+// Draws aligned columns for a terminal. Control codes in the text of a cell are made harmless.
 #pragma once
 
 #include <string>
@@ -13,15 +13,16 @@ struct Cell {
   std::string text;
   Style style = Style::plain;
   Align align = Align::left;
-  bool spills = false;  // the last of its row, which may run over the columns to its right
+  /// Whether the text may run over the columns to its right. Only the last cell of a row may do so.
+  bool spills = false;
 };
 
 using GridRow = std::vector<Cell>;
 
-/// One printable line.
+/// Returns the text as one printable line, with the style's escape codes if `colour` is true.
 std::string paint(std::string const& text, Style style, bool colour);
 
-/// Indented lines. A column in which only the first row has text is left out.
+/// Returns the rows as indented lines. A column in which only the first row has text is left out.
 std::string draw_grid(std::vector<GridRow> const& rows, bool colour);
 
 }  // namespace benchdock::host

@@ -1,4 +1,5 @@
-// One page that works offline: the template under page/, with the results in it as JSON.
+// Writes the HTML report: one page that works offline, made by putting the results as JSON into the
+// template under page/.
 #include "report/closing_line.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
@@ -16,7 +17,7 @@ Json page_interval(std::optional<Interval> const& of) {
   return of ? Json{of->estimate, of->low, of->high} : Json();
 }
 
-/// What the page lists when a row is opened.
+/// Returns the lines that the page shows when the reader expands a row.
 Json page_details(Result const& result) {
   auto lines = fault_lines(result);
   for (auto const& warning : result.warnings) lines.push_back("warning: " + warning);
@@ -121,7 +122,7 @@ std::string render_html(std::span<Results const> runs) {
   auto const page = page_template();
   auto const cut = page.find(slot);
   std::string text(page.substr(0, cut));
-  // With no "<" in it, the data can neither end its element nor open a comment.
+  // Each "<" is escaped, so that the data can neither close its script element nor open a comment.
   for (char const c : dump(data)) text += c == '<' ? "\\u003c" : std::string_view(&c, 1);
   return text += page.substr(cut + slot.size());
 }

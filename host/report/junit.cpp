@@ -1,4 +1,5 @@
-// JUnit's XML, for the test view of a CI service. What fails here is what fails the exit code.
+// Writes JUnit XML for the test view of a CI service. A test case fails here exactly when it makes
+// the run fail.
 #include <fmt/format.h>
 
 #include <map>

@@ -1,4 +1,5 @@
-// A comment for a pull request: the verdict, what changed, and the rest folded away.
+// Writes Markdown for a pull request comment: the summary, then what changed, with the rest folded
+// away.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -18,7 +19,8 @@ namespace {
 constexpr std::size_t comment_bytes = 64'000;  // GitHub takes 65,536 characters
 constexpr std::size_t min_run_bytes = 8'000;
 
-/// A code span, the only place where GitHub makes no link, mention or emoji. Fit for a table cell.
+/// Returns the text as a code span that is safe inside a table cell. A code span is the only place
+/// where GitHub creates no links, mentions or emoji.
 std::string literal(std::string_view given) {
   constexpr std::size_t max_length = 300;
   if (trim(given).empty()) return "";
@@ -29,7 +31,8 @@ std::string literal(std::string_view given) {
       text += "...";
       break;
     }
-    // Parsers disagree on whether the bar of `\\|` ends the cell.
+    // A bar is escaped. If it follows a backslash, a space goes between them, because parsers
+    // disagree on whether `\\|` ends the cell.
     if (c == '|') text += text.ends_with('\\') ? " \\" : "\\";
     text += c;
   }
@@ -128,7 +131,7 @@ Section skipped_section(Results const& run) {
   return section;
 }
 
-/// With as many of its rows as fit in `room` bytes.
+/// Returns the section's Markdown, with as many of its rows as fit in `room` bytes.
 std::string section_text(Section const& section, std::size_t room) {
   if (section.rows.empty()) return "";
   std::string rows;
@@ -146,7 +149,7 @@ std::string section_text(Section const& section, std::size_t room) {
 }
 
 std::string run_comment(Results const& run, std::size_t room) {
-  constexpr std::size_t frame_bytes = 300;  // of a section, without its rows
+  constexpr std::size_t frame_bytes = 300;  // for a section's title and header
   auto sections =
       run.mode == Mode::compare ? comparison_sections(run) : std::vector{results_section(run)};
   sections.insert(sections.begin(), failures_section(run));
@@ -157,7 +160,7 @@ std::string run_comment(Results const& run, std::size_t room) {
   auto const footer = literal(format_run_title(run.context)) + "\n";
   room -= text.size() + footer.size() + sections.size() * frame_bytes;
   for (auto const& section : sections) {
-    // However many rows one section has, those after it get some room too.
+    // A section may take only three quarters of the room, so that later sections get some too.
     auto const part = section_text(section, room / 4 * 3);
     room -= std::min(room, part.size());
     text += part;

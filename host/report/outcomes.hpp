@@ -5,16 +5,18 @@
 
 namespace benchdock::host {
 
+/// One row of a report: a result, and the comparison in which it is the candidate.
 struct Outcome {
-  Result const* result;          // the baseline's, if `is_absent`
-  Comparison const* comparison;  // the one whose candidate it is, or null
+  Result const* result;          // the baseline's result, if `is_absent`
+  Comparison const* comparison;  // null if the result is the candidate of no comparison
   bool is_absent = false;        // the candidate's side lacks the instance
   bool fails_gate = false;
 
   std::string const& side() const { return is_absent ? comparison->candidate_side : result->side; }
 };
 
-/// One for each result, in order, and then one for each instance that a candidate lacks.
+/// Returns an outcome for each result, in order, and then one for each instance that a candidate's
+/// side lacks.
 std::vector<Outcome> outcomes_of(Results const& run);
 
 }  // namespace benchdock::host

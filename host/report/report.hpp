@@ -1,4 +1,5 @@
-// Results in each output format. Pure: a report needs nothing but what a results file holds.
+// Renders results in each output format. A report needs nothing but what a results file holds, so
+// this layer reads no file and no clock.
 #pragma once
 
 #include <span>
@@ -13,7 +14,7 @@ constexpr auto names(Format /*tag*/) {
                     "csv",   "junit", "gbench",   "gbench-repetitions"};
 }
 
-/// One run or more. Only the table has colour.
+/// Returns the report of one run or more. `colour` affects only the table format.
 std::string render(std::span<Results const> runs, Format format, bool colour = false);
 
 }  // namespace benchdock::host

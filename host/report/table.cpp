@@ -14,7 +14,7 @@
 namespace benchdock::host {
 namespace {
 
-/// Failures with more to say than fits in their row.
+/// Returns the details of each failure that has more to say than fits in its table row.
 std::string failure_notes(Results const& run, bool colour) {
   std::string text;
   for (auto const& result : run.results) {
@@ -30,7 +30,7 @@ std::string failure_notes(Results const& run, bool colour) {
   return text;
 }
 
-/// A warning that many instances share is given once.
+/// Returns the warnings. A warning that several instances share is printed once, with their names.
 std::string warning_notes(Results const& run, bool colour) {
   constexpr std::size_t max_named = 3;
   std::vector<std::string_view> order;

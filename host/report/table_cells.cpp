@@ -1,4 +1,4 @@
-// Times and verdicts as cells.
+// Formats times and verdicts as table cells.
 #include "report/table_cells.hpp"
 
 #include <algorithm>

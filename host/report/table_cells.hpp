@@ -6,16 +6,18 @@
 
 namespace benchdock::host {
 
-/// Laid out so that the estimates of a column line up, whatever their spreads.
+/// Returns a result's time, padded so that the estimates in a column line up whatever the width of
+/// the "±" part.
 Cell time_cell(Result const* result);
 
-/// The verdict, whether it is unpaired, and why it has no ratio.
+/// Returns the verdict, marked if it is unpaired. A comparison with no ratio also shows the reason.
 Cell verdict_cell(Comparison const& comparison);
 
-/// What would settle it, on a line of its own from that column on. Empty if it is settled.
+/// Returns a row, starting at `column`, with the advice on how to settle an `unsure` verdict. The
+/// row is empty if there is no advice.
 GridRow advice_row(Comparison const& comparison, std::size_t column);
 
-/// The tables themselves, without the notes that follow them.
+/// These return the tables of `run` and of `compare`, without the notes that follow them.
 std::string case_tables(Results const& run, bool colour);
 std::string comparison_table(Results const& run, bool colour);
 

@@ -1,4 +1,5 @@
-// The answer, before any chart: what failed, what got slower, and which variant wins where.
+// Builds the lists at the top of the page: what failed, what got slower or faster, and which
+// variant wins each group.
 
 function listing(id, title, items, draw) {
   if (items.length === 0) return null;
@@ -29,7 +30,8 @@ function answerSections(run, rows) {
   const changed = (...verdicts) => (run.mode !== "compare" ? [] :
     worstFirst(rows.filter((row) => verdicts.includes(row.verdict))));
   const verdict = (className) => (row) => instance(row, marked(className, row.verdictText));
-  // A filter chooses groups, but must not change who wins them.
+  // The filter chooses which groups are shown, but each winner comes from the whole group, so that
+  // filtering cannot change it.
   const groupOf = (row) => `${row.side} ${row.group}`;
   const chosen = new Set(rows.map(groupOf));
   const ranked = run.rows.filter((row) => row.rank && row.time && chosen.has(groupOf(row)));

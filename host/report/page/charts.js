@@ -1,8 +1,11 @@
-// What the charts share, on top of Chart.js.
+// The parts that all the charts share, built on Chart.js.
 
 const themed = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`).trim();
 
-/** A chart is drawn once it nears the screen, and after its holder has a width. */
+/**
+ * Returns an element that holds a chart. The chart is drawn only once the element nears the screen,
+ * by which time the element has a width.
+ */
 function chart(description, height, configuration) {
   const canvas = element("canvas");
   canvas.setAttribute("role", "img");
@@ -23,7 +26,7 @@ function chart(description, height, configuration) {
   return holder;
 }
 
-/** A plugin: draws each point's `ends` along the axis "x" or "y". */
+/** Returns a Chart.js plugin that draws each point's `ends` as an error bar along "x" or "y". */
 function whiskers(axis) {
   return {
     id: "whiskers",
@@ -50,7 +53,7 @@ function whiskers(axis) {
   };
 }
 
-/** Round values from min to max: powers of ten, with finer steps where the range is narrow. */
+/** Returns round tick values from min to max: powers of ten, or finer steps in a narrow range. */
 function logTicks(min, max) {
   const decades = Math.log10(max / min);
   if (!Number.isFinite(decades)) return [];
@@ -68,7 +71,7 @@ function logTicks(min, max) {
   return ticks.filter((value) => value >= min && value <= max);
 }
 
-/** A logarithmic axis that holds all the positive `values`, with a margin. */
+/** Returns a logarithmic axis that holds all the positive `values`, with a margin. */
 function logAxis(title, values, format) {
   const positive = values.filter((value) => value > 0);
   const [low, high] = [Math.min, Math.max].map((pick) => positive.reduce((a, b) => pick(a, b), positive[0] ?? 1));
@@ -85,7 +88,10 @@ function logAxis(title, values, format) {
 const shapes = ["circle", "rect", "triangle", "rectRot", "crossRot", "star", "cross"];
 const dashes = [[], [7, 3], [2, 3], [9, 3, 2, 3], [14, 4]];
 
-/** Lines from `series`: [{label, data: [{x, y, ends, text}]}]. A `y` of NaN leaves a gap. */
+/**
+ * Returns a line chart of `series`, which is [{label, data: [{x, y, ends, text}]}]. A `y` of NaN
+ * leaves a gap.
+ */
 function lineChart(title, series, x, format) {
   const colours = themed("series").split(/\s+/);
   const datasets = series.map((line, i) => ({

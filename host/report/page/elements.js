@@ -1,4 +1,5 @@
-// Builds the page's parts. Strings become text nodes, so no name or message is ever markup.
+// Builds the page's DOM elements. Strings become text nodes, so a name or a message is never parsed
+// as markup.
 
 function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -13,7 +14,7 @@ function section(id, title, explanation, ...content) {
                  ...content);
 }
 
-/** Draws `size` items at a time, so that a run of any size opens as fast as a small one. */
+/** Shows `size` items at a time, with buttons to page, so that a large run still opens quickly. */
 function paged(items, size, draw) {
   const holder = element("div");
   const show = (first) => {
@@ -36,7 +37,7 @@ function refill(node, ...children) {
   node.replaceChildren(...children.flat().filter(Boolean));
 }
 
-/** A Map from each key to its items, in the order in which they come. */
+/** Returns a Map from each key to its items, both in order of first appearance. */
 function grouped(items, keyOf) {
   const groups = new Map();
   for (const item of items) {
@@ -58,7 +59,7 @@ const formatCount = (count) => scaled(count, ["", " k", " M", " G", " T", " P"])
 const nameOf = (row) => (row.side ? `${row.id} (${row.side})` : row.id);
 const hasFailed = (row) => row.status && row.status !== "ok" && row.status !== "skipped";
 
-/** The instance's name, which opens to its details if it has any. */
+/** Returns an element with the instance's name, which expands to show any details. */
 function instance(row, ...after) {
   const line = [element("code", {}, nameOf(row)), ...after];
   if (!row.details?.length) return element("div", {}, line);

@@ -1,4 +1,4 @@
-// Each instance's time over several runs, with a line for each machine.
+// Charts each instance's time over several runs, with a line for each machine.
 
 function historyFigure(runs, points, { byDate, byModel }) {
   const place = (index) => (byDate ? runs[index].when : index);

@@ -1,4 +1,5 @@
-// The charts with one line for each instance: ratios with their intervals, and workers' samples.
+// Draws the charts that have one line for each instance: the ratios with their intervals, and the
+// workers' samples.
 
 const verdictOrder = ["failed", "slower", "removed", "unsure", "added", "faster", "same"];
 
@@ -7,14 +8,17 @@ function worstFirst(rows) {
                                   (b.ratio?.[0] ?? 0) - (a.ratio?.[0] ?? 0));
 }
 
-/** Drops the start of a name that is too wide, since instances differ at their ends. */
+/** Shortens a name to fit `width` by dropping its start, since ids differ at their ends. */
 function fitted(context, text, width) {
   let kept = text.slice(-200);
   while (kept.length > 1 && context.measureText(kept).width > width) kept = kept.slice(2);
   return kept === text ? text : `\u2026${kept.slice(1)}`;
 }
 
-/** A plugin: each line's caption above its points, its threshold as a band, and a rule at 1. */
+/**
+ * Returns a Chart.js plugin that draws each line's caption above its points, its threshold as a
+ * band, and a mark at the ratio 1.
+ */
 function captions(lines) {
   return {
     id: "captions",
@@ -41,7 +45,10 @@ function captions(lines) {
   };
 }
 
-/** Lines around 1, from [{name, remark, threshold, points: [{x, ends, text}], style}]. */
+/**
+ * Returns a chart of ratios, with one horizontal line for each item of `lines`, which is [{name,
+ * remark, threshold, points: [{x, ends, text}], style}].
+ */
 function lineUp(title, lines) {
   const values = lines.flatMap(({ points, threshold = 0 }) =>
     [1 / (1 + threshold), 1 + threshold, ...points.flatMap((point) => [point.x, ...(point.ends ?? [])])]);

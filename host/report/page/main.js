@@ -1,4 +1,5 @@
-// Draws the chosen run through the filter, and again when either or the theme changes.
+// Draws the rows of the chosen run that match the filter, and redraws the page when the run, the
+// filter or the colour scheme changes.
 
 const runs = JSON.parse(document.getElementById("data").textContent);
 for (const run of runs) run.when = Date.parse(run.date);

@@ -1,4 +1,4 @@
-# Puts the HTML report's parts and Chart.js into one file, and that file into the report layer.
+# Joins the HTML report's parts and Chart.js into one file, which page.cpp embeds in the program.
 find_file(BENCHDOCK_CHART_JS NAMES chart.umd.min.js chart.umd.js chart.min.js
           PATHS /usr/share/javascript/chart.js /usr/share/nodejs/chart.js/dist
           DOC "Chart.js 3 or 4, as one script")

@@ -1,4 +1,4 @@
-// Embeds the page, which is longer than a string literal may be.
+// Embeds the page with the assembler's .incbin, as it is longer than a string literal may be.
 #include "report/page/page.hpp"
 
 asm(".pushsection .rodata\n"

@@ -5,7 +5,7 @@
 
 namespace benchdock::host {
 
-/// page.html with its style, its scripts and Chart.js in it.
+/// Returns page.html with its style sheet, its scripts and Chart.js inlined.
 std::string_view page_template();
 
 }  // namespace benchdock::host

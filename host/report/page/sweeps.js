@@ -1,6 +1,6 @@
-// Time and throughput against each numeric parameter that a run sweeps.
+// Charts time and throughput against each numeric parameter that a run sweeps.
 
-/** The slope of the least-squares line through log y over log x: the k of y ~ x^k. */
+/** Returns the k that best fits y ~ x^k: the least-squares slope of log y against log x. */
 function growth(points) {
   const logs = points.filter(({ x, y }) => x > 0 && y > 0).map(({ x, y }) => [Math.log(x), Math.log(y)]);
   const mean = (of) => logs.reduce((sum, pair) => sum + of(pair), 0) / logs.length;
@@ -8,13 +8,16 @@ function growth(points) {
   return mean(([x, y]) => (x - meanX) * (y - meanY)) / mean(([x]) => (x - meanX) ** 2);
 }
 
-/** The parameters, and the settings that an id ends with, as [name, value]. */
+/** Returns a row's parameters, and the settings that its id ends with, as [name, value] pairs. */
 function axesOf(row) {
   return row.params.flatMap(([name, value]) => (name !== "@" ? [[name, value]] :
     value.split(/[@,]/).map((setting) => `@${setting}`.split(":"))));
 }
 
-/** For each case and swept parameter: its `views`, one for each choice of the other parameters. */
+/**
+ * Returns a sweep for each case and each numeric parameter that varies in it. A sweep has one view
+ * for each combination of the other parameters' values.
+ */
 function findSweeps(rows) {
   const sweeps = [];
   for (const [caseName, ofCase] of grouped(rows.filter((row) => row.params), (row) => row.case)) {
@@ -32,7 +35,8 @@ function findSweeps(rows) {
       }));
       const isSwept = (view) => view.some(({ x }) => x !== view[0].x) && view.some(({ row }) => row.time);
       const views = [...grouped(points, (point) => point.view)].filter(([, view]) => isSwept(view));
-      // Where parameters move together, no one of them varies alone.
+      // If this parameter only changes together with others, no view has two values of it, so all
+      // the points go into one view.
       const together = views.length === 0 && isSwept(points) ? [["", points]] : [];
       if (views.length + together.length > 0) sweeps.push({ caseName, name, views: [...views, ...together] });
     }

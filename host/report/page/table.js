@@ -1,4 +1,4 @@
-// Every result in a table that sorts, and the machines and plugins behind them.
+// Builds the sortable table of all results, and the lists of the run's machines and plugins.
 
 const rateColumn = (title, key) =>
   ({ title, isNumber: true, key: (row) => row[key], cell: (row) => formatCount(row[key]) });
@@ -20,7 +20,7 @@ const tableColumns = [
 const tableOrder = { column: null, sign: 1 };
 const isMissing = (value) => value === null || value === undefined;
 
-/** Rows with no value come last in either direction. */
+/** Sorts the rows by the chosen column. Rows with no value come last in either direction. */
 function sortedRows(rows) {
   const { column, sign } = tableOrder;
   if (!column) return rows;

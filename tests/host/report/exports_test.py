@@ -1,4 +1,4 @@
-"""Each export, read by a tool that people read it with."""
+"""Tests each export format by reading it with a tool that its users would use."""
 
 import json
 import re
@@ -23,7 +23,7 @@ class ExportTest(ProductTest):
 
 class MarkdownTest(ExportTest):
     def page(self, run: Document) -> ElementTree.Element:
-        """As GitHub's own parser reads it."""
+        """Returns the Markdown report as HTML, parsed by GitHub's own parser."""
         self.export("markdown", run)
         words = ["--unsafe", "-e", "table", "-e", "autolink", "exported"]
         html = execute("cmark-gfm", *words, cwd=self.folder).stdout

@@ -1,4 +1,4 @@
-// The terminal's report, on made-up figures.
+// Tests the report for a terminal, on made-up figures.
 #include <gmock/gmock.h>
 
 #include "report/report.hpp"
