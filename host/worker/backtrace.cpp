@@ -1,4 +1,5 @@
-// The worker sends files and offsets; the host looks up their names.
+// Sends a backtrace from a signal handler. The worker sends only files and offsets, and the
+// supervisor looks up the function names.
 #include "worker/backtrace.hpp"
 
 #include <dlfcn.h>
@@ -24,12 +25,12 @@ void on_fatal_signal(int signal) {
   Dl_info own{};
   ::dladdr(message.data(), &own);
 
-  // The first two frames are this handler and the kernel's way back from it.
+  // Skip the first two frames, which are this handler and the kernel's signal trampoline.
   auto size = sizeof(MessageHeader);
   int shown = 0;
   for (int i = 2; i < count && size + 4200 < message.size(); ++i) {
     Dl_info frame{};
-    // A return address lies after its call, and so perhaps in the next function.
+    // A return address points after its call, perhaps into the next function, so step back a byte.
     auto const* const address = static_cast<char const*>(addresses[i]) - (i > 2 ? 1 : 0);
     if (::dladdr(address, &frame) == 0) continue;
     if (frame.dli_fbase == own.dli_fbase && shown > 0) break;
@@ -50,9 +51,10 @@ void send_backtraces_to(int socket) {
   backtrace_socket = socket;
   backtrace_process = ::getpid();
   void* unused = nullptr;
-  ::backtrace(&unused, 1);  // Its first call loads a library, which a handler must not do.
+  // The first call of backtrace() loads a library, which a signal handler must not do.
+  ::backtrace(&unused, 1);
 
-  // A stack of its own, for when the plugin has overflowed the real one.
+  // The handler gets a stack of its own, in case the plugin has overflowed the normal one.
   static std::array<char, std::size_t{256} << 10U> stack;
   stack_t const alternative{.ss_sp = stack.data(), .ss_size = stack.size()};
   ::sigaltstack(&alternative, nullptr);

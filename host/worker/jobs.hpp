@@ -1,4 +1,4 @@
-// Does one job of any kind.
+// Does one job for the supervisor: describes a plugin, calls an op, or runs an instance.
 #pragma once
 
 #include "protocol/channel.hpp"

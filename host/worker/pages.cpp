@@ -1,5 +1,5 @@
-// The kernel does the copying: while a child shares a page, a write gives this process a new one.
-// Nothing here uses the heap, whose state is the case's own.
+// Moves pages by copy-on-write: while a child process shares a page, a write makes the kernel give
+// this process a new copy. Nothing here uses the heap, so as not to disturb the case's allocations.
 #include "worker/pages.hpp"
 
 #include <fcntl.h>
@@ -21,7 +21,8 @@
 namespace benchdock::host {
 namespace {
 
-/// Pages are taken in short runs, in random order, or the same ones would come back together.
+/// Pages are moved in runs of at most this many, in random order. Otherwise the kernel would hand
+/// the same physical pages back together.
 constexpr std::size_t max_run_pages = 16;
 
 struct PageRun {
@@ -29,10 +30,10 @@ struct PageRun {
   std::size_t count;
 };
 
-/// The pages that this process has written, and shares with none.
+/// Lists the pages that this process has written and shares with no other process.
 class OwnPages {
  public:
-  /// Empty if any of them could not be listed.
+  /// Returns the pages as runs of neighbours, or an empty span if they could not all be listed.
   std::span<PageRun> find(std::size_t page_bytes) {
     count_ = 0;
     Descriptor const maps(::open("/proc/self/maps", O_RDONLY | O_CLOEXEC));
@@ -41,7 +42,7 @@ class OwnPages {
     for (ssize_t got = 0; (got = ::read(maps.get(), text_.data() + size, text_.size() - size)) > 0;)
       size += got;
     if (size == text_.size()) return {};
-    // A line starts like "7f00-7f80 rw-p".
+    // Each line of /proc/self/maps starts like "7f00-7f80 rw-p".
     for (char const *line = text_.data(), *const end = line + size; line < end;
          line = std::find(line, end, '\n') + 1) {
       std::size_t from = 0;
@@ -89,8 +90,8 @@ class OwnPages {
   std::size_t count_;
 };
 
-/// A child that only holds on to this process's pages. Unlike fork's, it runs none of the plugin's
-/// handlers, and sends no SIGCHLD.
+/// A child process that does nothing but share this process's pages. It is made with clone, not
+/// fork, so it runs none of the plugin's atfork handlers and sends no SIGCHLD.
 class PageHolder {
  public:
   PageHolder() {

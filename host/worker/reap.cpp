@@ -1,4 +1,5 @@
-// Waits for the end of standard input, which only the supervisor holds open, and then kills.
+// The reaper reads the workers' process groups from standard input, which only the supervisor holds
+// open. When the input ends, it kills those groups and any other descendants of the run.
 #include "worker/reap.hpp"
 
 #include <unistd.h>
@@ -13,7 +14,8 @@
 namespace benchdock::host {
 namespace {
 
-/// Finds even a descendant that has left its process group, as a daemon does.
+/// Kills every process whose environment carries the run's id. This finds even a descendant that
+/// has left its process group, as a daemon does.
 void kill_descendants(std::string const& run_id) {
   auto const is_mark = [&](std::string const& variable) {
     return variable.starts_with(std::string(run_variable) + "=") &&
@@ -32,7 +34,7 @@ void kill_descendants(std::string const& run_id) {
 }  // namespace
 
 int serve_as_reaper(std::string const& run_id) {
-  // A batch system sends these to every process of a job, and this one has to be the last to go.
+  // A batch system sends these signals to every process of a job, and the reaper must end last.
   for (int const signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, SIG_IGN);
   std::set<pid_t> groups;
   for (pid_t change = 0; ::read(STDIN_FILENO, &change, sizeof change) == sizeof change;) {

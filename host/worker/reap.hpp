@@ -6,7 +6,7 @@
 
 namespace benchdock::host {
 
-/// Follows the protocol that `reap_role` describes. Returns the exit code.
+/// Runs the reaper, by the protocol that is documented at `reap_role`. Returns the exit code.
 int serve_as_reaper(std::string const& run_id);
 
 }  // namespace benchdock::host

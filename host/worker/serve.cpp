@@ -26,9 +26,12 @@
 namespace benchdock::host {
 namespace {
 
-/// Far above the numbers that a careless plugin closes or writes to.
+/// The socket is moved to this descriptor or above, far from the numbers that a careless plugin
+/// closes or writes to.
 constexpr int safe_descriptor = 900;
 
+/// The worker's end of the socket to the supervisor. It also applies the CPU pinning and the page
+/// moves that a grant asks for.
 class Connection final : public SupervisorChannel {
  public:
   Connection() : socket_(::fcntl(worker_socket_descriptor, F_DUPFD_CLOEXEC, safe_descriptor)) {
@@ -41,12 +44,13 @@ class Connection final : public SupervisorChannel {
 
   void send(MessageKind kind, std::string_view payload) {
     std::scoped_lock const lock(mutex_);
-    // A child that a plugin forked, and that came back here, must not speak for the worker.
+    // If a plugin forked and the child returned here, the child must not send the worker's
+    // messages.
     if (::getpid() != process_) ::_exit(0);
     if (!write_all(socket_, frame(kind, payload))) ::_exit(exit_lost_connection);
   }
 
-  /// Nothing once the host has hung up.
+  /// Waits for the next message. Returns nothing once the supervisor has closed the socket.
   std::optional<Message> receive() {
     std::scoped_lock const lock(mutex_);
     while (true) {
@@ -59,6 +63,7 @@ class Connection final : public SupervisorChannel {
     }
   }
 
+  /// Restricts this worker to the job's CPUs, and makes it prefer the job's NUMA node.
   void settle(Job const& job) {
     allowed_ = {job.cpus.begin(), job.cpus.end()};
     if (!allowed_.empty()) set_affinity(allowed_);
@@ -100,7 +105,8 @@ class Connection final : public SupervisorChannel {
 
   void move_to(std::int64_t cpu) const {
     if (cpu >= 0) return set_affinity({static_cast<int>(cpu)});
-    // Threads that were started meanwhile have inherited the pin.
+    // Unpin every thread that has this thread's affinity, since threads that were started while it
+    // was pinned have inherited the pin.
     auto const pin = allowed_cpus();
     std::error_code error;
     for (auto const& task : std::filesystem::directory_iterator("/proc/self/task", error)) {
@@ -112,14 +118,16 @@ class Connection final : public SupervisorChannel {
 
   int socket_;
   pid_t process_ = ::getpid();
-  std::recursive_mutex mutex_;  // keeps another thread's question from taking this one's answer
+  // Held from a request to its reply, so that no thread takes another thread's reply.
+  std::recursive_mutex mutex_;
   MessageReader reader_;
   Cpus allowed_;
   std::int64_t pinned_to_ = -1;
 };
 
-/// The kernel places the heap at a random page, but what lies in it would have the same offsets in
-/// every worker. Then a lucky alignment on one side would pass for faster code.
+/// Allocates a few blocks of random size. The kernel starts the heap at a random page, but its
+/// contents would otherwise have the same offsets in every worker, and a favourable alignment on
+/// one side would look like faster code.
 void shift_heap() {
   static std::array<void*, 8> blocks;  // Never freed.
   std::minstd_rand random(Clock::now().time_since_epoch().count());
@@ -129,13 +137,14 @@ void shift_heap() {
 }  // namespace
 
 int serve_as_worker(pid_t supervisor) {
-  // The host may have died before this took effect.
+  // Have the kernel kill this worker when the supervisor dies. The supervisor may have died
+  // already, so check that it is still the parent.
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (::getppid() != supervisor) return exit_lost_connection;
   ::prctl(PR_SET_NAME, "benchdock");
-  // When memory runs out, the kernel should take a worker, not the host.
+  // When memory runs out, the kernel should kill a worker, not the supervisor.
   write_all(Descriptor(::open("/proc/self/oom_score_adj", O_WRONLY)).get(), "1000");
-  // Or a crash would take the last lines with it.
+  // Standard output is line-buffered, so that a crash does not lose the plugin's last lines.
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
 
   shift_heap();

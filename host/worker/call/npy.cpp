@@ -1,4 +1,5 @@
-// The format is that of numpy.lib.format: a magic, a version, a Python dict, and the elements.
+// Parses and writes the format of numpy.lib.format: a magic string, a version, a header that is a
+// Python dict, and the elements.
 #include "worker/call/npy.hpp"
 
 #include <fmt/format.h>
@@ -24,7 +25,7 @@ struct NpyHeader {
   std::vector<std::int64_t> shape;
 };
 
-/// The rest of the dict after that key and its colon.
+/// Returns the text of `dict` that follows `key` and its colon.
 std::string_view after_key(std::string_view dict, std::string const& key) {
   for (auto const& quoted : {"'" + key + "'", '"' + key + '"'}) {
     auto const position = dict.find(quoted);
@@ -60,7 +61,7 @@ std::vector<std::int64_t> read_shape(std::string_view text) {
   std::vector<std::int64_t> shape;
   for (auto const& part : parts) {
     auto digits = trim(part);
-    if (digits.ends_with('L')) digits.remove_suffix(1);  // From Python 2.
+    if (digits.ends_with('L')) digits.remove_suffix(1);  // Python 2 wrote long integers as 3L.
     auto const* const last = digits.data() + digits.size();
     auto const [rest, error] = std::from_chars(digits.data(), last, shape.emplace_back());
     if (error != std::errc{} || rest != last) throw InputError("its shape is damaged");
@@ -68,7 +69,7 @@ std::vector<std::int64_t> read_shape(std::string_view text) {
   return shape;
 }
 
-/// Leaves `bytes` at the elements.
+/// Parses the header and removes it from `bytes`, which then holds only the elements.
 NpyHeader take_header(std::string_view& bytes) {
   if (bytes.starts_with("PK"))
     throw InputError("it is a zip archive (.npz); save one array with numpy.save");
@@ -94,7 +95,7 @@ NpyHeader take_header(std::string_view& bytes) {
   return header;
 }
 
-/// In the file, the first axis moves fastest.
+/// Copies elements from Fortran order, where the first axis varies fastest, into row-major order.
 void copy_from_fortran(std::string_view from, char* to, Shape shape, std::size_t width) {
   std::vector<std::int64_t> index(shape.size());
   for (; !from.empty(); from.remove_prefix(width)) {

@@ -1,4 +1,5 @@
-// NumPy's .npy files: versions 1 to 3, of booleans, integers and reals, in any byte or axis order.
+// Reads and writes NumPy's .npy files. It reads versions 1 to 3, holding booleans, integers or
+// reals, in any byte order or axis order.
 #pragma once
 
 #include "support/files.hpp"
@@ -6,11 +7,11 @@
 
 namespace benchdock::host {
 
-/// Each throws InputError, naming the file.
+/// These read a tensor from a file, or from its bytes. Both throw InputError, naming the file.
 HeldValue read_npy(Path const& path);
 HeldValue parse_npy(std::string_view bytes, std::string const& name);
 
-/// NumPy has no bfloat16, so that is written as the float32 of the same value.
+/// Returns the bytes of a .npy file. NumPy has no bfloat16, so such a tensor is written as float32.
 std::string write_npy(AnyTensor const& tensor);
 
 }  // namespace benchdock::host

@@ -1,4 +1,4 @@
-// Writes values as JSON text, without building a tree for each element.
+// Writes values straight to JSON text, without building a JSON node for each element.
 #include "worker/call/printing.hpp"
 
 #include <fmt/format.h>
@@ -11,7 +11,7 @@ namespace {
 template <class T>
 void append_number(std::string& text, T number) {
   if constexpr (std::is_floating_point_v<T>) {
-    // As a double, so that a reader gets exactly the element, whatever its own width.
+    // Every real is printed as a double, so that a reader that parses doubles gets its exact value.
     auto const digits = std::isnan(number) ? "nan" : fmt::format("{}", double{number});
     text += !std::isfinite(number)                            ? '"' + digits + '"'
             : digits.find_first_of(".e") == std::string::npos ? digits + ".0"

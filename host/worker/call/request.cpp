@@ -22,7 +22,8 @@ HeldValue value_of(CallArgument const& argument) {
   return HeldValue::list(std::move(items));
 }
 
-/// A number, or a list of tensors of one type and shape, is saved as one tensor too.
+/// Converts an output to the single tensor that a .npy file can hold. A number becomes a tensor
+/// with no axes, and a list of tensors of one type and shape is stacked.
 HeldValue as_one_tensor(std::string const& name, HeldValue const& value) {
   auto const items = list_items(value.raw());
   if (items.empty() || items[0].kind != BD_TENSOR) return convert(value, {name, BD_TENSOR});
@@ -41,7 +42,8 @@ HeldValue as_one_tensor(std::string const& name, HeldValue const& value) {
   return stacked;
 }
 
-/// An output's name, or NAME.N for one item of a list.
+/// Returns the output that `selector` names: NAME for a whole output, or NAME.N for item N of a
+/// list.
 HeldValue select_output(Named<HeldValue> const& outputs, std::string const& selector) {
   if (auto const* const exact = find_named(outputs, selector)) return *exact;
   auto const dot = selector.find('.');
@@ -62,7 +64,8 @@ HeldValue select_output(Named<HeldValue> const& outputs, std::string const& sele
               ", counted from 0");
 }
 
-/// A stream is read now, and its parts take its place.
+/// Returns the call's outputs. An output that is a stream is read now, and is replaced by one
+/// output for each of its parts.
 Named<HeldValue> read_outputs(bd_call& call, std::optional<std::int64_t> take) {
   Named<HeldValue> outputs;
   for (auto const& slot : call.op().outputs) {
@@ -84,7 +87,7 @@ Named<HeldValue> read_outputs(bd_call& call, std::optional<std::int64_t> take) {
 std::string deliver(bd_call& call, CallRequest const& request) {
   auto const outputs = read_outputs(call, request.take);
   if (request.files.empty()) return outputs_as_json(outputs);
-  // All are made ready first, so that a bad one leaves no file changed.
+  // All the files' contents are prepared first, so that a bad output leaves every file unchanged.
   Named<std::string> contents;
   for (auto const& [selector, path] : request.files) {
     auto const tensor = as_one_tensor(selector, select_output(outputs, selector));

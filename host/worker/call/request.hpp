@@ -5,7 +5,8 @@
 
 namespace benchdock::host {
 
-/// Does not throw: the reply carries any error.
+/// Runs the op, and saves its outputs or returns them as JSON. Any error is in the reply, not
+/// thrown.
 CallReply perform_call(CallRequest const& request, SupervisorChannel& channel);
 
 }  // namespace benchdock::host

@@ -1,5 +1,5 @@
 /* Preloaded into the one worker that counts an instance's allocations. Each call is passed on to
- * the allocator that would have had it. */
+ * the allocator that would otherwise have served it. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for RTLD_NEXT */
 #include <dlfcn.h>
 #include <stdatomic.h>

@@ -1,11 +1,12 @@
-# What is built from the worker layer. All of it goes in lib/benchdock, where the supervisor looks.
+# Builds the worker executable and two modules. All go in lib/benchdock, where the supervisor looks
+# for them.
 
 # The worker runtime runs inside timed loops, so unlike the other layers it is optimised in full.
 target_compile_options(benchdock_worker PRIVATE $<$<CONFIG:Release>:-O2>)
 target_compile_definitions(benchdock_worker PRIVATE BOOST_DLL_USE_STD_FS)
 
-# A plugin gets any shared library that its process has already loaded in place of its own copy. So
-# these two keep only the C and C++ runtimes: --as-needed drops the libraries that `support` offers.
+# If a process has already loaded a shared library, a plugin gets that copy instead of its own. So
+# these two targets link only the C and C++ runtimes: --as-needed drops the libraries of `support`.
 add_executable(benchdock_worker_program ${CMAKE_CURRENT_LIST_DIR}/main.cpp)
 add_library(benchdock_in_process MODULE ${CMAKE_CURRENT_LIST_DIR}/in_process.cpp)
 foreach(target IN ITEMS benchdock_worker_program benchdock_in_process)

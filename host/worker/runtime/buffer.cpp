@@ -13,7 +13,7 @@
 namespace benchdock::host {
 namespace {
 
-// First touching fresh memory is several times as fast with huge pages.
+// Large buffers use huge pages, which make the first touch of fresh memory several times as fast.
 constexpr std::size_t huge_page = std::size_t{2} << 20U;
 
 bool exceeds_machine(std::size_t bytes) {

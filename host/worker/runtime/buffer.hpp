@@ -8,7 +8,8 @@
 
 namespace benchdock::host {
 
-/// Aligned to 64 bytes at least, never null once it is made, and not cleared.
+/// Owns a block of uninitialised memory, aligned to at least 64 bytes. A buffer that was made with
+/// a size has non-null data, even if the size is 0.
 class Buffer {
  public:
   Buffer() = default;

@@ -6,8 +6,8 @@
 
 namespace benchdock::host {
 
-/// $XDG_CACHE_HOME/benchdock/PLUGIN/BUILD_ID, so that a new build never reads an old one's files.
-/// It removes the folders of other builds that have gone unused for a week.
+/// Makes and returns $XDG_CACHE_HOME/benchdock/PLUGIN/BUILD_ID. The build id keeps a new build from
+/// reading an old build's files. Also removes the folders of builds that were not used for a week.
 Path make_cache_folder(PluginInfo const& plugin);
 
 }  // namespace benchdock::host

@@ -17,8 +17,8 @@ std::string impl_to_use(Op const& op, char const* named) {
   return op.name == call_defaults().op ? call_defaults().impl : op.default_impl;
 }
 
-/// Whether copying one value's elements over the other's gives the same value: a tensor that is
-/// listed twice in the old one has room for only one of two that differ.
+/// Returns whether `old` can be made equal to `fresh` by overwriting its tensors' elements. The
+/// shapes must match, and a tensor that `old` lists twice cannot take two different tensors.
 bool can_refill(bd_value const& old, bd_value const& fresh) {
   if (!are_alike(old, fresh, Likeness::shapes)) return false;
   std::map<void*, void*> sources;
@@ -88,7 +88,8 @@ void bd_call::assign(std::size_t index, bd_value const& value) {
   is_ready_ = false;
   argument.is_uploaded = false;
   argument.given = std::move(given);
-  // What `prepare` saw stays as it is, down to the addresses of shapes and lists.
+  // If the tensors' shapes and addresses are unchanged, keep the old value: the implementation's
+  // `prepare` may hold pointers to its shapes and lists.
   if (host::are_alike(argument.value.raw(), converted.raw(), host::Likeness::addresses)) return;
   if (has_run_) synchronize();
   release_prepared();
@@ -197,7 +198,8 @@ void bd_call::set_output(char const* name, bd_value const& value) { find_output(
 std::vector<std::size_t> bd_call::hash_arguments() const {
   std::vector<std::size_t> hashes;
   for (auto const& argument : arguments_) {
-    // A tensor that became a stream is still hashed, as it was given.
+    // A stream cannot be hashed, so an argument that was converted to one is hashed as it was
+    // given.
     auto const hash = host::hash_contents(argument.value.raw());
     hashes.push_back(hash ? *hash : host::hash_contents(argument.given.raw()).value_or(0));
   }

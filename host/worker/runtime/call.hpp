@@ -5,7 +5,7 @@
 
 namespace benchdock::host {
 
-/// What every call in this process starts with. It changes only between instances.
+/// The defaults for every op call in this process. They change only between instances.
 struct CallDefaults {
   int threads = 1;
   std::int32_t device = 0;
@@ -17,11 +17,13 @@ CallDefaults& call_defaults();
 
 }  // namespace benchdock::host
 
-/// Its functions throw Error, with the op's name first.
+/// The object behind the ABI's bd_call handle. Its functions throw Error, with a message that
+/// starts with the op's name.
 struct bd_call {
   using Elements = benchdock::host::Elements;
 
-  /// `impl` may be null. A call that copies its arguments' elements refills the same memory.
+  /// A null `impl` chooses the default implementation. With Elements::copy the call keeps its own
+  /// copy of each tensor, and reuses that memory when the argument is set again.
   bd_call(std::string const& op, char const* impl, Elements elements = Elements::borrow);
   bd_call(bd_call const&) = delete;
   bd_call& operator=(bd_call const&) = delete;
@@ -35,14 +37,16 @@ struct bd_call {
 
   void set_argument(std::string_view name, bd_value const& value);
 
-  /// Between these two, the arguments that are not set again go back to their defaults. The second
-  /// returns whether any was set.
+  /// Call these before and after setting a new set of arguments. end_arguments() resets each
+  /// argument that was not set to its default. If none was set, it changes nothing and returns
+  /// false.
   void begin_arguments();
   bool end_arguments();
 
-  /// Null for an unknown name.
+  /// Returns the argument's value, or null if the op has no argument of that name.
   bd_value const* argument(char const* name) const;
 
+  /// Validates the arguments, uploads them to any device, and lets the implementation prepare.
   void prepare();
   void run() {
     if (!is_ready_) prepare();
@@ -55,7 +59,8 @@ struct bd_call {
     for (auto const& output : outputs_) output.require_given();
   }
 
-  /// Runs into poisoned outputs, and fails if it writes past them.
+  /// Fills the outputs with a poison byte, so that unwritten elements show, and runs the call.
+  /// Throws if the implementation writes past the end of an output.
   void run_poisoned();
 
   bd_value const& output(std::string_view name);
@@ -63,17 +68,17 @@ struct bd_call {
                                    benchdock::Shape shape);
   void set_output(char const* name, bd_value const& value);
 
-  /// For each argument, a hash of the elements of its tensors.
+  /// Returns a hash of each argument's contents, for require_arguments_intact.
   std::vector<std::size_t> hash_arguments() const;
 
-  /// Throws BD_WRONG if an argument is no longer what it was when it was hashed.
+  /// Throws Error with BD_WRONG if an argument has changed since `hashes` were taken.
   void require_arguments_intact(std::vector<std::size_t> const& hashes) const;
 
  private:
   struct Argument {
     benchdock::host::HeldValue given;
-    benchdock::host::HeldValue value;   // as the signature wants it
-    benchdock::host::HeldValue staged;  // as an implementation on a device sees it
+    benchdock::host::HeldValue value;   // converted to the kind in the op's signature
+    benchdock::host::HeldValue staged;  // `value`, with its tensors in the device's memory
     bool is_fresh = false;              // set since begin_arguments
     bool is_uploaded = false;
   };

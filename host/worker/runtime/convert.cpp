@@ -1,4 +1,4 @@
-// The conversions that abi.h promises.
+// Implements the conversions between kinds of value that abi.h promises.
 #include "worker/runtime/convert.hpp"
 
 #include <fmt/format.h>
@@ -30,7 +30,8 @@ void flatten(bd_value const& value, std::span<std::int64_t const> shape,
   for (auto const& item : list_items(value)) flatten(item, shape.subspan(1), numbers);
 }
 
-/// Of bool, int64 or float64, as NumPy would choose.
+/// Converts a number, or nested lists of numbers, to a tensor. Its type is bool, int64 or float64,
+/// as NumPy would choose.
 HeldValue tensor_from_numbers(bd_value const& value) {
   std::vector<std::int64_t> shape;
   for (auto const* level = &value; level->kind == BD_LIST; level = level->as.items) {
@@ -61,12 +62,12 @@ HeldValue element_of(AnyTensor const& tensor, std::size_t index) {
   return number;
 }
 
-/// Whether it is a list with a tensor in it, and so no nested lists of numbers.
+/// Returns whether the value is a list that holds a tensor, as opposed to nested lists of numbers.
 bool lists_tensors(bd_value const& value) {
   return std::ranges::count(list_items(value), BD_TENSOR, &bd_value::kind) > 0;
 }
 
-/// Slices a tensor, or several side by side.
+/// Converts a tensor to a stream of its slices. A list of tensors gives one part for each tensor.
 HeldValue stream_from(HeldValue const& value) {
   auto const& raw = value.raw();
   if (raw.kind != BD_TENSOR && raw.kind != BD_LIST) raise_mismatch(raw, BD_STREAM);

@@ -1,4 +1,4 @@
-// Each thread's last failure.
+// Stores the message of each thread's last failure.
 #include "worker/runtime/failure.hpp"
 
 #include <cstring>
@@ -7,7 +7,8 @@
 namespace benchdock::host {
 namespace {
 
-// An array, because a plugin may still fail while its thread or the process is ending.
+// This is a plain array with no destructor, because a plugin may still fail while its thread or the
+// process is ending.
 thread_local char failure_text[4096];
 
 }  // namespace

@@ -1,24 +1,28 @@
-// Failures on the host's side of the C boundary: benchdock::Error within, a status across.
+// Carries failures over the C boundary. Inside the worker runtime a failure is a benchdock::Error;
+// it crosses the boundary as a status, with a message that is stored for the thread.
 #pragma once
 
 #include <benchdock/error.hpp>
 
 namespace benchdock::host {
 
-/// bd_host.fail and bd_host.message.
+/// These store and return this thread's last failure message. They implement bd_host.fail and
+/// bd_host.message.
 bd_status keep_failure(bd_status status, char const* message) noexcept;
 char const* last_failure() noexcept;
 
 [[noreturn]] void raise_error(std::string const& message);
 
-/// Throws the failure that a plugin's callback returned, after `prefix`.
+/// Throws Error for a status that a plugin's callback returned. The message is `prefix` followed by
+/// the thread's last failure message.
 [[noreturn]] void raise_failure(bd_status status, std::string const& prefix = {});
 
 inline void require_ok(bd_status status) {
   if (status != BD_OK) raise_failure(status);
 }
 
-/// Runs the body of a function that a plugin calls.
+/// Runs `body`, and turns an exception into a status and a stored message. Functions that plugins
+/// call use it, since no exception may cross the C boundary.
 template <class Body>
 bd_status guarded(Body&& body) noexcept {
   try {

@@ -44,6 +44,7 @@ void require_valid(bd_tensor const* tensor) {
   }
 }
 
+/// Makes a checked, deep copy of a bd_value, and owns all that the copy points to.
 class Storage {
  public:
   explicit Storage(Elements elements) : elements_(elements) {}
@@ -85,7 +86,8 @@ class Storage {
     held.shape.assign(given.shape().begin(), given.shape().end());
     void* data = static_cast<std::byte*>(tensor->data) + tensor->byte_offset;
     if (elements_ == Elements::copy) {
-      // A tensor that is listed twice stays one tensor.
+      // A tensor that is listed twice is copied once, so that both entries still share their
+      // memory.
       auto& copied = copies_[{data, given.bytes()}];
       if (copied == nullptr) {
         held.elements = Buffer(given.bytes());

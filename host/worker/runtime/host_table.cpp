@@ -1,4 +1,5 @@
-// The C functions of bd_host: each catches what the runtime throws.
+// Fills in bd_host, the table of C functions that plugins call. The functions turn the worker
+// runtime's exceptions into statuses.
 #include "worker/runtime/host_table.hpp"
 
 #include "worker/runtime/failure.hpp"
@@ -24,7 +25,8 @@ bd_status add_definition(bd_plugin* plugin, Definition const* definition) {
   return status;
 }
 
-/// A failure here also ends the instance, whatever the case does with the status.
+/// Runs `body` as guarded() does, but a failure also ends the instance, even if the case ignores
+/// the status.
 template <class Body>
 bd_status concluding(bd_state* state, Body&& body) {
   auto const status = guarded(body);
@@ -132,7 +134,8 @@ bd_host make_host_table() {
 
 bd_host const& host_table() {
   static bd_host const table = make_host_table();
-  // The host makes and reads streams through the SDK, as a plugin does.
+  // The worker runtime makes and reads streams through the SDK, as a plugin does, so its own copy
+  // of the SDK needs the table too.
   static auto const* const for_the_sdk = detail::host = &table;
   return *for_the_sdk;
 }

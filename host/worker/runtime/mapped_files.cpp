@@ -1,4 +1,4 @@
-// Walks the loader's list.
+// Walks the dynamic loader's list of loaded files, and reads the build id of each.
 #include "worker/runtime/mapped_files.hpp"
 
 #include <fmt/format.h>
@@ -34,7 +34,7 @@ std::optional<std::string> find_note(std::string_view segment, std::size_t align
   return std::nullopt;
 }
 
-/// The linker's id. For a file without one, a digest of the file.
+/// Returns the GNU build id of a loaded file in hex, or a digest of the file if it has no build id.
 std::string build_id_of(dl_phdr_info const& object) {
   std::span const segments(object.dlpi_phdr, object.dlpi_phnum);
   auto const bytes_of = [&](ElfW(Phdr) const& segment) {
@@ -58,7 +58,8 @@ std::vector<LoadedFile> mapped_since(std::vector<LoadedFile> const& earlier) {
   std::vector<LoadedFile> files;
   auto add = [&](dl_phdr_info const& object) {
     std::string const path = object.dlpi_name;
-    if (path.find('/') == std::string::npos) return;  // This program, or the kernel's vDSO.
+    // A name with no slash is this program or the kernel's vDSO.
+    if (path.find('/') == std::string::npos) return;
     if (std::ranges::count(earlier, path, &LoadedFile::path) > 0) return;
     files.push_back({path, build_id_of(object)});
   };

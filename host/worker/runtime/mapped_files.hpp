@@ -1,4 +1,4 @@
-// The shared libraries in this process, with the build ids of what is really in memory.
+// Lists the shared libraries in this process, with the build ids of the copies in memory.
 #pragma once
 
 #include "model/description.hpp"
@@ -7,7 +7,7 @@ namespace benchdock::host {
 
 std::vector<LoadedFile> mapped_files();
 
-/// Those that are not among `earlier`.
+/// Returns the loaded libraries that are not in `earlier`.
 std::vector<LoadedFile> mapped_since(std::vector<LoadedFile> const& earlier);
 
 }  // namespace benchdock::host

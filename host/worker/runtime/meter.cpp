@@ -1,4 +1,4 @@
-// Reads the kernel's accounts of this process.
+// Reads the clocks, the kernel's resource usage figures and the hardware counters of this process.
 #include "worker/runtime/meter.hpp"
 
 #include <dlfcn.h>
@@ -27,8 +27,8 @@ double clock_ns(clockid_t clock) {
 
 double timeval_ns(timeval const& time) { return 1e9 * time.tv_sec + 1e3 * time.tv_usec; }
 
-/// The process's clock lags by up to a tick for each thread that is running elsewhere. Reading a
-/// thread's own clock brings its share up to date.
+/// Brings the process's CPU clock up to date. That clock lags by up to a tick for each thread that
+/// is running on another CPU, until the thread's own clock is read.
 void settle_other_threads() {
   constexpr char const* tasks = "/proc/self/task";
   struct stat folder{};
@@ -36,11 +36,13 @@ void settle_other_threads() {
   std::error_code error;
   for (auto const& task : std::filesystem::directory_iterator(tasks, error)) {
     auto const thread = std::strtoul(task.path().filename().c_str(), nullptr, 10);
-    clock_ns(static_cast<clockid_t>(~thread << 3U | 6U));  // The kernel's id for a thread's clock.
+    // This is how the kernel encodes the id of a thread's CPU clock.
+    clock_ns(static_cast<clockid_t>(~thread << 3U | 6U));
   }
 }
 
-/// Some sandboxes count CPU time in ticks of milliseconds, which says nothing of a slice.
+/// Returns whether the thread's CPU clock is fine enough to time a slice. Some sandboxes count CPU
+/// time in ticks of milliseconds.
 bool has_fine_cpu_clock() {
   for (int tries = 0; tries < 3; ++tries) {
     auto const before = clock_ns(CLOCK_THREAD_CPUTIME_ID);
@@ -70,7 +72,7 @@ double read_counter(Descriptor const& counter) {
              : 0;
 }
 
-/// The second of schedstat's three numbers.
+/// Returns how long this thread has waited for a CPU, which is the second number in schedstat.
 double read_run_queue_ns(Descriptor const& schedstat) {
   std::array<char, 96> text{};
   if (!schedstat || ::pread(schedstat.get(), text.data(), text.size() - 1, 0) <= 0) return 0;
@@ -96,8 +98,9 @@ Slice Meter::read_totals(Edge edge) const {
   ::getrusage(RUSAGE_SELF, &own);
   ::getrusage(RUSAGE_CHILDREN, &children);
   settle_other_threads();
-  // An interrupt between two readings must not pass for the work of another thread, which would
-  // unpin this side alone. So the total errs high at a slice's start, and low at its end.
+  // Other threads' time is the process's clock minus this thread's. An interrupt between the two
+  // readings must not look like another thread's work, which would unpin this instance alone. So
+  // the order of the readings makes the difference err high at a slice's start, and low at its end.
   auto const earlier = edge == Edge::start ? clock_ns(CLOCK_THREAD_CPUTIME_ID) : 0;
   auto const process = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
   auto const thread = edge == Edge::start ? earlier : clock_ns(CLOCK_THREAD_CPUTIME_ID);
@@ -178,7 +181,7 @@ Slice Meter::stop() {
 }
 
 void evict_caches() {
-  // Twice the largest cache, as none of them evicts in strict order.
+  // The buffer is at least twice the size of the largest cache, as no cache evicts in strict order.
   static auto const* const other_data = [] {
     constexpr long min_bytes = 32L << 20U;
     constexpr long max_bytes = 512L << 20U;

@@ -1,4 +1,4 @@
-// The clocks and counters around a slice.
+// Reads the clocks and counters before and after a slice.
 #pragma once
 
 #include "model/slice.hpp"
@@ -7,8 +7,8 @@
 
 namespace benchdock::host {
 
-/// The wall clock is read last on starting and first on stopping, so the rest costs the slice
-/// nothing.
+/// Measures one slice at a time. start() reads the wall clock last and stop() reads it first, so
+/// that reading the other counters adds nothing to the slice's time.
 class Meter {
  public:
   Meter();
@@ -18,14 +18,16 @@ class Meter {
   void resume();
   Slice stop();
 
-  /// The first time that a slice is reported on, this replaces the wall clock for it.
+  /// Adds a time that the case measured itself. If a slice has any such reports, their sum replaces
+  /// its wall-clock time.
   void report(std::int32_t clock, double nanoseconds, std::int64_t iterations);
   bool was_reported() const { return was_reported_; }
 
  private:
-  /// Running totals, in the members that `stop` takes differences of.
   enum class Edge { start, end };
 
+  /// Returns the process's running totals, in the members of Slice that stop() takes differences
+  /// of.
   Slice read_totals(Edge edge) const;
   void add_allocations(double sign);
 

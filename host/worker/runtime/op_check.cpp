@@ -1,4 +1,5 @@
-// Trials, poison and unchanged inputs.
+// Runs an implementation into poisoned outputs, and checks its results and that it left its inputs
+// unchanged.
 #include "worker/runtime/op_check.hpp"
 
 #include <fmt/format.h>
@@ -16,7 +17,8 @@ void verify(bd_call& call) {
   require_ok(call.op().callbacks.verify(call.op().callbacks.user, &call));
 }
 
-/// Says which check a failure came from.
+/// Runs `check`. If it fails, adds to the message which inputs it ran on, and whether that was
+/// before or after timing.
 template <class Check>
 void during(std::string const& inputs, Moment moment, Check const& check) {
   try {
@@ -28,8 +30,8 @@ void during(std::string const& inputs, Moment moment, Check const& check) {
   }
 }
 
-/// False if the implementation declines it. A rule that declines is an error, since nothing was
-/// judged.
+/// Runs and checks one trial. Returns false if the implementation declines the trial, and throws if
+/// the result is wrong. If the op's check declines, that is an error, since nothing was judged.
 bool passes_trial(bd_call& call) {
   auto const inputs = call.hash_arguments();
   auto const status = guarded([&] { call.run_poisoned(); });

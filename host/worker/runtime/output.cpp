@@ -11,7 +11,8 @@ namespace benchdock::host {
 namespace {
 
 constexpr std::size_t guard_bytes = 256;
-// Not the poison, which survives being read, added to and written back.
+// The guard differs from the poison byte. Poison is unchanged by being read, added to and written
+// back, so it would hide such a write past the end.
 constexpr unsigned char guard_byte = 0xA5;
 
 void fill_memory(bd_device const* device, std::byte* memory, unsigned char byte,
@@ -47,7 +48,7 @@ bd_tensor const* Output::allocate(DType dtype, Shape shape, Placement const& pla
     item.shape.assign(shape.begin(), shape.end());
     if (auto const bytes = shape.count() * size_of(dtype) + guard_bytes;
         bytes > item.memory.size()) {
-      item.memory = {};  // Freed first, so that both never exist at once.
+      item.memory = {};  // Free the old buffer first, so that the two never exist at once.
       item.memory = Buffer(bytes, placement.device);
     }
     item.device = placement.device;

@@ -6,7 +6,7 @@
 
 namespace benchdock::host {
 
-/// Where an implementation's tensors are.
+/// The device whose memory holds an implementation's tensors.
 struct Placement {
   bd_device const* device = nullptr;  // null for the CPU
   std::int32_t id = 0;
@@ -16,20 +16,22 @@ class Output {
  public:
   explicit Output(Slot const& slot) : slot_(&slot) {}
 
-  /// Before a run.
+  /// Forgets the last run's values but keeps their memory. Call it before each run.
   void clear() { used_ = 0; }
 
-  /// Poisoned memory also has a guard after it, which `require_guards` checks.
+  /// Returns a tensor for the implementation to write. With `poison`, the tensor is filled with the
+  /// poison byte and followed by guard bytes, which require_guards() checks.
   bd_tensor const* allocate(DType dtype, Shape shape, Placement const& placement, bool poison);
   void set(bd_value const& value);
 
-  /// Throws unless the last run gave it, or it may be left out.
+  /// Throws if this output is required and the last run did not produce it.
   void require_given() const {
     if (used_ == 0 && !slot_->is_list && !slot_->is_optional) raise_missing();
   }
   void require_guards() const;
 
-  /// In the CPU's memory. A device must have finished its work.
+  /// Returns the output, with its tensors in the CPU's memory. Any device must have finished its
+  /// work.
   bd_value const& read();
 
  private:

@@ -1,4 +1,5 @@
-// From the ABI's definitions to the registry's.
+// Validates the ABI's definitions of cases, ops and implementations, and copies them into the
+// registry's types.
 #include "worker/runtime/registration.hpp"
 
 #include <fmt/format.h>
@@ -14,7 +15,8 @@
 namespace benchdock::host {
 namespace {
 
-/// Members that an older plugin does not have are zero; those of a newer one are left out.
+/// Copies an ABI struct that starts with its own size. Members that an older plugin lacks are zero,
+/// and members that a newer plugin adds are ignored.
 template <class T>
 T read_definition(T const* given, char const* type) {
   if (given == nullptr || given->size < 2 * sizeof(std::size_t)) {
@@ -37,7 +39,8 @@ std::string full_op_name(char const* name) {
   raise_error("the op name " + in_quotes(or_empty(name)) + " is ill-formed; write plugin.op");
 }
 
-/// Looser than other names, so that a file's or a template's name can be a case's.
+/// Checks and returns a case's name. The rule is looser than for other names, so that a case can be
+/// named after a file or a C++ template.
 std::string case_name(char const* given) {
   std::string name = or_empty(given);
   if (!name.empty() && name.find_first_of("/@* ") == std::string::npos && printable(name) == name)
@@ -51,7 +54,7 @@ void claim_name(bd_plugin& plugin, std::string const& what) {
   if (!plugin.names.insert(what).second) raise_error(what + " is repeated; rename one of them");
 }
 
-/// Adds where in the plugin a failure is.
+/// Runs `step`. If it fails, prefixes the message with `what`, the definition that was being read.
 template <class Step>
 void within(std::string const& what, Step const& step) {
   if (auto const status = guarded(step); status != BD_OK) raise_failure(status, what + ": ");

@@ -13,7 +13,8 @@
 namespace benchdock::host {
 namespace {
 
-/// Boost puts its own words around the loader's, and ends with an errno that means nothing.
+/// Extracts the dynamic loader's message from Boost.DLL's, which wraps it and appends a meaningless
+/// errno. Adds advice for the common causes.
 std::string explain_load_error(std::string const& what) {
   constexpr std::string_view start = "message: ";
   auto const from = what.find(start);

@@ -12,6 +12,7 @@
 
 namespace benchdock::host {
 
+/// One argument or output in an op's signature.
 struct Slot {
   std::string name;
   std::int32_t kind = BD_NONE;
@@ -26,7 +27,8 @@ struct Op {
   std::vector<Slot> arguments;
   std::vector<Slot> outputs;
   std::string default_impl;
-  bd_op callbacks{};  // its names and slots are not to be followed
+  /// Use only its callbacks: its pointers to names and slots may dangle after registration.
+  bd_op callbacks{};
 };
 
 struct Impl {
@@ -46,7 +48,7 @@ struct bd_plugin {
   std::deque<benchdock::host::Impl> impls;
   std::unordered_set<std::string> names;
   std::string first_failure;
-  bool is_described = true;  // or else `info.cases` has only what running them needs
+  bool is_described = true;  // if false, `info.cases` has only what is needed to run the cases
 };
 
 namespace benchdock::host {
@@ -55,22 +57,24 @@ namespace benchdock::host {
 /// them.
 class Registry {
  public:
-  /// `plugins` names those that `impl` may load in its search.
+  /// Sets how a plugin's file is found, and which plugins impl() may load in its search.
   void set_sources(FindPlugin find_plugin, std::vector<std::string> plugins);
 
-  /// For a worker that only runs cases, which the host has had described and checked before. Each
-  /// worker registers all of a plugin's cases, and there may be thousands.
+  /// Makes registration skip checking and describing cases. This suits a worker that only runs
+  /// cases, since the supervisor had them checked earlier. It saves time because each worker
+  /// registers all of a plugin's cases, and there may be thousands.
   void skip_descriptions() { describes_ = false; }
 
   bd_plugin& load(std::string const& name);
   Op const& op(std::string const& name);
 
-  /// Looks in the plugins that are loaded, then in those that set_sources named.
+  /// Finds an implementation of `op`, first in the loaded plugins and then in the plugins that
+  /// set_sources named.
   Impl const& impl(Op const& op, std::string const& name);
 
   std::vector<std::string> plugin_names();
 
-  /// Each plugin, and each library that has been loaded since the first of them.
+  /// Returns the file of each plugin, and of each library loaded since the first plugin was.
   std::vector<LoadedFile> loaded_files();
 
  private:
@@ -82,7 +86,7 @@ class Registry {
   bool describes_ = true;
 };
 
-/// It is never destroyed, as plugins are never unloaded.
+/// Returns the process's registry. It is never destroyed, as plugins are never unloaded.
 Registry& registry();
 
 }  // namespace benchdock::host

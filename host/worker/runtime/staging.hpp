@@ -5,13 +5,13 @@
 
 namespace benchdock::host {
 
-/// A value like `value`, with room on the device for each tensor. One that is listed twice stays
-/// one.
+/// Returns a value shaped like `value`, with uninitialised device memory for each tensor. A tensor
+/// that is listed twice is allocated once.
 HeldValue allocate_staged(HeldValue const& value, Placement const& placement);
 
 void upload_staged(bd_value const& value, bd_value const& staged, bd_device const& device);
 
-/// Whether the device still holds what was uploaded.
+/// Returns whether the tensors of `staged`, on the device, still equal those of `value`.
 bool matches_staged(bd_value const& value, bd_value const& staged, bd_device const& device);
 
 }  // namespace benchdock::host

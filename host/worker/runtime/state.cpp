@@ -1,4 +1,5 @@
-// The case's side of measuring: it waits for a grant, runs a slice, and reports.
+// The worker's side of measuring: it waits for a grant, has the case run a slice, and sends the
+// slice to the supervisor.
 #include "worker/runtime/state.hpp"
 
 #include <fmt/format.h>
@@ -56,7 +57,8 @@ void bd_state::set_option(std::string_view name, bd_value const& value) {
 }
 
 void bd_state::require_memory(double bytes) const {
-  // Workers of the same group may hold memory now, but make room when it runs short.
+  // Prefer the supervisor's limit to the memory that is free now. Other workers of the group may be
+  // holding memory, but the supervisor runs fewer of them at once when it is short.
   auto const limit = task_.memory_limit > 0 ? task_.memory_limit : host::available_memory();
   if (bytes <= static_cast<double>(limit)) return;
   throw benchdock::Error(
@@ -148,7 +150,8 @@ std::int64_t bd_state::end_run() {
   return begin_turn(channel_.next(slice));
 }
 
-/// For a case that has an op's implementations as its variants, but times a body of its own.
+/// Runs the op's trials on the instance's implementation. This is for a case that has an op's
+/// implementations as its variants, but times a body of its own and so bypasses measure_call.
 void bd_state::try_own_impl(host::Moment moment) {
   if (op_.empty() || checks_own_call_ || !task_.runs_trials) return;
   channel_.enter(host::Phase::checking);

@@ -1,4 +1,4 @@
-// One instance while its case's function runs.
+// The state of one instance while its case's function runs.
 #pragma once
 
 #include <atomic>
@@ -8,7 +8,8 @@
 #include "worker/runtime/meter.hpp"
 #include "worker/runtime/op_check.hpp"
 
-/// The ABI's functions of the same names. They throw Error.
+/// The object behind the ABI's bd_state handle. Its methods implement the bd_host functions of the
+/// same names, and throw Error on failure.
 struct bd_state {
   bd_state(benchdock::host::Task const& task, std::string op,
            benchdock::host::SupervisorChannel& channel);
@@ -26,7 +27,7 @@ struct bd_state {
   void report_time(std::int32_t clock, double nanoseconds, std::int64_t iterations);
   void measure_call(bd_call& call);
 
-  /// Once the case's function has returned `status`.
+  /// Returns the worker result. Call it after the case's function has returned `status`.
   benchdock::host::WorkerResult finish(bd_status status);
 
  private:
@@ -53,7 +54,7 @@ struct bd_state {
   std::int64_t cold_iterations_left_ = 0;
   bool checks_own_call_ = false;
 
-  std::mutex mutex_;  // of ending_
+  std::mutex mutex_;  // guards result_ and settings_
   benchdock::host::WorkerResult result_;
   std::atomic<bool> is_concluded_ = false;
 };

@@ -1,4 +1,4 @@
-// Gathers each part's bytes, in blocks where the shapes are fixed.
+// Reads a stream's elements part by part: in blocks if their shapes are fixed, else one at a time.
 #include "worker/streams/drain.hpp"
 
 #include <benchdock/stream.hpp>
@@ -8,12 +8,13 @@
 namespace benchdock::host {
 namespace {
 
-/// Asking for more at once is no faster, and wastes more after the last element.
+/// The size of a block. A larger one is no faster, and wastes more memory after the last element.
 constexpr std::size_t block_bytes = std::size_t{1} << 16U;
 
 HeldValue stack(Part const& part, std::int64_t count, std::string const& bytes) {
   auto shape = part.shape;
-  std::ranges::replace(shape, varies, 0);  // Only where there are no elements.
+  // An axis can be `varies` here only if the stream had no elements.
+  std::ranges::replace(shape, varies, 0);
   shape.insert(shape.begin(), count);
   auto tensor = HeldValue::tensor(part.dtype, shape);
   AnyTensor const view(*tensor.raw().as.tensor);

@@ -1,4 +1,5 @@
-// The host's side of the streams extension: what it offers plugins, and what it converts for them.
+// The worker runtime's side of the streams extension: its function table for plugins, and the
+// conversions that make streams and functions.
 #pragma once
 
 #include <benchdock/abi_streams.h>
@@ -9,10 +10,11 @@ namespace benchdock::host {
 
 bd_streams const& streams_table();
 
-/// A stream of the slices of a copy of these tensors, along their first axis.
+/// Copies the tensors, and returns a stream of their slices along the first axis.
 HeldValue slice_tensors(std::span<bd_value const> tensors);
 
-/// An op as a function. Given a stream where it wants a tensor, it gives a stream of its results.
+/// Returns a function value that calls the op. If the op takes a tensor and the function is given a
+/// stream, the function returns a stream of the op's results for each element.
 HeldValue op_as_function(std::string const& op);
 
 }  // namespace benchdock::host

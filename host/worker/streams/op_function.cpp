@@ -1,4 +1,4 @@
-// An op as a function, and as a map over a stream.
+// Wraps an op as a function value, which can also map the op over a stream.
 #include <fmt/core.h>
 
 #include <benchdock/stream.hpp>
@@ -12,12 +12,13 @@
 namespace benchdock::host {
 namespace {
 
-/// Calls an op with its arguments in order. A list takes all that are left, and gives its items.
+/// Calls an op with positional arguments. A list argument takes all the remaining values, and a
+/// list output gives one result for each of its items.
 class PositionalCall {
  public:
   explicit PositionalCall(Op const& op) : call_(op.name, nullptr) {}
 
-  /// Valid until the next call.
+  /// Runs the op. The results are valid until the next call.
   Element operator()(Element arguments) {
     auto const& op = call_.op();
     auto const* next = arguments.begin();
@@ -62,8 +63,9 @@ class PositionalCall {
   std::vector<HeldValue> converted_;
 };
 
-/// Only a call tells the types of an op's results, so it is tried on zeros: twice, with other
-/// lengths for the axes that vary, to see which of the results' axes follow them.
+/// Returns the types and shapes of an op's results, which only a call can reveal. The op is called
+/// on zeros twice, with different lengths for the axes that vary, to see which result axes vary
+/// too.
 Parts probe_results(Op const& op, Parts const& inputs) {
   Parts results;
   PositionalCall call(op);
@@ -124,7 +126,7 @@ class OpFunction : public detail::Counted<bd_function, OpFunction> {
     idle_.push_back(std::move(leased));
   }
 
-  /// Each thread that is inside it has a call of its own.
+  /// Takes an idle call, or makes a new one, so that concurrent threads never share a call.
   std::unique_ptr<PositionalCall> lease() {
     std::scoped_lock const lock(mutex_);
     if (idle_.empty()) return std::make_unique<PositionalCall>(op_);

@@ -1,4 +1,4 @@
-// Tensors as a stream.
+// Presents tensors as a stream of their slices along the first axis.
 #include <fmt/core.h>
 
 #include <benchdock/stream.hpp>

@@ -1,4 +1,4 @@
-// What the meter says of other threads.
+// Tests how the meter accounts for the CPU time of other threads.
 #include "worker/runtime/meter.hpp"
 
 #include <gtest/gtest.h>

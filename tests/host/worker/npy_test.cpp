@@ -1,4 +1,4 @@
-// .npy files, built here byte by byte.
+// Tests reading and writing .npy files, on files that are built here byte by byte.
 #include "worker/call/npy.hpp"
 
 #include <gmock/gmock.h>

@@ -1,4 +1,4 @@
-// Moving this process's pages.
+// Tests moving this process's data to other physical pages.
 #include "worker/pages.hpp"
 
 #include <gtest/gtest.h>
