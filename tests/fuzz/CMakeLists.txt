@@ -1,4 +1,5 @@
-# Each fuzzer is also a test: a few seconds from a fixed seed. Longer: fuzz_NAME corpus/NAME.
+# Each fuzzer is also a test, which runs for a few seconds from a fixed seed. To fuzz for longer,
+# run `fuzz_NAME corpus/NAME`.
 set(corpus ${CMAKE_CURRENT_BINARY_DIR}/corpus)
 
 # add_fuzzer(NAME "LIBRARY;..." [SEED_FILE...])

@@ -5,7 +5,7 @@
 
 namespace {
 
-/// Whether the bytes resume the stream, and it can then be read and saved.
+/// Returns whether the stream resumes from the bytes, and can then be read and saved again.
 bool resumes(pipeline::Stream const& stream, std::string_view bytes, bool optimize) {
   try {
     auto const cursor = resume(stream, bytes, {.optimize = optimize});
@@ -25,7 +25,8 @@ extern "C" int LLVMFuzzerTestOneInput(std::uint8_t const* data, std::size_t size
   std::string_view const bytes(reinterpret_cast<char const*>(data), size);
   if (resumes(stream, bytes, false)) return 0;
 
-  // A fuzzer cannot guess a checksum. So what lies where the state would is sealed anew.
+  // A fuzzer cannot guess a checksum. So this takes the bytes where a checkpoint's state would be,
+  // and wraps them in a new checkpoint with a valid checksum.
   constexpr std::size_t checksum_bytes = 8;
   static auto const envelope_bytes = pipeline::seal(description, {}).size();
   auto const state = size >= envelope_bytes

@@ -1,4 +1,4 @@
-// Any bytes as a plugin's file.
+// Inspects arbitrary bytes as a plugin's file. The only allowed failure is an InputError.
 #include <sys/mman.h>
 
 #include "planning/catalog/inspect.hpp"

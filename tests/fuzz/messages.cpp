@@ -1,4 +1,4 @@
-// Any bytes from a worker.
+// Reads arbitrary bytes as a worker's messages. The only allowed failure is a ProtocolError.
 #include "protocol/messages.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(std::uint8_t const* data, std::size_t size) {

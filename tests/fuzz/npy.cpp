@@ -1,4 +1,5 @@
-// Any bytes as a .npy file. What is read must survive being written and read again.
+// Reads arbitrary bytes as a .npy file. A tensor that parses must be unchanged after it is written
+// and read again.
 #include "worker/call/npy.hpp"
 
 #include <cstdlib>

@@ -1,4 +1,4 @@
-// Any bytes as a results file. What is read must render in every format.
+// Reads arbitrary bytes as a results file. Results that parse must render in every format.
 #include <nlohmann/json.hpp>
 #include <random>
 
@@ -24,7 +24,8 @@ void change_a_value(nlohmann::json& value, std::minstd_rand& random) {
   static auto const odd = nlohmann::json::parse(R"([0, -1, 1, 2, 1e308, -1e308, 1e-320,
       9223372036854775807, 18446744073709551615, true, false, null, [], {}, [0, 0], "", "inf", "nan",
       "ok", "skipped", "crashed", "compare", "check", "slower", "added", "gpu", "a/b", "<\u001b"])");
-  // Of the same type, or the file would mostly be refused at once.
+  // Prefers a replacement of the same type, since a wrong type usually gets the file refused at
+  // once.
   for (int tries = 0; tries < 20; ++tries) {
     auto const& other = odd[random() % odd.size()];
     if (tries == 19 || other.type_name() == std::string_view(value.type_name())) {
@@ -38,7 +39,7 @@ void change_a_value(nlohmann::json& value, std::minstd_rand& random) {
 
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t max_size);
 
-/// Changed bytes rarely leave valid JSON, so most changes are made to its values.
+/// Mutates mostly whole JSON values, because changing raw bytes rarely leaves valid JSON.
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
                                                std::size_t max_size, unsigned seed) {
   std::minstd_rand random(seed);

@@ -1,4 +1,4 @@
-// make_fuzz_seeds FOLDER: writes a sound input for the fuzzers whose formats are binary.
+// `make_fuzz_seeds FOLDER` writes one valid input for each of the npy and messages fuzzers.
 #include "protocol/messages.hpp"
 #include "worker/call/npy.hpp"
 

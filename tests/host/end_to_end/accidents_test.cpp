@@ -1,11 +1,13 @@
-// A plugin's accident costs its own instance, and the report names the cause.
+// Tests that a plugin that crashes or hangs fails only its own instance, and that the report names
+// the cause.
 #include "common.hpp"
 
 namespace {
 
 class Accident : public ProductTest {
  protected:
-  /// Also requires that the next instance is unharmed.
+  /// Runs one case of the `accidents` plugin, and checks its status and message. It also checks
+  /// that the next instance is unharmed.
   Json suffer(std::string const& name, std::string const& status, std::string const& message,
               Words const& more = {}) const {
     auto const results =

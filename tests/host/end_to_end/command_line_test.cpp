@@ -1,4 +1,4 @@
-// Flags, help, listings and reports.
+// Tests flags, help, listings and reports.
 #include "common.hpp"
 
 namespace {

@@ -1,4 +1,4 @@
-// What the end-to-end tests share.
+// Small functions that the end-to-end tests share.
 #pragma once
 
 #include <sstream>
@@ -23,7 +23,8 @@ inline Words operator+(Words words, Words const& more) {
   return words;
 }
 
-/// The arguments that select one case of a test plugin, such as "clocked/ranked".
+/// Returns the arguments that load a test plugin and select from it, for a glob such as
+/// "clocked/ranked".
 inline Words selecting(std::string const& glob) {
   return {"--plugin", test_plugin(glob.substr(0, glob.find('/'))), "--filter", glob};
 }
@@ -32,7 +33,7 @@ inline Words running(std::string const& glob) { return Words{"run"} + selecting(
 
 inline std::string message_of(Json const& result) { return result.at("message"); }
 
-/// A process that has ended, but that nobody has reaped, is not alive.
+/// Returns whether the process with this id exists. A zombie does not count as alive.
 inline bool is_alive(std::string const& process) {
   auto const status = read_text("/proc/" + process + "/status");
   return !status.empty() && status.find("State:\tZ") == std::string::npos;

@@ -1,4 +1,4 @@
-// compare, of builds and of saved results.
+// Tests `compare`, on builds and on saved results.
 #include "common.hpp"
 
 namespace {

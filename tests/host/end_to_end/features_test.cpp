@@ -1,4 +1,5 @@
-// The SDK's further ways to measure.
+// Tests the SDK's features beyond a plain timed body, such as threads, fresh inputs and cold
+// caches.
 #include "common.hpp"
 
 namespace {
@@ -16,7 +17,7 @@ TEST_F(Features, ThreadsGiveALatencyAndATotalThroughput) {
 
 TEST_F(Features, InputsAreFreshAndOnlyTheBodysAllocationsCount) {
   auto const result = measure(running("features/inputs"))["results"][0];
-#ifndef BENCHDOCK_SANITIZED  // A sanitizer's allocator cannot be counted.
+#ifndef BENCHDOCK_SANITIZED  // Allocations cannot be counted under a sanitizer.
   EXPECT_EQ(result["allocations"], 1);
   EXPECT_EQ(result["allocated_bytes"], 100);
 #endif

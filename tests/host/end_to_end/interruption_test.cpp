@@ -1,4 +1,4 @@
-// Whatever happens to the host, what was finished survives.
+// Tests that finished results survive when the supervisor is interrupted, killed or suspended.
 #include <csignal>
 #include <thread>
 
@@ -16,7 +16,7 @@ class Interruption : public ProductTest {
            more;
   }
 
-  /// Returns once the second of three instances is in its first slice.
+  /// Starts a run, and returns once the second of its three instances is in its first slice.
   void start(Words const& more = {}) {
     supervisor_.emplace(command(sweep(more), {"TRACE=trace"}), folder());
     ASSERT_TRUE(eventually([&] {
@@ -30,7 +30,7 @@ class Interruption : public ProductTest {
     return supervisor_->wait();
   }
 
-  /// The same code under another build id.
+  /// Simulates a rebuild by changing the plugin's build id, and nothing else.
   void rebuild_plugin() const {
     auto bytes = read("clocked.so");
     ++bytes.at(bytes.find(std::string("\3\0\0\0GNU\0", 8)) + 8);

@@ -1,4 +1,4 @@
-// Which plugins are loaded, and what is said of those that cannot be.
+// Tests which plugins are loaded, and the errors for plugins that cannot be loaded.
 #include <elf.h>
 
 #include "common.hpp"
@@ -7,7 +7,7 @@ namespace {
 
 class Loading : public ProductTest {
  protected:
-  /// Both `validate` and `run` give the cause.
+  /// Expects both `validate` and `run` to refuse the file, and to give `cause` as the reason.
   void expect_refused(std::string const& file, std::string const& cause,
                       Words const& variables = {}) const {
     EXPECT_THAT(benchdock({"validate", file, "--timeout", "3s"}, 1, variables).out,

@@ -1,4 +1,4 @@
-// No time for a wrong answer; and calling ops from the command line.
+// Tests that a wrong implementation is caught and gets no time, and that `call` runs ops.
 #include "common.hpp"
 
 namespace {

@@ -1,4 +1,4 @@
-// The main job: run and check.
+// Tests the `run` and `check` commands.
 #include <sched.h>
 
 #include "common.hpp"

@@ -1,4 +1,4 @@
-// Planning over plugins that exist only as descriptions.
+// Lets tests make plans from plugins that exist only as descriptions, with no file to load.
 #pragma once
 
 #include "planning/expand.hpp"
@@ -16,7 +16,8 @@ inline PluginInfo describe_made_up(PluginFile const& file) {
                     {file.name + "/scale", "", {size, by, note}}}};
 }
 
-/// Over the plugins `demo` and `other`. Throws InputError with all the problems.
+/// Plans a manifest over the plugins `demo` and `other`. Throws InputError with all the
+/// diagnostics.
 inline Plan plan_of(std::string_view manifest, Selection selection = {}) {
   Build build{{PluginIndex(), describe_made_up}};
   for (char const* const name : {"demo", "other"}) build.catalog.add_file({.name = name});

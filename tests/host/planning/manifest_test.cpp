@@ -1,4 +1,5 @@
-// Manifests as people type and save them.
+// Tests that manifests are read in all the forms that people write, and that mistakes are
+// explained.
 #include <gmock/gmock.h>
 #include <unistd.h>
 

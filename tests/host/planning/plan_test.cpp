@@ -1,4 +1,4 @@
-// From entries to instances, ids and groups.
+// Tests how a manifest's entries expand into instances, ids and groups.
 #include <gmock/gmock.h>
 
 #include "host/planning/made_up_plugins.hpp"

@@ -1,4 +1,4 @@
-// Messages between the host and a worker.
+// Tests the messages between the supervisor and a worker.
 #include "protocol/messages.hpp"
 
 #include <gtest/gtest.h>

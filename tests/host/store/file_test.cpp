@@ -1,4 +1,4 @@
-// The results file.
+// Tests reading and writing a results file.
 #include "store/file.hpp"
 
 #include <gmock/gmock.h>

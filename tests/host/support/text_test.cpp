@@ -1,4 +1,4 @@
-// Globs, suggestions, escapes and units.
+// Tests globs, suggestions, escapes and units.
 #include "support/text.hpp"
 
 #include <gtest/gtest.h>

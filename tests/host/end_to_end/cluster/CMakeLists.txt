@@ -2,7 +2,7 @@ add_test_plugin(steps SOURCES steps.cpp)
 add_test_program(cluster_tests SOURCES matrix_test.cpp LIBRARIES product_support)
 add_dependencies(cluster_tests steps_test_plugin)
 
-# These run as one test, inside a Slurm that is started for them.
+# CTest runs all the Slurm tests as one test, inside a private Slurm cluster that slurm.py starts.
 add_executable(slurm_tests slurm_test.cpp)
 target_link_libraries(slurm_tests PRIVATE GTest::gmock_main product_support)
 target_compile_options(slurm_tests PRIVATE -O0)

@@ -1,4 +1,4 @@
-// --shard and `merge`, as a CI matrix uses them.
+// Tests --shard and `merge` in the way that a CI matrix uses them.
 #include "host/end_to_end/cluster/steps.hpp"
 
 namespace product {
@@ -8,7 +8,7 @@ using testing::HasSubstr;
 
 class Matrix : public StepsTest {
  protected:
-  /// Runs every shard, and merges them, the last first, into all.json.
+  /// Runs every shard, and merges their files in reverse order into all.json.
   void run_and_merge(Words const& command, int count) const {
     Words merge{"merge", "--out=all.json"};
     for (int index = count; index > 0; --index) {
@@ -56,7 +56,7 @@ TEST_F(Matrix, ResumeMeasuresWhatAMergedFileLacks) {
   write("1.json", "");
   benchdock(steps({"--shard=1/2", "--out=1.json", "--resume"}));
   benchdock({"merge", "1.json", "--out=all.json"}, 1);
-  // With this PATH, no job could reach a real cluster.
+  // This PATH has no sbatch, so the test cannot submit a job to a real cluster.
   EXPECT_THAT(benchdock(steps({"--out=all.json", "--resume", "--slurm=2"}), 2,
                         {"PATH=" + folder().string()})
                   .err,
@@ -106,7 +106,7 @@ TEST_F(Matrix, BadFlagsAndKeysAreRefusedBeforeAnythingRuns) {
       {Words{"--slurm=2", "bad.yaml"}, "did you mean \"partition\""},
       {{"--slurm=2"}, "cannot run sbatch"}};
   for (auto const& [words, reason] : refusals) {
-    // With this PATH, no job could reach a real cluster.
+    // This PATH has no sbatch, so the test cannot submit a job to a real cluster.
     EXPECT_THAT(benchdock(steps(words), 2, {"PATH=" + folder().string()}).err, HasSubstr(reason));
   }
   EXPECT_FALSE(exists("trace"));

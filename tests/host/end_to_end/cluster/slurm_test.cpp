@@ -1,5 +1,5 @@
-// --slurm, against the Slurm that support/slurm.py starts. Of two shards, the first has n:1 and
-// n:3, and the second n:2 and n:4.
+// Tests --slurm against the private cluster that tests/support/slurm.py starts. The tests use two
+// shards: the first has the groups n:1 and n:3, and the second has n:2 and n:4.
 #include <csignal>
 
 #include "host/end_to_end/cluster/steps.hpp"
@@ -24,7 +24,8 @@ class Slurm : public StepsTest {
     return steps(more);
   }
 
-  /// Starts a run, and returns once it has reached each held step.
+  /// Starts a run in which the instances whose `n` is in `held` block. Returns once the run has
+  /// reached each of those values.
   void start(Words const& held, Words const& more = {}) {
     for (auto const& n : held) write("hold-" + n, "");
     run.emplace(command(on_slurm(more)), folder());

@@ -1,5 +1,5 @@
-// A plugin whose instances leave a trace, and which a test can hold up. Both happen through files
-// in the current folder.
+// A plugin that tests control through files in the current folder. An instance appends its `n` to
+// `trace`, waits while `hold-N` exists, and fails its check if `spoil-N` exists.
 #include <benchdock/plugin.hpp>
 #include <filesystem>
 #include <fstream>
