@@ -10,7 +10,7 @@
 namespace benchdock::host {
 
 std::string call_op(OpCall const& call, Observer& observer, std::stop_token const& stop) {
-  auto const settings = general_settings(read_sound_selection(call.selection));
+  auto const settings = general_settings(read_selection_or_throw(call.selection));
   auto const runner = real_runner(observer, stop);
   Sides sides(call.selection, settings, {*runner, observer, stop});
   auto& catalog = sides.catalog();

@@ -86,7 +86,7 @@ std::vector<CaseInfo> listed_cases(Selection const& selection, Sides& sides) {
 
 Inventory take_inventory(SelectionRequest const& request, InventoryKinds kinds,
                          Observer& observer) {
-  auto const selection = read_sound_selection(request);
+  auto const selection = read_selection_or_throw(request);
   auto const runner = real_runner(observer);
   Sides sides(request, general_settings(selection), {*runner, observer});
   auto const names = listed_plugins(selection, sides.build());
@@ -100,7 +100,7 @@ Inventory take_inventory(SelectionRequest const& request, InventoryKinds kinds,
 
 Description look_up(std::string name, SelectionRequest const& request, Observer& observer) {
   auto const runner = real_runner(observer);
-  Sides sides(request, general_settings(read_sound_selection(request)), {*runner, observer});
+  Sides sides(request, general_settings(read_selection_or_throw(request)), {*runner, observer});
   auto& catalog = sides.catalog();
   if (std::error_code error; name.ends_with(".so") && exists(resolve_path(name), error))
     name = catalog.add(name, {});

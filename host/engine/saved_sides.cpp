@@ -25,7 +25,7 @@ bool are_results_files(std::vector<SidePath> const& sides) {
 
 Results compare_results_files(RunRequest const& request, std::vector<SidePath> const& sides,
                               Services const& services) {
-  auto const selection = read_sound_selection(request.selection);
+  auto const selection = read_selection_or_throw(request.selection);
   std::vector<Results> runs;
   std::vector<std::string> labels;
   for (auto const& side : sides) {

@@ -86,7 +86,7 @@ Findings validate_plugin(std::string const& file, SelectionRequest const& reques
   auto const path = resolve_path(file);
   if (std::error_code error; !exists(path, error))
     throw InputError("there is no file " + in_quotes(file));
-  auto const settings = general_settings(read_sound_selection(request));
+  auto const settings = general_settings(read_selection_or_throw(request));
   // Registering takes milliseconds, so a hang need not be waited out for minutes.
   auto for_loading = settings;
   if (find_named(request.settings, "timeout") == nullptr) for_loading.setup_timeout = Seconds(10);

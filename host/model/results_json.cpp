@@ -168,7 +168,7 @@ void append_list(std::string& text, char const* name, std::vector<T> const& item
 
 /// Throws DecodeError for an impossible time, ratio or machine index. Also drops the time of each
 /// result whose status is not ok.
-void require_sound(Results& results) {
+void require_valid_numbers(Results& results) {
   auto const is_sound = [](std::optional<Interval> const& interval) {
     return !interval || (std::isfinite(interval->estimate) && interval->estimate >= 0);
   };
@@ -197,7 +197,7 @@ Results decode_results(Json const& json) {
   if (json.contains("comparisons")) {
     decode_at(json["comparisons"], results.comparisons, [] { return "comparisons"; });
   }
-  require_sound(results);
+  require_valid_numbers(results);
   return results;
 }
 

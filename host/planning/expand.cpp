@@ -19,7 +19,7 @@ using Uses = std::unordered_multimap<std::string, Settings const*>;
 
 /// Makes a name unique if it is used with several sets of settings, by appending @SETTING:VALUE for
 /// each setting that differs between those sets.
-std::string tell_apart(std::string name, Settings const& own, Uses const& uses) {
+std::string disambiguate(std::string name, Settings const& own, Uses const& uses) {
   auto const [first, last] = uses.equal_range(name);
   if (std::next(first) == last) return name;
   for (auto const& setting : all_settings()) {
@@ -78,8 +78,8 @@ class Expander {
       for (auto const& member : group.members) ids.emplace(member.id, group.settings.get());
     }
     for (auto& group : groups_) {
-      group.name = tell_apart(group.name, *group.settings, group_names);
-      for (auto& member : group.members) member.id = tell_apart(member.id, *group.settings, ids);
+      group.name = disambiguate(group.name, *group.settings, group_names);
+      for (auto& member : group.members) member.id = disambiguate(member.id, *group.settings, ids);
       std::erase_if(group.members, [&](Instance const& member) {
         return !passes_filters(selection_, member.case_name, member.id);
       });

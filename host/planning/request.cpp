@@ -78,7 +78,7 @@ Selection read_selection(SelectionRequest const& request, Diagnostics& diagnosti
   return selection;
 }
 
-Selection read_sound_selection(SelectionRequest const& request) {
+Selection read_selection_or_throw(SelectionRequest const& request) {
   Diagnostics diagnostics;
   auto selection = read_selection(request, diagnostics);
   diagnostics.raise_if_any();

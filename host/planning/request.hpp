@@ -15,7 +15,7 @@ Path find_manifest(std::string const& word);
 Selection read_selection(SelectionRequest const& request, Diagnostics& diagnostics);
 
 /// Like read_selection, but throws a DiagnosticError that lists all the mistakes, if there are any.
-Selection read_sound_selection(SelectionRequest const& request);
+Selection read_selection_or_throw(SelectionRequest const& request);
 
 /// Returns the settings for work that belongs to no entry of a manifest, such as loading plugins.
 Settings general_settings(Selection const& selection);

@@ -33,7 +33,7 @@ Results parse_results(std::string_view text, std::string const& source) {
   try {
     require_shallow(text);
     auto json = Json::parse(text, nullptr, false);
-    if (json.is_discarded()) json = Json::parse(without_bare_words(text));
+    if (json.is_discarded()) json = Json::parse(replace_non_finite_literals(text));
     if (is_gbench_document(json)) return read_gbench_document(json);
     if (!json.is_object() || !json.contains("format") || json["format"] != results_format) {
       throw InputError(source + " is not a benchdock results file, nor Google Benchmark's JSON");

@@ -150,7 +150,7 @@ class GbenchReader {
 
 }  // namespace
 
-std::string without_bare_words(std::string_view text) {
+std::string replace_non_finite_literals(std::string_view text) {
   constexpr std::array<std::string_view, 4> words{"NaN", "-NaN", "Infinity", "-Infinity"};
   std::string strict;
   bool in_text = false;

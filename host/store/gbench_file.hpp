@@ -8,7 +8,7 @@ namespace benchdock::host {
 
 /// Replaces each bare NaN and Infinity with null. Google Benchmark writes these words, but JSON
 /// does not allow them.
-std::string without_bare_words(std::string_view text);
+std::string replace_non_finite_literals(std::string_view text);
 
 bool is_gbench_document(Json const& json);
 

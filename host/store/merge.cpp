@@ -41,13 +41,13 @@ Fingerprint build_fingerprint(Results const& results) {
 
 /// Removes the parts whose fingerprint disagrees with the majority, and adds an error for each. On
 /// a tie, the first part's fingerprint wins.
-void drop_strangers(std::vector<Part>& parts, Fingerprint (*fingerprint)(Results const&),
+void drop_mismatched(std::vector<Part>& parts, Fingerprint (*fingerprint)(Results const&),
                     char const* noun, std::vector<std::string>& errors) {
   std::map<std::pair<std::string, std::string>, int> votes;
   for (auto const& part : parts) {
     for (auto const& item : fingerprint(part.results)) ++votes[item];
   }
-  auto const dissent = [&](Part const& part) {
+  auto const votes_against = [&](Part const& part) {
     int against = 0;
     for (auto const& [name, value] : fingerprint(part.results)) {
       for (auto other = votes.lower_bound({name, ""});
@@ -57,7 +57,7 @@ void drop_strangers(std::vector<Part>& parts, Fingerprint (*fingerprint)(Results
     }
     return against;
   };
-  Fingerprint agreed = fingerprint(std::ranges::min_element(parts, {}, dissent)->results);
+  Fingerprint agreed = fingerprint(std::ranges::min_element(parts, {}, votes_against)->results);
   std::erase_if(parts, [&](Part const& part) {
     auto print = fingerprint(part.results);
     for (auto const& [name, value] : print) {
@@ -187,8 +187,8 @@ class Merger {
 
 Merged merge_shards(std::vector<Part> parts) {
   std::vector<std::string> errors;
-  drop_strangers(parts, plan_fingerprint, "plan", errors);
-  drop_strangers(parts, build_fingerprint, "build", errors);
+  drop_mismatched(parts, plan_fingerprint, "plan", errors);
+  drop_mismatched(parts, build_fingerprint, "build", errors);
   drop_repeats(parts, errors);
   find_missing(parts, errors);
 

@@ -179,10 +179,10 @@ std::optional<Message> WorkerProcess::take_message() {
 
 /// Waits up to `patience` for the socket or the output pipe, and reads what has arrived. Returns
 /// whether any bytes came on the socket.
-bool WorkerProcess::read_available(Seconds patience) {
+bool WorkerProcess::read_available(Seconds max_wait) {
   std::array<pollfd, 2> watched{{{has_socket_ ? socket_.get() : -1, POLLIN, 0},
                                  {has_output_ ? output_.get() : -1, POLLIN, 0}}};
-  timespec const limit{0, std::chrono::duration_cast<std::chrono::nanoseconds>(patience).count()};
+  timespec const limit{0, std::chrono::duration_cast<std::chrono::nanoseconds>(max_wait).count()};
   if (::ppoll(watched.data(), watched.size(), &limit, nullptr) <= 0) return false;
   if (watched[1].revents != 0) has_output_ = relay_.drain(output_.get());
   if (watched[0].revents == 0) return false;

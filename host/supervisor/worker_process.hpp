@@ -33,7 +33,7 @@ class WorkerProcess final : public Worker {
   void thaw();
   std::optional<Message> wait();
   std::optional<Message> take_message();
-  bool read_available(Seconds patience);
+  bool read_available(Seconds max_wait);
   void enforce_limits(Seconds waited);
   [[noreturn]] void kill_for(Status status, std::string const& cause);
   [[noreturn]] void raise_failure(Status status, std::string const& cause);

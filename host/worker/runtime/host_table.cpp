@@ -12,7 +12,7 @@ namespace {
 
 template <class T>
 T& given(T* pointer) {
-  if (pointer == nullptr) raise_error("a null pointer was given to the host");
+  if (pointer == nullptr) raise_error("a null pointer was given to the worker runtime");
   return *pointer;
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 template <class Raw>
 void hand_over(HeldValue const& value, Raw** to) {
-  if (to == nullptr) raise_error("a null pointer was given to the host");
+  if (to == nullptr) raise_error("a null pointer was given to the worker runtime");
   auto* const object = value.raw().as.object;
   object->retain(object);
   *to = reinterpret_cast<Raw*>(object);
