@@ -11,11 +11,10 @@
 #include <thread>
 #include <utility>
 
+#include "ordinary.hpp"
+
 namespace calibration {
 namespace {
-
-/// Does that many units.
-using Units = std::function<std::uint64_t(std::int64_t)>;
 
 std::uint64_t mix(std::uint64_t x) {
   x = (x ^ x >> 30U) * 0xBF58476D1CE4E5B9U;
@@ -128,13 +127,6 @@ Units threaded() {
   return [pair = std::make_shared<Pair>()](std::int64_t units) { return pair->run(units); };
 }
 
-struct Kind {
-  char const* name;
-  Units (*make)();
-  double units;        // in an iteration
-  std::int64_t every;  // the extra work is saved up, and done once in this many iterations
-};
-
 constexpr Kind kind_table[] = {
     {"arithmetic_5ns", arithmetic, 2, 1},
     {"allocating_1us", allocating, 32, 1},
@@ -148,17 +140,26 @@ constexpr Kind kind_table[] = {
     {"rare_cost_15us", arithmetic, 5500, 1000},
     {"unthreaded", arithmetic, 8 * steps_for_each_thread, 1}};  // the work of threaded_500us
 
+std::vector<Kind> const& all_kinds() {
+  static auto const all = [] {
+    std::vector<Kind> joined(std::begin(kind_table), std::end(kind_table));
+    std::ranges::copy(ordinary_kinds(), std::back_inserter(joined));
+    return joined;
+  }();
+  return all;
+}
+
 }  // namespace
 
 std::vector<std::string> kinds() {
   std::vector<std::string> names;
-  for (auto const& kind : kind_table) names.emplace_back(kind.name);
+  for (auto const& kind : all_kinds()) names.emplace_back(kind.name);
   return names;
 }
 
 Work make_work(std::string const& kind, double slowdown) {
-  auto const* const found = std::ranges::find(kind_table, kind, &Kind::name);
-  if (found == std::end(kind_table)) throw std::invalid_argument("no such kind of work: " + kind);
+  auto const found = std::ranges::find(all_kinds(), kind, &Kind::name);
+  if (found == all_kinds().end()) throw std::invalid_argument("no such kind of work: " + kind);
   return [run = found->make(), found, slowdown, done = std::int64_t{0},
           units_done = std::int64_t{0}](std::int64_t iterations) mutable {
     done += iterations;

@@ -12,6 +12,16 @@ namespace calibration {
 /// Does that many iterations, and returns something that depends on them all.
 using Work = std::function<std::uint64_t(std::int64_t iterations)>;
 
+/// Does that many units.
+using Units = std::function<std::uint64_t(std::int64_t)>;
+
+struct Kind {
+  char const* name;
+  Units (*make)();
+  double units;        // in an iteration
+  std::int64_t every;  // the extra work is saved up, and done once in this many iterations
+};
+
 std::vector<std::string> kinds();
 
 /// `slowdown` is 0.02 for 2% more work.

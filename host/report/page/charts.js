@@ -32,8 +32,8 @@ function whiskers(axis) {
     id: "whiskers",
     beforeDatasetDraw({ ctx, scales, data, chartArea }, { index, meta }) {
       const dataset = data.datasets[index];
-      const [least, most] = axis === "x" ? [chartArea.left, chartArea.right] : [chartArea.top, chartArea.bottom];
-      const pixel = (end) => Math.min(most, Math.max(least, scales[axis].getPixelForValue(end)));
+      const [first, last] = axis === "x" ? [chartArea.left, chartArea.right] : [chartArea.top, chartArea.bottom];
+      const pixel = (end) => Math.min(last, Math.max(first, scales[axis].getPixelForValue(end)));
       ctx.save();
       Object.assign(ctx, { strokeStyle: dataset.borderColor, lineWidth: 1.5 });
       ctx.beginPath();
