@@ -39,9 +39,6 @@ struct Grant {
   std::int64_t rewarm = 0;  // untimed iterations to run first, which warm the caches again
   std::int64_t count = 0;
   std::int64_t cpu = -1;  // the CPU to run on; -1 means any allowed CPU
-  /// If this is not 0, the worker first moves its data to other physical pages, so that the time
-  /// does not depend on one placement in memory.
-  std::int64_t moves_pages = 0;
 };
 
 /// What a worker measured over one slice, as totals. A Slice is sent as raw bytes, so every field

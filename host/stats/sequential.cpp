@@ -119,16 +119,6 @@ std::vector<double> next_shares(SequentialComparison const& comparison, bool has
   return shares;
 }
 
-bool is_scattered(SequentialComparison const& comparison, std::span<double const> shares) {
-  auto const reference = reference_of(comparison);
-  return std::ranges::any_of(members_in(comparison), [&](std::size_t i) {
-    if (i == reference || shares[i] == 0) return false;
-    auto const ratio =
-        paired_ratio(*comparison.members[*reference].series, *comparison.members[i].series);
-    return ratio.relative_error * std::sqrt(ratio.workers) > comparison.threshold;
-  });
-}
-
 std::vector<std::optional<Ranking>> rankings(SequentialComparison const& comparison) {
   std::vector<std::optional<Ranking>> all(comparison.members.size());
   auto const reference = reference_of(comparison);

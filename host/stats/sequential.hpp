@@ -34,10 +34,6 @@ std::optional<std::size_t> reference_of(SequentialComparison const& comparison);
 /// shares are 0 when sampling is over. Without time left, only members with too few workers go on.
 std::vector<double> next_shares(SequentialComparison const& comparison, bool has_time_left);
 
-/// Returns whether any ratio varies from round to round by more than the threshold, so that it will
-/// take many rounds to settle. Members whose share is 0 are ignored.
-bool is_scattered(SequentialComparison const& comparison, std::span<double const> shares);
-
 struct Ranking {
   Estimate ratio;  // against the reference
   Verdict verdict = Verdict::same;

@@ -50,10 +50,6 @@ class Worker {
 
   /// Returns the worker's resident memory, in bytes.
   virtual std::int64_t memory() const = 0;
-
-  /// Returns how much data the worker would copy to move to other physical pages, or nothing if it
-  /// should not move. See movable_bytes in support/machine.hpp.
-  virtual std::optional<std::int64_t> movable_bytes() const = 0;
 };
 
 }  // namespace benchdock::host

@@ -124,10 +124,6 @@ void WorkerProcess::retire() {
 
 std::int64_t WorkerProcess::memory() const { return resident_memory(process_->id()); }
 
-std::optional<std::int64_t> WorkerProcess::movable_bytes() const {
-  return host::movable_bytes(process_->id());
-}
-
 /// Waits for the worker's next answer. Returns nothing if the process has ended without one.
 std::optional<Message> WorkerProcess::wait() {
   was_suspended_ = false;

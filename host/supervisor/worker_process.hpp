@@ -24,7 +24,6 @@ class WorkerProcess final : public Worker {
   void retire() override;
   bool was_suspended() const override { return was_suspended_; }
   std::int64_t memory() const override;
-  std::optional<std::int64_t> movable_bytes() const override;
 
  private:
   template <class T>

@@ -77,20 +77,6 @@ std::int64_t peak_memory() {
                   proc_bytes("/proc/self/status", "VmRSS"));
 }
 
-std::optional<std::int64_t> movable_bytes(pid_t process) {
-  constexpr std::int64_t max_resident_bytes = 8 << 20;
-  // Moving the pages means searching all mapped memory, even the part that is not resident.
-  constexpr std::int64_t max_mapped_bytes = 256 << 20;
-
-  auto const status = "/proc/" + std::to_string(process) + "/status";
-  auto const resident = proc_bytes(status, "RssAnon");
-  if (resident > max_resident_bytes || proc_bytes(status, "VmData") > max_mapped_bytes ||
-      proc_field(status, "Threads") != "1") {
-    return std::nullopt;
-  }
-  return resident;
-}
-
 std::string proc_field(std::string const& path, std::string const& name) {
   for (auto const& line : split(read_if_present(path), '\n')) {
     if (!line.starts_with(name)) continue;

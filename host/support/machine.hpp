@@ -4,7 +4,6 @@
 #include <sys/types.h>
 
 #include <cstdint>
-#include <optional>
 #include <set>
 #include <string>
 
@@ -24,11 +23,6 @@ int memory_node_of(int cpu);
 std::int64_t available_memory();
 std::int64_t resident_memory(pid_t process);
 std::int64_t peak_memory();
-
-/// Returns how many bytes a worker would copy to move its data to other physical pages. Returns
-/// nothing if the process is too large for a move to be worthwhile, or if it has several threads,
-/// as a process that uses a GPU does.
-std::optional<std::int64_t> movable_bytes(pid_t process);
 
 /// Returns the text after "name:" in a file such as /proc/meminfo, or an empty string.
 std::string proc_field(std::string const& path, std::string const& name);

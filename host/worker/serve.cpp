@@ -20,7 +20,6 @@
 #include "support/units.hpp"
 #include "worker/backtrace.hpp"
 #include "worker/jobs.hpp"
-#include "worker/pages.hpp"
 #include "worker/runtime/registry.hpp"
 
 namespace benchdock::host {
@@ -99,7 +98,6 @@ class Connection final : public SupervisorChannel {
   Grant exchange(MessageKind kind, std::string_view payload) {
     auto const grant = unpack_grant(ask(kind, payload));
     if (std::exchange(pinned_to_, grant.cpu) != grant.cpu) move_to(grant.cpu);
-    if (grant.moves_pages != 0) move_pages();
     return grant;
   }
 

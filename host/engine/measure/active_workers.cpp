@@ -20,30 +20,13 @@ class SupervisorPin {
   Cpus before_ = runner_.allowed_cpus();
 };
 
-/// Returns how many turns a worker takes between two moves of its pages (see worker/pages.hpp), or
-/// 0 for never. A move takes about half a millisecond for each MiB, so larger workers move less
-/// often. All workers share one interval, or the after-effects of moving would look like a
-/// difference between them.
-std::size_t turns_between_moves(ActiveWorkers const& workers) {
-  std::int64_t largest = 0;
-  for (auto const& active : workers) {
-    if (!active.session.is_open()) continue;
-    auto const bytes = active.session.worker().movable_bytes();
-    if (!bytes || !active.member.calibrator.rewarms()) return 0;
-    largest = std::max(largest, *bytes);
-  }
-  return 2 + (largest >> 20U);
-}
-
 /// Runs one slice in the worker. The slice becomes a sample unless the worker was warming up, was
 /// suspended, or turned out to use threads while it was pinned to one CPU.
-void take_turn(ActiveWorker& active, std::size_t round, int cpu, bool moves_pages,
-               std::mt19937_64& random) {
+void take_turn(ActiveWorker& active, std::size_t round, int cpu, std::mt19937_64& random) {
   auto& member = active.member;
   bool const is_timed = member.calibrator.is_warm();
   auto grant = member.calibrator.next(random);
   grant.cpu = member.is_threaded ? -1 : cpu;
-  grant.moves_pages = moves_pages && grant.rewarm > 0;
   auto slice = active.session.run_slice(grant);
   if (!slice) return;
   bool const was_held_back = is_threaded(*slice) && grant.cpu >= 0;
@@ -68,7 +51,7 @@ int choose_cpu(Cpus const& cpus, Runner const& runner, std::mt19937_64& random) 
 
 void warm_up(ActiveWorker& active, TurnRules const& rules, std::mt19937_64& random) {
   while (active.session.is_open() && !active.member.calibrator.is_warm())
-    take_turn(active, rules.round, -1, false, random);
+    take_turn(active, rules.round, -1, random);
 }
 
 void take_turns(ActiveWorkers& workers, TurnRules const& rules, Runner& runner,
@@ -80,7 +63,6 @@ void take_turns(ActiveWorkers& workers, TurnRules const& rules, Runner& runner,
       })) {
     pin.emplace(runner, cpu);
   }
-  auto const move_every = rules.moves_pages ? turns_between_moves(workers) : 0;
 
   // The worker with the least progress goes next, with up to one slice of random jitter. All the
   // workers' slices therefore spread over the same stretch of time.
@@ -95,7 +77,7 @@ void take_turns(ActiveWorkers& workers, TurnRules const& rules, Runner& runner,
   while (true) {
     auto& active = *std::ranges::min_element(workers, {}, &ActiveWorker::next_turn);
     if (std::isinf(active.next_turn)) return;
-    take_turn(active, rules.round, cpu, move_every > 0 && ++active.turns % move_every == 0, random);
+    take_turn(active, rules.round, cpu, random);
     if (active.session.is_open() && workers.size() > 1) active.session.worker().freeze();
     draw(active);
   }

@@ -26,7 +26,6 @@ struct ActiveWorker {
   Member& member;
   Session session;
   double next_turn = 0;
-  std::size_t turns = 0;
 };
 
 using ActiveWorkers = std::list<ActiveWorker>;
@@ -37,7 +36,6 @@ struct TurnRules {
   /// The CPUs to choose from. All workers without threads share the chosen one. If the set is
   /// empty, no worker is pinned.
   Cpus cpus;
-  bool moves_pages = false;
 };
 
 /// Returns the supervisor's current CPU if that is among `cpus`, and otherwise a random one of

@@ -27,10 +27,6 @@ class IterationCalibrator {
   double progress() const;
   double step() const;
 
-  /// Returns whether each timed slice starts with untimed iterations, which refill the caches after
-  /// another worker's turn.
-  bool rewarms() const;
-
   /// Returns the grant for the next slice. Pass the measured slice to record() afterwards.
   Grant next(std::mt19937_64& random) const;
   void record(Grant const& grant, Slice const& slice);
@@ -44,6 +40,8 @@ class IterationCalibrator {
   bool has_long_turns() const { return overhead_ns_ > 0 && slice_ns() >= budget_ns_; }
 
  private:
+  /// Returns whether timed slices start with untimed iterations, which warm the caches again.
+  bool rewarms() const;
   double slice_ns() const;
   void learn(Grant const& grant, Slice const& slice);
 

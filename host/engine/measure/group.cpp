@@ -48,7 +48,6 @@ class GroupRun {
       if (std::ranges::max(shares) == 0) break;
       launcher_.observer().on_group_progress(
           group_, std::min(used, static_cast<double>(round_) / settings_.processes));
-      moves_pages_ = moves_pages_ || is_scattered(comparison, shares);
       run_round(shares);
       if (must_start_over_) return std::nullopt;
       give_up_on_the_sampleless();
@@ -96,22 +95,11 @@ class GroupRun {
             task};
   }
 
-  /// Returns the order in which this round starts its workers: a random order, or the reverse of an
-  /// earlier round's (see mirrored_round).
-  std::vector<std::size_t> next_order() {
-    auto& order = orders_[round_ % orders_.size()];
-    if (mirrored_round(round_)) {
-      std::ranges::reverse(order);
-    } else {
-      order.resize(members_.size());
-      std::iota(order.begin(), order.end(), 0);
-      std::ranges::shuffle(order, random_);
-    }
-    return order;
-  }
-
   void run_round(std::vector<double> const& shares) {
-    auto order = next_order();
+    // Workers start in random order, as the order decides which memory the kernel gives to each.
+    std::vector<std::size_t> order(members_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::shuffle(order, random_);
     std::erase_if(order, [&](std::size_t i) { return shares[i] == 0; });
     // All members share one measuring time. It changes each round, so that a periodic cost cannot
     // stay in step with the workers.
@@ -175,7 +163,7 @@ class GroupRun {
 
   TurnRules turn_rules() const {
     // Only the warm-up shows whether a case uses threads, so without one no worker is pinned.
-    return {round_, settings_.warmup == 0 ? Cpus{} : near_, moves_pages_};
+    return {round_, settings_.warmup == 0 ? Cpus{} : near_};
   }
 
   /// Fails each member that has had ten workers with no samples. A device may drop every sample,
@@ -205,9 +193,7 @@ class GroupRun {
   Cpus near_;
   int node_ = -1;
   std::size_t round_ = 0;
-  std::array<std::vector<std::size_t>, 2> orders_;  // the starting orders of the last two rounds
   Budget budget_{settings_};
-  bool moves_pages_ = false;
   bool must_start_over_ = false;
   bool has_warned_of_memory_ = false;
   bool has_warned_of_setup_ = false;

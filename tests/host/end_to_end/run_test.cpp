@@ -98,17 +98,6 @@ TEST_F(Measuring, EachOfTheWorkersDoesExactlyTheFixedCounts) {
   EXPECT_EQ(std::ranges::count(lines_of(read("trace")), "1290"), 7) << read("trace");
 }
 
-TEST_F(Measuring, RoundsStartTheirWorkersInOppositeOrdersTwoRoundsApart) {
-  measure(running("clocked/ranked/size:1/*") + Words{"--processes", "8"}, 0, {"TRACE=trace"});
-  auto starts = lines_of(read("trace"));
-  std::erase(starts, "loaded");
-  ASSERT_EQ(starts.size(), 8 * 3);
-  for (int const round : {2, 3, 6, 7}) {
-    for (int place = 0; place < 3; ++place)
-      EXPECT_EQ(starts[3 * round + place], starts[3 * (round - 2) + 2 - place]) << read("trace");
-  }
-}
-
 TEST_F(Measuring, CheckRunsEachInstanceOnceAndGivesNoTime) {
   auto const results = measure(Words{"check"} + selecting("clocked/counted"), 0, {"TRACE=trace"});
   EXPECT_THAT(lines_of(read("trace")), ElementsAre("loaded", "loaded", "1"));

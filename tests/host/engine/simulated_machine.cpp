@@ -90,7 +90,6 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
   void retire() override {}
   bool was_suspended() const override { return false; }
   std::int64_t memory() const override { return 1 << 20; }
-  std::optional<std::int64_t> movable_bytes() const override { return std::nullopt; }
 
  private:
   double noise(double deviation) {

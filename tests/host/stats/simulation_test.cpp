@@ -159,34 +159,6 @@ TEST(PairedRatio, TrimsAnOutlyingWorkerButNotACostThatOnlySomeWorkersMeet) {
   EXPECT_NEAR(paired_ratio(steady, flushing).value, 1 + 0.2 / 3, 1e-9);
 }
 
-TEST(PairedRatio, CancelsVarianceThatGoesWithTheOrderOfStarting) {
-  // The slow memory goes to the first worker in every round, or to the first and the second in
-  // alternate rounds.
-  for (int const flips : {1, -1}) {
-    Series baseline;
-    Series candidate;
-    int first = 1;
-    for (int const order : {1, 1, -1, -1, 1, -1, -1, 1}) {
-      baseline.push_back(Turns(5, {order * first > 0 ? 112.0 : 100.0, 100}));
-      candidate.push_back(Turns(5, {1.02 * (order * first > 0 ? 100 : 112), 100}));
-      first *= flips;
-    }
-    auto const ratio = paired_ratio(baseline, candidate);
-    EXPECT_NEAR(ratio.value, 1.02, 1e-9);
-    EXPECT_EQ(ratio.workers, 8);
-    EXPECT_EQ(judge(ratio, 0.01, 1), Verdict::slower);
-  }
-}
-
-TEST(IsScattered, OnlyWhenRoundsDisagreeByMoreThanTheThreshold) {
-  Series const steady(3, {{100, 1}});
-  Series const near{{{100.5, 1}}, {{100, 1}}, {{99.5, 1}}};
-  Series const far{{{105, 1}}, {{100, 1}}, {{95, 1}}};
-  SequentialComparison const comparison{{{&steady}, {&near}, {&far}}};
-  EXPECT_TRUE(is_scattered(comparison, std::array{1.0, 1.0, 1.0}));
-  EXPECT_FALSE(is_scattered(comparison, std::array{1.0, 1.0, 0.0}));
-}
-
 TEST(ErrorRates, ASuiteOfFiftyPassesAgainstItself) {
   Simulation simulation(simulated_machines[3], 7);
   int failed_suites = 0;
