@@ -50,7 +50,7 @@ FinishedRun run_engine(RunRequest const& request) {
 
 int run_and_report(RunRequest const& request, Format format) {
   auto const [results, errors, is_saved] = run_engine(request);
-  auto const signal = results.complete ? 0 : stop_signal();
+  auto const signal = stop_signal();
   if (request.sharding.slurm && request.out && !results.complete && signal == 0)
     print_to_stderr("add --resume to submit only what is missing\n");
   std::ranges::for_each(errors, print_error);

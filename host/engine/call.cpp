@@ -30,7 +30,8 @@ std::string call_op(OpCall const& call, Observer& observer, std::stop_token cons
                             .files = read_call_files(op, call.outs)};
   observer.on_planned();
 
-  // The user's own data may take any time, so only a timeout that the user gave applies.
+  // A call on the user's data may run for any length of time, so the default timeout does not
+  // apply.
   auto limits = limits_for(settings, *runner);
   if (find_named(call.selection.settings, "timeout") == nullptr) limits.other = Seconds::max();
   auto const side = sides.side();

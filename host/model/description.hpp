@@ -26,8 +26,8 @@ struct CaseInfo {
   std::string doc;
   std::vector<ParamInfo> params;
   std::string op;  // the op whose implementations are this case's variants, or empty
-  /// Each point is one combination of values for the first parameters in `params`. If there are no
-  /// points, every combination of values runs.
+  /// The combinations to run. In each, item i is the value of params[i], and any later parameters
+  /// take all their values. If there are no points, every combination runs.
   std::vector<std::vector<Scalar>> points;
 };
 
@@ -38,7 +38,7 @@ struct SlotInfo {
   std::string type;
   bool required = true;
   std::string fallback;  // the default value, as text
-  /// The ABI's kind of the value, or of a list's items; `type` says it in words.
+  /// A constant from abi.h, such as BD_TENSOR. For a list, it is that of the items.
   std::int32_t kind = 0;
   bool is_list = false;
 };

@@ -2,13 +2,15 @@
 //
 //   supervisor          worker
 //   job           ->
-//                 <-    find_plugin    whenever the worker has to load a plugin
-//   plugin_file   ->
 //                 <-    phase          whenever the worker moves on; there is no answer
 //                 <-    ready          the case is set up
 //   grant         ->
 //                 <-    slice          grants and slices alternate, until a grant of 0 iterations
 //                 <-    done           may come at any time; another job may follow it
+//
+// A second socket carries lookups. The worker sends a plugin's name and a zero byte as one packet,
+// and gets back those bytes and then a packed PluginFile. Any thread or forked child may ask at any
+// time, so an answer can reach the wrong asker, who then asks again.
 #pragma once
 
 #include <csignal>
@@ -26,9 +28,12 @@ inline constexpr char const* serve_role = "serve";
 inline constexpr char const* reap_role = "reap";
 inline constexpr char const* run_variable = "BENCHDOCK_RUN";
 
-/// A worker starts with these two descriptors besides the standard ones.
+/// A worker starts with these descriptors besides the standard ones.
 inline constexpr int worker_socket_descriptor = 3;
-inline constexpr int worker_executable_descriptor = 4;
+inline constexpr int worker_lookup_descriptor = 4;
+inline constexpr int worker_executable_descriptor = 5;
+
+inline constexpr std::size_t max_lookup_bytes = 64 << 10;
 
 /// The supervisor sends this signal to ask for a backtrace from a worker that it is about to kill.
 inline constexpr int backtrace_signal = SIGQUIT;
@@ -36,17 +41,7 @@ inline constexpr int backtrace_signal = SIGQUIT;
 /// A worker's exit code when its end of the connection has been closed or replaced.
 inline constexpr int exit_lost_connection = 113;
 
-enum class MessageKind : std::uint32_t {
-  job,
-  grant,
-  phase,
-  ready,
-  slice,
-  done,
-  find_plugin,
-  plugin_file,
-  backtrace
-};
+enum class MessageKind : std::uint32_t { job, grant, phase, ready, slice, done, backtrace };
 
 struct MessageHeader {
   std::uint32_t magic = 0x6B636F64;

@@ -1,4 +1,5 @@
-// The tables of `run` and `check`: one for each group of ranked variants, or else for each case.
+// The tables of `run` and `check`: one for each group of ranked variants. A case without variants
+// gets one table, as does every case in `check`.
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -32,8 +32,8 @@ std::string full_name(std::string const& id, std::string const& side);
 /// results from before and after a move to benchdock be matched.
 std::string lasting_name(Result const& result);
 
-/// Returns the result's parameters as text. If its id ends with settings, they are added under the
-/// name "@".
+/// Returns the result's parameters as text. If the id has a suffix such as "@threads:2", that is
+/// added as a parameter named "@".
 Named<std::string> coordinates(Result const& result);
 
 /// Returns the run's date, label, machine name and processor, separated by commas.

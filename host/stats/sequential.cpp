@@ -6,9 +6,9 @@
 namespace benchdock::host {
 namespace {
 
-/// Shares of a worker's full time, used when there is no baseline and the aim is to find the best
-/// member. With many members, each gets `glance_share` in the first round. A member that is clearly
-/// behind gets `loser_share` until it has the minimum number of workers.
+/// Fractions of a round's usual measuring time, used when there is no baseline and the aim is to
+/// find the best member. With more than four members, each gets `glance_share` in the first round.
+/// A member that is clearly behind gets `loser_share` until it has the minimum number of workers.
 constexpr double glance_share = 0.25;
 constexpr double loser_share = 0.08;
 
@@ -18,7 +18,7 @@ std::size_t workers_of(Participant const& member) {
 }
 
 /// Returns the indices of the members that have neither failed nor skipped.
-std::vector<std::size_t> members_in(SequentialComparison const& comparison) {
+std::vector<std::size_t> active_members(SequentialComparison const& comparison) {
   std::vector<std::size_t> indices;
   for (std::size_t i = 0; i < comparison.members.size(); ++i) {
     if (comparison.members[i].series != nullptr) indices.push_back(i);
@@ -36,16 +36,16 @@ Estimate ratio_between(SequentialComparison const& comparison, std::size_t refer
                         estimate_mean(worker_means(candidate)));
 }
 
-/// Returns the fastest of the members `in`. Members stop sampling at different times and the
+/// Returns the fastest of the `active` members. Members stop sampling at different times and the
 /// machine drifts, so they are ranked by their ratios to the most sampled member, not by their own
 /// times.
 std::size_t find_leader(SequentialComparison const& comparison,
-                        std::vector<std::size_t> const& in) {
+                        std::vector<std::size_t> const& active) {
   auto const longest =
-      std::ranges::max(in, {}, [&](auto i) { return workers_of(comparison.members[i]); });
+      std::ranges::max(active, {}, [&](auto i) { return workers_of(comparison.members[i]); });
   auto leader = longest;
   double min_ratio = 1;
-  for (auto const i : in) {
+  for (auto const i : active) {
     if (i == longest || workers_of(comparison.members[i]) == 0) continue;
     auto const ratio = ratio_between(comparison, longest, i).value;
     if (ratio < min_ratio) {
@@ -91,27 +91,28 @@ double share_against(SequentialComparison const& comparison, std::size_t referen
 }  // namespace
 
 std::optional<std::size_t> reference_of(SequentialComparison const& comparison) {
-  auto const in = members_in(comparison);
-  if (in.empty()) return std::nullopt;
-  if (!comparison.baseline) return find_leader(comparison, in);
-  auto const next = std::ranges::lower_bound(in, *comparison.baseline);
-  return next != in.end() ? *next : in.front();
+  auto const active = active_members(comparison);
+  if (active.empty()) return std::nullopt;
+  if (!comparison.baseline) return find_leader(comparison, active);
+  auto const next = std::ranges::lower_bound(active, *comparison.baseline);
+  return next != active.end() ? *next : active.front();
 }
 
 std::vector<double> next_shares(SequentialComparison const& comparison, bool has_time_left) {
   std::vector<double> shares(comparison.members.size());
-  auto const in = members_in(comparison);
-  if (std::ranges::any_of(in, [&](auto i) { return workers_of(comparison.members[i]) == 0; })) {
-    for (auto const i : in) shares[i] = !comparison.baseline && in.size() > 4 ? glance_share : 1;
+  auto const active = active_members(comparison);
+  if (std::ranges::any_of(active, [&](auto i) { return workers_of(comparison.members[i]) == 0; })) {
+    for (auto const i : active)
+      shares[i] = !comparison.baseline && active.size() > 4 ? glance_share : 1;
     return shares;
   }
   auto const reference = reference_of(comparison);
-  for (auto const i : in) {
+  for (auto const i : active) {
     auto const& member = comparison.members[i];
     if (i != reference) shares[i] = share_against(comparison, *reference, i, has_time_left);
     if (shares[i] == 0 &&
         (workers_of(member) < comparison.min_workers ||
-         (has_time_left && !time_is_settled(comparison, member, in.size() == 1)))) {
+         (has_time_left && !time_is_settled(comparison, member, active.size() == 1)))) {
       shares[i] = 1;
     }
   }
@@ -123,7 +124,7 @@ std::vector<std::optional<Ranking>> rankings(SequentialComparison const& compari
   std::vector<std::optional<Ranking>> all(comparison.members.size());
   auto const reference = reference_of(comparison);
   if (!reference) return all;
-  auto order = members_in(comparison);
+  auto order = active_members(comparison);
   for (auto const i : order) {
     auto& ranking = all[i].emplace(Ranking{.ratio = {.value = 1}});
     if (i == reference) continue;

@@ -39,7 +39,7 @@ ProcessOptions Spawner::options_for(char const* role, std::string argument) cons
           .descriptors = std::move(descriptors)};
 }
 
-std::unique_ptr<Process> Spawner::spawn_worker(Environment variables, int socket,
+std::unique_ptr<Process> Spawner::spawn_worker(Environment variables, int socket, int lookups,
                                                int output) const {
   auto options = options_for(serve_role, std::to_string(::getpid()));
   options.variables = std::move(variables);
@@ -48,6 +48,7 @@ std::unique_ptr<Process> Spawner::spawn_worker(Environment variables, int socket
   prepend_to(options.variables, run_variable, run_id_);
   options.descriptors[STDOUT_FILENO] = options.descriptors[STDERR_FILENO] = output;
   options.descriptors[worker_socket_descriptor] = socket;
+  options.descriptors[worker_lookup_descriptor] = lookups;
   auto worker = std::make_unique<Process>(options);
   tell_reaper(worker->id());
   return worker;

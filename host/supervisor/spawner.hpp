@@ -17,8 +17,10 @@ class Spawner {
   /// Waits while the reaper ends whatever the plugins have left running.
   ~Spawner();
 
-  /// Starts a worker that talks to the supervisor on `socket`, and prints to `output`.
-  std::unique_ptr<Process> spawn_worker(Environment variables, int socket, int output) const;
+  /// The worker talks to the supervisor on `socket`, asks for plugins on `lookups`, and prints to
+  /// `output`.
+  std::unique_ptr<Process> spawn_worker(Environment variables, int socket, int lookups,
+                                        int output) const;
 
   /// Kills the worker's process group, and reaps the worker.
   void end_worker(std::unique_ptr<Process> worker) const;

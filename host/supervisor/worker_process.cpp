@@ -49,11 +49,14 @@ WorkerProcess::WorkerProcess(Spawner const& spawner, Environment const& variable
       stop_(std::move(stop)),
       relay_(std::move(on_output)) {
   Descriptor its_socket;
+  Descriptor its_lookups;
   Descriptor its_output;
   std::tie(socket_, its_socket) = make_socket_pair();
+  std::tie(lookups_, its_lookups) = make_socket_pair(SOCK_SEQPACKET);
   std::tie(output_, its_output) = make_pipe();
   ::fcntl(output_.get(), F_SETFL, O_NONBLOCK);
-  process_ = spawner_.spawn_worker(variables, its_socket.get(), its_output.get());
+  process_ =
+      spawner_.spawn_worker(variables, its_socket.get(), its_lookups.get(), its_output.get());
 }
 
 WorkerProcess::~WorkerProcess() {
@@ -161,9 +164,6 @@ std::optional<Message> WorkerProcess::take_message() {
     if (message->kind == MessageKind::phase) {
       phase_ = unpack_phase(message->payload);
       since_ = Clock::now();
-    } else if (message->kind == MessageKind::find_plugin) {
-      send_all(socket_.get(),
-               frame(MessageKind::plugin_file, pack(find_plugin_(message->payload))));
     } else if (message->kind == MessageKind::backtrace) {
       backtrace_ = std::move(message->payload);
     } else {
@@ -173,20 +173,31 @@ std::optional<Message> WorkerProcess::take_message() {
   return std::nullopt;
 }
 
-/// Waits up to `patience` for the socket or the output pipe, and reads what has arrived. Returns
+/// Waits up to `max_wait` for the socket or the output pipe, and reads what has arrived. Returns
 /// whether any bytes came on the socket.
 bool WorkerProcess::read_available(Seconds max_wait) {
-  std::array<pollfd, 2> watched{{{has_socket_ ? socket_.get() : -1, POLLIN, 0},
-                                 {has_output_ ? output_.get() : -1, POLLIN, 0}}};
+  std::array<pollfd, 3> watched{{{has_socket_ ? socket_.get() : -1, POLLIN, 0},
+                                 {has_output_ ? output_.get() : -1, POLLIN, 0},
+                                 {lookups_.get(), POLLIN, 0}}};
   timespec const limit{0, std::chrono::duration_cast<std::chrono::nanoseconds>(max_wait).count()};
   if (::ppoll(watched.data(), watched.size(), &limit, nullptr) <= 0) return false;
   if (watched[1].revents != 0) has_output_ = relay_.drain(output_.get());
+  if (watched[2].revents != 0) answer_lookup();
   if (watched[0].revents == 0) return false;
   thread_local std::array<char, std::size_t{256} << 10U> block;
   auto const count = ::recv(socket_.get(), block.data(), block.size(), MSG_DONTWAIT);
   if (count > 0) reader_.feed({block.data(), static_cast<std::size_t>(count)});
   has_socket_ = count > 0 || (count < 0 && (errno == EAGAIN || errno == EINTR));
   return count > 0;
+}
+
+void WorkerProcess::answer_lookup() {
+  std::array<char, 1024> question{};  // The last byte stays zero, whatever a plugin has sent.
+  auto const size = ::recv(lookups_.get(), question.data(), question.size() - 1, MSG_DONTWAIT);
+  if (size == 0) lookups_ = Descriptor();
+  if (size <= 0) return;
+  auto const answer = std::string(question.data(), size) + pack(find_plugin_(question.data()));
+  ::send(lookups_.get(), answer.data(), answer.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
 }
 
 void WorkerProcess::enforce_limits(Seconds waited) {

@@ -33,6 +33,7 @@ class WorkerProcess final : public Worker {
   std::optional<Message> wait();
   std::optional<Message> take_message();
   bool read_available(Seconds max_wait);
+  void answer_lookup();
   void enforce_limits(Seconds waited);
   [[noreturn]] void kill_for(Status status, std::string const& cause);
   [[noreturn]] void raise_failure(Status status, std::string const& cause);
@@ -41,6 +42,7 @@ class WorkerProcess final : public Worker {
   FindPlugin find_plugin_;
   std::stop_token stop_;
   Descriptor socket_;
+  Descriptor lookups_;
   Descriptor output_;  // the worker's standard output and error
   std::unique_ptr<Process> process_;
   MessageReader reader_;

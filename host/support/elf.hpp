@@ -26,7 +26,7 @@ class ElfFile {
   /// Returns the contents of the first ELF note that has the given owner and type.
   std::optional<std::string> note(std::string_view owner, std::uint32_t type) const;
 
-  /// Throws unless the file is a whole shared library for this machine.
+  /// Throws unless the file is a shared library for this CPU architecture, and is not truncated.
   void require_loadable() const;
 
   std::vector<ExportedSymbol> exported_symbols() const;

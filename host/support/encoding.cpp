@@ -1,4 +1,5 @@
-// Converts UTF-16 to UTF-8, and all line endings to line feeds.
+// Converts UTF-16 to UTF-8, and all line endings to line feeds. Drops a byte-order mark, and
+// white space at the end.
 #include "support/encoding.hpp"
 
 #include <iconv.h>

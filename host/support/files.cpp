@@ -2,7 +2,6 @@
 #include "support/files.hpp"
 
 #include <fcntl.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -94,9 +93,9 @@ bool send_all(int socket, std::string_view bytes) {
   });
 }
 
-std::pair<Descriptor, Descriptor> make_socket_pair() {
+std::pair<Descriptor, Descriptor> make_socket_pair(int type) {
   std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+  if (::socketpair(AF_UNIX, type | SOCK_CLOEXEC, 0, ends.data()) != 0)
     throw std::runtime_error(with_errno("cannot make a socket"));
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }

@@ -1,6 +1,8 @@
 // Provides file descriptors, paths, and functions that read and write whole files.
 #pragma once
 
+#include <sys/socket.h>
+
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -46,7 +48,7 @@ bool send_all(int socket, std::string_view bytes);
 
 /// Each function returns two connected descriptors that no child process inherits, or throws. The
 /// first descriptor of a pipe is its read end.
-std::pair<Descriptor, Descriptor> make_socket_pair();
+std::pair<Descriptor, Descriptor> make_socket_pair(int type = SOCK_STREAM);
 std::pair<Descriptor, Descriptor> make_pipe();
 
 /// Returns whether the path is a device or a pipe, which can be written to but not replaced.

@@ -56,6 +56,7 @@ class FileActions {
       // the source is one of those, a copy with a higher number is used instead.
       if (source < target)
         source = copies_.emplace_back(::fcntl(source, F_DUPFD_CLOEXEC, count)).get();
+      if (source < 0) throw std::runtime_error(with_errno("cannot start a process"));
       ::posix_spawn_file_actions_adddup2(&actions_, source, target);
     }
     ::posix_spawn_file_actions_addclosefrom_np(&actions_, count);
@@ -71,10 +72,9 @@ class FileActions {
   std::vector<Descriptor> copies_;
 };
 
-std::optional<ProcessExit> wait_without_reaping(pid_t id, int flags) {
+std::optional<ProcessExit> wait_for_exit(pid_t id, int flags) {
   siginfo_t info{};
-  while (::waitid(P_PID, id, &info, WEXITED | WNOWAIT | flags) != 0 && errno == EINTR) {
-  }
+  TEMP_FAILURE_RETRY(::waitid(P_PID, id, &info, WEXITED | flags));
   if (info.si_pid == 0) return std::nullopt;
   return ProcessExit{info.si_code != CLD_EXITED, info.si_status};
 }
@@ -112,6 +112,7 @@ Process::Process(ProcessOptions const& options) {
 }
 
 Process::~Process() {
+  if (id_ == 0) return;
   signal_group(SIGKILL);
   ::waitpid(id_, nullptr, 0);
 }
@@ -124,11 +125,11 @@ void Process::signal_group(int signal) const {
 void Process::signal_main_thread(int signal) const { ::syscall(SYS_tgkill, id_, id_, signal); }
 
 std::optional<ProcessExit> Process::exit_if_ended() const {
-  return wait_without_reaping(id_, WNOHANG);
+  return wait_for_exit(id_, WNOHANG | WNOWAIT);
 }
 
-ProcessExit Process::wait() const {
-  return wait_without_reaping(id_, 0).value_or(ProcessExit{.number = EXIT_FAILURE});
+ProcessExit Process::wait() {
+  return wait_for_exit(std::exchange(id_, 0), 0).value_or(ProcessExit{.number = EXIT_FAILURE});
 }
 
 CommandOutput capture_output(std::vector<std::string> words, std::string hidden_prefix) {

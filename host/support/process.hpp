@@ -54,10 +54,11 @@ class Process {
   void signal_group(int signal) const;
   void signal_main_thread(int signal) const;
 
-  /// `exit_if_ended` returns at once, and `wait` blocks. Neither reaps the child, so the child's id
-  /// cannot pass to another process while this object lives.
+  /// Does not wait, and does not reap the child, so its id cannot pass to another process.
   std::optional<ProcessExit> exit_if_ended() const;
-  ProcessExit wait() const;
+
+  /// Waits for the child, and reaps it. The rest of its group is then left alone.
+  ProcessExit wait();
 
  private:
   pid_t id_ = 0;

@@ -12,7 +12,6 @@
 #include <benchdock/keep.hpp>
 #include <csignal>
 #include <cstdio>
-#include <mutex>
 #include <random>
 
 #include "protocol/messages.hpp"
@@ -29,20 +28,21 @@ namespace {
 /// closes or writes to.
 constexpr int safe_descriptor = 900;
 
+/// Gives an inherited descriptor a high number, if the limit on open files allows that.
+int move_out_of_reach(int descriptor) {
+  auto moved = ::fcntl(descriptor, F_DUPFD_CLOEXEC, safe_descriptor);
+  if (moved < 0) moved = ::fcntl(descriptor, F_DUPFD_CLOEXEC, worker_executable_descriptor);
+  ::close(descriptor);
+  return moved;
+}
+
 /// The worker's end of the socket to the supervisor. It also applies the CPU pinning and the page
 /// moves that a grant asks for.
 class Connection final : public SupervisorChannel {
  public:
-  Connection() : socket_(::fcntl(worker_socket_descriptor, F_DUPFD_CLOEXEC, safe_descriptor)) {
-    if (socket_ < 0)
-      socket_ = ::fcntl(worker_socket_descriptor, F_DUPFD_CLOEXEC, worker_socket_descriptor);
-    ::close(worker_socket_descriptor);
-  }
-
   int socket() const { return socket_; }
 
-  void send(MessageKind kind, std::string_view payload) {
-    std::scoped_lock const lock(mutex_);
+  void send(MessageKind kind, std::string_view payload) const {
     // If a plugin forked and the child returned here, the child must not send the worker's
     // messages.
     if (::getpid() != process_) ::_exit(0);
@@ -51,7 +51,6 @@ class Connection final : public SupervisorChannel {
 
   /// Waits for the next message. Returns nothing once the supervisor has closed the socket.
   std::optional<Message> receive() {
-    std::scoped_lock const lock(mutex_);
     while (true) {
       if (auto message = reader_.next()) return message;
       std::array<char, 4096> block;
@@ -79,24 +78,24 @@ class Connection final : public SupervisorChannel {
   }
 
   PluginFile find_plugin(std::string const& name) override {
-    if (::getpid() != process_) {
-      return {.fault = "a forked child cannot load the plugin " + name +
-                       "; open its op before the fork"};
+    std::string answer(max_lookup_bytes, '\0');
+    auto const question = name.substr(0, 255) + '\0';  // No plugin has a longer name.
+    while (send_all(lookups_, question)) {
+      auto const size = TEMP_FAILURE_RETRY(::recv(lookups_, answer.data(), answer.size(), 0));
+      if (size <= 0) break;
+      auto const packet = std::string_view(answer).substr(0, size);
+      if (packet.starts_with(question)) return unpack_plugin_file(packet.substr(question.size()));
     }
-    return unpack_plugin_file(ask(MessageKind::find_plugin, name));
+    return {.fault = "cannot look for the plugin " + name +
+                     ": a plugin closed a descriptor that it does not own"};
   }
 
  private:
-  std::string ask(MessageKind kind, std::string_view payload) {
-    std::scoped_lock const lock(mutex_);
-    send(kind, payload);
-    auto message = receive();
-    if (!message) ::_exit(exit_lost_connection);
-    return std::move(message->payload);
-  }
-
   Grant exchange(MessageKind kind, std::string_view payload) {
-    auto const grant = unpack_grant(ask(kind, payload));
+    send(kind, payload);
+    auto const message = receive();
+    if (!message) ::_exit(exit_lost_connection);
+    auto const grant = unpack_grant(message->payload);
     if (std::exchange(pinned_to_, grant.cpu) != grant.cpu) move_to(grant.cpu);
     return grant;
   }
@@ -114,10 +113,10 @@ class Connection final : public SupervisorChannel {
     }
   }
 
-  int socket_;
+  int socket_ = move_out_of_reach(worker_socket_descriptor);
+  int lookups_ = move_out_of_reach(worker_lookup_descriptor);
   pid_t process_ = ::getpid();
   // Held from a request to its reply, so that no thread takes another thread's reply.
-  std::recursive_mutex mutex_;
   MessageReader reader_;
   Cpus allowed_;
   std::int64_t pinned_to_ = -1;

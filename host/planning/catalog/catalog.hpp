@@ -35,8 +35,8 @@ class Catalog {
   /// Looks up an op named plugin.op, and loads its plugin if necessary. Throws InputError.
   OpInfo const& op(std::string const& name);
 
-  /// Returns the op's implementations in all loaded plugins. The reference comes first, then the
-  /// others from the op's own plugin, then those from other plugins.
+  /// Returns the op's implementations in all loaded plugins. The one named `reference` comes first,
+  /// then the others from the op's own plugin, then those from other plugins.
   std::vector<ImplInfo> implementations(std::string const& op) const;
 
   /// If the case runs an op, adds the `impl` parameter, whose values are the op's implementations.

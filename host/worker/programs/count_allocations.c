@@ -14,7 +14,7 @@ void benchdock_read_allocations(uint64_t* count, uint64_t* bytes) {
   *bytes = allocated_bytes;
 }
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): types and argument lists take none */
+/* NOLINTBEGIN(bugprone-macro-parentheses): types and argument lists cannot be parenthesised */
 #define COUNTED(type, name, parameters, arguments, bytes)                     \
   type name parameters {                                                      \
     static type(*next) parameters;                                            \

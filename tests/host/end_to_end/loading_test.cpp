@@ -50,6 +50,13 @@ TEST_F(Loading, TheFlagBeatsTheVariableAndTheCurrentFolderIsNotSearched) {
   benchdock({"run", "--filter", "flawed"}, 2);
 }
 
+TEST_F(Loading, AChildAThreadOrAnExitHandlerMayBeTheFirstToNeedAPlugin) {
+  write("path/doubling.so", read_text(test_plugin("doubling")));
+  EXPECT_THAT(
+      benchdock({"check", "--plugin", test_plugin("latecomer"), "--plugin-path", "path"}).out,
+      HasSubstr("3 ok"));
+}
+
 TEST_F(Loading, ADamagedFileIsRefusedWithoutLoadingIt) {
   expect_refused(write("cut.so", sound_.substr(0, sound_.size() / 3)), "cut short");
   expect_refused(write("text.so", "plain text"), "not a shared library");

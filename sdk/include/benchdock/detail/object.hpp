@@ -71,10 +71,10 @@ class Counted : public Raw {
 };
 
 /// Returns the worker runtime's table for the streams extension. If the extension is missing, this
-/// raises an error, and returns null in a plugin without exceptions.
+/// throws. In a plugin without exceptions, it records the error and returns null.
 inline bd_streams const* streams() {
   auto const* const table = static_cast<bd_streams const*>(host->get_extension(BD_STREAMS_ID));
-  if (table == nullptr) raise(BD_ERROR, "this host lacks the extension " BD_STREAMS_ID);
+  if (table == nullptr) raise(BD_ERROR, "this benchdock lacks the extension " BD_STREAMS_ID);
   return table;
 }
 
