@@ -147,6 +147,7 @@ SequentialComparison comparison_of(Group const& group, std::vector<Samples> cons
                                   settings.precision,
                                   settings.threshold,
                                   comparisons};
+  sequential.is_gate = group.members.back().side > 0;
   for (std::size_t i = 0; i < samples.size(); ++i) {
     auto& member = sequential.members.emplace_back();
     auto const& expect = group.members[i].expect;

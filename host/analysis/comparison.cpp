@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "stats/judge.hpp"
 #include "support/quantity.hpp"
 
 namespace benchdock::host {

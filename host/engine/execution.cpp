@@ -4,11 +4,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <list>
+
 #include "analysis/assemble.hpp"
 #include "engine/errors.hpp"
 #include "engine/measure/advice.hpp"
 #include "engine/measure/group.hpp"
 #include "engine/resume.hpp"
+#include "model/result_index.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
@@ -25,18 +28,30 @@ void require_allowed_cpus(Plan const& plan, Cpus const& allowed) {
   }
 }
 
+/// Groups that were in doubt finish last, but the results file lists groups in the plan's order.
+void sort_by_position(Results& results) {
+  if (std::ranges::is_sorted(results.results, {}, &Result::position)) return;
+  ResultIndex const index(results);
+  std::ranges::stable_sort(results.comparisons, {}, [&](Comparison const& comparison) {
+    auto const* const result = index.either(comparison);
+    return result != nullptr ? result->position : 0;
+  });
+  std::ranges::stable_sort(results.results, {}, &Result::position);
+}
+
 /// One pass over a plan, which measures each group that is not yet in the results.
 class Execution {
  public:
   Execution(RunRequest const& request, PlannedRun& planned, Services const& services,
-            Results& results)
+            std::optional<Recorder>& recorder, Results& results)
       : request_(request),
         plan_(planned.plan),
         sides_(planned.sides),
         services_(services),
+        recorder_(recorder),
         results_(results) {}
 
-  void run(std::optional<Recorder>& recorder) {
+  void run() {
     std::set<std::int64_t> finished;
     for (auto const& result : results_.results) finished.insert(result.position);
     std::size_t instances = 0;
@@ -44,26 +59,52 @@ class Execution {
       instances += finished.contains(group.position) ? 0 : group.members.size();
 
     services_.observer.on_measuring(instances);
-    if (recorder) recorder->record(results_);
+    if (recorder_) recorder_->record(results_);
     for (auto const& group : plan_.groups) {
-      if (finished.contains(group.position)) continue;
-      throw_if_stopped(services_.stop);
-      services_.observer.on_group_progress(group, 0);
-      add(group, measure(group));
-      if (recorder) recorder->record(results_);
-      services_.observer.on_group_done(group,
-                                       std::span(results_.results).last(group.members.size()));
+      if (!finished.contains(group.position)) measure(group);
     }
+    settle_doubts();
     results_.complete = true;
     launcher_.retire_idle_workers();
   }
 
  private:
-  std::vector<Samples> measure(Group const& group) {
+  /// Finishes the group, or puts it aside if it is in doubt when its time is up.
+  void measure(Group const& group) {
+    throw_if_stopped(services_.stop);
+    services_.observer.on_group_progress(group, 0);
     bool const only_checks = results_.mode == Mode::check;
-    if (request_.in_process) return measure_in_process(group, launcher_, only_checks);
-    if (only_checks) return check_group(group, launcher_);
-    return measure_group(group, plan_.comparisons, launcher_);
+    if (request_.in_process)
+      return finish(group, measure_in_process(group, launcher_, only_checks));
+    if (only_checks) return finish(group, check_group(group, launcher_));
+
+    auto& measurement = in_doubt_.emplace_back(group, plan_.comparisons, launcher_);
+    measurement.measure();
+    time_saved_ += std::max(Seconds{}, measurement.allowance() - measurement.time_used());
+    if (measurement.is_in_doubt()) return;
+    finish(group, measurement.finish());
+    in_doubt_.pop_back();
+  }
+
+  /// Shares the time that settled groups have saved among the groups that were put aside.
+  void settle_doubts() {
+    // One group's share is limited, as its ratio may lie too near the threshold to settle.
+    constexpr double max_allowances = 4;
+    for (; !in_doubt_.empty(); in_doubt_.pop_front()) {
+      auto& measurement = in_doubt_.front();
+      auto const before = measurement.time_used();
+      auto const extra =
+          std::min(time_saved_ / in_doubt_.size(), max_allowances * measurement.allowance());
+      if (extra > Seconds{}) measurement.measure(extra);
+      time_saved_ -= measurement.time_used() - before;
+      finish(measurement.group(), measurement.finish());
+    }
+  }
+
+  void finish(Group const& group, std::vector<Samples> samples) {
+    add(group, std::move(samples));
+    if (recorder_) recorder_->record(results_);
+    services_.observer.on_group_done(group, std::span(results_.results).last(group.members.size()));
   }
 
   void add(Group const& group, std::vector<Samples> samples) {
@@ -100,9 +141,12 @@ class Execution {
   Plan const& plan_;
   Sides& sides_;
   Services const& services_;
+  std::optional<Recorder>& recorder_;
   Results& results_;
   Launcher launcher_ = sides_.launcher();
   std::set<std::pair<std::size_t, std::string>> noted_;
+  std::list<GroupMeasurement> in_doubt_;
+  Seconds time_saved_{};
 };
 
 }  // namespace
@@ -123,7 +167,7 @@ Results execute(RunRequest const& request, PlannedRun& planned, Services const& 
   services.warn_of_all(results.warnings);
 
   try {
-    Execution(request, planned, services, results).run(recorder);
+    Execution(request, planned, services, recorder, results).run();
   } catch (Stopped const&) {
     return finish_run(std::move(results), recorder);
   } catch (std::exception const& error) {
@@ -134,6 +178,7 @@ Results execute(RunRequest const& request, PlannedRun& planned, Services const& 
 
 Results finish_run(Results results, std::optional<Recorder>& recorder,
                    std::vector<std::string> errors) {
+  sort_by_position(results);
   // A run that failed before its first result must not replace an older file with an empty one.
   bool is_saved = recorder && (errors.empty() || !results.results.empty());
   try {

@@ -142,7 +142,8 @@ constexpr Setting setting_table[] = {
     duration_setting<&Settings::time>(
         "time",
         "the measuring time for one instance; a worker gets a twentieth of it. A comparison stops "
-        "once it is settled, and may take five times this if it is not"),
+        "once it is settled, and may take five times this if it is not; one that looks slower may "
+        "take more"),
     percent_setting<&Settings::precision>(
         "precision",
         "an instance that is compared with nothing stops once its interval is this tight"),

@@ -1,4 +1,4 @@
-// Estimates means and ratios, with errors from the variance between workers, and judges the ratios.
+// Estimates means and ratios, with errors from the variance between workers.
 #pragma once
 
 #include "model/verdict.hpp"
@@ -28,20 +28,13 @@ Estimate unpaired_ratio(Estimate const& baseline, Estimate const& candidate);
 /// Returns the 95% confidence interval, which has no ends if the estimate's error is unknown.
 Interval interval_of(Estimate const& estimate);
 
+/// Returns how many standard errors that interval reaches on each side.
+double interval_critical_t(double degrees_of_freedom);
+
+/// Returns whether the whole interval of a ratio is no further from 1 than the threshold.
+bool lies_within(Interval const& ratio, double threshold);
+
 /// Inverts interval_of, for a results file that has an interval but lacks the workers' means.
 Estimate estimate_behind(Interval const& interval);
-
-/// Returns whether this number of workers is a look: a point at which sampling may stop. The first
-/// look is at `min_workers`, and each later one has half as many workers again.
-bool is_look(std::size_t workers, std::size_t min_workers);
-
-/// Returns `faster` or `slower` if the ratio is beyond the threshold and differs significantly from
-/// 1, `same` if its whole interval is within the threshold, and otherwise `unsure`. `comparisons`
-/// is the number of comparisons in the whole plan.
-Verdict judge(Estimate const& ratio, double threshold, std::size_t comparisons);
-
-/// Returns the factor by which the number of workers would probably have to grow to settle an
-/// `unsure` verdict. It is infinite if the ratio lies exactly at the threshold.
-double effort_to_settle(Estimate const& ratio, double threshold, std::size_t comparisons);
 
 }  // namespace benchdock::host

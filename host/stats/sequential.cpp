@@ -8,9 +8,13 @@ namespace {
 
 /// Fractions of a round's usual measuring time, used when there is no baseline and the aim is to
 /// find the best member. With more than four members, each gets `glance_share` in the first round.
-/// A member that is clearly behind gets `loser_share` until it has the minimum number of workers.
+/// A member that is clearly behind gets `loser_share`.
 constexpr double glance_share = 0.25;
 constexpr double loser_share = 0.08;
+
+/// These bound the rounds of a comparison that runs past its time; see deserves_overtime.
+constexpr std::size_t max_rounds_for_possible_change = 30;
+constexpr std::size_t max_rounds_for_shown_change = 300;
 
 std::size_t workers_of(Participant const& member) {
   if (member.series == nullptr) return 0;
@@ -62,6 +66,14 @@ bool straddles(Estimate const& estimate, std::optional<double> target) {
   return target && (!interval.has_ends() || (interval.low <= *target && *target <= interval.high));
 }
 
+/// Returns whether a lone instance may stop at this number of workers: at `min_workers`, and then
+/// each time that there are half as many again. Few looks keep its interval honest.
+bool is_look(std::size_t workers, std::size_t min_workers) {
+  auto look = min_workers;
+  while (look < workers) look += (look + 1) / 2;
+  return look == workers;
+}
+
 bool time_is_settled(SequentialComparison const& comparison, Participant const& member,
                      bool is_alone) {
   if (!is_alone && !member.time_target_ns) return true;
@@ -71,21 +83,36 @@ bool time_is_settled(SequentialComparison const& comparison, Participant const& 
                        interval_of(time).relative_half_width() <= comparison.precision);
 }
 
-/// Returns the share of a worker's time that `member` needs in the next round for its comparison
+/// Returns whether an `unsure` ratio is worth more rounds although its time is up. Without this, a
+/// slow set-up or a large plan would leave a plain regression at `unsure`, which passes the gate.
+bool deserves_overtime(SequentialComparison const& comparison, Estimate const& ratio) {
+  auto const threshold = comparison.threshold;
+  auto const interval = interval_of(ratio);
+  // The interval already shows a change, and only the stricter sequential test lags behind it.
+  bool const shows_change =
+      std::abs(ratio.value - 1) > threshold &&
+      (interval.low > 1 + margin_of(threshold) || interval.high < 1 - margin_of(threshold));
+  if (shows_change) return ratio.workers < max_rounds_for_shown_change;
+  // The estimate leans to slower, and twice the threshold has not been ruled out.
+  return comparison.is_gate && ratio.workers < max_rounds_for_possible_change &&
+         ratio.value > 1 + threshold / 2 && !(interval.high < 1 + 2 * threshold);
+}
+
+/// Returns the share of a round's time that `member` needs in the next round for its comparison
 /// with `reference`, or 0 if it needs no more rounds.
 double share_against(SequentialComparison const& comparison, std::size_t reference,
                      std::size_t member, bool has_time_left) {
   auto const ratio = ratio_between(comparison, reference, member);
-  if (ratio.workers < comparison.min_workers) {
-    bool const is_behind = ratio.value > 1.5 || (ratio.value > 1.1 && interval_of(ratio).low > 1);
-    return !comparison.baseline && is_behind ? loser_share : 1;
+  if (ratio.workers >= comparison.min_workers) {
+    bool const is_unsure =
+        judge(ratio, comparison.threshold, comparison.comparisons) == Verdict::unsure;
+    bool const goes_on =
+        has_time_left ? is_unsure || straddles(ratio, comparison.members[member].ratio_target)
+                      : is_unsure && deserves_overtime(comparison, ratio);
+    if (!goes_on) return 0;
   }
-  if (!has_time_left) return 0;
-  bool const is_settled =
-      is_look(ratio.workers, comparison.min_workers) &&
-      judge(ratio, comparison.threshold, comparison.comparisons) != Verdict::unsure &&
-      !straddles(ratio, comparison.members[member].ratio_target);
-  return is_settled ? 0 : 1;
+  bool const is_behind = ratio.value > 1.5 || (ratio.value > 1.1 && interval_of(ratio).low > 1);
+  return !comparison.baseline && is_behind ? loser_share : 1;
 }
 
 }  // namespace
@@ -118,6 +145,13 @@ std::vector<double> next_shares(SequentialComparison const& comparison, bool has
   }
   if (reference && std::ranges::max(shares) > 0) shares[*reference] = 1;
   return shares;
+}
+
+bool looks_slower(SequentialComparison const& comparison) {
+  return std::ranges::any_of(rankings(comparison), [&](std::optional<Ranking> const& ranking) {
+    return ranking && ranking->verdict == Verdict::unsure &&
+           ranking->ratio.value > 1 + comparison.threshold;
+  });
 }
 
 std::vector<std::optional<Ranking>> rankings(SequentialComparison const& comparison) {

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "stats/judge.hpp"
 #include "stats/paired.hpp"
 
 namespace benchdock::host {
@@ -24,15 +25,21 @@ struct SequentialComparison {
   double precision = 0.01;
   double threshold = 0.01;
   std::size_t comparisons = 1;  // the number of comparisons in the whole plan
+  bool is_gate = false;         // a `slower` that is missed would let a regression pass
 };
 
 /// Returns the member that the others are compared with: the baseline, or the next member if the
 /// baseline failed or skipped, or the fastest member if there is no baseline.
 std::optional<std::size_t> reference_of(SequentialComparison const& comparison);
 
-/// Returns, for each member, the share of a full worker's time that it gets in the next round. All
-/// shares are 0 when sampling is over. Without time left, only members with too few workers go on.
+/// Returns, for each member, the share of a round's usual measuring time that it gets in the next
+/// round. All shares are 0 when sampling is over. Without time left, a member goes on only if it
+/// has too few workers, or if stopping would leave a likely change without its verdict.
 std::vector<double> next_shares(SequentialComparison const& comparison, bool has_time_left);
+
+/// Returns whether any member is still `unsure` although its estimate is past the threshold on the
+/// slow side. Spare time is best spent on such a comparison.
+bool looks_slower(SequentialComparison const& comparison);
 
 struct Ranking {
   Estimate ratio;  // against the reference

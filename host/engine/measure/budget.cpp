@@ -22,6 +22,10 @@ constexpr std::size_t full_rounds = 12;
 constexpr double min_share = 0.25;
 constexpr double starts_in_a_worker = 6;
 
+double count_ok(std::span<Samples const> members) {
+  return static_cast<double>(std::ranges::count_if(members, &Samples::is_ok));
+}
+
 }  // namespace
 
 double Budget::share_used(std::span<Samples const> members) const {
@@ -31,8 +35,11 @@ double Budget::share_used(std::span<Samples const> members) const {
     longest = std::max<Seconds>({longest, Seconds(samples.wall_seconds / wall_allowance),
                                  Nanoseconds(samples.totals.elapsed_ns)});
   }
-  bool const is_comparison = std::ranges::count_if(members, &Samples::is_ok) > 1;
-  return longest / time_ / (is_comparison ? unsettled_times : 1);
+  return longest / time_ / (count_ok(members) > 1 ? unsettled_times : 1);
+}
+
+Seconds Budget::allowance(std::span<Samples const> members) const {
+  return count_ok(members) > 1 ? time_ * unsettled_times * count_ok(members) : time_;
 }
 
 Seconds Budget::next_round(std::span<Samples const> members, std::size_t workers) {

@@ -17,6 +17,9 @@ class Budget {
   /// Returns the share of the group's time that is used. It is 1 or more once the time is up.
   double share_used(std::span<Samples const> members) const;
 
+  /// Returns the measuring time that these members may use together while they are unsettled.
+  Seconds allowance(std::span<Samples const> members) const;
+
   /// Returns how long each worker measures in the next round, which has `workers` workers, and
   /// counts that time as used.
   Seconds next_round(std::span<Samples const> members, std::size_t workers);

@@ -13,9 +13,6 @@
 #include "support/machine.hpp"
 
 namespace benchdock::host {
-namespace {
-
-constexpr std::size_t max_at_once = 128;
 
 /// One attempt to measure or check a group. If a reused worker fails, an earlier instance may be to
 /// blame, so the caller makes a second attempt without reusing workers.
@@ -38,20 +35,25 @@ class GroupRun {
     });
   }
 
-  /// Returns each member's samples, or nothing if a reused worker failed and the group must be
-  /// measured again in fresh workers.
-  std::optional<std::vector<Samples>> measure(std::size_t comparisons) {
+  /// Runs rounds until the stopping rule is met, with `time_limit` times the usual time. Returns
+  /// false if a reused worker failed.
+  bool measure(std::size_t comparisons, double time_limit) {
     for (;; ++round_) {
-      auto const used = budget_.share_used(samples_);
-      auto const comparison = comparison_of(group_, samples_, comparisons);
-      auto const shares = next_shares(comparison, used < 1);
-      if (std::ranges::max(shares) == 0) break;
+      auto const used = budget_.share_used(samples_) / time_limit;
+      auto const shares = next_shares(comparison_of(group_, samples_, comparisons), used < 1);
+      if (std::ranges::max(shares) == 0) return true;
       launcher_.observer().on_group_progress(
           group_, std::min(used, static_cast<double>(round_) / settings_.processes));
       run_round(shares);
-      if (must_start_over_) return std::nullopt;
+      if (must_start_over_) return false;
       give_up_on_the_sampleless();
     }
+  }
+
+  std::vector<Samples> const& samples() const { return samples_; }
+  Budget const& budget() const { return budget_; }
+
+  std::vector<Samples> finish() {
     for (auto& member : members_) {
       if (!member.samples.is_ok() || !(member.counts_allocations || settings_.allocations))
         continue;
@@ -180,6 +182,8 @@ class GroupRun {
     }
   }
 
+  static constexpr std::size_t max_at_once = 128;
+
   Group const& group_;
   Settings const& settings_;
   Launcher& launcher_;
@@ -199,14 +203,35 @@ class GroupRun {
   bool has_warned_of_setup_ = false;
 };
 
-}  // namespace
+GroupMeasurement::GroupMeasurement(Group const& group, std::size_t comparisons, Launcher& launcher)
+    : group_(group),
+      comparisons_(comparisons),
+      launcher_(launcher),
+      run_(std::make_unique<GroupRun>(group, launcher, true)) {}
 
-std::vector<Samples> measure_group(Group const& group, std::size_t comparisons,
-                                   Launcher& launcher) {
-  launcher.prepare_for(group);
-  auto samples = GroupRun(group, launcher, true).measure(comparisons);
-  return samples ? std::move(*samples) : *GroupRun(group, launcher, false).measure(comparisons);
+GroupMeasurement::~GroupMeasurement() = default;
+
+void GroupMeasurement::measure(Seconds extra) {
+  launcher_.prepare_for(group_);
+  auto const time_limit =
+      extra > Seconds{} ? run_->budget().share_used(run_->samples()) + extra / allowance() : 1;
+  if (run_->measure(comparisons_, time_limit)) return;
+  run_ = std::make_unique<GroupRun>(group_, launcher_, false);
+  run_->measure(comparisons_, time_limit);
 }
+
+bool GroupMeasurement::is_in_doubt() const {
+  auto const comparison = comparison_of(group_, run_->samples(), comparisons_);
+  return comparison.is_gate && looks_slower(comparison);
+}
+
+Seconds GroupMeasurement::allowance() const { return run_->budget().allowance(run_->samples()); }
+
+Seconds GroupMeasurement::time_used() const {
+  return allowance() * run_->budget().share_used(run_->samples());
+}
+
+std::vector<Samples> GroupMeasurement::finish() { return run_->finish(); }
 
 std::vector<Samples> check_group(Group const& group, Launcher& launcher) {
   launcher.prepare_for(group);

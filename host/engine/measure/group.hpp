@@ -8,9 +8,38 @@
 
 namespace benchdock::host {
 
-/// Returns the samples of each member. `comparisons` is the number of comparisons in the whole
-/// plan.
-std::vector<Samples> measure_group(Group const& group, std::size_t comparisons, Launcher& launcher);
+class GroupRun;
+
+/// The measurement of one group, which can be taken up again later with more time.
+class GroupMeasurement {
+ public:
+  /// `comparisons` is the number of comparisons in the whole plan.
+  GroupMeasurement(Group const& group, std::size_t comparisons, Launcher& launcher);
+  GroupMeasurement(GroupMeasurement const&) = delete;
+  GroupMeasurement& operator=(GroupMeasurement const&) = delete;
+  ~GroupMeasurement();
+
+  /// The first call has the group's own allowance. A later call has `extra` more.
+  void measure(Seconds extra = {});
+
+  /// Whether the group compares builds, and one of them looks slower but has no verdict yet.
+  bool is_in_doubt() const;
+
+  /// Both are sums over the members.
+  Seconds allowance() const;
+  Seconds time_used() const;
+
+  Group const& group() const { return group_; }
+
+  /// Counts allocations where that was asked for, and hands over each member's samples.
+  std::vector<Samples> finish();
+
+ private:
+  Group const& group_;
+  std::size_t comparisons_;
+  Launcher& launcher_;
+  std::unique_ptr<GroupRun> run_;
+};
 
 /// Runs each member for one iteration in one worker, to get the outcome of its check.
 std::vector<Samples> check_group(Group const& group, Launcher& launcher);

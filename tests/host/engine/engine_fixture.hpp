@@ -22,6 +22,13 @@ class EngineTest : public product::ProductTest, public Observer {
     return {.mode = Mode::compare, .sides = {folder() / "old.so", folder() / "new.so"}};
   }
 
+  /// Returns `count` cases named case0, case1 and so on.
+  static Named<SimulatedCase> copies(SimulatedCase const& behaviour, int count) {
+    Named<SimulatedCase> cases;
+    for (int i = 0; i < count; ++i) cases.emplace_back("case" + std::to_string(i), behaviour);
+    return cases;
+  }
+
   Results run(RunRequest const& request) {
     return host::run(request, *this, stop.get_token(), machine);
   }
