@@ -1,6 +1,7 @@
 add_subdirectory(eigen)
 add_subdirectory(abi)
 add_subdirectory(gpu_timer)
+add_subdirectory(keep)
 add_subdirectory(streams)
 
 if(BENCHDOCK_BUILD_HOST)

@@ -1,27 +1,146 @@
 // Stops the optimiser from removing the values and writes that a benchmark computes.
 #pragma once
 
+#include <cstdint>
 #include <type_traits>
+#include <utility>
 
 #pragma GCC visibility push(hidden)
 namespace benchdock {
+namespace detail {
 
-/// Forces the compiler to compute `value`. If `value` is a variable, the compiler must also assume
-/// that it may have changed.
+#if defined(__x86_64__) && defined(__AVX512F__)
+#define BENCHDOCK_REAL_REGISTER "v"
+inline constexpr unsigned max_vector_bytes = 64;
+#elif defined(__x86_64__) && defined(__AVX__)
+#define BENCHDOCK_REAL_REGISTER "x"
+inline constexpr unsigned max_vector_bytes = 32;
+#elif defined(__x86_64__)
+#define BENCHDOCK_REAL_REGISTER "x"
+inline constexpr unsigned max_vector_bytes = 16;
+#elif defined(__aarch64__)
+#define BENCHDOCK_REAL_REGISTER "w"
+inline constexpr unsigned max_vector_bytes = 16;
+#else
+#define BENCHDOCK_REAL_REGISTER "r"
+inline constexpr unsigned max_vector_bytes = 0;
+#endif
+
+/// A SIMD vector is the only built-in type, besides arrays and pointers, that has a subscript.
+template <class T, class = void>
+inline constexpr bool is_simd = false;
+template <class T>
+inline constexpr bool is_simd<T, std::void_t<decltype(std::declval<T&>()[0])>> =
+    !std::is_class_v<T> && !std::is_union_v<T> && !std::is_array_v<T> && !std::is_pointer_v<T>;
+
+/// The registers that can hold a whole value.
+enum class Registers { none, general, general_pair, real };
+
+template <class T>
+constexpr Registers registers_for() {
+  __extension__ using Wide = __int128;
+  __extension__ using UnsignedWide = unsigned __int128;
+  if constexpr (std::is_same_v<T, Wide> || std::is_same_v<T, UnsignedWide>) {
+    return Registers::general_pair;
+  } else if constexpr (std::is_pointer_v<T> || std::is_member_object_pointer_v<T>) {
+    return Registers::general;
+  } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
+    return sizeof(T) <= sizeof(void*) ? Registers::general : Registers::none;
+  } else if constexpr (is_simd<T>) {
+    return sizeof(T) >= 16 && sizeof(T) <= max_vector_bytes ? Registers::real : Registers::none;
+  } else {
+    return std::is_same_v<T, float> || std::is_same_v<T, double> ? Registers::real
+                                                                 : Registers::none;
+  }
+}
+
+/// Makes the compiler put `value` in a register.
+template <class T>
+[[gnu::always_inline]] inline void use_in_register(T const& value) {
+  if constexpr (registers_for<T>() == Registers::general) {
+    asm volatile("" : : "r"(value) : "memory");
+  } else if constexpr (registers_for<T>() == Registers::real) {
+    asm volatile("" : : BENCHDOCK_REAL_REGISTER(value) : "memory");
+  } else {
+    asm volatile(""
+                 :
+                 : "r"(static_cast<std::uint64_t>(value)),
+                   "r"(static_cast<std::uint64_t>(value >> 64U))
+                 : "memory");
+  }
+}
+
+/// Makes the compiler put `value` in a register, and assume that it has changed there.
+template <class T>
+[[gnu::always_inline]] inline void change_in_register(T& value) {
+  if constexpr (registers_for<T>() == Registers::general) {
+    asm volatile("" : "+r"(value) : : "memory");
+  } else if constexpr (registers_for<T>() == Registers::real) {
+    asm volatile("" : "+" BENCHDOCK_REAL_REGISTER(value) : : "memory");
+  } else {
+    auto low = static_cast<std::uint64_t>(value);
+    auto high = static_cast<std::uint64_t>(value >> 64U);
+    asm volatile("" : "+r"(low), "+r"(high) : : "memory");
+    __extension__ using UnsignedWide = unsigned __int128;
+    value = static_cast<T>(static_cast<UnsignedWide>(high) << 64U | low);
+  }
+}
+
+#undef BENCHDOCK_REAL_REGISTER
+
+/// Makes the compiler hold an object in memory, and assume that it is read and changed there.
+[[gnu::always_inline]] inline void expose(void const volatile* address) {
+  asm volatile("" : : "r"(address) : "memory");
+}
+
+/// Keeps an lvalue that fits a register. Exposing its address is always right, but would move a
+/// local variable to the stack. So an object that the compiler can see, as it can a local, passes
+/// through a register instead. The optimiser decides the condition, which leaves no branch.
+template <class T>
+[[gnu::always_inline]] inline void keep_lvalue(T& value) {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): the size of a pointer is what is meant
+  constexpr auto size = sizeof(T);
+  auto const visible_bytes = __builtin_object_size(&value, 2);
+  if (size <= 8 ? visible_bytes == 0 : visible_bytes != size) {
+    use_in_register<std::remove_const_t<T>>(value);
+    return expose(&value);
+  }
+  std::remove_const_t<T> copy = value;
+#ifdef __clang__
+  // clang removes an allocation, and the stores to it, if it can predict every load. It does not
+  // predict an atomic load from the heap, but still turns one from a local into a register.
+  if constexpr (size <= 8) __atomic_load(&value, &copy, __ATOMIC_RELAXED);
+#endif
+  if constexpr (std::is_const_v<T>) {
+    use_in_register(copy);
+  } else {
+    change_in_register(copy);
+    value = copy;
+  }
+}
+
+}  // namespace detail
+
+/// Forces the compiler to compute `value`. If `value` is an lvalue, it is really read, the stores
+/// to it are really made, and the compiler must assume that it may have changed. Of an object that
+/// fits no register, the first and the last byte are read.
 template <class T>
 [[gnu::always_inline]] inline void keep(T&& value) {
-  using Plain = std::remove_reference_t<T>;
-  constexpr bool is_variable = std::is_lvalue_reference_v<T> && !std::is_const_v<Plain>;
-  constexpr bool is_word =
-      (std::is_integral_v<Plain> || std::is_pointer_v<Plain> || std::is_enum_v<Plain>) &&
-      // NOLINTNEXTLINE(bugprone-sizeof-expression): the size of a pointer is what is meant
-      sizeof(std::conditional_t<std::is_function_v<Plain>, char, Plain>) <= sizeof(void*);
-  if constexpr (is_word && is_variable) {
-    asm volatile("" : "+r"(value) : : "memory");
-  } else if constexpr (is_word) {
-    asm volatile("" : : "r"(value) : "memory");
+  using Object = std::remove_reference_t<T>;
+  using Plain = std::remove_cv_t<Object>;
+  if constexpr (std::is_function_v<Object>) {
+    detail::use_in_register(&value);
+  } else if constexpr (detail::registers_for<Plain>() == detail::Registers::none) {
+    auto const* const bytes = &reinterpret_cast<char const volatile&>(value);
+    detail::expose(bytes);
+    // A wider load would stall after narrower stores to the object's members.
+    if constexpr (std::is_lvalue_reference_v<T> && !std::is_empty_v<Plain>)
+      asm volatile("" : : "r"(+bytes[0]), "r"(+bytes[sizeof(Plain) - 1]));
+  } else if constexpr (std::is_lvalue_reference_v<T> && !std::is_volatile_v<Object>) {
+    detail::keep_lvalue(value);
   } else {
-    asm volatile("" : : "r"(&reinterpret_cast<char const volatile&>(value)) : "memory");
+    Plain const copy = value;
+    detail::use_in_register(copy);
   }
 }
 
