@@ -2,6 +2,8 @@
 #include "support/files.hpp"
 
 #include <fcntl.h>
+#include <pwd.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -146,10 +148,25 @@ void replace_file(Path const& path, std::string_view bytes) {
   }
 }
 
+Path home_folder() {
+  if (char const* const home = std::getenv("HOME"); home != nullptr && home[0] == '/') return home;
+  std::array<char, 16384> strings;
+  passwd entry{};
+  passwd* found = nullptr;
+  ::getpwuid_r(::geteuid(), &entry, strings.data(), strings.size(), &found);
+  return found != nullptr && found->pw_dir[0] == '/' ? found->pw_dir : "";
+}
+
 Path resolve_path(std::string const& text, Path const& folder) {
-  char const* const home = std::getenv("HOME");
-  bool const from_home = home != nullptr && (text == "~" || text.starts_with("~/"));
-  auto const path = from_home ? Path(home + text.substr(1)) : folder / text;
+  auto path = folder / text;
+  if (text == "~" || text.starts_with("~/")) {
+    path = home_folder();
+    if (path.empty())
+      throw InputError(
+          text +
+          " starts in the home folder, and this user has none; set HOME to an absolute path");
+    path += text.substr(1);
+  }
   auto const whole = path.empty() ? std::filesystem::current_path() : absolute(path);
   // The path is simplified only if that does not change which file it names. It can, because ".."
   // after a symbolic link leads to the parent of the link's target.

@@ -61,6 +61,10 @@ void require_writable(Path const& path);
 /// It follows a symbolic link. A device or a pipe is simply written to.
 void replace_file(Path const& path, std::string_view bytes);
 
+/// Returns HOME if that is an absolute path, or else the user's folder in the password database.
+/// The result is empty if there is neither.
+Path home_folder();
+
 /// Returns an absolute path. A leading `~` is the home folder, and a relative path starts from
 /// `folder`, or from the current folder by default.
 Path resolve_path(std::string const& text, Path const& folder = {});
