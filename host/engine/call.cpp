@@ -21,13 +21,15 @@ std::string call_op(OpCall const& call, Observer& observer, std::stop_token cons
     throw InputError(op.name + " has no implementation " + in_quotes(call.impl) +
                      suggest(call.impl, names_of(impls)));
   }
+  Diagnostics diagnostics;
   CallRequest const request{.op = call.op,
                             .impl = call.impl,
                             .threads = task_for({}, settings, *runner).threads,
                             .device = static_cast<int>(settings.device),
                             .take = call.take,
-                            .arguments = read_call_arguments(op, call.arguments),
+                            .arguments = read_call_arguments(op, call.arguments, diagnostics),
                             .files = read_call_files(op, call.outs)};
+  for (auto const& warning : diagnostics.warnings()) observer.on_warning(warning);
   observer.on_planned();
 
   // A call on the user's data may run for any length of time, so the default timeout does not

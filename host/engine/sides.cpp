@@ -102,6 +102,9 @@ Plan Sides::plan(Selection const& selection, Diagnostics& diagnostics) {
   for (std::size_t i = 0; i < builds_.size(); ++i)
     groups.push_back(expand(selection, builds_[i], of_sides[i], warnings_));
   diagnostics.add_common(of_sides);
+  std::set<std::string> doubts;
+  for (auto const& side : of_sides) doubts.insert(side.warnings().begin(), side.warnings().end());
+  warnings_.insert(warnings_.end(), doubts.begin(), doubts.end());
   auto plan = seal_plan(builds_.size() == 1 ? std::move(groups[0]) : pair_sides(std::move(groups)));
   if (diagnostics.empty() && !plan.groups.empty()) return plan;
   services_.warn_of_all(warnings_);

@@ -4,6 +4,7 @@
 #include <benchdock/value.hpp>
 
 #include "planning/manifest/yaml.hpp"
+#include "planning/separators.hpp"
 #include "support/escape.hpp"
 #include "support/quantity.hpp"
 #include "support/text.hpp"
@@ -26,17 +27,22 @@ Scalar guess_scalar(Node const& node, bool may_be_text) {
   }
 }
 
-CallArgument read_node(Node const& node, std::int32_t kind) {
+CallArgument read_node(Node const& node, std::int32_t kind, Diagnostics& diagnostics) {
   if (node.kind == Node::Kind::list) {
+    if (kind != BD_TEXT && kind != BD_FUNCTION)
+      check_commas(node.items, kind == BD_REAL, diagnostics);
     CallArgument list;
-    for (auto const& item : node.items) list.items.push_back(read_node(*item, kind));
+    for (auto const& item : node.items) list.items.push_back(read_node(*item, kind, diagnostics));
     return list;
   }
   auto const& text = text_of(node, "a value, a list or a .npy file");
   if (kind == BD_TEXT || kind == BD_FUNCTION) return {text};
   if (lower(text).ends_with(".npy")) return {.npy_path = resolve_path(text)};
   if (kind == BD_BOOLEAN) return {read_boolean(node)};
-  if (kind == BD_INTEGER) return {read_integer(node)};
+  if (kind == BD_INTEGER) {
+    check_point(node, diagnostics);
+    return {read_integer(node)};
+  }
   return {guess_scalar(node, kind == BD_NONE)};
 }
 
@@ -47,17 +53,19 @@ void require_slot(OpInfo const& op, std::vector<SlotInfo> const& slots, char con
                    suggest(name, names_of(slots)));
 }
 
-CallArgument read_argument(std::string const& text, SlotInfo const& slot) {
+CallArgument read_argument(std::string const& text, SlotInfo const& slot,
+                           Diagnostics& diagnostics) {
   try {
     if (text.empty() && slot.kind != BD_TEXT)
       throw InputError(slot.name + ": the value is missing");
     bool const is_yaml = text.find_first_of("\"'") == 0 ||
                          (trim(text).starts_with('[') && (slot.is_list || slot.kind != BD_TEXT));
-    Diagnostics diagnostics;
     auto const node =
         is_yaml ? parse_yaml(text, slot.name, {}, diagnostics) : flag_value(slot.name, text);
     diagnostics.raise_if_any();
-    return read_node(*node, slot.kind);
+    auto argument = read_node(*node, slot.kind, diagnostics);
+    diagnostics.raise_if_any();
+    return argument;
   } catch (Diagnostic const& diagnostic) {
     throw InputError(describe(diagnostic));
   }
@@ -65,7 +73,8 @@ CallArgument read_argument(std::string const& text, SlotInfo const& slot) {
 
 }  // namespace
 
-Named<CallArgument> read_call_arguments(OpInfo const& op, std::span<std::string const> words) {
+Named<CallArgument> read_call_arguments(OpInfo const& op, std::span<std::string const> words,
+                                        Diagnostics& diagnostics) {
   Named<CallArgument> arguments;
   for (auto const& word : words) {
     auto const equals = word.find('=');
@@ -75,8 +84,8 @@ Named<CallArgument> read_call_arguments(OpInfo const& op, std::span<std::string 
     require_slot(op, op.arguments, "argument", name);
     if (find_named(arguments, name) != nullptr)
       throw InputError("the argument " + name + " is given twice");
-    arguments.emplace_back(
-        name, read_argument(word.substr(equals + 1), *find_by_name(op.arguments, name)));
+    arguments.emplace_back(name, read_argument(word.substr(equals + 1),
+                                               *find_by_name(op.arguments, name), diagnostics));
   }
   for (auto const& slot : op.arguments) {
     if (slot.required && find_named(arguments, slot.name) == nullptr) {

@@ -5,12 +5,15 @@
 
 #include "model/call.hpp"
 #include "model/description.hpp"
+#include "support/diagnostics.hpp"
 
 namespace benchdock::host {
 
 /// Parses words of the form NAME=VALUE. A value is a YAML scalar or a list in brackets. A value
-/// that ends in .npy stands for the tensor in that file. Throws InputError.
-Named<CallArgument> read_call_arguments(OpInfo const& op, std::span<std::string const> words);
+/// that ends in .npy stands for the tensor in that file. Throws InputError, and leaves any warnings
+/// in `diagnostics`.
+Named<CallArgument> read_call_arguments(OpInfo const& op, std::span<std::string const> words,
+                                        Diagnostics& diagnostics);
 
 /// Parses the values of --out, each of the form [NAME=]FILE. Returns the absolute path for each
 /// output. Throws InputError.

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "model/plan.hpp"
+#include "planning/separators.hpp"
 #include "support/escape.hpp"
 #include "support/keys.hpp"
 #include "support/quantity.hpp"
@@ -70,6 +71,9 @@ void append_range(Node const& map, ParamInfo const& param, Diagnostics& diagnost
   if (!keys["from"] || !keys["to"] || !stride_node || (times && keys["step"])) {
     throw Diagnostic(map.location, "a range needs `from`, `to`, and either `step` or `times`");
   }
+  for (auto const& field : map.fields) {
+    if (has_type<std::int64_t>(param)) check_point(*field.value, diagnostics);
+  }
   auto const last = read_number(*keys["to"], param);
   auto const from = as_number(read_number(*keys["from"], param));
   auto const to = as_number(last);
@@ -127,14 +131,13 @@ std::vector<Scalar> read_values(NodePtr const& node, ParamInfo const& param,
   auto const items = items_of(node);
   if (items.empty())
     diagnostics.add(node->location, "expected at least one value for " + param.name);
+  if (has_type<std::int64_t>(param) || has_type<double>(param))
+    check_commas(items, has_type<double>(param), diagnostics);
   std::vector<Scalar> values;
   for (auto const& item : items) {
     diagnostics.attempt([&] {
       if (item->kind == Node::Kind::map) return append_range(*item, param, diagnostics, values);
-      if (item->text == "000" && &item != items.data() && !has_type<std::string>(param)) {
-        throw Diagnostic(item->location,
-                         "a comma separates values, so 1,000 is 1 and 0; write thousands as 1_000");
-      }
+      if (has_type<std::int64_t>(param)) check_point(*item, diagnostics);
       values.push_back(read_value(*item, param));
     });
   }

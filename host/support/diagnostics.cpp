@@ -44,6 +44,13 @@ void Diagnostics::add(Diagnostic diagnostic) {
     diagnostics_.push_back(std::move(diagnostic));
 }
 
+void Diagnostics::warn(SourceLocation const& location, std::string message) {
+  constexpr std::size_t max_warnings = 20;
+  if (warnings_.size() >= max_warnings) return;
+  auto const text = describe({location, std::move(message)});
+  warnings_.insert(text.substr(0, text.find('\n')));
+}
+
 void Diagnostics::add_common(std::vector<Diagnostics> const& all) {
   for (auto const& diagnostic : all.front().diagnostics_) {
     auto const has_it = [&](Diagnostics const& one) {

@@ -62,6 +62,11 @@ class Diagnostics {
   /// Adds the diagnostics whose source location appears in every one of the collections in `all`.
   void add_common(std::vector<Diagnostics> const& all);
 
+  /// Records a doubt about a value that is still used. A repeated warning is dropped.
+  void warn(SourceLocation const& location, std::string message);
+  std::set<std::string> const& warnings() const { return warnings_; }
+
+  /// Returns whether there are no errors.
   bool empty() const { return diagnostics_.empty(); }
 
   /// Throws a DiagnosticError that lists the collected diagnostics, if there are any.
@@ -70,6 +75,7 @@ class Diagnostics {
  private:
   std::vector<Diagnostic> diagnostics_;
   std::set<std::pair<Source const*, std::uint32_t>> locations_;
+  std::set<std::string> warnings_;
 };
 
 }  // namespace benchdock::host

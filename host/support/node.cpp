@@ -43,6 +43,7 @@ NodePtr flag_list(std::string const& name, std::string_view text) {
   Node list{Node::Kind::list, flag_value(name, "")->location};
   text = trim(text);
   if (text.starts_with('[') && text.ends_with(']')) text = trim(text.substr(1, text.size() - 2));
+  auto const* const start = text.data();
   while (!text.empty()) {
     bool const is_quoted = text[0] == '"' || text[0] == '\'';
     auto rest = text;
@@ -51,7 +52,10 @@ NodePtr flag_list(std::string const& name, std::string_view text) {
     auto const end = std::min(text.find(',', close), text.size());
     auto const item = trim(text.substr(0, end));
     if (item.empty()) throw Diagnostic(list.location, "a value is missing between two commas");
-    list.items.push_back(flag_value(name, close == item.size() ? inside : std::string(item)));
+    auto node = *flag_value(name, close == item.size() ? inside : std::string(item));
+    node.location.offset = static_cast<std::uint32_t>(item.data() - start);
+    node.location.length = static_cast<std::uint32_t>(item.size());
+    list.items.push_back(std::make_shared<Node>(std::move(node)));
     text = trim(text.substr(std::min(end + 1, text.size())));
   }
   return std::make_shared<Node>(std::move(list));
