@@ -115,24 +115,59 @@ void ElfFile::require_loadable() const {
   require_within(header_.e_shoff, std::uint64_t{header_.e_shnum} * sizeof(Elf64_Shdr));
 }
 
-std::vector<ExportedSymbol> ElfFile::exported_symbols() const {
+/// Returns the contents and the header of the first section of that type. The contents are null if
+/// there is no such section.
+std::pair<Elf_Data*, GElf_Shdr> ElfFile::first_section(std::uint32_t type) const {
   Elf_Scn* section = nullptr;
   GElf_Shdr header{};
-  while (header.sh_type != SHT_DYNSYM) {
+  while (header.sh_type != type) {
     section = ::elf_nextscn(elf_.get(), section);
     if (section == nullptr || ::gelf_getshdr(section, &header) == nullptr) return {};
   }
   auto* const data = ::elf_getdata(section, nullptr);
   if (data == nullptr) throw cut_short(size_);
-  std::vector<ExportedSymbol> found;
+  return {data, header};
+}
+
+std::vector<std::pair<char const*, GElf_Sym>> ElfFile::symbols(std::uint32_t table) const {
+  auto const [data, header] = first_section(table);
+  std::vector<std::pair<char const*, GElf_Sym>> found;
   GElf_Sym symbol{};
   for (int i = 0; ::gelf_getsym(data, i, &symbol) != nullptr; ++i) {
     char const* const name = ::elf_strptr(elf_.get(), header.sh_link, symbol.st_name);
-    if (symbol.st_shndx == SHN_UNDEF || name == nullptr || *name == '\0') continue;
+    if (name != nullptr && *name != '\0') found.emplace_back(name, symbol);
+  }
+  return found;
+}
+
+std::vector<ExportedSymbol> ElfFile::exported_symbols() const {
+  std::vector<ExportedSymbol> found;
+  for (auto const& [name, symbol] : symbols(SHT_DYNSYM)) {
+    if (symbol.st_shndx == SHN_UNDEF) continue;
     auto const binding = GELF_ST_BIND(symbol.st_info);
     found.push_back({name, binding == STB_WEAK || binding == STB_GNU_UNIQUE});
   }
   return found;
+}
+
+std::set<std::string> ElfFile::imported_symbols() const {
+  std::set<std::string> names;
+  for (auto const& [name, symbol] : symbols(SHT_DYNSYM)) {
+    // A weak import is only a test for something that may be absent.
+    if (symbol.st_shndx == SHN_UNDEF && GELF_ST_BIND(symbol.st_info) != STB_WEAK)
+      names.insert(name);
+  }
+  return names;
+}
+
+std::set<std::string> ElfFile::defined_symbols() const {
+  std::set<std::string> names;
+  for (std::uint32_t const table : {SHT_DYNSYM, SHT_SYMTAB}) {
+    for (auto const& [name, symbol] : symbols(table)) {
+      if (symbol.st_shndx != SHN_UNDEF) names.insert(name);
+    }
+  }
+  return names;
 }
 
 }  // namespace benchdock::host

@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "support/files.hpp"
@@ -31,7 +32,15 @@ class ElfFile {
 
   std::vector<ExportedSymbol> exported_symbols() const;
 
+  /// `imported_symbols` returns the names that the file takes from other files. `defined_symbols`
+  /// returns those that it defines, which include the hidden ones unless the file is stripped.
+  std::set<std::string> imported_symbols() const;
+  std::set<std::string> defined_symbols() const;
+
  private:
+  /// Returns the named symbols in the table of that type, which is SHT_DYNSYM or SHT_SYMTAB.
+  std::vector<std::pair<char const*, GElf_Sym>> symbols(std::uint32_t table) const;
+  std::pair<Elf_Data*, GElf_Shdr> first_section(std::uint32_t type) const;
   void require_within(std::uint64_t offset, std::uint64_t size) const;
 
   Descriptor file_;

@@ -1,16 +1,43 @@
 // Counts allocations in an extra worker that has worker/programs/count_allocations.c preloaded.
 #include "engine/measure/allocations.hpp"
 
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
 #include "engine/measure/budget.hpp"
 #include "engine/measure/calibration.hpp"
+#include "engine/measure/own_allocator.hpp"
 #include "engine/measure/session.hpp"
 
 namespace benchdock::host {
+namespace {
+
+/// Returns a name for the counter's file that LD_PRELOAD can hold. The loader splits that list at
+/// spaces and colons, and expands `$`, so a path with those is reached through a descriptor.
+std::string counter_for_preload() {
+  static std::string const path = install_prefix() / "lib/benchdock/count_allocations.so";
+  if (path.find_first_of(" :$") == std::string::npos) return path;
+  static Descriptor const file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  return fmt::format("/proc/{}/fd/{}", ::getpid(), file.get());
+}
+
+/// Returns why the worker's count cannot be used, or an empty string if it can.
+std::string doubt_about(Samples const& counting, Slice const& total) {
+  if (!counting.is_ok()) return counting.worker_result.message;
+  if (!counting.worker_result.sees_allocations)
+    return "lib/benchdock/count_allocations.so is not loaded, or another allocator comes before it";
+  return find_own_allocator(counting.worker_result.files, total.allocations / total.iterations);
+}
+
+}  // namespace
 
 void count_allocations(Instance const& instance, Settings const& settings, Job const& job,
                        Launcher& launcher, Samples& samples) {
   auto variables = environment_for(launcher.side(instance), settings);
-  prepend_to(variables, "LD_PRELOAD", install_prefix() / "lib/benchdock/count_allocations.so");
+  prepend_to(variables, "LD_PRELOAD", counter_for_preload());
+  // AddressSanitizer otherwise refuses to run behind the counter.
+  prepend_to(variables, "ASAN_OPTIONS", "verify_asan_link_order=0");
   Samples scratch;
   Session session(launcher, instance, scratch, "");
   IterationCalibrator calibrator(settings);
@@ -30,11 +57,10 @@ void count_allocations(Instance const& instance, Settings const& settings, Job c
     total.allocated_bytes += slice.allocated_bytes;
   }
   session.finish();
-  if (scratch.is_ok()) {
+  if (auto const doubt = doubt_about(scratch, total); doubt.empty()) {
     samples.counted = total;
   } else {
-    samples.warnings.push_back("allocations could not be counted: " +
-                               scratch.worker_result.message);
+    samples.warnings.push_back("allocations could not be counted: " + doubt);
   }
 }
 

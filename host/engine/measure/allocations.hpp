@@ -7,7 +7,7 @@
 
 namespace benchdock::host {
 
-/// Sets `samples.counted`, or adds a warning to `samples` if the worker fails.
+/// Sets `samples.counted`, or adds a warning to `samples` if there is no count to trust.
 void count_allocations(Instance const& instance, Settings const& settings, Job const& job,
                        Launcher& launcher, Samples& samples);
 

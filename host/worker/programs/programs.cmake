@@ -17,7 +17,7 @@ endforeach()
 
 add_library(benchdock_count_allocations MODULE ${CMAKE_CURRENT_LIST_DIR}/count_allocations.c)
 target_link_libraries(benchdock_count_allocations PRIVATE ${CMAKE_DL_LIBS})
-target_compile_options(benchdock_count_allocations PRIVATE -fno-sanitize=all -fno-builtin)
+target_compile_options(benchdock_count_allocations PRIVATE -fno-sanitize=all -fno-builtin -fexceptions)
 target_link_options(benchdock_count_allocations PRIVATE -fno-sanitize=all)
 
 set(worker_programs benchdock_worker_program benchdock_in_process benchdock_count_allocations)

@@ -82,14 +82,20 @@ double read_run_queue_ns(Descriptor const& schedstat) {
   return static_cast<double>(waited);
 }
 
+/// Returns the function of count_allocations.so that reads its totals, or null if that is not
+/// loaded.
+auto find_allocation_reader() {
+  return reinterpret_cast<void (*)(std::uint64_t*, std::uint64_t*)>(
+      ::dlsym(RTLD_DEFAULT, "benchdock_read_allocations"));
+}
+
 }  // namespace
 
 Meter::Meter()
     : schedstat_(::open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC)),
       cycles_(open_counter(PERF_COUNT_HW_CPU_CYCLES)),
       instructions_(cycles_ ? open_counter(PERF_COUNT_HW_INSTRUCTIONS) : Descriptor()),
-      read_allocations_(reinterpret_cast<decltype(read_allocations_)>(
-          ::dlsym(RTLD_DEFAULT, "benchdock_read_allocations"))),
+      read_allocations_(find_allocation_reader()),
       has_fine_cpu_clock_(has_fine_cpu_clock()) {}
 
 Slice Meter::read_totals(Edge edge) const {
@@ -178,6 +184,21 @@ Slice Meter::stop() {
     slice_.iterations = reported_.iterations;
   }
   return slice_;
+}
+
+bool sees_allocations() {
+  auto const read = find_allocation_reader();
+  if (read == nullptr) return false;
+  std::uint64_t before = 0;
+  std::uint64_t after = 0;
+  std::uint64_t bytes = 0;
+  read(&before, &bytes);
+  std::unique_ptr<void, void (*)(void*)> const from_malloc(std::malloc(1), std::free);
+  auto const from_new = std::make_unique<char>();
+  keep(from_malloc.get());
+  keep(from_new.get());
+  read(&after, &bytes);
+  return after >= before + 2;
 }
 
 void evict_caches() {

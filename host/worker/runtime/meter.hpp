@@ -46,6 +46,9 @@ class Meter {
   bool was_reported_ = false;
 };
 
+/// Returns whether the allocation counter is loaded and notices a trial malloc and a trial new.
+bool sees_allocations();
+
 /// Fills every level of the CPU's cache with other data.
 void evict_caches();
 

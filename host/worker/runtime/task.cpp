@@ -26,6 +26,7 @@ WorkerResult run_task(Task const& task, SupervisorChannel& channel) {
   });
   if (status != BD_OK) worker_result = {.status = Status::error, .message = last_failure()};
   worker_result.peak_memory_bytes = peak_memory();
+  worker_result.sees_allocations = sees_allocations();
   worker_result.plugins = registry().plugin_names();
   worker_result.files = registry().loaded_files();
   return worker_result;

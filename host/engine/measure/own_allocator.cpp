@@ -1,0 +1,52 @@
+// Looks for calls of an allocator's own interface, and for allocators that are built into a plugin.
+#include "engine/measure/own_allocator.hpp"
+
+#include <benchdock/abi.h>
+
+#include "support/elf.hpp"
+#include "support/error.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// These are the entry points of jemalloc, tcmalloc, mimalloc, oneTBB and rpmalloc.
+constexpr char const* native_functions[] = {"mallocx",         "je_malloc",
+                                            "je_mallocx",      "tc_malloc",
+                                            "tc_new",          "mi_malloc",
+                                            "mi_zalloc",       "mi_calloc",
+                                            "mi_new",          "mi_new_n",
+                                            "mi_heap_malloc",  "mi_malloc_aligned",
+                                            "scalable_malloc", "scalable_aligned_malloc",
+                                            "rpmalloc"};
+
+std::string own_allocator_of(ElfFile const& elf, double allocations) {
+  auto const imported = elf.imported_symbols();
+  bool const is_plugin = elf.note("benchdock", BD_NOTE_TYPE).has_value();
+  auto const defined = is_plugin ? elf.defined_symbols() : std::set<std::string>{};
+  for (std::string const name : native_functions) {
+    if (imported.contains(name) || defined.contains(name)) return "allocates with " + name;
+  }
+  if (defined.contains("malloc")) return "has its own malloc";
+  // A plugin's own operator new is counted if it calls malloc each time, as a static libstdc++
+  // does. A stripped C++ plugin shows that it has one only by importing none.
+  bool const has_own_new =
+      defined.contains("_Znwm") || defined.contains("_Znam") ||
+      (is_plugin && imported.contains("__gxx_personality_v0") && !imported.contains("_Znwm"));
+  return has_own_new && allocations < 1 ? "has its own operator new" : "";
+}
+
+}  // namespace
+
+std::string find_own_allocator(std::vector<LoadedFile> const& files, double allocations) {
+  for (auto const& file : files) {
+    try {
+      auto const found = own_allocator_of(ElfFile(Path(file.path)), allocations);
+      if (!found.empty()) return file.path + " " + found + ", which the counter cannot see";
+    } catch (InputError const&) {
+      continue;  // A library may have been removed since it was loaded.
+    }
+  }
+  return {};
+}
+
+}  // namespace benchdock::host
