@@ -70,7 +70,7 @@ Result result_of(Instance const& instance, Samples const& samples) {
   result.items = worker_result.items;
   result.bytes = worker_result.bytes;
   result.concurrency = worker_result.concurrency;
-  result.peak_memory_bytes = samples.peak_memory_bytes;
+  if (!samples.peak_is_shared) result.peak_memory_bytes = samples.peak_memory_bytes;
   for (auto const& [name, values] : samples.counters)
     result.counters.emplace_back(name, median_counter(values));
   add_measurements(samples, result);

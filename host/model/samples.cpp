@@ -61,6 +61,12 @@ void Samples::add_slice(std::size_t round, Grant const& grant, Slice const& slic
 
 void Samples::add_worker_result(WorkerResult worker) {
   peak_memory_bytes = std::max(peak_memory_bytes, worker.peak_memory_bytes);
+  if (worker.peak_is_shared && !peak_is_shared) {
+    peak_is_shared = true;
+    warnings.emplace_back(
+        "there is no figure for peak memory, as a reused worker's includes that of earlier "
+        "instances; run this one alone to get it");
+  }
   for (auto const& [name, value] : worker.counters) {
     if (find_named(counters, name) == nullptr) counters.emplace_back(name, std::vector<double>{});
     find_named(counters, name)->push_back(value);

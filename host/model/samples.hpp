@@ -15,6 +15,7 @@ struct Samples {
   Series series;
   Named<std::vector<double>> counters;
   std::int64_t peak_memory_bytes = 0;
+  bool peak_is_shared = false;   // see WorkerResult
   std::optional<Slice> counted;  // the slice from the extra worker that counts allocations
   std::vector<std::string> warnings;
   double wall_seconds = 0;

@@ -77,6 +77,7 @@ struct WorkerResult {
   Named<double> counters;
   Params facts;
   std::int64_t peak_memory_bytes = 0;
+  bool peak_is_shared = false;    // the peak cannot be told from those of earlier instances
   bool sees_allocations = false;  // the allocation counter is loaded, and the calls reach it
   std::vector<std::string> plugins;
   std::vector<LoadedFile> files;

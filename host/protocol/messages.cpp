@@ -47,6 +47,7 @@ void fields(WorkerResult& value, auto&& field) {
   field("counters", value.counters);
   field("facts", value.facts);
   field("peak_memory_bytes", value.peak_memory_bytes);
+  field("peak_is_shared", value.peak_is_shared);
   field("sees_allocations", value.sees_allocations);
   field("plugins", value.plugins);
   field("files", value.files);

@@ -12,6 +12,7 @@
 #include "supervisor/backtrace.hpp"
 #include "support/job_control.hpp"
 #include "support/machine.hpp"
+#include "support/process_memory.hpp"
 #include "support/quantity.hpp"
 
 namespace benchdock::host {
@@ -82,7 +83,9 @@ std::variant<T, JobResult> WorkerProcess::ask(MessageKind kind, std::string cons
     if (message->kind != MessageKind::done) throw ProtocolError("a message out of turn");
     auto done = unpack_job_result(message->payload);
     relay_.drain(output_.get());
-    if (limits_.memory > 0 && done.worker_result.peak_memory_bytes > limits_.memory) {
+    auto& peak = done.worker_result.peak_memory_bytes;
+    peak = std::max(peak, peak_with_children_);
+    if (limits_.memory > 0 && peak > limits_.memory) {
       raise_failure(Status::crashed,
                     "used more than the memory limit of " + format_bytes(limits_.memory));
     }
@@ -95,6 +98,7 @@ std::variant<T, JobResult> WorkerProcess::ask(MessageKind kind, std::string cons
 std::variant<Traits, JobResult> WorkerProcess::start(Job const& job, Limits const& limits) {
   limits_ = limits;
   phase_ = Phase::loading;
+  peak_with_children_ = 0;
   relay_.finish();
   return ask(MessageKind::job, pack(job), MessageKind::ready, unpack_traits);
 }
@@ -200,8 +204,18 @@ void WorkerProcess::answer_lookup() {
   ::send(lookups_.get(), answer.data(), answer.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
 }
 
+/// Samples the memory of the worker together with its children. The search may share a CPU with a
+/// long slice, so it is spaced out to take a small share of the time.
+void WorkerProcess::watch_children() {
+  auto const began = Clock::now();
+  if (began < next_child_search_) return;
+  peak_with_children_ = std::max(peak_with_children_, memory_with_descendants(process_->id()));
+  next_child_search_ = began + (phase_ == Phase::measuring ? 200 : 10) * (Clock::now() - began);
+}
+
 void WorkerProcess::enforce_limits(Seconds waited) {
-  if (limits_.memory > 0 && memory() > limits_.memory) {
+  watch_children();
+  if (limits_.memory > 0 && std::max(memory(), peak_with_children_) > limits_.memory) {
     kill_for(Status::crashed, "used more than the memory limit of " + format_bytes(limits_.memory));
   }
   bool const is_slice_limit = phase_ == Phase::measuring || phase_ == Phase::exiting;

@@ -34,6 +34,7 @@ class WorkerProcess final : public Worker {
   std::optional<Message> take_message();
   bool read_available(Seconds max_wait);
   void answer_lookup();
+  void watch_children();
   void enforce_limits(Seconds waited);
   [[noreturn]] void kill_for(Status status, std::string const& cause);
   [[noreturn]] void raise_failure(Status status, std::string const& cause);
@@ -50,6 +51,8 @@ class WorkerProcess final : public Worker {
   Limits limits_;
   Phase phase_ = Phase::loading;
   Clock::time_point since_;
+  Clock::time_point next_child_search_;
+  std::int64_t peak_with_children_ = 0;
   std::string backtrace_;
   bool is_frozen_ = false;
   bool has_socket_ = true;

@@ -9,6 +9,7 @@
 #include "support/machine.hpp"
 #include "worker/runtime/cache_folder.hpp"
 #include "worker/runtime/failure.hpp"
+#include "worker/runtime/peak_memory.hpp"
 
 namespace host = benchdock::host;
 
@@ -123,6 +124,7 @@ std::int64_t bd_state::begin_turn(host::Grant const& grant) {
   rewarm_ = {};
   if (grant.count == 0) {
     stage_ = Stage::done;
+    host::note_child_memory();
     try_own_impl(host::Moment::after_timing);
     return 0;
   }

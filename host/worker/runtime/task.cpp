@@ -1,9 +1,9 @@
 // Finds a task's case, and calls it with a fresh bd_state.
 #include "worker/runtime/task.hpp"
 
-#include "support/machine.hpp"
 #include "support/text.hpp"
 #include "worker/runtime/failure.hpp"
+#include "worker/runtime/peak_memory.hpp"
 #include "worker/runtime/state.hpp"
 
 namespace benchdock::host {
@@ -18,6 +18,7 @@ WorkerResult run_task(Task const& task, SupervisorChannel& channel) {
     auto const* const impl = info->op.empty() ? nullptr : find_named(task.params, "impl");
     call_defaults() = {task.threads, task.device, info->op, impl != nullptr ? to_text(*impl) : ""};
 
+    begin_peak_memory();
     bd_state state(task, info->op, channel);
     channel.enter(Phase::setting_up);
     auto const& callbacks = plugin.cases[info - plugin.info.cases.data()];
@@ -25,7 +26,7 @@ WorkerResult run_task(Task const& task, SupervisorChannel& channel) {
     worker_result = state.finish(callbacks.run(callbacks.user, &state));
   });
   if (status != BD_OK) worker_result = {.status = Status::error, .message = last_failure()};
-  worker_result.peak_memory_bytes = peak_memory();
+  report_peak_memory(worker_result);
   worker_result.sees_allocations = sees_allocations();
   worker_result.plugins = registry().plugin_names();
   worker_result.files = registry().loaded_files();

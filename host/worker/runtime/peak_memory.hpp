@@ -1,0 +1,17 @@
+// Finds the most memory that one instance has needed, in the worker and in its child processes.
+#pragma once
+
+#include "model/slice.hpp"
+
+namespace benchdock::host {
+
+/// Starts the peak afresh for a new instance. The instance's plugins must be loaded already.
+void begin_peak_memory();
+
+/// Takes the running child processes into account. It costs one system call if there are none.
+void note_child_memory();
+
+/// Sets the result's peak, and says whether earlier instances of this worker may be part of it.
+void report_peak_memory(WorkerResult& result);
+
+}  // namespace benchdock::host
