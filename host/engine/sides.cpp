@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "engine/errors.hpp"
+#include "engine/sanitizers.hpp"
 #include "model/matching.hpp"
 #include "model/plugin_record.hpp"
 #include "planning/expand.hpp"
@@ -143,6 +144,7 @@ std::vector<PluginRecord> Sides::plugin_records() const {
 std::vector<std::string> Sides::warnings() const {
   auto all = warnings_;
   for (auto const& plugin : plugin_records()) {
+    if (auto const warning = sanitizer_warning(plugin)) all.push_back(*warning);
     if (plugin.optimised) continue;
     all.push_back(plugin.path +
                   " was built without optimisation, so its times say little; build it with -O2, or "

@@ -41,7 +41,16 @@ inline constexpr int backtrace_signal = SIGQUIT;
 /// A worker's exit code when its end of the connection has been closed or replaced.
 inline constexpr int exit_lost_connection = 113;
 
-enum class MessageKind : std::uint32_t { job, grant, phase, ready, slice, done, backtrace };
+enum class MessageKind : std::uint32_t {
+  job,
+  grant,
+  phase,
+  ready,
+  slice,
+  done,
+  stack_overflow,
+  backtrace
+};
 
 struct MessageHeader {
   std::uint32_t magic = 0x6B636F64;

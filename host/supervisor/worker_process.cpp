@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 
 #include <array>
@@ -33,6 +34,18 @@ std::string describe_exit(ProcessExit const& exit) {
   if (name == nullptr) return fmt::format("killed by signal {}", exit.number);
   return fmt::format("killed by SIG{} ({}{})", name, ::sigdescr_np(exit.number),
                      exit.number == SIGKILL ? ", perhaps for lack of memory" : "");
+}
+
+/// Returns the stack limit that workers inherit, and how to raise it.
+std::string stack_limit_advice() {
+  rlimit limit{};
+  ::getrlimit(RLIMIT_STACK, &limit);
+  if (limit.rlim_cur == RLIM_INFINITY)
+    return "the stack, which for threads is small while `ulimit -s` is unlimited; set a size such "
+           "as `ulimit -s 65536`";
+  return fmt::format(
+      "the stack limit of {}; raise it, such as with `ulimit -s {}`, or use less stack",
+      format_bytes(static_cast<std::int64_t>(limit.rlim_cur)), limit.rlim_cur / 1024 * 8);
 }
 
 char const* during(Phase phase) {
@@ -168,6 +181,8 @@ std::optional<Message> WorkerProcess::take_message() {
     if (message->kind == MessageKind::phase) {
       phase_ = unpack_phase(message->payload);
       since_ = Clock::now();
+    } else if (message->kind == MessageKind::stack_overflow) {
+      has_overflowed_ = true;
     } else if (message->kind == MessageKind::backtrace) {
       backtrace_ = std::move(message->payload);
     } else {
@@ -243,9 +258,17 @@ void WorkerProcess::kill_for(Status status, std::string const& cause) {
 }
 
 void WorkerProcess::raise_failure(Status status, std::string const& cause) {
+  auto message = cause + " " + during(phase_);
+  auto const exit = process_->exit_if_ended();
+  if (has_overflowed_) {
+    message += ": it overflowed " + stack_limit_advice();
+  } else if (exit && exit->by_signal && exit->number == SIGSEGV && backtrace_.empty()) {
+    // Only the main thread has a spare stack on which to report an overflow.
+    message += ": perhaps a thread overflowed " + stack_limit_advice();
+  }
   process_->signal_group(SIGKILL);
   relay_.drain(output_.get());
-  throw WorkerFailure(status, cause + " " + during(phase_),
+  throw WorkerFailure(status, message,
                       {name_of(phase_), relay_.tail(), read_backtrace(backtrace_)});
 }
 

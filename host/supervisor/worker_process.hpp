@@ -54,6 +54,7 @@ class WorkerProcess final : public Worker {
   Clock::time_point next_child_search_;
   std::int64_t peak_with_children_ = 0;
   std::string backtrace_;
+  bool has_overflowed_ = false;
   bool is_frozen_ = false;
   bool has_socket_ = true;
   bool has_output_ = true;

@@ -160,6 +160,18 @@ std::set<std::string> ElfFile::imported_symbols() const {
   return names;
 }
 
+std::vector<std::string> ElfFile::needed_libraries() const {
+  auto const [data, header] = first_section(SHT_DYNAMIC);
+  std::vector<std::string> names;
+  GElf_Dyn entry{};
+  for (int i = 0; ::gelf_getdyn(data, i, &entry) != nullptr; ++i) {
+    if (entry.d_tag != DT_NEEDED) continue;
+    char const* const name = ::elf_strptr(elf_.get(), header.sh_link, entry.d_un.d_val);
+    if (name != nullptr) names.emplace_back(name);
+  }
+  return names;
+}
+
 std::set<std::string> ElfFile::defined_symbols() const {
   std::set<std::string> names;
   for (std::uint32_t const table : {SHT_DYNSYM, SHT_SYMTAB}) {

@@ -37,6 +37,9 @@ class ElfFile {
   std::set<std::string> imported_symbols() const;
   std::set<std::string> defined_symbols() const;
 
+  /// Returns the names of the shared libraries that the file asks the loader for.
+  std::vector<std::string> needed_libraries() const;
+
  private:
   /// Returns the named symbols in the table of that type, which is SHT_DYNSYM or SHT_SYMTAB.
   std::vector<std::pair<char const*, GElf_Sym>> symbols(std::uint32_t table) const;

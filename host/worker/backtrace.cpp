@@ -4,6 +4,8 @@
 
 #include <dlfcn.h>
 #include <execinfo.h>
+#include <sys/resource.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #include <array>
@@ -17,8 +19,30 @@ namespace {
 
 int backtrace_socket = -1;
 pid_t backtrace_process = 0;
+std::uintptr_t main_stack_top = 0;
 
-void on_fatal_signal(int signal) {
+/// Returns whether the main thread has run out of stack. Such a fault lies far down the stack, and
+/// above or just below the stack pointer, where memory is otherwise always valid.
+bool is_stack_overflow(siginfo_t const& info, ucontext_t const& context) {
+  constexpr std::uintptr_t max_probe_bytes = 64 << 10;
+#ifdef __aarch64__
+  std::uintptr_t const pointer = context.uc_mcontext.sp;
+#else
+  auto const pointer = static_cast<std::uintptr_t>(context.uc_mcontext.gregs[REG_RSP]);
+#endif
+  auto const address = reinterpret_cast<std::uintptr_t>(info.si_addr);
+  rlimit limit{};
+  ::getrlimit(RLIMIT_STACK, &limit);
+  return info.si_signo == SIGSEGV && info.si_code > 0 && ::gettid() == backtrace_process &&
+         address + max_probe_bytes >= pointer && address < main_stack_top &&
+         main_stack_top - address > limit.rlim_cur / 2;
+}
+
+void on_fatal_signal(int signal, siginfo_t* info, void* context) {
+  if (is_stack_overflow(*info, *static_cast<ucontext_t const*>(context))) {
+    MessageHeader const notice{.kind = MessageKind::stack_overflow};
+    write_all(backtrace_socket, {reinterpret_cast<char const*>(&notice), sizeof notice});
+  }
   static std::array<char, 16384> message;
   std::array<void*, 26> addresses{};
   int const count = ::backtrace(addresses.data(), addresses.size());
@@ -50,6 +74,7 @@ void on_fatal_signal(int signal) {
 void send_backtraces_to(int socket) {
   backtrace_socket = socket;
   backtrace_process = ::getpid();
+  main_stack_top = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   void* unused = nullptr;
   // The first call of backtrace() loads a library, which a signal handler must not do.
   ::backtrace(&unused, 1);
@@ -59,8 +84,8 @@ void send_backtraces_to(int socket) {
   stack_t const alternative{.ss_sp = stack.data(), .ss_size = stack.size()};
   ::sigaltstack(&alternative, nullptr);
   struct sigaction action{};
-  action.sa_handler = on_fatal_signal;
-  action.sa_flags = SA_ONSTACK | SA_RESETHAND | SA_NODEFER;
+  action.sa_sigaction = on_fatal_signal;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND | SA_NODEFER;
   for (int const signal :
        {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS, backtrace_signal}) {
     ::sigaction(signal, &action, nullptr);

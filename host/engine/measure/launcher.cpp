@@ -1,6 +1,8 @@
 // Builds the environment, limits and task of each worker, and keeps idle workers for reuse.
 #include "engine/measure/launcher.hpp"
 
+#include "engine/sanitizers.hpp"
+
 namespace benchdock::host {
 namespace {
 
@@ -54,9 +56,12 @@ PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const&
     auto const worker = runner.start_worker(environment_for(side, settings), side.finder());
     auto done = worker->run({.plugins = side.plugin_names(), .describe = file.name},
                             limits_for(settings, runner));
-    if (!done.plugin) throw InputError(done.worker_result.message);
-    return std::move(*done.plugin);
+    if (done.plugin) return std::move(*done.plugin);
+    auto const advice = sanitizer_advice(file.path, done.worker_result.message);
+    throw InputError(advice ? load_failure(file.path, *advice) : done.worker_result.message);
   } catch (WorkerFailure const& failure) {
+    if (auto const advice = sanitizer_advice(file.path, failure.fault.output))
+      throw InputError(load_failure(file.path, *advice));
     std::string cause = failure.what();
     cause +=
         "; mend its static initialisers or its BENCHDOCK_PLUGIN function, and leave slow work to "
