@@ -42,7 +42,7 @@ constexpr Registers registers_for() {
   __extension__ using UnsignedWide = unsigned __int128;
   if constexpr (std::is_same_v<T, Wide> || std::is_same_v<T, UnsignedWide>) {
     return Registers::general_pair;
-  } else if constexpr (std::is_pointer_v<T> || std::is_member_object_pointer_v<T>) {
+  } else if constexpr (std::is_pointer_v<T>) {
     return Registers::general;
   } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
     return sizeof(T) <= sizeof(void*) ? Registers::general : Registers::none;
@@ -93,11 +93,13 @@ template <class T>
   asm volatile("" : : "r"(address) : "memory");
 }
 
-/// Keeps an lvalue that fits a register. Exposing its address is always right, but would move a
-/// local variable to the stack. So an object that the compiler can see, as it can a local, passes
-/// through a register instead. The optimiser decides the condition, which leaves no branch.
+/// Keeps an lvalue that fits a register, without moving a local variable to the stack.
 template <class T>
 [[gnu::always_inline]] inline void keep_lvalue(T& value) {
+#ifdef __clang__
+  // clang removes an allocation, and the stores to it, if its address never escapes and every load
+  // can be predicted. So an object that it cannot see whole is exposed, and any other is read by an
+  // atomic load, which it does not predict on the heap. The condition leaves no branch.
   // NOLINTNEXTLINE(bugprone-sizeof-expression): the size of a pointer is what is meant
   constexpr auto size = sizeof(T);
   auto const visible_bytes = __builtin_object_size(&value, 2);
@@ -106,17 +108,20 @@ template <class T>
     return expose(&value);
   }
   std::remove_const_t<T> copy = value;
-#ifdef __clang__
-  // clang removes an allocation, and the stores to it, if it can predict every load. It does not
-  // predict an atomic load from the heap, but still turns one from a local into a register.
   if constexpr (size <= 8) __atomic_load(&value, &copy, __ATOMIC_RELAXED);
-#endif
   if constexpr (std::is_const_v<T>) {
     use_in_register(copy);
   } else {
     change_in_register(copy);
     value = copy;
   }
+#else
+  if constexpr (std::is_const_v<T>) {
+    use_in_register(value);
+  } else {
+    change_in_register(value);
+  }
+#endif
 }
 
 }  // namespace detail

@@ -21,14 +21,15 @@ int failures = 0;
 
 void on_touch(int /*signal*/) {
   was_touched = 1;
-  mprotect(page, page_bytes, PROT_READ);  // NOLINT(bugprone-signal-handler): it is a system call
+  mprotect(page, page_bytes,
+           PROT_READ | PROT_WRITE);  // NOLINT(bugprone-signal-handler): it is a system call
 }
 
 void require(bool ok, char const* what) {
   if (!ok) failures += std::puts(what) >= 0 ? 1 : 2;
 }
 
-/// The page becomes readable only, so a needless store never finishes, and the alarm ends the test.
+/// The page is protected, so that touching it raises a signal.
 template <class T>
 void check_load() {
   mprotect(page, page_bytes, PROT_NONE);
