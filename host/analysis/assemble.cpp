@@ -1,12 +1,10 @@
-// Computes the times, ranks and verdicts of one group, and checks its expectations.
+// Computes the times, ranks and verdicts of one group.
 #include "analysis/assemble.hpp"
-
-#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "analysis/comparison.hpp"
-#include "support/quantity.hpp"
+#include "analysis/expectations.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -77,21 +75,6 @@ Result result_of(Instance const& instance, Samples const& samples) {
   return result;
 }
 
-void judge_max_time(Expect const& expect, Result& result) {
-  if (!expect.max_time || !result.time_ns) return;
-  Nanoseconds const time(result.time_ns->estimate);
-  result.expectations.push_back({"max_time", time <= *expect.max_time,
-                                 fmt::format("expected at most {}, found {}",
-                                             duration_text(*expect.max_time), format_time(time))});
-}
-
-void judge_speedup(Expect const& expect, Estimate const& ratio, Result& result) {
-  if (!expect.min_speedup) return;
-  result.expectations.push_back({"min_speedup", 1 / ratio.value >= *expect.min_speedup,
-                                 fmt::format("expected a speed-up of at least {}, found {:.3g}",
-                                             *expect.min_speedup, 1 / ratio.value)});
-}
-
 Comparison paired_comparison(Result const* baseline, Result const* candidate,
                              std::optional<Ranking> const& ranking, Settings const& settings,
                              std::size_t comparisons) {
@@ -114,13 +97,12 @@ void rank_variants(Group const& group, SequentialComparison const& sequential, b
     if (i == reference || result.status == Status::skipped || !judges) continue;
     comparisons.push_back(paired_comparison(&members[*reference], &result, all[i], *group.settings,
                                             sequential.comparisons));
-    if (all[i]) judge_speedup(group.members[i].expect, all[i]->ratio, result);
   }
 }
 
 /// Appends a comparison of each later side with the first side, for the instance in this group.
 void compare_sides(Group const& group, SequentialComparison const& sequential,
-                   std::span<Result> members, Results& results) {
+                   std::span<Samples const> samples, std::span<Result> members, Results& results) {
   auto const all = rankings(sequential);
   auto const* const baseline = group.members[0].side == 0 ? members.data() : nullptr;
   for (std::size_t side = 1; side < results.sides.size(); ++side) {
@@ -133,6 +115,10 @@ void compare_sides(Group const& group, SequentialComparison const& sequential,
                           *group.settings, sequential.comparisons));
     comparison.baseline_side = results.sides[0];
     comparison.candidate_side = results.sides[side];
+    if (comparison.ratio && !samples[0].ran_own_files && !samples[i].ran_own_files) {
+      comparison.same_files = true;
+      comparison.message = "neither build has a part in this instance, so it ran against itself";
+    }
   }
 }
 
@@ -152,7 +138,7 @@ SequentialComparison comparison_of(Group const& group, std::vector<Samples> cons
     auto& member = sequential.members.emplace_back();
     auto const& expect = group.members[i].expect;
     if (samples[i].is_ok()) member.series = &samples[i].series;
-    if (expect.min_speedup) member.ratio_target = 1 / *expect.min_speedup;
+    if (auto const speedup = speedup_over_baseline(group, i)) member.ratio_target = 1 / *speedup;
     if (expect.max_time) member.time_target_ns = Nanoseconds(*expect.max_time).count();
   }
   return sequential;
@@ -169,7 +155,6 @@ void assemble(Group const& group, std::vector<Samples> const& samples, std::size
     if (!results.sides.empty()) result.side = results.sides[instance.side];
     if (!group.variants.empty()) result.group = group.name;
     result.variants = group.variants;
-    judge_max_time(instance.expect, result);
   }
   auto const members = std::span(results.results).last(samples.size());
   auto sequential = comparison_of(group, samples, comparisons);
@@ -177,10 +162,11 @@ void assemble(Group const& group, std::vector<Samples> const& samples, std::size
     if (!members[i].time_ns) sequential.members[i].series = nullptr;
   }
   if (results.mode == Mode::compare) {
-    compare_sides(group, sequential, members, results);
+    compare_sides(group, sequential, samples, members, results);
   } else if (!group.variants.empty()) {
     rank_variants(group, sequential, judges, members, results.comparisons);
   }
+  if (results.mode == Mode::run) judge_expectations(group, sequential, judges, members);
 }
 
 }  // namespace benchdock::host

@@ -26,9 +26,13 @@ std::string what_would_settle(Estimate const& ratio, std::size_t comparisons, Se
   auto const reach = std::max(1 - comparison.ratio->low, comparison.ratio->high - 1);
   auto const coarser =
       fmt::format("--threshold {:.0f}% would call it the same", std::ceil(100 * reach));
-  if (!comparison.paired) return "compare the two builds themselves, so that they take turns";
   auto const effort = effort_to_settle(ratio, comparison.threshold, comparisons);
-  if (effort > 64) return "it lies too near the threshold to settle; " + coarser;
+  if (effort > 64) {
+    return (comparison.ratio->relative_half_width() > 2 * comparison.threshold
+                ? "it is too noisy to settle at this threshold; "
+                : "it lies too near the threshold to settle; ") +
+           coarser;
+  }
   auto const longer = time * std::exp2(std::ceil(std::log2(std::max(2 * effort, 2.0))));
   return fmt::format("--time {} should settle it, or {}", duration_text(longer), coarser);
 }
@@ -64,13 +68,6 @@ void judge_ratio(Estimate const& ratio, std::size_t comparisons, Seconds time,
                  Comparison& comparison) {
   comparison.ratio = interval_of(ratio);
   comparison.verdict = judge(ratio, comparison.threshold, comparisons);
-  // For saved runs the threshold is the drift to be expected between runs, and the between-process
-  // variance adds to that drift. So a change counts only if its whole interval is past the
-  // threshold.
-  bool const may_be_drift = !comparison.paired &&
-                            comparison.ratio->low <= 1 + comparison.threshold &&
-                            comparison.ratio->high >= 1 - comparison.threshold;
-  if (may_be_drift && comparison.verdict != Verdict::same) comparison.verdict = Verdict::unsure;
   comparison.message = comparison.verdict == Verdict::unsure
                            ? what_would_settle(ratio, comparisons, time, comparison)
                            : "";

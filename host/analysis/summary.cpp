@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+#include <set>
 #include "support/text.hpp"
 
 namespace benchdock::host {
@@ -34,7 +36,7 @@ std::optional<double> geometric_mean(std::vector<Comparison> const& comparisons,
   double sum = 0;
   std::size_t count = 0;
   for (auto const& comparison : comparisons) {
-    if (!comparison.ratio || comparison.ratio->estimate <= 0) continue;
+    if (!comparison.is_compared() || comparison.ratio->estimate <= 0) continue;
     if (!side.empty() && comparison.candidate_side != side) continue;
     sum += std::log(comparison.ratio->estimate);
     ++count;
@@ -48,6 +50,41 @@ std::size_t count_missed(Results const& results) {
     missed += std::ranges::count(result.expectations, false, &Expectation::met);
   }
   return missed;
+}
+
+Coverage coverage_of(Results const& results) {
+  std::set<std::string_view> left_out;
+  for (auto const& result : results.results) left_out.insert(result.id);
+  Coverage coverage;
+  for (auto const& comparison : results.comparisons) {
+    coverage.compared += comparison.is_compared() ? 1 : 0;
+    left_out.erase(comparison.baseline);
+    left_out.erase(comparison.candidate);
+  }
+  coverage.total = results.comparisons.size() + left_out.size();
+  return coverage;
+}
+
+std::optional<std::string> nothing_compared(Results const& results) {
+  auto const fails_on_nothing = [](Result const& result) {
+    auto const* const listed = find_named(result.settings, "fail_on");
+    return listed != nullptr && *listed == "none";
+  };
+  if (results.mode != Mode::compare || !results.complete ||
+      results.shard.value_or(Shard{}).count > 1 ||
+      std::ranges::all_of(results.results, fails_on_nothing)) {
+    return std::nullopt;
+  }
+  std::set<std::string_view> compared;
+  for (auto const& comparison : results.comparisons) {
+    if (comparison.is_compared()) compared.insert(comparison.candidate_side);
+  }
+  if (compared.empty()) return "nothing was compared, which is no pass";
+  for (std::size_t side = 1; side < results.sides.size(); ++side) {
+    if (!compared.contains(results.sides[side]))
+      return "nothing of " + results.sides[side] + " was compared, which is no pass";
+  }
+  return std::nullopt;
 }
 
 bool fails_the_run(Results const& results, Result const& result) {
@@ -64,6 +101,19 @@ bool fails_the_gate(Results const& results, ResultIndex const& index,
   return result != nullptr && fails_on(*result, comparison.verdict);
 }
 
+void warn_of_weak_gate(Settings const& settings, Results& results) {
+  auto const warn = [&](Verdict dropped, char const* what) {
+    auto const text = fmt::format(
+        "fail_on leaves out {}, so {} will pass; to add to the defaults, write a plus, as in "
+        "+unsure",
+        name_of(dropped), what);
+    if (!settings.fail_on.contains(dropped) && std::ranges::count(results.warnings, text) == 0)
+      results.warnings.push_back(text);
+  };
+  if (results.mode == Mode::compare) warn(Verdict::slower, "a slowdown");
+  if (!settings.fail_on.empty()) warn(Verdict::failed, "a wrong answer or a crash");
+}
+
 RunOutcome judge_run(Results const& results) {
   for (auto const& result : results.results) {
     if (fails_the_run(results, result)) return RunOutcome::failed;
@@ -72,6 +122,7 @@ RunOutcome judge_run(Results const& results) {
   for (auto const& comparison : results.comparisons) {
     if (fails_the_gate(results, index, comparison)) return RunOutcome::regressed;
   }
+  if (nothing_compared(results)) return RunOutcome::failed;
   return count_missed(results) > 0 ? RunOutcome::regressed : RunOutcome::passed;
 }
 

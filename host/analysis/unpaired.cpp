@@ -4,24 +4,15 @@
 #include <fmt/format.h>
 
 #include "analysis/comparison.hpp"
+#include "analysis/saved_ratio.hpp"
+#include "analysis/summary.hpp"
 #include "model/id.hpp"
 #include "model/matching.hpp"
-#include "stats/drift.hpp"
 #include "support/quantity.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
-
-/// Rebuilds a saved time's standard error from its workers' means, or else from its interval.
-Estimate saved_time(Result const& result) {
-  bool const has_samples =
-      result.samples_ns.size() > 1 &&
-      std::ranges::all_of(result.samples_ns, [](double time) { return time > 0; });
-  auto estimate = has_samples ? estimate_mean(result.samples_ns) : estimate_behind(*result.time_ns);
-  estimate.value = std::max(result.time_ns->estimate, 1e-9);
-  return estimate;
-}
 
 /// Makes a saved result part of the side `label`. It loses the rank, expectations and `fail_on` of
 /// its original run, which do not apply to the new comparison.
@@ -64,39 +55,44 @@ void take_run(Results& run, std::string const& label, Settings const& settings, 
   }
 }
 
-std::vector<double> saved_ratios(std::vector<Results> const& runs, auto const& matches) {
-  std::vector<double> ratios;
-  for (auto const& match : matches) {
-    for (std::size_t side = 1; side < runs.size() && match[0]; ++side) {
-      if (!match[side]) continue;
-      auto const& baseline = runs[0].results[*match[0]];
-      auto const& candidate = runs[side].results[*match[side]];
-      if (baseline.time_ns && candidate.time_ns)
-        ratios.push_back(saved_time(candidate).value / saved_time(baseline).value);
-    }
+/// Returns the warnings for what differs in how two results were measured.
+std::vector<std::string> differences_in_method(Result const& baseline, Result const& candidate,
+                                               bool have_settings) {
+  std::vector<std::string> warnings;
+  auto const compare = [&](std::string_view what, std::string const& one,
+                           std::string const& other) {
+    if (one == other) return;
+    warnings.push_back(fmt::format("the settings differ: {} is {} in {}, and {} in {}", what, one,
+                                   baseline.side, other, candidate.side));
+  };
+  for (auto const& setting : have_settings ? all_settings() : std::span<Setting const>{}) {
+    if (setting.name == "threshold" || setting.name == "fail_on") continue;
+    auto const value_in = [&](Result const& result) {
+      auto const* const changed = find_named(result.settings, setting.name);
+      return changed != nullptr ? *changed : setting.show({});
+    };
+    compare(setting.name, value_in(baseline), value_in(candidate));
   }
-  return ratios;
+  compare("the clock", name_of(baseline.clock), name_of(candidate.clock));
+  return warnings;
 }
 
-Comparison unpaired_comparison(Result const* baseline, Result const* candidate,
-                               Settings const& settings, std::size_t count) {
-  auto comparison = compare_statuses(baseline, candidate, settings.threshold);
+/// Adds the comparison of two results to `all`. Either may be null.
+void add_comparison(Result const* baseline, Result const* candidate, double threshold,
+                    bool have_settings, Results& all) {
+  auto& comparison = all.comparisons.emplace_back(compare_statuses(baseline, candidate, threshold));
   comparison.paired = false;
-  if (baseline != nullptr && candidate != nullptr && baseline->time_ns && candidate->time_ns) {
-    judge_ratio(unpaired_ratio(saved_time(*baseline), saved_time(*candidate)), count, settings.time,
-                comparison);
+  if (baseline == nullptr || candidate == nullptr || !baseline->time_ns || !candidate->time_ns)
+    return;
+  judge_saved_ratio(*baseline, *candidate, comparison);
+  constexpr std::size_t max_warnings = 20;
+  for (auto& warning : differences_in_method(*baseline, *candidate, have_settings)) {
+    if (all.warnings.size() < max_warnings && std::ranges::count(all.warnings, warning) == 0)
+      all.warnings.push_back(std::move(warning));
   }
-  return comparison;
 }
 
 }  // namespace
-
-void estimate_missing_intervals(Results& results) {
-  for (auto& result : results.results) {
-    if (result.time_ns && !result.time_ns->has_ends() && !result.samples_ns.empty())
-      result.time_ns = interval_of(estimate_mean(result.samples_ns));
-  }
-}
 
 Results compare_saved(std::vector<Results> runs, std::vector<std::string> const& labels,
                       Overrides const& overrides) {
@@ -115,7 +111,7 @@ Results compare_saved(std::vector<Results> runs, std::vector<std::string> const&
   if (matches.empty()) throw InputError("the selection matches none of the saved results");
   if (std::ranges::none_of(overrides,
                            [](auto const& item) { return item.first->name == "threshold"; })) {
-    settings.threshold = drift_threshold(saved_ratios(runs, matches));
+    settings.threshold = usual_drift;
   }
   all.warnings.insert(
       all.warnings.begin(),
@@ -123,6 +119,7 @@ Results compare_saved(std::vector<Results> runs, std::vector<std::string> const&
       "threshold is " +
           percent_text(settings.threshold) +
           ". Compare the builds themselves to see smaller differences");
+  warn_of_weak_gate(settings, all);
 
   for (auto const& match : matches) {
     auto const at = [&](std::size_t side) {
@@ -131,10 +128,11 @@ Results compare_saved(std::vector<Results> runs, std::vector<std::string> const&
     for (std::size_t side = 0; side < runs.size(); ++side) {
       if (at(side) != nullptr) all.results.emplace_back(*at(side)).position = all.groups;
       if (side == 0 || !is_worth_comparing(at(0), at(side))) continue;
-      auto& comparison = all.comparisons.emplace_back(
-          unpaired_comparison(at(0), at(side), settings, matches.size() * (runs.size() - 1)));
-      comparison.baseline_side = labels[0];
-      comparison.candidate_side = labels[side];
+      // A file from another program has no plan, and tells no settings.
+      add_comparison(at(0), at(side), settings.threshold,
+                     !runs[0].plan.empty() && !runs[side].plan.empty(), all);
+      all.comparisons.back().baseline_side = labels[0];
+      all.comparisons.back().candidate_side = labels[side];
     }
     ++all.groups;
   }

@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/options.hpp"
+#include "engine/run.hpp"
 #include "report/closing_line.hpp"
 #include "store/recorder.hpp"
 
@@ -26,7 +27,7 @@ int merge_command(Invocation const& invocation) {
   recorder.finish(merged.results);
   for (auto const& error : merged.errors) print_error(error);
   print_to_stderr(closing_line(merged.results) + "\n");
-  return merged.errors.empty() ? exit_ok : exit_failed;
+  return merged.errors.empty() && !compared_nothing(merged.results) ? exit_ok : exit_failed;
 }
 
 }  // namespace benchdock::host

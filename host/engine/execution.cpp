@@ -108,7 +108,12 @@ class Execution {
   }
 
   void add(Group const& group, std::vector<Samples> samples) {
-    for (auto& of_member : samples) warn_of_doubtful_time(of_member, services_.runner);
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      warn_of_doubtful_time(samples[i], *group.settings, services_.runner);
+      samples[i].ran_own_files = std::ranges::any_of(
+          samples[i].worker_result.files,
+          [&](LoadedFile const& file) { return sides_.owns(group.members[i].side, file.path); });
+    }
     auto const first = results_.results.size();
     assemble(group, samples, plan_.comparisons, !request_.in_process, results_);
     for (std::size_t i = 0; i < samples.size(); ++i) {

@@ -46,6 +46,9 @@ Results begin_results(RunRequest const& request, PlannedRun const& planned, Runn
   for (std::size_t i = 0; request.mode == Mode::compare && i < planned.sides.side_count(); ++i) {
     results.sides.push_back(planned.sides.side(i).label);
   }
+  std::set<Settings const*> all_settings;
+  for (auto const& group : planned.plan.groups) all_settings.insert(group.settings.get());
+  for (auto const* const settings : all_settings) warn_of_weak_gate(*settings, results);
   results.context.plugins = planned.sides.plugin_records();
   return results;
 }
@@ -87,5 +90,7 @@ bool compares_saved_results(RunRequest const& request) {
 }
 
 RunOutcome outcome_of(Results const& results) { return judge_run(results); }
+
+bool compared_nothing(Results const& results) { return nothing_compared(results).has_value(); }
 
 }  // namespace benchdock::host

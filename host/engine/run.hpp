@@ -32,4 +32,7 @@ bool compares_saved_results(RunRequest const& request);
 /// Returns whether the run passed, judging each result by the `fail_on` that it was measured with.
 RunOutcome outcome_of(Results const& results);
 
+/// Returns whether these are the whole results of a comparison that fails for lack of any ratio.
+bool compared_nothing(Results const& results);
+
 }  // namespace benchdock::host

@@ -1,7 +1,7 @@
 // Reads a results file through the store, and adds the intervals that imported results lack.
 #include "engine/saved_results.hpp"
 
-#include "analysis/unpaired.hpp"
+#include "analysis/saved_ratio.hpp"
 #include "store/gbench_file.hpp"
 #include "store/recorder.hpp"
 

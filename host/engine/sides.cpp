@@ -4,7 +4,8 @@
 #include <fmt/format.h>
 
 #include "engine/errors.hpp"
-#include "engine/sanitizers.hpp"
+#include "engine/side_checks.hpp"
+#include "engine/side_plugins.hpp"
 #include "model/matching.hpp"
 #include "model/plugin_record.hpp"
 #include "planning/expand.hpp"
@@ -30,23 +31,44 @@ Catalog::Describer describer_for(Side const& side, Settings const& settings, Run
   };
 }
 
-bool are_same_build(Catalog const& a, Catalog const& b) {
-  return std::ranges::equal(a.loaded(), b.loaded(), [](PluginInfo const* x, PluginInfo const* y) {
-    return !build_difference(record_of(*x, ""), record_of(*y, ""));
-  });
-}
-
 }  // namespace
 
 Sides::Sides(SelectionRequest const& request, Settings const& settings, Services services,
              std::vector<SidePath> const& paths, bool in_process)
     : services_(std::move(services)) {
-  if (paths.empty()) add_side(request, settings, nullptr, in_process);
+  if (paths.empty()) {
+    sides_.emplace_back();
+    add_build(request, settings, in_process);
+    add_named_plugins(request);
+    return;
+  }
+  files_ = find_side_files(paths);
+  plugins_ = find_side_plugins(files_, warnings_);
   std::set<std::string> on_some_side;
-  for (auto const& given : paths) {
-    add_side(request, settings, &given, in_process);
-    on_some_side.insert(builds_.back().given.begin(), builds_.back().given.end());
-    on_some_side.insert(builds_.back().offered.begin(), builds_.back().offered.end());
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    auto& side = sides_.emplace_back(Side{paths[i].label});
+    std::vector<Path> plugin_paths;
+    for (auto const& plugin : plugins_[i]) {
+      plugin_paths.push_back(plugin.path);
+      auto& folders = side.sources.folders;
+      if (files_[i].is_folder &&
+          std::ranges::count(folders, plugin.path.parent_path().string()) == 0)
+        folders.push_back(plugin.path.parent_path());
+    }
+    side.library_folders =
+        libraries_.emplace_back(find_own_libraries(files_, i, plugin_paths)).folders;
+    add_build(request, settings, in_process);
+    auto& build = builds_.back();
+    for (auto const& plugin : plugins_[i]) {
+      if (files_[i].is_folder) {
+        build.offered.push_back(build.catalog.index().add(plugin).name);
+      } else {
+        build.given.push_back(build.catalog.add_file(plugin));
+      }
+    }
+    add_named_plugins(request);
+    on_some_side.insert(build.given.begin(), build.given.end());
+    on_some_side.insert(build.offered.begin(), build.offered.end());
   }
   for (auto& build : builds_) {
     build.masked = on_some_side;
@@ -56,36 +78,22 @@ Sides::Sides(SelectionRequest const& request, Settings const& settings, Services
   }
 }
 
-void Sides::add_side(SelectionRequest const& request, Settings const& settings,
-                     SidePath const* given, bool in_process) {
-  auto& side =
-      sides_.emplace_back(Side{.sources = {.folders = plugin_search_path(request.plugin_path)}});
-  bool const is_folder = given != nullptr && is_directory(given->path);
-  if (given != nullptr) {
-    side.label = given->label;
-    side.library_folder = is_folder ? given->path : given->path.parent_path();
-    if (is_folder) side.sources.folders.insert(side.sources.folders.begin(), given->path);
-  }
-  auto& build = builds_.emplace_back(
-      Build{.catalog = {PluginIndex(side.sources.folders),
-                        describer_for(side, settings, services_.runner, in_process)},
-            .is_closed = given != nullptr});
-  if (is_folder) {
-    for (auto const& file : plugins_in(given->path))
-      build.offered.push_back(build.catalog.index().add(file).name);
-    if (build.offered.empty())
-      throw InputError("the folder " + given->path.string() + " holds no plugin");
-  } else if (given != nullptr) {
-    build.given.push_back(build.catalog.add_file(inspect_plugin(given->path)));
-  }
-  auto const own = build.given.size();
+void Sides::add_build(SelectionRequest const& request, Settings const& settings, bool in_process) {
+  auto& side = sides_.back();
+  std::ranges::move(plugin_search_path(request.plugin_path),
+                    std::back_inserter(side.sources.folders));
+  builds_.push_back({.catalog = {PluginIndex(side.sources.folders),
+                                 describer_for(side, settings, services_.runner, in_process)},
+                     .is_closed = !files_.empty()});
+}
+
+void Sides::add_named_plugins(SelectionRequest const& request) {
+  auto& build = builds_.back();
   for (auto const& word : request.plugins) {
     auto const name = build.catalog.add(word, {});
-    std::error_code error;
     auto const& chosen = build.catalog.index().find(name)->path;
-    if (std::find(build.given.begin() + own, build.given.end(), name) != build.given.end() &&
-        !is_plain_name(word) && given == nullptr &&
-        !equivalent(chosen, resolve_path(word), error)) {
+    if (files_.empty() && std::ranges::count(build.given, name) > 0 && !is_plain_name(word) &&
+        !is_same_file(chosen, resolve_path(word))) {
       throw RequestRefused(
           fmt::format("{} and {} are both the plugin {}", chosen.string(), word, name),
           Remedy::compare_builds);
@@ -106,6 +114,17 @@ Plan Sides::plan(Selection const& selection, Diagnostics& diagnostics) {
   std::set<std::string> doubts;
   for (auto const& side : of_sides) doubts.insert(side.warnings().begin(), side.warnings().end());
   warnings_.insert(warnings_.end(), doubts.begin(), doubts.end());
+  for (std::size_t i = 0; i < libraries_.size(); ++i) {
+    for (auto const* const plugin : builds_[i].catalog.loaded()) {
+      if (owns(i, plugin->path))
+        require_own_libraries(record_of(*plugin, sides_[i].label), libraries_[i]);
+    }
+  }
+  auto const has_expect = [](Entry const& entry) {
+    return entry.expected_speedup || entry.max_time;
+  };
+  if (!files_.empty() && std::ranges::any_of(selection.manifest.entries, has_expect))
+    warnings_.emplace_back("`expect` is judged only by run, and is left out of a comparison");
   auto plan = seal_plan(builds_.size() == 1 ? std::move(groups[0]) : pair_sides(std::move(groups)));
   if (diagnostics.empty() && !plan.groups.empty()) return plan;
   services_.warn_of_all(warnings_);
@@ -141,25 +160,24 @@ std::vector<PluginRecord> Sides::plugin_records() const {
   return records;
 }
 
+bool Sides::owns(std::size_t side, Path const& file) const {
+  if (files_.empty()) return true;
+  auto const& copies = libraries_[side].copies;
+  auto const [first, last] = copies.equal_range(file.filename());
+  return std::ranges::count(plugins_[side], file, &PluginFile::path) > 0 ||
+         std::any_of(first, last,
+                     [&](auto const& copy) { return is_same_file(copy.second, file); }) ||
+         (files_[side].is_folder && is_inside(file, files_[side].folder));
+}
+
 std::vector<std::string> Sides::warnings() const {
   auto all = warnings_;
-  for (auto const& plugin : plugin_records()) {
-    if (auto const warning = sanitizer_warning(plugin)) all.push_back(*warning);
-    if (plugin.optimised) continue;
-    all.push_back(plugin.path +
-                  " was built without optimisation, so its times say little; build it with -O2, or "
-                  "-DCMAKE_BUILD_TYPE=Release");
-  }
-  for (std::size_t i = 0; i < builds_.size(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      if (!are_same_build(builds_[j].catalog, builds_[i].catalog)) continue;
-      all.push_back(fmt::format(
-          "{} and {} are the same build, in their plugins and the libraries that those load; "
-          "is one of them out of date?",
-          sides_[j].label, sides_[i].label));
-      break;
-    }
-  }
+  auto const plugins = plugin_records();
+  std::vector<std::string> labels;
+  labels.reserve(sides_.size());
+  for (auto const& side : sides_) labels.push_back(side.label);
+  std::ranges::move(warnings_about_builds(plugins), std::back_inserter(all));
+  std::ranges::move(warnings_about_sharing(plugins, labels, files_), std::back_inserter(all));
   return all;
 }
 

@@ -1,7 +1,7 @@
 // Holds the plugins of each side, found and loaded as a request asks, and makes the plan from them.
 #pragma once
 
-#include "builds/side_paths.hpp"
+#include "builds/own_libraries.hpp"
 #include "engine/measure/launcher.hpp"
 #include "model/selection_request.hpp"
 #include "planning/selection.hpp"
@@ -30,17 +30,24 @@ class Sides {
 
   std::vector<PluginRecord> plugin_records() const;
 
+  /// Returns whether a file that a worker has loaded is one of this side's plugins or libraries.
+  bool owns(std::size_t side, Path const& file) const;
+
   /// Returns warnings about plugins that could not be loaded or are not optimised, and about sides
   /// that are the same build.
   std::vector<std::string> warnings() const;
 
  private:
-  void add_side(SelectionRequest const& request, Settings const& settings, SidePath const* given,
-                bool in_process);
+  void add_build(SelectionRequest const& request, Settings const& settings, bool in_process);
+  void add_named_plugins(SelectionRequest const& request);
 
   Services services_;
   std::vector<Build> builds_;
   std::vector<Side> sides_;
+  // These three are empty outside `compare`.
+  std::vector<SideFiles> files_;
+  std::vector<std::vector<PluginFile>> plugins_;
+  std::vector<OwnLibraries> libraries_;
   std::vector<std::string> warnings_;
 };
 

@@ -23,7 +23,10 @@ Plan seal_plan(std::vector<Group> groups) {
     digest.add(group.baseline ? std::to_string(*group.baseline) : "best");
     for (auto const& member : group.members) {
       digest.add(member.id).add(std::to_string(member.side));
-      digest.add(plain_decimal(member.expect.min_speedup.value_or(0)));
+      double strictest = 0;
+      for (auto const& [baseline, speedup] : member.expect.min_speedups)
+        strictest = std::max(strictest, speedup);
+      digest.add(plain_decimal(strictest));
       digest.add(plain_decimal(member.expect.max_time.value_or(Seconds{}).count()));
     }
   }

@@ -11,7 +11,10 @@ inline constexpr std::size_t max_instances = 1'000'000;
 
 /// What a manifest's `expect` asks of an instance.
 struct Expect {
-  std::optional<double> min_speedup;
+  /// The least speed-up over each baseline, which is named by its id without settings. There are
+  /// several if several entries select the instance. The baseline itself has an item too, so that
+  /// an expectation is noticed even if all the other variants were filtered out.
+  Named<double> min_speedups;
   std::optional<Seconds> max_time;
 };
 

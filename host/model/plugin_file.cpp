@@ -12,6 +12,11 @@ bool is_plain_name(std::string_view name) {
   });
 }
 
+bool is_shared_object_name(Path const& path) {
+  auto const name = path.filename().string();
+  return name.ends_with(".so") || name.find(".so.") != std::string::npos;
+}
+
 std::string load_failure(Path const& path, std::string const& cause) {
   return "cannot load the plugin " + path.string() + ": " + cause;
 }

@@ -23,6 +23,9 @@ using FindPlugin = std::function<PluginFile(std::string const& name)>;
 /// consist of letters, digits, _ and -.
 bool is_plain_name(std::string_view name);
 
+/// Returns whether the file is named like a shared object, as in x.so or libx.so.1.
+bool is_shared_object_name(Path const& path);
+
 /// Returns the message "cannot load the plugin PATH: CAUSE".
 std::string load_failure(Path const& path, std::string const& cause);
 

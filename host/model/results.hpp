@@ -24,6 +24,12 @@ struct Expectation {
   std::string message;
 };
 
+/// What an imported file tells of its repetitions if it has only their aggregates.
+struct RepetitionSummary {
+  std::int64_t count = 0;
+  double deviation_ns = 0;
+};
+
 /// All that a run found out about one instance on one side.
 struct Result {
   std::string id;
@@ -40,7 +46,8 @@ struct Result {
   // The measurements in this block are for one iteration.
   ClockKind clock = ClockKind::wall;
   std::optional<Interval> time_ns;
-  std::vector<double> samples_ns;  // each worker's mean
+  std::vector<double> samples_ns;                // each worker's mean
+  std::optional<RepetitionSummary> repetitions;  // not saved; it only serves to make `time_ns`
   std::optional<double> items;
   std::optional<double> bytes;
   std::optional<double> cpu_time_ns;
@@ -93,7 +100,11 @@ struct Comparison {
   std::optional<Interval> ratio;
   Verdict verdict = Verdict::unsure;
   double threshold = 0;
-  std::string message;  // why there is no ratio, or what would settle an unsure verdict
+  std::string message;      // why there is no ratio, or what would settle an unsure verdict
+  bool same_files = false;  // neither worker loaded a file of its own side
+
+  /// Returns whether this comparison tells anything about the speed of the two sides.
+  bool is_compared() const { return ratio && !same_files; }
 };
 
 struct LibraryRecord {
@@ -142,8 +153,8 @@ struct Context {
 enum class Mode { run, check, compare };
 constexpr auto names(Mode /*tag*/) { return std::array{"run", "check", "compare"}; }
 
-/// The outcome of a whole run. `failed` means that an instance failed. `regressed` means that a
-/// verdict or an expectation fails the gate.
+/// The outcome of a whole run. `failed` means that an instance failed, or that nothing was
+/// compared. `regressed` means that a verdict or an expectation fails the gate.
 enum class RunOutcome { passed, failed, regressed };
 
 struct Results {

@@ -73,7 +73,7 @@ void fields(Result& value, auto&& field) {
   // A file from another program may give only the rates. The amounts are then derived from them.
   auto const amount = [&](std::optional<double> rate) -> std::optional<double> {
     if (!rate || !value.time_ns) return std::nullopt;
-    return *rate * value.time_ns->estimate / 1e9;
+    return *rate * value.time_ns->estimate / 1e9 / value.concurrency.value_or(1);
   };
   if (!value.items && items_per_second) value.items = amount(items_per_second);
   if (!value.bytes && bytes_per_second) value.bytes = amount(bytes_per_second);
@@ -85,6 +85,7 @@ void fields(Comparison& value, auto&& field) {
   field("baseline_side", value.baseline_side, sparse);
   field("candidate_side", value.candidate_side, sparse);
   field("paired", value.paired);
+  field("same_files", value.same_files, sparse);
   field("ratio", value.ratio);
   field("verdict", value.verdict, required);
   field("threshold", value.threshold);

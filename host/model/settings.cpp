@@ -34,21 +34,24 @@ std::vector<Node> words_of(NodePtr const& value, std::string_view expected) {
   return words;
 }
 
+/// A list that starts with a plus, such as +unsure, adds to the verdicts that are already listed.
 void read_fail_on(NodePtr const& value, Settings& settings) {
   using enum Verdict;
-  settings.fail_on.clear();
   std::vector<std::string> choices;
   for (auto const verdict : {failed, slower, removed, unsure, added, faster}) {
     choices.emplace_back(name_of(verdict));
   }
   choices.emplace_back("none");
-  for (auto const& word : words_of(value, "verdicts")) {
-    if (std::ranges::count(choices, word.text) == 0) {
+  auto const words = words_of(value, "verdicts");
+  if (words.empty() || !words[0].text.starts_with('+')) settings.fail_on.clear();
+  for (auto const& word : words) {
+    auto const name = word.text.substr(word.text.starts_with('+') ? 1 : 0);
+    if (std::ranges::count(choices, name) == 0 || word.text == "+none") {
       throw Diagnostic(word.location,
-                       "cannot fail on " + in_quotes(word.text) + suggest(word.text, choices));
+                       "cannot fail on " + in_quotes(word.text) + suggest(name, choices));
     }
     for (std::size_t i = 0; i < names(Verdict{}).size(); ++i) {
-      if (word.text == names(Verdict{})[i]) settings.fail_on.insert(static_cast<Verdict>(i));
+      if (name == names(Verdict{})[i]) settings.fail_on.insert(static_cast<Verdict>(i));
     }
   }
 }
@@ -154,7 +157,7 @@ constexpr Setting setting_table[] = {
     count_setting<&Settings::warmup, 0>("warmup", "untimed iterations before them"),
     {"fail_on", "LIST",
      "what makes the exit code non-zero: any of failed, slower, removed, unsure, added and faster, "
-     "or none",
+     "or none; with a plus, as in +unsure, they add to the defaults",
      read_fail_on,
      [](Settings const& s) { return list_text(s.fail_on, "none", name_of<Verdict>); }},
     duration_setting<&Settings::timeout>("timeout",
@@ -215,11 +218,12 @@ void add_override(Overrides& overrides, Setting const& setting, NodePtr const& v
 }
 
 Overrides layered(Overrides lower, Overrides const& upper) {
-  // A new value replaces the old one, except for `env`, whose values accumulate. Erasing replaced
-  // values keeps the list short when includes are deeply nested.
+  // A new value replaces the old one, except where values can add up. Erasing replaced values keeps
+  // the list short when includes are deeply nested.
   for (auto const& item : upper) {
+    bool const can_add_up = item.first->name == "env" || item.first->name == "fail_on";
     std::erase_if(lower, [&](auto const& old) {
-      return old.first == item.first && (item.first->name != "env" || old.second == item.second);
+      return old.first == item.first && (!can_add_up || old.second == item.second);
     });
     lower.push_back(item);
   }

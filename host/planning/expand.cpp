@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "model/id.hpp"
+#include "planning/expectations.hpp"
 #include "planning/sweep.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
@@ -30,13 +31,6 @@ std::string disambiguate(std::string name, Settings const& own, Uses const& uses
     }
   }
   return name;
-}
-
-/// Merges `more` into `expect`, keeping the stricter of each limit.
-void tighten(Expect& expect, Expect const& more) {
-  expect.min_speedup = std::max(expect.min_speedup, more.min_speedup);
-  if (more.max_time)
-    expect.max_time = std::min(*more.max_time, expect.max_time.value_or(*more.max_time));
 }
 
 /// Collects the instances of sweeps into groups. An instance that several entries name with the
@@ -120,7 +114,7 @@ class Expander {
       member_index = groups_[group_index].members.size();
       groups_[group_index].members.push_back(std::move(instance));
     }
-    tighten(groups_[group_index].members[member_index].expect, sweep.entry->expect);
+    add_expectations(sweep, groups_[group_index], member_index);
     auto& chosen = baselines_[group_index];
     if (sweep.entry->baseline && !chosen->entry->baseline && sweep.ranked == chosen->ranked)
       chosen = &sweep;

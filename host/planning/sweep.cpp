@@ -121,7 +121,13 @@ class SweepMaker {
     for (std::size_t i = 0; i < info_.params.size() && !sweep_.ranked; ++i) {
       if (info_.params[i].is_variants) sweep_.ranked = i;
     }
-    if (!entry_.baseline || !sweep_.ranked) return;
+    if (!sweep_.ranked) return;
+    auto const gives_variants = [&](Assignment const& point) {
+      return point.contains(*sweep_.ranked);
+    };
+    if (std::ranges::none_of(sweep_.points, gives_variants))
+      sweep_.variants = sweep_.values[*sweep_.ranked];
+    if (!entry_.baseline) return;
     auto const& param = info_.params[*sweep_.ranked];
     if (lower(entry_.baseline->text) == "best" &&
         std::ranges::count(param.values, Scalar(entry_.baseline->text)) == 0) {
@@ -173,14 +179,6 @@ void check_names(Entry const& entry, std::vector<CaseInfo const*> const& cases,
   }
 }
 
-bool is_excluded(Sweep const& sweep, Params const& params) {
-  return std::ranges::any_of(sweep.excludes, [&](Assignment const& exclude) {
-    return std::ranges::all_of(exclude, [&](auto const& item) {
-      return std::ranges::count(item.second, params[item.first].second) > 0;
-    });
-  });
-}
-
 void visit_from(Sweep const& sweep, Assignment const& point, Params& params,
                 std::function<void(Params const&)> const& visit) {
   auto const param = params.size();
@@ -196,6 +194,14 @@ void visit_from(Sweep const& sweep, Assignment const& point, Params& params,
 }
 
 }  // namespace
+
+bool is_excluded(Sweep const& sweep, Params const& params) {
+  return std::ranges::any_of(sweep.excludes, [&](Assignment const& exclude) {
+    return std::ranges::all_of(exclude, [&](auto const& item) {
+      return std::ranges::count(item.second, params[item.first].second) > 0;
+    });
+  });
+}
 
 std::vector<Sweep> make_sweeps(std::vector<Choice> const& choices, std::vector<Field> const& sets,
                                Diagnostics& diagnostics) {

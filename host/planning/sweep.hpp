@@ -21,6 +21,9 @@ struct Sweep {
   std::map<std::size_t, Path> folders;
   std::optional<std::size_t> ranked;  // the index of the parameter whose values are ranked
   std::optional<Scalar> baseline;
+  /// The entry's own values of the ranked parameter, before --set. It is empty if `points` give
+  /// them.
+  std::vector<Scalar> variants;
   bool finds_best = false;  // the entry says `baseline: best`
 };
 
@@ -28,6 +31,9 @@ struct Sweep {
 /// cases. The sweeps point into `choices`, which must outlive them.
 std::vector<Sweep> make_sweeps(std::vector<Choice> const& choices, std::vector<Field> const& sets,
                                Diagnostics& diagnostics);
+
+/// Returns whether the entry's `exclude` leaves this combination out.
+bool is_excluded(Sweep const& sweep, Params const& params);
 
 /// Calls `visit` with each combination that is not excluded. The last parameter varies fastest.
 void for_each_combination(Sweep const& sweep, std::function<void(Params const&)> const& visit);

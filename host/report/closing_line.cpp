@@ -38,6 +38,11 @@ std::string closing_line(Results const& results) {
       mean && results.mode == Mode::compare) {
     line += fmt::format("; geometric mean of the ratios {:.3f}", *mean);
   }
+  if (auto const [compared, total] = coverage_of(results);
+      results.mode == Mode::compare && compared < total) {
+    line += fmt::format("; {} of {} not compared", total - compared, total);
+  }
+  if (auto const reason = nothing_compared(results)) line += "; " + *reason;
   if (auto const missed = count_missed(results); missed > 0) {
     line += "; " + count_of(missed, "expectation") + " missed";
   }

@@ -121,6 +121,9 @@ std::vector<TestCase> test_cases(Results const& run) {
                      {closing_line(run)},
                      run.warnings});
   }
+  if (auto const reason = nothing_compared(run))
+    tests.push_back(
+        {"something is compared", "benchdock", 0, "error", "nothing_compared", {*reason}});
   return tests;
 }
 

@@ -30,16 +30,6 @@ std::vector<std::size_t> active_members(SequentialComparison const& comparison) 
   return indices;
 }
 
-Estimate ratio_between(SequentialComparison const& comparison, std::size_t reference,
-                       std::size_t member) {
-  auto const& baseline = *comparison.members[reference].series;
-  auto const& candidate = *comparison.members[member].series;
-  auto const paired = paired_ratio(baseline, candidate);
-  if (paired.workers > 0) return paired;
-  return unpaired_ratio(estimate_mean(worker_means(baseline)),
-                        estimate_mean(worker_means(candidate)));
-}
-
 /// Returns the fastest of the `active` members. Members stop sampling at different times and the
 /// machine drifts, so they are ranked by their ratios to the most sampled member, not by their own
 /// times.
@@ -116,6 +106,16 @@ double share_against(SequentialComparison const& comparison, std::size_t referen
 }
 
 }  // namespace
+
+Estimate ratio_between(SequentialComparison const& comparison, std::size_t reference,
+                       std::size_t member) {
+  auto const& baseline = *comparison.members[reference].series;
+  auto const& candidate = *comparison.members[member].series;
+  auto const paired = paired_ratio(baseline, candidate);
+  if (paired.workers > 0) return paired;
+  return unpaired_ratio(estimate_mean(worker_means(baseline)),
+                        estimate_mean(worker_means(candidate)));
+}
 
 std::optional<std::size_t> reference_of(SequentialComparison const& comparison) {
   auto const active = active_members(comparison);

@@ -28,6 +28,10 @@ struct SequentialComparison {
   bool is_gate = false;         // a `slower` that is missed would let a regression pass
 };
 
+/// Returns the time of `member` divided by that of `reference`. Both must have a series.
+Estimate ratio_between(SequentialComparison const& comparison, std::size_t reference,
+                       std::size_t member);
+
 /// Returns the member that the others are compared with: the baseline, or the next member if the
 /// baseline failed or skipped, or the fastest member if there is no baseline.
 std::optional<std::size_t> reference_of(SequentialComparison const& comparison);

@@ -58,7 +58,9 @@ class GbenchReader {
   void add(Json const& row) {
     require_json(row.is_object() && row.contains("name"), "a row with a name", row);
     bool const is_aggregate = member_or<std::string>(row, "run_type", "") == "aggregate";
-    if (is_aggregate && member_or<std::string>(row, "aggregate_name", "") != "mean") return;
+    auto const aggregate = member_or<std::string>(row, "aggregate_name", "");
+    if (is_aggregate && aggregate == "stddev") return add_deviation(row);
+    if (is_aggregate && aggregate != "mean") return;
     auto& result = result_for(row);
     // A "mean" row is used only if the file has no rows for the individual repetitions.
     if (result.status != Status::ok || (is_aggregate && !result.samples_ns.empty())) return;
@@ -86,12 +88,16 @@ class GbenchReader {
   }
 
  private:
-  /// Returns the result that a row belongs to, creating it if necessary. Two benchmarks can have
-  /// the same name, so the row's family_index is part of the key.
+  /// Two benchmarks can have the same name, so the row's family_index is part of the key.
+  static std::pair<std::string, std::int64_t> key_of(Json const& row) {
+    return {member_or(row, "run_name", member_or<std::string>(row, "name", "")),
+            member_or<std::int64_t>(row, "family_index", 0)};
+  }
+
+  /// Returns the result that a row belongs to, creating it if necessary.
   Result& result_for(Json const& row) {
-    auto const name = member_or(row, "run_name", member_or<std::string>(row, "name", ""));
-    auto const [entry, is_new] = indices_.try_emplace(
-        {name, member_or<std::int64_t>(row, "family_index", 0)}, results_.size());
+    auto const [entry, is_new] = indices_.try_emplace(key_of(row), results_.size());
+    auto const& name = entry->first.first;
     if (!is_new) return results_[entry->second];
 
     auto const parts = detail::parse_gbench_name(name);
@@ -114,11 +120,31 @@ class GbenchReader {
     return results_.emplace_back(std::move(result));
   }
 
+  static double unit_of(Json const& row) {
+    return nanoseconds_in(member_or<std::string>(row, "time_unit", "ns"));
+  }
+
+  double time_of(Json const& row, Result const& result) const {
+    return member_or(row, "real_time", std::nan("")) * unit_of(row) *
+           (divides_ ? result.concurrency.value_or(1) : 1);
+  }
+
+  /// Keeps a "stddev" row for a benchmark of which only the mean is known.
+  void add_deviation(Json const& row) {
+    auto const found = indices_.find(key_of(row));
+    if (found == indices_.end()) return;
+    auto& result = results_[found->second];
+    RepetitionSummary const summary{member_or<std::int64_t>(row, "repetitions", 0),
+                                    time_of(row, result)};
+    if (result.samples_ns.size() == 1 && summary.count > 1 && summary.deviation_ns >= 0)
+      result.repetitions = summary;
+  }
+
   void add_repetition(Json const& row, Result& result, bool is_aggregate) const {
     double const missing = std::nan("");
     double const threads = result.concurrency.value_or(1);
-    double const unit = nanoseconds_in(member_or<std::string>(row, "time_unit", "ns"));
-    double const time = member_or(row, "real_time", missing) * unit * (divides_ ? threads : 1);
+    double const unit = unit_of(row);
+    double const time = time_of(row, result);
     if (!std::isfinite(time) || time < 0) throw DecodeError("real_time is no time");
     result.samples_ns.push_back(time);
     auto const count = result.samples_ns.size();

@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -160,16 +161,33 @@ std::set<std::string> ElfFile::imported_symbols() const {
   return names;
 }
 
-std::vector<std::string> ElfFile::needed_libraries() const {
+std::vector<std::string> ElfFile::dynamic_strings(std::int64_t tag) const {
   auto const [data, header] = first_section(SHT_DYNAMIC);
   std::vector<std::string> names;
   GElf_Dyn entry{};
   for (int i = 0; ::gelf_getdyn(data, i, &entry) != nullptr; ++i) {
-    if (entry.d_tag != DT_NEEDED) continue;
+    if (entry.d_tag != tag) continue;
     char const* const name = ::elf_strptr(elf_.get(), header.sh_link, entry.d_un.d_val);
     if (name != nullptr) names.emplace_back(name);
   }
   return names;
+}
+
+std::vector<std::string> ElfFile::needed_libraries() const { return dynamic_strings(DT_NEEDED); }
+
+std::vector<std::string> ElfFile::library_folders() const {
+  auto lists = dynamic_strings(DT_RUNPATH);
+  if (lists.empty()) lists = dynamic_strings(DT_RPATH);
+  auto folders = split(join(lists, ":"), ':');
+  std::erase(folders, "");
+  return folders;
+}
+
+std::string ElfFile::build_id() const {
+  std::string hex;
+  for (unsigned char const byte : note("GNU", NT_GNU_BUILD_ID).value_or(""))
+    hex += fmt::format("{:02x}", byte);
+  return hex;
 }
 
 std::set<std::string> ElfFile::defined_symbols() const {

@@ -40,10 +40,17 @@ class ElfFile {
   /// Returns the names of the shared libraries that the file asks the loader for.
   std::vector<std::string> needed_libraries() const;
 
+  /// Returns the folders of its RUNPATH and RPATH, with $ORIGIN left as it is.
+  std::vector<std::string> library_folders() const;
+
+  /// Returns the GNU build id in hex, or an empty string if the file has none.
+  std::string build_id() const;
+
  private:
   /// Returns the named symbols in the table of that type, which is SHT_DYNSYM or SHT_SYMTAB.
   std::vector<std::pair<char const*, GElf_Sym>> symbols(std::uint32_t table) const;
   std::pair<Elf_Data*, GElf_Shdr> first_section(std::uint32_t type) const;
+  std::vector<std::string> dynamic_strings(std::int64_t tag) const;
   void require_within(std::uint64_t offset, std::uint64_t size) const;
 
   Descriptor file_;

@@ -175,6 +175,18 @@ Path resolve_path(std::string const& text, Path const& folder) {
   return !exists(whole, error) || equivalent(whole, tidy, error) ? tidy : whole;
 }
 
+bool is_same_file(Path const& one, Path const& other) {
+  std::error_code error;
+  return equivalent(one, other, error);
+}
+
+bool is_inside(Path const& path, Path const& folder) {
+  std::error_code error;
+  auto const relative =
+      weakly_canonical(path, error).lexically_relative(weakly_canonical(folder, error));
+  return !relative.empty() && *relative.begin() != "..";
+}
+
 Path own_executable() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
 Path install_prefix() { return own_executable().parent_path().parent_path(); }

@@ -69,6 +69,12 @@ Path home_folder();
 /// `folder`, or from the current folder by default.
 Path resolve_path(std::string const& text, Path const& folder = {});
 
+/// Returns whether both paths lead to one file, which exists.
+bool is_same_file(Path const& one, Path const& other);
+
+/// Returns whether `path` is `folder` or lies under it, once symbolic links are followed.
+bool is_inside(Path const& path, Path const& folder);
+
 /// Returns the path of the running executable.
 Path own_executable();
 /// Returns the parent of the folder that holds the running executable, which is normally `bin`.

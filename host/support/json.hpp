@@ -15,8 +15,8 @@ namespace benchdock::host {
 using Json = nlohmann::ordered_json;
 
 /// Says when a field appears in JSON. A `usual` field is written, but may be missing when read. A
-/// `required` field must be there when read. An `unless_empty` field is not written if it is empty.
-/// An optional that has no value is never written.
+/// `required` field must be there when read. An `unless_empty` field is not written if it is empty
+/// or false. An optional that has no value is never written.
 enum class Presence { usual, required, unless_empty };
 
 /// Thrown when JSON has the wrong shape. Its message gives the path, such as `results[3].status`.
@@ -79,6 +79,8 @@ Json encode(T const& value) {
                if (!member) return;
              } else if constexpr (shape::List<M>) {
                if (presence == Presence::unless_empty && member.empty()) return;
+             } else if constexpr (std::is_same_v<M, bool>) {
+               if (presence == Presence::unless_empty && !member) return;
              }
              object[name] = encode(member);
            });

@@ -4,12 +4,14 @@
 #include <fmt/format.h>
 
 #include "stats/estimate.hpp"
+#include "stats/patterns.hpp"
 
 namespace benchdock::host {
+namespace {
 
-void warn_of_doubtful_time(Samples& samples, Runner const& runner) {
+void warn_of_short_time(Samples& samples, Runner const& runner) {
   auto const& totals = samples.totals;
-  if (!samples.is_ok() || samples.clock != ClockKind::wall || totals.iterations == 0) return;
+  if (samples.clock != ClockKind::wall || totals.iterations == 0) return;
   auto const [empty_loop_ns, clock_ns] = runner.timer_costs();
   if (estimate_mean(worker_means(samples.series)).value < 1.5 * empty_loop_ns) {
     samples.warnings.emplace_back(
@@ -21,6 +23,26 @@ void warn_of_doubtful_time(Samples& samples, Runner const& runner) {
         fmt::format("reading the clock is about {} of this time; give the body more work for each "
                     "input, or raise `iterations`",
                     format_percent(std::min(share, 1.0))));
+  }
+}
+
+}  // namespace
+
+void warn_of_doubtful_time(Samples& samples, Settings const& settings, Runner const& runner) {
+  if (!samples.is_ok()) return;
+  warn_of_short_time(samples, runner);
+  // With a fixed number of iterations, all workers and sides do the same work, growing or not.
+  if (!settings.iterations && cost_grows(samples.series)) {
+    samples.warnings.emplace_back(
+        "its cost grows as a worker runs, so the time depends on how long it is measured, and "
+        "differences look smaller than they are; give each iteration fresh data with "
+        "measure(make_input, body), or fix the count with --iterations");
+  }
+  if (auto const slow = count_slow_workers(samples.series); slow > 1) {
+    samples.warnings.push_back(fmt::format(
+        "{} of its workers took over {} times as long as the rest, and a ratio may leave "
+        "those out; look for a cost that depends on the process, such as on a hash seed",
+        slow, slow_worker_factor));
   }
 }
 

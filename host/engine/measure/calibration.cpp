@@ -30,6 +30,8 @@ void IterationCalibrator::begin_worker(Traits const& traits, Seconds budget, boo
   // The warm-up has a random length, so that a periodic cost has another phase in each worker.
   warmup_ns_ = budget_ns_ * std::uniform_real_distribution(0.01, 0.06)(random);
   is_warm_ = warmup_ == 0;
+  // Slices start small again, or a body whose cost grows would spend its whole time in one.
+  if (!warmup_) largest_count_ = 1;
   spent_ns_ = timed_ns_ = 0;
   counted_ = 0;
 }
@@ -59,8 +61,9 @@ Grant IterationCalibrator::next(std::mt19937_64& random) const {
   // Slice lengths vary at random, so that a periodic cost of the code or of the machine cannot stay
   // in step with the slices.
   auto const wanted = slice_ns() * std::uniform_real_distribution(0.75, 1.25)(random) / cost_ns_;
-  auto const max_count =
-      repeats_setup_ ? max_iterations : std::min(16 * largest_count_, max_iterations);
+  auto const max_count = repeats_setup_
+                             ? max_iterations
+                             : std::min((is_warm_ ? 16 : 4) * largest_count_, max_iterations);
   Grant grant{.count = std::llround(std::clamp(wanted, 1.0, max_count))};
   if (auto const fixed = is_warm_ ? iterations_ : warmup_) {
     grant.count = std::min(grant.count, *fixed - counted_);
@@ -82,7 +85,9 @@ void IterationCalibrator::learn(Grant const& grant, Slice const& slice) {
   auto const cost = std::max(body_ns / count, 1e-6);
   if (repeats_setup_) overhead_ns_ = slice.elapsed_ns - body_ns;
   largest_count_ = std::max(largest_count_, count);
-  if (cost_ns_ == 0 || cost < cost_ns_ / 3) {
+  // A cost that rises during the warm-up may go on rising, so an average would lag behind it.
+  bool const is_rising = !is_warm_ && counted_ > 0 && !repeats_setup_ && cost > cost_ns_;
+  if (cost_ns_ == 0 || cost < cost_ns_ / 3 || is_rising) {
     cost_ns_ = cost;
   } else if (is_warm_ || counted_ > 0) {
     // A moving average, with each cost capped so that one spike changes the estimate little.

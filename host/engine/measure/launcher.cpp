@@ -1,6 +1,7 @@
 // Builds the environment, limits and task of each worker, and keeps idle workers for reuse.
 #include "engine/measure/launcher.hpp"
 
+#include <ranges>
 #include "engine/sanitizers.hpp"
 
 namespace benchdock::host {
@@ -25,7 +26,8 @@ std::vector<std::string> Side::plugin_names() const {
 
 Environment environment_for(Side const& side, Settings const& settings) {
   auto variables = settings.env;
-  if (!side.library_folder.empty()) prepend_to(variables, "LD_LIBRARY_PATH", side.library_folder);
+  for (auto const& folder : side.library_folders | std::views::reverse)
+    prepend_to(variables, "LD_LIBRARY_PATH", folder);
   return variables;
 }
 

@@ -12,7 +12,7 @@ namespace benchdock::host {
 struct Side {
   std::string label;  // empty outside compare
   PluginSources sources;
-  std::string library_folder;  // searched first for shared libraries; may be empty
+  std::vector<Path> library_folders;  // searched first for shared libraries
 
   FindPlugin finder() const;
 

@@ -16,8 +16,7 @@ std::vector<PluginFile> libraries_in(Path const& folder) {
   std::set<Path> paths;
   std::error_code error;
   for (auto const& entry : std::filesystem::directory_iterator(folder, error)) {
-    auto const name = entry.path().filename().string();
-    if (name.ends_with(".so") || name.find(".so.") != std::string::npos) paths.insert(entry.path());
+    if (is_shared_object_name(entry.path())) paths.insert(entry.path());
   }
   std::vector<PluginFile> files;
   files.reserve(paths.size());
@@ -45,12 +44,6 @@ std::vector<std::string> plugin_search_path(std::vector<std::string> const& from
   }
   folders.push_back(install_prefix() / "lib/benchdock/plugins");
   return folders;
-}
-
-std::vector<PluginFile> plugins_in(Path const& folder) {
-  auto files = libraries_in(folder);
-  std::erase_if(files, [](PluginFile const& file) { return file.name.empty(); });
-  return files;
 }
 
 PluginFile find_plugin(PluginSources const& sources, std::string const& name) {

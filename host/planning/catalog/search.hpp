@@ -12,10 +12,6 @@ namespace benchdock::host {
 /// BENCHDOCK_PLUGIN_PATH, and the folder of installed plugins.
 std::vector<std::string> plugin_search_path(std::vector<std::string> const& from_flags);
 
-/// Returns the plugins in one folder, and leaves other libraries out. Files that are named after
-/// their plugin come first; otherwise they are sorted by file name.
-std::vector<PluginFile> plugins_in(Path const& folder);
-
 /// Says where to find plugins. `files` maps plugin names to paths, and is tried before `folders`.
 struct PluginSources {
   Named<std::string> files;

@@ -60,14 +60,14 @@ std::vector<NodePtr> read_maps(NodePtr const& list, Diagnostics& diagnostics) {
 
 void read_expect(Node const& map, Entry& entry, Diagnostics& diagnostics) {
   Keys const keys(map, "expect", names_of(expect_table), diagnostics);
-  keys.read("max_time", [&](auto const& value) { entry.expect.max_time = read_duration(*value); });
+  keys.read("max_time", [&](auto const& value) { entry.max_time = read_duration(*value); });
   keys.read("min_speedup", [&](NodePtr const& value) {
     auto number = *value;
     if (number.text.ends_with('x')) number.text.pop_back();
     auto const speedup = read_real(number);
     if (speedup <= 0 || std::isinf(speedup))
       throw Diagnostic(value->location, "expected a number above 0");
-    entry.expect.min_speedup = speedup;
+    entry.expected_speedup = speedup;
     entry.min_speedup = value;
   });
 }

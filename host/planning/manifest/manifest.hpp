@@ -16,7 +16,8 @@ struct Entry {
   NodePtr baseline;               // this and the next two are null if the entry does not give them
   NodePtr compare;
   NodePtr min_speedup;
-  Expect expect;
+  std::optional<double> expected_speedup;
+  std::optional<Seconds> max_time;
   /// Settings from the entry's file, and the files that include it or that it includes.
   Overrides inherited;
   Overrides settings;  // the entry's own settings

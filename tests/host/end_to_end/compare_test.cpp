@@ -56,10 +56,14 @@ TEST_F(Compare, EachSideUsesAndRecordsItsOwnLibraries) {
 }
 
 TEST_F(Compare, TheExitCodeFollowsFailOn) {
-  for (auto const* const passing : {"same", "faster", "added", "mended"}) compare(passing, 0);
+  for (auto const* const passing : {"same", "faster"}) compare(passing, 0);
+  for (auto const* const without_ratio : {"added", "mended"}) {
+    compare(without_ratio, 1);
+    compare(without_ratio, 0, {"--filter", "builds/same"});
+  }
   for (auto const* const regressed : {"slower", "removed", "newly_skipped"}) compare(regressed, 3);
   compare("breaks", 1);
-  compare("breaks", 0, {"--fail-on", "slower"});
+  compare("breaks", 0, {"--fail-on", "slower", "--filter", "builds/same"});
   compare("added", 3, {"--fail-on", "added"});
   compare("slower", 0, {"--threshold", "25%"});
   benchdock({"compare", build("old"), build("new"), "--filter", "builds/neither"}, 2);

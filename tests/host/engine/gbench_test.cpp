@@ -1,6 +1,7 @@
 // Tests reading and writing Google Benchmark's JSON.
 #include <gmock/gmock.h>
 
+#include "analysis/saved_ratio.hpp"
 #include "analysis/unpaired.hpp"
 #include "report/report.hpp"
 #include "store/file.hpp"

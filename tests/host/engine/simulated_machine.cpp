@@ -65,6 +65,9 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
     cost_ns_ = behaviour.cost_ns * noise(behaviour.process_deviation);
     if (auto const* const way = find_named(job.task->params, "way"))
       cost_ns_ *= *find_named(behaviour.variants, to_text(*way));
+    if (behaviour.slow_worker_period > 0 && workers % behaviour.slow_worker_period == 0)
+      cost_ns_ *= 10;
+    growth_ns_ = behaviour.growth_ns;
     slice_deviation_ = behaviour.slice_deviation;
     return Traits{};
   }
@@ -73,9 +76,10 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
     if (result_.status == Status::crashed || result_.status == Status::timeout)
       throw WorkerFailure(result_.status, "a simulated failure", {.phase = "measuring"});
     if (grant.count == 0) return JobResult{result_};
-    auto const each_ns = cost_ns_ * noise(slice_deviation_);
+    auto const each_ns = (cost_ns_ + growth_ns_ * grant.count / 2) * noise(slice_deviation_);
     auto const time_ns = each_ns * grant.count;
     auto const rewarm_ns = each_ns * grant.rewarm;
+    cost_ns_ += growth_ns_ * (grant.count + grant.rewarm);
     pass(Nanoseconds(time_ns + rewarm_ns));
     return Slice{.iterations = static_cast<double>(grant.count),
                  .time_ns = time_ns,
@@ -102,6 +106,7 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
   FindPlugin find_plugin_;
   WorkerResult result_;
   double cost_ns_ = 0;
+  double growth_ns_ = 0;
   double slice_deviation_ = 0;
 };
 

@@ -14,6 +14,8 @@ struct SimulatedCase {
   double process_deviation = 0;  // the relative standard deviation of the cost between workers
   double slice_deviation = 0;    // the relative standard deviation of the cost between slices
   Seconds setup{};
+  double growth_ns = 0;        // what each iteration adds to the cost of the next
+  int slow_worker_period = 0;  // one worker in this many takes ten times as long
   /// The status of worker number `fails_from_worker`, and of all later workers.
   Status status = Status::ok;
   int fails_from_worker = 1;

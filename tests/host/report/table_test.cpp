@@ -103,7 +103,7 @@ TEST(Table, PutsTheWorstVerdictFirstAndDropsNothing) {
   not compared
   a/idle (new)   skipped
 
-1 slower, 1 faster, 1 unsure, 1 removed; geometric mean of the ratios 0.915
+1 slower, 1 faster, 1 unsure, 1 removed; geometric mean of the ratios 0.915; 2 of 5 not compared
 )");
 }
 

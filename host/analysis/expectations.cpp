@@ -1,0 +1,81 @@
+// Compares times and speed-ups with their limits, and words the outcome.
+#include "analysis/expectations.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/id.hpp"
+#include "support/quantity.hpp"
+
+namespace benchdock::host {
+namespace {
+
+std::string_view id_without_settings(Instance const& instance) {
+  return std::string_view(instance.id)
+      .substr(0, instance.id.size() - settings_suffix(instance.id).size());
+}
+
+Expectation judge_max_time(Seconds limit, Result const& result) {
+  auto const expected = "expected at most " + duration_text(limit);
+  if (!result.time_ns)
+    return {"max_time", false, fmt::format("{}, but it is {}", expected, name_of(result.status))};
+  Nanoseconds const time(result.time_ns->estimate);
+  return {"max_time", time <= limit, expected + ", found " + format_time(time)};
+}
+
+/// Returns nothing for the baseline itself, as long as there is a variant to judge against it.
+std::optional<Expectation> judge_speedup(Group const& group, SequentialComparison const& sequential,
+                                         bool took_turns, std::span<Result const> results,
+                                         std::size_t member, std::string const& baseline_id) {
+  auto const& members = group.members;
+  auto const wanted = *find_named(members[member].expect.min_speedups, baseline_id);
+  auto const expected = fmt::format("expected a speed-up of at least {}", wanted);
+  auto const missed = [&](std::string const& reason) {
+    return Expectation{"min_speedup", false, expected + ", but " + reason};
+  };
+  std::size_t const baseline =
+      std::ranges::find(members, baseline_id, id_without_settings) - members.begin();
+  if (baseline == member) {
+    auto const sharing = std::ranges::count_if(members, [&](Instance const& other) {
+      return find_named(other.expect.min_speedups, baseline_id) != nullptr;
+    });
+    if (sharing > 1) return std::nullopt;
+    return missed("this is the baseline, and no other variant is selected");
+  }
+  if (baseline == members.size()) return missed("the baseline " + baseline_id + " is not selected");
+  if (!results[member].time_ns)
+    return missed(fmt::format("it is {}", name_of(results[member].status)));
+  if (!results[baseline].time_ns)
+    return missed(
+        fmt::format("the baseline {} is {}", baseline_id, name_of(results[baseline].status)));
+  if (!took_turns) return missed("a run in one process gives no ratios");
+  auto const found = 1 / ratio_between(sequential, baseline, member).value;
+  return Expectation{"min_speedup", found >= wanted,
+                     fmt::format("{}{}, found {:.3g}", expected,
+                                 baseline == group.baseline ? "" : " over " + baseline_id, found)};
+}
+
+}  // namespace
+
+std::optional<double> speedup_over_baseline(Group const& group, std::size_t member) {
+  if (!group.baseline) return std::nullopt;
+  auto const* const speedup = find_named(group.members[member].expect.min_speedups,
+                                         id_without_settings(group.members[*group.baseline]));
+  return speedup != nullptr ? std::optional(*speedup) : std::nullopt;
+}
+
+void judge_expectations(Group const& group, SequentialComparison const& sequential, bool took_turns,
+                        std::span<Result> members) {
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    auto const& expect = group.members[i].expect;
+    auto& outcomes = members[i].expectations;
+    if (expect.max_time) outcomes.push_back(judge_max_time(*expect.max_time, members[i]));
+    for (auto const& [baseline, speedup] : expect.min_speedups) {
+      if (auto outcome = judge_speedup(group, sequential, took_turns, members, i, baseline))
+        outcomes.push_back(std::move(*outcome));
+    }
+  }
+}
+
+}  // namespace benchdock::host

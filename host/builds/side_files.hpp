@@ -1,0 +1,21 @@
+// Finds the shared objects of each side: its plugins, and the libraries that they may need.
+#pragma once
+
+#include "builds/side_paths.hpp"
+
+namespace benchdock::host {
+
+struct SideFiles {
+  Path folder;  // the side itself, or the folder of its one file
+  bool is_folder = false;
+  std::vector<Path> shared_objects;  // the shallowest first, and then by name
+};
+
+/// Searches each side that is a folder, to any depth. It leaves out what belongs to another side.
+/// Throws InputError if a subfolder cannot be read, since it might hold a plugin.
+std::vector<SideFiles> find_side_files(std::vector<SidePath> const& sides);
+
+/// Returns whether two files are copies of one build, by their build ids or else by their bytes.
+bool is_same_build(Path const& one, Path const& other);
+
+}  // namespace benchdock::host

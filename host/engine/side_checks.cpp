@@ -1,0 +1,97 @@
+// Compares the loaded plugins and libraries of the sides, by their paths and build ids.
+#include "engine/side_checks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "engine/sanitizers.hpp"
+#include "model/plugin_record.hpp"
+#include "support/error.hpp"
+
+namespace benchdock::host {
+namespace {
+
+std::vector<PluginRecord> plugins_of_side(std::vector<PluginRecord> plugins,
+                                          std::string const& label) {
+  std::erase_if(plugins, [&](PluginRecord const& plugin) { return plugin.side != label; });
+  return plugins;
+}
+
+std::set<Path> library_files(std::vector<PluginRecord> const& plugins) {
+  std::set<Path> files;
+  std::error_code error;
+  for (auto const& plugin : plugins) {
+    for (auto const& library : plugin.libraries)
+      files.insert(weakly_canonical(Path(library.path), error));
+  }
+  return files;
+}
+
+}  // namespace
+
+void require_own_libraries(PluginRecord const& plugin, OwnLibraries const& own) {
+  for (auto const& library : plugin.libraries) {
+    auto const [first, last] = own.copies.equal_range(Path(library.path).filename());
+    if (first == last || std::any_of(first, last, [&](auto const& copy) {
+          return is_same_build(copy.second, library.path);
+        }))
+      continue;
+    throw InputError(
+        fmt::format("{} loads {}, although its side, {}, has its own copy, {}. An RPATH, a library "
+                    "named by its "
+                    "whole path, or LD_LIBRARY_PATH leads there; link with -Wl,--enable-new-dtags, "
+                    "or build each "
+                    "side in a folder of its own",
+                    plugin.path, library.path, plugin.side, first->second.string()));
+  }
+}
+
+std::vector<std::string> warnings_about_builds(std::vector<PluginRecord> const& plugins) {
+  std::vector<std::string> warnings;
+  for (auto const& plugin : plugins) {
+    if (auto const warning = sanitizer_warning(plugin)) warnings.push_back(*warning);
+    if (plugin.optimised) continue;
+    warnings.push_back(
+        plugin.path +
+        " was built without optimisation, so its times say little; build it with -O2, or "
+        "-DCMAKE_BUILD_TYPE=Release");
+  }
+  return warnings;
+}
+
+std::vector<std::string> warnings_about_sharing(std::vector<PluginRecord> const& plugins,
+                                                std::vector<std::string> const& labels,
+                                                std::vector<SideFiles> const& files) {
+  std::vector<std::string> warnings;
+  for (std::size_t i = 1; i < labels.size(); ++i) {
+    auto const own = plugins_of_side(plugins, labels[i]);
+    auto const twin =
+        std::find_if(labels.begin(), labels.begin() + i, [&](std::string const& label) {
+          return std::ranges::equal(
+              plugins_of_side(plugins, label), own,
+              [](auto const& x, auto const& y) { return !build_difference(x, y); });
+        });
+    if (*twin != labels[i]) {
+      warnings.push_back(fmt::format(
+          "{} and {} are the same build, in their plugins and the libraries that those load; "
+          "is one of them out of date?",
+          *twin, labels[i]));
+      continue;
+    }
+    auto const of_baseline = library_files(plugins_of_side(plugins, labels[0]));
+    for (auto const& library : library_files(own)) {
+      if (!of_baseline.contains(library) ||
+          (!is_inside(library, files[0].folder) && !is_inside(library, files[i].folder)))
+        continue;
+      warnings.push_back(
+          fmt::format("{} and {} both load {}, so a change in it cannot show; give each side a "
+                      "folder with its own copy",
+                      labels[0], labels[i], library.string()));
+    }
+  }
+  return warnings;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,35 @@
+// Warnings about times that do not mean what they seem to.
+#include "host/engine/engine_fixture.hpp"
+
+namespace benchdock::host {
+namespace {
+
+using DoubtfulTimes = EngineTest;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+TEST_F(DoubtfulTimes, ABodyWhoseCostGrowsIsWarnedOfUnlessTheIterationsAreFixed) {
+  auto request = run_of({{"scan", {.cost_ns = 10, .slice_deviation = 0.05, .growth_ns = 0.3}}});
+  EXPECT_THAT(run(request).results.at(0).warnings,
+              ElementsAre(HasSubstr("measure(make_input, body)")));
+  request.selection.settings = {{"iterations", "50000"}};
+  EXPECT_THAT(run(request).results.at(0).warnings, IsEmpty());
+}
+
+TEST_F(DoubtfulTimes, NoiseIsNotTakenForGrowth) {
+  for (auto const& result :
+       run(run_of(copies({.cost_ns = 5e6, .slice_deviation = 0.1}, 200))).results)
+    EXPECT_THAT(result.warnings, IsEmpty());
+}
+
+TEST_F(DoubtfulTimes, CodeThatIsSlowInAFewProcessesIsWarnedOf) {
+  auto request = comparison_of({{"x", {}}}, {{"x", {.slow_worker_period = 8}}});
+  request.selection.settings = {{"processes", "16"}};
+  auto const results = run(request).results;
+  EXPECT_THAT(results.at(0).warnings, IsEmpty());
+  EXPECT_THAT(results.at(1).warnings, ElementsAre(HasSubstr("2 of its workers took over 3 times")));
+}
+
+}  // namespace
+}  // namespace benchdock::host
