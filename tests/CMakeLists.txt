@@ -28,7 +28,7 @@ endfunction()
 # add_test_plugin(NAME SOURCES file... [LIBRARIES target...]) builds test_plugins/NAME.so, as the
 # target NAME_test_plugin.
 function(add_test_plugin name)
-  benchdock_add_plugin(${name}_test_plugin ${ARGN})
+  benchdock_add_plugin(${name}_test_plugin ${ARGN} LAYOUTS 1)
   set_target_properties(${name}_test_plugin PROPERTIES
     OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test_plugins)
   target_compile_options(${name}_test_plugin PRIVATE $<$<COMPILE_LANGUAGE:C,CXX>:-O1>)

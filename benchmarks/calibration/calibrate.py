@@ -1,7 +1,7 @@
-"""Counts right and wrong verdicts on work whose true difference is 0, 2% or 10%.
+"""Counts right and wrong verdicts on builds that differ by a harmless edit, and by 0 to 5% of work.
 
-benchdock runs with its default settings. Google Benchmark then gets the same work and the same
-time, as ten repetitions of each side, and is judged by its own U test at p < 0.05.
+benchdock runs with its default settings. Google Benchmark gets the same objects and the same time,
+as one run of ten repetitions for each side, and is judged by its own U test at p < 0.05.
 """
 
 import argparse
@@ -13,21 +13,29 @@ import random
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from builds import BENCHDOCK, Builds
+
 Row = dict[str, Any]
 
-BUILD = Path(__file__).resolve().parents[2] / "build"
-PLUGIN = BUILD / "benchmarks/calibration/calibration.so"
-KINDS = [
+TUNED_ON = [
     "arithmetic_5ns", "allocating_1us", "cache_10us", "branching_50us", "memory_200us",
     "sleeping_400us", "threaded_500us", "branching_1ms", "arithmetic_50ms", "rare_cost_15us",
+    "parsing", "formatting", "hashing", "searching", "striding", "copying", "logging",
+    "dot", "tokenising", "sorting",
 ]  # fmt: skip
-SLOWDOWNS = [0, 0.02, 0.1]
-METHODS = ["benchdock", "Google, two runs", "Google, interleaved"]
+# No part of the method was chosen on these, and none should be.
+KEPT_ASIDE = [
+    "writing", "queueing", "scanning", "checksum", "histogram", "varints", "matching", "matrix",
+    "printing", "bisecting",
+]  # fmt: skip
+KINDS = TUNED_ON + KEPT_ASIDE
+SUITE_SIZE = 50
 
 
 def come_and_go(seed: int) -> None:
@@ -67,161 +75,143 @@ def output_of(*words: object) -> Row:
     return document
 
 
-def benchdock(*words: object) -> Row:
-    return output_of(BUILD / "bin/benchdock", *words, "--format", "json")
+def compare(options: argparse.Namespace, sides: list[Path], *flags: str) -> Row:
+    return output_of(options.program, "compare", *sides, *flags, *options.flags, "--format=json")
 
 
-def try_benchdock(kind: str, slowdown: float) -> Row:
-    values = ["--set", f"kind={kind}", "--set", f"slowdown={slowdown}"]
-    found = benchdock("run", "--plugin", PLUGIN, "--filter", "calibration/pair", *values)[
-        "comparisons"
-    ][0]
-    return {"verdict": found["verdict"], **found["ratio"]}
+def try_benchdock(options: argparse.Namespace, sides: list[Path], kind: str) -> Row:
+    began = time.monotonic()
+    found = compare(options, sides, f"--set=kind={kind}")
+    comparison = found["comparisons"][0]
+    return {
+        **comparison["ratio"],
+        "method": options.name,
+        "verdict": comparison["verdict"],
+        "seconds": time.monotonic() - began,
+        "samples": [result["samples_ns"] for result in found["results"]],
+    }
 
 
-def try_google(kind: str, slowdown: float, seconds: float, interleaved: bool) -> Row:
+def try_google(sides: list[Path], kind: str, seconds: float) -> Row:
     sys.path.append("/usr/share/benchmark")
     from gbench.report import calc_utest
 
-    def rows(*flags: str) -> list[Row]:
-        # A repetition runs for about 1.4 times its minimum.
-        timing = ["--benchmark_repetitions=10", f"--benchmark_min_time={seconds / 28}"]
-        program = BUILD / "benchmarks/calibration/calibration_google"
-        found = output_of(program, "--benchmark_format=json", *timing, *flags, kind, slowdown)
-        return [row for row in found["benchmarks"] if row["run_type"] == "iteration"]
-
-    if interleaved:
-        both = rows("--benchmark_enable_random_interleaving=true")
-    else:
-        both = rows("--benchmark_filter=base") + rows("--benchmark_filter=changed")
+    # A repetition runs for about 1.4 times its minimum.
+    timing = ["--benchmark_repetitions=10", f"--benchmark_min_time={seconds / 28}"]
+    began = time.monotonic()
+    runs = [output_of(side, "--benchmark_format=json", *timing, kind) for side in sides]
     times = [
-        [row["real_time"] for row in both if row["name"].startswith(side)]
-        for side in ("base", "changed")
+        [row["real_time"] for row in run["benchmarks"] if row["run_type"] == "iteration"]
+        for run in runs
     ]
     ratio = statistics.mean(times[1]) / statistics.mean(times[0])
     differs = calc_utest(times, times)[2] < 0.05
     return {
+        "method": "Google Benchmark",
         "verdict": ("slower" if ratio > 1 else "faster") if differs else "unsure",
         "estimate": ratio,
+        "seconds": time.monotonic() - began,
     }
 
 
-def trials(options: argparse.Namespace) -> Iterator[Row]:
-    for index in range(options.rounds):
-        for kind in options.kinds:
+def try_suite(options: argparse.Namespace, sides: list[Path], chance: random.Random) -> Row:
+    instances = [f"*/copy:{copy}/kind:{kind}" for copy in (1, 2) for kind in KINDS]
+    left_out = [f"--exclude={one}" for one in chance.sample(instances, len(instances) - SUITE_SIZE)]
+    found = compare(options, sides, "--set=copy=1,2", "--set=kind=" + ",".join(KINDS), *left_out)
+    verdicts = [row["verdict"] for row in found["comparisons"]]
+    return {"method": "suite", "passed": "slower" not in verdicts, "verdicts": verdicts}
+
+
+def trials(options: argparse.Namespace, builds: Builds) -> Iterator[Row]:
+    """Each round has new builds, and gives each kind of work one of four edits."""
+    for index in range(options.first, options.first + options.rounds):
+        for position, kind in enumerate(options.kinds):
+            number = 4 * index + (position + index) % 4 + 1
             for slowdown in options.slowdowns:
-                seconds = 0.0
-                for method in METHODS if index < options.google_rounds else METHODS[:1]:
-                    began = time.monotonic()
-                    if method == "benchdock":
-                        row = try_benchdock(kind, slowdown)
-                        seconds = time.monotonic() - began
-                    else:
-                        row = try_google(kind, slowdown, seconds, "interleaved" in method)
-                    took = time.monotonic() - began
-                    yield row | {
-                        "method": method,
-                        "kind": kind,
-                        "slowdown": slowdown,
-                        "seconds": took,
-                    }
-    for _ in range(options.suites):
-        selection = ["--filter", "calibration/suite", "--set", "kind=" + ",".join(KINDS)]
-        verdicts = [
-            row["verdict"]
-            for row in benchdock("compare", PLUGIN, PLUGIN, *selection)["comparisons"]
-        ]
-        yield {"method": "suite", "passed": "slower" not in verdicts}
-    for _ in range(options.gains):
-        selection = [
-            "--filter",
-            "calibration/suite/copy:1/*",
-            "--set",
-            "kind=unthreaded,threaded_500us",
-        ]
-        ratio = benchdock("run", "--plugin", PLUGIN, *selection)["comparisons"][0]["ratio"]
-        yield {"method": "gain", "gain": 1 / ratio["estimate"]}
+                trial = {"kind": kind, "slowdown": slowdown, "build": number}
+                sides = [builds.plugin(0, 0), builds.plugin(number, slowdown)]
+                row = try_benchdock(options, sides, kind)
+                yield trial | row
+                if index - options.first < options.google_rounds:
+                    sides = [builds.google(0, 0), builds.google(number, slowdown)]
+                    yield trial | try_google(sides, kind, row["seconds"])
+    for number in range(options.first + 1, options.first + options.suites + 1):
+        yield try_suite(options, [builds.plugin(0, 0), builds.plugin(number, 0)], random.Random(number))
 
 
 def share(rows: list[Row], holds: Callable[[Row], bool]) -> str:
     return f"{sum(map(holds, rows))}/{len(rows)}" if rows else "-"
 
 
-def mean_seconds(rows: list[Row]) -> str:
-    return f"{statistics.mean(row['seconds'] for row in rows):.2f} s" if rows else "-"
+def table_line(title: str, rows: list[Row], slowdowns: list[float]) -> str:
+    def at(slowdown: float) -> list[Row]:
+        return [row for row in rows if row["slowdown"] == slowdown]
 
-
-def table_line(title: str, rows: list[Row]) -> str:
-    same, two, ten = ([row for row in rows if row["slowdown"] == each] for each in SLOWDOWNS)
-    short = [row for row in two if row["kind"] != "arithmetic_50ms"] or two
     bounded = [row for row in rows if "low" in row]
     errors = sorted(abs(row["estimate"] / (1 + row["slowdown"]) - 1) for row in rows)
     cells = [
-        share(same, lambda row: row["verdict"] in ("faster", "slower")),
-        share([row for row in same if "low" in row], lambda row: row["verdict"] == "same"),
-        share(short, lambda row: row["verdict"] == "slower"),
-        share(ten, lambda row: row["verdict"] == "slower"),
+        share(at(0), lambda row: row["verdict"] in ("faster", "slower")),
+        share([row for row in at(0) if "low" in row], lambda row: row["verdict"] == "same"),
+        *(share(at(slowdown), lambda row: row["verdict"] == "slower") for slowdown in slowdowns),
         share(bounded, lambda row: row["low"] <= 1 + row["slowdown"] <= row["high"]),
-        f"{errors[len(errors) // 2]:.2%}, {errors[len(errors) * 95 // 100]:.2%}",
-        mean_seconds(rows),
-        mean_seconds(ten),
+        f"{errors[len(errors) // 2]:.2%}, {errors[len(errors) * 95 // 100]:.2%}, {errors[-1]:.1%}",
+        f"{statistics.mean(row['seconds'] for row in rows):.2f} s",
     ]
     return "| " + " | ".join([title, *cells]) + " |"
 
 
-def print_tables(rows: list[Row]) -> None:
-    for state in dict.fromkeys(row["machine"] for row in rows):
-        by_method = {
-            method: [row for row in rows if (row["machine"], row["method"]) == (state, method)]
-            for method in [*METHODS, "suite", "gain"]
-        }
-        print(
-            f"\n| {state} | false alarms | shown `same` | 2% found | 10% found | interval holds |",
-            end="",
-        )
-        print(" error: median, 95th | mean time | time for 10% |\n" + "|---" * 9 + "|")
-        parts = [(method, by_method[method]) for method in METHODS]
-        parts += [
-            (f"benchdock: {kind}", [row for row in by_method["benchdock"] if row["kind"] == kind])
-            for kind in KINDS
-        ]
-        print("\n".join(table_line(title, part) for title, part in parts if part))
-        if suites := by_method["suite"]:
-            print(
-                "\nA suite of 50 against itself passed the gate:",
-                share(suites, lambda row: row["passed"]),
-            )
-        if gains := [row["gain"] for row in by_method["gain"]]:
-            print(f"\nTwo threads against one: {statistics.median(gains):.2f} times as fast")
+def print_table(state: str, all_rows: list[Row], by_kind: bool) -> None:
+    rows = [row for row in all_rows if row["method"] != "suite"]
+    slowdowns = sorted({row["slowdown"] for row in rows} - {0})
+    titles = [state, "false alarms", "shown `same`", *(f"{each:.0%} `slower`" for each in slowdowns)]
+    titles += ["interval holds", "error: median, 95th, largest", "mean time"]
+    print("\n| " + " | ".join(titles) + " |\n" + "|---" * len(titles) + "|")
+    parts = {"all": KINDS, "tuned on": TUNED_ON, "kept aside": KEPT_ASIDE}
+    parts |= {kind: [kind] for kind in KINDS if by_kind}
+    for method in dict.fromkeys(row["method"] for row in rows):
+        for title, kinds in parts.items():
+            if part := [row for row in rows if row["method"] == method and row["kind"] in kinds]:
+                print(table_line(f"{method}: {title}", part, slowdowns))
+    if suites := [row for row in all_rows if row["method"] == "suite"]:
+        print(f"\nA suite of {SUITE_SIZE} passed the gate:", share(suites, lambda row: row["passed"]))
+
+
+def read_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=1, help="over all kinds and slowdowns")
+    parser.add_argument("--first", type=int, default=0, help="the first round; it picks the edits")
+    parser.add_argument("--google-rounds", type=int, default=sys.maxsize, help="(default: all)")
+    parser.add_argument("--suites", type=int, default=1, help="each after a harmless edit")
+    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS, metavar="KIND")
+    parser.add_argument("--slowdowns", nargs="+", type=float, default=[0, 0.02, 0.05])
+    parser.add_argument("--machine", nargs="+", choices=["quiet", "loaded"], default=["quiet"])
+    parser.add_argument("--by-kind", action="store_true", help="print a row for each kind too")
+    parser.add_argument("--log", type=Path, help="add each trial to this file, and count all it holds")
+    parser.add_argument("--program", type=Path, default=BENCHDOCK, help="such as another release")
+    parser.add_argument("--name", default="benchdock", help="of the program's rows in the table")
+    parser.add_argument("flags", nargs="*", help="for compare, after --")
+    return parser.parse_args()
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=2, help="of 30 comparisons each (default: 2)")
-    parser.add_argument("--google-rounds", type=int, default=sys.maxsize, help="(default: all)")
-    parser.add_argument("--suites", type=int, default=1, help="of 50 instances, against themselves")
-    parser.add_argument("--gains", type=int, default=3, help="comparisons of two threads with one")
-    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS, metavar="KIND")
-    parser.add_argument("--slowdowns", nargs="+", type=float, choices=SLOWDOWNS, default=SLOWDOWNS)
-    parser.add_argument(
-        "--machine", nargs="+", choices=["quiet", "loaded"], default=["quiet", "loaded"]
-    )
-    parser.add_argument(
-        "--log", type=Path, help="add each trial to this file, and count all that it holds"
-    )
-    options = parser.parse_args()
-
+    options = read_options()
     rows: list[Row] = []
     if options.log and options.log.exists():
         rows = [json.loads(line) for line in options.log.read_text().splitlines()]
-    with contextlib.suppress(KeyboardInterrupt), open(options.log or os.devnull, "a") as log:
+    with (
+        contextlib.suppress(KeyboardInterrupt),
+        open(options.log or os.devnull, "a") as log,
+        tempfile.TemporaryDirectory() as folder,
+    ):
+        builds = Builds(Path(folder))
         for state in options.machine:
             with machine(state):
-                for row in trials(options):
+                for row in trials(options, builds):
                     rows.append(row | {"machine": state})
                     print(json.dumps(rows[-1]), file=log, flush=True)
                     print(f"\r{state}: {len(rows)} trials", end="", file=sys.stderr)
-    print_tables(rows)
+    for state in dict.fromkeys(row["machine"] for row in rows):
+        print_table(state, [row for row in rows if row["machine"] == state], options.by_kind)
 
 
 if __name__ == "__main__":

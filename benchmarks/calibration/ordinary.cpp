@@ -18,18 +18,6 @@
 namespace calibration {
 namespace {
 
-/// Makes Units from a function that does one unit. The unit's number is its argument.
-template <class Unit>
-Units repeating(Unit unit) {
-  return [unit, done = std::uint64_t{0}](std::int64_t units) mutable {
-    std::uint64_t sum = 0;
-    for (; units > 0; --units) sum += static_cast<std::uint64_t>(unit(done++));
-    return sum;
-  };
-}
-
-std::uint64_t scramble(std::uint64_t n) { return n * 0x9E3779B97F4A7C15U >> 32U; }
-
 std::vector<std::string> numbers_as_text(std::size_t count) {
   std::vector<std::string> texts(count);
   for (std::size_t i = 0; i < count; ++i) texts[i] = std::to_string(scramble(i) / 1e3);
@@ -54,14 +42,16 @@ Units hashing() {
   auto const keys = numbers_as_text(1U << 15U);
   std::unordered_map<std::string, int> table;
   for (auto const& key : keys) table[key] = 1;
-  return repeating([keys, table](std::uint64_t n) { return table.at(keys[scramble(n) % keys.size()]); });
+  return repeating(
+      [keys, table](std::uint64_t n) { return table.at(keys[scramble(n) % keys.size()]); });
 }
 
 /// Searches a tree of about 1 MiB, which is near the size of a second-level cache.
 Units searching() {
   std::map<std::uint64_t, int> tree;
   for (std::uint64_t i = 0; i < 20'000; ++i) tree[scramble(i)] = 1;
-  return repeating([tree](std::uint64_t n) { return tree.lower_bound(scramble(n * n)) == tree.end(); });
+  return repeating(
+      [tree](std::uint64_t n) { return tree.lower_bound(scramble(n * n)) == tree.end(); });
 }
 
 /// Sums one column of a 512 KiB matrix. Its long stride makes lines compete for cache sets.
@@ -101,7 +91,9 @@ Units logging() {
 }
 
 Units writing() {
-  return repeating([sink = ::open("/dev/null", O_WRONLY)](std::uint64_t n) { return ::write(sink, &n, sizeof n); });
+  return repeating([sink = ::open("/dev/null", O_WRONLY)](std::uint64_t n) {
+    return ::write(sink, &n, sizeof n);
+  });
 }
 
 Units queueing() {
@@ -125,10 +117,11 @@ Units scanning() {
 }
 
 constexpr Kind ordinary_table[] = {
-    {"parsing", parsing, 100, 1},   {"formatting", formatting, 20, 1}, {"hashing", hashing, 500, 1},
-    {"searching", searching, 200, 1}, {"striding", striding, 100, 1},  {"copying", copying, 100, 1},
-    {"logging", logging, 50, 1},    {"writing", writing, 10, 1},       {"queueing", queueing, 1000, 1},
-    {"scanning", scanning, 50, 1}};
+    {"parsing", parsing, 100, 1},    {"formatting", formatting, 20, 1},
+    {"hashing", hashing, 500, 1},    {"searching", searching, 200, 1},
+    {"striding", striding, 100, 1},  {"copying", copying, 100, 1},
+    {"logging", logging, 50, 1},     {"writing", writing, 10, 1},
+    {"queueing", queueing, 1000, 1}, {"scanning", scanning, 50, 1}};
 
 }  // namespace
 

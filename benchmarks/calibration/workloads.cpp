@@ -144,6 +144,7 @@ std::vector<Kind> const& all_kinds() {
   static auto const all = [] {
     std::vector<Kind> joined(std::begin(kind_table), std::end(kind_table));
     std::ranges::copy(ordinary_kinds(), std::back_inserter(joined));
+    std::ranges::copy(loop_kinds(), std::back_inserter(joined));
     return joined;
   }();
   return all;

@@ -24,6 +24,9 @@ struct Kind {
 
 std::vector<std::string> kinds();
 
+/// The slowdown that this build is linked with, from extra_work.cpp.
+double extra_work();
+
 /// `slowdown` is 0.02 for 2% more work.
 Work make_work(std::string const& kind, double slowdown);
 

@@ -5,6 +5,8 @@
 
 #include "analysis/comparison.hpp"
 #include "analysis/expectations.hpp"
+#include "analysis/layout_notes.hpp"
+#include "stats/layouts.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -30,7 +32,7 @@ void add_measurements(Samples const& samples, Result& result) {
   result.samples_ns = worker_means(samples.series);
   if (result.samples_ns.empty()) return;
   auto const& totals = samples.totals;
-  result.time_ns = interval_of(estimate_mean(result.samples_ns));
+  result.time_ns = interval_of(estimate_time(samples.series, samples.layouts.count));
   result.iterations = std::llround(totals.iterations);
   if (samples.granted > totals.iterations)
     result.dropped_iterations = std::llround(samples.granted - totals.iterations);
@@ -87,7 +89,8 @@ Comparison paired_comparison(Result const* baseline, Result const* candidate,
 
 /// Ranks the members of a group and, if `judges` is true, compares each with the reference member.
 void rank_variants(Group const& group, SequentialComparison const& sequential, bool judges,
-                   std::span<Result> members, std::vector<Comparison>& comparisons) {
+                   std::span<Samples const> samples, std::span<Result> members,
+                   std::vector<Comparison>& comparisons) {
   auto const reference = reference_of(sequential);
   auto const all = rankings(sequential);
   for (std::size_t i = 0; reference && i < members.size(); ++i) {
@@ -97,6 +100,8 @@ void rank_variants(Group const& group, SequentialComparison const& sequential, b
     if (i == reference || result.status == Status::skipped || !judges) continue;
     comparisons.push_back(paired_comparison(&members[*reference], &result, all[i], *group.settings,
                                             sequential.comparisons));
+    for (auto const member : {*reference, i})
+      doubt_difference(samples[member], members[member], comparisons.back());
   }
 }
 
@@ -115,7 +120,10 @@ void compare_sides(Group const& group, SequentialComparison const& sequential,
                           *group.settings, sequential.comparisons));
     comparison.baseline_side = results.sides[0];
     comparison.candidate_side = results.sides[side];
-    if (comparison.ratio && !samples[0].ran_own_files && !samples[i].ran_own_files) {
+    if (!comparison.ratio) continue;
+    for (auto const member : {std::size_t{0}, i})
+      doubt_difference(samples[member], members[member], comparison);
+    if (!samples[0].ran_own_files && !samples[i].ran_own_files) {
       comparison.same_files = true;
       comparison.message = "neither build has a part in this instance, so it ran against itself";
     }
@@ -137,6 +145,7 @@ SequentialComparison comparison_of(Group const& group, std::vector<Samples> cons
   for (std::size_t i = 0; i < samples.size(); ++i) {
     auto& member = sequential.members.emplace_back();
     auto const& expect = group.members[i].expect;
+    member.layouts = samples[i].layouts.count;
     if (samples[i].is_ok()) member.series = &samples[i].series;
     if (auto const speedup = speedup_over_baseline(group, i)) member.ratio_target = 1 / *speedup;
     if (expect.max_time) member.time_target_ns = Nanoseconds(*expect.max_time).count();
@@ -150,6 +159,7 @@ void assemble(Group const& group, std::vector<Samples> const& samples, std::size
   for (std::size_t i = 0; i < samples.size(); ++i) {
     auto const& instance = group.members[i];
     auto& result = results.results.emplace_back(result_of(instance, samples[i]));
+    note_layouts(samples[i], result);
     result.settings = settings;
     result.position = group.position;
     if (!results.sides.empty()) result.side = results.sides[instance.side];
@@ -164,7 +174,7 @@ void assemble(Group const& group, std::vector<Samples> const& samples, std::size
   if (results.mode == Mode::compare) {
     compare_sides(group, sequential, samples, members, results);
   } else if (!group.variants.empty()) {
-    rank_variants(group, sequential, judges, members, results.comparisons);
+    rank_variants(group, sequential, judges, samples, members, results.comparisons);
   }
   if (results.mode == Mode::run) judge_expectations(group, sequential, judges, members);
 }

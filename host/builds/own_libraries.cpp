@@ -17,6 +17,13 @@ bool is_present(Path const& path) {
   return exists(path, error);
 }
 
+std::optional<Path> find_in(std::vector<Path> const& folders, Path const& name) {
+  for (auto const& folder : folders) {
+    if (is_present(folder / name)) return folder / name;
+  }
+  return std::nullopt;
+}
+
 /// Returns whether the folder holds all sorts of things, as /tmp and the home folder do.
 bool is_general_folder(Path const& folder) {
   using std::filesystem::perms;
@@ -56,25 +63,27 @@ class LibrarySearch {
   void follow(Path const& file) {
     ElfFile const elf(file);
     std::vector<Path> folders{own_.folder};
-    for (auto const& text : elf.library_folders()) {
-      if (text.starts_with("$ORIGIN")) {
-        folders.emplace_back(file.parent_path().string() + text.substr(text.find('N') + 1));
-      } else if (is_inside(text, own_.folder)) {
-        folders.emplace_back(text);
-      } else if (auto const copy = copy_of_folder(text)) {
+    auto const searched = library_folders_of(file);
+    for (auto const& named : searched) {
+      if (is_inside(named, own_.folder)) {
+        folders.push_back(named);
+      } else if (auto const copy = copy_of_folder(named)) {
         // This also serves libraries that are opened later, with dlopen.
         add_folder(folders.emplace_back(*copy));
       }
     }
     for (auto const& name : elf.needed_libraries()) {
       auto const needed = Path(name).filename();
-      auto const folder =
-          std::ranges::find_if(folders, [&](Path const& at) { return is_present(at / needed); });
-      auto const copy = folder != folders.end() ? *folder / needed : copy_elsewhere(needed);
-      if (!copy) continue;
-      if (folder == folders.end()) add_folder(copy->parent_path());
-      found_.copies.emplace(needed, *copy);
-      queue_.push_back(copy->lexically_normal());
+      auto copy = find_in(folders, needed);
+      if (!copy) {
+        copy = copy_elsewhere(needed);
+        if (copy) add_folder(copy->parent_path());
+      }
+      if (copy) found_.copies.emplace(needed, *copy);
+      if (auto const found = copy ? copy : find_in(searched, needed)) {
+        found_.resolved.try_emplace(needed, *found);
+        queue_.push_back(canonical(found->parent_path()) / needed);
+      }
     }
   }
 
@@ -91,9 +100,7 @@ class LibrarySearch {
 
   /// Returns a copy that no search path leads to. It counts only if another side has one too.
   std::optional<Path> copy_elsewhere(Path const& name) const {
-    for (auto const& root : roots_) {
-      if (is_present(root / name)) return root / name;
-    }
+    if (auto near = find_in(roots_, name)) return near;
     auto const copy = copy_in(own_, name);
     auto const holders = std::ranges::count_if(
         sides_, [&](SideFiles const& side) { return copy_in(side, name).has_value(); });
@@ -122,11 +129,52 @@ class LibrarySearch {
   OwnLibraries found_;
 };
 
+/// The libraries that one side's plugins were linked with, by name.
+using BundledLibraries = std::map<std::string, FileLayouts const*>;
+
+/// Returns whether `side` must give up the file that the library's name leads to. A shared file
+/// stays with the sides that were linked with it, or else with the last side.
+bool needs_bundled_copy(std::vector<OwnLibraries> const& all,
+                        std::vector<BundledLibraries> const& bundled, std::size_t side,
+                        std::string const& name) {
+  if (!all[side].resolved.contains(name)) return true;
+  auto const& file = all[side].resolved.at(name);
+  auto const was_linked_with_it = [&, id = build_id_of(file)](std::size_t i) {
+    return bundled[i].contains(name) && bundled[i].at(name)->build_id == id;
+  };
+  for (std::size_t other = 0; other < all.size() && !was_linked_with_it(side); ++other) {
+    bool const shares_it =
+        all[other].resolved.contains(name) && is_same_file(all[other].resolved.at(name), file);
+    if (shares_it && (other > side || was_linked_with_it(other))) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
-OwnLibraries find_own_libraries(std::vector<SideFiles> const& sides, std::size_t side,
-                                std::vector<Path> const& plugins) {
-  return LibrarySearch(sides, side).run(plugins);
+std::vector<OwnLibraries> find_own_libraries(std::vector<SideFiles> const& sides,
+                                             std::vector<std::vector<Path>> const& plugins,
+                                             LayoutStore& store) {
+  std::vector<OwnLibraries> all;
+  std::vector<BundledLibraries> bundled(sides.size());
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    all.push_back(LibrarySearch(sides, side).run(plugins[side]));
+    for (auto const& plugin : plugins[side]) {
+      for (auto const& file : store.read(plugin)) {
+        if (!file.as_linked.empty()) bundled[side].try_emplace(file.name, &file);
+      }
+    }
+  }
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    for (auto const& [name, library] : bundled[side]) {
+      if (!needs_bundled_copy(all, bundled, side, name)) continue;
+      auto const copy = store.as_linked(*library);
+      all[side].folders.insert(all[side].folders.begin(), copy.parent_path());
+      all[side].copies.erase(name);
+      all[side].copies.emplace(name, copy);
+    }
+  }
+  return all;
 }
 
 }  // namespace benchdock::host

@@ -6,6 +6,7 @@
 
 #include <map>
 
+#include "builds/layouts/layout_store.hpp"
 #include "builds/side_files.hpp"
 
 namespace benchdock::host {
@@ -15,9 +16,15 @@ struct OwnLibraries {
   std::vector<Path> folders;
   /// The side's copies of each library, by the name that its users ask for.
   std::multimap<std::string, Path> copies;
+  /// The file that each library's name leads to, whether or not it is the side's own.
+  std::map<std::string, Path> resolved;
 };
 
-OwnLibraries find_own_libraries(std::vector<SideFiles> const& sides, std::size_t side,
-                                std::vector<Path> const& plugins);
+/// `plugins` has the plugin files of each side. Where sides would share one library, a plugin that
+/// was linked with another build of it gets that build from its bundle: this is the case after
+/// `cp suite.so old.so` and a rebuild.
+std::vector<OwnLibraries> find_own_libraries(std::vector<SideFiles> const& sides,
+                                             std::vector<std::vector<Path>> const& plugins,
+                                             LayoutStore& store);
 
 }  // namespace benchdock::host

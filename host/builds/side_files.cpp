@@ -56,14 +56,29 @@ std::vector<SideFiles> find_side_files(std::vector<SidePath> const& sides) {
   return all;
 }
 
+std::string build_id_of(Path const& file) {
+  try {
+    return ElfFile(file).build_id();
+  } catch (InputError const&) {
+    return {};
+  }
+}
+
+std::vector<Path> library_folders_of(Path const& file) {
+  std::vector<Path> folders;
+  for (auto text : ElfFile(file).library_folders()) {
+    for (std::string_view const origin : {"$ORIGIN", "${ORIGIN}"}) {
+      if (text.starts_with(origin)) text.replace(0, origin.size(), file.parent_path());
+    }
+    folders.emplace_back(text);
+  }
+  return folders;
+}
+
 bool is_same_build(Path const& one, Path const& other) {
   if (is_same_file(one, other)) return true;
-  try {
-    auto const id = ElfFile(one).build_id();
-    return id.empty() ? read_file(one) == read_file(other) : id == ElfFile(other).build_id();
-  } catch (InputError const&) {
-    return false;
-  }
+  auto const id = build_id_of(one);
+  return id.empty() ? read_if_present(one) == read_if_present(other) : id == build_id_of(other);
 }
 
 }  // namespace benchdock::host

@@ -15,6 +15,12 @@ struct SideFiles {
 /// Throws InputError if a subfolder cannot be read, since it might hold a plugin.
 std::vector<SideFiles> find_side_files(std::vector<SidePath> const& sides);
 
+/// Returns the file's GNU build id, or an empty string if it has none or cannot be read.
+std::string build_id_of(Path const& file);
+
+/// Returns the folders in the file's RUNPATH or RPATH, with $ORIGIN replaced.
+std::vector<Path> library_folders_of(Path const& file);
+
 /// Returns whether two files are copies of one build, by their build ids or else by their bytes.
 bool is_same_build(Path const& one, Path const& other);
 

@@ -121,6 +121,17 @@ std::vector<Command> make_commands() {
        "It never overwrites a file.",
        {{"Project", {{"language", "LANGUAGE", "cpp (the default), c or cuda"}}}},
        new_command},
+      {"link",
+       "-- COMMAND...",
+       "Run a compiler's link command, and add code layouts to its output",
+       "benchdock_add_plugin does this for you. With another build system, put it before the "
+       "command "
+       "that links a plugin, and before those of your own shared libraries. Compile with "
+       "-ffunction-sections.",
+       {{"Layouts",
+         {{"layouts", "N",
+           "how many to link; a multiple of 4 is balanced (default: auto, which is 16)"}}}},
+       link_command},
       {"validate",
        "PLUGIN_FILE",
        "Tell what is wrong with a plugin, and how to mend it",

@@ -15,6 +15,7 @@ int call_command(Invocation const& invocation);
 int report_command(Invocation const& invocation);
 int merge_command(Invocation const& invocation);
 int new_command(Invocation const& invocation);
+int link_command(Invocation const& invocation);
 int validate_command(Invocation const& invocation);
 int generate_command(Invocation const& invocation);
 

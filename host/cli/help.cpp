@@ -13,7 +13,8 @@ constexpr char const* tagline = "is this faster, and is it still right?";
 Named<std::string> exit_code_rows() {
   return {{"0", "all well; skipped instances are no failure"},
           {"1",
-           "an instance failed, an op refused its arguments, a plugin is not valid, a shard is "
+           "an instance failed, compare gave no ratio, an op refused its arguments, a plugin is "
+           "not valid, a shard is "
            "missing, or results could not be written"},
           {"2",
            "a bad command line, manifest or file, a named plugin that cannot be loaded, or a "

@@ -44,19 +44,23 @@ Sides::Sides(SelectionRequest const& request, Settings const& settings, Services
   }
   files_ = find_side_files(paths);
   plugins_ = find_side_plugins(files_, warnings_);
+  std::vector<std::vector<Path>> plugin_paths(paths.size());
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    for (auto const& plugin : plugins_[i]) {
+      if (plugin.fault.empty()) plugin_paths[i].push_back(plugin.path);
+    }
+  }
+  libraries_ = find_own_libraries(files_, plugin_paths, *layouts_);
   std::set<std::string> on_some_side;
   for (std::size_t i = 0; i < paths.size(); ++i) {
-    auto& side = sides_.emplace_back(Side{paths[i].label});
-    std::vector<Path> plugin_paths;
+    auto& side = sides_.emplace_back(
+        Side{.label = paths[i].label, .library_folders = libraries_[i].folders});
     for (auto const& plugin : plugins_[i]) {
-      plugin_paths.push_back(plugin.path);
       auto& folders = side.sources.folders;
       if (files_[i].is_folder &&
           std::ranges::count(folders, plugin.path.parent_path().string()) == 0)
         folders.push_back(plugin.path.parent_path());
     }
-    side.library_folders =
-        libraries_.emplace_back(find_own_libraries(files_, i, plugin_paths)).folders;
     add_build(request, settings, in_process);
     auto& build = builds_.back();
     for (auto const& plugin : plugins_[i]) {
@@ -144,7 +148,7 @@ Side Sides::side(std::size_t index) const {
 Launcher Sides::launcher() const {
   std::vector<Side> sides(sides_.size());
   for (std::size_t i = 0; i < sides.size(); ++i) sides[i] = side(i);
-  Launcher launcher(std::move(sides), services_);
+  Launcher launcher(std::move(sides), services_, *layouts_);
   for (std::size_t i = 0; i < builds_.size(); ++i) {
     for (auto const* const plugin : builds_[i].catalog.loaded()) launcher.admit(*plugin, i);
   }

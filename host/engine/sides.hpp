@@ -42,6 +42,7 @@ class Sides {
   void add_named_plugins(SelectionRequest const& request);
 
   Services services_;
+  std::unique_ptr<LayoutStore> layouts_ = std::make_unique<LayoutStore>();
   std::vector<Build> builds_;
   std::vector<Side> sides_;
   // These three are empty outside `compare`.

@@ -30,6 +30,11 @@ struct RepetitionSummary {
   double deviation_ns = 0;
 };
 
+struct TimeRange {
+  double low = 0;
+  double high = 0;
+};
+
 /// All that a run found out about one instance on one side.
 struct Result {
   std::string id;
@@ -64,6 +69,8 @@ struct Result {
   std::optional<std::int64_t> dropped_iterations;
   std::optional<std::int64_t> peak_memory_bytes;
   Named<double> counters;
+  std::optional<std::int64_t> layouts;       // the number of code layouts that it was measured over
+  std::optional<TimeRange> layout_range_ns;  // set if the time depends on the layout by over 5%
 
   std::string group;     // if variants are ranked, the id without the ranked parameter
   std::string variants;  // the ranked parameter's name
@@ -100,8 +107,9 @@ struct Comparison {
   std::optional<Interval> ratio;
   Verdict verdict = Verdict::unsure;
   double threshold = 0;
-  std::string message;      // why there is no ratio, or what would settle an unsure verdict
-  bool same_files = false;  // neither worker loaded a file of its own side
+  std::string message;         // why there is no ratio, or what would settle an unsure verdict
+  bool same_files = false;     // neither worker loaded a file of its own side
+  bool may_be_layout = false;  // a difference that was found with code in only one layout
 
   /// Returns whether this comparison tells anything about the speed of the two sides.
   bool is_compared() const { return ratio && !same_files; }

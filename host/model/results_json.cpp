@@ -12,6 +12,11 @@ void fields(Interval& value, auto&& field) {
   field("high", value.high);
 }
 
+void fields(TimeRange& value, auto&& field) {
+  field("low", value.low, required);
+  field("high", value.high, required);
+}
+
 void fields(Fault& value, auto&& field) {
   field("phase", value.phase);
   field("output", value.output);
@@ -63,6 +68,8 @@ void fields(Result& value, auto&& field) {
   field("peak_memory_bytes", value.peak_memory_bytes);
   field("iterations", value.iterations);
   field("dropped_iterations", value.dropped_iterations);
+  field("layouts", value.layouts);
+  field("layout_range_ns", value.layout_range_ns);
   field("samples_ns", value.samples_ns, sparse);
   field("settings", value.settings);
   field("position", value.position);
@@ -86,6 +93,7 @@ void fields(Comparison& value, auto&& field) {
   field("candidate_side", value.candidate_side, sparse);
   field("paired", value.paired);
   field("same_files", value.same_files, sparse);
+  field("may_be_layout", value.may_be_layout, sparse);
   field("ratio", value.ratio);
   field("verdict", value.verdict, required);
   field("threshold", value.threshold);

@@ -9,10 +9,20 @@
 
 namespace benchdock::host {
 
+/// How an instance's rounds go through the code layouts. Round r uses layout r modulo `count`.
+struct LayoutUse {
+  std::size_t count = 1;
+  bool is_turned_off = false;  // the settings ask for the files as they were linked
+  std::string fixed_file;      // a file with only one layout, whose luck is in every round
+
+  bool has_fixed_code() const { return is_turned_off || !fixed_file.empty(); }
+};
+
 struct Samples {
   WorkerResult worker_result;  // the first worker result that was not ok, or else the latest
   std::optional<Fault> fault;
   Series series;
+  LayoutUse layouts;
   Named<std::vector<double>> counters;
   std::int64_t peak_memory_bytes = 0;
   bool peak_is_shared = false;   // see WorkerResult

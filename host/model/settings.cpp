@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "model/layouts.hpp"
 #include "model/status.hpp"
 #include "support/escape.hpp"
 #include "support/keys.hpp"
@@ -155,6 +156,10 @@ constexpr Setting setting_table[] = {
         "processes", "the fewest fresh workers for one instance; it wins over time"),
     count_setting<&Settings::iterations, 1>("iterations", "timed iterations in each worker"),
     count_setting<&Settings::warmup, 0>("warmup", "untimed iterations before them"),
+    count_setting<&Settings::layouts, 1, max_layouts>(
+        "layouts",
+        "the most code layouts to measure over; auto is all that the files have, and 1 measures "
+        "them just as they were linked"),
     {"fail_on", "LIST",
      "what makes the exit code non-zero: any of failed, slower, removed, unsure, added and faster, "
      "or none; with a plus, as in +unsure, they add to the defaults",

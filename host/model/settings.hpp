@@ -21,6 +21,7 @@ struct Settings {
   std::int64_t processes = 5;
   std::optional<std::int64_t> iterations;
   std::optional<std::int64_t> warmup;
+  std::optional<std::int64_t> layouts;
   std::set<Verdict> fail_on{default_fail_on.begin(), default_fail_on.end()};
   Seconds timeout{60};
   Seconds setup_timeout{600};

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include "stats/layouts.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -45,40 +46,45 @@ bool may_differ_in_rare_costs(PairedSide const& below, PairedSide const& above) 
 std::size_t trimmed_of(std::size_t count) { return count < 3 ? 0 : (count - 3) / 5; }
 
 /// Returns the ratio of the two sides' means, without the `cut` rounds that have the lowest ratios
-/// and the `cut` that have the highest.
-Estimate trimmed_ratio(PairedSide const& below, PairedSide const& above, std::size_t cut) {
-  auto const count = below.means.size();
+/// and the `cut` that have the highest. `ratios` has each round's own.
+Estimate trimmed_ratio(PairedSide const& below, PairedSide const& above,
+                       std::span<double const> ratios, Design const& design, std::size_t cut,
+                       bool by_offset) {
+  auto const count = ratios.size();
   std::vector<std::size_t> order(count);
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](auto i) { return above.means[i] / below.means[i]; });
+  std::ranges::sort(order, {}, [&](auto i) { return ratios[i]; });
   auto const kept = count - 2 * cut;
+  auto const weights = offset_weights(design);
   double mean_below = 0;
   double mean_above = 0;
   for (auto const i : std::span(order).subspan(cut, kept)) {
-    mean_below += below.means[i] / kept;
-    mean_above += above.means[i] / kept;
+    mean_below += weights[i] * below.means[i] / kept;
+    mean_above += weights[i] * above.means[i] / kept;
   }
 
   // For the error, each trimmed round is replaced by the nearest one that was kept (winsorising).
   std::vector<double> residuals(count);
   for (std::size_t rank = 0; rank < count; ++rank) {
     auto const i = order[std::clamp(rank, cut, count - 1 - cut)];
-    residuals[rank] = above.means[i] / mean_above - below.means[i] / mean_below;
+    residuals[order[rank]] = above.means[i] / mean_above - below.means[i] / mean_below;
   }
-  auto ratio = with_error(mean_above / mean_below, residuals);
+  auto ratio = with_layout_error(mean_above / mean_below, design, residuals, by_offset);
   if (cut == 0) return ratio;
-  ratio.degrees_of_freedom = static_cast<double>(kept - 1);
-  ratio.relative_error *= std::sqrt((count - 1.0) * count / (ratio.degrees_of_freedom * kept));
+  ratio.degrees_of_freedom = std::min(ratio.degrees_of_freedom, kept - 1.0);
+  ratio.relative_error *= std::sqrt((count - 1.0) * count / ((kept - 1.0) * kept));
   return ratio;
 }
 
 }  // namespace
 
-Estimate paired_ratio(Series const& baseline, Series const& candidate) {
+Estimate paired_ratio(Series const& baseline, Series const& candidate, std::size_t layouts) {
+  Design design{.layouts = layouts};
   PairedSide below;
   PairedSide above;
   for (std::size_t round = 0; round < std::min(baseline.size(), candidate.size()); ++round) {
     if (baseline[round].empty() || candidate[round].empty()) continue;
+    design.rounds.push_back(round);
     below.workers.push_back(&baseline[round]);
     above.workers.push_back(&candidate[round]);
   }
@@ -88,8 +94,12 @@ Estimate paired_ratio(Series const& baseline, Series const& candidate) {
   auto const spike = std::max(recurring_spike(below.workers), recurring_spike(above.workers));
   for (auto* const side : {&below, &above}) side->means = worker_means(side->workers, spike);
 
-  auto const cut = may_differ_in_rare_costs(below, above) ? 0 : trimmed_of(below.means.size());
-  auto ratio = trimmed_ratio(below, above, cut);
+  std::vector<double> ratios(below.means.size());
+  std::ranges::transform(above.means, below.means, ratios.begin(), std::divides());
+  bool const by_offset = offsets_matter(design, ratios);
+  auto const cut =
+      by_offset || may_differ_in_rare_costs(below, above) ? 0 : trimmed_of(ratios.size());
+  auto ratio = trimmed_ratio(below, above, ratios, design, cut, by_offset);
   ratio.relative_error = std::hypot(ratio.relative_error, shared_error);
   return ratio;
 }

@@ -8,7 +8,7 @@ namespace benchdock::host {
 
 /// Returns the candidate's mean divided by the baseline's, over the rounds that both took part in.
 /// The rounds with the highest and lowest ratios are trimmed, unless the sides differ in rare
-/// costs.
-Estimate paired_ratio(Series const& baseline, Series const& candidate);
+/// costs, or the ratio depends on the offset of the code.
+Estimate paired_ratio(Series const& baseline, Series const& candidate, std::size_t layouts = 1);
 
 }  // namespace benchdock::host

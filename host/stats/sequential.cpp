@@ -2,6 +2,7 @@
 #include "stats/sequential.hpp"
 
 #include <algorithm>
+#include "stats/layouts.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -57,7 +58,8 @@ bool straddles(Estimate const& estimate, std::optional<double> target) {
 }
 
 /// Returns whether a lone instance may stop at this number of workers: at `min_workers`, and then
-/// each time that there are half as many again. Few looks keep its interval honest.
+/// each time that there are half as many again. Few looks keep its interval honest. With layouts,
+/// the ends of the sweeps are the looks.
 bool is_look(std::size_t workers, std::size_t min_workers) {
   auto look = min_workers;
   while (look < workers) look += (look + 1) / 2;
@@ -67,9 +69,9 @@ bool is_look(std::size_t workers, std::size_t min_workers) {
 bool time_is_settled(SequentialComparison const& comparison, Participant const& member,
                      bool is_alone) {
   if (!is_alone && !member.time_target_ns) return true;
-  auto const time = estimate_mean(worker_means(*member.series));
+  auto const time = estimate_time(*member.series, member.layouts);
   if (straddles(time, member.time_target_ns)) return false;
-  return !is_alone || (is_look(time.workers, comparison.min_workers) &&
+  return !is_alone || ((member.layouts > 1 || is_look(time.workers, comparison.min_workers)) &&
                        interval_of(time).relative_half_width() <= comparison.precision);
 }
 
@@ -111,7 +113,9 @@ Estimate ratio_between(SequentialComparison const& comparison, std::size_t refer
                        std::size_t member) {
   auto const& baseline = *comparison.members[reference].series;
   auto const& candidate = *comparison.members[member].series;
-  auto const paired = paired_ratio(baseline, candidate);
+  auto const paired = paired_ratio(
+      baseline, candidate,
+      std::max(comparison.members[reference].layouts, comparison.members[member].layouts));
   if (paired.workers > 0) return paired;
   return unpaired_ratio(estimate_mean(worker_means(baseline)),
                         estimate_mean(worker_means(candidate)));

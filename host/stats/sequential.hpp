@@ -16,6 +16,7 @@ struct Participant {
   // ratio or its time contains the limit.
   std::optional<double> ratio_target;
   std::optional<double> time_target_ns;
+  std::size_t layouts = 1;  // the number of code layouts that its rounds go through
 };
 
 struct SequentialComparison {

@@ -19,6 +19,7 @@ class Digest {
     return *this;
   }
 
+  std::uint64_t value() const { return state_; }
   std::string hex() const { return fmt::format("{:016x}", state_); }
 
  private:

@@ -14,14 +14,6 @@
 namespace benchdock::host {
 namespace {
 
-#if defined(__x86_64__)
-constexpr int own_machine = EM_X86_64;
-#elif defined(__aarch64__)
-constexpr int own_machine = EM_AARCH64;
-#else
-#error "benchdock runs on x86-64 and 64-bit Arm"
-#endif
-
 std::string machine_name(int machine) {
   switch (machine) {
     case EM_X86_64:
@@ -181,6 +173,42 @@ std::vector<std::string> ElfFile::library_folders() const {
   auto folders = split(join(lists, ":"), ':');
   std::erase(folders, "");
   return folders;
+}
+
+std::string ElfFile::soname() const { return join(dynamic_strings(DT_SONAME), ""); }
+
+std::optional<std::string> ElfFile::section(std::string_view name) const {
+  std::size_t names = 0;
+  ::elf_getshdrstrndx(elf_.get(), &names);
+  GElf_Shdr header{};
+  for (Elf_Scn* next = nullptr; (next = ::elf_nextscn(elf_.get(), next)) != nullptr;) {
+    if (::gelf_getshdr(next, &header) == nullptr) throw cut_short(size_);
+    char const* const found = ::elf_strptr(elf_.get(), names, header.sh_name);
+    if (found == nullptr || found != name) continue;
+    auto const* const data = ::elf_rawdata(next, nullptr);
+    if (data == nullptr || data->d_buf == nullptr) throw cut_short(size_);
+    return std::string(static_cast<char const*>(data->d_buf), data->d_size);
+  }
+  return std::nullopt;
+}
+
+std::vector<FunctionSymbol> ElfFile::functions() const {
+  std::vector<FunctionSymbol> found;
+  for (auto const& [name, symbol] : symbols(SHT_SYMTAB)) {
+    if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_shndx != SHN_UNDEF)
+      found.push_back({name, symbol.st_value, symbol.st_size});
+  }
+  return found;
+}
+
+bool ElfFile::is_linked() const {
+  return header_.e_machine == own_machine &&
+         (header_.e_type == ET_DYN || header_.e_type == ET_EXEC);
+}
+
+bool ElfFile::is_program() const {
+  return header_.e_type == ET_EXEC ||
+         std::ranges::count(segments_, PT_INTERP, &GElf_Phdr::p_type) > 0;
 }
 
 std::string ElfFile::build_id() const {

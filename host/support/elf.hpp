@@ -12,6 +12,20 @@
 
 namespace benchdock::host {
 
+#if defined(__x86_64__)
+inline constexpr int own_machine = EM_X86_64;
+#elif defined(__aarch64__)
+inline constexpr int own_machine = EM_AARCH64;
+#else
+#error "benchdock runs on x86-64 and 64-bit Arm"
+#endif
+
+struct FunctionSymbol {
+  std::string name;
+  std::uint64_t address = 0;
+  std::uint64_t size = 0;
+};
+
 struct ExportedSymbol {
   std::string name;      // the mangled name
   bool is_weak = false;  // weak or GNU-unique, as the symbols of inline functions and templates are
@@ -42,6 +56,21 @@ class ElfFile {
 
   /// Returns the folders of its RUNPATH and RPATH, with $ORIGIN left as it is.
   std::vector<std::string> library_folders() const;
+
+  /// Returns the name by which other files ask for this library, or an empty string.
+  std::string soname() const;
+
+  /// Returns the contents of the section with that name, if there is one.
+  std::optional<std::string> section(std::string_view name) const;
+
+  /// Returns the functions in the symbol table, which a stripped file lacks.
+  std::vector<FunctionSymbol> functions() const;
+
+  /// Returns whether the file is a program or a shared library for this CPU architecture.
+  bool is_linked() const;
+
+  /// Returns whether the file is a program, and not a shared library.
+  bool is_program() const;
 
   /// Returns the GNU build id in hex, or an empty string if the file has none.
   std::string build_id() const;

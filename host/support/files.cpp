@@ -78,6 +78,19 @@ std::string read_file(Path const& path, std::size_t limit) {
   return bytes;
 }
 
+std::string read_start(Path const& path, std::size_t size) {
+  Descriptor const file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  std::string bytes(size, '\0');
+  bytes.resize(std::max<ssize_t>(::read(file.get(), bytes.data(), size), 0));
+  return bytes;
+}
+
+void write_file(Path const& path, std::string_view bytes) {
+  Descriptor const file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (!file || !write_all(file.get(), bytes))
+    throw InputError(with_errno("cannot write " + path.string()));
+}
+
 std::string read_if_present(Path const& path) {
   std::string bytes;
   read_rest(Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC)), bytes, std::string::npos);

@@ -36,6 +36,12 @@ std::string with_errno(std::string const& what);
 /// Throws InputError if the file cannot be read or has more than `limit` bytes.
 std::string read_file(Path const& path, std::size_t limit = std::string::npos);
 
+/// Returns the first `size` bytes of the file, or as many as can be read.
+std::string read_start(Path const& path, std::size_t size);
+
+/// Creates or overwrites a file that nobody else reads meanwhile. Throws InputError.
+void write_file(Path const& path, std::string_view bytes);
+
 /// Returns the file's text, trimmed, or an empty string if it cannot be read. Meant for /proc and
 /// /sys.
 std::string read_if_present(Path const& path);

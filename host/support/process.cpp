@@ -79,12 +79,21 @@ std::optional<ProcessExit> wait_for_exit(pid_t id, int flags) {
   return ProcessExit{info.si_code != CLD_EXITED, info.si_status};
 }
 
+std::string& list_variable(Environment& variables, std::string const& name) {
+  char const* const inherited = std::getenv(name.c_str());
+  return variables.try_emplace(name, inherited != nullptr ? inherited : "").first->second;
+}
+
 }  // namespace
 
 void prepend_to(Environment& variables, std::string const& name, std::string const& item) {
-  char const* const inherited = std::getenv(name.c_str());
-  auto& list = variables.try_emplace(name, inherited != nullptr ? inherited : "").first->second;
+  auto& list = list_variable(variables, name);
   list = list.empty() ? item : item + ":" + list;
+}
+
+void append_to(Environment& variables, std::string const& name, std::string const& item) {
+  auto& list = list_variable(variables, name);
+  list = list.empty() ? item : list + ":" + item;
 }
 
 Process::Process(ProcessOptions const& options) {
@@ -149,6 +158,13 @@ CommandOutput capture_output(std::vector<std::string> words, std::string hidden_
   } catch (std::system_error const& error) {
     throw InputError(error.what());
   }
+}
+
+std::string output_of(std::vector<std::string> words) {
+  auto const program = words.at(0);
+  auto done = capture_output(std::move(words));
+  if (!done.succeeded) throw InputError(program + " failed: " + done.errors);
+  return std::move(done.out);
 }
 
 }  // namespace benchdock::host

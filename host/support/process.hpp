@@ -14,9 +14,10 @@ namespace benchdock::host {
 
 using Environment = std::map<std::string, std::string>;
 
-/// Puts `item` at the front of a colon-separated variable such as LD_LIBRARY_PATH. If `variables`
-/// lacks the variable, the list starts from this process's own value.
+/// Puts `item` at the front or the end of a colon-separated variable such as LD_LIBRARY_PATH. If
+/// `variables` lacks the variable, the list starts from this process's own value.
 void prepend_to(Environment& variables, std::string const& name, std::string const& item);
+void append_to(Environment& variables, std::string const& name, std::string const& item);
 
 struct ProcessOptions {
   std::vector<std::string> words;  // the program's name, then its arguments
@@ -72,5 +73,9 @@ struct CommandOutput {
 
 /// Runs a program with empty input, and waits for it. Throws InputError if it cannot be started.
 CommandOutput capture_output(std::vector<std::string> words, std::string hidden_prefix = {});
+
+/// Like capture_output, but returns the standard output, and throws InputError if the program
+/// fails.
+std::string output_of(std::vector<std::string> words);
 
 }  // namespace benchdock::host

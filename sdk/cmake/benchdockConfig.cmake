@@ -10,4 +10,5 @@ cmake_path(SET benchdock_PROGRAM NORMALIZE ${benchdock_PROGRAM}/../../../bin/ben
 if(EXISTS ${benchdock_PROGRAM} AND NOT TARGET benchdock::benchdock)
   add_executable(benchdock::benchdock IMPORTED)
   set_target_properties(benchdock::benchdock PROPERTIES IMPORTED_LOCATION ${benchdock_PROGRAM})
+  set_property(GLOBAL PROPERTY BENCHDOCK_LINK_PROGRAM ${benchdock_PROGRAM})
 endif()

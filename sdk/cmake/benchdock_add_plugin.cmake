@@ -1,10 +1,12 @@
 include(${CMAKE_CURRENT_LIST_DIR}/benchdock_cuda.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/benchdock_add_gbench_bridge.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/benchdock_layouts.cmake)
 
 # benchdock_add_plugin(NAME [GOOGLE_BENCHMARK [MAIN_ARGUMENTS word...]]
-#                      SOURCES file... [LIBRARIES target...])
+#                      SOURCES file... [LIBRARIES target...] [LAYOUTS auto|count])
 #
 # Adds the target NAME, which builds NAME.so with one exported symbol and no undefined symbols.
+# LAYOUTS is the number of code layouts to link, by default BENCHDOCK_LAYOUTS or else auto.
 # Sources may be C, C++ and CUDA. This is a macro because a CMake function cannot enable a language.
 macro(benchdock_add_plugin)
   if("${ARGV}" MATCHES "\\.cu(;|$)" AND NOT CMAKE_CUDA_COMPILER_LOADED)
@@ -18,11 +20,12 @@ macro(benchdock_add_plugin)
 endmacro()
 
 function(benchdock_add_plugin_target name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg GOOGLE_BENCHMARK "" "SOURCES;LIBRARIES;MAIN_ARGUMENTS")
-  if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES OR
+  cmake_parse_arguments(PARSE_ARGV 1 arg GOOGLE_BENCHMARK LAYOUTS "SOURCES;LIBRARIES;MAIN_ARGUMENTS")
+  if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES OR arg_KEYWORDS_MISSING_VALUES MATCHES LAYOUTS OR
      (DEFINED arg_MAIN_ARGUMENTS AND NOT arg_GOOGLE_BENCHMARK))
     message(FATAL_ERROR "expected benchdock_add_plugin(${name} [GOOGLE_BENCHMARK [MAIN_ARGUMENTS "
-                        "word...]] SOURCES file... [LIBRARIES target...]), got: ${ARGN}")
+                        "word...]] SOURCES file... [LIBRARIES target...] [LAYOUTS auto|count]), "
+                        "got: ${ARGN}")
   endif()
 
   add_library(${name} MODULE ${arg_SOURCES})
@@ -45,5 +48,12 @@ function(benchdock_add_plugin_target name)
   endif()
   if(arg_GOOGLE_BENCHMARK)
     benchdock_add_gbench_bridge(${name} ${arg_MAIN_ARGUMENTS})
+  endif()
+  if(DEFINED arg_LAYOUTS)
+    benchdock_add_layouts(${name} "${arg_LAYOUTS}")
+  elseif(DEFINED BENCHDOCK_LAYOUTS)
+    benchdock_add_layouts(${name} "${BENCHDOCK_LAYOUTS}")
+  else()
+    benchdock_add_layouts(${name} auto)
   endif()
 endfunction()

@@ -42,7 +42,8 @@ void count_allocations(Instance const& instance, Settings const& settings, Job c
   Session session(launcher, instance, scratch, "");
   IterationCalibrator calibrator(settings);
   std::mt19937_64 random(settings.seed);
-  if (auto const traits = session.start(job, variables, limits_for(settings, launcher.runner()))) {
+  if (auto const traits = session.start(job, variables, launcher.side(instance).finder(),
+                                        limits_for(settings, launcher.runner()))) {
     calibrator.begin_worker(*traits, settings.time / workers_in_time, false, random);
   }
   Slice total;

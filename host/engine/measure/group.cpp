@@ -10,6 +10,8 @@
 #include "engine/measure/active_workers.hpp"
 #include "engine/measure/allocations.hpp"
 #include "engine/measure/budget.hpp"
+#include "engine/measure/layouts.hpp"
+#include "model/layouts.hpp"
 #include "support/machine.hpp"
 
 namespace benchdock::host {
@@ -38,9 +40,15 @@ class GroupRun {
   /// Runs rounds until the stopping rule is met, with `time_limit` times the usual time. Returns
   /// false if a reused worker failed.
   bool measure(std::size_t comparisons, double time_limit) {
+    auto const sweep = choose_layouts();
+    std::vector<double> shares;
     for (;; ++round_) {
       auto const used = budget_.share_used(samples_) / time_limit;
-      auto const shares = next_shares(comparison_of(group_, samples_, comparisons), used < 1);
+      // Only a whole sweep is balanced, so no member stops in the middle of one.
+      if (round_ % sweep == 0 || shares.empty())
+        shares = next_shares(comparison_of(group_, samples_, comparisons), used < 1);
+      for (std::size_t i = 0; i < shares.size(); ++i)
+        shares[i] = samples_[i].is_ok() ? shares[i] : 0;
       if (std::ranges::max(shares) == 0) return true;
       launcher_.observer().on_group_progress(
           group_, std::min(used, static_cast<double>(round_) / settings_.processes));
@@ -65,8 +73,7 @@ class GroupRun {
   std::optional<std::vector<Samples>> check() {
     for (auto& member : members_) {
       auto session = session_for(member);
-      if (session.start(job_for(member), variables_for(member), limits_) &&
-          session.run_slice({.count = 1})) {
+      if (start(session, member) && session.run_slice({.count = 1})) {
         session.finish();
       }
       if (session.failed_in_reused_worker()) return std::nullopt;
@@ -82,8 +89,21 @@ class GroupRun {
                             : ""};
   }
 
-  Environment variables_for(Member const& member) const {
-    return environment_for(launcher_.side(member.instance), settings_);
+  /// Sets each member's use of layouts, and returns the number of rounds in a sweep.
+  std::size_t choose_layouts() {
+    std::size_t most = 1;
+    for (auto& member : members_) {
+      member.samples.layouts = layout_use_of(member.instance, settings_, launcher_);
+      most = std::max(most, member.samples.layouts.count);
+    }
+    return std::min(most, sweep_length);
+  }
+
+  std::optional<Traits> start(Session& session, Member& member) const {
+    auto const layouts = member.samples.layouts.count;
+    auto const side = layouts > 1 ? side_in_layout(member.instance, round_ % layouts, launcher_)
+                                  : launcher_.side(member.instance);
+    return session.start(job_for(member), environment_for(side, settings_), side.finder(), limits_);
   }
 
   Job job_for(Member& member) const {
@@ -112,8 +132,7 @@ class GroupRun {
       auto& member = members_[i];
       if (!workers.empty() && !has_room_for(member, workers)) run_batch(workers);
       auto& active = workers.emplace_back(ActiveWorker{member, session_for(member)});
-      if (auto const traits =
-              active.session.start(job_for(member), variables_for(member), limits_)) {
+      if (auto const traits = start(active.session, member)) {
         member.counts_allocations = traits->counts_allocations;
         member.is_threaded = member.is_threaded || traits->is_threaded;
         member.calibrator.begin_worker(*traits, budget * shares[i], order.size() > 1, random_);

@@ -12,7 +12,7 @@ namespace {
 Samples measure_one(Instance const& instance, Settings const& settings, Launcher const& launcher,
                     bool only_checks) {
   auto const& side = launcher.side(instance);
-  Samples samples;
+  Samples samples{.layouts = {.is_turned_off = true}};
   IterationCalibrator calibrator(settings);
   std::mt19937_64 random{std::random_device()()};
   Grant grant;

@@ -7,14 +7,30 @@
 namespace benchdock::host {
 namespace {
 
-/// This is enough for eight sides over eight rounds, which by default is when the stopping rule
-/// takes its second look at the data.
+/// This is enough for eight sides over two sweeps of layouts, which settle most comparisons.
 constexpr std::size_t max_idle_workers = 64;
+
+/// Returns whether the plugin has loaded a library of that name, but not that build of it.
+bool has_other_build(PluginInfo const& plugin, LoadedFile const& library) {
+  auto const name = Path(library.path).filename();
+  return std::ranges::count(plugin.libraries, library.build_id, &LoadedFile::build_id) == 0 &&
+         std::ranges::any_of(plugin.libraries, [&](LoadedFile const& own) {
+           return Path(own.path).filename() == name;
+         });
+}
 
 }  // namespace
 
 FindPlugin Side::finder() const {
-  return [copy = sources](std::string const& name) { return find_plugin(copy, name); };
+  return [copy = sources, move = relocate](std::string const& name) {
+    auto file = find_plugin(copy, name);
+    try {
+      if (move && file.fault.empty()) file.path = move(file.path);
+    } catch (InputError const& error) {
+      file.fault = error.what();
+    }
+    return file;
+  };
 }
 
 std::vector<std::string> Side::plugin_names() const {
@@ -28,6 +44,8 @@ Environment environment_for(Side const& side, Settings const& settings) {
   auto variables = settings.env;
   for (auto const& folder : side.library_folders | std::views::reverse)
     prepend_to(variables, "LD_LIBRARY_PATH", folder);
+  for (auto const& folder : side.last_library_folders)
+    append_to(variables, "LD_LIBRARY_PATH", folder);
   return variables;
 }
 
@@ -76,7 +94,31 @@ PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const&
 void Launcher::admit(PluginInfo const& plugin, std::size_t side) {
   find_changed({{plugin.path, plugin.build_id}});
   find_changed(plugin.libraries);
-  if (plugin.reuses_workers) reusing_.emplace(side, plugin.name);
+  plugins_[{side, plugin.name}] = &plugin;
+}
+
+std::vector<PluginInfo const*> Launcher::plugins_of(Instance const& instance) const {
+  std::vector<PluginInfo const*> plugins{
+      plugins_.at({instance.side, plugin_of(instance.case_name)})};
+  if (!instance.impl_plugin.empty() && instance.impl_plugin != plugins[0]->name)
+    plugins.push_back(plugins_.at({instance.side, instance.impl_plugin}));
+  return plugins;
+}
+
+bool Launcher::differs_between_sides(LoadedFile const& library) const {
+  return sides_.size() > 1 && std::ranges::any_of(plugins_, [&](auto const& item) {
+           return has_other_build(*item.second, library);
+         });
+}
+
+std::optional<std::string> Launcher::find_swapped(Instance const& instance,
+                                                  std::vector<LoadedFile> const& files) const {
+  auto const plugins = plugins_of(instance);
+  for (auto const& file : files) {
+    if (has_other_build(*plugins.front(), file) && has_other_build(*plugins.back(), file))
+      return file.path;
+  }
+  return std::nullopt;
 }
 
 std::unique_ptr<Worker> Launcher::take_idle(std::string const& key) {
@@ -86,8 +128,7 @@ std::unique_ptr<Worker> Launcher::take_idle(std::string const& key) {
 
 void Launcher::release(std::unique_ptr<Worker> worker, Instance const& instance,
                        std::string const& key) {
-  if (!reusing_.contains({instance.side, plugin_of(instance.case_name)}) ||
-      idle_workers_.size() >= max_idle_workers ||
+  if (!plugins_of(instance).front()->reuses_workers || idle_workers_.size() >= max_idle_workers ||
       runner().available_memory() < 3 * worker->memory()) {
     return worker->retire();
   }

@@ -2,6 +2,7 @@
 // same build of each file.
 #pragma once
 
+#include "builds/layouts/layout_store.hpp"
 #include "engine/services.hpp"
 #include "model/plan.hpp"
 #include "planning/catalog/search.hpp"
@@ -12,7 +13,10 @@ namespace benchdock::host {
 struct Side {
   std::string label;  // empty outside compare
   PluginSources sources;
-  std::vector<Path> library_folders;  // searched first for shared libraries
+  std::vector<Path> library_folders;       // searched first for shared libraries
+  std::vector<Path> last_library_folders;  // searched after those of LD_LIBRARY_PATH
+  /// If set, returns the file to load in place of a plugin's own.
+  std::function<Path(Path const&)> relocate;
 
   FindPlugin finder() const;
 
@@ -33,17 +37,25 @@ PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const&
 /// first seen for each file.
 class Launcher {
  public:
-  Launcher(std::vector<Side> sides, Services services)
-      : sides_(std::move(sides)), services_(std::move(services)) {}
+  /// `layouts` must outlive the launcher, as must each plugin that is admitted.
+  Launcher(std::vector<Side> sides, Services services, LayoutStore& layouts)
+      : sides_(std::move(sides)), services_(std::move(services)), layouts_(&layouts) {}
 
   Runner& runner() const { return services_.runner; }
   Observer& observer() const { return services_.observer; }
 
-  /// Records the build ids of the plugin and its libraries, and whether the plugin allows its
-  /// workers to be reused.
+  /// Records a plugin of a side, with the build ids of the plugin and its libraries.
   void admit(PluginInfo const& plugin, std::size_t side);
 
   Side const& side(Instance const& instance) const { return sides_[instance.side]; }
+  LayoutStore& layouts() const { return *layouts_; }
+
+  /// Returns the plugins that are known to take part in the instance: the one with its case, and
+  /// the one with its implementation.
+  std::vector<PluginInfo const*> plugins_of(Instance const& instance) const;
+
+  /// Returns whether some side has loaded another build of a library of that name.
+  bool differs_between_sides(LoadedFile const& library) const;
 
   /// Removes and returns the idle worker that was released under `key`, or null if there is none.
   std::unique_ptr<Worker> take_idle(std::string const& key);
@@ -60,11 +72,17 @@ class Launcher {
   /// if any. Remembers the ids of new paths.
   std::optional<std::string> find_changed(std::vector<LoadedFile> const& files);
 
+  /// Returns the path of a library that a worker of the instance has loaded, although its plugins
+  /// had loaded another build of that name when they were described.
+  std::optional<std::string> find_swapped(Instance const& instance,
+                                          std::vector<LoadedFile> const& files) const;
+
  private:
   std::vector<Side> sides_;
   Services services_;
+  LayoutStore* layouts_;
+  std::map<std::pair<std::size_t, std::string>, PluginInfo const*> plugins_;  // by side and name
   std::map<std::string, std::string> build_ids_;
-  std::set<std::pair<std::size_t, std::string>> reusing_;
   std::map<std::string, std::unique_ptr<Worker>> idle_workers_;
   std::pair<std::string, Settings const*> idle_workers_are_for_;
 };

@@ -26,12 +26,11 @@ std::optional<T> Session::exchange(Request const& request) {
 }
 
 std::optional<Traits> Session::start(Job const& job, Environment const& variables,
-                                     Limits const& limits) {
+                                     FindPlugin const& find_plugin, Limits const& limits) {
   auto const began = launcher_.runner().now();
   worker_ = launcher_.take_idle(reuse_key_);
   is_reused_ = is_open();
-  if (!is_reused_)
-    worker_ = launcher_.runner().start_worker(variables, launcher_.side(instance_).finder());
+  if (!is_reused_) worker_ = launcher_.runner().start_worker(variables, find_plugin);
   auto const traits = exchange<Traits>([&] { return worker_->start(job, limits); });
   samples_.last_start_seconds = Seconds(launcher_.runner().now() - began).count();
   return traits;
@@ -48,6 +47,13 @@ void Session::finish() {
 }
 
 void Session::close(WorkerResult worker_result) {
+  for (auto& file : worker_result.files) file.path = launcher_.layouts().original_of(file.path);
+  if (auto const swapped = launcher_.find_swapped(instance_, worker_result.files)) {
+    worker_result.status = Status::error;
+    worker_result.message = *swapped +
+                            " is another build than the plugin loaded at the start, and two builds "
+                            "are never mixed; run again, or try --layouts 1";
+  }
   if (auto const changed = launcher_.find_changed(worker_result.files)) {
     worker_result.status = Status::error;
     worker_result.message =

@@ -19,7 +19,8 @@ class Session {
 
   /// Gets a worker and sets the case up in it. Returns the case's traits, or nothing if the case
   /// ended before it began to measure.
-  std::optional<Traits> start(Job const& job, Environment const& variables, Limits const& limits);
+  std::optional<Traits> start(Job const& job, Environment const& variables,
+                              FindPlugin const& find_plugin, Limits const& limits);
 
   /// Returns the slice that the worker measured, or nothing if the session has ended.
   std::optional<Slice> run_slice(Grant const& grant);

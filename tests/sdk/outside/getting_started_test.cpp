@@ -48,7 +48,39 @@ class Installed : public NewUser {
   }
 };
 
-TEST_F(Installed, ANewCppProjectRunsAtOnce) { expect_ranked(new_project()); }
+TEST_F(Installed, ANewCppProjectRunsAtOnce) {
+  auto const results = new_project();
+  expect_ranked(results);
+  EXPECT_GE(results["results"][0]["layouts"], 4);
+}
+
+TEST_F(Installed, APluginAndItsOwnLibrariesKeepTheirLayoutsWhenInstalled) {
+  auto const fixtures = source_folder() / "tests/host/fixtures";
+  for (std::string const kind : {"STATIC", "SHARED"}) {
+    write(kind + "/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
+project(own C CXX)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib)
+find_package(benchdock REQUIRED)
+benchdock_add_plugin(suite SOURCES ${FIXTURES}/priced.c)
+benchdock_add_plugin(plain SOURCES ${FIXTURES}/priced.c ${FIXTURES}/placed.cpp LAYOUTS 1)
+add_library(core ${KIND} ${FIXTURES}/placed.cpp)
+add_library(own::core ALIAS core)
+set_target_properties(core PROPERTIES VERSION 1.2 SOVERSION 1)
+target_link_libraries(suite PRIVATE own::core)
+install(TARGETS core DESTINATION lib)
+install(TARGETS suite plain DESTINATION bench)
+)");
+    build(kind,
+          {"-DCMAKE_BUILD_TYPE=Release", "-DKIND=" + kind, "-DFIXTURES=" + fixtures.string()});
+    execute({"cmake", "--install", kind + "/build", "--strip", "--prefix", kind + "/installed"});
+    remove_all(folder() / kind / "build");
+    auto const result = run({"--plugin", kind + "/installed/bench/suite.so"})["results"].at(0);
+    EXPECT_GE(result["layouts"], 4);
+    EXPECT_NEAR(result["time_ns"]["estimate"], 1300, 1e-6);  // The mean over the four offsets.
+    EXPECT_EQ(run({"--plugin", kind + "/installed/bench/plain.so"})["results"][0]["layouts"], 1);
+  }
+}
 
 TEST_F(Installed, ANewCProjectRunsAtOnceAndItsCTestCatchesAWrongAnswer) {
   expect_ranked(new_project({"--language=c"}));

@@ -1,0 +1,17 @@
+// Takes static libraries apart, and makes new ones.
+#pragma once
+
+#include <vector>
+
+#include "support/files.hpp"
+
+namespace benchdock::host {
+
+/// Returns the archive's members as files, in order. Those that are not files already are written
+/// under `folder`, by their own names. Throws InputError.
+std::vector<Path> unpack_archive(Path const& archive, Path const& folder);
+
+/// Writes a thin archive, which only refers to its members. Throws InputError.
+void write_thin_archive(Path const& archive, std::vector<Path> const& members);
+
+}  // namespace benchdock::host

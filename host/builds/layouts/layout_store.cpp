@@ -1,0 +1,104 @@
+// Each unpacked file keeps its name, and gets a folder of its own.
+#include "builds/layouts/layout_store.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "support/elf.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// Returns whether the file's code can ask the loader where the file lies.
+bool may_look_around(Path const& file) {
+  auto const imported = ElfFile(file).imported_symbols();
+  return std::ranges::any_of(std::array{"dladdr", "dladdr1", "dlinfo", "dlopen", "dl_iterate_phdr"},
+                             [&](char const* name) { return imported.contains(name); });
+}
+
+}  // namespace
+
+Bundle const& LayoutStore::read(Path const& file) {
+  auto const [entry, is_new] = bundles_.try_emplace(file);
+  if (is_new) entry->second = read_bundle(file);
+  for (auto const& layouts : entry->second) by_build_id_.try_emplace(layouts.build_id, &layouts);
+  return entry->second;
+}
+
+FileLayouts const* LayoutStore::find(LoadedFile const& file) {
+  if (!by_build_id_.contains(file.build_id)) read(file.path);
+  auto const found = by_build_id_.find(file.build_id);
+  return found != by_build_id_.end() ? found->second : nullptr;
+}
+
+std::size_t LayoutStore::count_of(LoadedFile const& file) {
+  auto const* const layouts = find(file);
+  return layouts != nullptr ? layouts->layouts.size() : 1;
+}
+
+Path LayoutStore::new_folder() {
+  if (!scratch_) scratch_.emplace();
+  auto folder = scratch_->path() / std::to_string(folders_++);
+  create_directory(folder);
+  return folder;
+}
+
+/// Returns a new folder that looks like the file's own, through symbolic links, so that code still
+/// finds the data that lies next to it or in ../share.
+Path LayoutStore::mirror_folders(Path const& file) {
+  constexpr int levels = 3;
+  constexpr std::size_t max_links = 2000;
+  std::vector<Path> way_down{absolute(file)};
+  while (std::ssize(way_down) < levels && way_down.back().parent_path().has_relative_path())
+    way_down.push_back(canonical(way_down.back().parent_path()));
+
+  auto folder = new_folder();
+  for (; true; way_down.pop_back()) {
+    std::error_code error;
+    std::size_t links = 0;
+    for (auto const& entry :
+         std::filesystem::directory_iterator(way_down.back().parent_path(), error)) {
+      auto const name = entry.path().filename();
+      // A link to a library that has layouts could be found before the layout.
+      bool const has_layouts = std::ranges::any_of(by_build_id_, [&](auto const& item) {
+        return item.second->name == name && !item.second->as_linked.empty();
+      });
+      if (name != way_down.back().filename() && !has_layouts)
+        create_symlink(entry.path(), folder / name, error);
+      if (++links == max_links) break;
+    }
+    if (way_down.size() == 1) return folder;
+    create_directory(folder /= way_down.back().filename());
+  }
+}
+
+Path LayoutStore::in_layout(LoadedFile const& file, std::size_t layout) {
+  auto const* const layouts = find(file);
+  if (layouts == nullptr) return file.path;
+  layout %= layouts->layouts.size();
+  if (auto const found = unpacked_.find({file.path, layout}); found != unpacked_.end())
+    return found->second;
+
+  Path const original = file.path;
+  auto path = new_folder() / original.filename();
+  write_file(path, unpack_layout(*layouts, layouts->layouts[layout]));
+  if (may_look_around(path)) {
+    auto const mirrored = mirror_folders(original) / original.filename();
+    rename(std::exchange(path, mirrored), mirrored);
+  }
+  originals_[path] = original;
+  return unpacked_[{original, layout}] = path;
+}
+
+Path LayoutStore::as_linked(FileLayouts const& library) {
+  auto path = new_folder() / library.name;
+  write_file(path, unpack_layout(library, library.as_linked));
+  return path;
+}
+
+Path LayoutStore::original_of(Path const& path) const {
+  auto const found = originals_.find(path);
+  return found != originals_.end() ? found->second : path;
+}
+
+}  // namespace benchdock::host

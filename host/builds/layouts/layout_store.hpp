@@ -1,0 +1,45 @@
+// Unpacks layouts into a temporary folder, as the workers come to need them.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "builds/layouts/bundle.hpp"
+#include "model/description.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace benchdock::host {
+
+/// Layouts are found by build id, so they are used only for the very build that they were made
+/// from. All functions throw InputError if a bundle is damaged.
+class LayoutStore {
+ public:
+  /// Reads the file's bundle, unless that was done before, and returns it.
+  Bundle const& read(Path const& file);
+
+  /// Returns how many layouts the file has, which is 1 if no bundle knows it.
+  std::size_t count_of(LoadedFile const& file);
+
+  /// Returns the file in that layout, or the file itself if it has only one.
+  Path in_layout(LoadedFile const& file, std::size_t layout);
+
+  /// Returns a copy of a library as it was when the bundle was made.
+  Path as_linked(FileLayouts const& library);
+
+  /// Returns the file of which `path` is a layout, or else `path`.
+  Path original_of(Path const& path) const;
+
+ private:
+  FileLayouts const* find(LoadedFile const& file);
+  Path new_folder();
+  Path mirror_folders(Path const& file);
+
+  std::optional<ScratchFolder> scratch_;
+  std::size_t folders_ = 0;
+  std::map<Path, Bundle> bundles_;
+  std::map<std::string, FileLayouts const*> by_build_id_;
+  std::map<std::pair<Path, std::size_t>, Path> unpacked_;
+  std::map<Path, Path> originals_;
+};
+
+}  // namespace benchdock::host

@@ -1,0 +1,127 @@
+// Tells a link's inputs from its options, and finds the libraries that -l names.
+#include "builds/layouts/link_command.hpp"
+
+#include <algorithm>
+#include <boost/program_options/parsers.hpp>
+
+#include "model/plugin_file.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+using Role = LinkWord::Role;
+using Words = std::vector<std::string>;
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> choices) {
+  return std::ranges::count(choices, word) > 0;
+}
+
+bool is_file(Path const& path) {
+  std::error_code error;
+  return is_regular_file(path, error);
+}
+
+Words expand_response_files(Words const& words, int depth = 0) {
+  constexpr int max_depth = 8;
+  Words expanded;
+  for (auto const& word : words) {
+    if (!word.starts_with('@') || depth == max_depth || !is_file(word.substr(1))) {
+      expanded.push_back(word);
+      continue;
+    }
+    auto const inner = boost::program_options::split_unix(read_file(word.substr(1)), " \t\r\n");
+    std::ranges::move(expand_response_files(inner, depth + 1), std::back_inserter(expanded));
+  }
+  return expanded;
+}
+
+/// Gives each of the linker's own arguments a word that starts with -Wl, and joins -L, -l and -o
+/// with their values.
+Words normalise(Words const& words) {
+  Words plain;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    auto const& word = words[i];
+    bool const has_next = i + 1 < words.size();
+    if (has_next && is_one_of(word, {"-L", "-l", "-o"})) {
+      plain.push_back(word + words[++i]);
+    } else if (has_next && word == "-Xlinker" && words[i + 1].find(',') == std::string::npos) {
+      plain.push_back("-Wl," + words[++i]);
+    } else if (word.starts_with("-Wl,")) {
+      for (auto const& part : split(word.substr(4), ',')) plain.push_back("-Wl," + part);
+    } else {
+      plain.push_back(word);
+    }
+  }
+  return plain;
+}
+
+/// Returns how many words, from this one on, the other links must go without.
+std::size_t words_to_drop(std::string_view word) {
+  if (is_one_of(word, {"-Wl,-Map", "-Wl,--Map", "-Wl,--dependency-file", "-MF", "-MT", "-MQ"}))
+    return 2;
+  return word.starts_with("-Wl,-Map=") || word.starts_with("-Wl,--Map=") ||
+                 word.starts_with("-Wl,--dependency-file=") ||
+                 is_one_of(word, {"-s", "-Wl,-s", "-Wl,--strip-all", "-Wl,-x", "-Wl,--discard-all",
+                                  "-MD", "-MMD", "-MP"})
+             ? 1
+             : 0;
+}
+
+Role role_of(Path const& file) {
+  if (!is_file(file)) return Role::other;
+  auto const extension = file.extension().string();
+  if (is_one_of(extension, {".c", ".cc", ".cpp", ".cxx", ".c++", ".C", ".s", ".S"}))
+    return Role::source;
+  if (is_one_of(extension, {".o", ".obj"})) return Role::object;
+  if (is_shared_object_name(file)) return Role::shared_library;
+  bool const is_of_system =
+      std::ranges::any_of(std::array{"/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/local/cuda"},
+                          [&](char const* folder) { return is_inside(file, folder); });
+  return is_one_of(read_start(file, 8), {"!<arch>\n", "!<thin>\n"}) && !is_of_system ? Role::archive
+                                                                                     : Role::other;
+}
+
+/// Returns the file that -lNAME stands for, if a folder of -L has it.
+Path find_library(std::string const& name, Words const& words, bool is_static) {
+  for (auto const& word : words) {
+    if (!word.starts_with("-L")) continue;
+    Path const folder = word.substr(2);
+    if (name.starts_with(':') && is_file(folder / name.substr(1))) return folder / name.substr(1);
+    if (!is_static && is_file(folder / ("lib" + name + ".so")))
+      return folder / ("lib" + name + ".so");
+    if (is_file(folder / ("lib" + name + ".a"))) return folder / ("lib" + name + ".a");
+  }
+  return {};
+}
+
+}  // namespace
+
+LinkCommand read_link_command(std::vector<std::string> const& words) {
+  auto const plain = normalise(expand_response_files(words));
+  LinkCommand command;
+  bool is_static = std::ranges::count(plain, "-static") > 0;
+  for (std::size_t i = 0; i < plain.size(); ++i) {
+    auto const& word = plain[i];
+    if (is_one_of(word, {"-c", "-E", "-S", "-r", "-M", "-MM", "-fsyntax-only"}))
+      command.links = false;
+    if (is_one_of(word, {"-Wl,-Bstatic", "-Wl,-Bdynamic"})) is_static = word == "-Wl,-Bstatic";
+    if (word.starts_with("-o")) {
+      command.output = word.substr(2);
+    } else if (auto const count = words_to_drop(word); count > 0) {
+      i += count - 1;
+    } else {
+      bool const is_value =
+          i == 0 || is_one_of(plain[i - 1], {"-include", "-Wl,-soname", "-Wl,--soname", "-Wl,-h",
+                                             "-Wl,--exclude-libs"});
+      auto const file = is_value                   ? Path()
+                        : word.starts_with("-l")   ? find_library(word.substr(2), plain, is_static)
+                        : word.starts_with("-Wl,") ? Path(word.substr(4))
+                                                   : Path(word);
+      command.words.push_back({word, role_of(file), file});
+    }
+  }
+  return command;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,29 @@
+// Takes apart the command with which a compiler driver, such as g++ or clang++, links a file.
+#pragma once
+
+#include <vector>
+
+#include "support/files.hpp"
+
+namespace benchdock::host {
+
+struct LinkWord {
+  enum class Role { other, source, object, archive, shared_library };
+
+  std::string text;
+  Role role = Role::other;
+  Path file;  // the input that the word names, by its path or with -l
+};
+
+struct LinkCommand {
+  /// The words to link again with. They lack -o, and the options that write further files or that
+  /// strip the symbol table.
+  std::vector<LinkWord> words;
+  Path output = "a.out";
+  bool links = true;  // false for a command that only compiles, or that makes another object
+};
+
+/// Response files (@FILE) are expanded. A static library of the system is not an `archive`.
+LinkCommand read_link_command(std::vector<std::string> const& words);
+
+}  // namespace benchdock::host

@@ -1,0 +1,218 @@
+// Padding goes inside a section, before its code, because no linker option that GNU ld, gold, lld
+// and mold share can put it between two sections of one object. The symbols in the section, the
+// places of its relocations, and the references to it by offset all move with the code.
+#include "builds/layouts/object_file.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <array>
+#include <deque>
+#include <span>
+
+#include "builds/layouts/placement.hpp"
+#include "support/elf.hpp"
+#include "support/error.hpp"
+
+namespace benchdock::host {
+namespace {
+
+using ElfHandle = std::unique_ptr<Elf, int (*)(Elf*)>;
+
+template <class T>
+T checked(T result) {
+  if (!result) throw InputError(std::string("cannot pad an object file: ") + ::elf_errmsg(-1));
+  return result;
+}
+
+struct Section {
+  std::string name;
+  GElf_Shdr header{};
+  Elf_Data data{};
+
+  template <class T>
+  std::span<T> items() const {
+    return {static_cast<T*>(data.d_buf), data.d_size / sizeof(T)};
+  }
+
+  /// Code in other sections, such as .init, may rely on what lies next to it.
+  bool is_code() const {
+    return header.sh_type == SHT_PROGBITS && (header.sh_flags & SHF_EXECINSTR) != 0 &&
+           header.sh_size > 0 && (name == ".text" || name.starts_with(".text."));
+  }
+};
+
+/// An object file in memory. The data of its sections may be changed in place.
+class Object {
+ public:
+  explicit Object(Path const& path) : file_(::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+    ::elf_version(EV_CURRENT);
+    elf_.reset(::elf_begin(file_.get(), ELF_C_READ, nullptr));
+    if (::gelf_getehdr(elf_.get(), &header) == nullptr || header.e_type != ET_REL ||
+        header.e_ident[EI_CLASS] != ELFCLASS64) {
+      return;
+    }
+    std::size_t names = 0;
+    checked(::elf_getshdrstrndx(elf_.get(), &names) == 0);
+    for (std::size_t i = 0; auto* const raw = ::elf_getscn(elf_.get(), i); ++i) {
+      auto& section = sections.emplace_back();
+      checked(::gelf_getshdr(raw, &section.header));
+      section.name = checked(::elf_strptr(elf_.get(), names, section.header.sh_name));
+      if (auto const* const data = ::elf_getdata(raw, nullptr)) section.data = *data;
+      if (section.header.sh_type == SHT_SYMTAB) symbol_table_ = i;
+      if (section.header.sh_type == SHT_SYMTAB_SHNDX) large_indices_ = i;
+    }
+  }
+
+  std::span<Elf64_Sym> symbols() const {
+    return symbol_table_ != 0 ? sections[symbol_table_].items<Elf64_Sym>() : std::span<Elf64_Sym>{};
+  }
+
+  char const* name_of(Elf64_Sym const& symbol) const {
+    return checked(
+        ::elf_strptr(elf_.get(), sections[symbol_table_].header.sh_link, symbol.st_name));
+  }
+
+  /// Returns the index of the section that defines the symbol, or 0 if none does.
+  std::size_t section_of(Elf64_Sym const& symbol) const {
+    if (symbol.st_shndx == SHN_XINDEX)
+      return sections[large_indices_].items<Elf64_Word>()[&symbol - symbols().data()];
+    return symbol.st_shndx < SHN_LORESERVE ? symbol.st_shndx : 0;
+  }
+
+  GElf_Ehdr header{};
+  std::vector<Section> sections;  // empty if the file is no 64-bit object
+
+ private:
+  Descriptor file_;
+  ElfHandle elf_{nullptr, ::elf_end};
+  std::size_t symbol_table_ = 0;
+  std::size_t large_indices_ = 0;
+};
+
+void write_object(Path const& path, GElf_Ehdr header, std::vector<Section> sections) {
+  Descriptor const file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (!file) throw InputError(with_errno("cannot write " + path.string()));
+  ElfHandle const elf(checked(::elf_begin(file.get(), ELF_C_WRITE, nullptr)), ::elf_end);
+  checked(::gelf_newehdr(elf.get(), ELFCLASS64));
+  checked(::gelf_update_ehdr(elf.get(), &header));
+  for (auto& section : std::span(sections).subspan(1)) {
+    auto* const raw = checked(::elf_newscn(elf.get()));
+    checked(::gelf_update_shdr(raw, &section.header));
+    section.data.d_version = EV_CURRENT;
+    section.data.d_align = std::max<std::uint64_t>(section.header.sh_addralign, 1);
+    *checked(::elf_newdata(raw)) = section.data;
+  }
+  // The first header holds the numbers that are too large for the file's header.
+  checked(::gelf_update_shdr(::elf_getscn(elf.get(), 0), &sections[0].header));
+  checked(::elf_update(elf.get(), ELF_C_WRITE) >= 0);
+}
+
+/// Returns whether the linker gathers the section apart from ordinary code, as it does
+/// .text.startup.
+bool is_set_apart(std::string const& name) {
+  return std::ranges::any_of(
+      std::array{".text.unlikely", ".text.startup", ".text.exit", ".text.hot"},
+      [&](std::string const& kind) { return (name + ".").starts_with(kind + "."); });
+}
+
+void move_references(Object const& object, std::vector<std::uint64_t> const& paddings) {
+  auto const symbols = object.symbols();
+  for (auto& symbol : symbols) {
+    if (ELF64_ST_TYPE(symbol.st_info) != STT_SECTION)
+      symbol.st_value += paddings.at(object.section_of(symbol));
+  }
+  for (auto const& section : object.sections) {
+    if (section.header.sh_type != SHT_RELA) continue;
+    for (auto& relocation : section.items<Elf64_Rela>()) {
+      relocation.r_offset += paddings.at(section.header.sh_info);
+      checked(ELF64_R_SYM(relocation.r_info) < symbols.size());
+      auto const& target = symbols[ELF64_R_SYM(relocation.r_info)];
+      if (ELF64_ST_TYPE(target.st_info) == STT_SECTION)
+        relocation.r_addend += static_cast<std::int64_t>(paddings.at(object.section_of(target)));
+    }
+  }
+}
+
+}  // namespace
+
+ObjectFile inspect_object(Path const& path) {
+  ObjectFile found{path};
+  if (read_start(path, 4) == "BC\xC0\xDE") return {path, ObjectKind::llvm_lto};
+  Object const object(path);
+  for (auto const& section : object.sections) {
+    if (section.name.starts_with(".gnu.lto_")) return {path, ObjectKind::gcc_lto};
+    // These are LLVM's compact relocations, which move_references cannot adjust.
+    if (section.name.starts_with(".crel.")) return {path};
+    if (section.is_code()) found.kind = ObjectKind::native;
+  }
+  for (auto const& symbol : object.symbols()) {
+    auto const& section = object.sections.at(object.section_of(symbol));
+    if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || !section.is_code()) continue;
+    found.functions.insert(object.name_of(symbol));
+    if (section.header.sh_addralign > 16 && symbol.st_size == section.header.sh_size)
+      found.aligned_functions.insert(object.name_of(symbol));
+  }
+  return found;
+}
+
+void write_padded_object(Path const& from, Path const& to, std::size_t layout) {
+  Object object(from);
+  std::vector<std::uint64_t> paddings(object.sections.size());
+  std::deque<std::string> padded_code;
+  bool has_anchor = false;
+  for (std::size_t i = 0; i < paddings.size(); ++i) {
+    auto& section = object.sections[i];
+    if (!section.is_code()) continue;
+    // Each object has an anchor, so that an edit to one file leaves the others where they were.
+    bool const is_anchor = !is_set_apart(section.name) && !std::exchange(has_anchor, true);
+    // A name such as .text is the same in every object, so the file's name tells those apart.
+    auto const name = section.name == ".text" ? from.filename().string() : section.name;
+    auto const placement = place_section(name, section.header.sh_addralign, layout, is_anchor);
+    paddings[i] = placement.padding;
+    // The padding is never run. On x86-64 these bytes would trap if it were.
+    auto& code = padded_code.emplace_back(placement.padding, '\xCC');
+    code.append(static_cast<char const*>(section.data.d_buf), section.data.d_size);
+    section.data.d_buf = code.data();
+    section.data.d_size = code.size();
+    section.header.sh_addralign = placement.alignment;
+  }
+  move_references(object, paddings);
+  write_object(to, object.header, object.sections);
+}
+
+void write_spacer_object(Path const& to) {
+  std::string names(1, '\0');
+  std::array<char, 16> code{};
+  std::vector<Section> sections(1);
+  auto const add = [&](std::string const& name, GElf_Shdr header, std::span<char> bytes) {
+    header.sh_name = names.size();
+    names += name + '\0';
+    sections.push_back(
+        {name, header, {.d_buf = bytes.data(), .d_type = ELF_T_BYTE, .d_size = bytes.size()}});
+  };
+  for (char const* const name : {".text.unlikely", ".text.startup", ".text.hot", ".text"}) {
+    add(name,
+        {.sh_type = SHT_PROGBITS,
+         .sh_flags = SHF_ALLOC | SHF_EXECINSTR | SHF_GNU_RETAIN,
+         .sh_addralign = 16},
+        code);
+  }
+  // Without this section, the linker would make the stack executable.
+  add(".note.GNU-stack", {.sh_type = SHT_PROGBITS}, {});
+  add(".shstrtab", {.sh_type = SHT_STRTAB}, {});
+  sections.back().data.d_buf = names.data();
+  sections.back().data.d_size = names.size();
+
+  ::elf_version(EV_CURRENT);
+  write_object(to,
+               {.e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT,
+                            ELFOSABI_GNU},
+                .e_type = ET_REL,
+                .e_machine = own_machine,
+                .e_version = EV_CURRENT,
+                .e_shstrndx = static_cast<Elf64_Half>(sections.size() - 1)},
+               sections);
+}
+
+}  // namespace benchdock::host

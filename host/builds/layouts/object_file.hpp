@@ -1,0 +1,35 @@
+// Reads the object files of a link, and writes copies of them whose code is padded for a layout.
+#pragma once
+
+#include <set>
+
+#include "support/files.hpp"
+
+namespace benchdock::host {
+
+enum class ObjectKind {
+  other,     // no object file, or one that has no code to pad
+  native,    // machine code
+  gcc_lto,   // GCC's intermediate code, which becomes machine code only in the link
+  llvm_lto,  // likewise, LLVM's
+};
+
+struct ObjectFile {
+  Path path;
+  ObjectKind kind = ObjectKind::other;
+  std::set<std::string> functions;
+  /// The functions that have a section to themselves, and ask for more than 16-byte alignment.
+  std::set<std::string> aligned_functions;
+};
+
+ObjectFile inspect_object(Path const& path);
+
+/// Copies a native object, with each section of code placed for the layout. The machine code and
+/// the order of the sections stay as they are. Throws InputError.
+void write_padded_object(Path const& from, Path const& to, std::size_t layout);
+
+/// Writes an object that has only a few bytes of code. Once padded and linked first, it also shifts
+/// the code that cannot be padded itself. Throws InputError.
+void write_spacer_object(Path const& to);
+
+}  // namespace benchdock::host

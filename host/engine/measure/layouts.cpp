@@ -1,0 +1,52 @@
+// A plugin's layout is loaded by its path. A library's is put first on LD_LIBRARY_PATH.
+#include "engine/measure/layouts.hpp"
+
+#include <algorithm>
+
+#include "builds/side_files.hpp"
+#include "model/layouts.hpp"
+
+namespace benchdock::host {
+
+LayoutUse layout_use_of(Instance const& instance, Settings const& settings,
+                        Launcher const& launcher) {
+  auto const limit = static_cast<std::size_t>(settings.layouts.value_or(max_layouts));
+  if (limit == 1) return {.is_turned_off = true};
+  auto& store = launcher.layouts();
+  LayoutUse use;
+  auto const add = [&](LoadedFile const& file, bool matters) {
+    auto const count = std::min(limit, store.count_of(file));
+    use.count = std::max(use.count, count);
+    if (count == 1 && matters && use.fixed_file.empty()) use.fixed_file = file.path;
+  };
+  for (auto const* const plugin : launcher.plugins_of(instance)) {
+    add({plugin->path, plugin->build_id}, true);
+    // A library that is the same on all sides, such as the system's, has the same luck on all.
+    for (auto const& library : plugin->libraries)
+      add(library, launcher.differs_between_sides(library));
+  }
+  return use;
+}
+
+Side side_in_layout(Instance const& instance, std::size_t layout, Launcher const& launcher) {
+  auto& store = launcher.layouts();
+  auto side = launcher.side(instance);
+  side.relocate = [&store, layout](Path const& plugin) {
+    return store.in_layout({plugin, build_id_of(plugin)}, layout);
+  };
+  auto const add = [&](LoadedFile const& file, bool is_library) {
+    if (store.count_of(file) == 1) return;
+    if (is_library)
+      side.library_folders.insert(side.library_folders.begin(),
+                                  store.in_layout(file, layout).parent_path());
+    // A layout has the RUNPATH of the build tree, which an install may have changed in the file.
+    std::ranges::move(library_folders_of(file.path), std::back_inserter(side.last_library_folders));
+  };
+  for (auto const* const plugin : launcher.plugins_of(instance)) {
+    add({plugin->path, plugin->build_id}, false);
+    for (auto const& library : plugin->libraries) add(library, true);
+  }
+  return side;
+}
+
+}  // namespace benchdock::host
