@@ -57,7 +57,9 @@ Words normalise(Words const& words) {
 }
 
 /// Returns how many words, from this one on, the other links must go without.
-std::size_t words_to_drop(std::string_view word) {
+std::size_t words_to_drop(std::string_view word, std::string_view next) {
+  // The first link has already looked for undefined symbols, which takes a fifth of a small link.
+  if (word == "-Wl,-z" && next == "-Wl,defs") return 2;
   if (is_one_of(word, {"-Wl,-Map", "-Wl,--Map", "-Wl,--dependency-file", "-MF", "-MT", "-MQ"}))
     return 2;
   return word.starts_with("-Wl,-Map=") || word.starts_with("-Wl,--Map=") ||
@@ -108,7 +110,8 @@ LinkCommand read_link_command(std::vector<std::string> const& words) {
     if (is_one_of(word, {"-Wl,-Bstatic", "-Wl,-Bdynamic"})) is_static = word == "-Wl,-Bstatic";
     if (word.starts_with("-o")) {
       command.output = word.substr(2);
-    } else if (auto const count = words_to_drop(word); count > 0) {
+    } else if (auto const count = words_to_drop(word, i + 1 < plain.size() ? plain[i + 1] : "");
+               count > 0) {
       i += count - 1;
     } else {
       bool const is_value =

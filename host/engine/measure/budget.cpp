@@ -20,7 +20,7 @@ constexpr double wall_allowance = 1.3;
 /// full length.
 constexpr std::size_t full_rounds = 12;
 constexpr double min_share = 0.25;
-constexpr double starts_in_a_worker = 6;
+constexpr double starts_in_a_worker = 1.5;
 
 double count_ok(std::span<Samples const> members) {
   return static_cast<double>(std::ranges::count_if(members, &Samples::is_ok));
