@@ -18,7 +18,9 @@ KIND_FUNCTION = re.compile(r"^Units \w+\(\) \{\n.*?^\}\n", re.MULTILINE | re.DOT
 
 
 def unused_function(chance: random.Random) -> str:
-    steps = "".join(f"x = x * {chance.randrange(3, 999)} + 1; " for _ in range(chance.randint(1, 60)))
+    steps = "".join(
+        f"x = x * {chance.randrange(3, 999)} + 1; " for _ in range(chance.randint(1, 60))
+    )
     return f"[[gnu::used]] void unused(long volatile& x) {{ {steps}}}\n"
 
 
@@ -28,7 +30,9 @@ def edited(edit: str, chance: random.Random) -> tuple[str, str]:
         return "added.cpp", unused_function(chance)
     if edit == "a longer string":
         text = (HERE / "workloads.cpp").read_text()
-        return "workloads.cpp", text.replace("no such kind", "no such kind" + "!" * chance.randint(1, 300))
+        return "workloads.cpp", text.replace(
+            "no such kind", "no such kind" + "!" * chance.randint(1, 300)
+        )
     # The functions of workloads.cpp depend on classes between them, so they cannot be swapped.
     name = chance.choice(WORK_FILES if edit == "an unused function" else WORK_FILES[:2])
     text = (HERE / name).read_text()
@@ -64,7 +68,9 @@ class Builds:
             source.parent.mkdir(exist_ok=True)
             source.write_text(text)
             objects[name] = self.compiled(source, str(number))
-        extra = self.compiled(HERE / "extra_work.cpp", f"extra{slowdown}", f"-DEXTRA_WORK={slowdown}")
+        extra = self.compiled(
+            HERE / "extra_work.cpp", f"extra{slowdown}", f"-DEXTRA_WORK={slowdown}"
+        )
         return [*(objects[name] for name in sorted(objects)), extra]
 
     def _plugin(self, number: int, slowdown: float) -> Path:

@@ -136,7 +136,9 @@ def trials(options: argparse.Namespace, builds: Builds) -> Iterator[Row]:
                     sides = [builds.google(0, 0), builds.google(number, slowdown)]
                     yield trial | try_google(sides, kind, row["seconds"])
     for number in range(options.first + 1, options.first + options.suites + 1):
-        yield try_suite(options, [builds.plugin(0, 0), builds.plugin(number, 0)], random.Random(number))
+        yield try_suite(
+            options, [builds.plugin(0, 0), builds.plugin(number, 0)], random.Random(number)
+        )
 
 
 def share(rows: list[Row], holds: Callable[[Row], bool]) -> str:
@@ -163,7 +165,12 @@ def table_line(title: str, rows: list[Row], slowdowns: list[float]) -> str:
 def print_table(state: str, all_rows: list[Row], by_kind: bool) -> None:
     rows = [row for row in all_rows if row["method"] != "suite"]
     slowdowns = sorted({row["slowdown"] for row in rows} - {0})
-    titles = [state, "false alarms", "shown `same`", *(f"{each:.0%} `slower`" for each in slowdowns)]
+    titles = [
+        state,
+        "false alarms",
+        "shown `same`",
+        *(f"{each:.0%} `slower`" for each in slowdowns),
+    ]
     titles += ["interval holds", "error: median, 95th, largest", "mean time"]
     print("\n| " + " | ".join(titles) + " |\n" + "|---" * len(titles) + "|")
     parts = {"all": KINDS, "tuned on": TUNED_ON, "kept aside": KEPT_ASIDE}
@@ -173,7 +180,9 @@ def print_table(state: str, all_rows: list[Row], by_kind: bool) -> None:
             if part := [row for row in rows if row["method"] == method and row["kind"] in kinds]:
                 print(table_line(f"{method}: {title}", part, slowdowns))
     if suites := [row for row in all_rows if row["method"] == "suite"]:
-        print(f"\nA suite of {SUITE_SIZE} passed the gate:", share(suites, lambda row: row["passed"]))
+        print(
+            f"\nA suite of {SUITE_SIZE} passed the gate:", share(suites, lambda row: row["passed"])
+        )
 
 
 def read_options() -> argparse.Namespace:
@@ -186,7 +195,9 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--slowdowns", nargs="+", type=float, default=[0, 0.02, 0.05])
     parser.add_argument("--machine", nargs="+", choices=["quiet", "loaded"], default=["quiet"])
     parser.add_argument("--by-kind", action="store_true", help="print a row for each kind too")
-    parser.add_argument("--log", type=Path, help="add each trial to this file, and count all it holds")
+    parser.add_argument(
+        "--log", type=Path, help="add each trial to this file, and count all it holds"
+    )
     parser.add_argument("--program", type=Path, default=BENCHDOCK, help="such as another release")
     parser.add_argument("--name", default="benchdock", help="of the program's rows in the table")
     parser.add_argument("flags", nargs="*", help="for compare, after --")

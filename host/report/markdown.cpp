@@ -9,6 +9,7 @@
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/outcomes.hpp"
+#include "report/warnings.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
@@ -72,10 +73,11 @@ Section warnings_section(Results const& run) {
   for (auto const& warning : run_warnings(run)) {
     section.rows.push_back("- " + literal(warning) + "\n");
   }
-  for (auto const& result : run.results) {
-    for (auto const& warning : result.warnings) {
-      section.rows.push_back("- " + literal(full_name(result)) + ": " + literal(warning) + "\n");
-    }
+  for (auto const& warning : result_warnings(run)) {
+    section.rows.push_back(
+        fmt::format("- {}{}: {}\n", literal(join(warning.names, ", ")),
+                    warning.more > 0 ? fmt::format(" and {} more", warning.more) : "",
+                    literal(std::string(warning.text))));
   }
   return section;
 }

@@ -1,13 +1,11 @@
 // The report for a terminal: the tables, then what went wrong, then the closing line.
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <map>
-
 #include "report/closing_line.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/table_cells.hpp"
+#include "report/warnings.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 
@@ -32,28 +30,15 @@ std::string failure_notes(Results const& run, bool colour) {
 
 /// Returns the warnings. A warning that several instances share is printed once, with their names.
 std::string warning_notes(Results const& run, bool colour) {
-  constexpr std::size_t max_named = 3;
-  std::vector<std::string_view> order;
-  std::map<std::string_view, std::vector<Result const*>> subjects;
-  for (auto const& result : run.results) {
-    for (auto const& warning : result.warnings) {
-      if (!subjects.contains(warning)) order.emplace_back(warning);
-      subjects[warning].push_back(&result);
-    }
-  }
   std::string text;
   auto const warn = [&](std::string_view warning) {
     text += paint("warning:", Style::yellow, colour) + " " + printable(warning) + "\n";
   };
   for (auto const& warning : run_warnings(run)) warn(warning);
-  for (auto const warning : order) {
-    warn(warning);
-    auto const& results = subjects[warning];
-    auto const named = std::min(results.size(), max_named);
-    for (auto const* result : std::span(results).first(named)) {
-      text += "  in " + printable(full_name(*result)) + "\n";
-    }
-    if (named < results.size()) text += fmt::format("  and {} more\n", results.size() - named);
+  for (auto const& warning : result_warnings(run)) {
+    warn(warning.text);
+    for (auto const& name : warning.names) text += "  in " + printable(name) + "\n";
+    if (warning.more > 0) text += fmt::format("  and {} more\n", warning.more);
   }
   return text;
 }

@@ -42,7 +42,7 @@ Fingerprint build_fingerprint(Results const& results) {
 /// Removes the parts whose fingerprint disagrees with the majority, and adds an error for each. On
 /// a tie, the first part's fingerprint wins.
 void drop_mismatched(std::vector<Part>& parts, Fingerprint (*fingerprint)(Results const&),
-                    char const* noun, std::vector<std::string>& errors) {
+                     char const* noun, std::vector<std::string>& errors) {
   std::map<std::pair<std::string, std::string>, int> votes;
   for (auto const& part : parts) {
     for (auto const& item : fingerprint(part.results)) ++votes[item];

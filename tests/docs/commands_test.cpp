@@ -62,6 +62,14 @@ TEST_F(Manual, TheManifestWorks) {
 }
 TEST_F(Manual, ThePluginInCWorks) { EXPECT_THAT(follow("docs/abi.md"), HasSubstr("1 ok")); }
 
+TEST_F(Manual, TheLinkWithLayoutsWorks) {
+  EXPECT_THAT(shell("PREFIX=$1/sdk; cp \"$1/examples/sorting.cpp\" .\n" +
+                    block_with("docs/layouts.md", "benchdock link") +
+                    "benchdock run --plugin sorting.so --set size=10 --time 10ms --processes 16 "
+                    "--format json"),
+              HasSubstr("\"layouts\":16"));
+}
+
 TEST_F(Manual, TheReadmeShowsTheSortingExampleAsItIs) {
   auto const read_source = [](char const* path) {
     return product::read_text(product::source_folder() / path);
@@ -73,7 +81,8 @@ TEST_F(Manual, TheReadmesSessionWorks) {
   shorten();
   shell("ln -s \"$1/sdk\" \"$1/examples\" .");
   std::string printed;
-  for (auto const& line : manual::find_all(block_with("README.md", "$ c++"), "\\$ (.*)"))
+  for (auto const& line :
+       manual::find_all(block_with("README.md", "$ build/bin/benchdock link"), "\\$ (.*)"))
     printed += shell(line);
   EXPECT_THAT(printed, HasSubstr("against quick"));
 }

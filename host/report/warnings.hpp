@@ -1,0 +1,17 @@
+// Gathers the warnings of a run's results, so that a report shows each only once.
+#pragma once
+
+#include "model/results.hpp"
+
+namespace benchdock::host {
+
+struct SharedWarning {
+  std::string_view text;
+  std::vector<std::string> names;  // of the first few results that have it
+  std::size_t more = 0;            // the number of further ones
+};
+
+/// Returns the warnings in order of first appearance. They point into `run`.
+std::vector<SharedWarning> result_warnings(Results const& run);
+
+}  // namespace benchdock::host
