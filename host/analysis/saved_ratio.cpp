@@ -13,7 +13,8 @@ namespace {
 Estimate saved_time(Result const& result) {
   auto const& samples = result.samples_ns;
   auto estimate = estimate_behind(*result.time_ns);
-  if (samples.size() > 1 && std::ranges::min(samples) > 0) {
+  // Workers in one layout share its luck, which only the saved interval allows for.
+  if (samples.size() > 1 && std::ranges::min(samples) > 0 && result.layouts.value_or(1) == 1) {
     estimate = estimate_mean(samples);
   } else if (auto const& summary = result.repetitions; summary && result.time_ns->estimate > 0) {
     estimate.relative_error =
@@ -34,10 +35,20 @@ std::pair<double, double> extremes_of(Result const& result) {
   return time.has_ends() ? std::pair(time.low, time.high) : std::pair(time.estimate, time.estimate);
 }
 
-/// Returns whether every repetition of `slow` is far past every one of `fast`: by the threshold,
-/// and by the usual drift on top. This decides where few repetitions give a wide interval or none.
+double median_of(Result const& result) {
+  auto samples = result.samples_ns;
+  std::ranges::sort(samples);
+  return samples.empty() ? result.time_ns->estimate
+                         : (samples[(samples.size() - 1) / 2] + samples[samples.size() / 2]) / 2;
+}
+
+/// Returns whether `slow` is far past `fast`, which decides where few or noisy repetitions give a
+/// wide interval or none. Either every repetition is past by the threshold and the usual drift on
+/// top, or the median is past by more than any drift.
 bool lies_far_above(Result const& slow, Result const& fast, double threshold) {
-  return extremes_of(slow).first > (1 + threshold) * (1 + usual_drift) * extremes_of(fast).second;
+  constexpr double beyond_any_drift = 4;
+  return extremes_of(slow).first > (1 + threshold) * (1 + usual_drift) * extremes_of(fast).second ||
+         median_of(slow) > (1 + threshold) * beyond_any_drift * median_of(fast);
 }
 
 }  // namespace

@@ -24,7 +24,8 @@ std::optional<Path> find_in(std::vector<Path> const& folders, Path const& name) 
   return std::nullopt;
 }
 
-/// Returns whether the folder holds all sorts of things, as /tmp and the home folder do.
+/// Returns whether the folder is too general to be one side's build tree: anyone may write to it,
+/// as to /tmp, or it is the home folder or above, or it lies directly under the root.
 bool is_general_folder(Path const& folder) {
   using std::filesystem::perms;
   return (status(folder).permissions() & perms::others_write) != perms::none ||
@@ -33,8 +34,12 @@ bool is_general_folder(Path const& folder) {
 
 class LibrarySearch {
  public:
-  LibrarySearch(std::vector<SideFiles> const& sides, std::size_t side)
-      : sides_(sides), own_(sides[side]), roots_{own_.folder} {
+  LibrarySearch(std::vector<SideFiles> const& sides, std::size_t side,
+                std::vector<Path> library_path)
+      : sides_(sides),
+        own_(sides[side]),
+        library_path_(std::move(library_path)),
+        roots_{own_.folder} {
     // A side such as old/bench may have its libraries in old/core.
     auto const holds_another_side = [&](Path const& folder) {
       return std::ranges::any_of(sides, [&](SideFiles const& other) {
@@ -80,7 +85,9 @@ class LibrarySearch {
         if (copy) add_folder(copy->parent_path());
       }
       if (copy) found_.copies.emplace(needed, *copy);
-      if (auto const found = copy ? copy : find_in(searched, needed)) {
+      auto found = copy ? copy : find_in(library_path_, needed);
+      if (!found) found = find_in(searched, needed);
+      if (found) {
         found_.resolved.try_emplace(needed, *found);
         queue_.push_back(canonical(found->parent_path()) / needed);
       }
@@ -98,7 +105,9 @@ class LibrarySearch {
     return std::nullopt;
   }
 
-  /// Returns a copy that no search path leads to. It counts only if another side has one too.
+  /// Looks for the library in the side itself, where no search path led to it. A file in a
+  /// subfolder is used only if another side also has one of that name, since a single one may be
+  /// unrelated.
   std::optional<Path> copy_elsewhere(Path const& name) const {
     if (auto near = find_in(roots_, name)) return near;
     auto const copy = copy_in(own_, name);
@@ -124,6 +133,7 @@ class LibrarySearch {
 
   std::vector<SideFiles> const& sides_;
   SideFiles const& own_;
+  std::vector<Path> library_path_;
   std::vector<Path> roots_;  // the side's folder, and those above it that hold no other side
   std::deque<Path> queue_;
   OwnLibraries found_;
@@ -132,12 +142,15 @@ class LibrarySearch {
 /// The libraries that one side's plugins were linked with, by name.
 using BundledLibraries = std::map<std::string, FileLayouts const*>;
 
-/// Returns whether `side` must give up the file that the library's name leads to. A shared file
-/// stays with the sides that were linked with it, or else with the last side.
+/// Returns whether `side` must load the library from its plugin's bundle, and not from disk. That
+/// is so if another side would load the same file from disk, and that file is not the build that
+/// `side` was linked with. If no side was linked with it, the library was rebuilt alone, and the
+/// last side keeps it.
 bool needs_bundled_copy(std::vector<OwnLibraries> const& all,
                         std::vector<BundledLibraries> const& bundled, std::size_t side,
                         std::string const& name) {
-  if (!all[side].resolved.contains(name)) return true;
+  // The loader may yet find it in the system's folders, as after an install.
+  if (!all[side].resolved.contains(name)) return side + 1 < all.size();
   auto const& file = all[side].resolved.at(name);
   auto const was_linked_with_it = [&, id = build_id_of(file)](std::size_t i) {
     return bundled[i].contains(name) && bundled[i].at(name)->build_id == id;
@@ -154,11 +167,12 @@ bool needs_bundled_copy(std::vector<OwnLibraries> const& all,
 
 std::vector<OwnLibraries> find_own_libraries(std::vector<SideFiles> const& sides,
                                              std::vector<std::vector<Path>> const& plugins,
+                                             std::vector<Path> const& library_path,
                                              LayoutStore& store) {
   std::vector<OwnLibraries> all;
   std::vector<BundledLibraries> bundled(sides.size());
   for (std::size_t side = 0; side < sides.size(); ++side) {
-    all.push_back(LibrarySearch(sides, side).run(plugins[side]));
+    all.push_back(LibrarySearch(sides, side, library_path).run(plugins[side]));
     for (auto const& plugin : plugins[side]) {
       for (auto const& file : store.read(plugin)) {
         if (!file.as_linked.empty()) bundled[side].try_emplace(file.name, &file);
@@ -168,7 +182,11 @@ std::vector<OwnLibraries> find_own_libraries(std::vector<SideFiles> const& sides
   for (std::size_t side = 0; side < sides.size(); ++side) {
     for (auto const& [name, library] : bundled[side]) {
       if (!needs_bundled_copy(all, bundled, side, name)) continue;
-      auto const copy = store.as_linked(*library);
+      auto const on_disk = all[side].resolved.contains(name) ? all[side].resolved.at(name) : Path();
+      auto const copy = store.as_linked(*library, on_disk);
+      // The copy's own $ORIGIN no longer leads to the libraries that it needs.
+      if (!on_disk.empty())
+        std::ranges::move(library_folders_of(on_disk), std::back_inserter(all[side].folders));
       all[side].folders.insert(all[side].folders.begin(), copy.parent_path());
       all[side].copies.erase(name);
       all[side].copies.emplace(name, copy);

@@ -20,11 +20,13 @@ struct OwnLibraries {
   std::map<std::string, Path> resolved;
 };
 
-/// `plugins` has the plugin files of each side. Where sides would share one library, a plugin that
-/// was linked with another build of it gets that build from its bundle: this is the case after
-/// `cp suite.so old.so` and a rebuild.
+/// `plugins` has the plugin files of each side, and `library_path` the folders of the workers'
+/// LD_LIBRARY_PATH. Where sides would share one library, a plugin that was linked with another
+/// build of it gets that build from its bundle: this is the case after `cp suite.so old.so` and a
+/// rebuild.
 std::vector<OwnLibraries> find_own_libraries(std::vector<SideFiles> const& sides,
                                              std::vector<std::vector<Path>> const& plugins,
+                                             std::vector<Path> const& library_path,
                                              LayoutStore& store);
 
 }  // namespace benchdock::host

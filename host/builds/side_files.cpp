@@ -33,7 +33,7 @@ std::vector<Path> shared_objects_under(Path const& top, std::vector<SidePath> co
     for (auto const& path : entries_of(folders.front())) {
       std::error_code error;
       if (!is_directory(path, error)) {
-        if (is_shared_object_name(path)) found.push_back(path);
+        if (is_shared_object_name(path) && !is_another_side(path)) found.push_back(path);
       } else if (path.filename() != ".git" && !is_another_side(path) && !is_inside(top, path) &&
                  seen.insert(canonical(path)).second) {
         folders.push_back(path);
@@ -73,6 +73,17 @@ std::vector<Path> library_folders_of(Path const& file) {
     folders.emplace_back(text);
   }
   return folders;
+}
+
+std::optional<Path> copy_passed_over(std::vector<SideFiles> const& sides, std::size_t side,
+                                     Path const& loaded) {
+  if (is_inside(loaded, sides[side].folder)) return std::nullopt;
+  for (auto const& other : sides) {
+    if (!is_inside(loaded, other.folder)) continue;
+    auto copy = sides[side].folder / relative(loaded, other.folder);
+    if (std::error_code error; exists(copy, error) && !is_same_build(copy, loaded)) return copy;
+  }
+  return std::nullopt;
 }
 
 bool is_same_build(Path const& one, Path const& other) {

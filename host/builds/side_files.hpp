@@ -1,6 +1,8 @@
 // Finds the shared objects of each side: its plugins, and the libraries that they may need.
 #pragma once
 
+#include <optional>
+
 #include "builds/side_paths.hpp"
 
 namespace benchdock::host {
@@ -20,6 +22,11 @@ std::string build_id_of(Path const& file);
 
 /// Returns the folders in the file's RUNPATH or RPATH, with $ORIGIN replaced.
 std::vector<Path> library_folders_of(Path const& file);
+
+/// If a worker of `side` has loaded a file of another side, returns its own side's differing file
+/// at the same place, if there is one.
+std::optional<Path> copy_passed_over(std::vector<SideFiles> const& sides, std::size_t side,
+                                     Path const& loaded);
 
 /// Returns whether two files are copies of one build, by their build ids or else by their bytes.
 bool is_same_build(Path const& one, Path const& other);

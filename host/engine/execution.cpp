@@ -107,7 +107,18 @@ class Execution {
     services_.observer.on_group_done(group, std::span(results_.results).last(group.members.size()));
   }
 
+  /// All members fail, since a failure of the baseline alone would pass the gate.
+  void fail_if_mixed_up(Group const& group, std::vector<Samples>& samples) const {
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      auto const message =
+          sides_.find_mix_up(group.members[i].side, samples[i].worker_result.files);
+      if (!message) continue;
+      for (auto& member : samples) member.fail(Status::error, *message);
+    }
+  }
+
   void add(Group const& group, std::vector<Samples> samples) {
+    fail_if_mixed_up(group, samples);
     for (std::size_t i = 0; i < samples.size(); ++i) {
       warn_of_doubtful_time(samples[i], *group.settings, services_.runner);
       samples[i].ran_own_files = std::ranges::any_of(

@@ -40,6 +40,12 @@ Results compare_results_files(RunRequest const& request, std::vector<SidePath> c
   }
   auto results =
       compare_saved(std::move(runs), labels, layered(selection.manifest.settings, selection.flags));
+  auto const selects_any = [&](std::string const& glob) {
+    return std::ranges::any_of(results.results, [&](Result const& result) {
+      return selects(glob, result.case_name, result.id);
+    });
+  };
+  warn_of_idle_filters(selection, selects_any, results.warnings);
   if (request.out) Recorder(resolve_path(*request.out)).finish(results);
   services.warn_of_all(results.warnings);
   return results;

@@ -9,6 +9,7 @@
 #include "engine/sanitizers.hpp"
 #include "model/plugin_record.hpp"
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -27,6 +28,30 @@ std::set<Path> library_files(std::vector<PluginRecord> const& plugins) {
       files.insert(weakly_canonical(Path(library.path), error));
   }
   return files;
+}
+
+/// Returns the files that both sides load, and that may be part of the change: a plugin that two
+/// paths lead to, and a library that lies in a side's folder or is newer than the baseline.
+std::set<Path> suspect_shared_files(std::vector<PluginRecord> const& baseline,
+                                    std::vector<PluginRecord> const& candidate,
+                                    std::vector<Path> const& folders) {
+  std::set<Path> suspects;
+  std::error_code error;
+  auto baseline_time = std::filesystem::file_time_type::min();
+  for (auto const& plugin : baseline) {
+    baseline_time = std::max(baseline_time, last_write_time(Path(plugin.path), error));
+    auto const* const twin = find_by_name(candidate, plugin.name);
+    if (twin != nullptr && twin->path != plugin.path && is_same_file(twin->path, plugin.path))
+      suspects.insert(weakly_canonical(Path(plugin.path), error));
+  }
+  auto const of_baseline = library_files(baseline);
+  for (auto const& library : library_files(candidate)) {
+    auto const holds_it = [&](Path const& folder) { return is_inside(library, folder); };
+    if (of_baseline.contains(library) &&
+        (std::ranges::any_of(folders, holds_it) || last_write_time(library, error) > baseline_time))
+      suspects.insert(library);
+  }
+  return suspects;
 }
 
 }  // namespace
@@ -80,11 +105,8 @@ std::vector<std::string> warnings_about_sharing(std::vector<PluginRecord> const&
           *twin, labels[i]));
       continue;
     }
-    auto const of_baseline = library_files(plugins_of_side(plugins, labels[0]));
-    for (auto const& library : library_files(own)) {
-      if (!of_baseline.contains(library) ||
-          (!is_inside(library, files[0].folder) && !is_inside(library, files[i].folder)))
-        continue;
+    for (auto const& library : suspect_shared_files(plugins_of_side(plugins, labels[0]), own,
+                                                    {files[0].folder, files[i].folder})) {
       warnings.push_back(
           fmt::format("{} and {} both load {}, so a change in it cannot show; give each side a "
                       "folder with its own copy",

@@ -12,8 +12,8 @@ void require_own_libraries(PluginRecord const& plugin, OwnLibraries const& own);
 /// Returns warnings about plugins that are unoptimised or sanitized.
 std::vector<std::string> warnings_about_builds(std::vector<PluginRecord> const& plugins);
 
-/// Returns warnings about sides that are the same build, or that share a library which lies in one
-/// side's folder. `labels` and `files` have an item for each side.
+/// Returns warnings about sides that are the same build, or that share a file which may be part of
+/// the change. `labels` and `files` have an item for each side.
 std::vector<std::string> warnings_about_sharing(std::vector<PluginRecord> const& plugins,
                                                 std::vector<std::string> const& labels,
                                                 std::vector<SideFiles> const& files);

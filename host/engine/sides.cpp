@@ -50,7 +50,8 @@ Sides::Sides(SelectionRequest const& request, Settings const& settings, Services
       if (plugin.fault.empty()) plugin_paths[i].push_back(plugin.path);
     }
   }
-  libraries_ = find_own_libraries(files_, plugin_paths, *layouts_);
+  libraries_ = find_own_libraries(files_, plugin_paths, folders_in(settings.env, "LD_LIBRARY_PATH"),
+                                  *layouts_);
   std::set<std::string> on_some_side;
   for (std::size_t i = 0; i < paths.size(); ++i) {
     auto& side = sides_.emplace_back(
@@ -130,7 +131,17 @@ Plan Sides::plan(Selection const& selection, Diagnostics& diagnostics) {
   if (!files_.empty() && std::ranges::any_of(selection.manifest.entries, has_expect))
     warnings_.emplace_back("`expect` is judged only by run, and is left out of a comparison");
   auto plan = seal_plan(builds_.size() == 1 ? std::move(groups[0]) : pair_sides(std::move(groups)));
-  if (diagnostics.empty() && !plan.groups.empty()) return plan;
+  if (diagnostics.empty() && !plan.groups.empty()) {
+    auto const selects_any = [&](std::string const& glob) {
+      return std::ranges::any_of(plan.groups, [&](Group const& group) {
+        return std::ranges::any_of(group.members, [&](Instance const& member) {
+          return selects(glob, member.case_name, member.id);
+        });
+      });
+    };
+    warn_of_idle_filters(selection, selects_any, warnings_);
+    return plan;
+  }
   services_.warn_of_all(warnings_);
   diagnostics.raise_if_any();
   if (selection.filters.empty() && selection.excludes.empty() && selection.manifest.entries.empty())
@@ -172,6 +183,19 @@ bool Sides::owns(std::size_t side, Path const& file) const {
          std::any_of(first, last,
                      [&](auto const& copy) { return is_same_file(copy.second, file); }) ||
          (files_[side].is_folder && is_inside(file, files_[side].folder));
+}
+
+std::optional<std::string> Sides::find_mix_up(std::size_t side,
+                                              std::vector<LoadedFile> const& files) const {
+  if (files_.empty() || !files_[side].is_folder) return std::nullopt;
+  for (auto const& file : files) {
+    if (auto const copy = copy_passed_over(files_, side, file.path)) {
+      return fmt::format(
+          "{} opened {} in place of its own {}; build each side in a folder of its own",
+          sides_[side].label, file.path, copy->string());
+    }
+  }
+  return std::nullopt;
 }
 
 std::vector<std::string> Sides::warnings() const {

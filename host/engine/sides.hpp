@@ -33,6 +33,10 @@ class Sides {
   /// Returns whether a file that a worker has loaded is one of this side's plugins or libraries.
   bool owns(std::size_t side, Path const& file) const;
 
+  /// Returns a message if a worker of the side has loaded another side's file in place of its own.
+  std::optional<std::string> find_mix_up(std::size_t side,
+                                         std::vector<LoadedFile> const& files) const;
+
   /// Returns warnings about plugins that could not be loaded or are not optimised, and about sides
   /// that are the same build.
   std::vector<std::string> warnings() const;

@@ -21,6 +21,11 @@ bool could_select(std::string_view glob, std::string const& name) {
          glob_could_extend(glob, name + "@");
 }
 
+bool is_excluded(Selection const& selection, std::string const& name) {
+  return std::ranges::any_of(selection.excludes,
+                             [&](auto const& glob) { return selects_whole(glob, name); });
+}
+
 class Chooser {
  public:
   Chooser(Selection const& selection, Build& build, Diagnostics& diagnostics,
@@ -45,6 +50,7 @@ class Chooser {
       choices.push_back({{.pattern = flag_value("--plugin", "*"), .inherited = manifest.settings},
                          cases_of_given()});
     }
+    load_implementers(choices);
     // The `impl` parameters are added last, because any plugin loaded above may add
     // implementations.
     for (auto& choice : choices) {
@@ -75,6 +81,18 @@ class Chooser {
     }
   }
 
+  /// Any plugin of a folder may implement a selected op, and only loading it can tell.
+  void load_implementers(std::vector<Choice> const& choices) {
+    auto const runs_an_op = [](Choice const& choice) {
+      return std::ranges::any_of(choice.cases,
+                                 [](CaseInfo const& info) { return !info.op.empty(); });
+    };
+    if (std::ranges::none_of(choices, runs_an_op)) return;
+    for (auto const& name : build_.offered) {
+      if (!is_excluded(selection_, name)) build_.catalog.load(name);
+    }
+  }
+
   template <class Step>
   bool at(SourceLocation const& location, Step const& step) {
     try {
@@ -90,8 +108,12 @@ class Chooser {
     return std::ranges::count(given_, name) + std::ranges::count(build_.offered, name) > 0;
   }
 
-  std::vector<std::string> wildcard_names() {
+  std::vector<std::string> wildcard_names(std::string const& glob) {
     if (!build_.is_closed) return build_.catalog.index().all_names();
+    // Loading a plugin also loads those whose ops it implements, and the glob may mean their cases.
+    for (auto const& name : build_.offered) {
+      if (could_select(glob, name) && passes_filters(selection_, name)) build_.catalog.load(name);
+    }
     std::set<std::string> names(build_.offered.begin(), build_.offered.end());
     for (auto const* const plugin : build_.catalog.loaded()) names.insert(plugin->name);
     return {names.begin(), names.end()};
@@ -129,7 +151,7 @@ class Chooser {
     std::vector<CaseInfo> cases;
     std::vector<std::string> passed_over;
     bool is_narrowed = false;
-    for (auto const& name : is_named ? std::vector{head} : wildcard_names()) {
+    for (auto const& name : is_named ? std::vector{head} : wildcard_names(glob)) {
       if (!could_select(glob, name)) continue;
       if (!passes_filters(selection_, name)) {
         is_narrowed = true;
@@ -180,9 +202,8 @@ class Chooser {
 }  // namespace
 
 bool passes_filters(Selection const& selection, std::string const& name) {
-  auto const leaves_out = [&](auto const& glob) { return selects_whole(glob, name); };
   auto const lets_in = [&](auto const& glob) { return could_select(glob, name); };
-  return std::ranges::none_of(selection.excludes, leaves_out) &&
+  return !is_excluded(selection, name) &&
          (selection.filters.empty() || std::ranges::any_of(selection.filters, lets_in));
 }
 
@@ -195,6 +216,15 @@ bool passes_filters(Selection const& selection, std::string_view case_name, std:
   auto const matches = [&](auto const& glob) { return selects(glob, case_name, id); };
   return std::ranges::none_of(selection.excludes, matches) &&
          (selection.filters.empty() || std::ranges::any_of(selection.filters, matches));
+}
+
+void warn_of_idle_filters(Selection const& selection,
+                          std::function<bool(std::string const&)> const& selects_any,
+                          std::vector<std::string>& warnings) {
+  for (auto const& glob : selection.filters) {
+    if (!selects_any(glob))
+      warnings.push_back("the filter " + in_quotes(glob) + " selects nothing");
+  }
 }
 
 std::vector<Choice> choose_cases(Selection const& selection, Build& build, Diagnostics& diagnostics,

@@ -47,6 +47,11 @@ bool selects(std::string_view glob, std::string_view case_name, std::string_view
 /// Returns whether an instance matches some --filter (if there is any) and no --exclude.
 bool passes_filters(Selection const& selection, std::string_view case_name, std::string_view id);
 
+/// Adds a warning for each --filter that `selects_any` says has no effect, as when it is mistyped.
+void warn_of_idle_filters(Selection const& selection,
+                          std::function<bool(std::string const&)> const& selects_any,
+                          std::vector<std::string>& warnings);
+
 /// Returns the cases of each entry, and loads only the plugins that are needed. If a plugin cannot
 /// be loaded and only a wildcard selects it, that is a warning, not an error.
 std::vector<Choice> choose_cases(Selection const& selection, Build& build, Diagnostics& diagnostics,

@@ -2,14 +2,15 @@
 #include "stats/sequential.hpp"
 
 #include <algorithm>
+#include "model/layouts.hpp"
 #include "stats/layouts.hpp"
 
 namespace benchdock::host {
 namespace {
 
 /// Fractions of a round's usual measuring time, used when there is no baseline and the aim is to
-/// find the best member. With more than four members, each gets `glance_share` in the first round.
-/// A member that is clearly behind gets `loser_share`.
+/// find the best member. With more than four members, each gets `glance_share` in the first round,
+/// or the first sweep of layouts. A member that is clearly behind gets `loser_share`.
 constexpr double glance_share = 0.25;
 constexpr double loser_share = 0.08;
 
@@ -115,7 +116,7 @@ Estimate ratio_between(SequentialComparison const& comparison, std::size_t refer
   auto const& candidate = *comparison.members[member].series;
   auto const paired = paired_ratio(
       baseline, candidate,
-      std::max(comparison.members[reference].layouts, comparison.members[member].layouts));
+      common_layouts(comparison.members[reference].layouts, comparison.members[member].layouts));
   if (paired.workers > 0) return paired;
   return unpaired_ratio(estimate_mean(worker_means(baseline)),
                         estimate_mean(worker_means(candidate)));

@@ -13,6 +13,7 @@
 #include <system_error>
 
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -96,6 +97,14 @@ void append_to(Environment& variables, std::string const& name, std::string cons
   list = list.empty() ? item : list + ":" + item;
 }
 
+std::vector<Path> folders_in(Environment variables, std::string const& name) {
+  std::vector<Path> folders;
+  for (auto const& item : split(list_variable(variables, name), ':')) {
+    if (!item.empty()) folders.emplace_back(item);
+  }
+  return folders;
+}
+
 Process::Process(ProcessOptions const& options) {
   FileActions const files(options.descriptors);
   auto const environment = environment_entries(options);
@@ -163,7 +172,9 @@ CommandOutput capture_output(std::vector<std::string> words, std::string hidden_
 std::string output_of(std::vector<std::string> words) {
   auto const program = words.at(0);
   auto done = capture_output(std::move(words));
-  if (!done.succeeded) throw InputError(program + " failed: " + done.errors);
+  constexpr std::size_t max_quoted_bytes = 2000;
+  if (!done.succeeded)
+    throw InputError(program + " failed: " + done.errors.substr(0, max_quoted_bytes));
   return std::move(done.out);
 }
 

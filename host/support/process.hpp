@@ -19,6 +19,9 @@ using Environment = std::map<std::string, std::string>;
 void prepend_to(Environment& variables, std::string const& name, std::string const& item);
 void append_to(Environment& variables, std::string const& name, std::string const& item);
 
+/// Returns the items of such a variable, as a child with `variables` would see it.
+std::vector<Path> folders_in(Environment variables, std::string const& name);
+
 struct ProcessOptions {
   std::vector<std::string> words;  // the program's name, then its arguments
   std::string executable;          // the file to run; if empty, words[0] is sought on the PATH

@@ -120,7 +120,8 @@ Bundle read_bundle(Path const& file) {
     auto bundle = bytes ? decode_bundle(*bytes) : Bundle{};
     return !bundle.empty() && bundle.front().build_id == elf.build_id() ? bundle : Bundle{};
   } catch (std::exception const& error) {
-    throw InputError("cannot read the code layouts of " + file.string() + ": " + error.what());
+    throw InputError("cannot read the code layouts of " + file.string() + ": " + error.what() +
+                     "; link it again, or use --layouts 1");
   }
 }
 

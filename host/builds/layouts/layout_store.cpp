@@ -26,7 +26,9 @@ Bundle const& LayoutStore::read(Path const& file) {
 }
 
 FileLayouts const* LayoutStore::find(LoadedFile const& file) {
-  if (!by_build_id_.contains(file.build_id)) read(file.path);
+  // The file's own bundle comes first, as a project may give all its builds one id.
+  if (auto const& own = read(file.path); !own.empty() && own.front().build_id == file.build_id)
+    return &own.front();
   auto const found = by_build_id_.find(file.build_id);
   return found != by_build_id_.end() ? found->second : nullptr;
 }
@@ -72,6 +74,17 @@ Path LayoutStore::mirror_folders(Path const& file) {
   }
 }
 
+/// Writes a file that stands in for `original`, under the same name.
+Path LayoutStore::unpack(std::string const& bytes, Path const& original) {
+  auto path = new_folder() / original.filename();
+  write_file(path, bytes);
+  if (original.has_parent_path() && may_look_around(path)) {
+    auto const mirrored = mirror_folders(original) / original.filename();
+    rename(std::exchange(path, mirrored), mirrored);
+  }
+  return path;
+}
+
 Path LayoutStore::in_layout(LoadedFile const& file, std::size_t layout) {
   auto const* const layouts = find(file);
   if (layouts == nullptr) return file.path;
@@ -80,20 +93,14 @@ Path LayoutStore::in_layout(LoadedFile const& file, std::size_t layout) {
     return found->second;
 
   Path const original = file.path;
-  auto path = new_folder() / original.filename();
-  write_file(path, unpack_layout(*layouts, layouts->layouts[layout]));
-  if (may_look_around(path)) {
-    auto const mirrored = mirror_folders(original) / original.filename();
-    rename(std::exchange(path, mirrored), mirrored);
-  }
+  auto const path = unpack(unpack_layout(*layouts, layouts->layouts[layout]), original);
   originals_[path] = original;
   return unpacked_[{original, layout}] = path;
 }
 
-Path LayoutStore::as_linked(FileLayouts const& library) {
-  auto path = new_folder() / library.name;
-  write_file(path, unpack_layout(library, library.as_linked));
-  return path;
+Path LayoutStore::as_linked(FileLayouts const& library, Path const& on_disk) {
+  return unpack(unpack_layout(library, library.as_linked),
+                on_disk.empty() ? Path(library.name) : on_disk);
 }
 
 Path LayoutStore::original_of(Path const& path) const {

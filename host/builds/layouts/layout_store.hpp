@@ -23,8 +23,9 @@ class LayoutStore {
   /// Returns the file in that layout, or the file itself if it has only one.
   Path in_layout(LoadedFile const& file, std::size_t layout);
 
-  /// Returns a copy of a library as it was when the bundle was made.
-  Path as_linked(FileLayouts const& library);
+  /// Returns a copy of a library as it was when the bundle was made. `on_disk` is the file that it
+  /// stands in for, or is empty.
+  Path as_linked(FileLayouts const& library, Path const& on_disk);
 
   /// Returns the file of which `path` is a layout, or else `path`.
   Path original_of(Path const& path) const;
@@ -32,6 +33,7 @@ class LayoutStore {
  private:
   FileLayouts const* find(LoadedFile const& file);
   Path new_folder();
+  Path unpack(std::string const& bytes, Path const& original);
   Path mirror_folders(Path const& file);
 
   std::optional<ScratchFolder> scratch_;

@@ -36,14 +36,14 @@ Words expand_response_files(Words const& words, int depth = 0) {
   return expanded;
 }
 
-/// Gives each of the linker's own arguments a word that starts with -Wl, and joins -L, -l and -o
-/// with their values.
+/// Gives each of the linker's own arguments a word that starts with -Wl, and joins -L, -l, -o and
+/// -x with their values.
 Words normalise(Words const& words) {
   Words plain;
   for (std::size_t i = 0; i < words.size(); ++i) {
     auto const& word = words[i];
     bool const has_next = i + 1 < words.size();
-    if (has_next && is_one_of(word, {"-L", "-l", "-o"})) {
+    if (has_next && is_one_of(word, {"-L", "-l", "-o", "-x"})) {
       plain.push_back(word + words[++i]);
     } else if (has_next && word == "-Xlinker" && words[i + 1].find(',') == std::string::npos) {
       plain.push_back("-Wl," + words[++i]);
@@ -57,9 +57,7 @@ Words normalise(Words const& words) {
 }
 
 /// Returns how many words, from this one on, the other links must go without.
-std::size_t words_to_drop(std::string_view word, std::string_view next) {
-  // The first link has already looked for undefined symbols, which takes a fifth of a small link.
-  if (word == "-Wl,-z" && next == "-Wl,defs") return 2;
+std::size_t words_to_drop(std::string_view word) {
   if (is_one_of(word, {"-Wl,-Map", "-Wl,--Map", "-Wl,--dependency-file", "-MF", "-MT", "-MQ"}))
     return 2;
   return word.starts_with("-Wl,-Map=") || word.starts_with("-Wl,--Map=") ||
@@ -103,6 +101,7 @@ LinkCommand read_link_command(std::vector<std::string> const& words) {
   auto const plain = normalise(expand_response_files(words));
   LinkCommand command;
   bool is_static = std::ranges::count(plain, "-static") > 0;
+  std::string language = "none";
   for (std::size_t i = 0; i < plain.size(); ++i) {
     auto const& word = plain[i];
     if (is_one_of(word, {"-c", "-E", "-S", "-r", "-M", "-MM", "-fsyntax-only"}))
@@ -110,8 +109,12 @@ LinkCommand read_link_command(std::vector<std::string> const& words) {
     if (is_one_of(word, {"-Wl,-Bstatic", "-Wl,-Bdynamic"})) is_static = word == "-Wl,-Bstatic";
     if (word.starts_with("-o")) {
       command.output = word.substr(2);
-    } else if (auto const count = words_to_drop(word, i + 1 < plain.size() ? plain[i + 1] : "");
-               count > 0) {
+    } else if (i > 0 && word.starts_with("-x")) {
+      language = word.substr(2);
+    } else if (word == "-Wl,-z" && i + 1 < plain.size() && plain[i + 1] == "-Wl,defs") {
+      command.words.push_back({"-Wl,-z,defs", Role::check});
+      ++i;
+    } else if (auto const count = words_to_drop(word); count > 0) {
       i += count - 1;
     } else {
       bool const is_value =
@@ -121,7 +124,8 @@ LinkCommand read_link_command(std::vector<std::string> const& words) {
                         : word.starts_with("-l")   ? find_library(word.substr(2), plain, is_static)
                         : word.starts_with("-Wl,") ? Path(word.substr(4))
                                                    : Path(word);
-      command.words.push_back({word, role_of(file), file});
+      bool const is_source = language != "none" && file == word && is_file(file);
+      command.words.push_back({word, is_source ? Role::source : role_of(file), file, language});
     }
   }
   return command;

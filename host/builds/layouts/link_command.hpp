@@ -8,16 +8,18 @@
 namespace benchdock::host {
 
 struct LinkWord {
-  enum class Role { other, source, object, archive, shared_library };
+  /// A `check` is an option that only looks for mistakes, and leaves the output as it is.
+  enum class Role { other, check, source, object, archive, shared_library };
 
   std::string text;
   Role role = Role::other;
-  Path file;  // the input that the word names, by its path or with -l
+  Path file;                      // the input that the word names, by its path or with -l
+  std::string language = "none";  // of a source, as -x gave it
 };
 
 struct LinkCommand {
-  /// The words to link again with. They lack -o, and the options that write further files or that
-  /// strip the symbol table.
+  /// The words to link again with. They lack -o, -x, and the options that write further files or
+  /// that strip the symbol table.
   std::vector<LinkWord> words;
   Path output = "a.out";
   bool links = true;  // false for a command that only compiles, or that makes another object

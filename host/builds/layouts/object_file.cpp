@@ -140,10 +140,11 @@ ObjectFile inspect_object(Path const& path) {
   ObjectFile found{path};
   if (read_start(path, 4) == "BC\xC0\xDE") return {path, ObjectKind::llvm_lto};
   Object const object(path);
+  if (!object.sections.empty()) found.kind = ObjectKind::unpadded;
   for (auto const& section : object.sections) {
     if (section.name.starts_with(".gnu.lto_")) return {path, ObjectKind::gcc_lto};
     // These are LLVM's compact relocations, which move_references cannot adjust.
-    if (section.name.starts_with(".crel.")) return {path};
+    if (section.name.starts_with(".crel.")) return {path, ObjectKind::unpadded};
     if (section.is_code()) found.kind = ObjectKind::native;
   }
   for (auto const& symbol : object.symbols()) {

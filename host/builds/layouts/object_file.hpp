@@ -8,7 +8,8 @@
 namespace benchdock::host {
 
 enum class ObjectKind {
-  other,     // no object file, or one that has no code to pad
+  other,     // no object file
+  unpadded,  // an object that is linked as it is, such as one with only data
   native,    // machine code
   gcc_lto,   // GCC's intermediate code, which becomes machine code only in the link
   llvm_lto,  // likewise, LLVM's

@@ -57,11 +57,16 @@ void Relinker::compile_sources() {
   for (auto& input : inputs_) {
     auto& word = input.word;
     if (word.role != LinkWord::Role::source) continue;
+    // GCC finds a source's profile by the name of the output, so it would compile other code here.
+    if (std::ranges::any_of(options,
+                            [](auto const& option) { return option.starts_with("-fprofile-use"); }))
+      throw InputError("with -fprofile-use, compile the sources in a command of their own");
     auto const object =
         new_folder(scratch_.path() / ("source" + std::to_string(&input - inputs_.data()))) /
         (word.file.filename() += ".o");
     auto words = options;
-    words.insert(words.end(), {"-w", "-ffunction-sections", "-c", word.text, "-o", object});
+    words.insert(words.end(),
+                 {"-w", "-ffunction-sections", "-c", "-x", word.language, word.text, "-o", object});
     output_of(std::move(words));
     word = {object, LinkWord::Role::object, object};
   }
@@ -79,7 +84,7 @@ void Relinker::read_members(std::set<std::string> const& linked_functions) {
       // Most of a large library is often unused, and need not be padded.
       if (member.kind == ObjectKind::native && !linked_functions.empty() &&
           std::ranges::none_of(member.functions, is_linked)) {
-        member.kind = ObjectKind::other;
+        member.kind = ObjectKind::unpadded;
       }
     }
   }
@@ -102,7 +107,8 @@ void Relinker::optimise_once() {
   std::vector<Input> generated;
   for (auto const& path : std::set<Path>(std::filesystem::directory_iterator(folder), {})) {
     auto object = inspect_object(path);
-    if (object.kind == ObjectKind::native)
+    // ThinLTO makes an object for each source, even for one that has only data.
+    if (object.kind == ObjectKind::native || (!is_gcc && object.kind == ObjectKind::unpadded))
       generated.push_back({{path, LinkWord::Role::object, path}, {std::move(object)}});
   }
   // If the linker kept none, each layout is optimised again, and only the spacer shifts its code.
@@ -135,8 +141,11 @@ Path Relinker::link(std::size_t layout) const {
   auto output = scratch_.path() / ("layout" + std::to_string(layout));
   auto const folder = Path(output) += ".inputs";
   std::vector<std::string> words;
-  for (auto const& input : inputs_)
+  for (auto const& input : inputs_) {
+    // Looking for undefined symbols takes a fifth of a small link, and once is enough.
+    if (layout > 0 && input.word.role == LinkWord::Role::check) continue;
     words.push_back(place(input, folder / std::to_string(words.size()), layout));
+  }
   // An RPATH, unlike a RUNPATH, would keep a worker from loading the layouts of the file's
   // libraries.
   words.insert(words.end(), {"-Wl,--strip-debug", "-Wl,--enable-new-dtags",

@@ -93,7 +93,8 @@ class GroupRun {
   std::size_t choose_layouts() {
     std::size_t most = 1;
     for (auto& member : members_) {
-      member.samples.layouts = layout_use_of(member.instance, settings_, launcher_);
+      if (round_ == 0)
+        member.samples.layouts = layout_use_of(member.instance, settings_, launcher_);
       most = std::max(most, member.samples.layouts.count);
     }
     return std::min(most, sweep_length);

@@ -16,7 +16,7 @@ LayoutUse layout_use_of(Instance const& instance, Settings const& settings,
   LayoutUse use;
   auto const add = [&](LoadedFile const& file, bool matters) {
     auto const count = std::min(limit, store.count_of(file));
-    use.count = std::max(use.count, count);
+    use.count = common_layouts(use.count, count);
     if (count == 1 && matters && use.fixed_file.empty()) use.fixed_file = file.path;
   };
   for (auto const* const plugin : launcher.plugins_of(instance)) {
@@ -28,6 +28,15 @@ LayoutUse layout_use_of(Instance const& instance, Settings const& settings,
   return use;
 }
 
+void note_unswept_files(std::vector<LoadedFile> const& files, LayoutStore& store, LayoutUse& use) {
+  for (auto const& file : files) {
+    if (use.count == 1 || use.has_fixed_code() || store.original_of(file.path) != file.path)
+      continue;
+    // A case may have removed a library after loading it.
+    if (!build_id_of(file.path).empty() && store.count_of(file) > 1) use.fixed_file = file.path;
+  }
+}
+
 Side side_in_layout(Instance const& instance, std::size_t layout, Launcher const& launcher) {
   auto& store = launcher.layouts();
   auto side = launcher.side(instance);
@@ -36,11 +45,14 @@ Side side_in_layout(Instance const& instance, std::size_t layout, Launcher const
   };
   auto const add = [&](LoadedFile const& file, bool is_library) {
     if (store.count_of(file) == 1) return;
+    auto const unpacked = store.in_layout(file, layout);
     if (is_library)
-      side.library_folders.insert(side.library_folders.begin(),
-                                  store.in_layout(file, layout).parent_path());
+      side.library_folders.insert(side.library_folders.begin(), unpacked.parent_path());
     // A layout has the RUNPATH of the build tree, which an install may have changed in the file.
-    std::ranges::move(library_folders_of(file.path), std::back_inserter(side.last_library_folders));
+    auto const searched = library_folders_of(unpacked);
+    std::ranges::copy_if(
+        library_folders_of(file.path), std::back_inserter(side.last_library_folders),
+        [&](Path const& folder) { return std::ranges::count(searched, folder) == 0; });
   };
   for (auto const* const plugin : launcher.plugins_of(instance)) {
     add({plugin->path, plugin->build_id}, false);

@@ -12,6 +12,10 @@ namespace benchdock::host {
 LayoutUse layout_use_of(Instance const& instance, Settings const& settings,
                         Launcher const& launcher);
 
+/// Records in `use` if a worker loaded a file as it was linked, although it has layouts. That
+/// happens to a library that is named by its whole path, or opened with dlopen.
+void note_unswept_files(std::vector<LoadedFile> const& files, LayoutStore& store, LayoutUse& use);
+
 /// Returns the instance's side, changed so that its workers load that layout of each file.
 Side side_in_layout(Instance const& instance, std::size_t layout, Launcher const& launcher);
 

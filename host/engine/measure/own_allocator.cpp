@@ -27,8 +27,10 @@ std::string own_allocator_of(ElfFile const& elf, double allocations) {
     if (imported.contains(name) || defined.contains(name)) return "allocates with " + name;
   }
   if (defined.contains("malloc")) return "has its own malloc";
-  // A plugin's own operator new is counted if it calls malloc each time, as a static libstdc++
-  // does. A stripped C++ plugin shows that it has one only by importing none.
+  // _Znwm and _Znam are operator new and new[]. A stripped plugin lists no definitions, so one that
+  // is C++ (it imports the exception handler) but does not import operator new is taken to have its
+  // own. That matters only if nothing was counted: one that calls malloc, as a static libstdc++'s
+  // does, is counted rightly.
   bool const has_own_new =
       defined.contains("_Znwm") || defined.contains("_Znam") ||
       (is_plugin && imported.contains("__gxx_personality_v0") && !imported.contains("_Znwm"));

@@ -1,6 +1,8 @@
 // Sends a worker its requests, and records its result or its failure in the samples.
 #include "engine/measure/session.hpp"
 
+#include "engine/measure/layouts.hpp"
+
 namespace benchdock::host {
 
 template <class T, class Request>
@@ -47,6 +49,7 @@ void Session::finish() {
 }
 
 void Session::close(WorkerResult worker_result) {
+  note_unswept_files(worker_result.files, launcher_.layouts(), samples_.layouts);
   for (auto& file : worker_result.files) file.path = launcher_.layouts().original_of(file.path);
   if (auto const swapped = launcher_.find_swapped(instance_, worker_result.files)) {
     worker_result.status = Status::error;

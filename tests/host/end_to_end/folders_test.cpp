@@ -84,4 +84,38 @@ TEST_F(Folders, ALibraryThatTheSidesShareIsWarnedOf) {
               HasSubstr("a change in it cannot show"));
 }
 
+TEST_F(Folders, AFileThatIsASideIsNoPartOfTheFolderAroundIt) {
+  plugin("build/old.so", "1000");
+  plugin("build/bench/p.so", "10000");
+  compare({"build/old.so", "build"}, 3);
+}
+
+TEST_F(Folders, APluginThatOnlyImplementsAnOpIsNotLeftOutByAFilter) {
+  for (std::string const side : {"a", "b"}) {
+    create_directory(folder() / side);
+    for (char const* const name : {"doubling", "adding"}) copy(test_plugin(name), folder() / side);
+  }
+  EXPECT_THAT(compare({"a", "b", "--filter", "doubling/time", "--dry-run"}, 0).out,
+              HasSubstr("impl:by_adding"));
+}
+
+TEST_F(Folders, OpeningTheOtherSidesLibraryByItsWholePathIsAnError) {
+  write("open.c",
+        "#include <dlfcn.h>\ndouble opened(void) { return ((double (*)(void))dlsym(dlopen(\"" +
+            (folder() / "build/libcore.so").string() + "\", RTLD_NOW), \"cost\"))(); }");
+  library("build/libcore.so", 1000);
+  plugin("build/p.so", "({ double opened(void); opened(); })", "priced", {"open.c"});
+  execute({"cp", "-a", "build", "old"});
+  library("build/libcore.so", 10000);
+  EXPECT_THAT(compare({"old", "build"}, 1).out, HasSubstr("in place of its own"));
+}
+
+TEST_F(Folders, APluginThatIsOnlyALinkToTheOtherSidesIsWarnedOf) {
+  plugin("a/top.so", "1000", "top");
+  plugin("b/top.so", "1001", "top");
+  plugin("b/p.so", "1000");
+  create_symlink(folder() / "b/p.so", folder() / "a/p.so");
+  EXPECT_THAT(compare({"a", "b"}, 0).err, HasSubstr("p.so, so a change in it cannot show"));
+}
+
 }  // namespace

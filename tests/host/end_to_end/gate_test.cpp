@@ -58,6 +58,16 @@ TEST_F(Gate, APlusAddsToFailOnAndDroppingADefaultIsWarnedOf) {
   compare({"ok.so", "slow.so", "--fail-on", "+none"}, 2);
 }
 
+TEST_F(Gate, AFilterThatSelectsNothingIsWarnedOf) {
+  write("m.yaml", "benchmarks: [priced]");
+  Words const filters{"--filter", "priced", "--filter", "prised"};
+  EXPECT_THAT(compare(Words{"ok.so", "ok.so", "--manifest", "m.yaml"} + filters, 0).err,
+              HasSubstr("\"prised\" selects nothing"));
+  measure({"run", "--plugin", "ok.so", "--out", "a.json"});
+  EXPECT_THAT(benchdock(Words{"compare", "a.json", "a.json"} + filters).err,
+              HasSubstr("\"prised\" selects nothing"));
+}
+
 TEST_F(Gate, TenfoldIsSlowerWithOneProcessAndNoTime) {
   benchdock({"compare", "ok.so", "slow.so", "--processes", "1", "--time", "1us"}, 3);
 }

@@ -213,4 +213,48 @@ TEST_F(Layouts, DamagedLayoutsAreReportedAndCanBeLeftOut) {
   run("p.so", {"--layouts", "1"});
 }
 
+TEST_F(Layouts, ALanguageOptionAppliesOnlyToItsSources) {
+  copy(fixture("placed.cpp"), folder() / "placed.txt");
+  link(plugin_command("p.so", "cost()") + Words{"-x", "c++", "placed.txt", "-lstdc++"});
+  expect_balanced("p.so");
+}
+
+TEST_F(Layouts, SourcesThatUseAProfileAreNotCompiledAgain) {
+  EXPECT_THAT(
+      benchdock(Words{"link", "--"} + plugin_command("p.so", "1") + Words{"-fprofile-use"}).err,
+      HasSubstr("compile the sources in a command of their own"));
+}
+
+TEST_F(Layouts, ThinLtoKeepsASourceThatHasOnlyData) {
+  write("data.c", "double volatile table[] = {0};");
+  auto command =
+      plugin_command("p.so", "({ extern double volatile table[]; table[0] + cost(); })") +
+      Words{"data.c", fixture("placed.cpp"), "-lstdc++", "-flto=thin", "-fuse-ld=lld"};
+  command[0] = "clang-19";
+  if (!works(command)) GTEST_SKIP() << "clang or lld is missing";
+  link(command);
+  expect_balanced("p.so");
+}
+
+TEST_F(Layouts, ALibraryThatIsNamedByItsWholePathCountsAsOneLayout) {
+  build_with_library("1000");
+  link(plugin_command("p.so", "cost()") + Words{folder() / "build/core/libcore.so"});
+  EXPECT_EQ(run("p.so")["layouts"], 1);
+}
+
+TEST_F(Layouts, BuildsWithOneFixedIdKeepTheirOwnLayouts) {
+  build("old.so", {"-Wl,--build-id=0x0123456789abcdef"});
+  build("new.so", {"-Wl,--build-id=0x0123456789abcdef", "-DBASE=2300"});
+  EXPECT_THAT(compare({"old.so", "new.so"}, 3).out, HasSubstr("2.00x slower"));
+}
+
+TEST_F(Layouts, ALibraryOnTheLibraryPathThatWasRebuiltAloneIsSeen) {
+  create_directory(folder() / "lib");
+  link({"c++", "-O2", "-shared", "-fPIC", fixture("placed.cpp"), "-o", "lib/libcore.so"});
+  link(plugin_command("a/p.so", "cost()") + Words{"-Llib", "-lcore"});
+  execute({"cp", "-a", "a", "b"});
+  library("lib/libcore.so", 13000);
+  compare({"a/p.so", "b/p.so", "--env", "LD_LIBRARY_PATH=" + (folder() / "lib").string()}, 3);
+}
+
 }  // namespace

@@ -37,6 +37,7 @@ TEST_F(SavedSides, AChangeFarPastTheThresholdNeedsNoInterval) {
   compare(rows({100}), rows({190, 200}), 3);
   compare(rows({40, 41, 86}), rows({330, 331, 431}), 3);
   compare(rows({100, 150}), rows({1000, 1500}), 3);
+  compare(rows({100, 110, 900}), rows({1000, 1100, 5000}), 3);
   EXPECT_THAT(compare(rows({1000}), rows({100}), 0), HasSubstr("10.0x faster"));
   EXPECT_THAT(compare(rows({100}), rows({130}), 0),
               AllOf(HasSubstr("save both runs with more"), Not(HasSubstr("--processes"))));
