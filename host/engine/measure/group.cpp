@@ -102,8 +102,13 @@ class GroupRun {
 
   std::optional<Traits> start(Session& session, Member& member) const {
     auto const layouts = member.samples.layouts.count;
-    auto const side = layouts > 1 ? side_in_layout(member.instance, round_ % layouts, launcher_)
-                                  : launcher_.side(member.instance);
+    auto side = launcher_.side(member.instance);
+    try {
+      if (layouts > 1) side = side_in_layout(member.instance, round_ % layouts, launcher_);
+    } catch (InputError const& error) {
+      member.samples.fail(Status::error, error.what());
+      return std::nullopt;
+    }
     return session.start(job_for(member), environment_for(side, settings_), side.finder(), limits_);
   }
 

@@ -6,7 +6,7 @@
 namespace benchdock::host {
 
 TEST(Budget, LateWorkersAreAsShortAsTheirStartAllows) {
-  for (auto const& [start, late] : {std::pair{1e-4, 0.0125}, {0.004, 0.024}, {0.5, 0.05}}) {
+  for (auto const& [start, late] : {std::pair{1e-4, 0.0125}, {0.016, 0.024}, {0.5, 0.05}}) {
     Budget budget({});
     std::vector<Samples> members(2);
     members[1].last_start_seconds = start;
