@@ -1,6 +1,9 @@
 // Walks a side's folder breadth first, following symbolic links but never in a circle.
 #include "builds/side_files.hpp"
 
+#include <benchdock/abi.h>
+
+
 #include <algorithm>
 #include <deque>
 #include <set>
@@ -22,10 +25,11 @@ std::set<Path> entries_of(Path const& folder) {
   return entries;
 }
 
-std::vector<Path> shared_objects_under(Path const& top, std::vector<SidePath> const& sides) {
+}  // namespace
+
+std::vector<Path> files_under(Path const& top, bool (*is_wanted)(Path const&), std::vector<Path> const& others) {
   auto const is_another_side = [&](Path const& path) {
-    return std::ranges::any_of(sides,
-                               [&](SidePath const& side) { return is_same_file(side.path, path); });
+    return std::ranges::any_of(others, [&](Path const& other) { return is_same_file(other, path); });
   };
   std::vector<Path> found;
   std::set<Path> seen{canonical(top)};
@@ -33,7 +37,7 @@ std::vector<Path> shared_objects_under(Path const& top, std::vector<SidePath> co
     for (auto const& path : entries_of(folders.front())) {
       std::error_code error;
       if (!is_directory(path, error)) {
-        if (is_shared_object_name(path) && !is_another_side(path)) found.push_back(path);
+        if (is_wanted(path) && !is_another_side(path)) found.push_back(path);
       } else if (path.filename() != ".git" && !is_another_side(path) && !is_inside(top, path) &&
                  seen.insert(canonical(path)).second) {
         folders.push_back(path);
@@ -43,17 +47,35 @@ std::vector<Path> shared_objects_under(Path const& top, std::vector<SidePath> co
   return found;
 }
 
-}  // namespace
-
 std::vector<SideFiles> find_side_files(std::vector<SidePath> const& sides) {
+  std::vector<Path> paths(sides.size());
+  std::ranges::transform(sides, paths.begin(), &SidePath::path);
   std::vector<SideFiles> all;
-  all.reserve(sides.size());
   for (auto const& side : sides) {
-    all.push_back(is_directory(side.path)
-                      ? SideFiles{side.path, true, shared_objects_under(side.path, sides)}
-                      : SideFiles{side.path.parent_path(), false, {side.path}});
+    if (side.files) {
+      bool const has_only_files = side.path.empty() && !side.files->empty();
+      all.push_back({has_only_files ? side.files->front().parent_path() : side.path, !side.path.empty(), *side.files, true});
+    } else if (is_directory(side.path)) {
+      all.push_back({side.path, true, files_under(side.path, is_shared_object_name, paths)});
+    } else {
+      all.push_back({side.path.parent_path(), false, {side.path}});
+    }
   }
   return all;
+}
+
+bool is_compiled(Path const& file) {
+  std::error_code error;
+  auto const start = is_regular_file(file, error) ? read_start(file, 8) : "";
+  return start.starts_with(ELFMAG) || start.starts_with("BC\xC0\xDE") || start == "!<arch>\n" || start == "!<thin>\n";
+}
+
+bool is_plugin_file(Path const& file) {
+  try {
+    return ElfFile(file).note("benchdock", BD_NOTE_TYPE).has_value();
+  } catch (InputError const&) {
+    return false;
+  }
 }
 
 std::string build_id_of(Path const& file) {

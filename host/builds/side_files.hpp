@@ -3,19 +3,29 @@
 
 #include <optional>
 
-#include "builds/side_paths.hpp"
+#include "builds/side_path.hpp"
 
 namespace benchdock::host {
 
 struct SideFiles {
-  Path folder;  // the side itself, or the folder of its one file
+  Path folder;  // the side itself, or the folder of its first file; empty if it has none
   bool is_folder = false;
   std::vector<Path> shared_objects;  // the shallowest first, and then by name
+  bool may_be_empty = false;  // a revision may be older than the first benchmark
 };
 
 /// Searches each side that is a folder, to any depth. It leaves out what belongs to another side.
 /// Throws InputError if a subfolder cannot be read, since it might hold a plugin.
 std::vector<SideFiles> find_side_files(std::vector<SidePath> const& sides);
+
+/// Returns the files under `top` whose paths pass the test, the shallowest first. It leaves out the paths in `others`. Throws InputError if a subfolder cannot be read.
+std::vector<Path> files_under(Path const& top, bool (*is_wanted)(Path const&), std::vector<Path> const& others = {});
+
+/// Returns whether the file is an object, a library or a program.
+bool is_compiled(Path const& file);
+
+/// Returns whether the file has a plugin's note.
+bool is_plugin_file(Path const& file);
 
 /// Returns the file's GNU build id, or an empty string if it has none or cannot be read.
 std::string build_id_of(Path const& file);

@@ -20,7 +20,7 @@ FlagGroup settings_flags(std::initializer_list<std::string_view> only = {}) {
 
 std::vector<Command> make_commands() {
   Flag const plugin{"plugin", "FILE|NAME",
-                    "load this plugin too; with no manifest or filter, select its cases and those "
+                    "load this plugin too, or this source, or those in this folder; with no manifest or filter, select its cases and those "
                     "of the ops that it implements",
                     true};
   Flag const plugin_path{
@@ -38,14 +38,17 @@ std::vector<Command> make_commands() {
   Flag const format{
       "format", "FORMAT",
       "table (the default), json, markdown, html, csv, junit, gbench or gbench-repetitions"};
+  Flag const out{"out", "FILE", "the results file, kept up to date during the run"};
+  Flag const resume{"resume", "", "carry on from what --out holds"};
+  FlagGroup const manifests{"Manifests", {{"manifest", "FILE", "select and configure the cases, and say how to build (default, with a revision: benchdock.yaml)", true}}};
   FlagGroup const running{
       "Running",
-      {{"out", "FILE", "the results file, kept up to date during the run"},
+      {out,
        format,
        {"label", "TEXT",
         "names this run in a history (default: the git commit of the current folder)"},
        {"dry-run", "", "print the ids, one on each line, and measure nothing"},
-       {"resume", "", "carry on from what --out holds"},
+       resume,
        {"in-process", "", "no workers, intervals or verdicts: for debuggers and profilers"}}};
 
   return {
@@ -63,16 +66,18 @@ std::vector<Command> make_commands() {
        {selection, running, cluster_flags(), settings_flags()},
        check_command},
       {"compare",
-       "[LABEL=]BUILD [LABEL=]BUILD...",
-       "Compare builds of a plugin, taking turns; or saved results",
-       "A BUILD is a plugin file, a folder of plugins, or a results file. The first is the "
-       "baseline.",
-       {{"Manifests", {{"manifest", "FILE", "select and configure the cases", true}}},
+       "[LABEL=]SIDE...",
+       "Compare revisions or builds, taking turns; or saved results",
+       "A SIDE is a revision (main, git:REV, A..B, A...B), a plugin file, a source file, a folder of those, a results file, or a name from the manifest's sides. The first is the baseline. One revision alone is compared with the working tree, which is also git:. as a SIDE.",
+       {manifests,
         selection,
         running,
         cluster_flags(),
         settings_flags()},
        compare_command},
+      {"bisect", "OLD NEW", "Find the commits that made instances slower, faster or wrong",
+       "It follows first parents, finds every step past the threshold, and steps round commits that do not build. It exits with 0 when the search is complete.",
+       {manifests, selection, {"Running", {out, format, resume}}, settings_flags()}, bisect_command},
       {"list",
        "[plugins|ops|cases]",
        "List the plugins, their ops and their cases",
@@ -132,6 +137,8 @@ std::vector<Command> make_commands() {
          {{"layouts", "N",
            "how many to link; a multiple of 4 is balanced (default: auto, which is 16)"}}}},
        link_command},
+      {"cache", "list|clean", "List or remove the builds of revisions and sources",
+       "They lie under XDG_CACHE_HOME. BENCHDOCK_CACHE_SIZE bounds them, by default at 10GiB.", {}, cache_command},
       {"validate",
        "PLUGIN_FILE",
        "Tell what is wrong with a plugin, and how to mend it",

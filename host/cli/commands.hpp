@@ -9,6 +9,8 @@ namespace benchdock::host {
 int run_command(Invocation const& invocation);
 int check_command(Invocation const& invocation);
 int compare_command(Invocation const& invocation);
+int bisect_command(Invocation const& invocation);
+int cache_command(Invocation const& invocation);
 int list_command(Invocation const& invocation);
 int describe_command(Invocation const& invocation);
 int call_command(Invocation const& invocation);

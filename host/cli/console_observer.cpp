@@ -16,6 +16,10 @@ void ConsoleObserver::on_notice(std::string_view text) {
 
 void ConsoleObserver::on_plugin_output(std::string_view lines) { print_to_stderr(lines); }
 
+void ConsoleObserver::on_build_progress(std::string const& line) {
+  if (is_terminal(STDERR_FILENO)) show_status(line);
+}
+
 void ConsoleObserver::on_planned() {
   if (catches_signals_) catch_signals();
 }

@@ -15,6 +15,7 @@ class ConsoleObserver final : public Observer {
   void on_warning(std::string_view text) override;
   void on_notice(std::string_view text) override;
   void on_plugin_output(std::string_view lines) override;
+  void on_build_progress(std::string const& line) override;
   void on_planned() override;
   void on_measuring(std::size_t instances) override;
   void on_group_progress(Group const& group, double share) override;

@@ -41,7 +41,9 @@ std::map<Path, std::string> project_files(std::string const& name, std::string c
   auto const templates = install_prefix() / "share/benchdock/templates";
   for (auto const& folder : {templates / "common", templates / language}) {
     for (auto const& entry : std::filesystem::directory_iterator(folder)) {
-      files[Path(name) / with_name(entry.path().filename(), name)] =
+      // Under its real name, this file would apply to the templates themselves.
+      auto const file = entry.path().filename() == "gitignore" ? ".gitignore" : with_name(entry.path().filename(), name);
+      files[Path(name) / file] =
           with_name(read_file(entry), name);
     }
   }

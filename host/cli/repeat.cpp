@@ -13,7 +13,8 @@ std::string repeat_command(Reproduction const& reproduction) {
   };
   // The variables go through env, not --env, because the loader reads some of them only at
   // start-up.
-  if (!reproduction.variables.empty()) words.emplace_back("env");
+  if (!reproduction.variables.empty() || !reproduction.folder.empty()) words.emplace_back("env");
+  if (!reproduction.folder.empty()) add("--chdir", reproduction.folder);
   for (auto const& [name, value] : reproduction.variables)
     words.push_back(shell_word(std::string(name).append("=").append(value)));
   words.push_back(shell_word(own_executable().string()) + " run --in-process");

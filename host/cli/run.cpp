@@ -1,4 +1,4 @@
-// The `run`, `check` and `compare` commands: from flags to a request, and from results to a report
+// The `run`, `check`, `compare` and `bisect` commands: from flags to a request, and from results to a report
 // and an exit code.
 #include "engine/run.hpp"
 
@@ -11,6 +11,7 @@
 #include "cli/repeat.hpp"
 #include "cli/sharding.hpp"
 #include "cli/signals.hpp"
+#include "engine/bisect/bisect.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -38,18 +39,21 @@ struct FinishedRun {
   bool is_saved = false;
 };
 
-FinishedRun run_engine(RunRequest const& request) {
+enum class Work { run, bisect };
+
+FinishedRun run_engine(RunRequest const& request, Work work) {
   // An in-process run has no worker to stop, and leaves the signals alone for the debugger.
   ConsoleObserver observer(!request.in_process || request.sharding.slurm);
   try {
-    return {run(request, observer, signal_stop_token()), {}, request.out.has_value()};
+    auto const stop = signal_stop_token();
+    return {work == Work::bisect ? bisect(request, observer, stop) : run(request, observer, stop), {}, request.out.has_value()};
   } catch (RunError& error) {
     return {std::move(error.results), std::move(error.causes), error.is_saved};
   }
 }
 
-int run_and_report(RunRequest const& request, Format format) {
-  auto const [results, errors, is_saved] = run_engine(request);
+int run_and_report(RunRequest const& request, Format format, Work work) {
+  auto const [results, errors, is_saved] = run_engine(request, work);
   auto const signal = stop_signal();
   if (request.sharding.slurm && request.out && !results.complete && signal == 0)
     print_to_stderr("add --resume to submit only what is missing\n");
@@ -65,10 +69,11 @@ int run_and_report(RunRequest const& request, Format format) {
     print_to_stderr(is_saved ? "interrupted; add --resume to carry on\n" : "interrupted\n");
     return exit_signal_base + signal;
   }
-  return has_failed ? exit_failed : exit_code_of(outcome_of(results));
+  if (has_failed) return exit_failed;
+  return work == Work::bisect ? exit_ok : exit_code_of(outcome_of(results));
 }
 
-int run_in_mode(Invocation const& invocation, Mode mode) {
+RunRequest read_request(Invocation const& invocation, Mode mode) {
   RunRequest request{.mode = mode,
                      .selection = selection_request(invocation),
                      .label = invocation.value("label"),
@@ -77,6 +82,12 @@ int run_in_mode(Invocation const& invocation, Mode mode) {
                      .in_process = invocation.has("in-process"),
                      .repeat_command = repeat_command};
   (mode == Mode::compare ? request.sides : request.selection.manifests) = invocation.words;
+  if (request.resume && !request.out) throw InputError("--resume needs --out, the file to carry on");
+  return request;
+}
+
+int run_in_mode(Invocation const& invocation, Mode mode) {
+  auto request = read_request(invocation, mode);
   if (compares_saved_results(request)) {
     for (char const* const flag :
          {"set", "plugin", "resume", "dry-run", "shard", "slurm", "balance"}) {
@@ -85,11 +96,9 @@ int run_in_mode(Invocation const& invocation, Mode mode) {
     }
   }
   auto const format = read_format(invocation);
-  if (request.resume && !request.out)
-    throw InputError("--resume needs --out, the file to carry on");
   request.sharding = read_sharding(invocation, mode);
   if (request.in_process) keep_stdout_for_results();
-  if (!invocation.has("dry-run")) return run_and_report(request, format);
+  if (!invocation.has("dry-run")) return run_and_report(request, format, Work::run);
   ConsoleObserver observer;
   print_ids(dry_run(request, observer));
   return exit_ok;
@@ -102,11 +111,14 @@ int run_command(Invocation const& invocation) { return run_in_mode(invocation, M
 int check_command(Invocation const& invocation) { return run_in_mode(invocation, Mode::check); }
 
 int compare_command(Invocation const& invocation) {
-  require_words(invocation, 2, std::string::npos,
-                "two builds or more: plugin files, folders of them, or results files");
   if (invocation.has("in-process"))
     throw InputError("--in-process gives no verdicts, so it cannot compare; use it with run");
   return run_in_mode(invocation, Mode::compare);
+}
+
+int bisect_command(Invocation const& invocation) {
+  require_words(invocation, 1, 2, "two commits, the older first");
+  return run_and_report(read_request(invocation, Mode::compare), read_format(invocation), Work::bisect);
 }
 
 }  // namespace benchdock::host

@@ -6,13 +6,15 @@
 #include "planning/request.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
+#include "engine/side_builder.hpp"
 
 namespace benchdock::host {
 
 std::string call_op(OpCall const& call, Observer& observer, std::stop_token const& stop) {
   auto const settings = general_settings(read_selection_or_throw(call.selection));
   auto const runner = real_runner(observer, stop);
-  Sides sides(call.selection, settings, {*runner, observer, stop});
+  Services const services{*runner, observer, stop};
+  Sides sides(with_sources_compiled(call.selection, services), settings, services);
   auto& catalog = sides.catalog();
   for (auto const& name : sides.build().given) catalog.load(name);
   auto const& op = catalog.op(call.op);

@@ -1,19 +1,10 @@
 // Carries out a plan on this machine, group by group, and saves the results as they come.
 #pragma once
 
-#include "engine/request.hpp"
-#include "engine/sides.hpp"
+#include "engine/planned_run.hpp"
 #include "store/recorder.hpp"
 
 namespace benchdock::host {
-
-/// What planning makes of a request: the loaded sides, and the plan to run on them.
-struct PlannedRun {
-  Sides sides;
-  Plan plan;
-  Results balance;                  // the times that shards are balanced by; may be empty
-  std::vector<std::string> sbatch;  // the options for a run on Slurm
-};
 
 /// Measures the plan, and returns `results` with the measurements added. On entry, `results`
 /// describes only the plan and the machine.

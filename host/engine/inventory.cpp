@@ -5,6 +5,7 @@
 #include "planning/request.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
+#include "engine/side_builder.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -88,7 +89,8 @@ Inventory take_inventory(SelectionRequest const& request, InventoryKinds kinds,
                          Observer& observer) {
   auto const selection = read_selection_or_throw(request);
   auto const runner = real_runner(observer);
-  Sides sides(request, general_settings(selection), {*runner, observer});
+  Services const services{*runner, observer};
+  Sides sides(with_sources_compiled(request, services), general_settings(selection), services);
   auto const names = listed_plugins(selection, sides.build());
   if (kinds.ops || kinds.cases) load_listed(names, selection, sides.build(), observer);
   Inventory inventory;
@@ -100,7 +102,8 @@ Inventory take_inventory(SelectionRequest const& request, InventoryKinds kinds,
 
 Description look_up(std::string name, SelectionRequest const& request, Observer& observer) {
   auto const runner = real_runner(observer);
-  Sides sides(request, general_settings(read_selection_or_throw(request)), {*runner, observer});
+  Services const services{*runner, observer};
+  Sides sides(with_sources_compiled(request, services), general_settings(read_selection_or_throw(request)), services);
   auto& catalog = sides.catalog();
   if (std::error_code error; name.ends_with(".so") && exists(resolve_path(name), error))
     name = catalog.add(name, {});

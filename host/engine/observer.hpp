@@ -22,6 +22,9 @@ class Observer {
   /// Receives whole lines that a plugin has printed.
   virtual void on_plugin_output(std::string_view /*lines*/) {}
 
+  /// Receives a line that tells how far a build has come, and an empty line when it pauses or ends.
+  virtual void on_build_progress(std::string const& /*line*/) {}
+
   /// Planning is over, and the long part of the work is about to begin.
   virtual void on_planned() {}
 

@@ -22,11 +22,11 @@ Results run(RunRequest const& request, Observer& observer, std::stop_token stop 
 /// simulated machine.
 Results run(RunRequest const& request, Observer& observer, std::stop_token stop, Runner& runner);
 
-/// Returns what `run` would measure. It loads the selected plugins, but runs no case.
+/// Returns what `run` would measure. It builds and loads the selected plugins, but runs no case.
 Plan dry_run(RunRequest const& request, Observer& observer);
 
 /// Returns whether the request's sides are results files, so that `run` will measure nothing.
-/// Throws InputError if a side does not exist, or only some are results files.
+/// Throws InputError if only some are.
 bool compares_saved_results(RunRequest const& request);
 
 /// Returns whether the run passed, judging each result by the `fail_on` that it was measured with.

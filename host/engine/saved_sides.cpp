@@ -9,22 +9,26 @@
 #include "planning/request.hpp"
 #include "store/gbench_file.hpp"
 #include "store/recorder.hpp"
+#include "builds/side_specs.hpp"
 
 namespace benchdock::host {
 
-bool are_results_files(std::vector<SidePath> const& sides) {
-  auto const is_results_file = [](SidePath const& side) {
-    return !is_directory(side.path) && side.path.extension() != ".so" &&
-           inspect_plugin(side.path).name.empty();
+bool are_results_files(std::vector<std::string> const& sides) {
+  auto const is_results_file = [](std::string const& word) {
+    auto const side = split_label(word);
+    auto const path = resolve_path(side.text);
+    return side.is_path && !is_directory(path) && path.extension() != ".so" && !is_source_name(path) && inspect_plugin(path).name.empty();
   };
   auto const first = std::ranges::find_if(sides, is_results_file);
   if (first == sides.end()) return false;
   if (std::ranges::all_of(sides, is_results_file)) return true;
-  throw RequestRefused(first->path.string() + " is no plugin", Remedy::separate_kinds);
+  read_side_specs(sides, {});  // A word that names nothing is the likelier mistake.
+  throw RequestRefused(resolve_path(split_label(*first).text).string() + " is no plugin", Remedy::separate_kinds);
 }
 
-Results compare_results_files(RunRequest const& request, std::vector<SidePath> const& sides,
-                              Services const& services) {
+Results compare_results_files(RunRequest const& request, Services const& services) {
+  auto const sides = read_side_specs(request.sides, {});
+  for (auto const& side : sides) require_out_is_not_input(request.out, side.path);
   auto const selection = read_selection_or_throw(request.selection);
   std::vector<Results> runs;
   std::vector<std::string> labels;

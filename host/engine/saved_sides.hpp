@@ -1,7 +1,6 @@
 // Compares sides that are results files instead of builds.
 #pragma once
 
-#include "builds/side_paths.hpp"
 #include "engine/request.hpp"
 #include "engine/services.hpp"
 
@@ -9,11 +8,10 @@ namespace benchdock::host {
 
 /// Returns whether there are sides and all of them are results files. Throws InputError if only
 /// some are.
-bool are_results_files(std::vector<SidePath> const& sides);
+bool are_results_files(std::vector<std::string> const& sides);
 
 /// Compares the files, and saves the comparison if the request names an output file. Only the
 /// filters and the settings of the request's selection apply.
-Results compare_results_files(RunRequest const& request, std::vector<SidePath> const& sides,
-                              Services const& services);
+Results compare_results_files(RunRequest const& request, Services const& services);
 
 }  // namespace benchdock::host

@@ -13,9 +13,9 @@ void require_own_libraries(PluginRecord const& plugin, OwnLibraries const& own);
 std::vector<std::string> warnings_about_builds(std::vector<PluginRecord> const& plugins);
 
 /// Returns warnings about sides that are the same build, or that share a file which may be part of
-/// the change. `labels` and `files` have an item for each side.
+/// the change. `files` has an item for each side.
 std::vector<std::string> warnings_about_sharing(std::vector<PluginRecord> const& plugins,
-                                                std::vector<std::string> const& labels,
+                                                std::vector<SidePath> const& sides,
                                                 std::vector<SideFiles> const& files);
 
 }  // namespace benchdock::host

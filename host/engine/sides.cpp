@@ -35,7 +35,7 @@ Catalog::Describer describer_for(Side const& side, Settings const& settings, Run
 
 Sides::Sides(SelectionRequest const& request, Settings const& settings, Services services,
              std::vector<SidePath> const& paths, bool in_process)
-    : services_(std::move(services)) {
+    : services_(std::move(services)), paths_(paths) {
   if (paths.empty()) {
     sides_.emplace_back();
     add_build(request, settings, in_process);
@@ -55,7 +55,7 @@ Sides::Sides(SelectionRequest const& request, Settings const& settings, Services
   std::set<std::string> on_some_side;
   for (std::size_t i = 0; i < paths.size(); ++i) {
     auto& side = sides_.emplace_back(
-        Side{.label = paths[i].label, .library_folders = libraries_[i].folders});
+        Side{.label = paths[i].label, .library_folders = libraries_[i].folders, .variables = paths[i].variables, .folder = paths[i].working_folder});
     for (auto const& plugin : plugins_[i]) {
       auto& folders = side.sources.folders;
       if (files_[i].is_folder &&
@@ -71,6 +71,7 @@ Sides::Sides(SelectionRequest const& request, Settings const& settings, Services
         build.given.push_back(build.catalog.add_file(plugin));
       }
     }
+    for (auto const& file : paths[i].more_plugins) build.given.push_back(build.catalog.add(file, {}));
     add_named_plugins(request);
     on_some_side.insert(build.given.begin(), build.given.end());
     on_some_side.insert(build.offered.begin(), build.offered.end());
@@ -89,7 +90,7 @@ void Sides::add_build(SelectionRequest const& request, Settings const& settings,
                     std::back_inserter(side.sources.folders));
   builds_.push_back({.catalog = {PluginIndex(side.sources.folders),
                                  describer_for(side, settings, services_.runner, in_process)},
-                     .is_closed = !files_.empty()});
+                     .is_closed = !paths_.empty() && !paths_[builds_.size()].is_selection});
 }
 
 void Sides::add_named_plugins(SelectionRequest const& request) {
@@ -175,8 +176,17 @@ std::vector<PluginRecord> Sides::plugin_records() const {
   return records;
 }
 
+std::vector<Revision> Sides::revisions() const {
+  std::vector<Revision> all;
+  for (auto const& side : paths_) {
+    if (side.revision) all.emplace_back(*side.revision).label = side.label;
+  }
+  return all;
+}
+
 bool Sides::owns(std::size_t side, Path const& file) const {
-  if (files_.empty()) return true;
+  // Variables or a compiler of its own can change any plugin's speed.
+  if (paths_.empty() || paths_[side].is_selection || !paths_[side].variables.empty()) return true;
   auto const& copies = libraries_[side].copies;
   auto const [first, last] = copies.equal_range(file.filename());
   return std::ranges::count(plugins_[side], file, &PluginFile::path) > 0 ||
@@ -189,6 +199,9 @@ std::optional<std::string> Sides::find_mix_up(std::size_t side,
                                               std::vector<LoadedFile> const& files) const {
   if (files_.empty() || !files_[side].is_folder) return std::nullopt;
   for (auto const& file : files) {
+    if (is_inside(file.path, paths_[side].workspace)) {
+      return fmt::format("{} opened {} by its whole path, where all revisions are built in turn; open it by its name, or by a path from the plugin's own", sides_[side].label, file.path);
+    }
     if (auto const copy = copy_passed_over(files_, side, file.path)) {
       return fmt::format(
           "{} opened {} in place of its own {}; build each side in a folder of its own",
@@ -201,11 +214,11 @@ std::optional<std::string> Sides::find_mix_up(std::size_t side,
 std::vector<std::string> Sides::warnings() const {
   auto all = warnings_;
   auto const plugins = plugin_records();
-  std::vector<std::string> labels;
-  labels.reserve(sides_.size());
-  for (auto const& side : sides_) labels.push_back(side.label);
   std::ranges::move(warnings_about_builds(plugins), std::back_inserter(all));
-  std::ranges::move(warnings_about_sharing(plugins, labels, files_), std::back_inserter(all));
+  std::ranges::move(warnings_about_sharing(plugins, paths_, files_), std::back_inserter(all));
+  for (auto const& revision : revisions()) {
+    if (revision.no_benchmarks) all.push_back(revision.label + " has no benchmarks. To run today's on older code, list their files under `overlay` in the manifest's `build`");
+  }
   return all;
 }
 

@@ -29,6 +29,7 @@ class Sides {
   Launcher launcher() const;
 
   std::vector<PluginRecord> plugin_records() const;
+  std::vector<Revision> revisions() const;
 
   /// Returns whether a file that a worker has loaded is one of this side's plugins or libraries.
   bool owns(std::size_t side, Path const& file) const;
@@ -49,7 +50,8 @@ class Sides {
   std::unique_ptr<LayoutStore> layouts_ = std::make_unique<LayoutStore>();
   std::vector<Build> builds_;
   std::vector<Side> sides_;
-  // These three are empty outside `compare`.
+  // These four are empty outside `compare`.
+  std::vector<SidePath> paths_;
   std::vector<SideFiles> files_;
   std::vector<std::vector<PluginFile>> plugins_;
   std::vector<OwnLibraries> libraries_;

@@ -11,6 +11,7 @@
 #include "planning/request.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
+#include "engine/side_builder.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -83,7 +84,7 @@ void try_cases(PluginInfo const& plugin, Sides& sides, Settings const& settings,
 
 Findings validate_plugin(std::string const& file, SelectionRequest const& request,
                          Observer& observer) {
-  auto const path = resolve_path(file);
+  auto path = resolve_path(file);
   if (std::error_code error; !exists(path, error))
     throw InputError("there is no file " + in_quotes(file));
   auto const settings = general_settings(read_selection_or_throw(request));
@@ -92,7 +93,9 @@ Findings validate_plugin(std::string const& file, SelectionRequest const& reques
   if (find_named(request.settings, "timeout") == nullptr) for_loading.setup_timeout = Seconds(10);
 
   auto const runner = real_runner(observer);
-  Sides sides(request, for_loading, {*runner, observer});
+  Services const services{*runner, observer};
+  if (is_source_name(path)) path = with_sources_compiled({.plugins = {path}}, services).plugins.at(0);
+  Sides sides(with_sources_compiled(request, services), for_loading, services);
   Findings findings;
   try {
     auto const name = sides.catalog().add_file(inspect_plugin(path));

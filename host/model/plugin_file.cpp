@@ -2,6 +2,7 @@
 #include "model/plugin_file.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace benchdock::host {
 
@@ -15,6 +16,10 @@ bool is_plain_name(std::string_view name) {
 bool is_shared_object_name(Path const& path) {
   auto const name = path.filename().string();
   return name.ends_with(".so") || name.find(".so.") != std::string::npos;
+}
+
+bool is_source_name(Path const& path) {
+  return std::ranges::count(std::array{".c", ".cc", ".cpp", ".cxx", ".cu"}, path.extension().string()) > 0;
 }
 
 std::string load_failure(Path const& path, std::string const& cause) {

@@ -26,6 +26,9 @@ bool is_plain_name(std::string_view name);
 /// Returns whether the file is named like a shared object, as in x.so or libx.so.1.
 bool is_shared_object_name(Path const& path);
 
+/// Returns whether the file is named like a source in C, C++ or CUDA.
+bool is_source_name(Path const& path);
+
 /// Returns the message "cannot load the plugin PATH: CAUSE".
 std::string load_failure(Path const& path, std::string const& cause);
 

@@ -7,6 +7,7 @@
 #include "model/status.hpp"
 #include "model/verdict.hpp"
 #include "support/scalar.hpp"
+#include "model/history.hpp"
 
 namespace benchdock::host {
 
@@ -156,6 +157,7 @@ struct Context {
   double load = 0;
   Params facts;  // details that plugins report, such as gpu.name
   std::vector<PluginRecord> plugins;
+  std::vector<Revision> revisions;
 };
 
 enum class Mode { run, check, compare };
@@ -178,6 +180,11 @@ struct Results {
   std::vector<std::string> warnings;
   std::vector<Result> results;
   std::vector<Comparison> comparisons;
+
+  // Only `bisect` sets these. The fields above then compare its two ends.
+  std::optional<Bisection> bisection;
+  std::vector<Step> steps;
+  std::vector<Slide> slides;
 };
 
 }  // namespace benchdock::host

@@ -123,6 +123,53 @@ void fields(Cache& value, auto&& field) {
   field("num_sharing", value.num_sharing);
 }
 
+void fields(Revision& value, auto&& field) {
+  field("label", value.label, required);
+  field("commit", value.commit);
+  field("subject", value.subject);
+  field("date", value.date);
+  field("uncommitted", value.uncommitted, sparse);
+  field("no_benchmarks", value.no_benchmarks, sparse);
+}
+
+void fields(Step& value, auto&& field) {
+  field("id", value.id, required);
+  field("commit", value.commit, required);
+  field("subject", value.subject);
+  field("ratio", value.ratio);
+  field("verdict", value.verdict, required);
+  field("commits", value.commits, sparse);
+  field("message", value.message, sparse);
+}
+
+void fields(Slide& value, auto&& field) {
+  field("id", value.id, required);
+  field("from", value.from, required);
+  field("to", value.to, required);
+  field("commits", value.commits);
+  field("ratio", value.ratio, required);
+  field("verdict", value.verdict, required);
+}
+
+void fields(Probe& value, auto&& field) {
+  field("id", value.id, required);
+  field("from", value.from, required);
+  field("to", value.to, required);
+  field("attempt", value.attempt, required);
+  field("before", value.before, required);
+  field("after", value.after, required);
+  field("ratio", value.ratio);
+  field("verdict", value.verdict, required);
+  field("threshold", value.threshold);
+  field("message", value.message, sparse);
+}
+
+void fields(Bisection& value, auto&& field) {
+  field("commits", value.commits);
+  field("skipped", value.skipped);
+  field("probes", value.probes);
+}
+
 void fields(Context& value, auto&& field) {
   field("date", value.date);
   field("label", value.label, sparse);
@@ -138,6 +185,7 @@ void fields(Context& value, auto&& field) {
   field("load", value.load);
   field("facts", value.facts, sparse);
   field("plugins", value.plugins);
+  field("revisions", value.revisions, sparse);
 }
 
 void fields(Shard& value, auto&& field) {
@@ -163,6 +211,10 @@ void fields(Heading& heading, auto&& field) {
   field("warnings", heading.of.warnings, sparse);
   field("context", heading.of.context);
   field("machines", heading.of.machines, sparse);
+  auto const if_bisected = heading.of.bisection ? Presence::usual : sparse;
+  field("steps", heading.of.steps, if_bisected);
+  field("slides", heading.of.slides, if_bisected);
+  field("bisection", heading.of.bisection);
 }
 
 template <class T>

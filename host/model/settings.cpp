@@ -245,6 +245,12 @@ Overrides read_settings(Node const& map, Diagnostics& diagnostics) {
   return overrides;
 }
 
+std::map<std::string, std::string> read_variables(NodePtr const& value) {
+  Settings settings;
+  read_env(value, settings);
+  return settings.env;
+}
+
 Settings resolve(Overrides const& overrides) {
   Settings settings;
   std::set<std::string_view> given;

@@ -65,6 +65,9 @@ Overrides layered(Overrides lower, Overrides const& upper);
 
 Overrides read_settings(Node const& map, Diagnostics& diagnostics);
 
+/// Reads variables, as the setting `env` does. Throws a Diagnostic.
+std::map<std::string, std::string> read_variables(NodePtr const& value);
+
 /// Applies the overrides to the default settings.
 Settings resolve(Overrides const& overrides);
 

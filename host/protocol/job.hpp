@@ -16,6 +16,7 @@ struct Job {
   std::optional<std::string> describe;  // the name of a plugin to load and describe
   std::optional<Task> task;
   std::optional<CallRequest> call;
+  Path folder;  // the worker's current folder; if empty, that is unchanged
 };
 
 /// A worker's answer to a job. `plugin` answers `describe`, and `reply` answers `call`. If a plugin

@@ -29,6 +29,7 @@ void fields(Job& value, auto&& field) {
   field("describe", value.describe);
   field("task", value.task);
   field("call", value.call);
+  field("folder", value.folder);
 }
 
 void fields(Traits& value, auto&& field) {

@@ -9,6 +9,7 @@
 #include "support/json.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
+#include "report/history_text.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -42,6 +43,7 @@ Json page_row(Outcome const& outcome) {
     row["verdictText"] = format_full_verdict(*comparison);
     row["ratio"] = page_interval(comparison->ratio);
     row["threshold"] = comparison->threshold;
+    row["baselineId"] = comparison->baseline;
     row["baseline"] = full_name(comparison->baseline, comparison->baseline_side);
   }
   if (outcome.is_absent) return row;
@@ -99,6 +101,10 @@ Json page_run(Results const& run) {
   for (auto const& plugin : run.context.plugins) {
     page["plugins"].push_back(Json::array({full_name(plugin.name, plugin.side), plugin.version,
                                            plugin.compiler, plugin.build_id, plugin.path}));
+  }
+  for (auto const& revision : run.context.revisions) page["revisions"].push_back({{"label", revision.label}, {"text", format_revision(revision)}});
+  for (auto const& finding : findings_of(run)) {
+    page["findings"].push_back({{"id", finding.id}, {"verdict", name_of(finding.verdict)}, {"change", finding.change}, {"commit", finding.commit}, {"note", finding.note}});
   }
   auto& rows = page["rows"];
   for (auto const& outcome : outcomes_of(run)) rows.push_back(page_row(outcome));

@@ -13,6 +13,7 @@
 #include "support/escape.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
+#include "report/history_text.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -65,6 +66,18 @@ Section failures_section(Results const& run) {
       if (!expectation.met) add("missed " + literal(expectation.name), expectation.message);
     }
   }
+  return section;
+}
+
+Section findings_section(Results const& run) {
+  Section section{"Steps", "| instance | change | commit | |\n|---|---|---|---|\n"};
+  for (auto const& finding : findings_of(run)) section.rows.push_back(markdown_row({literal(finding.id), literal(finding.change), literal(finding.commit), literal(finding.note)}));
+  return section;
+}
+
+Section revisions_section(Results const& run) {
+  Section section{"Revisions", "| side | commit |\n|---|---|\n", true};
+  for (auto const& revision : run.context.revisions) section.rows.push_back(markdown_row({literal(revision.label), literal(format_revision(revision))}));
   return section;
 }
 
@@ -157,6 +170,8 @@ std::string run_comment(Results const& run, std::size_t room) {
   sections.insert(sections.begin(), failures_section(run));
   sections.insert(sections.end() - 1, warnings_section(run));
   sections.push_back(skipped_section(run));
+  if (run.bisection) sections.insert(sections.begin(), findings_section(run));
+  if (!run.context.revisions.empty()) sections.push_back(revisions_section(run));
 
   auto text = "### " + closing_line(run) + "\n\n";
   auto const footer = literal(format_run_title(run.context)) + "\n";

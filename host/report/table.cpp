@@ -8,6 +8,7 @@
 #include "report/warnings.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
+#include "report/history_text.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -55,14 +56,31 @@ std::string expectation_notes(Results const& run, bool colour) {
   return text;
 }
 
+std::string revisions_table(Results const& run, bool colour) {
+  std::vector<GridRow> rows;
+  for (auto const& revision : run.context.revisions) rows.push_back({{revision.label, Style::bold}, {format_revision(revision), Style::dim}});
+  if (rows.size() == 1) return paint(rows[0][0].text + ": " + rows[0][1].text, Style::dim, colour) + "\n\n";
+  return rows.empty() ? "" : draw_grid(rows, colour) + "\n";
+}
+
+std::string findings_table(Results const& run, bool colour) {
+  std::vector<GridRow> rows{{{"instance", Style::dim}, {"change", Style::dim}, {"commit", Style::dim}}};
+  for (auto const& finding : findings_of(run)) {
+    rows.push_back({{finding.id}, {finding.change, finding.verdict == Verdict::faster ? Style::green : Style::red}, {finding.commit}});
+    if (!finding.note.empty()) rows.push_back({{}, {finding.note, Style::dim, Align::left, true}});
+  }
+  return rows.size() > 1 ? draw_grid(rows, colour) + "\n" : "";
+}
+
 }  // namespace
 
 std::string render_table(Results const& run, bool colour) {
-  auto text = run.mode == Mode::compare ? comparison_table(run, colour) : case_tables(run, colour);
+  auto text = revisions_table(run, colour);
+  text += run.mode == Mode::compare ? comparison_table(run, colour) : case_tables(run, colour);
   text += failure_notes(run, colour);
   auto const notes = warning_notes(run, colour) + expectation_notes(run, colour);
   if (!notes.empty()) text += notes + "\n";
-  return text + paint(closing_line(run), Style::bold, colour) + "\n";
+  return text + findings_table(run, colour) + paint(closing_line(run), Style::bold, colour) + "\n";
 }
 
 }  // namespace benchdock::host

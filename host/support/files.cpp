@@ -197,7 +197,7 @@ bool is_inside(Path const& path, Path const& folder) {
   std::error_code error;
   auto const relative =
       weakly_canonical(path, error).lexically_relative(weakly_canonical(folder, error));
-  return !relative.empty() && *relative.begin() != "..";
+  return !folder.empty() && !relative.empty() && *relative.begin() != "..";
 }
 
 Path own_executable() { return std::filesystem::read_symlink("/proc/self/exe"); }

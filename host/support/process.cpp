@@ -44,8 +44,9 @@ std::vector<char*> pointers_to(std::vector<std::string> const& words) {
 /// Owns the posix_spawn file actions that give the child its descriptors and close all others.
 class FileActions {
  public:
-  explicit FileActions(std::vector<int> const& descriptors) {
+  FileActions(std::vector<int> const& descriptors, Path const& folder) {
     ::posix_spawn_file_actions_init(&actions_);
+    if (!folder.empty()) ::posix_spawn_file_actions_addchdir_np(&actions_, folder.c_str());
     auto const count = static_cast<int>(descriptors.size());
     for (int target = 0; target < count; ++target) {
       auto source = descriptors[target];
@@ -81,11 +82,15 @@ std::optional<ProcessExit> wait_for_exit(pid_t id, int flags) {
 }
 
 std::string& list_variable(Environment& variables, std::string const& name) {
-  char const* const inherited = std::getenv(name.c_str());
-  return variables.try_emplace(name, inherited != nullptr ? inherited : "").first->second;
+  return variables.try_emplace(name, variable_or_empty(name)).first->second;
 }
 
 }  // namespace
+
+std::string variable_or_empty(std::string const& name) {
+  char const* const value = std::getenv(name.c_str());
+  return value != nullptr ? value : "";
+}
 
 void prepend_to(Environment& variables, std::string const& name, std::string const& item) {
   auto& list = list_variable(variables, name);
@@ -106,7 +111,7 @@ std::vector<Path> folders_in(Environment variables, std::string const& name) {
 }
 
 Process::Process(ProcessOptions const& options) {
-  FileActions const files(options.descriptors);
+  FileActions const files(options.descriptors, options.folder);
   auto const environment = environment_entries(options);
   auto const& file = options.executable.empty() ? options.words.at(0) : options.executable;
 
@@ -150,19 +155,33 @@ ProcessExit Process::wait() {
   return wait_for_exit(std::exchange(id_, 0), 0).value_or(ProcessExit{.number = EXIT_FAILURE});
 }
 
+std::optional<Path> find_program(std::string const& name) {
+  bool const is_path = name.find('/') != std::string::npos;
+  for (auto const& folder : is_path ? std::vector<Path>{""} : folders_in({}, "PATH")) {
+    auto const file = folder / name;
+    if (::access(file.c_str(), X_OK) == 0 && !is_directory(file)) return absolute(file);
+  }
+  return std::nullopt;
+}
+
 CommandOutput capture_output(std::vector<std::string> words, std::string hidden_prefix) {
-  // The output goes to files in memory, which unlike pipes need no draining while the program runs.
+  return capture_with({.words = std::move(words), .hidden_prefix = std::move(hidden_prefix)});
+}
+
+CommandOutput capture_with(ProcessOptions options, std::string_view input) {
+  // The streams are files in memory, which unlike pipes need no draining while the program runs.
+  Descriptor const in(::memfd_create("in", MFD_CLOEXEC));
   Descriptor const out(::memfd_create("out", MFD_CLOEXEC));
   Descriptor const errors(::memfd_create("errors", MFD_CLOEXEC));
-  if (!out || !errors) throw std::runtime_error(with_errno("cannot run " + words[0]));
+  if (!in || !out || !errors || !write_all(in.get(), input))
+    throw std::runtime_error(with_errno("cannot run " + options.words[0]));
+  ::lseek(in.get(), 0, SEEK_SET);
+  options.descriptors = {in.get(), out.get(), errors.get()};
   auto const text = [](Descriptor const& file) {
     return read_if_present("/proc/self/fd/" + std::to_string(file.get()));
   };
   try {
-    auto const exit = Process({.words = std::move(words),
-                               .hidden_prefix = std::move(hidden_prefix),
-                               .descriptors = {-1, out.get(), errors.get()}})
-                          .wait();
+    auto const exit = Process(options).wait();
     return {!exit.by_signal && exit.number == 0, text(out), text(errors)};
   } catch (std::system_error const& error) {
     throw InputError(error.what());

@@ -14,6 +14,9 @@ namespace benchdock::host {
 
 using Environment = std::map<std::string, std::string>;
 
+/// Returns the value of one of this process's variables, or an empty string if it is not set.
+std::string variable_or_empty(std::string const& name);
+
 /// Puts `item` at the front or the end of a colon-separated variable such as LD_LIBRARY_PATH. If
 /// `variables` lacks the variable, the list starts from this process's own value.
 void prepend_to(Environment& variables, std::string const& name, std::string const& item);
@@ -27,6 +30,7 @@ struct ProcessOptions {
   std::string executable;          // the file to run; if empty, words[0] is sought on the PATH
   Environment variables;           // these replace or add to the inherited ones
   std::string hidden_prefix;       // variables whose names start with this are not inherited
+  Path folder;  // where the child starts; if empty, in the current folder
 
   /// The child's descriptor i is a copy of descriptors[i], or /dev/null if that is -1. The child
   /// gets no other descriptors, so it cannot write to any that this process inherited, such as a
@@ -68,6 +72,9 @@ class Process {
   pid_t id_ = 0;
 };
 
+/// Returns the absolute path of a program that is named by a path or is on the PATH, if it exists.
+std::optional<Path> find_program(std::string const& name);
+
 struct CommandOutput {
   bool succeeded = false;
   std::string out;  // both `out` and `errors` are trimmed of white space
@@ -76,6 +83,9 @@ struct CommandOutput {
 
 /// Runs a program with empty input, and waits for it. Throws InputError if it cannot be started.
 CommandOutput capture_output(std::vector<std::string> words, std::string hidden_prefix = {});
+
+/// Like capture_output, with any options but `descriptors`, and with `input` on standard input.
+CommandOutput capture_with(ProcessOptions options, std::string_view input = {});
 
 /// Like capture_output, but returns the standard output, and throws InputError if the program
 /// fails.

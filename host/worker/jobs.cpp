@@ -20,6 +20,7 @@ JobResult describe_plugin(std::string const& name) {
 }  // namespace
 
 JobResult do_job(Job const& job, SupervisorChannel& channel) {
+  if (!job.folder.empty()) current_path(job.folder);
   registry().set_sources([&channel](std::string const& name) { return channel.find_plugin(name); },
                          job.plugins);
   if (job.describe) return describe_plugin(*job.describe);

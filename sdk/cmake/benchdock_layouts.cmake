@@ -10,7 +10,8 @@ function(benchdock_add_layouts plugin count)
   if(NOT count MATCHES "^(auto|[1-9][0-9]*)$" OR count GREATER 256)
     message(FATAL_ERROR "LAYOUTS of ${plugin} must be auto or a count from 1 to 256, got \"${count}\"")
   endif()
-  if(NOT count EQUAL 1)
+  # In a build that benchdock runs, the compiler's wrapper adds layouts unless it is told not to.
+  if(NOT count EQUAL 1 OR DEFINED ENV{BENCHDOCK_BUILD_DIR})
     cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [[${CMAKE_SOURCE_DIR}]]
                               CALL benchdock_apply_layouts [[${plugin}]] ${count})")
   endif()

@@ -23,7 +23,10 @@ class Manual : public product::ProductTest {
 
   /// In the commands, $1 is the top of the checkout.
   std::string shell(std::string const& commands) const {
-    return execute({"bash", "-ec", "export PATH=$0:$PATH CPATH=$1/sdk/include\n" + commands, bin,
+    std::string const setup =
+        "export PATH=$0:$PATH CPATH=$1/sdk/include XDG_CACHE_HOME=$PWD/.cache GIT_CONFIG_GLOBAL=/dev/null\n"
+        "export GIT_{AUTHOR,COMMITTER}_{NAME=Test,EMAIL=test@example.com}\n";
+    return execute({"bash", "-ec", setup + commands, bin,
                     product::source_folder()})
         .out;
   }
@@ -49,7 +52,9 @@ class Manual : public product::ProductTest {
 using testing::HasSubstr;
 
 TEST_F(Manual, TheTutorialWorks) {
-  EXPECT_THAT(follow("docs/tutorial.md"), HasSubstr("against linear"));
+  write(".gitignore", ".cache\n.stream*\n");
+  EXPECT_THAT(follow("docs/tutorial.md"), HasSubstr("exit code 3"));
+  EXPECT_THAT(read("steps.html"), HasSubstr(" Simplify the search"));
 }
 TEST_F(Manual, TheSdkReferenceWorks) {
   EXPECT_THAT(follow("docs/sdk.md"), HasSubstr("{\"total\": 3.5}"));
@@ -79,10 +84,10 @@ TEST_F(Manual, TheReadmeShowsTheSortingExampleAsItIs) {
 
 TEST_F(Manual, TheReadmesSessionWorks) {
   shorten();
-  shell("ln -s \"$1/sdk\" \"$1/examples\" .");
+  shell("ln -s \"$1/examples\" .");
   std::string printed;
   for (auto const& line :
-       manual::find_all(block_with("README.md", "$ build/bin/benchdock link"), "\\$ (.*)"))
+       manual::find_all(block_with("README.md", "$ build/bin/benchdock run"), "\\$ (.*)"))
     printed += shell(line);
   EXPECT_THAT(printed, HasSubstr("against quick"));
 }

@@ -116,11 +116,8 @@ class GroupRun {
     auto task = task_for(member.instance, settings_, runner_);
     task.memory_limit = limits_.memory;
     task.runs_trials = !std::exchange(member.has_run, true);
-    return {launcher_.side(member.instance).plugin_names(),
-            {allowed_.begin(), allowed_.end()},
-            node_,
-            {},
-            task};
+    auto const& side = launcher_.side(member.instance);
+    return {.plugins = side.plugin_names(), .cpus = {allowed_.begin(), allowed_.end()}, .memory_node = node_, .task = task, .folder = side.folder};
   }
 
   void run_round(std::vector<double> const& shares) {

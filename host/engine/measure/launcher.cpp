@@ -41,7 +41,8 @@ std::vector<std::string> Side::plugin_names() const {
 }
 
 Environment environment_for(Side const& side, Settings const& settings) {
-  auto variables = settings.env;
+  auto variables = side.variables;
+  variables.insert(settings.env.begin(), settings.env.end());
   for (auto const& folder : side.library_folders | std::views::reverse)
     prepend_to(variables, "LD_LIBRARY_PATH", folder);
   for (auto const& folder : side.last_library_folders)
@@ -74,7 +75,7 @@ PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const&
   set_named(side.sources.files, file.name, file.path.string());
   try {
     auto const worker = runner.start_worker(environment_for(side, settings), side.finder());
-    auto done = worker->run({.plugins = side.plugin_names(), .describe = file.name},
+    auto done = worker->run({.plugins = side.plugin_names(), .describe = file.name, .folder = side.folder},
                             limits_for(settings, runner));
     if (done.plugin) return std::move(*done.plugin);
     auto const advice = sanitizer_advice(file.path, done.worker_result.message);

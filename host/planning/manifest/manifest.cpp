@@ -10,6 +10,7 @@
 #include "support/keys.hpp"
 #include "support/quantity.hpp"
 #include "support/text.hpp"
+#include "planning/manifest/build_sections.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -17,8 +18,10 @@ namespace {
 constexpr ManifestKey manifest_table[] = {
     {"benchmarks", "the cases to run: each is a glob, or a map with `case`"},
     {"settings", "settings for every entry"},
-    {"plugins", "further plugins, by name or by a path from this file"},
+    {"plugins", "further plugins or their sources, by name or by a path from this file"},
     {"include", "manifests whose plugins, settings and benchmarks come first"},
+    {"build", "how to build a revision of the project"},
+    {"sides", "named sides for compare, each with its own compiler, flags or variables"},
     {"slurm", "what --slurm asks of sbatch"},
     {"version", "the manifest format: 1"},
 };
@@ -133,6 +136,11 @@ class ManifestReader {
       manifest.slurm = layered_slurm(manifest.slurm, read_slurm_options(*value, diagnostics_));
     });
 
+    Manifest sections;
+    keys.read("build", [&](auto const& v) { sections.build = read_recipe(*v, diagnostics_); });
+    keys.read("sides", [&](auto const& v) { sections.sides = read_named_sides(*v, diagnostics_); });
+    append(manifest, std::move(sections));
+
     Overrides own;
     keys.read("settings", [&](NodePtr const& value) { own = read_settings(*value, diagnostics_); });
     for (auto& entry : manifest.entries) {
@@ -198,6 +206,11 @@ void append(Manifest& manifest, Manifest more) {
   std::ranges::move(more.entries, std::back_inserter(manifest.entries));
   manifest.settings = layered(manifest.settings, more.settings);
   manifest.slurm = layered_slurm(manifest.slurm, more.slurm);
+  if (more.build) manifest.build = std::move(more.build);
+  for (auto& side : more.sides) {
+    std::erase_if(manifest.sides, [&](NamedSide const& old) { return old.name == side.name; });
+    manifest.sides.push_back(std::move(side));
+  }
 }
 
 }  // namespace benchdock::host

@@ -4,6 +4,7 @@
 
 #include "model/plan.hpp"
 #include "model/slurm_options.hpp"
+#include "model/recipe.hpp"
 
 namespace benchdock::host {
 
@@ -28,6 +29,8 @@ struct Manifest {
   Overrides settings;
   std::vector<Entry> entries;
   SlurmOptions slurm;
+  std::optional<Recipe> build;
+  std::vector<NamedSide> sides;
 };
 
 struct ManifestKey {
@@ -45,7 +48,7 @@ std::span<ManifestKey const> expect_keys();
 Manifest read_manifest(Path const& path, Diagnostics& diagnostics);
 Manifest parse_manifest(std::string_view bytes, Path const& path, Diagnostics& diagnostics);
 
-/// Appends another manifest to `manifest`. The entries of each keep the settings that they had.
+/// Appends another manifest to `manifest`. The entries of each keep the settings that they had. A later `build`, or a later side of the same name, replaces the earlier one.
 void append(Manifest& manifest, Manifest more);
 
 }  // namespace benchdock::host

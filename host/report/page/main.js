@@ -19,9 +19,11 @@ function draw() {
   document.title = `benchdock: ${run.summary}`;
   refill(document.querySelector("main"),
     element("h1", {}, run.summary), note(run.title),
+    (run.revisions ?? []).map(({ label, text }) => note(`${label}: ${text}`)),
     run.warnings.map((warning) => element("p", { className: "warning" }, `Warning: ${warning}`)),
-    answerSections(run, rows), ratioSection(rows), historySection(runs, matches), sweepSection(rows),
-    sampleSection(rows), tableSection(rows), contextSections(run));
+    findingSection(run, matches), answerSections(run, rows), revisionSection(run, matches),
+    ratioSection(rows), historySection(runs, matches), sweepSection(rows), sampleSection(rows),
+    tableSection(rows), contextSections(run));
 }
 
 runChoice.append(...runs.map((run, i) => element("option", {}, run.title || `run ${i + 1}`)));

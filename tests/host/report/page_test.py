@@ -44,6 +44,25 @@ class PageTest(ProductTest):
         self.chromium.execute_script("arguments[0].click()", button)
         return self.texts("#results td:first-child code")
 
+    def test_three_revisions_are_charted_and_steps_come_first(self) -> None:
+        labels, times = ["v1", "v2", made_up.HOSTILE], [100, 150, 50]
+        rows = [made_up.result("demo/x", {}, t, side=side) for side, t in zip(labels, times)]
+        comparisons = [
+            made_up.comparison("demo/x", "demo/x", ratio, verdict)
+            | {"baseline_side": "v1", "candidate_side": side}
+            for side, ratio, verdict in [(labels[1], 2, "slower"), (labels[2], 0.5, "faster")]
+        ]
+        step = {"id": "demo/x", "commit": "abc", "subject": "<b>Oops</b>", "verdict": "slower"}
+        run = made_up.document(rows, mode="compare", sides=labels, comparisons=comparisons)
+        run["context"]["revisions"] = [{"label": side, "subject": side} for side in labels]
+        self.open(run | {"bisection": {"commits": 2}, "steps": [step]})
+        self.assertEqual(self.texts("h2")[0], "Steps (1)")
+        self.assertEqual(self.texts("#steps code"), ["demo/x", "abc <b>Oops</b>"])
+        browser.charts(self.chromium, "#revisions")
+        script = "return Chart.getChart(document.querySelector('#revisions canvas')).data.datasets"
+        points = self.chromium.execute_script(script + "[0].data.map((point) => point.y)")
+        self.assertEqual(points, [100, 200, 50])
+
     def test_the_answer_comes_first(self) -> None:
         self.open(made_up.sweep())
         self.assertEqual(self.texts("h1"), ["8 ok, 1 skipped, 1 wrong"])

@@ -1,0 +1,51 @@
+// Sources are hard links, which stay as they are because git replaces a file and never edits it.
+#include "builds/making/built_tree.hpp"
+
+#include "builds/side_files.hpp"
+#include "model/plugin_file.hpp"
+#include "support/json.hpp"
+
+namespace benchdock::host {
+
+void fields(BuiltTree& value, auto&& field) {
+  field("workspace", value.workspace);
+  field("plugins", value.plugins);
+  field("libraries", value.libraries);
+  field("missing", value.missing);
+}
+
+void save_built_tree(BuiltTree& tree, Workspace const& workspace, Snapshot const& snapshot) {
+  using std::filesystem::copy_options;
+  auto const place_of = [&](Path const& file) {
+    auto place = tree.folder / file.lexically_relative(workspace.folder);
+    create_directories(place.parent_path());
+    return place;
+  };
+  for (auto const& [path, entry] : snapshot.files) {
+    auto const file = workspace.source() / path;
+    // The build may have removed a file, and some file systems have no hard links.
+    std::error_code error;
+    create_hard_link(file, place_of(file), error);
+    if (error && exists(symlink_status(file))) copy(file, place_of(file), copy_options::copy_symlinks);
+  }
+  for (auto const& file : made_files(workspace, snapshot)) {
+    auto const path = file.lexically_relative(workspace.folder);
+    bool const is_library = is_shared_object_name(file) && is_compiled(file) && !is_plugin_file(file);
+    bool const is_data = file.extension() == ".layouts" || (*path.begin() == "source" && !is_compiled(file));
+    if (!exists(file) || !(is_library || is_data || std::ranges::count(tree.plugins, path) > 0)) continue;
+    // A link with a whole path would lead to whichever revision the workspace holds later.
+    bool const keeps_link = is_symlink(file) && (read_symlink(file).is_relative() || is_directory(file));
+    copy(file, place_of(file), keeps_link ? copy_options::copy_symlinks : copy_options::none);
+    if (is_library) tree.libraries.push_back(path);
+  }
+  tree.workspace = workspace.folder;
+  write_file(tree.folder / "tree.json", dump(encode(tree)));
+}
+
+BuiltTree read_built_tree(Path const& folder) {
+  auto tree = decode_as<BuiltTree>(Json::parse(read_file(folder / "tree.json")));
+  tree.folder = folder;
+  return tree;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,22 @@
+// A finished build of one revision: a copy of its sources and its shared objects, laid out as they were in the workspace.
+#pragma once
+
+#include "builds/making/workspace.hpp"
+
+namespace benchdock::host {
+
+struct BuiltTree {
+  Path folder;
+  Path workspace;
+  /// Both are paths from `folder`.
+  std::vector<Path> plugins;
+  std::vector<Path> libraries;
+  std::vector<std::string> missing;  // the recipe's targets and outputs that this revision lacks
+};
+
+/// Copies the workspace to `tree.folder`, but for objects, programs and most of the build folder. The tree's `plugins` must be set, and its `libraries` are filled in.
+void save_built_tree(BuiltTree& tree, Workspace const& workspace, Snapshot const& snapshot);
+
+BuiltTree read_built_tree(Path const& folder);
+
+}  // namespace benchdock::host

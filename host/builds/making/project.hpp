@@ -1,0 +1,27 @@
+// Finds out where a project lies in its repository, and how it is built.
+#pragma once
+
+#include "builds/git/repository.hpp"
+#include "model/recipe.hpp"
+
+namespace benchdock::host {
+
+struct Project {
+  Repository repository;
+  Path folder;  // its source folder, as a path from the top of the repository
+  Recipe recipe;
+  /// Sources to compile as plugins, one by one, as paths from the top of the repository.
+  std::vector<Path> sources;
+  bool has_own_build = true;  // false if those sources are all that is built
+
+  /// Turns a path of the recipe into one from the top. Throws InputError if it leads outside.
+  std::string from_top(std::string const& path) const;
+};
+
+/// Returns the benchdock.yaml in the current folder or the nearest one above it, up to the top of the repository.
+std::optional<Path> find_default_manifest();
+
+/// Returns the project that the current folder lies in. `sources` are those that the user selected; the ones in the repository are taken from each revision. Throws InputError.
+Project find_project(Repository repository, std::optional<Recipe> const& recipe, std::vector<Path> const& sources);
+
+}  // namespace benchdock::host

@@ -1,0 +1,39 @@
+// Tells what each of the user's words for a side stands for. It builds nothing.
+#pragma once
+
+#include "model/history.hpp"
+#include "model/recipe.hpp"
+
+namespace benchdock::host {
+
+/// A word of the form [LABEL=]SIDE, taken apart.
+struct SideWord {
+  std::string label;
+  std::string text;
+  bool is_path = false;  // a file or folder has that name
+};
+
+SideWord split_label(std::string const& word);
+
+/// Returns whether there are words, and each names a file or a folder.
+bool are_all_paths(std::vector<std::string> const& words);
+
+struct SideSpec {
+  /// `selection` is for a named side with no `from`.
+  enum class Kind { path, revision, selection };
+
+  std::string label;
+  Kind kind = Kind::selection;
+  Path path;
+  Revision revision;  // with `uncommitted` set, it stands for the working tree
+  CompilerChoice compiler;
+  Environment variables;
+};
+
+/// Returns two sides or more, with distinct labels. No words stand for all the named sides, and one revision alone is compared with the working tree. Throws InputError.
+std::vector<SideSpec> read_side_specs(std::vector<std::string> const& words, std::vector<NamedSide> const& named);
+
+/// Returns the working tree of the repository around the current folder. Throws InputError.
+Revision working_tree_revision();
+
+}  // namespace benchdock::host

@@ -1,0 +1,89 @@
+// Compares the two ends as `compare` would, and then searches between them. The results file is rewritten after each probe.
+#include "engine/bisect/bisect.hpp"
+
+#include "engine/bisect/prober.hpp"
+#include "engine/errors.hpp"
+#include "engine/execution.hpp"
+#include "engine/resume.hpp"
+#include "model/results_json.hpp"
+#include "planning/request.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// Marks each word as a revision, so that a file of the same name is not taken for it.
+std::vector<SideSpec> read_ends(std::vector<std::string>& words) {
+  for (auto& word : words) word.insert(0, word.starts_with("git:") ? "" : "git:");
+  auto ends = read_side_specs(words, {});
+  if (ends.size() != 2 || ends[0].revision.uncommitted || ends[1].revision.uncommitted)
+    throw InputError("expected two commits, the older first, as in `benchdock bisect v1.0 HEAD`");
+  return ends;
+}
+
+/// Returns the results of an interrupted search, if the request resumes one.
+std::optional<Results> earlier_search(RunRequest const& request, PlannedRun& planned, Results const& expected) {
+  auto earlier = request.resume && request.out ? Recorder(resolve_path(*request.out)).earlier() : std::nullopt;
+  if (!earlier) return std::nullopt;
+  if (!std::ranges::equal(earlier->context.revisions, expected.context.revisions, {}, &Revision::commit, &Revision::commit))
+    throw RequestRefused("cannot resume: those results are for other commits", Remedy::start_again);
+  // Without a search, they are those of the ends, which `execute` carries on from.
+  if (!earlier->bisection) return std::nullopt;
+  require_resumable(*earlier, planned.sides, expected);
+  earlier->steps.clear();
+  earlier->slides.clear();
+  earlier->warnings = expected.warnings;
+  return earlier;
+}
+
+Results compare_ends(RunRequest const& request, SideBuilder& builder, std::vector<SideSpec> const& ends, Services const& services) {
+  auto planned = plan_run(request, builder, builder.build_sides(ends), services);
+  auto results = begin_results(request, planned, services.runner);
+  auto earlier = earlier_search(request, planned, results);
+  auto const quiet = builder.hold_off_builds();
+  services.observer.on_planned();
+  if (!earlier) {
+    // A pipe or a device must get only the final results.
+    auto first_part = request;
+    if (request.out && is_stream(resolve_path(*request.out))) first_part.out.reset();
+    return execute(first_part, planned, services, std::move(results));
+  }
+  services.observer.on_notice("resuming after " + count_of(earlier->bisection->probes.size(), "comparison"));
+  return std::move(*earlier);
+}
+
+}  // namespace
+
+Results bisect(RunRequest request, Observer& observer, std::stop_token stop) {
+  auto const runner = real_runner(observer, stop);
+  Services const services{*runner, observer, std::move(stop)};
+  request.mode = Mode::compare;
+  auto const ends = read_ends(request.sides);
+  auto const commits = Repository::around(".")->first_parents(ends[0].revision.commit, ends[1].revision.commit);
+  request = with_default_manifest(std::move(request));
+  if (request.out) require_writable(resolve_path(*request.out));
+  SideBuilder builder(request.selection, read_selection_or_throw(request.selection), services);
+
+  auto results = compare_ends(request, builder, ends, services);
+  if (!results.bisection && !results.complete) return results;
+  if (!results.bisection) results.bisection = {.commits = std::ssize(commits) - 1};
+  results.complete = false;
+  std::optional<Recorder> recorder;
+  if (request.out) recorder.emplace(resolve_path(*request.out));
+  auto const save = [&] {
+    if (recorder && !is_stream(resolve_path(*request.out))) replace_file(resolve_path(*request.out), write_results(results));
+  };
+  try {
+    save();
+    Prober prober(request, builder, commits, services, results, save);
+    search_commits(commits, prober.ends(), std::bind_front(&Prober::compare, &prober), results);
+    results.complete = true;
+  } catch (Stopped const&) {
+    return finish_run(std::move(results), recorder);
+  } catch (std::exception const& error) {
+    return finish_run(std::move(results), recorder, {error.what()});
+  }
+  return finish_run(std::move(results), recorder);
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,51 @@
+// Expands the selection over the sides, and cuts the plan to this machine's shard.
+#include "engine/planned_run.hpp"
+
+
+#include "analysis/summary.hpp"
+#include "engine/saved_results.hpp"
+#include "planning/request.hpp"
+#include "planning/shard.hpp"
+#include "store/recorder.hpp"
+
+namespace benchdock::host {
+
+RunRequest with_default_manifest(RunRequest request) {
+  auto& manifests = request.selection.manifests;
+  if (request.mode == Mode::compare && manifests.empty() && !are_all_paths(request.sides)) {
+    if (auto const found = find_default_manifest()) manifests.push_back(*found);
+  }
+  for (auto const& word : manifests) require_out_is_not_input(request.out, find_manifest(word));
+  return request;
+}
+
+PlannedRun plan_run(RunRequest const& request, SideBuilder const& builder, std::vector<SidePath> const& sides, Services const& services, Diagnostics diagnostics) {
+  auto const& sharding = request.sharding;
+  auto const& selection = builder.selection();
+  auto sbatch = sharding.slurm ? sbatch_options(selection.manifest.slurm, sharding.slurm->options, diagnostics) : std::vector<std::string>{};
+  auto balance = sharding.balance ? load_results(*sharding.balance) : Results{};
+  Sides loaded(builder.request(), general_settings(selection), services, sides, request.in_process);
+  auto plan = loaded.plan(selection, diagnostics);
+  if (sharding.shard) plan = take_shard(std::move(plan), *sharding.shard, balance);
+  return {std::move(loaded), std::move(plan), std::move(balance), std::move(sbatch)};
+}
+
+Results begin_results(RunRequest const& request, PlannedRun const& planned, Runner const& runner) {
+  Results results{.mode = request.mode,
+                  .plan = planned.plan.digest,
+                  .groups = planned.plan.positions,
+                  .shard = request.sharding.shard,
+                  .context = runner.describe_machine(request.label),
+                  .warnings = planned.sides.warnings()};
+  for (std::size_t i = 0; request.mode == Mode::compare && i < planned.sides.side_count(); ++i) {
+    results.sides.push_back(planned.sides.side(i).label);
+  }
+  std::set<Settings const*> all_settings;
+  for (auto const& group : planned.plan.groups) all_settings.insert(group.settings.get());
+  for (auto const* const settings : all_settings) warn_of_weak_gate(*settings, results);
+  results.context.plugins = planned.sides.plugin_records();
+  results.context.revisions = planned.sides.revisions();
+  return results;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,78 @@
+// The parts of the results that tell of revisions, and of a bisection between two of them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/verdict.hpp"
+
+namespace benchdock::host {
+
+/// Returns the first characters of a commit's id, as people quote them.
+inline std::string short_commit(std::string const& commit) { return commit.substr(0, 9); }
+
+/// A side that was built from a commit, or from the working tree on top of that commit.
+struct Revision {
+  std::string label;
+  std::string commit;
+  std::string subject;
+  std::string date;  // the committer's, in ISO 8601
+  bool uncommitted = false;
+  bool no_benchmarks = false;  // its build made no plugin
+};
+
+/// A commit at which an instance became slower or faster, or began to fail.
+struct Step {
+  std::string id;
+  std::string commit;
+  std::string subject;
+  std::optional<Interval> ratio;
+  Verdict verdict = Verdict::slower;
+  /// All the suspects, oldest first, if the commits before `commit` could not be measured.
+  std::vector<std::string> commits;
+  std::string message;
+};
+
+/// A change over a range of commits, of which no single one is past the threshold.
+struct Slide {
+  std::string id;
+  std::string from;
+  std::string to;
+  std::int64_t commits = 0;
+  Interval ratio;
+  Verdict verdict = Verdict::slower;
+};
+
+/// What a comparison is for. One that ends `unsure` may be repeated with more time.
+enum class Attempt { search, longer_search, confirmation, longer_confirmation };
+constexpr auto names(Attempt /*tag*/) {
+  return std::array{"search", "longer_search", "confirmation", "longer_confirmation"};
+}
+
+/// What an instance does at one commit. `absent` includes skipped.
+enum class Health { ok, absent, wrong, broken };
+constexpr auto names(Health /*tag*/) { return std::array{"ok", "absent", "wrong", "broken"}; }
+
+/// One comparison of an instance between two commits.
+struct Probe {
+  std::string id;
+  std::string from;
+  std::string to;
+  Attempt attempt = Attempt::search;
+  Health before = Health::absent;
+  Health after = Health::absent;
+  std::optional<Interval> ratio;
+  Verdict verdict = Verdict::unsure;
+  double threshold = 0;
+  std::string message;
+};
+
+/// All that a bisection has measured. A resumed search takes its answers from here.
+struct Bisection {
+  std::int64_t commits = 0;          // after the old revision, up to the new one
+  std::vector<std::string> skipped;  // the commits that did not build or load
+  std::vector<Probe> probes;
+};
+
+}  // namespace benchdock::host

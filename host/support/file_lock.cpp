@@ -1,0 +1,16 @@
+// Uses flock, whose locks end with the process, however it ends.
+#include "support/file_lock.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+namespace benchdock::host {
+
+std::optional<Descriptor> try_lock(Path const& path, LockKind kind) {
+  Descriptor file(::open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_CLOEXEC));
+  int const operation = (kind == LockKind::shared ? LOCK_SH : LOCK_EX) | LOCK_NB;
+  if (!file || (::flock(file.get(), operation) != 0 && errno == EWOULDBLOCK)) return std::nullopt;
+  return file;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,213 @@
+// How revisions and sources are built: recipes, named sides, and the cache.
+#include "repository.hpp"
+
+#include <deque>
+
+
+namespace {
+
+using Builds = RepositoryTest;
+
+TEST_F(Builds, ANewProjectNeedsNoFlagAndNoFile) {
+  benchdock({"new", "fresh", "--language", "c"});
+  current = "fresh";
+  git({"init", "--initial-branch=main"});
+  commit();
+  auto const results = results_of({"compare", "main", "--fail-on", "failed"});
+  EXPECT_TRUE(results["comparisons"][0].contains("ratio"));
+  EXPECT_GT(results["results"][0]["layouts"], 1);
+}
+
+TEST_F(Builds, CMakeRebuildsOnlyWhatChangedAndForgetsOldDefaults) {
+  auto const with_default = [&](char const* value) {
+    add_cmake_project(std::string("target_sources(suite PRIVATE other.c)\nset(PRICE ") + value +
+                      " CACHE STRING \"\")\nset_source_files_properties(suite.c PROPERTIES COMPILE_DEFINITIONS PRICE=${PRICE})");
+    set_cost("PRICE");
+  };
+  edit("other.c", "int other;");
+  with_default("1000");
+  commit();
+  with_default("2000");
+  EXPECT_NEAR(ratio_of({"main"}), 2, 1e-9);
+  set_cost("(2 * PRICE)");
+  auto const results = results_of({"compare", "main"}, 3);
+  Path const plugin = results["context"]["plugins"][1]["path"].get<std::string>();
+  EXPECT_THAT(read_text(plugin.parent_path().parent_path() / "build.log"), AllOf(HasSubstr("suite.c.o"), Not(HasSubstr("other.c.o"))));
+  EXPECT_THAT(here({"compare", "main"}, 3).err, Not(HasSubstr("building")));
+}
+
+TEST_F(Builds, EachRevisionHasItsOwnSharedLibraryInLayouts) {
+  add_cmake_project();
+  edit("cost.h", "");
+  edit("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
+project(suite C CXX)
+add_library(core SHARED placed.cpp)
+set_target_properties(core PROPERTIES VERSION 1.2 SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY lib)
+add_library(suite MODULE suite.c)
+target_link_libraries(suite core))");
+  edit("benchdock.yaml", "build: {layouts: 8, targets: [suite]}");
+  auto const placed = read_text(source_folder() / "tests/host/fixtures/placed.cpp");
+  edit("placed.cpp", placed);
+  commit();
+  edit("placed.cpp", "#define BASE 2300\n" + placed);
+  auto const results = results_of({"compare", "main"}, 3);
+  EXPECT_NEAR(results["results"][0]["time_ns"]["estimate"], 1300, 1e-6);
+  EXPECT_NEAR(results["results"][1]["time_ns"]["estimate"], 2600, 1e-6);
+}
+
+TEST_F(Builds, NoPathMakesTwoSidesDiffer) {
+  add_cmake_project();
+  set_cost("(1000 + sizeof __FILE__)");
+  commit();
+  edit("notes.txt", "");
+  EXPECT_THAT(here({"compare", "main"}, 0).err, HasSubstr("are the same build"));
+}
+
+TEST_F(Builds, AMakefileIsNotTrustedWithAnIncludedSource) {
+  add_make_project();
+  edit("cost.h", "#include \"part.c\"\n");
+  edit("part.c", "#define COST 1000\n");
+  commit();
+  edit("part.c", "#define COST 2000\n");
+  EXPECT_NEAR(ratio_of({"main"}), 2, 1e-9);
+}
+
+TEST_F(Builds, TheFirstBenchmarkPassesAndAnOverlayRunsItOnOldCode) {
+  set_cost("500");
+  commit();
+  add_make_project();
+  EXPECT_THAT(here({"compare", "main"}, 0).out, AllOf(HasSubstr("1 added"), HasSubstr("`overlay`")));
+  here({"compare", "git:.", "main"}, 3);
+  add_make_project(", overlay: [suite.c, ./Makefile]");
+  EXPECT_NEAR(ratio_of({"main"}), 2, 1e-9);
+  add_make_project(", overlay: [bench/]");
+  EXPECT_THAT(here({"compare", "main"}, 2).err, HasSubstr("no file at \"bench\""));
+  add_make_project(", overlay: ../outside");
+  EXPECT_THAT(here({"compare", "main"}, 2).err, HasSubstr("within the repository"));
+}
+
+TEST_F(Builds, ABaseThatHasBenchmarksAndDoesNotBuildIsNoPass) {
+  add_make_project();
+  set_cost("no_such_name");
+  commit();
+  set_cost("1000");
+  auto const error = here({"compare", "main"}, 2).err;
+  EXPECT_THAT(error, AllOf(HasSubstr("did not build"), HasSubstr("no_such_name")));
+  auto const log = lines_of(error.substr(error.find("The whole log is ") + 17))[0];
+  EXPECT_THAT(read_text(log), HasSubstr("no_such_name"));
+}
+
+TEST_F(Builds, MistakesInARecipeAreNamed) {
+  add_make_project(", outputs: [suit.so]");
+  commit();
+  EXPECT_THAT(here({"compare", "main"}, 2).err, HasSubstr("no side has the target or output \"suit.so\""));
+  add_make_project(", targets: [all], overlai: x");
+  auto const error = here({"compare", "main"}, 2).err;
+  EXPECT_THAT(error, AllOf(HasSubstr("benchdock.yaml:1:"), HasSubstr("is for CMake"), HasSubstr("\"overlay\""), Not(HasSubstr("building"))));
+  edit("benchdock.yaml", "build: {command: 'true'}");
+  EXPECT_THAT(here({"compare", "main"}, 2).err, HasSubstr("no side's build made a plugin"));
+  remove(folder() / top / "benchdock.yaml");
+  EXPECT_THAT(here({"compare", "main"}, 2).err, HasSubstr("no CMake project"));
+}
+
+TEST_F(Builds, ASourceIsCompiledAgainOnlyWhenItOrAHeaderChanges) {
+  add_source();
+  Words const run{"run", "--plugin", "suite.c"};
+  EXPECT_THAT(here(run, 0).err, HasSubstr("compiling suite.c"));
+  EXPECT_THAT(here(run, 0).err, Not(HasSubstr("compiling")));
+  commit();
+  set_cost("3000");
+  EXPECT_NEAR(results_of(run)["results"][0]["time_ns"]["estimate"], 3000, 1e-6);
+  EXPECT_THAT(benchdock({"list", "cases", "--plugin", "suite.c"}, 0, environment()).out, HasSubstr("priced/x"));
+  EXPECT_NEAR(ratio_of({"main", "--plugin", "suite.c"}), 3, 1e-9);
+  set_cost("no_such_name");
+  EXPECT_THAT(here(run, 2).err, HasSubstr("no_such_name"));
+  edit("helper.c", "int helper;");
+  EXPECT_THAT(here({"run", "--plugin", "helper.c"}, 2).err, HasSubstr("defines no plugin"));
+}
+
+TEST_F(Builds, SourcesAndFoldersOfThemAreSidesAndPlugins) {
+  for (std::string const side : {"old", "new"}) {
+    current = side;
+    add_source();
+    edit("helper.c", "not C");
+  }
+  set_cost("2000");
+  plugin("built/other.so", "1000", "other");
+  current = ".";
+  EXPECT_NEAR(ratio_of({"old/suite.c", "new/suite.c"}), 2, 1e-9);
+  EXPECT_NEAR(ratio_of({"old", "new"}), 2, 1e-9);
+  std::filesystem::rename(folder() / "built", folder() / "new/built");
+  EXPECT_THAT(here({"run", "--plugin", "new"}, 0).out, HasSubstr("2 ok"));
+}
+
+TEST_F(Builds, NamedSidesHaveTheirOwnFlagsAndVariables) {
+  add_make_project();
+  edit("cost.h", "#include <stdlib.h>\n#ifndef __OPTIMIZE_SIZE__\n#define __OPTIMIZE_SIZE__ 0\n#endif\n"
+                 "#define COST ((1000 + 1000 * __OPTIMIZE_SIZE__) * (getenv(\"SLOW\") ? 3 : 1))\n");
+  edit("benchdock.yaml", R"(build: {command: make, layouts: 1}
+sides:
+  plain:
+  slow: {env: {SLOW: "yes"}}
+  small: {from: main, compiler: gcc, flags: -Os}
+  both: {from: small, env: {SLOW: "yes"}})");
+  commit();
+  auto const results = results_of({"compare"}, 3);
+  EXPECT_THAT(results["sides"], ElementsAre("plain", "slow", "small", "both"));
+  EXPECT_THAT(results.value("warnings", Json()).dump(), Not(HasSubstr("same build")));
+  for (auto const& [index, ratio] : {std::pair{0, 3}, {1, 2}, {2, 6}}) EXPECT_NEAR(results["comparisons"][index]["ratio"]["estimate"], ratio, 1e-9);
+  EXPECT_NEAR(ratio_of({"slow", "small"}), 2.0 / 3, 1e-9);
+}
+
+TEST_F(Builds, NamedSidesTakeWhatTheCommandSelectsAndRefuseWhatCannotWork) {
+  plugin("p.so", "(getenv(\"SLOW\") ? 3000 : 1000)");
+  current = ".";
+  auto const with = [&](std::string const& side) {
+    edit("m.yaml", "plugins: ./p.so\nsides: {a: {}, b: " + side + ", c: {from: b}}");
+    return Words{"--manifest", "m.yaml"};
+  };
+  EXPECT_NEAR(ratio_of(with("{env: SLOW=1}")), 3, 1e-9);
+  for (auto const& [side, error] : {std::pair{"{env: {LD_PRELOAD: libnone.so}}", "libnone.so"}, {"{from: p.so, flags: -O3}", "is built already"}, {"{from: c}", "come from each other"}, {"{from: gone.so}", "m.yaml:2:"}}) {
+    EXPECT_THAT(here(Words{"compare"} + with(side), 2).err, HasSubstr(error));
+  }
+}
+
+TEST_F(Builds, FlagsThatABuildIgnoresAreRefused) {
+  add_make_project();
+  edit("benchdock.yaml", "build: {command: make CC=/usr/bin/cc}\nsides: {a: {}, b: {flags: -O3}}");
+  commit();
+  EXPECT_THAT(here({"compare"}, 2).err, HasSubstr("have no effect"));
+}
+
+TEST_F(Builds, CommandsAtOnceEachGetTheirOwnRevisions) {
+  add_make_project();
+  std::deque<Running> commands;
+  commit();
+  for (int i = 2; i <= 4; ++i) {
+    set_cost(std::to_string(1000 * i));
+    commit();
+  }
+  for (int i = 2; i <= 4; ++i) {
+    commands.emplace_back(command({"compare", "HEAD~3..HEAD~" + std::to_string(4 - i), "--time=10ms"}, environment() + Words{"BENCHDOCK_CACHE_SIZE=1"}), folder());
+  }
+  for (int i = 2; i <= 4; ++i) EXPECT_THAT(commands[i - 2].wait().out, HasSubstr(std::to_string(i) + ".00x slower"));
+}
+
+TEST_F(Builds, TheCacheIsListedBoundedAndCleaned) {
+  add_make_project();
+  commit("The base");
+  auto const cache = [&](char const* action) { return benchdock({"cache", action}, 0, environment()).out; };
+  for (char const* const cost : {"2000", "3000"}) {
+    set_cost(cost);
+    here({"compare", "main"}, 3);
+  }
+  EXPECT_THAT(cache("list"), AllOf(HasSubstr("The base"), HasSubstr("4 builds")));
+  set_cost("4000");
+  here({"compare", "main"}, 3, {"BENCHDOCK_CACHE_SIZE=1KiB"});
+  EXPECT_THAT(cache("list"), HasSubstr("3 builds"));
+  EXPECT_THAT(here({"compare", "main"}, 2, {"BENCHDOCK_CACHE_SIZE=much"}).err, HasSubstr("BENCHDOCK_CACHE_SIZE"));
+  EXPECT_THAT(cache("clean"), HasSubstr("removed 3 builds"));
+  EXPECT_THAT(cache("list"), HasSubstr("empty"));
+}
+
+}  // namespace
