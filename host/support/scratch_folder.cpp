@@ -1,14 +1,13 @@
 // A folder is locked while its owner lives, which tells an abandoned one from one in use.
 #include "support/scratch_folder.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
 #include <sys/statvfs.h>
 
 #include <chrono>
 #include <cstdlib>
 
 #include "support/error.hpp"
+#include "support/file_lock.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -27,18 +26,13 @@ Path scratch_parent() {
   return folder;
 }
 
-Descriptor lock_folder(Path const& folder) {
-  Descriptor lock(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
-  return ::flock(lock.get(), LOCK_EX | LOCK_NB) == 0 ? std::move(lock) : Descriptor();
-}
-
 void remove_abandoned(Path const& parent) {
   // A folder that was only just made may not be locked yet.
   auto const old = std::filesystem::file_time_type::clock::now() - std::chrono::minutes(1);
   std::error_code error;
   for (auto const& entry : std::filesystem::directory_iterator(parent, error)) {
     if (entry.path().filename().string().starts_with(scratch_prefix) &&
-        entry.last_write_time(error) < old && lock_folder(entry.path())) {
+        entry.last_write_time(error) < old && try_lock(entry.path(), LockKind::exclusive)) {
       remove_all(entry.path(), error);
     }
   }
@@ -54,7 +48,7 @@ ScratchFolder::ScratchFolder() {
     throw InputError(with_errno("cannot make a temporary folder in " + parent.string()) +
                      "; set TMPDIR");
   path_ = name;
-  lock_ = lock_folder(path_);
+  lock_ = try_lock(path_, LockKind::exclusive).value_or(Descriptor());
 }
 
 ScratchFolder::~ScratchFolder() {

@@ -7,6 +7,7 @@
 #include "support/error.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
+#include "model/results_json.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -40,14 +41,17 @@ std::set<std::string> listed_paths(Repository const& repository, std::vector<std
   return paths;
 }
 
-/// Returns whether a new file is a build's product. In a copy, it could pass for being up to date.
+/// Returns whether a new file was made by a build or by benchdock. In a copy, the first could pass for being up to date, and the second would only cause needless builds.
 bool is_build_product(Path const& top, Path const& path) {
   for (auto folder = path.parent_path(); !folder.empty(); folder = folder.parent_path()) {
+    if (folder.extension() == ".slurm") return true;
     for (char const* const mark : {"CMakeCache.txt", "build.ninja"}) {
       if (std::error_code error; exists(top / folder / mark, error)) return true;
     }
   }
-  return path.extension() == ".layouts" || is_compiled(top / path);
+  std::error_code error;
+  bool const is_results = is_regular_file(top / path, error) && read_start(top / path, 64).find(results_format) != std::string::npos;
+  return is_results || path.extension() == ".layouts" || is_compiled(top / path);
 }
 
 /// Returns the repositories that may hold a submodule's commits. One that today's revision has moved or removed is still kept, by its name, under .git/modules.

@@ -32,10 +32,11 @@ std::int64_t bytes_under(Path const& folder) {
   return bytes;
 }
 
-Descriptor wait_for_lock(Path const& folder, LockKind kind, BuildEvents const& events) {
+Descriptor wait_for_lock(Path const& root, LockKind kind, BuildEvents const& events) {
+  auto const file = Path(root) += ".lock";
   for (bool is_first = true;; is_first = false) {
-    create_directories(folder);  // The user may have removed the whole cache.
-    if (auto lock = try_lock(folder, kind)) return std::move(*lock);
+    if (!exists(file)) write_file(file, "");
+    if (auto lock = try_lock(file, kind)) return std::move(*lock);
     if (is_first) events.on_notice("waiting for another benchdock command, since building disturbs measuring");
     throw_if_stopped(events.stop);
     std::this_thread::sleep_for(std::chrono::milliseconds(50));

@@ -2,8 +2,10 @@
 #include "builds/making/workspace.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "model/plugin_file.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -40,20 +42,24 @@ void forget_configuration(Workspace const& workspace, Snapshot const& snapshot) 
 
 /// Returns whether a build that we know nothing of can be trusted to follow the changes. Many Makefiles know only that an object depends on its own source. Ninja also tracks headers and flags.
 bool can_build_on(Workspace const& workspace, Snapshot const& snapshot, Changes changes, Snapshots const& snapshots) {
+  auto const is_code = [](Path const& path) {
+    return is_source_name(path) || std::ranges::count(std::array{".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl"}, path.extension().string()) > 0;
+  };
+  auto const is_script = [](Path const& path) {
+    return path.extension() == ".mk" || lower(path.filename().string()).find("makefile") != std::string::npos;
+  };
   auto const is_document = [](Path const& path) { return path.extension() == ".md" || path.extension() == ".rst"; };
+  // A wildcard may pick up a new source, and an archive may keep a removed one.
+  if (std::ranges::any_of(changes.added_or_removed, is_code) || std::ranges::any_of(changes.added_or_removed, is_script)) return false;
   std::erase_if(changes.edited, is_document);
-  std::erase_if(changes.added_or_removed, is_document);
   auto const is_ninja_file = [](Path const& file) { return file.filename() == ".ninja_deps"; };
-  if (std::ranges::any_of(made_files(workspace, snapshot), is_ninja_file)) {
-    // A generator's own files may hold defaults that it reads only once.
-    auto const is_code = [](Path const& path) { return is_source_name(path) || path.extension().string().starts_with(".h"); };
-    return changes.added_or_removed.empty() && std::ranges::all_of(changes.edited, is_code);
-  }
+  // Other files may hold defaults that Ninja's generator reads only once.
+  if (std::ranges::any_of(made_files(workspace, snapshot), is_ninja_file)) return std::ranges::all_of(changes.edited, is_code);
   std::vector<std::string> includes;
   for (auto const& path : changes.edited) {
     for (char const end : {'"', '>'}) includes.push_back(path.filename().string() + end);
   }
-  return changes.added_or_removed.empty() && std::ranges::all_of(changes.edited, is_source_name) &&
+  return std::ranges::all_of(changes.edited, is_source_name) &&
          !snapshots.contains(workspace.source(), workspace.index(), includes, {"*.c*", "*.h*", "*.in[cl]"});
 }
 
