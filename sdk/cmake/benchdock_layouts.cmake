@@ -68,6 +68,10 @@ function(benchdock_apply_layouts plugin count)
       # With a section for each function, each can be placed by itself.
       target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C,CXX>:-ffunction-sections>)
     endif()
+    # In its own copy of a project, benchdock can make a static library fit to go into a plugin.
+    if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$" AND DEFINED ENV{BENCHDOCK_BUILD_DIR})
+      set_property(TARGET ${target} PROPERTY POSITION_INDEPENDENT_CODE ON)
+    endif()
     get_property(launcher TARGET ${target} PROPERTY RULE_LAUNCH_LINK)
     if(type MATCHES "^(MODULE|SHARED)_LIBRARY$" AND NOT launcher MATCHES " link --layouts ")
       # Unlike <LANG>_LINKER_LAUNCHER, this property also serves CUDA.

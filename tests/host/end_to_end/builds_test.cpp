@@ -55,6 +55,19 @@ target_link_libraries(suite core))");
   EXPECT_NEAR(results["results"][1]["time_ns"]["estimate"], 2600, 1e-6);
 }
 
+TEST_F(Builds, APluginInAProjectOfItsOwnMeetsOldStaticLibraries) {
+  edit("CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\nproject(core C)\nadd_library(core STATIC core.c)");
+  edit("core.c", "double price = 1000; double cost(void) { return price; }");
+  commit();
+  edit("core.c", "double price = 2000; double cost(void) { return price; }");
+  edit("benchdock.yaml", "build: {source: bench, overlay: .}");
+  current = top + "/bench";
+  add_cmake_project("add_subdirectory(.. library)\ntarget_link_libraries(suite PRIVATE core)");
+  set_cost("cost()");
+  current = top;
+  EXPECT_NEAR(ratio_of({"main"}), 2, 1e-9);
+}
+
 TEST_F(Builds, NoPathMakesTwoSidesDiffer) {
   add_cmake_project();
   set_cost("(1000 + sizeof __FILE__)");
