@@ -71,9 +71,11 @@ std::optional<std::string> nothing_compared(Results const& results) {
     return listed != nullptr && *listed == "none";
   };
   // The change that adds a project's first benchmark must be able to pass.
-  bool const is_first_benchmark = std::ranges::any_of(results.context.revisions, [&](Revision const& revision) {
-    return revision.no_benchmarks && !results.sides.empty() && revision.label == results.sides.front();
-  });
+  bool const is_first_benchmark =
+      std::ranges::any_of(results.context.revisions, [&](Revision const& revision) {
+        return revision.no_benchmarks && !results.sides.empty() &&
+               revision.label == results.sides.front();
+      });
   if (results.mode != Mode::compare || !results.complete || is_first_benchmark ||
       results.shard.value_or(Shard{}).count > 1 ||
       std::ranges::all_of(results.results, fails_on_nothing)) {

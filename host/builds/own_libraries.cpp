@@ -172,7 +172,9 @@ std::vector<OwnLibraries> find_own_libraries(std::vector<SideFiles> const& sides
   std::vector<OwnLibraries> all;
   std::vector<BundledLibraries> bundled(sides.size());
   for (std::size_t side = 0; side < sides.size(); ++side) {
-    all.push_back(sides[side].folder.empty() ? OwnLibraries{} : LibrarySearch(sides, side, library_path).run(plugins[side]));
+    all.push_back(sides[side].folder.empty()
+                      ? OwnLibraries{}
+                      : LibrarySearch(sides, side, library_path).run(plugins[side]));
     for (auto const& plugin : plugins[side]) {
       for (auto const& file : store.read(plugin)) {
         if (!file.as_linked.empty()) bundled[side].try_emplace(file.name, &file);

@@ -3,7 +3,6 @@
 
 #include <benchdock/abi.h>
 
-
 #include <algorithm>
 #include <deque>
 #include <set>
@@ -27,9 +26,11 @@ std::set<Path> entries_of(Path const& folder) {
 
 }  // namespace
 
-std::vector<Path> files_under(Path const& top, bool (*is_wanted)(Path const&), std::vector<Path> const& others) {
+std::vector<Path> files_under(Path const& top, bool (*is_wanted)(Path const&),
+                              std::vector<Path> const& others) {
   auto const is_another_side = [&](Path const& path) {
-    return std::ranges::any_of(others, [&](Path const& other) { return is_same_file(other, path); });
+    return std::ranges::any_of(others,
+                               [&](Path const& other) { return is_same_file(other, path); });
   };
   std::vector<Path> found;
   std::set<Path> seen{canonical(top)};
@@ -54,7 +55,8 @@ std::vector<SideFiles> find_side_files(std::vector<SidePath> const& sides) {
   for (auto const& side : sides) {
     if (side.files) {
       bool const has_only_files = side.path.empty() && !side.files->empty();
-      all.push_back({has_only_files ? side.files->front().parent_path() : side.path, !side.path.empty(), *side.files, true});
+      all.push_back({has_only_files ? side.files->front().parent_path() : side.path,
+                     !side.path.empty(), *side.files, true});
     } else if (is_directory(side.path)) {
       all.push_back({side.path, true, files_under(side.path, is_shared_object_name, paths)});
     } else {
@@ -67,7 +69,8 @@ std::vector<SideFiles> find_side_files(std::vector<SidePath> const& sides) {
 bool is_compiled(Path const& file) {
   std::error_code error;
   auto const start = is_regular_file(file, error) ? read_start(file, 8) : "";
-  return start.starts_with(ELFMAG) || start.starts_with("BC\xC0\xDE") || start == "!<arch>\n" || start == "!<thin>\n";
+  return start.starts_with(ELFMAG) || start.starts_with("BC\xC0\xDE") || start == "!<arch>\n" ||
+         start == "!<thin>\n";
 }
 
 bool is_plugin_file(Path const& file) {

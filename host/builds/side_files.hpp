@@ -11,15 +11,17 @@ struct SideFiles {
   Path folder;  // the side itself, or the folder of its first file; empty if it has none
   bool is_folder = false;
   std::vector<Path> shared_objects;  // the shallowest first, and then by name
-  bool may_be_empty = false;  // a revision may be older than the first benchmark
+  bool may_be_empty = false;         // a revision may be older than the first benchmark
 };
 
 /// Searches each side that is a folder, to any depth. It leaves out what belongs to another side.
 /// Throws InputError if a subfolder cannot be read, since it might hold a plugin.
 std::vector<SideFiles> find_side_files(std::vector<SidePath> const& sides);
 
-/// Returns the files under `top` whose paths pass the test, the shallowest first. It leaves out the paths in `others`. Throws InputError if a subfolder cannot be read.
-std::vector<Path> files_under(Path const& top, bool (*is_wanted)(Path const&), std::vector<Path> const& others = {});
+/// Returns the files under `top` whose paths pass the test, the shallowest first. It leaves out the
+/// paths in `others`. Throws InputError if a subfolder cannot be read.
+std::vector<Path> files_under(Path const& top, bool (*is_wanted)(Path const&),
+                              std::vector<Path> const& others = {});
 
 /// Returns whether the file is an object, a library or a program.
 bool is_compiled(Path const& file);

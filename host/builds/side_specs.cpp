@@ -18,7 +18,8 @@ Repository current_repository(std::string const& error) {
 }
 
 SideSpec revision_spec(std::string label, Revision revision) {
-  return {.label = std::move(label), .kind = SideSpec::Kind::revision, .revision = std::move(revision)};
+  return {
+      .label = std::move(label), .kind = SideSpec::Kind::revision, .revision = std::move(revision)};
 }
 
 SideSpec working_tree_spec() { return revision_spec("working tree", working_tree_revision()); }
@@ -26,10 +27,14 @@ SideSpec working_tree_spec() { return revision_spec("working tree", working_tree
 /// Reads REV, A..B or A...B. `is_certain` says that the text was marked with git:.
 std::vector<SideSpec> read_revisions(std::string const& text, bool is_certain) {
   auto const no_file = "there is no file or folder " + in_quotes(text);
-  auto const repository = current_repository(is_certain ? "the current folder is in no git repository" : no_file);
+  auto const repository =
+      current_repository(is_certain ? "the current folder is in no git repository" : no_file);
   auto const commit_of = [&](std::string const& name) {
     if (auto const commit = repository.find_commit(name)) return *commit;
-    throw InputError((is_certain ? "there is no revision " + in_quotes(name) : no_file + ", and no revision " + (name == text ? "of that name" : in_quotes(name))) + repository.advice_on_missing(name));
+    throw InputError((is_certain ? "there is no revision " + in_quotes(name)
+                                 : no_file + ", and no revision " +
+                                       (name == text ? "of that name" : in_quotes(name))) +
+                     repository.advice_on_missing(name));
   };
   if (text == ".") return {working_tree_spec()};
   auto const dots = text.find("..");
@@ -40,7 +45,8 @@ std::vector<SideSpec> read_revisions(std::string const& text, bool is_certain) {
   auto const first = dots == 0 ? "HEAD" : text.substr(0, dots);
   auto const second = text.substr(dots + (is_merge_base ? 3 : 2));
   auto base = commit_of(first);
-  auto const other = second.empty() ? working_tree_spec() : revision_spec(second, repository.describe(commit_of(second)));
+  auto const other = second.empty() ? working_tree_spec()
+                                    : revision_spec(second, repository.describe(commit_of(second)));
   if (is_merge_base) base = repository.merge_base(base, other.revision.commit);
   return {revision_spec(is_merge_base ? "merge base" : first, repository.describe(base)), other};
 }
@@ -55,7 +61,8 @@ class SideReader {
     if (auto const path = resolve_path(text, folder); !text.empty() && exists(path, error))
       return {{.kind = SideSpec::Kind::path, .path = path}};
     // A side named main may come from the revision main.
-    if (auto const* const side = find_by_name(named_, text); side != nullptr && (open_.empty() || open_.back() != text))
+    if (auto const* const side = find_by_name(named_, text);
+        side != nullptr && (open_.empty() || open_.back() != text))
       return {read_named(*side)};
     bool const has_prefix = text.starts_with(git_prefix);
     return read_revisions(has_prefix ? text.substr(git_prefix.size()) : text, has_prefix);
@@ -74,7 +81,8 @@ class SideReader {
   SideSpec read_origin(NamedSide const& side) {
     auto const& from = *side.from;
     try {
-      if (std::ranges::count(open_, side.name) > 0) throw InputError("these sides come from each other: " + join(open_, ", "));
+      if (std::ranges::count(open_, side.name) > 0)
+        throw InputError("these sides come from each other: " + join(open_, ", "));
       open_.push_back(side.name);
       auto specs = read(from.text, from.location.source->folder);
       open_.pop_back();
@@ -107,42 +115,56 @@ SideWord split_label(std::string const& word) {
     return !text.empty() && exists(resolve_path(text), error);
   };
   // If the whole word names a file or is marked as a revision, an = in it is part of the name.
-  auto const equals = is_path(word) || word.starts_with(git_prefix) ? std::string::npos : word.find('=');
+  auto const equals =
+      is_path(word) || word.starts_with(git_prefix) ? std::string::npos : word.find('=');
   if (equals == std::string::npos || equals == 0) return {"", word, is_path(word)};
   return {word.substr(0, equals), word.substr(equals + 1), is_path(word.substr(equals + 1))};
 }
 
 bool are_all_paths(std::vector<std::string> const& words) {
-  return !words.empty() && std::ranges::all_of(words, [](auto const& word) { return split_label(word).is_path; });
+  return !words.empty() &&
+         std::ranges::all_of(words, [](auto const& word) { return split_label(word).is_path; });
 }
 
 Revision working_tree_revision() {
-  auto const repository = current_repository("a project is built from its git repository, and the current folder is in none");
+  auto const repository = current_repository(
+      "a project is built from its git repository, and the current folder is in none");
   auto const head = repository.find_commit("HEAD");
   auto revision = head ? repository.describe(*head) : Revision{};
   revision.uncommitted = true;
   return revision;
 }
 
-std::vector<SideSpec> read_side_specs(std::vector<std::string> const& words, std::vector<NamedSide> const& named) {
+std::vector<SideSpec> read_side_specs(std::vector<std::string> const& words,
+                                      std::vector<NamedSide> const& named) {
   SideReader reader(named);
   std::vector<SideSpec> sides;
-  for (auto const& side : words.empty() ? named : std::vector<NamedSide>{}) sides.push_back(reader.read_named(side));
+  for (auto const& side : words.empty() ? named : std::vector<NamedSide>{})
+    sides.push_back(reader.read_named(side));
   for (auto const& word : words) {
     auto const [label, text, is_path] = split_label(word);
     auto specs = reader.read(text);
-    if (specs.size() > 1 && !label.empty()) throw InputError(in_quotes(text) + " is two sides, and cannot have one label; give them one by one");
+    if (specs.size() > 1 && !label.empty())
+      throw InputError(in_quotes(text) +
+                       " is two sides, and cannot have one label; give them one by one");
     for (auto& spec : specs) {
       if (!label.empty()) spec.label = label;
-      if (spec.label.empty()) spec.label = words.size() > 2 ? word : sides.empty() ? "baseline" : "candidate";
+      if (spec.label.empty())
+        spec.label = words.size() > 2 ? word : sides.empty() ? "baseline" : "candidate";
       add_side(sides, std::move(spec), !label.empty());
     }
   }
-  if (sides.size() == 1 && sides[0].kind == SideSpec::Kind::revision) add_side(sides, working_tree_spec(), false);
+  if (sides.size() == 1 && sides[0].kind == SideSpec::Kind::revision)
+    add_side(sides, working_tree_spec(), false);
   if (sides.size() > 1) return sides;
   bool const is_file = words.size() == 1 && sides[0].kind == SideSpec::Kind::path;
-  throw InputError("expected a revision such as main, or two builds or more: plugin files, sources, folders of them, results files, or a manifest's `sides`" +
-                   (is_file ? "; " + in_quotes(words[0]) + " is a file or folder, and a revision of that name is " + in_quotes("git:" + words[0]) : ""));
+  throw InputError(
+      "expected a revision such as main, or two builds or more: plugin files, sources, folders of "
+      "them, results files, or a manifest's `sides`" +
+      (is_file
+           ? "; " + in_quotes(words[0]) + " is a file or folder, and a revision of that name is " +
+                 in_quotes("git:" + words[0])
+           : ""));
 }
 
 }  // namespace benchdock::host

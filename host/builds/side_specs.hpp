@@ -30,8 +30,10 @@ struct SideSpec {
   Environment variables;
 };
 
-/// Returns two sides or more, with distinct labels. No words stand for all the named sides, and one revision alone is compared with the working tree. Throws InputError.
-std::vector<SideSpec> read_side_specs(std::vector<std::string> const& words, std::vector<NamedSide> const& named);
+/// Returns two sides or more, with distinct labels. No words stand for all the named sides, and one
+/// revision alone is compared with the working tree. Throws InputError.
+std::vector<SideSpec> read_side_specs(std::vector<std::string> const& words,
+                                      std::vector<NamedSide> const& named);
 
 /// Returns the working tree of the repository around the current folder. Throws InputError.
 Revision working_tree_revision();

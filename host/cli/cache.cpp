@@ -22,12 +22,17 @@ std::string total_of(std::vector<CacheEntry> const& entries) {
 
 std::string cache_table(std::vector<CacheEntry> const& entries) {
   if (entries.empty()) return "the cache is empty\n";
-  std::vector<GridRow> rows{{{"size", Style::dim, Align::right}, {"last used", Style::dim}, {"build", Style::dim}}};
+  std::vector<GridRow> rows{
+      {{"size", Style::dim, Align::right}, {"last used", Style::dim}, {"build", Style::dim}}};
   for (auto const& entry : entries) {
-    auto const used = std::chrono::system_clock::to_time_t(std::chrono::file_clock::to_sys(entry.last_used));
-    rows.push_back({{format_bytes(entry.bytes), Style::plain, Align::right}, {fmt::format("{:%Y-%m-%d %H:%M}", fmt::localtime(used))}, {entry.description}});
+    auto const used =
+        std::chrono::system_clock::to_time_t(std::chrono::file_clock::to_sys(entry.last_used));
+    rows.push_back({{format_bytes(entry.bytes), Style::plain, Align::right},
+                    {fmt::format("{:%Y-%m-%d %H:%M}", fmt::localtime(used))},
+                    {entry.description}});
   }
-  return draw_grid(rows, stdout_wants_colour()) + "\n" + total_of(entries) + ", in " + printable(entries.front().folder.parent_path().string()) + "\n";
+  return draw_grid(rows, stdout_wants_colour()) + "\n" + total_of(entries) + ", in " +
+         printable(entries.front().folder.parent_path().string()) + "\n";
 }
 
 }  // namespace
@@ -40,7 +45,8 @@ int cache_command(Invocation const& invocation) {
   } else if (action == "clean") {
     auto const removed = clean_cache();
     auto const kept = list_cache();
-    print_to_stdout("removed " + total_of(removed) + (kept.empty() ? "" : "; still in use: " + total_of(kept)) + "\n");
+    print_to_stdout("removed " + total_of(removed) +
+                    (kept.empty() ? "" : "; still in use: " + total_of(kept)) + "\n");
   } else {
     throw InputError("expected list or clean, found " + in_quotes(action));
   }

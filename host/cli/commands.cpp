@@ -20,7 +20,8 @@ FlagGroup settings_flags(std::initializer_list<std::string_view> only = {}) {
 
 std::vector<Command> make_commands() {
   Flag const plugin{"plugin", "FILE|NAME",
-                    "load this plugin too, or this source, or those in this folder; with no manifest or filter, select its cases and those "
+                    "load this plugin too, or this source, or those in this folder; with no "
+                    "manifest or filter, select its cases and those "
                     "of the ops that it implements",
                     true};
   Flag const plugin_path{
@@ -40,7 +41,11 @@ std::vector<Command> make_commands() {
       "table (the default), json, markdown, html, csv, junit, gbench or gbench-repetitions"};
   Flag const out{"out", "FILE", "the results file, kept up to date during the run"};
   Flag const resume{"resume", "", "carry on from what --out holds"};
-  FlagGroup const manifests{"Manifests", {{"manifest", "FILE", "select and configure the cases, and say how to build (default, with a revision: benchdock.yaml)", true}}};
+  FlagGroup const manifests{"Manifests",
+                            {{"manifest", "FILE",
+                              "select and configure the cases, and say how to build (default, with "
+                              "a revision: benchdock.yaml)",
+                              true}}};
   FlagGroup const running{
       "Running",
       {out,
@@ -68,16 +73,18 @@ std::vector<Command> make_commands() {
       {"compare",
        "[LABEL=]SIDE...",
        "Compare revisions or builds, taking turns; or saved results",
-       "A SIDE is a revision (main, git:REV, A..B, A...B), a plugin file, a source file, a folder of those, a results file, or a name from the manifest's sides. The first is the baseline. One revision alone is compared with the working tree, which is also git:. as a SIDE.",
-       {manifests,
-        selection,
-        running,
-        cluster_flags(),
-        settings_flags()},
+       "A SIDE is a revision (main, git:REV, A..B, A...B), a plugin file, a source file, a folder "
+       "of those, a results file, or a name from the manifest's sides. The first is the baseline. "
+       "One revision alone is compared with the working tree, which is also git:. as a SIDE.",
+       {manifests, selection, running, cluster_flags(), settings_flags()},
        compare_command},
-      {"bisect", "OLD NEW", "Find the commits that made instances slower, faster or wrong",
-       "It follows first parents, finds every step past the threshold, and steps round commits that do not build. It exits with 0 when the search is complete.",
-       {manifests, selection, {"Running", {out, format, resume}}, settings_flags()}, bisect_command},
+      {"bisect",
+       "OLD NEW",
+       "Find the commits that made instances slower, faster or wrong",
+       "It follows first parents, finds every step past the threshold, and steps round commits "
+       "that do not build. It exits with 0 when the search is complete.",
+       {manifests, selection, {"Running", {out, format, resume}}, settings_flags()},
+       bisect_command},
       {"list",
        "[plugins|ops|cases]",
        "List the plugins, their ops and their cases",
@@ -137,8 +144,12 @@ std::vector<Command> make_commands() {
          {{"layouts", "N",
            "how many to link; a multiple of 4 is balanced (default: auto, which is 16)"}}}},
        link_command},
-      {"cache", "list|clean", "List or remove the builds of revisions and sources",
-       "They lie under XDG_CACHE_HOME. BENCHDOCK_CACHE_SIZE bounds them, by default at 10GiB.", {}, cache_command},
+      {"cache",
+       "list|clean",
+       "List or remove the builds of revisions and sources",
+       "They lie under XDG_CACHE_HOME. BENCHDOCK_CACHE_SIZE bounds them, by default at 10GiB.",
+       {},
+       cache_command},
       {"validate",
        "PLUGIN_FILE",
        "Tell what is wrong with a plugin, and how to mend it",

@@ -42,9 +42,10 @@ std::map<Path, std::string> project_files(std::string const& name, std::string c
   for (auto const& folder : {templates / "common", templates / language}) {
     for (auto const& entry : std::filesystem::directory_iterator(folder)) {
       // Under its real name, this file would apply to the templates themselves.
-      auto const file = entry.path().filename() == "gitignore" ? ".gitignore" : with_name(entry.path().filename(), name);
-      files[Path(name) / file] =
-          with_name(read_file(entry), name);
+      auto const file = entry.path().filename() == "gitignore"
+                            ? ".gitignore"
+                            : with_name(entry.path().filename(), name);
+      files[Path(name) / file] = with_name(read_file(entry), name);
     }
   }
   return files;

@@ -24,7 +24,8 @@ char const* advice_for(Remedy remedy) {
     case Remedy::compare_builds:
       return "; use `benchdock compare` for two builds of one plugin";
     case Remedy::separate_kinds:
-      return "; compare takes builds or results files, not some of each, a manifest as --manifest, and a revision that is named like a file as git:NAME";
+      return "; compare takes builds or results files, not some of each, a manifest as --manifest, "
+             "and a revision that is named like a file as git:NAME";
     case Remedy::start_again:
       return "; run without --resume to start again";
     case Remedy::resume_here:

@@ -1,5 +1,5 @@
-// The `run`, `check`, `compare` and `bisect` commands: from flags to a request, and from results to a report
-// and an exit code.
+// The `run`, `check`, `compare` and `bisect` commands: from flags to a request, and from results to
+// a report and an exit code.
 #include "engine/run.hpp"
 
 #include <algorithm>
@@ -46,7 +46,9 @@ FinishedRun run_engine(RunRequest const& request, Work work) {
   ConsoleObserver observer(!request.in_process || request.sharding.slurm);
   try {
     auto const stop = signal_stop_token();
-    return {work == Work::bisect ? bisect(request, observer, stop) : run(request, observer, stop), {}, request.out.has_value()};
+    return {work == Work::bisect ? bisect(request, observer, stop) : run(request, observer, stop),
+            {},
+            request.out.has_value()};
   } catch (RunError& error) {
     return {std::move(error.results), std::move(error.causes), error.is_saved};
   }
@@ -82,7 +84,8 @@ RunRequest read_request(Invocation const& invocation, Mode mode) {
                      .in_process = invocation.has("in-process"),
                      .repeat_command = repeat_command};
   (mode == Mode::compare ? request.sides : request.selection.manifests) = invocation.words;
-  if (request.resume && !request.out) throw InputError("--resume needs --out, the file to carry on");
+  if (request.resume && !request.out)
+    throw InputError("--resume needs --out, the file to carry on");
   return request;
 }
 
@@ -118,7 +121,8 @@ int compare_command(Invocation const& invocation) {
 
 int bisect_command(Invocation const& invocation) {
   require_words(invocation, 1, 2, "two commits, the older first");
-  return run_and_report(read_request(invocation, Mode::compare), read_format(invocation), Work::bisect);
+  return run_and_report(read_request(invocation, Mode::compare), read_format(invocation),
+                        Work::bisect);
 }
 
 }  // namespace benchdock::host

@@ -1,12 +1,12 @@
 // Checks a call against the op's signature, and has a worker perform it.
 #include "engine/call.hpp"
 
+#include "engine/side_builder.hpp"
 #include "engine/sides.hpp"
 #include "planning/call_arguments.hpp"
 #include "planning/request.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
-#include "engine/side_builder.hpp"
 
 namespace benchdock::host {
 

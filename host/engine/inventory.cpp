@@ -1,11 +1,11 @@
 // Loads the plugins that a listing or a description needs, and picks from what they hold.
 #include "engine/inventory.hpp"
 
+#include "engine/side_builder.hpp"
 #include "engine/sides.hpp"
 #include "planning/request.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
-#include "engine/side_builder.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -103,7 +103,8 @@ Inventory take_inventory(SelectionRequest const& request, InventoryKinds kinds,
 Description look_up(std::string name, SelectionRequest const& request, Observer& observer) {
   auto const runner = real_runner(observer);
   Services const services{*runner, observer};
-  Sides sides(with_sources_compiled(request, services), general_settings(read_selection_or_throw(request)), services);
+  Sides sides(with_sources_compiled(request, services),
+              general_settings(read_selection_or_throw(request)), services);
   auto& catalog = sides.catalog();
   if (std::error_code error; name.ends_with(".so") && exists(resolve_path(name), error))
     name = catalog.add(name, {});

@@ -7,7 +7,8 @@ namespace benchdock::host {
 
 CommandOutput link_with_layouts(std::vector<std::string> const& command, std::size_t layouts,
                                 Observer& observer) {
-  // A compiler's wrapper may run `link` too. Only the outermost adds layouts, and the variable tells the others.
+  // A compiler's wrapper may run `link` too. Only the outermost adds layouts, and the variable
+  // tells the others.
   constexpr char const* nesting_variable = "BENCHDOCK_LINKING";
   if (!variable_or_empty(nesting_variable).empty()) return capture_output(command);
   ::setenv(nesting_variable, "1", 1);

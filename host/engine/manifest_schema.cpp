@@ -84,8 +84,16 @@ std::string manifest_schema() {
   entry["required"] = Json::array({"case"});
 
   auto const texts = one_or_list(text);
-  auto const build = with_docs(build_keys(), {{"cmake", texts}, {"targets", texts}, {"command", text}, {"outputs", texts}, {"overlay", texts}, {"source", text}, {"layouts", shape_of("N")}});
-  auto const side = with_docs(side_keys(), {{"from", scalar}, {"compiler", text}, {"flags", texts}, {"env", shape_of("NAME=VALUE")}});
+  auto const build = with_docs(build_keys(), {{"cmake", texts},
+                                              {"targets", texts},
+                                              {"command", text},
+                                              {"outputs", texts},
+                                              {"overlay", texts},
+                                              {"source", text},
+                                              {"layouts", shape_of("N")}});
+  auto const side = with_docs(
+      side_keys(),
+      {{"from", scalar}, {"compiler", text}, {"flags", texts}, {"env", shape_of("NAME=VALUE")}});
 
   Json schema{{"$schema", "https://json-schema.org/draft/2020-12/schema"},
               {"title", "benchdock manifest"}};
@@ -93,7 +101,9 @@ std::string manifest_schema() {
                                             {"settings", settings},
                                             {"plugins", one_or_list(text)},
                                             {"include", one_or_list(text)},
-                                            {"build", build}, {"sides", map_of(any_of(side, of_types({"null"})))}, {"slurm", slurm_schema()},
+                                            {"build", build},
+                                            {"sides", map_of(any_of(side, of_types({"null"})))},
+                                            {"slurm", slurm_schema()},
                                             {"version", {{"const", 1}}}}));
   schema["$defs"]["settings"] = settings_schema();
   return dump(schema, 1) + "\n";

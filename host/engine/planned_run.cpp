@@ -1,7 +1,6 @@
 // Expands the selection over the sides, and cuts the plan to this machine's shard.
 #include "engine/planned_run.hpp"
 
-
 #include "analysis/summary.hpp"
 #include "engine/saved_results.hpp"
 #include "planning/request.hpp"
@@ -19,10 +18,14 @@ RunRequest with_default_manifest(RunRequest request) {
   return request;
 }
 
-PlannedRun plan_run(RunRequest const& request, SideBuilder const& builder, std::vector<SidePath> const& sides, Services const& services, Diagnostics diagnostics) {
+PlannedRun plan_run(RunRequest const& request, SideBuilder const& builder,
+                    std::vector<SidePath> const& sides, Services const& services,
+                    Diagnostics diagnostics) {
   auto const& sharding = request.sharding;
   auto const& selection = builder.selection();
-  auto sbatch = sharding.slurm ? sbatch_options(selection.manifest.slurm, sharding.slurm->options, diagnostics) : std::vector<std::string>{};
+  auto sbatch = sharding.slurm
+                    ? sbatch_options(selection.manifest.slurm, sharding.slurm->options, diagnostics)
+                    : std::vector<std::string>{};
   auto balance = sharding.balance ? load_results(*sharding.balance) : Results{};
   Sides loaded(builder.request(), general_settings(selection), services, sides, request.in_process);
   auto plan = loaded.plan(selection, diagnostics);

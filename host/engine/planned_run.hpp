@@ -15,11 +15,15 @@ struct PlannedRun {
   std::vector<std::string> sbatch;  // the options for a run on Slurm
 };
 
-/// Adds the project's benchdock.yaml to a comparison that names no manifest, unless all its sides are files. Throws InputError if the output would replace a manifest.
+/// Adds the project's benchdock.yaml to a comparison that names no manifest, unless all its sides
+/// are files. Throws InputError if the output would replace a manifest.
 RunRequest with_default_manifest(RunRequest request);
 
-/// Loads the sides that `builder` has built, and plans the run. Throws InputError if there is any diagnostic, whether already in `diagnostics` or found here.
-PlannedRun plan_run(RunRequest const& request, SideBuilder const& builder, std::vector<SidePath> const& sides, Services const& services, Diagnostics diagnostics = {});
+/// Loads the sides that `builder` has built, and plans the run. Throws InputError if there is any
+/// diagnostic, whether already in `diagnostics` or found here.
+PlannedRun plan_run(RunRequest const& request, SideBuilder const& builder,
+                    std::vector<SidePath> const& sides, Services const& services,
+                    Diagnostics diagnostics = {});
 
 /// Returns results that describe the plan and the machine, with nothing measured yet.
 Results begin_results(RunRequest const& request, PlannedRun const& planned, Runner const& runner);

@@ -45,7 +45,8 @@ struct Reproduction {
 struct RunRequest {
   Mode mode = Mode::run;
   SelectionRequest selection;
-  /// The sides to compare, in order. Each is [LABEL=]SIDE, as docs/revisions.md describes, and the first one is the baseline.
+  /// The sides to compare, in order. Each is [LABEL=]SIDE, as docs/revisions.md describes, and the
+  /// first one is the baseline.
   std::vector<std::string> sides;
   std::optional<std::string> label;  // names the run in a history
   std::optional<std::string> out;    // the results file, which is kept up to date during the run

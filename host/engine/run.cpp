@@ -1,7 +1,6 @@
 // Plans a request, and hands the plan to the local or the Slurm execution.
 #include "engine/run.hpp"
 
-
 #include "analysis/summary.hpp"
 #include "engine/execution.hpp"
 #include "engine/saved_sides.hpp"
@@ -43,7 +42,8 @@ class PreparedRun {
 }  // namespace
 
 Results run(RunRequest const& request, Observer& observer, std::stop_token stop, Runner& runner) {
-  if (request.mode != Mode::compare && !request.sides.empty()) throw InputError("only a comparison takes sides");
+  if (request.mode != Mode::compare && !request.sides.empty())
+    throw InputError("only a comparison takes sides");
   Services const services{runner, observer, std::move(stop)};
   auto const whole = with_default_manifest(request);
   if (are_results_files(request.sides)) return compare_results_files(whole, services);
@@ -72,9 +72,7 @@ Plan dry_run(RunRequest const& request, Observer& observer) {
   return std::move(planned.plan);
 }
 
-bool compares_saved_results(RunRequest const& request) {
-  return are_results_files(request.sides);
-}
+bool compares_saved_results(RunRequest const& request) { return are_results_files(request.sides); }
 
 RunOutcome outcome_of(Results const& results) { return judge_run(results); }
 

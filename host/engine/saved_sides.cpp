@@ -4,12 +4,12 @@
 #include <algorithm>
 
 #include "analysis/unpaired.hpp"
+#include "builds/side_specs.hpp"
 #include "engine/errors.hpp"
 #include "engine/saved_results.hpp"
 #include "planning/request.hpp"
 #include "store/gbench_file.hpp"
 #include "store/recorder.hpp"
-#include "builds/side_specs.hpp"
 
 namespace benchdock::host {
 
@@ -17,13 +17,15 @@ bool are_results_files(std::vector<std::string> const& sides) {
   auto const is_results_file = [](std::string const& word) {
     auto const side = split_label(word);
     auto const path = resolve_path(side.text);
-    return side.is_path && !is_directory(path) && path.extension() != ".so" && !is_source_name(path) && inspect_plugin(path).name.empty();
+    return side.is_path && !is_directory(path) && path.extension() != ".so" &&
+           !is_source_name(path) && inspect_plugin(path).name.empty();
   };
   auto const first = std::ranges::find_if(sides, is_results_file);
   if (first == sides.end()) return false;
   if (std::ranges::all_of(sides, is_results_file)) return true;
   read_side_specs(sides, {});  // A word that names nothing is the likelier mistake.
-  throw RequestRefused(resolve_path(split_label(*first).text).string() + " is no plugin", Remedy::separate_kinds);
+  throw RequestRefused(resolve_path(split_label(*first).text).string() + " is no plugin",
+                       Remedy::separate_kinds);
 }
 
 Results compare_results_files(RunRequest const& request, Services const& services) {

@@ -21,10 +21,13 @@ bool is_source_file(Path const& path) {
 }
 
 /// Returns the plugins in a folder, except those that are named after one of `sources`.
-std::vector<Path> plugins_in(Path const& folder, std::vector<Path> const& sources, Observer& observer) {
+std::vector<Path> plugins_in(Path const& folder, std::vector<Path> const& sources,
+                             Observer& observer) {
   auto side = find_side_files({{.path = folder}}).front();
   side.may_be_empty = !sources.empty();
-  std::erase_if(side.shared_objects, [&](Path const& file) { return std::ranges::count(sources, file.stem(), &Path::stem) > 0; });
+  std::erase_if(side.shared_objects, [&](Path const& file) {
+    return std::ranges::count(sources, file.stem(), &Path::stem) > 0;
+  });
   std::vector<std::string> warnings;
   auto const found = find_side_plugins({side}, warnings).front();
   for (auto const& warning : warnings) observer.on_warning(warning);
@@ -33,10 +36,13 @@ std::vector<Path> plugins_in(Path const& folder, std::vector<Path> const& source
   return files;
 }
 
-/// Returns the sources that a side given by a path stands for. A folder that has plugins stands for those.
+/// Returns the sources that a side given by a path stands for. A folder that has plugins stands for
+/// those.
 std::vector<Path> sources_at(Path const& path) {
   if (is_source_file(path)) return {path};
-  if (!is_directory(path) || std::ranges::any_of(files_under(path, is_shared_object_name), is_plugin_file)) return {};
+  if (!is_directory(path) ||
+      std::ranges::any_of(files_under(path, is_shared_object_name), is_plugin_file))
+    return {};
   return files_under(path, is_plugin_source);
 }
 
@@ -44,33 +50,45 @@ std::vector<Path> sources_at(Path const& path) {
 void require_preloads_exist(SideSpec const& spec) {
   if (!spec.variables.contains("LD_PRELOAD")) return;
   auto const errors = capture_with({.words = {"true"}, .variables = spec.variables}).errors;
-  if (errors.find("cannot be preloaded") != std::string::npos) throw InputError("the side " + spec.label + " cannot start: " + errors);
+  if (errors.find("cannot be preloaded") != std::string::npos)
+    throw InputError("the side " + spec.label + " cannot start: " + errors);
 }
 
 }  // namespace
 
 SideBuilder::SideBuilder(SelectionRequest request, Selection selection, Services const& services)
-    : request_(std::move(request)), selection_(std::move(selection)),
-      builder_({[&observer = services.observer](std::string const& text) { observer.on_notice(text); },
-                [&observer = services.observer](std::string const& line) { observer.on_build_progress(line); }, services.stop}) {
+    : request_(std::move(request)),
+      selection_(std::move(selection)),
+      builder_(
+          {[&observer = services.observer](std::string const& text) { observer.on_notice(text); },
+           [&observer = services.observer](std::string const& line) {
+             observer.on_build_progress(line);
+           },
+           services.stop}) {
   // Returns whether the word stands for sources or a folder, and has been dealt with.
   auto const take = [&](std::string const& word, Path const& from) {
     auto const path = resolve_path(word, from);
     std::error_code error;
-    bool const is_folder = !word.empty() && is_directory(path, error) && !(is_plain_name(word) && is_on_search_path(word, request_));
+    bool const is_folder = !word.empty() && is_directory(path, error) &&
+                           !(is_plain_name(word) && is_on_search_path(word, request_));
     if (!is_folder && !is_source_file(path)) return false;
     auto const sources = is_folder ? files_under(path, is_plugin_source) : std::vector{path};
     sources_.insert(sources_.end(), sources.begin(), sources.end());
-    if (is_folder) std::ranges::copy(plugins_in(path, sources, services.observer), std::back_inserter(request_.plugins));
+    if (is_folder)
+      std::ranges::copy(plugins_in(path, sources, services.observer),
+                        std::back_inserter(request_.plugins));
     return true;
   };
   for (auto const& word : std::exchange(request_.plugins, {})) {
     if (!take(word, {})) request_.plugins.push_back(word);
   }
-  std::erase_if(selection_.manifest.plugins, [&](NodePtr const& node) { return !is_plain_name(node->text) && take(node->text, node->location.source->folder); });
+  std::erase_if(selection_.manifest.plugins, [&](NodePtr const& node) {
+    return !is_plain_name(node->text) && take(node->text, node->location.source->folder);
+  });
 }
 
-std::vector<Path> SideBuilder::compile(std::vector<Path> const& sources, CompilerChoice const& compiler) {
+std::vector<Path> SideBuilder::compile(std::vector<Path> const& sources,
+                                       CompilerChoice const& compiler) {
   std::vector<Path> plugins;
   for (auto const& source : sources) {
     if (!is_plugin_file(plugins.emplace_back(builder_.build_source(source, compiler))))
@@ -79,7 +97,9 @@ std::vector<Path> SideBuilder::compile(std::vector<Path> const& sources, Compile
   return plugins;
 }
 
-void SideBuilder::compile_selected_sources() { std::ranges::copy(compile(sources_, {}), std::back_inserter(request_.plugins)); }
+void SideBuilder::compile_selected_sources() {
+  std::ranges::copy(compile(sources_, {}), std::back_inserter(request_.plugins));
+}
 
 /// Returns whether a named side with no `from` is the project, and not what `run` would load.
 bool SideBuilder::means_working_tree(SideSpec const& spec) const {
@@ -90,7 +110,8 @@ bool SideBuilder::means_working_tree(SideSpec const& spec) const {
   if (!request_.plugins.empty() || !manifest.plugins.empty()) return false;
   auto globs = selection_.filters;
   for (auto const& entry : manifest.entries) globs.push_back(entry.pattern->text);
-  return std::ranges::none_of(globs, [&](std::string const& glob) { return is_on_search_path(plugin_of(glob), request_); });
+  return std::ranges::none_of(
+      globs, [&](std::string const& glob) { return is_on_search_path(plugin_of(glob), request_); });
 }
 
 void SideBuilder::build_revision(SideSpec const& spec, SidePath& side) {
@@ -98,7 +119,9 @@ void SideBuilder::build_revision(SideSpec const& spec, SidePath& side) {
     project_ = find_project(Repository::around(".").value(), selection_.manifest.build, sources_);
     // A plugin in the user's own build folder must not stand in for that of a revision.
     std::erase_if(selection_.manifest.plugins, [&](NodePtr const& node) {
-      return !is_plain_name(node->text) && is_inside(resolve_path(node->text, node->location.source->folder), project_->repository.top());
+      return !is_plain_name(node->text) &&
+             is_inside(resolve_path(node->text, node->location.source->folder),
+                       project_->repository.top());
     });
   }
   auto& revision = side.revision.emplace(spec.revision);
@@ -112,7 +135,8 @@ void SideBuilder::build_revision(SideSpec const& spec, SidePath& side) {
     for (auto const& file : *files) side.files->push_back(tree.folder / file);
   }
   if (!always_missing_) always_missing_.emplace(tree.missing.begin(), tree.missing.end());
-  std::erase_if(*always_missing_, [&](auto const& name) { return std::ranges::count(tree.missing, name) == 0; });
+  std::erase_if(*always_missing_,
+                [&](auto const& name) { return std::ranges::count(tree.missing, name) == 0; });
 }
 
 SidePath SideBuilder::build_side(SideSpec spec) {
@@ -125,7 +149,8 @@ SidePath SideBuilder::build_side(SideSpec spec) {
   auto others = sources_;
   if (spec.kind == SideSpec::Kind::revision) {
     build_revision(spec, side);
-    std::erase_if(others, [&](Path const& source) { return is_inside(source, project_->repository.top()); });
+    std::erase_if(
+        others, [&](Path const& source) { return is_inside(source, project_->repository.top()); });
   } else if (spec.kind == SideSpec::Kind::selection) {
     side.is_selection = true;
     side.files = compile(std::exchange(others, {}), spec.compiler);
@@ -134,7 +159,8 @@ SidePath SideBuilder::build_side(SideSpec spec) {
   } else if (spec.compiler == CompilerChoice{}) {
     side.path = spec.path;
   } else {
-    throw InputError("the side " + spec.label + " has a compiler or flags, but " + spec.path.string() + " is built already; take it from a source or a revision");
+    throw InputError("the side " + spec.label + " has a compiler or flags, but " +
+                     spec.path.string() + " is built already; take it from a source or a revision");
   }
   side.more_plugins = compile(others, spec.compiler);
   return side;
@@ -145,9 +171,15 @@ std::vector<SidePath> SideBuilder::build_sides(std::vector<SideSpec> const& spec
   sides.reserve(specs.size());
   for (auto const& spec : specs) sides.push_back(build_side(spec));
   if (always_missing_ && !always_missing_->empty())
-    throw InputError("build: no side has the target or output " + in_quotes(*always_missing_->begin()));
-  if (std::ranges::all_of(sides, [](SidePath const& side) { return side.revision && side.revision->no_benchmarks; })) {
-    throw InputError("no side's build made a plugin. Add one with benchdock_add_plugin, or say in the manifest's `build` which options turn it on; the log is " + (sides.back().path / "build.log").string());
+    throw InputError("build: no side has the target or output " +
+                     in_quotes(*always_missing_->begin()));
+  if (std::ranges::all_of(sides, [](SidePath const& side) {
+        return side.revision && side.revision->no_benchmarks;
+      })) {
+    throw InputError(
+        "no side's build made a plugin. Add one with benchdock_add_plugin, or say in the "
+        "manifest's `build` which options turn it on; the log is " +
+        (sides.back().path / "build.log").string());
   }
   return sides;
 }

@@ -13,7 +13,8 @@ namespace benchdock::host {
 /// The files that it returns last as long as it does. All functions throw InputError.
 class SideBuilder {
  public:
-  /// Takes the sources out of the plugins that are selected, and puts a folder's plugins in its place.
+  /// Takes the sources out of the plugins that are selected, and puts a folder's plugins in its
+  /// place.
   SideBuilder(SelectionRequest request, Selection selection, Services const& services);
 
   /// These two name only what needs no building. They are final once the sides are built.
@@ -23,7 +24,8 @@ class SideBuilder {
   /// For a command with no sides: compiles the selected sources, and adds them to the request.
   void compile_selected_sources();
 
-  /// Throws if no revision among the sides has a plugin, or has one of the recipe's targets or outputs.
+  /// Throws if no revision among the sides has a plugin, or has one of the recipe's targets or
+  /// outputs.
   std::vector<SidePath> build_sides(std::vector<SideSpec> const& specs);
 
   /// Throws BuildFailed if the side's code does not build.
@@ -44,7 +46,8 @@ class SideBuilder {
   std::optional<std::set<std::string>> always_missing_;
 };
 
-/// Returns the request with each source among its plugins compiled, for a command that measures nothing.
+/// Returns the request with each source among its plugins compiled, for a command that measures
+/// nothing.
 SelectionRequest with_sources_compiled(SelectionRequest const& request, Services const& services);
 
 }  // namespace benchdock::host

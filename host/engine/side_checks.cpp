@@ -87,22 +87,34 @@ std::vector<std::string> warnings_about_builds(std::vector<PluginRecord> const& 
 }
 
 std::vector<std::string> warnings_about_sharing(std::vector<PluginRecord> const& plugins,
-                                                std::vector<SidePath> const& sides, std::vector<SideFiles> const& files) {
+                                                std::vector<SidePath> const& sides,
+                                                std::vector<SideFiles> const& files) {
   std::vector<std::string> warnings;
   for (std::size_t i = 1; i < sides.size(); ++i) {
     auto const& label = sides[i].label;
     auto const own = plugins_of_side(plugins, label);
     auto const twin = std::find_if(sides.begin(), sides.begin() + i, [&](SidePath const& other) {
-      return other.variables == sides[i].variables && std::ranges::equal(plugins_of_side(plugins, other.label), own, [](auto const& x, auto const& y) { return !build_difference(x, y); });
+      return other.variables == sides[i].variables &&
+             std::ranges::equal(
+                 plugins_of_side(plugins, other.label), own,
+                 [](auto const& x, auto const& y) { return !build_difference(x, y); });
     });
     if (twin->label != label && !own.empty()) {
-      warnings.push_back(fmt::format("{} and {} are the same build, in their plugins and the libraries that those load{}", twin->label, label, sides[i].revision && twin->revision ? "" : "; is one of them out of date?"));
+      warnings.push_back(fmt::format(
+          "{} and {} are the same build, in their plugins and the libraries that those load{}",
+          twin->label, label,
+          sides[i].revision && twin->revision ? "" : "; is one of them out of date?"));
       continue;
     }
     // Sides with their own variables are meant to share files, and a revision has all of its own.
-    if (sides[i].variables != sides[0].variables || (sides[i].revision && sides[0].revision)) continue;
-    for (auto const& library : suspect_shared_files(plugins_of_side(plugins, sides[0].label), own, {files[0].folder, files[i].folder})) {
-      warnings.push_back(fmt::format("{} and {} both load {}, so a change in it cannot show; give each side a folder with its own copy", sides[0].label, label, library.string()));
+    if (sides[i].variables != sides[0].variables || (sides[i].revision && sides[0].revision))
+      continue;
+    for (auto const& library : suspect_shared_files(plugins_of_side(plugins, sides[0].label), own,
+                                                    {files[0].folder, files[i].folder})) {
+      warnings.push_back(
+          fmt::format("{} and {} both load {}, so a change in it cannot show; give each side a "
+                      "folder with its own copy",
+                      sides[0].label, label, library.string()));
     }
   }
   return warnings;

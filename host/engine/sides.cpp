@@ -54,8 +54,10 @@ Sides::Sides(SelectionRequest const& request, Settings const& settings, Services
                                   *layouts_);
   std::set<std::string> on_some_side;
   for (std::size_t i = 0; i < paths.size(); ++i) {
-    auto& side = sides_.emplace_back(
-        Side{.label = paths[i].label, .library_folders = libraries_[i].folders, .variables = paths[i].variables, .folder = paths[i].working_folder});
+    auto& side = sides_.emplace_back(Side{.label = paths[i].label,
+                                          .library_folders = libraries_[i].folders,
+                                          .variables = paths[i].variables,
+                                          .folder = paths[i].working_folder});
     for (auto const& plugin : plugins_[i]) {
       auto& folders = side.sources.folders;
       if (files_[i].is_folder &&
@@ -71,7 +73,8 @@ Sides::Sides(SelectionRequest const& request, Settings const& settings, Services
         build.given.push_back(build.catalog.add_file(plugin));
       }
     }
-    for (auto const& file : paths[i].more_plugins) build.given.push_back(build.catalog.add(file, {}));
+    for (auto const& file : paths[i].more_plugins)
+      build.given.push_back(build.catalog.add(file, {}));
     add_named_plugins(request);
     on_some_side.insert(build.given.begin(), build.given.end());
     on_some_side.insert(build.offered.begin(), build.offered.end());
@@ -200,7 +203,10 @@ std::optional<std::string> Sides::find_mix_up(std::size_t side,
   if (files_.empty() || !files_[side].is_folder) return std::nullopt;
   for (auto const& file : files) {
     if (is_inside(file.path, paths_[side].workspace)) {
-      return fmt::format("{} opened {} by its whole path, where all revisions are built in turn; open it by its name, or by a path from the plugin's own", sides_[side].label, file.path);
+      return fmt::format(
+          "{} opened {} by its whole path, where all revisions are built in turn; open it by its "
+          "name, or by a path from the plugin's own",
+          sides_[side].label, file.path);
     }
     if (auto const copy = copy_passed_over(files_, side, file.path)) {
       return fmt::format(
@@ -217,7 +223,10 @@ std::vector<std::string> Sides::warnings() const {
   std::ranges::move(warnings_about_builds(plugins), std::back_inserter(all));
   std::ranges::move(warnings_about_sharing(plugins, paths_, files_), std::back_inserter(all));
   for (auto const& revision : revisions()) {
-    if (revision.no_benchmarks) all.push_back(revision.label + " has no benchmarks. To run today's on older code, list their files under `overlay` in the manifest's `build`");
+    if (revision.no_benchmarks)
+      all.push_back(revision.label +
+                    " has no benchmarks. To run today's on older code, list their files under "
+                    "`overlay` in the manifest's `build`");
   }
   return all;
 }

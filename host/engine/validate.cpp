@@ -6,12 +6,12 @@
 #include <boost/core/demangle.hpp>
 
 #include "engine/measure/group.hpp"
+#include "engine/side_builder.hpp"
 #include "engine/sides.hpp"
 #include "model/id.hpp"
 #include "planning/request.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
-#include "engine/side_builder.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -94,7 +94,8 @@ Findings validate_plugin(std::string const& file, SelectionRequest const& reques
 
   auto const runner = real_runner(observer);
   Services const services{*runner, observer};
-  if (is_source_name(path)) path = with_sources_compiled({.plugins = {path}}, services).plugins.at(0);
+  if (is_source_name(path))
+    path = with_sources_compiled({.plugins = {path}}, services).plugins.at(0);
   Sides sides(with_sources_compiled(request, services), for_loading, services);
   Findings findings;
   try {

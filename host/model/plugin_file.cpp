@@ -19,7 +19,8 @@ bool is_shared_object_name(Path const& path) {
 }
 
 bool is_source_name(Path const& path) {
-  return std::ranges::count(std::array{".c", ".cc", ".cpp", ".cxx", ".cu"}, path.extension().string()) > 0;
+  return std::ranges::count(std::array{".c", ".cc", ".cpp", ".cxx", ".cu"},
+                            path.extension().string()) > 0;
 }
 
 std::string load_failure(Path const& path, std::string const& cause) {

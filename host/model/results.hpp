@@ -3,11 +3,11 @@
 
 #include <optional>
 
+#include "model/history.hpp"
 #include "model/shard.hpp"
 #include "model/status.hpp"
 #include "model/verdict.hpp"
 #include "support/scalar.hpp"
-#include "model/history.hpp"
 
 namespace benchdock::host {
 

@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "analysis/summary.hpp"
-#include "support/text.hpp"
 #include "report/history_text.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -24,7 +24,8 @@ void add_counts(std::vector<std::string>& parts, std::vector<Item> const& items,
 }  // namespace
 
 std::string closing_line(Results const& results) {
-  if (results.bisection) return bisection_summary(results) + (results.complete ? "" : " (incomplete)");
+  if (results.bisection)
+    return bisection_summary(results) + (results.complete ? "" : " (incomplete)");
   std::vector<std::string> parts;
   if (results.mode == Mode::compare) {
     using enum Verdict;

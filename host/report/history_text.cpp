@@ -9,23 +9,33 @@
 namespace benchdock::host {
 
 std::string format_revision(Revision const& revision) {
-  if (revision.uncommitted) return "uncommitted changes" + (revision.commit.empty() ? "" : " to " + short_commit(revision.commit));
-  return fmt::format("{} {} {}", short_commit(revision.commit), revision.date.substr(0, revision.date.find('T')), revision.subject);
+  if (revision.uncommitted)
+    return "uncommitted changes" +
+           (revision.commit.empty() ? "" : " to " + short_commit(revision.commit));
+  return fmt::format("{} {} {}", short_commit(revision.commit),
+                     revision.date.substr(0, revision.date.find('T')), revision.subject);
 }
 
 std::vector<Finding> findings_of(Results const& results) {
   std::vector<Finding> findings;
   for (auto const& step : results.steps) {
     auto const message = step.message.substr(0, step.message.find('\n'));
-    auto& finding = findings.emplace_back(Finding{step.id, step.verdict, step.ratio ? format_verdict({.ratio = step.ratio, .verdict = step.verdict}) : message,
-                                                  short_commit(step.commit) + " " + step.subject, step.ratio ? message : ""});
+    auto& finding = findings.emplace_back(Finding{
+        step.id, step.verdict,
+        step.ratio ? format_verdict({.ratio = step.ratio, .verdict = step.verdict}) : message,
+        short_commit(step.commit) + " " + step.subject, step.ratio ? message : ""});
     if (step.commits.size() < 2) continue;
     auto const before = step.commits.size() - 1;
-    finding.note += fmt::format("{}or {} before it, from {}, which could not be measured", finding.note.empty() ? "" : "; ", before == 1 ? "the commit" : fmt::format("one of the {} commits", before), short_commit(step.commits.front()));
+    finding.note += fmt::format(
+        "{}or {} before it, from {}, which could not be measured", finding.note.empty() ? "" : "; ",
+        before == 1 ? "the commit" : fmt::format("one of the {} commits", before),
+        short_commit(step.commits.front()));
   }
   for (auto const& slide : results.slides) {
-    findings.push_back({slide.id, slide.verdict, format_verdict({.ratio = slide.ratio, .verdict = slide.verdict}), short_commit(slide.from) + ".." + short_commit(slide.to),
-                        "a slow slide over " + count_of(slide.commits, "commit") + ", with no single step"});
+    findings.push_back(
+        {slide.id, slide.verdict, format_verdict({.ratio = slide.ratio, .verdict = slide.verdict}),
+         short_commit(slide.from) + ".." + short_commit(slide.to),
+         "a slow slide over " + count_of(slide.commits, "commit") + ", with no single step"});
   }
   return findings;
 }
@@ -34,7 +44,8 @@ std::string bisection_summary(Results const& results) {
   auto line = results.steps.empty() ? "no step" : count_of(results.steps.size(), "step");
   if (!results.slides.empty()) line += " and " + count_of(results.slides.size(), "slow slide");
   line += " in " + count_of(results.bisection->commits, "commit");
-  if (auto const skipped = results.bisection->skipped.size(); skipped > 0) line += "; " + count_of(skipped, "commit") + " skipped";
+  if (auto const skipped = results.bisection->skipped.size(); skipped > 0)
+    line += "; " + count_of(skipped, "commit") + " skipped";
   return line;
 }
 

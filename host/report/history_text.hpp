@@ -1,4 +1,5 @@
-// Words revisions, steps and slides, so that every format tells them alike. The text is not escaped.
+// Words revisions, steps and slides, so that every format tells them alike. The text is not
+// escaped.
 #pragma once
 
 #include "model/results.hpp"
@@ -19,7 +20,8 @@ struct Finding {
 
 std::vector<Finding> findings_of(Results const& results);
 
-/// Returns a line such as "2 steps in 64 commits; 1 commit skipped". The results must have a bisection.
+/// Returns a line such as "2 steps in 64 commits; 1 commit skipped". The results must have a
+/// bisection.
 std::string bisection_summary(Results const& results);
 
 }  // namespace benchdock::host

@@ -3,13 +3,13 @@
 #include "report/closing_line.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
+#include "report/history_text.hpp"
 #include "report/outcomes.hpp"
 #include "report/page/page.hpp"
 #include "support/escape.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
-#include "report/history_text.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -102,9 +102,14 @@ Json page_run(Results const& run) {
     page["plugins"].push_back(Json::array({full_name(plugin.name, plugin.side), plugin.version,
                                            plugin.compiler, plugin.build_id, plugin.path}));
   }
-  for (auto const& revision : run.context.revisions) page["revisions"].push_back({{"label", revision.label}, {"text", format_revision(revision)}});
+  for (auto const& revision : run.context.revisions)
+    page["revisions"].push_back({{"label", revision.label}, {"text", format_revision(revision)}});
   for (auto const& finding : findings_of(run)) {
-    page["findings"].push_back({{"id", finding.id}, {"verdict", name_of(finding.verdict)}, {"change", finding.change}, {"commit", finding.commit}, {"note", finding.note}});
+    page["findings"].push_back({{"id", finding.id},
+                                {"verdict", name_of(finding.verdict)},
+                                {"change", finding.change},
+                                {"commit", finding.commit},
+                                {"note", finding.note}});
   }
   auto& rows = page["rows"];
   for (auto const& outcome : outcomes_of(run)) rows.push_back(page_row(outcome));

@@ -8,12 +8,12 @@
 #include "report/closing_line.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
+#include "report/history_text.hpp"
 #include "report/outcomes.hpp"
 #include "report/warnings.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
-#include "report/history_text.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -71,13 +71,17 @@ Section failures_section(Results const& run) {
 
 Section findings_section(Results const& run) {
   Section section{"Steps", "| instance | change | commit | |\n|---|---|---|---|\n"};
-  for (auto const& finding : findings_of(run)) section.rows.push_back(markdown_row({literal(finding.id), literal(finding.change), literal(finding.commit), literal(finding.note)}));
+  for (auto const& finding : findings_of(run))
+    section.rows.push_back(markdown_row({literal(finding.id), literal(finding.change),
+                                         literal(finding.commit), literal(finding.note)}));
   return section;
 }
 
 Section revisions_section(Results const& run) {
   Section section{"Revisions", "| side | commit |\n|---|---|\n", true};
-  for (auto const& revision : run.context.revisions) section.rows.push_back(markdown_row({literal(revision.label), literal(format_revision(revision))}));
+  for (auto const& revision : run.context.revisions)
+    section.rows.push_back(
+        markdown_row({literal(revision.label), literal(format_revision(revision))}));
   return section;
 }
 

@@ -4,11 +4,11 @@
 #include "report/closing_line.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
+#include "report/history_text.hpp"
 #include "report/table_cells.hpp"
 #include "report/warnings.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
-#include "report/history_text.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -58,15 +58,21 @@ std::string expectation_notes(Results const& run, bool colour) {
 
 std::string revisions_table(Results const& run, bool colour) {
   std::vector<GridRow> rows;
-  for (auto const& revision : run.context.revisions) rows.push_back({{revision.label, Style::bold}, {format_revision(revision), Style::dim}});
-  if (rows.size() == 1) return paint(rows[0][0].text + ": " + rows[0][1].text, Style::dim, colour) + "\n\n";
+  for (auto const& revision : run.context.revisions)
+    rows.push_back({{revision.label, Style::bold}, {format_revision(revision), Style::dim}});
+  if (rows.size() == 1)
+    return paint(rows[0][0].text + ": " + rows[0][1].text, Style::dim, colour) + "\n\n";
   return rows.empty() ? "" : draw_grid(rows, colour) + "\n";
 }
 
 std::string findings_table(Results const& run, bool colour) {
-  std::vector<GridRow> rows{{{"instance", Style::dim}, {"change", Style::dim}, {"commit", Style::dim}}};
+  std::vector<GridRow> rows{
+      {{"instance", Style::dim}, {"change", Style::dim}, {"commit", Style::dim}}};
   for (auto const& finding : findings_of(run)) {
-    rows.push_back({{finding.id}, {finding.change, finding.verdict == Verdict::faster ? Style::green : Style::red}, {finding.commit}});
+    rows.push_back(
+        {{finding.id},
+         {finding.change, finding.verdict == Verdict::faster ? Style::green : Style::red},
+         {finding.commit}});
     if (!finding.note.empty()) rows.push_back({{}, {finding.note, Style::dim, Align::left, true}});
   }
   return rows.size() > 1 ? draw_grid(rows, colour) + "\n" : "";

@@ -47,8 +47,7 @@ bool is_file_at(Descriptor const& file, Path const& path) {
   struct stat held{};
   struct stat named{};
   return ::fstat(file.get(), &held) == 0 && ::stat(path.c_str(), &named) == 0 &&
-         held.st_dev == named.st_dev &&
-         held.st_ino == named.st_ino;
+         held.st_dev == named.st_dev && held.st_ino == named.st_ino;
 }
 
 }  // namespace

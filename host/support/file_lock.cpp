@@ -9,7 +9,8 @@ namespace benchdock::host {
 std::optional<Descriptor> try_lock(Path const& path, LockKind kind) {
   // NFS locks only a file that is open for writing, which a folder cannot be.
   std::error_code error;
-  Descriptor file(::open(path.c_str(), (is_directory(path, error) ? O_RDONLY : O_RDWR) | O_NOFOLLOW | O_CLOEXEC));
+  Descriptor file(::open(path.c_str(),
+                         (is_directory(path, error) ? O_RDONLY : O_RDWR) | O_NOFOLLOW | O_CLOEXEC));
   int const operation = (kind == LockKind::shared ? LOCK_SH : LOCK_EX) | LOCK_NB;
   if (!file || (::flock(file.get(), operation) != 0 && errno == EWOULDBLOCK)) return std::nullopt;
   return file;

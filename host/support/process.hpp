@@ -30,7 +30,7 @@ struct ProcessOptions {
   std::string executable;          // the file to run; if empty, words[0] is sought on the PATH
   Environment variables;           // these replace or add to the inherited ones
   std::string hidden_prefix;       // variables whose names start with this are not inherited
-  Path folder;  // where the child starts; if empty, in the current folder
+  Path folder;                     // where the child starts; if empty, in the current folder
 
   /// The child's descriptor i is a copy of descriptors[i], or /dev/null if that is -1. The child
   /// gets no other descriptors, so it cannot write to any that this process inherited, such as a

@@ -1,4 +1,5 @@
-// The cache lies under XDG_CACHE_HOME, or else in the home folder, or else among the temporary files.
+// The cache lies under XDG_CACHE_HOME, or else in the home folder, or else among the temporary
+// files.
 #include "support/user_cache.hpp"
 
 #include <sys/stat.h>
@@ -29,7 +30,7 @@ Path private_temporary_folder() {
   if (::lstat(folder.c_str(), &about) != 0 || !S_ISDIR(about.st_mode) ||
       about.st_uid != ::geteuid() || (about.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
     throw InputError("cannot make a cache folder in the home folder, nor a private one at " +
-                folder.string() + "; set XDG_CACHE_HOME");
+                     folder.string() + "; set XDG_CACHE_HOME");
   }
   return folder;
 }
@@ -47,7 +48,7 @@ Path make_in_user_cache(Path const& inside) {
   auto folder = root / inside;
   if (!make_writable(folder))
     throw InputError(with_errno("cannot make the cache folder " + folder.string()) +
-                "; set XDG_CACHE_HOME");
+                     "; set XDG_CACHE_HOME");
   return folder;
 }
 

@@ -24,11 +24,10 @@ class Manual : public product::ProductTest {
   /// In the commands, $1 is the top of the checkout.
   std::string shell(std::string const& commands) const {
     std::string const setup =
-        "export PATH=$0:$PATH CPATH=$1/sdk/include XDG_CACHE_HOME=$PWD/.cache GIT_CONFIG_GLOBAL=/dev/null\n"
+        "export PATH=$0:$PATH CPATH=$1/sdk/include XDG_CACHE_HOME=$PWD/.cache "
+        "GIT_CONFIG_GLOBAL=/dev/null\n"
         "export GIT_{AUTHOR,COMMITTER}_{NAME=Test,EMAIL=test@example.com}\n";
-    return execute({"bash", "-ec", setup + commands, bin,
-                    product::source_folder()})
-        .out;
+    return execute({"bash", "-ec", setup + commands, bin, product::source_folder()}).out;
   }
 
   /// From here on, `benchdock` and `build/bin/benchdock` give `run` and `compare` these flags too.

@@ -1,4 +1,5 @@
-// A name from the user reaches git only in find_commit, after --end-of-options. All other commands get commit ids.
+// A name from the user reaches git only in find_commit, after --end-of-options. All other commands
+// get commit ids.
 #include "builds/git/repository.hpp"
 
 #include <algorithm>
@@ -23,7 +24,8 @@ std::optional<Repository> Repository::around(Path const& folder) {
     top = top.parent_path();
   }
   // Only when git finds the repository by itself does it check that the user may trust it.
-  auto const found = capture_with({.words = {"git", "rev-parse", "--absolute-git-dir"}, .folder = top});
+  auto const found =
+      capture_with({.words = {"git", "rev-parse", "--absolute-git-dir"}, .folder = top});
   if (!found.succeeded) throw InputError("git cannot read " + top.string() + ": " + found.errors);
   return open(found.out, top);
 }
@@ -41,22 +43,32 @@ std::optional<Repository> Repository::open(Path const& git_folder, Path const& t
   return repository;
 }
 
-CommandOutput Repository::attempt(std::vector<std::string> const& words, Environment variables, std::string_view input) const {
+CommandOutput Repository::attempt(std::vector<std::string> const& words, Environment variables,
+                                  std::string_view input) const {
   // These settings would write to the repository, run the user's hooks, or leave files out.
   std::vector<std::string> command{"git"};
-  for (char const* const setting : {"core.fsmonitor=false", "core.hooksPath=/dev/null", "core.splitIndex=false", "core.sparseCheckout=false", "core.untrackedCache=false", "submodule.recurse=false", "log.showSignature=false"}) {
+  for (char const* const setting :
+       {"core.fsmonitor=false", "core.hooksPath=/dev/null", "core.splitIndex=false",
+        "core.sparseCheckout=false", "core.untrackedCache=false", "submodule.recurse=false",
+        "log.showSignature=false"}) {
     command.insert(command.end(), {"-c", setting});
   }
   command.insert(command.end(), words.begin(), words.end());
   // All are set, because a git hook that runs benchdock passes on its own.
-  variables.insert({{"GIT_DIR", git_folder_}, {"GIT_WORK_TREE", top_}, {"GIT_INDEX_FILE", git_folder_ / "index"}, {"GIT_OPTIONAL_LOCKS", "0"}});
+  variables.insert({{"GIT_DIR", git_folder_},
+                    {"GIT_WORK_TREE", top_},
+                    {"GIT_INDEX_FILE", git_folder_ / "index"},
+                    {"GIT_OPTIONAL_LOCKS", "0"}});
   auto const folder = variables.at("GIT_WORK_TREE");
-  return capture_with({.words = command, .variables = std::move(variables), .folder = folder}, input);
+  return capture_with({.words = command, .variables = std::move(variables), .folder = folder},
+                      input);
 }
 
-std::string Repository::run(std::vector<std::string> const& words, Environment variables, std::string_view input) const {
+std::string Repository::run(std::vector<std::string> const& words, Environment variables,
+                            std::string_view input) const {
   auto done = attempt(words, std::move(variables), input);
-  if (!done.succeeded) throw InputError("git failed in " + top_.string() + ": " + done.errors.substr(0, 2000));
+  if (!done.succeeded)
+    throw InputError("git failed in " + top_.string() + ": " + done.errors.substr(0, 2000));
   return std::move(done.out);
 }
 
@@ -64,16 +76,19 @@ std::optional<std::string> Repository::find_commit(std::string const& name) cons
   if (name.empty() || name.starts_with('-') || name.starts_with('^')) return std::nullopt;
   // The suffix comes in a second step, as it would become part of a name such as :/text.
   auto found = attempt({"rev-parse", "--verify", "--quiet", "--end-of-options", name});
-  if (found.succeeded) found = attempt({"rev-parse", "--verify", "--quiet", found.out + "^{commit}"});
+  if (found.succeeded)
+    found = attempt({"rev-parse", "--verify", "--quiet", found.out + "^{commit}"});
   return found.succeeded ? std::optional(found.out) : std::nullopt;
 }
 
 std::string Repository::advice_on_missing(std::string const& name) const {
   if (find_commit("origin/" + name)) return "; did you mean " + in_quotes("origin/" + name) + "?";
   if (!is_shallow())
-    return suggest(name, split(run({"for-each-ref", "--count=1000", "--format=%(refname:short)"}), '\n'));
+    return suggest(name,
+                   split(run({"for-each-ref", "--count=1000", "--format=%(refname:short)"}), '\n'));
   if (name.find_first_of("~^") != std::string::npos || name.starts_with('-')) return shallow_advice;
-  return "; this is a shallow clone, so fetch it with `git fetch --depth=1 origin " + shell_word(name + ":" + name) + "`";
+  return "; this is a shallow clone, so fetch it with `git fetch --depth=1 origin " +
+         shell_word(name + ":" + name) + "`";
 }
 
 bool Repository::is_shallow() const { return exists(common_folder_ / "shallow"); }
@@ -81,7 +96,8 @@ bool Repository::is_shallow() const { return exists(common_folder_ / "shallow");
 std::string Repository::merge_base(std::string const& one, std::string const& other) const {
   auto const found = attempt({"merge-base", one, other});
   if (found.succeeded) return found.out;
-  throw InputError(short_commit(one) + " and " + short_commit(other) + " have no common ancestor" + (is_shallow() ? shallow_advice : ""));
+  throw InputError(short_commit(one) + " and " + short_commit(other) + " have no common ancestor" +
+                   (is_shallow() ? shallow_advice : ""));
 }
 
 std::vector<Revision> Repository::log(std::vector<std::string> const& words) const {
@@ -98,11 +114,13 @@ std::vector<Revision> Repository::log(std::vector<std::string> const& words) con
 
 Revision Repository::describe(std::string const& commit) const { return log({"-1", commit}).at(0); }
 
-std::vector<Revision> Repository::first_parents(std::string const& from, std::string const& to) const {
+std::vector<Revision> Repository::first_parents(std::string const& from,
+                                                std::string const& to) const {
   if (from == to) throw InputError("both revisions are the commit " + short_commit(to));
   if (auto const base = merge_base(from, to); base != from) {
     throw InputError(short_commit(from) + " is not an ancestor of " + short_commit(to) +
-                     (base == to ? "; give the older revision first" : "; their histories part at " + short_commit(base)));
+                     (base == to ? "; give the older revision first"
+                                 : "; their histories part at " + short_commit(base)));
   }
   auto revisions = log({"--first-parent", "--reverse", from + ".." + to});
   revisions.insert(revisions.begin(), describe(from));

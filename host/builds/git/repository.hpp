@@ -12,7 +12,8 @@ class Repository {
   /// Returns the repository whose working tree holds `folder`, if there is one.
   static std::optional<Repository> around(Path const& folder);
 
-  /// Opens a submodule, or another repository within a working tree. `git_folder` may be a .git file.
+  /// Opens a submodule, or another repository within a working tree. `git_folder` may be a .git
+  /// file.
   static std::optional<Repository> open(Path const& git_folder, Path const& top);
 
   Path const& top() const { return top_; }
@@ -20,9 +21,12 @@ class Repository {
   /// Returns the folder that all of the repository's linked worktrees share.
   Path const& common_folder() const { return common_folder_; }
 
-  /// Runs git at the top of the working tree. `variables` may point it at another index, object store or working tree. Only `run` throws if git fails.
-  CommandOutput attempt(std::vector<std::string> const& words, Environment variables = {}, std::string_view input = {}) const;
-  std::string run(std::vector<std::string> const& words, Environment variables = {}, std::string_view input = {}) const;
+  /// Runs git at the top of the working tree. `variables` may point it at another index, object
+  /// store or working tree. Only `run` throws if git fails.
+  CommandOutput attempt(std::vector<std::string> const& words, Environment variables = {},
+                        std::string_view input = {}) const;
+  std::string run(std::vector<std::string> const& words, Environment variables = {},
+                  std::string_view input = {}) const;
 
   /// Returns the full id of the commit that `name` stands for, if there is one.
   std::optional<std::string> find_commit(std::string const& name) const;

@@ -4,10 +4,10 @@
 #include <algorithm>
 
 #include "builds/side_files.hpp"
+#include "model/results_json.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
-#include "model/results_json.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -33,7 +33,8 @@ void add_index(std::string const& listing, std::string const& prefix, Snapshot& 
   }
 }
 
-/// Returns the paths that `git ls-files` lists. With -t each starts with a tag and a space, so a space at the start of a name is not lost.
+/// Returns the paths that `git ls-files` lists. With -t each starts with a tag and a space, so a
+/// space at the start of a name is not lost.
 std::set<std::string> listed_paths(Repository const& repository, std::vector<std::string> words) {
   words.insert(words.begin(), {"ls-files", "-z", "-t"});
   std::set<std::string> paths;
@@ -41,7 +42,8 @@ std::set<std::string> listed_paths(Repository const& repository, std::vector<std
   return paths;
 }
 
-/// Returns whether a new file was made by a build or by benchdock. In a copy, the first could pass for being up to date, and the second would only cause needless builds.
+/// Returns whether a new file was made by a build or by benchdock. In a copy, the first could pass
+/// for being up to date, and the second would only cause needless builds.
 bool is_build_product(Path const& top, Path const& path) {
   for (auto folder = path.parent_path(); !folder.empty(); folder = folder.parent_path()) {
     if (folder.extension() == ".slurm") return true;
@@ -50,23 +52,29 @@ bool is_build_product(Path const& top, Path const& path) {
     }
   }
   std::error_code error;
-  bool const is_results = is_regular_file(top / path, error) && read_start(top / path, 64).find(results_format) != std::string::npos;
+  bool const is_results = is_regular_file(top / path, error) &&
+                          read_start(top / path, 64).find(results_format) != std::string::npos;
   return is_results || path.extension() == ".layouts" || is_compiled(top / path);
 }
 
-/// Returns the repositories that may hold a submodule's commits. One that today's revision has moved or removed is still kept, by its name, under .git/modules.
-std::vector<Repository> find_submodule(Repository const& parent, std::string const& commit, std::string const& path) {
+/// Returns the repositories that may hold a submodule's commits. One that today's revision has
+/// moved or removed is still kept, by its name, under .git/modules.
+std::vector<Repository> find_submodule(Repository const& parent, std::string const& commit,
+                                       std::string const& path) {
   std::vector<Path> places{parent.top() / path / ".git"};
-  auto const settings = parent.attempt({"config", "-z", "--blob", commit + ":.gitmodules", "--get-regexp", R"(^submodule\..*\.path$)"});
+  auto const settings = parent.attempt({"config", "-z", "--blob", commit + ":.gitmodules",
+                                        "--get-regexp", R"(^submodule\..*\.path$)"});
   for (auto const& record : records_of(settings.out)) {
     std::string_view const start = "submodule.";
     auto const end = ".path\n" + path;
     if (!record.ends_with(end)) continue;
     auto const name = record.substr(start.size(), record.size() - start.size() - end.size());
-    for (auto const& folder : {parent.git_folder(), parent.common_folder()}) places.push_back(folder / "modules" / name);
+    for (auto const& folder : {parent.git_folder(), parent.common_folder()})
+      places.push_back(folder / "modules" / name);
   }
   std::error_code error;
-  auto const top = is_directory(parent.top() / path, error) ? parent.top() / path : parent.git_folder();
+  auto const top =
+      is_directory(parent.top() / path, error) ? parent.top() / path : parent.git_folder();
   std::vector<Repository> found;
   for (auto const& place : places) {
     if (auto repository = Repository::open(place, top)) found.push_back(std::move(*repository));
@@ -80,13 +88,15 @@ bool lies_at(std::string const& file, std::string const& path) {
 
 }  // namespace
 
-Snapshots::Snapshots(Repository repository, Path left_out) : repository_(std::move(repository)), left_out_(std::move(left_out)) {
+Snapshots::Snapshots(Repository repository, Path left_out)
+    : repository_(std::move(repository)), left_out_(std::move(left_out)) {
   create_directory(scratch_.path() / "objects");
 }
 
 /// Returns the variables with which git writes only to the scratch folder.
 Environment Snapshots::with_new_index() {
-  return {{"GIT_OBJECT_DIRECTORY", scratch_.path() / "objects"}, {"GIT_INDEX_FILE", scratch_.path() / ("index" + std::to_string(indexes_++))}};
+  return {{"GIT_OBJECT_DIRECTORY", scratch_.path() / "objects"},
+          {"GIT_INDEX_FILE", scratch_.path() / ("index" + std::to_string(indexes_++))}};
 }
 
 Snapshot Snapshots::of_commit(std::string const& commit) {
@@ -95,9 +105,11 @@ Snapshot Snapshots::of_commit(std::string const& commit) {
   return snapshot;
 }
 
-void Snapshots::add_commit(Repository const& repository, std::string const& commit, std::string const& prefix, Snapshot& snapshot) {
+void Snapshots::add_commit(Repository const& repository, std::string const& commit,
+                           std::string const& prefix, Snapshot& snapshot) {
   object_stores_.insert(repository.common_folder() / "objects");
-  for (auto const& record : records_of(repository.run({"ls-tree", "-r", "-z", "--full-tree", commit}))) {
+  for (auto const& record :
+       records_of(repository.run({"ls-tree", "-r", "-z", "--full-tree", commit}))) {
     auto const [words, path] = split_record(record);
     auto const& object = words.at(2);
     if (words[0] != submodule_mode) {
@@ -105,13 +117,15 @@ void Snapshots::add_commit(Repository const& repository, std::string const& comm
       continue;
     }
     auto const places = find_submodule(repository, commit, path);
-    auto const holder = std::ranges::find_if(places, [&](Repository const& place) { return place.find_commit(object).has_value(); });
+    auto const holder = std::ranges::find_if(
+        places, [&](Repository const& place) { return place.find_commit(object).has_value(); });
     if (places.empty()) {
       snapshot.empty_submodules.push_back(prefix + path);
     } else if (holder != places.end()) {
       add_commit(*holder, object, prefix + path + "/", snapshot);
     } else {
-      throw InputError("the submodule " + prefix + path + " lacks the commit that " + short_commit(commit) + " needs; fetch it with `git -C " +
+      throw InputError("the submodule " + prefix + path + " lacks the commit that " +
+                       short_commit(commit) + " needs; fetch it with `git -C " +
                        shell_word(places.front().top().string()) + " fetch origin " + object + "`");
     }
   }
@@ -122,7 +136,8 @@ Snapshot const& Snapshots::of_working_tree() {
   return *working_tree_;
 }
 
-void Snapshots::add_working_tree(Repository const& repository, std::string const& prefix, Snapshot& snapshot) {
+void Snapshots::add_working_tree(Repository const& repository, std::string const& prefix,
+                                 Snapshot& snapshot) {
   object_stores_.insert(repository.common_folder() / "objects");
   auto const& top = repository.top();
   auto changed = listed_paths(repository, {"--modified"});
@@ -130,7 +145,8 @@ void Snapshots::add_working_tree(Repository const& repository, std::string const
   for (auto const& record : records_of(repository.run({"ls-files", "-z", "-v", "--stage"}))) {
     auto const [words, path] = split_record(record);
     // Any tag but H marks a file that git does not look at, such as with --assume-unchanged.
-    if (std::error_code error; words.at(0) != "H" && exists(top / path, error)) changed.insert(path);
+    if (std::error_code error; words.at(0) != "H" && exists(top / path, error))
+      changed.insert(path);
     if (words.at(1) == submodule_mode) {
       nested.insert(path);
       changed.erase(path);
@@ -157,7 +173,8 @@ void Snapshots::add_working_tree(Repository const& repository, std::string const
 }
 
 /// Stores the files as they are on disk, and adds them to the snapshot. Deleted ones are left out.
-void Snapshots::add_files(Repository const& repository, std::set<std::string> const& paths, std::string const& prefix, Snapshot& snapshot) {
+void Snapshots::add_files(Repository const& repository, std::set<std::string> const& paths,
+                          std::string const& prefix, Snapshot& snapshot) {
   std::string input;
   for (auto const& path : paths) {
     std::error_code error;
@@ -166,7 +183,8 @@ void Snapshots::add_files(Repository const& repository, std::set<std::string> co
   }
   if (input.empty()) return;
   auto const variables = with_new_index();
-  repository.run({"-c", "core.safecrlf=false", "update-index", "--add", "-z", "--stdin"}, variables, input);
+  repository.run({"-c", "core.safecrlf=false", "update-index", "--add", "-z", "--stdin"}, variables,
+                 input);
   add_index(repository.run({"ls-files", "-z", "--stage"}, variables), prefix, snapshot);
 }
 
@@ -177,10 +195,15 @@ void Snapshots::overlay(Snapshot& snapshot, std::string const& path) {
     for (auto const& file : of_working_tree().files) {
       if (lies_at(file.first, path)) taken.files.insert(file);
     }
-    if (taken.files.empty()) add_files(repository_, listed_paths(repository_, {"--others", "--", ":(literal)" + path}), "", taken);
+    if (taken.files.empty())
+      add_files(repository_, listed_paths(repository_, {"--others", "--", ":(literal)" + path}), "",
+                taken);
   }
-  if (taken.files.empty()) throw InputError("overlay: the working tree has no file at " + in_quotes(path));
-  std::erase_if(snapshot.files, [&](auto const& file) { return lies_at(file.first, path) || lies_at(path, file.first); });
+  if (taken.files.empty())
+    throw InputError("overlay: the working tree has no file at " + in_quotes(path));
+  std::erase_if(snapshot.files, [&](auto const& file) {
+    return lies_at(file.first, path) || lies_at(path, file.first);
+  });
   snapshot.files.insert(taken.files.begin(), taken.files.end());
 }
 
@@ -206,14 +229,21 @@ void Snapshots::check_out(Snapshot const& snapshot, Path const& folder, Path con
 
 Snapshot Snapshots::checked_out(Path const& index) const {
   Snapshot snapshot;
-  add_index(repository_.run({"ls-files", "-z", "--stage"}, {{"GIT_INDEX_FILE", index}}), "", snapshot);
+  add_index(repository_.run({"ls-files", "-z", "--stage"}, {{"GIT_INDEX_FILE", index}}), "",
+            snapshot);
   return snapshot;
 }
 
-bool Snapshots::contains(Path const& folder, Path const& index, std::vector<std::string> const& texts, std::vector<std::string> const& globs) const {
+bool Snapshots::contains(Path const& folder, Path const& index,
+                         std::vector<std::string> const& texts,
+                         std::vector<std::string> const& globs) const {
   std::vector<std::string> words{"grep", "--quiet", "-I", "--fixed-strings", "-f", "-", "--"};
   words.insert(words.end(), globs.begin(), globs.end());
-  return !texts.empty() && repository_.attempt(words, {{"GIT_INDEX_FILE", index}, {"GIT_WORK_TREE", folder}}, join(texts, "\n")).succeeded;
+  return !texts.empty() &&
+         repository_
+             .attempt(words, {{"GIT_INDEX_FILE", index}, {"GIT_WORK_TREE", folder}},
+                      join(texts, "\n"))
+             .succeeded;
 }
 
 }  // namespace benchdock::host

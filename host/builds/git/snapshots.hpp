@@ -1,4 +1,5 @@
-// Lists the files of a commit or of the working tree, submodules included, and writes them out elsewhere.
+// Lists the files of a commit or of the working tree, submodules included, and writes them out
+// elsewhere.
 #pragma once
 
 #include <set>
@@ -23,25 +24,32 @@ class Snapshots {
 
   Snapshot of_commit(std::string const& commit);
 
-  /// Has the tracked files as they are now, and the new files that git does not ignore, except what a build has made. It is taken once, so later edits do not reach the command.
+  /// Has the tracked files as they are now, and the new files that git does not ignore, except what
+  /// a build has made. It is taken once, so later edits do not reach the command.
   Snapshot const& of_working_tree();
 
-  /// Replaces a file or a folder of the snapshot with that of the working tree. If git ignores the path itself, as it might downloaded data, all that lies there is taken.
+  /// Replaces a file or a folder of the snapshot with that of the working tree. If git ignores the
+  /// path itself, as it might downloaded data, all that lies there is taken.
   void overlay(Snapshot& snapshot, std::string const& path);
 
-  /// Makes `folder` hold the snapshot. `index` is a file that remembers what the folder holds, so that only the files that differ are written. Other files in the folder are left alone.
+  /// Makes `folder` hold the snapshot. `index` is a file that remembers what the folder holds, so
+  /// that only the files that differ are written. Other files in the folder are left alone.
   void check_out(Snapshot const& snapshot, Path const& folder, Path const& index);
 
   /// Returns what the last check_out with this index wrote.
   Snapshot checked_out(Path const& index) const;
 
   /// Returns whether any of those files contains one of the texts. `globs` limits the files.
-  bool contains(Path const& folder, Path const& index, std::vector<std::string> const& texts, std::vector<std::string> const& globs = {}) const;
+  bool contains(Path const& folder, Path const& index, std::vector<std::string> const& texts,
+                std::vector<std::string> const& globs = {}) const;
 
  private:
-  void add_commit(Repository const& repository, std::string const& commit, std::string const& prefix, Snapshot& snapshot);
-  void add_working_tree(Repository const& repository, std::string const& prefix, Snapshot& snapshot);
-  void add_files(Repository const& repository, std::set<std::string> const& paths, std::string const& prefix, Snapshot& snapshot);
+  void add_commit(Repository const& repository, std::string const& commit,
+                  std::string const& prefix, Snapshot& snapshot);
+  void add_working_tree(Repository const& repository, std::string const& prefix,
+                        Snapshot& snapshot);
+  void add_files(Repository const& repository, std::set<std::string> const& paths,
+                 std::string const& prefix, Snapshot& snapshot);
   Environment with_new_index();
 
   Repository repository_;

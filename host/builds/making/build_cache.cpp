@@ -26,7 +26,8 @@ std::int64_t cache_limit() {
 std::int64_t bytes_under(Path const& folder) {
   std::int64_t bytes = 0;
   std::error_code error;
-  for (auto const& entry : std::filesystem::recursive_directory_iterator(folder, std::filesystem::directory_options::skip_permission_denied, error)) {
+  for (auto const& entry : std::filesystem::recursive_directory_iterator(
+           folder, std::filesystem::directory_options::skip_permission_denied, error)) {
     if (!entry.is_symlink(error) && entry.is_regular_file(error)) bytes += entry.file_size(error);
   }
   return bytes;
@@ -37,7 +38,8 @@ Descriptor wait_for_lock(Path const& root, LockKind kind, BuildEvents const& eve
   for (bool is_first = true;; is_first = false) {
     if (!exists(file)) write_file(file, "");
     if (auto lock = try_lock(file, kind)) return std::move(*lock);
-    if (is_first) events.on_notice("waiting for another benchdock command, since building disturbs measuring");
+    if (is_first)
+      events.on_notice("waiting for another benchdock command, since building disturbs measuring");
     throw_if_stopped(events.stop);
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
@@ -46,11 +48,18 @@ Descriptor wait_for_lock(Path const& root, LockKind kind, BuildEvents const& eve
 }  // namespace
 
 // Plugins have their own folders beside this one, and no plugin's name starts with a dot.
-BuildCache::BuildCache(BuildEvents const& events) : events_(events), root_(canonical(make_in_user_cache("benchdock/.builds"))), max_bytes_(cache_limit()) {}
+BuildCache::BuildCache(BuildEvents const& events)
+    : events_(events),
+      root_(canonical(make_in_user_cache("benchdock/.builds"))),
+      max_bytes_(cache_limit()) {}
 
-Descriptor BuildCache::lock_for_building() const { return wait_for_lock(root_, LockKind::exclusive, events_); }
+Descriptor BuildCache::lock_for_building() const {
+  return wait_for_lock(root_, LockKind::exclusive, events_);
+}
 
-Descriptor BuildCache::lock_for_measuring() const { return wait_for_lock(root_, LockKind::shared, events_); }
+Descriptor BuildCache::lock_for_measuring() const {
+  return wait_for_lock(root_, LockKind::shared, events_);
+}
 
 bool BuildCache::hold(Path const& folder) {
   auto lock = try_lock(folder, LockKind::shared);
@@ -89,9 +98,12 @@ std::vector<CacheEntry> BuildCache::entries() const {
     auto const record = read_if_present(item.path() / record_name);
     std::error_code error;
     if (record.empty()) {
-      all.push_back({item.path(), "an unfinished build", bytes_under(item), item.last_write_time(error)});
+      all.push_back(
+          {item.path(), "an unfinished build", bytes_under(item), item.last_write_time(error)});
     } else {
-      all.push_back({item.path(), record.substr(record.find('\n') + 1), std::strtoll(record.c_str(), nullptr, 10), last_write_time(item.path() / record_name, error)});
+      all.push_back({item.path(), record.substr(record.find('\n') + 1),
+                     std::strtoll(record.c_str(), nullptr, 10),
+                     last_write_time(item.path() / record_name, error)});
     }
   }
   std::ranges::sort(all, std::greater(), &CacheEntry::last_used);

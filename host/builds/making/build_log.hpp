@@ -18,7 +18,8 @@ struct BuildEvents {
 
 /// The code did not build, as opposed to a mistake in the request.
 struct BuildFailed : InputError {
-  BuildFailed(std::string const& message, Path whole_log) : InputError(message), log(std::move(whole_log)) {}
+  BuildFailed(std::string const& message, Path whole_log)
+      : InputError(message), log(std::move(whole_log)) {}
 
   Path log;
 };
@@ -28,8 +29,10 @@ class BuildLog {
   /// `subject` names what is being built, in messages.
   BuildLog(Path file, std::string subject, BuildEvents const& events);
 
-  /// Runs a command in `folder`. If it fails, throws BuildFailed with the end of the log. The command and its children are ended if a stop is requested, or if this process dies.
-  void run(std::vector<std::string> const& words, Path const& folder = {}, Environment const& variables = {});
+  /// Runs a command in `folder`. If it fails, throws BuildFailed with the end of the log. The
+  /// command and its children are ended if a stop is requested, or if this process dies.
+  void run(std::vector<std::string> const& words, Path const& folder = {},
+           Environment const& variables = {});
 
  private:
   std::vector<std::string> last_lines(std::size_t count) const;

@@ -35,7 +35,8 @@ std::string name_of_revision(Revision const& revision) {
 std::string advice_on_failure(Project const& project, Snapshot const& snapshot) {
   std::string advice;
   if (!snapshot.empty_submodules.empty()) {
-    advice += "\nThe submodule " + snapshot.empty_submodules.front() + " is empty; if the build needs it, run `git submodule update --init --recursive`";
+    advice += "\nThe submodule " + snapshot.empty_submodules.front() +
+              " is empty; if the build needs it, run `git submodule update --init --recursive`";
   }
   if (project.has_own_build && project.recipe.command.empty() && project.recipe.targets.empty())
     advice += "\nIn benchdock.yaml, `build` can add CMake options or name the targets";
@@ -46,7 +47,9 @@ std::string advice_on_failure(Project const& project, Snapshot const& snapshot) 
 
 BuildCache& Builder::cache() { return cache_ ? *cache_ : cache_.emplace(events_); }
 
-Descriptor Builder::hold_off_builds() const { return cache_ ? cache_->lock_for_measuring() : Descriptor(); }
+Descriptor Builder::hold_off_builds() const {
+  return cache_ ? cache_->lock_for_measuring() : Descriptor();
+}
 
 Path Builder::build_source(Path const& source, CompilerChoice const& compiler) {
   Toolchain const toolchain(compiler);
@@ -62,21 +65,25 @@ Path Builder::build_source(Path const& source, CompilerChoice const& compiler) {
   auto const folder = cache().begin(key.value_or(Digest().add(source.string()).hex()));
   BuildLog log(folder / "build.log", shown, events_);
   compile_plugin(source, folder / name, toolchain, default_layouts, log);
-  if (source_key(source, toolchain) != key) throw InputError(shown + " has changed while it was compiled; run again");
+  if (source_key(source, toolchain) != key)
+    throw InputError(shown + " has changed while it was compiled; run again");
   cache().complete(folder, source);
   return folder / name;
 }
 
 Snapshot Builder::snapshot_of(Project const& project, Revision& revision) {
   if (!snapshots_) snapshots_.emplace(project.repository, cache().root().parent_path());
-  auto snapshot = revision.uncommitted ? snapshots_->of_working_tree() : snapshots_->of_commit(revision.commit);
+  auto snapshot =
+      revision.uncommitted ? snapshots_->of_working_tree() : snapshots_->of_commit(revision.commit);
   if (revision.uncommitted && !revision.commit.empty())
     revision.uncommitted = snapshot.files != snapshots_->of_commit(revision.commit).files;
-  for (auto const& path : project.recipe.overlay) snapshots_->overlay(snapshot, project.from_top(path));
+  for (auto const& path : project.recipe.overlay)
+    snapshots_->overlay(snapshot, project.from_top(path));
   return snapshot;
 }
 
-BuiltTree Builder::build_revision(Project const& project, Revision& revision, CompilerChoice const& compiler) {
+BuiltTree Builder::build_revision(Project const& project, Revision& revision,
+                                  CompilerChoice const& compiler) {
   Toolchain const toolchain(compiler);
   auto const snapshot = snapshot_of(project, revision);
   auto const digest = workspace_digest(project, toolchain);
@@ -87,13 +94,17 @@ BuiltTree Builder::build_revision(Project const& project, Revision& revision, Co
 
   auto const chosen = std::string(trim(compiler.compiler + " " + compiler.flags));
   auto const subject = name_of_revision(revision) + (chosen.empty() ? "" : " with " + chosen);
-  auto const place = (project.repository.top() / project.folder / "").lexically_normal().parent_path().string();
+  auto const place =
+      (project.repository.top() / project.folder / "").lexically_normal().parent_path().string();
   events_.on_notice("building " + subject);
   auto const known = cache().find(digest.hex());
   Workspace const workspace{known ? *known : cache().begin(digest.hex())};
-  auto const record_workspace = [&] { cache().complete(workspace.folder, place + ": its build folder"); };
+  auto const record_workspace = [&] {
+    cache().complete(workspace.folder, place + ": its build folder");
+  };
   if (!known) record_workspace();
-  switch_workspace(workspace, snapshot, *snapshots_, project.has_own_build && project.recipe.command.empty());
+  switch_workspace(workspace, snapshot, *snapshots_,
+                   project.has_own_build && project.recipe.command.empty());
 
   auto const folder = cache().begin(key);
   BuildLog log(folder / "build.log", subject, events_);
@@ -102,7 +113,9 @@ BuiltTree Builder::build_revision(Project const& project, Revision& revision, Co
     tree = build_project(project, workspace, snapshot, toolchain, log);
   } catch (BuildFailed const& failure) {
     // Before a project has any benchmark, the command that would build them may well fail.
-    if (revision.uncommitted || snapshots_->contains(workspace.source(), workspace.index(), {"BENCHDOCK_PLUGIN", "benchdock_add_plugin", "benchdock_plugin_entry"})) {
+    if (revision.uncommitted || snapshots_->contains(workspace.source(), workspace.index(),
+                                                     {"BENCHDOCK_PLUGIN", "benchdock_add_plugin",
+                                                      "benchdock_plugin_entry"})) {
       record_workspace();
       throw BuildFailed(failure.what() + advice_on_failure(project, snapshot), failure.log);
     }

@@ -7,7 +7,8 @@
 
 namespace benchdock::host {
 
-/// What it returns stays on disk while the builder lives. It touches the cache only if it is asked to build. Its functions throw BuildFailed if the code does not build, and otherwise InputError.
+/// What it returns stays on disk while the builder lives. It touches the cache only if it is asked
+/// to build. Its functions throw BuildFailed if the code does not build, and otherwise InputError.
 class Builder {
  public:
   explicit Builder(BuildEvents events) : events_(std::move(events)) {}
@@ -17,10 +18,13 @@ class Builder {
   /// Returns the plugin that one source file gives.
   Path build_source(Path const& source, CompilerChoice const& compiler);
 
-  /// Builds the revision's commit, or the working tree if `revision.uncommitted` is set; that flag is then cleared if the working tree has no change. All calls must be for one project.
-  BuiltTree build_revision(Project const& project, Revision& revision, CompilerChoice const& compiler);
+  /// Builds the revision's commit, or the working tree if `revision.uncommitted` is set; that flag
+  /// is then cleared if the working tree has no change. All calls must be for one project.
+  BuiltTree build_revision(Project const& project, Revision& revision,
+                           CompilerChoice const& compiler);
 
-  /// Waits until no command builds, and returns a lock that keeps it so. The lock must be closed before this builder builds again.
+  /// Waits until no command builds, and returns a lock that keeps it so. The lock must be closed
+  /// before this builder builds again.
   Descriptor hold_off_builds() const;
 
  private:

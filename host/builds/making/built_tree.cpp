@@ -26,15 +26,20 @@ void save_built_tree(BuiltTree& tree, Workspace const& workspace, Snapshot const
     // The build may have removed a file, and some file systems have no hard links.
     std::error_code error;
     create_hard_link(file, place_of(file), error);
-    if (error && exists(symlink_status(file))) copy(file, place_of(file), copy_options::copy_symlinks);
+    if (error && exists(symlink_status(file)))
+      copy(file, place_of(file), copy_options::copy_symlinks);
   }
   for (auto const& file : made_files(workspace, snapshot)) {
     auto const path = file.lexically_relative(workspace.folder);
-    bool const is_library = is_shared_object_name(file) && is_compiled(file) && !is_plugin_file(file);
-    bool const is_data = file.extension() == ".layouts" || (*path.begin() == "source" && !is_compiled(file));
-    if (!exists(file) || !(is_library || is_data || std::ranges::count(tree.plugins, path) > 0)) continue;
+    bool const is_library =
+        is_shared_object_name(file) && is_compiled(file) && !is_plugin_file(file);
+    bool const is_data =
+        file.extension() == ".layouts" || (*path.begin() == "source" && !is_compiled(file));
+    if (!exists(file) || !(is_library || is_data || std::ranges::count(tree.plugins, path) > 0))
+      continue;
     // A link with a whole path would lead to whichever revision the workspace holds later.
-    bool const keeps_link = is_symlink(file) && (read_symlink(file).is_relative() || is_directory(file));
+    bool const keeps_link =
+        is_symlink(file) && (read_symlink(file).is_relative() || is_directory(file));
     copy(file, place_of(file), keeps_link ? copy_options::copy_symlinks : copy_options::none);
     if (is_library) tree.libraries.push_back(path);
   }

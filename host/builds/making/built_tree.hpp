@@ -1,4 +1,5 @@
-// A finished build of one revision: a copy of its sources and its shared objects, laid out as they were in the workspace.
+// A finished build of one revision: a copy of its sources and its shared objects, laid out as they
+// were in the workspace.
 #pragma once
 
 #include "builds/making/workspace.hpp"
@@ -14,7 +15,8 @@ struct BuiltTree {
   std::vector<std::string> missing;  // the recipe's targets and outputs that this revision lacks
 };
 
-/// Copies the workspace to `tree.folder`, but for objects, programs and most of the build folder. The tree's `plugins` must be set, and its `libraries` are filled in.
+/// Copies the workspace to `tree.folder`, but for objects, programs and most of the build folder.
+/// The tree's `plugins` must be set, and its `libraries` are filled in.
 void save_built_tree(BuiltTree& tree, Workspace const& workspace, Snapshot const& snapshot);
 
 BuiltTree read_built_tree(Path const& folder);

@@ -10,9 +10,13 @@
 namespace benchdock::host {
 namespace {
 
-std::vector<std::string> configure_command(Path const& source, Path const& build, Recipe const& recipe) {
+std::vector<std::string> configure_command(Path const& source, Path const& build,
+                                           Recipe const& recipe) {
   std::vector<std::string> words{"cmake", "-S", source, "-B", build, "-DCMAKE_BUILD_TYPE=Release"};
-  bool const names_generator = !variable_or_empty("CMAKE_GENERATOR").empty() || std::ranges::any_of(recipe.cmake, [](std::string const& word) { return word.starts_with("-G") || word.starts_with("--preset"); });
+  bool const names_generator = !variable_or_empty("CMAKE_GENERATOR").empty() ||
+                               std::ranges::any_of(recipe.cmake, [](std::string const& word) {
+                                 return word.starts_with("-G") || word.starts_with("--preset");
+                               });
   if (!names_generator && find_program("ninja")) words.emplace_back("-GNinja");
   if (recipe.layouts) words.push_back("-DBENCHDOCK_LAYOUTS=" + std::to_string(*recipe.layouts));
   words.insert(words.end(), recipe.cmake.begin(), recipe.cmake.end());
@@ -24,20 +28,24 @@ std::vector<Json> read_targets(Path const& reply) {
   auto const read = [&](std::string const& name) { return Json::parse(read_file(reply / name)); };
   std::string newest;
   for (auto const& entry : std::filesystem::directory_iterator(reply)) {
-    if (auto const name = entry.path().filename().string(); name.starts_with("index-")) newest = std::max(newest, name);
+    if (auto const name = entry.path().filename().string(); name.starts_with("index-"))
+      newest = std::max(newest, name);
   }
-  auto const configurations = read(read(newest).at("reply").at("codemodel-v2").at("jsonFile")).at("configurations");
+  auto const configurations =
+      read(read(newest).at("reply").at("codemodel-v2").at("jsonFile")).at("configurations");
   std::vector<Json> targets;
   for (auto const& configuration : configurations) {
     if (configurations.size() > 1 && configuration.at("name") != "Release") continue;
-    for (auto const& target : configuration.at("targets")) targets.push_back(read(target.at("jsonFile")));
+    for (auto const& target : configuration.at("targets"))
+      targets.push_back(read(target.at("jsonFile")));
   }
   return targets;
 }
 
 }  // namespace
 
-CMakeOutcome build_with_cmake(Path const& source, Path const& build, Recipe const& recipe, Environment const& variables, BuildLog& log) {
+CMakeOutcome build_with_cmake(Path const& source, Path const& build, Recipe const& recipe,
+                              Environment const& variables, BuildLog& log) {
   auto const api = build / ".cmake/api/v1";
   create_directories(api / "query");
   write_file(api / "query/codemodel-v2", "");
@@ -49,11 +57,14 @@ CMakeOutcome build_with_cmake(Path const& source, Path const& build, Recipe cons
   for (auto const& target : read_targets(api / "reply")) {
     names.insert(target.at("name").get<std::string>());
     if (target.at("type") != "MODULE_LIBRARY" && target.at("type") != "SHARED_LIBRARY") continue;
-    for (auto const& artifact : target.at("artifacts")) outcome.libraries.push_back((build / artifact.at("path").get<std::string>()).lexically_normal());
+    for (auto const& artifact : target.at("artifacts"))
+      outcome.libraries.push_back(
+          (build / artifact.at("path").get<std::string>()).lexically_normal());
   }
 
   std::vector<std::string> words{"cmake", "--build", build, "--config", "Release"};
-  if (variable_or_empty("CMAKE_BUILD_PARALLEL_LEVEL").empty()) words.insert(words.end(), {"--parallel", std::to_string(allowed_cpus().size())});
+  if (variable_or_empty("CMAKE_BUILD_PARALLEL_LEVEL").empty())
+    words.insert(words.end(), {"--parallel", std::to_string(allowed_cpus().size())});
   for (auto const& target : recipe.targets) {
     if (names.contains(target)) {
       words.insert(words.end(), {"--target", target});
@@ -61,7 +72,8 @@ CMakeOutcome build_with_cmake(Path const& source, Path const& build, Recipe cons
       outcome.missing_targets.push_back(target);
     }
   }
-  if (recipe.targets.empty() || outcome.missing_targets.size() < recipe.targets.size()) log.run(words, source, variables);
+  if (recipe.targets.empty() || outcome.missing_targets.size() < recipe.targets.size())
+    log.run(words, source, variables);
   return outcome;
 }
 

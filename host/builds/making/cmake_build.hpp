@@ -7,11 +7,12 @@
 namespace benchdock::host {
 
 struct CMakeOutcome {
-  std::vector<Path> libraries;  // the files of its shared and module libraries
+  std::vector<Path> libraries;               // the files of its shared and module libraries
   std::vector<std::string> missing_targets;  // those of the recipe that this revision lacks
 };
 
 /// Throws BuildFailed.
-CMakeOutcome build_with_cmake(Path const& source, Path const& build, Recipe const& recipe, Environment const& variables, BuildLog& log);
+CMakeOutcome build_with_cmake(Path const& source, Path const& build, Recipe const& recipe,
+                              Environment const& variables, BuildLog& log);
 
 }  // namespace benchdock::host

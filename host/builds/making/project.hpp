@@ -18,10 +18,13 @@ struct Project {
   std::string from_top(std::string const& path) const;
 };
 
-/// Returns the benchdock.yaml in the current folder or the nearest one above it, up to the top of the repository.
+/// Returns the benchdock.yaml in the current folder or the nearest one above it, up to the top of
+/// the repository.
 std::optional<Path> find_default_manifest();
 
-/// Returns the project that the current folder lies in. `sources` are those that the user selected; the ones in the repository are taken from each revision. Throws InputError.
-Project find_project(Repository repository, std::optional<Recipe> const& recipe, std::vector<Path> const& sources);
+/// Returns the project that the current folder lies in. `sources` are those that the user selected;
+/// the ones in the repository are taken from each revision. Throws InputError.
+Project find_project(Repository repository, std::optional<Recipe> const& recipe,
+                     std::vector<Path> const& sources);
 
 }  // namespace benchdock::host

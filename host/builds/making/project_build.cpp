@@ -1,4 +1,5 @@
-// A revision may lack some of what the recipe names. That is left for the caller to judge, who sees all the sides.
+// A revision may lack some of what the recipe names. That is left for the caller to judge, who sees
+// all the sides.
 #include "builds/making/project_build.hpp"
 
 #include "builds/making/cmake_build.hpp"
@@ -11,7 +12,9 @@ namespace benchdock::host {
 namespace {
 
 /// Returns the files that the project's own build made, which may be plugins.
-std::vector<Path> run_own_build(Project const& project, Workspace const& workspace, Snapshot const& snapshot, Environment variables, BuildLog& log, BuiltTree& tree) {
+std::vector<Path> run_own_build(Project const& project, Workspace const& workspace,
+                                Snapshot const& snapshot, Environment variables, BuildLog& log,
+                                BuiltTree& tree) {
   auto const source = (workspace.source() / project.folder).lexically_normal();
   auto const& recipe = project.recipe;
   if (!exists(recipe.command.empty() ? source / "CMakeLists.txt" : source)) return {};
@@ -25,12 +28,14 @@ std::vector<Path> run_own_build(Project const& project, Workspace const& workspa
   }
   log.run({"sh", "-ec", recipe.command}, source, variables);
   auto files = made_files(workspace, snapshot);
-  std::erase_if(files, [](Path const& file) { return !is_shared_object_name(file) || is_symlink(file); });
+  std::erase_if(files,
+                [](Path const& file) { return !is_shared_object_name(file) || is_symlink(file); });
   return files;
 }
 
 /// Looks for each of the recipe's outputs in the build folder, and then in the source folder.
-std::vector<Path> named_outputs(Project const& project, Workspace const& workspace, BuiltTree& tree) {
+std::vector<Path> named_outputs(Project const& project, Workspace const& workspace,
+                                BuiltTree& tree) {
   std::vector<Path> files;
   for (auto const& output : project.recipe.outputs) {
     auto file = workspace.build() / output;
@@ -40,7 +45,8 @@ std::vector<Path> named_outputs(Project const& project, Workspace const& workspa
     } else if (is_plugin_file(file)) {
       files.push_back(canonical(file));
     } else {
-      throw InputError("build: the output " + output + " is no plugin; `benchdock validate` tells why");
+      throw InputError("build: the output " + output +
+                       " is no plugin; `benchdock validate` tells why");
     }
   }
   return files;
@@ -48,16 +54,20 @@ std::vector<Path> named_outputs(Project const& project, Workspace const& workspa
 
 }  // namespace
 
-BuiltTree build_project(Project const& project, Workspace const& workspace, Snapshot const& snapshot, Toolchain const& toolchain, BuildLog& log) {
+BuiltTree build_project(Project const& project, Workspace const& workspace,
+                        Snapshot const& snapshot, Toolchain const& toolchain, BuildLog& log) {
   auto const layouts = project.recipe.layouts.value_or(default_layouts);
   BuiltTree tree;
   std::vector<Path> files;
   auto const compiled = workspace.build() / ".sources";
   remove_all(compiled);
   if (project.has_own_build) {
-    files = run_own_build(project, workspace, snapshot, toolchain.write_wrappers(workspace.wrappers(), layouts), log, tree);
+    files = run_own_build(project, workspace, snapshot,
+                          toolchain.write_wrappers(workspace.wrappers(), layouts), log, tree);
     if (!project.recipe.outputs.empty()) files = named_outputs(project, workspace, tree);
-    std::erase_if(files, [&](Path const& file) { return !is_plugin_file(file) || !is_inside(file, workspace.folder); });
+    std::erase_if(files, [&](Path const& file) {
+      return !is_plugin_file(file) || !is_inside(file, workspace.folder);
+    });
     if (!files.empty()) toolchain.require_wrappers_used(workspace.wrappers());
   }
   for (auto const& path : project.sources) {

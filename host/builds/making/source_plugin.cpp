@@ -1,4 +1,5 @@
-// The commands follow make's built-in rules, so CXXFLAGS, LDLIBS and the like have their usual effect.
+// The commands follow make's built-in rules, so CXXFLAGS, LDLIBS and the like have their usual
+// effect.
 #include "builds/making/source_plugin.hpp"
 
 #include "model/plugin_file.hpp"
@@ -18,10 +19,13 @@ Arguments words_of(std::string const& variable) { return split_words(variable_or
 
 bool is_cuda(Path const& source) { return source.extension() == ".cu"; }
 
-Language language_of(Path const& source) { return source.extension() == ".c" ? Language::c : Language::cpp; }
+Language language_of(Path const& source) {
+  return source.extension() == ".c" ? Language::c : Language::cpp;
+}
 
 Path find_nvcc() {
-  for (auto const& name : {variable_or_empty("CUDACXX"), std::string("nvcc"), std::string("/usr/local/cuda/bin/nvcc")}) {
+  for (auto const& name : {variable_or_empty("CUDACXX"), std::string("nvcc"),
+                           std::string("/usr/local/cuda/bin/nvcc")}) {
     if (auto const found = find_program(name)) return *found;
   }
   throw InputError("a .cu file needs the CUDA toolkit; put nvcc on the PATH or name it in CUDACXX");
@@ -32,26 +36,40 @@ Arguments compile_command(Path const& source, Toolchain const& toolchain) {
   auto const language = language_of(source);
   Arguments const common{"-O3", "-DNDEBUG", "-I" + (install_prefix() / "include").string(), source};
   // Without the map, __FILE__ would make two sides differ by where their sources lie.
-  Arguments const code{"-fPIC", "-ffunction-sections", "-fvisibility=hidden", "-ffile-prefix-map=" + source.parent_path().string() + "=."};
+  Arguments const code{"-fPIC", "-ffunction-sections", "-fvisibility=hidden",
+                       "-ffile-prefix-map=" + source.parent_path().string() + "=."};
   if (!is_cuda(source)) {
     bool const is_c = language == Language::c;
-    return concatenate({toolchain.compiler(language), {is_c ? "-std=gnu17" : "-std=gnu++20"}, common, code, words_of("CPPFLAGS"), words_of(is_c ? "CFLAGS" : "CXXFLAGS"), toolchain.flags(language)});
+    return concatenate({toolchain.compiler(language),
+                        {is_c ? "-std=gnu17" : "-std=gnu++20"},
+                        common,
+                        code,
+                        words_of("CPPFLAGS"),
+                        words_of(is_c ? "CFLAGS" : "CXXFLAGS"),
+                        toolchain.flags(language)});
   }
-  return concatenate({{find_nvcc(), "-std=c++17", "-Xcompiler=-fPIC,-ffunction-sections,-fvisibility=hidden", "-gencode=arch=compute_80,code=sm_80", "-gencode=arch=compute_90,code=[sm_90,compute_90]"},
-                      common, words_of("CUDAFLAGS"), toolchain.flags(language)});
+  return concatenate(
+      {{find_nvcc(), "-std=c++17", "-Xcompiler=-fPIC,-ffunction-sections,-fvisibility=hidden",
+        "-gencode=arch=compute_80,code=sm_80", "-gencode=arch=compute_90,code=[sm_90,compute_90]"},
+       common,
+       words_of("CUDAFLAGS"),
+       toolchain.flags(language)});
 }
 
 Arguments libraries_for(Path const& source) {
   auto libraries = concatenate({words_of("LDFLAGS"), words_of("LDLIBS"), {"-pthread", "-lm"}});
   if (!is_cuda(source)) return libraries;
   auto const toolkit = canonical(find_nvcc()).parent_path().parent_path();
-  return concatenate({libraries, {"-L" + (toolkit / "lib64").string(), "-L" + (toolkit / "lib").string(), "-lcudart_static", "-ldl", "-lrt"}});
+  return concatenate({libraries,
+                      {"-L" + (toolkit / "lib64").string(), "-L" + (toolkit / "lib").string(),
+                       "-lcudart_static", "-ldl", "-lrt"}});
 }
 
 }  // namespace
 
 bool is_plugin_source(Path const& file) {
-  return is_source_name(file) && read_if_present(file).find("BENCHDOCK_PLUGIN") != std::string::npos;
+  return is_source_name(file) &&
+         read_if_present(file).find("BENCHDOCK_PLUGIN") != std::string::npos;
 }
 
 std::optional<std::string> source_key(Path const& source, Toolchain const& toolchain) {
@@ -66,16 +84,24 @@ std::optional<std::string> source_key(Path const& source, Toolchain const& toolc
   return digest.hex();
 }
 
-void compile_plugin(Path const& source, Path const& plugin, Toolchain const& toolchain, std::size_t layouts, BuildLog& log) {
+void compile_plugin(Path const& source, Path const& plugin, Toolchain const& toolchain,
+                    std::size_t layouts, BuildLog& log) {
   auto const object = plugin.parent_path() / (source.filename() += ".o");
   log.run(concatenate({compile_command(source, toolchain), {"-c", "-o", object}}));
 
   auto const language = language_of(source);
   auto const exports = install_prefix() / "lib/cmake/benchdock/exports.map";
   // The compiler's flags come again, as some, such as -fopenmp, also choose libraries.
-  auto const flags = is_cuda(source) ? Arguments{} : concatenate({words_of(language == Language::c ? "CFLAGS" : "CXXFLAGS"), toolchain.flags(language)});
-  log.run(concatenate({{own_executable(), "link", "--layouts", std::to_string(layouts), "--"}, toolchain.compiler(language),
-                       {"-shared", "-O3", object, "-o", plugin, "-Wl,--build-id", "-Xlinker", "--version-script=" + exports.string()}, flags, libraries_for(source)}));
+  auto const flags = is_cuda(source)
+                         ? Arguments{}
+                         : concatenate({words_of(language == Language::c ? "CFLAGS" : "CXXFLAGS"),
+                                        toolchain.flags(language)});
+  log.run(concatenate({{own_executable(), "link", "--layouts", std::to_string(layouts), "--"},
+                       toolchain.compiler(language),
+                       {"-shared", "-O3", object, "-o", plugin, "-Wl,--build-id", "-Xlinker",
+                        "--version-script=" + exports.string()},
+                       flags,
+                       libraries_for(source)}));
   remove(object);
 }
 

@@ -9,10 +9,12 @@ namespace benchdock::host {
 /// Returns whether the file is a source that defines a plugin, and not some helper beside one.
 bool is_plugin_source(Path const& file);
 
-/// Returns a key that changes whenever the plugin would, as it covers every included file. Returns nothing if the source cannot be preprocessed.
+/// Returns a key that changes whenever the plugin would, as it covers every included file. Returns
+/// nothing if the source cannot be preprocessed.
 std::optional<std::string> source_key(Path const& source, Toolchain const& toolchain);
 
 /// Builds `plugin` with its code layouts, optimised as CMake's Release is. Throws BuildFailed.
-void compile_plugin(Path const& source, Path const& plugin, Toolchain const& toolchain, std::size_t layouts, BuildLog& log);
+void compile_plugin(Path const& source, Path const& plugin, Toolchain const& toolchain,
+                    std::size_t layouts, BuildLog& log);
 
 }  // namespace benchdock::host

@@ -1,4 +1,5 @@
-// Wrappers on the PATH reach every build system, even a Makefile that names gcc outright, and they can put flags last, which CXXFLAGS cannot.
+// Wrappers on the PATH reach every build system, even a Makefile that names gcc outright, and they
+// can put flags last, which CXXFLAGS cannot.
 #include "builds/making/toolchain.hpp"
 
 #include <algorithm>
@@ -18,7 +19,8 @@ struct CompilerPair {
 };
 
 /// A name is matched against these in order, so one that is part of another comes after it.
-constexpr CompilerPair compiler_pairs[] = {{"clang", "clang++"}, {"gcc", "g++"}, {"icx", "icpx"}, {"cc", "c++"}};
+constexpr CompilerPair compiler_pairs[] = {
+    {"clang", "clang++"}, {"gcc", "g++"}, {"icx", "icpx"}, {"cc", "c++"}};
 
 /// A wrapper creates this file when it runs.
 constexpr char const* used_mark = ".used";
@@ -26,7 +28,8 @@ constexpr char const* used_mark = ".used";
 /// Returns the word of a command such as "ccache g++ -m64" that names the compiler itself.
 template <class Words>
 auto& compiler_word(Words& words) {
-  return *std::find_if(words.rbegin(), words.rend() - 1, [](std::string const& word) { return !word.starts_with('-'); });
+  return *std::find_if(words.rbegin(), words.rend() - 1,
+                       [](std::string const& word) { return !word.starts_with('-'); });
 }
 
 /// Turns the name of a compiler into that of its partner for `language`: g++-13 gives gcc-13.
@@ -71,7 +74,10 @@ std::vector<std::string> split_words(std::string const& text) {
   }
 }
 
-Toolchain::Toolchain(CompilerChoice const& choice) : choice_(choice), c_(choose_compiler(choice.compiler, Language::c)), cpp_(choose_compiler(choice.compiler, Language::cpp)) {}
+Toolchain::Toolchain(CompilerChoice const& choice)
+    : choice_(choice),
+      c_(choose_compiler(choice.compiler, Language::c)),
+      cpp_(choose_compiler(choice.compiler, Language::cpp)) {}
 
 std::vector<std::string> Toolchain::flags(Language language) const {
   auto words = split_words(choice_.flags);
@@ -84,19 +90,26 @@ std::vector<std::string> Toolchain::flags(Language language) const {
 
 Digest Toolchain::identity() const {
   Digest digest;
-  digest.add(choice_.compiler).add(choice_.flags).add(own_executable().string()).add(build_id_of(own_executable()));
+  digest.add(choice_.compiler)
+      .add(choice_.flags)
+      .add(own_executable().string())
+      .add(build_id_of(own_executable()));
   for (auto words : {c_, cpp_}) {
     words.emplace_back("--version");
     digest.add(shell_words(words));
     if (find_program(words[0])) digest.add(capture_output(words).out);
   }
-  for (char const* const name : {"CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "LDLIBS", "CPATH", "LIBRARY_PATH", "PKG_CONFIG_PATH", "CMAKE_GENERATOR", "CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE", "CUDACXX", "CUDAFLAGS", "CUDAARCHS"}) {
+  for (char const* const name :
+       {"CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "LDLIBS", "CPATH", "LIBRARY_PATH",
+        "PKG_CONFIG_PATH", "CMAKE_GENERATOR", "CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE",
+        "CUDACXX", "CUDAFLAGS", "CUDAARCHS"}) {
     digest.add(variable_or_empty(name));
   }
   return digest;
 }
 
-std::string Toolchain::wrapper_script(Language language, std::vector<std::string> const& compiler, Path const& folder, std::size_t layouts) const {
+std::string Toolchain::wrapper_script(Language language, std::vector<std::string> const& compiler,
+                                      Path const& folder, std::size_t layouts) const {
   // The PATH is put back first, or a tool such as ccache would find this script again.
   return fmt::format(R"(#!/bin/sh
 PATH={path}
@@ -106,14 +119,18 @@ for word; do
   exec {benchdock} link --layouts {layouts} -- {compiler} -Wl,--build-id,--enable-new-dtags "$@" -ffunction-sections {flags}
 done
 exec {compiler} "$@" -ffunction-sections {flags}
-)", fmt::arg("path", shell_word(variable_or_empty("PATH"))), fmt::arg("mark", shell_word((folder / used_mark).string())),
-    fmt::arg("benchdock", shell_word(own_executable().string())), fmt::arg("layouts", layouts),
-    fmt::arg("compiler", shell_words(compiler)), fmt::arg("flags", shell_words(flags(language))));
+)",
+                     fmt::arg("path", shell_word(variable_or_empty("PATH"))),
+                     fmt::arg("mark", shell_word((folder / used_mark).string())),
+                     fmt::arg("benchdock", shell_word(own_executable().string())),
+                     fmt::arg("layouts", layouts), fmt::arg("compiler", shell_words(compiler)),
+                     fmt::arg("flags", shell_words(flags(language))));
 }
 
 Environment Toolchain::write_wrappers(Path const& folder, std::size_t layouts) const {
   create_directories(folder);
-  auto const write = [&](std::string const& name, Language language, std::vector<std::string> const& words) {
+  auto const write = [&](std::string const& name, Language language,
+                         std::vector<std::string> const& words) {
     write_file(folder / name, wrapper_script(language, words, folder, layouts));
     permissions(folder / name, std::filesystem::perms::owner_all);
   };
@@ -143,7 +160,9 @@ Environment Toolchain::write_wrappers(Path const& folder, std::size_t layouts) c
 
 void Toolchain::require_wrappers_used(Path const& folder) const {
   if (choice_ == CompilerChoice{} || exists(folder / used_mark)) return;
-  throw InputError("the build names its compiler by a path of its own, so a side's `compiler` and `flags` have no effect; let it use CC and CXX");
+  throw InputError(
+      "the build names its compiler by a path of its own, so a side's `compiler` and `flags` have "
+      "no effect; let it use CC and CXX");
 }
 
 }  // namespace benchdock::host

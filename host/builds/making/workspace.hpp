@@ -1,4 +1,5 @@
-// The one pair of folders in which every revision of a project is built. So each build is incremental, and no path that is compiled in can make two sides differ.
+// The one pair of folders in which every revision of a project is built. So each build is
+// incremental, and no path that is compiled in can make two sides differ.
 #pragma once
 
 #include "builds/git/snapshots.hpp"
@@ -14,8 +15,10 @@ struct Workspace {
   Path wrappers() const { return folder / "bin"; }
 };
 
-/// Makes the workspace hold the snapshot, and removes whatever an earlier build has left that could go stale. Throws InputError.
-void switch_workspace(Workspace const& workspace, Snapshot const& snapshot, Snapshots& snapshots, bool uses_cmake);
+/// Makes the workspace hold the snapshot, and removes whatever an earlier build has left that could
+/// go stale. Throws InputError.
+void switch_workspace(Workspace const& workspace, Snapshot const& snapshot, Snapshots& snapshots,
+                      bool uses_cmake);
 
 /// Returns the files under the workspace's two folders that are not part of the snapshot.
 std::vector<Path> made_files(Workspace const& workspace, Snapshot const& snapshot);

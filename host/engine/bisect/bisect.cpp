@@ -1,4 +1,5 @@
-// Compares the two ends as `compare` would, and then searches between them. The results file is rewritten after each probe.
+// Compares the two ends as `compare` would, and then searches between them. The results file is
+// rewritten after each probe.
 #include "engine/bisect/bisect.hpp"
 
 #include "engine/bisect/prober.hpp"
@@ -22,10 +23,13 @@ std::vector<SideSpec> read_ends(std::vector<std::string>& words) {
 }
 
 /// Returns the results of an interrupted search, if the request resumes one.
-std::optional<Results> earlier_search(RunRequest const& request, PlannedRun& planned, Results const& expected) {
-  auto earlier = request.resume && request.out ? Recorder(resolve_path(*request.out)).earlier() : std::nullopt;
+std::optional<Results> earlier_search(RunRequest const& request, PlannedRun& planned,
+                                      Results const& expected) {
+  auto earlier =
+      request.resume && request.out ? Recorder(resolve_path(*request.out)).earlier() : std::nullopt;
   if (!earlier) return std::nullopt;
-  if (!std::ranges::equal(earlier->context.revisions, expected.context.revisions, {}, &Revision::commit, &Revision::commit))
+  if (!std::ranges::equal(earlier->context.revisions, expected.context.revisions, {},
+                          &Revision::commit, &Revision::commit))
     throw RequestRefused("cannot resume: those results are for other commits", Remedy::start_again);
   // Without a search, they are those of the ends, which `execute` carries on from.
   if (!earlier->bisection) return std::nullopt;
@@ -36,7 +40,8 @@ std::optional<Results> earlier_search(RunRequest const& request, PlannedRun& pla
   return earlier;
 }
 
-Results compare_ends(RunRequest const& request, SideBuilder& builder, std::vector<SideSpec> const& ends, Services const& services) {
+Results compare_ends(RunRequest const& request, SideBuilder& builder,
+                     std::vector<SideSpec> const& ends, Services const& services) {
   auto planned = plan_run(request, builder, builder.build_sides(ends), services);
   auto results = begin_results(request, planned, services.runner);
   auto earlier = earlier_search(request, planned, results);
@@ -48,7 +53,8 @@ Results compare_ends(RunRequest const& request, SideBuilder& builder, std::vecto
     if (request.out && is_stream(resolve_path(*request.out))) first_part.out.reset();
     return execute(first_part, planned, services, std::move(results));
   }
-  services.observer.on_notice("resuming after " + count_of(earlier->bisection->probes.size(), "comparison"));
+  services.observer.on_notice("resuming after " +
+                              count_of(earlier->bisection->probes.size(), "comparison"));
   return std::move(*earlier);
 }
 
@@ -59,7 +65,8 @@ Results bisect(RunRequest request, Observer& observer, std::stop_token stop) {
   Services const services{*runner, observer, std::move(stop)};
   request.mode = Mode::compare;
   auto const ends = read_ends(request.sides);
-  auto const commits = Repository::around(".")->first_parents(ends[0].revision.commit, ends[1].revision.commit);
+  auto const commits =
+      Repository::around(".")->first_parents(ends[0].revision.commit, ends[1].revision.commit);
   request = with_default_manifest(std::move(request));
   if (request.out) require_writable(resolve_path(*request.out));
   SideBuilder builder(request.selection, read_selection_or_throw(request.selection), services);
@@ -71,7 +78,8 @@ Results bisect(RunRequest request, Observer& observer, std::stop_token stop) {
   std::optional<Recorder> recorder;
   if (request.out) recorder.emplace(resolve_path(*request.out));
   auto const save = [&] {
-    if (recorder && !is_stream(resolve_path(*request.out))) replace_file(resolve_path(*request.out), write_results(results));
+    if (recorder && !is_stream(resolve_path(*request.out)))
+      replace_file(resolve_path(*request.out), write_results(results));
   };
   try {
     save();

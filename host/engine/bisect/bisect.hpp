@@ -8,7 +8,8 @@
 
 namespace benchdock::host {
 
-/// The request's two sides are the old revision and the new one. The results compare those two, and have the steps between them. Stopping and errors are as for `run`.
+/// The request's two sides are the old revision and the new one. The results compare those two, and
+/// have the steps between them. Stopping and errors are as for `run`.
 Results bisect(RunRequest request, Observer& observer, std::stop_token stop = {});
 
 }  // namespace benchdock::host

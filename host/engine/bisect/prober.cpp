@@ -30,7 +30,9 @@ class ProbeObserver final : public Observer {
   ~ProbeObserver() override { outer_.on_build_progress(""); }
 
   void on_plugin_output(std::string_view lines) override { outer_.on_plugin_output(lines); }
-  void on_group_progress(Group const& group, double /*share*/) override { outer_.on_build_progress("measuring " + group.name); }
+  void on_group_progress(Group const& group, double /*share*/) override {
+    outer_.on_build_progress("measuring " + group.name);
+  }
 
  private:
   Observer& outer_;
@@ -55,45 +57,66 @@ SideSpec side_for(Revision const& commit, std::string label) {
   return {.label = std::move(label), .kind = SideSpec::Kind::revision, .revision = commit};
 }
 
-Prober::Prober(RunRequest request, SideBuilder& builder, std::vector<Revision> const& commits, Services services, Results& results, std::function<void()> save)
-    : request_(std::move(request)), builder_(builder), commits_(commits), services_(std::move(services)), ends_(results), log_(results.bisection.value()), save_(std::move(save)) {
+Prober::Prober(RunRequest request, SideBuilder& builder, std::vector<Revision> const& commits,
+               Services services, Results& results, std::function<void()> save)
+    : request_(std::move(request)),
+      builder_(builder),
+      commits_(commits),
+      services_(std::move(services)),
+      ends_(results),
+      log_(results.bisection.value()),
+      save_(std::move(save)) {
   request_.out.reset();
   for (auto const& comparison : results.comparisons) {
-    for (auto const& id : {comparison.baseline, comparison.candidate}) known_ids_[id] = comparison.candidate;
+    for (auto const& id : {comparison.baseline, comparison.candidate})
+      known_ids_[id] = comparison.candidate;
   }
 }
 
-std::vector<Probe> Prober::probes_of(Results const& results, CommitPair pair, Attempt attempt) const {
+std::vector<Probe> Prober::probes_of(Results const& results, CommitPair pair,
+                                     Attempt attempt) const {
   ResultIndex const index(results);
   std::vector<Probe> probes;
   for (auto const& comparison : results.comparisons) {
-    auto const known = known_ids_.find(known_ids_.contains(comparison.candidate) ? comparison.candidate : comparison.baseline);
+    auto const known = known_ids_.find(
+        known_ids_.contains(comparison.candidate) ? comparison.candidate : comparison.baseline);
     if (known == known_ids_.end() || comparison.same_files) continue;
-    probes.push_back({known->second, commits_[pair.from].commit, commits_[pair.to].commit, attempt, health_of(index.baseline(comparison)), health_of(index.candidate(comparison)),
-                      comparison.ratio, comparison.verdict, comparison.threshold, comparison.message});
+    probes.push_back({known->second, commits_[pair.from].commit, commits_[pair.to].commit, attempt,
+                      health_of(index.baseline(comparison)), health_of(index.candidate(comparison)),
+                      comparison.ratio, comparison.verdict, comparison.threshold,
+                      comparison.message});
   }
   return probes;
 }
 
-std::vector<Probe> Prober::ends() const { return probes_of(ends_, {0, commits_.size() - 1}, Attempt::search); }
+std::vector<Probe> Prober::ends() const {
+  return probes_of(ends_, {0, commits_.size() - 1}, Attempt::search);
+}
 
 Probe const* Prober::recall(CommitPair pair, std::string const& id, Attempt attempt) const {
   auto const found = std::ranges::find_if(log_.probes, [&](Probe const& probe) {
-    return probe.attempt == attempt && probe.to == commits_[pair.to].commit && probe.from == commits_[pair.from].commit && probe.id == id;
+    return probe.attempt == attempt && probe.to == commits_[pair.to].commit &&
+           probe.from == commits_[pair.from].commit && probe.id == id;
   });
   return found != log_.probes.end() ? &*found : nullptr;
 }
 
 SidePath const& Prober::side_at(std::size_t commit) {
-  if (!sides_.contains(commit)) sides_[commit] = builder_.build_side(side_for(commits_[commit], short_commit(commits_[commit].commit)));
+  if (!sides_.contains(commit))
+    sides_[commit] =
+        builder_.build_side(side_for(commits_[commit], short_commit(commits_[commit].commit)));
   return sides_.at(commit);
 }
 
 Results Prober::measure(CommitPair pair, std::set<std::string> const& ids, Attempt attempt) {
   std::vector const sides{side_at(pair.from), side_at(pair.to)};
   bool const is_search = attempt == Attempt::search || attempt == Attempt::longer_search;
-  bool const is_longer = attempt == Attempt::longer_search || attempt == Attempt::longer_confirmation;
-  services_.observer.on_notice(fmt::format("{} {}..{}{}: {}, {}", is_search ? "comparing" : "confirming", sides[0].label, sides[1].label, is_longer ? " for longer" : "", count_of(pair.to - pair.from, "commit"), count_of(ids.size(), "instance")));
+  bool const is_longer =
+      attempt == Attempt::longer_search || attempt == Attempt::longer_confirmation;
+  services_.observer.on_notice(
+      fmt::format("{} {}..{}{}: {}, {}", is_search ? "comparing" : "confirming", sides[0].label,
+                  sides[1].label, is_longer ? " for longer" : "",
+                  count_of(pair.to - pair.from, "commit"), count_of(ids.size(), "instance")));
 
   auto const quiet = builder_.hold_off_builds();
   ProbeObserver observer(services_.observer);
@@ -108,27 +131,36 @@ Results Prober::measure(CommitPair pair, std::set<std::string> const& ids, Attem
   }
   auto& groups = planned->plan.groups;
   std::erase_if(groups, [&](Group const& group) {
-    return std::ranges::none_of(group.members, [&](Instance const& member) { return known_ids_.contains(member.id) && ids.contains(known_ids_.at(member.id)); });
+    return std::ranges::none_of(group.members, [&](Instance const& member) {
+      return known_ids_.contains(member.id) && ids.contains(known_ids_.at(member.id));
+    });
   });
   planned->plan = seal_plan(std::move(groups));
   if (is_longer) lengthen(planned->plan);
   return execute(request_, *planned, services, begin_results(request_, *planned, services.runner));
 }
 
-std::optional<std::vector<Probe>> Prober::compare(CommitPair pair, std::vector<std::string> const& ids, Attempt attempt) {
+std::optional<std::vector<Probe>> Prober::compare(CommitPair pair,
+                                                  std::vector<std::string> const& ids,
+                                                  Attempt attempt) {
   auto const& commit = commits_[pair.to].commit;
   if (std::ranges::count(log_.skipped, commit) > 0) return std::nullopt;
   std::set<std::string> unknown;
-  std::ranges::copy_if(ids, std::inserter(unknown, unknown.end()), [&](auto const& id) { return recall(pair, id, attempt) == nullptr; });
+  std::ranges::copy_if(ids, std::inserter(unknown, unknown.end()),
+                       [&](auto const& id) { return recall(pair, id, attempt) == nullptr; });
   if (!unknown.empty()) {
-    bool const is_untried = pair.to + 1 < commits_.size() && std::ranges::count(log_.probes, commit, &Probe::to) == 0;
+    bool const is_untried =
+        pair.to + 1 < commits_.size() && std::ranges::count(log_.probes, commit, &Probe::to) == 0;
     Results measured;
     try {
       measured = measure(pair, unknown, attempt);
     } catch (InputError const& error) {
       if (!is_untried) throw;
       auto const* const failure = dynamic_cast<BuildFailed const*>(&error);
-      services_.observer.on_notice("skipping " + short_commit(commit) + ": " + (failure != nullptr ? "it did not build; the log is " + failure->log.string() : error.what()));
+      services_.observer.on_notice("skipping " + short_commit(commit) + ": " +
+                                   (failure != nullptr
+                                        ? "it did not build; the log is " + failure->log.string()
+                                        : error.what()));
       log_.skipped.push_back(commit);
       save_();
       return std::nullopt;
@@ -136,7 +168,8 @@ std::optional<std::vector<Probe>> Prober::compare(CommitPair pair, std::vector<s
     std::ranges::move(probes_of(measured, pair, attempt), std::back_inserter(log_.probes));
     for (auto const& id : unknown) {
       // The instance is absent from both commits.
-      if (measured.complete && recall(pair, id, attempt) == nullptr) log_.probes.push_back({id, commits_[pair.from].commit, commit, attempt});
+      if (measured.complete && recall(pair, id, attempt) == nullptr)
+        log_.probes.push_back({id, commits_[pair.from].commit, commit, attempt});
     }
     save_();
     if (!measured.complete) throw Stopped{};

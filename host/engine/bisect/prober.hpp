@@ -8,14 +8,17 @@ namespace benchdock::host {
 
 class Prober {
  public:
-  /// `results` compares the first and the last of the commits. Each new probe is added to its `bisection`, and `save` is then called. A probe that is there already is not measured again.
-  Prober(RunRequest request, SideBuilder& builder, std::vector<Revision> const& commits, Services services, Results& results, std::function<void()> save);
+  /// `results` compares the first and the last of the commits. Each new probe is added to its
+  /// `bisection`, and `save` is then called. A probe that is there already is not measured again.
+  Prober(RunRequest request, SideBuilder& builder, std::vector<Revision> const& commits,
+         Services services, Results& results, std::function<void()> save);
 
   /// Returns the comparisons in `results` as probes.
   std::vector<Probe> ends() const;
 
   /// Does what CompareCommits describes. Throws Stopped.
-  std::optional<std::vector<Probe>> compare(CommitPair pair, std::vector<std::string> const& ids, Attempt attempt);
+  std::optional<std::vector<Probe>> compare(CommitPair pair, std::vector<std::string> const& ids,
+                                            Attempt attempt);
 
  private:
   Probe const* recall(CommitPair pair, std::string const& id, Attempt attempt) const;
@@ -31,7 +34,8 @@ class Prober {
   Bisection& log_;
   std::function<void()> save_;
   std::map<std::size_t, SidePath> sides_;
-  /// Maps an instance's id at either end to the one that it is known by. They differ if its case has gained a parameter.
+  /// Maps an instance's id at either end to the one that it is known by. They differ if its case
+  /// has gained a parameter.
   std::map<std::string, std::string> known_ids_;
 };
 

@@ -1,4 +1,5 @@
-// A range in which an instance changes is cut in two, and both parts are compared, so every step is found. All instances share each cut, and so each build.
+// A range in which an instance changes is cut in two, and both parts are compared, so every step is
+// found. All instances share each cut, and so each build.
 #include "engine/bisect/search.hpp"
 
 #include <fmt/format.h>
@@ -14,22 +15,33 @@ namespace {
 
 using Probes = std::vector<Probe>;
 
-/// A slowdown and a later speed-up may cancel, so the line is cut into quarters even if its ends agree.
+/// A slowdown and a later speed-up may cancel, so the line is cut into quarters even if its ends
+/// agree.
 constexpr int forced_depth = 2;
 
 double change_of(Probe const& probe) { return std::abs(std::log(probe.ratio->estimate)); }
 
-bool has_changed(Probe const& probe) { return probe.verdict == Verdict::slower || probe.verdict == Verdict::faster; }
+bool has_changed(Probe const& probe) {
+  return probe.verdict == Verdict::slower || probe.verdict == Verdict::faster;
+}
 
-bool began_to_fail(Probe const& probe) { return probe.before == Health::ok && (probe.after == Health::wrong || probe.after == Health::broken); }
+bool began_to_fail(Probe const& probe) {
+  return probe.before == Health::ok &&
+         (probe.after == Health::wrong || probe.after == Health::broken);
+}
 
-bool leans_past_threshold(Probe const& probe) { return probe.ratio && std::abs(probe.ratio->estimate - 1) > probe.threshold; }
+bool leans_past_threshold(Probe const& probe) {
+  return probe.ratio && std::abs(probe.ratio->estimate - 1) > probe.threshold;
+}
 
 /// Returns the largest change that the probe leaves possible.
-double reach_of(Probe const& probe) { return std::max(probe.ratio->high - 1, 1 - probe.ratio->low); }
+double reach_of(Probe const& probe) {
+  return std::max(probe.ratio->high - 1, 1 - probe.ratio->low);
+}
 
 bool could_hide_a_step(Probe const& probe) {
-  return probe.verdict == Verdict::unsure && probe.ratio && (leans_past_threshold(probe) || reach_of(probe) > 2 * probe.threshold);
+  return probe.verdict == Verdict::unsure && probe.ratio &&
+         (leans_past_threshold(probe) || reach_of(probe) > 2 * probe.threshold);
 }
 
 /// An instance that works at only one end may have steps in the part where it works.
@@ -59,7 +71,9 @@ struct Observation {
 
 class CommitSearch {
  public:
-  CommitSearch(std::vector<Revision> const& commits, CompareCommits const& compare, Results& results) : commits_(commits), compare_(compare), results_(results) {}
+  CommitSearch(std::vector<Revision> const& commits, CompareCommits const& compare,
+               Results& results)
+      : commits_(commits), compare_(compare), results_(results) {}
 
   void explore(CommitPair pair, Probes probes, int depth) {
     settle(pair, probes, Attempt::longer_search);
@@ -71,43 +85,62 @@ class CommitSearch {
     while (true) {
       // A cut that is only a precaution is not worth many builds.
       bool const is_forced = depth < forced_depth && tried.size() < 2;
-      std::erase_if(probes, [&](Probe const& probe) { return !needs_cutting(probe) && !(is_forced && probe.ratio); });
+      std::erase_if(probes, [&](Probe const& probe) {
+        return !needs_cutting(probe) && !(is_forced && probe.ratio);
+      });
       auto const middle = next_cut(pair, tried);
       if (probes.empty() || !middle) break;
       tried.insert(*middle);
       cut(pair, *middle, probes, depth);
     }
-    confirm_steps(pair, take_if(probes, [](Probe const& probe) { return leans_past_threshold(probe) || began_to_fail(probe); }));
+    confirm_steps(pair, take_if(probes, [](Probe const& probe) {
+                    return leans_past_threshold(probe) || began_to_fail(probe);
+                  }));
   }
 
   /// A slide is a widest range that has changed, and in which no commit explains the change.
   void report_slides() {
     for (auto const& change : changes_) {
       auto const& [pair, probe] = change;
-      auto const explains_it = [&](Observation const& doubt) { return lies_in(doubt, change) && !next_cut(doubt.pair, skipped_) && change_of(doubt.probe) > change_of(change.probe) / 2; };
-      if (!next_cut(pair, skipped_) || std::ranges::any_of(steps_, [&](auto const& step) { return lies_in(step, change); }) ||
-          std::ranges::any_of(slides_, [&](auto const& slide) { return lies_in(change, slide); }) || std::ranges::any_of(doubts_, explains_it)) {
+      auto const explains_it = [&](Observation const& doubt) {
+        return lies_in(doubt, change) && !next_cut(doubt.pair, skipped_) &&
+               change_of(doubt.probe) > change_of(change.probe) / 2;
+      };
+      if (!next_cut(pair, skipped_) ||
+          std::ranges::any_of(steps_, [&](auto const& step) { return lies_in(step, change); }) ||
+          std::ranges::any_of(slides_, [&](auto const& slide) { return lies_in(change, slide); }) ||
+          std::ranges::any_of(doubts_, explains_it)) {
         continue;
       }
       auto const again = confirm(pair, {probe}).front();
       if (again.verdict != probe.verdict) continue;
       slides_.push_back(change);
-      results_.slides.push_back({probe.id, probe.from, probe.to, static_cast<std::int64_t>(pair.to - pair.from), *again.ratio, again.verdict});
+      results_.slides.push_back({probe.id, probe.from, probe.to,
+                                 static_cast<std::int64_t>(pair.to - pair.from), *again.ratio,
+                                 again.verdict});
     }
   }
 
   void report_doubts() {
     for (auto const& doubt : doubts_) {
-      if (std::ranges::any_of(slides_, [&](auto const& slide) { return lies_in(doubt, slide); })) continue;
+      if (std::ranges::any_of(slides_, [&](auto const& slide) { return lies_in(doubt, slide); }))
+        continue;
       auto const& probe = doubt.probe;
-      results_.warnings.push_back(fmt::format("{} is unsure from {} to {}, where it may change by up to {}; a longer time may settle it", probe.id, short_commit(probe.from), short_commit(probe.to), format_percent(reach_of(probe))));
+      results_.warnings.push_back(
+          fmt::format("{} is unsure from {} to {}, where it may change by up to {}; a longer time "
+                      "may settle it",
+                      probe.id, short_commit(probe.from), short_commit(probe.to),
+                      format_percent(reach_of(probe))));
     }
   }
 
  private:
-  static bool lies_in(Observation const& inner, Observation const& outer) { return inner.probe.id == outer.probe.id && outer.pair.contains(inner.pair); }
+  static bool lies_in(Observation const& inner, Observation const& outer) {
+    return inner.probe.id == outer.probe.id && outer.pair.contains(inner.pair);
+  }
 
-  /// Returns the commit to cut at: one that is built already, or else the middle of the longest run of untried ones.
+  /// Returns the commit to cut at: one that is built already, or else the middle of the longest run
+  /// of untried ones.
   std::optional<std::size_t> next_cut(CommitPair pair, std::set<std::size_t> const& tried) const {
     CommitPair longest;
     for (auto start = pair.from, i = start + 1; i <= pair.to; ++i) {
@@ -121,7 +154,8 @@ class CommitSearch {
     return (longest.from + longest.to) / 2;
   }
 
-  /// Explores both sides of `middle`, and takes out of `probes` the instances that it could do that for.
+  /// Explores both sides of `middle`, and takes out of `probes` the instances that it could do that
+  /// for.
   void cut(CommitPair pair, std::size_t middle, Probes& probes, int depth) {
     auto first = compare_({pair.from, middle}, ids_of(probes), Attempt::search);
     (first ? built_ : skipped_).insert(middle);
@@ -129,17 +163,24 @@ class CommitSearch {
     // A commit at which an instance fails in some new way tells nothing about it.
     std::map<std::string, Health> health;
     for (auto const& probe : *first) health[probe.id] = probe.after;
-    auto const usable = ids_of(take_if(probes, [&](Probe const& probe) { return health[probe.id] == probe.before || health[probe.id] == probe.after; }));
+    auto const usable = ids_of(take_if(probes, [&](Probe const& probe) {
+      return health[probe.id] == probe.before || health[probe.id] == probe.after;
+    }));
     if (usable.empty()) return;
-    std::erase_if(*first, [&](Probe const& probe) { return std::ranges::count(usable, probe.id) == 0; });
+    std::erase_if(*first,
+                  [&](Probe const& probe) { return std::ranges::count(usable, probe.id) == 0; });
     explore({pair.from, middle}, std::move(*first), depth + 1);
-    explore({middle, pair.to}, compare_built({middle, pair.to}, usable, Attempt::search), depth + 1);
+    explore({middle, pair.to}, compare_built({middle, pair.to}, usable, Attempt::search),
+            depth + 1);
   }
 
-  Probes compare_built(CommitPair pair, std::vector<std::string> const& ids, Attempt attempt) const {
+  Probes compare_built(CommitPair pair, std::vector<std::string> const& ids,
+                       Attempt attempt) const {
     if (ids.empty()) return {};
     if (auto probes = compare_(pair, ids, attempt)) return std::move(*probes);
-    throw std::runtime_error(fmt::format("{} or {} has worked before, and now fails to build or load", short_commit(commits_[pair.from].commit), short_commit(commits_[pair.to].commit)));
+    throw std::runtime_error(fmt::format(
+        "{} or {} has worked before, and now fails to build or load",
+        short_commit(commits_[pair.from].commit), short_commit(commits_[pair.to].commit)));
   }
 
   /// Compares again, with more time, those that are in doubt.
@@ -160,8 +201,14 @@ class CommitSearch {
       if (could_hide_a_step(probe)) doubts_.push_back({pair, probe});
       if (!has_changed(probe) && !began_to_fail(probe)) continue;
       steps_.push_back({pair, probe});
-      auto& step = results_.steps.emplace_back(Step{.id = probe.id, .commit = probe.to, .subject = commits_[pair.to].subject, .ratio = probe.ratio, .verdict = probe.verdict, .message = probe.message});
-      for (auto i = pair.from + 1; i <= pair.to && pair.to - pair.from > 1; ++i) step.commits.push_back(commits_[i].commit);
+      auto& step = results_.steps.emplace_back(Step{.id = probe.id,
+                                                    .commit = probe.to,
+                                                    .subject = commits_[pair.to].subject,
+                                                    .ratio = probe.ratio,
+                                                    .verdict = probe.verdict,
+                                                    .message = probe.message});
+      for (auto i = pair.from + 1; i <= pair.to && pair.to - pair.from > 1; ++i)
+        step.commits.push_back(commits_[i].commit);
     }
   }
 
@@ -178,7 +225,8 @@ class CommitSearch {
 
 }  // namespace
 
-void search_commits(std::vector<Revision> const& commits, std::vector<Probe> ends, CompareCommits const& compare, Results& results) {
+void search_commits(std::vector<Revision> const& commits, std::vector<Probe> ends,
+                    CompareCommits const& compare, Results& results) {
   CommitSearch search(commits, compare, results);
   search.explore({0, commits.size() - 1}, std::move(ends), 0);
   search.report_slides();

@@ -15,10 +15,15 @@ struct CommitPair {
   bool contains(CommitPair const& other) const { return from <= other.from && other.to <= to; }
 };
 
-/// Compares instances between two commits, and returns a probe for each, in the same order. Returns nothing if a commit does not build or load.
-using CompareCommits = std::function<std::optional<std::vector<Probe>>(CommitPair, std::vector<std::string> const& ids, Attempt)>;
+/// Compares instances between two commits, and returns a probe for each, in the same order. Returns
+/// nothing if a commit does not build or load.
+using CompareCommits = std::function<std::optional<std::vector<Probe>>(
+    CommitPair, std::vector<std::string> const& ids, Attempt)>;
 
-/// `ends` compares the first of the commits with the last. Steps are added to `results` as they are confirmed, so those found so far remain if `compare` throws. Slides and warnings come at the end.
-void search_commits(std::vector<Revision> const& commits, std::vector<Probe> ends, CompareCommits const& compare, Results& results);
+/// `ends` compares the first of the commits with the last. Steps are added to `results` as they are
+/// confirmed, so those found so far remain if `compare` throws. Slides and warnings come at the
+/// end.
+void search_commits(std::vector<Revision> const& commits, std::vector<Probe> ends,
+                    CompareCommits const& compare, Results& results);
 
 }  // namespace benchdock::host

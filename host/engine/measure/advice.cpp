@@ -53,7 +53,8 @@ Reproduction reproduction_of(Instance const& instance, Settings const& settings,
                             .params = task_for(instance, settings, launcher.runner()).params,
                             .settings = settings,
                             .variables = environment_for(side, settings),
-                            .plugin_path = side.sources.folders, .folder = side.folder};
+                            .plugin_path = side.sources.folders,
+                            .folder = side.folder};
   // The last folder is that of the installed plugins, which is always searched anyway.
   reproduction.plugin_path.pop_back();
   for (auto const& [name, path] : side.sources.files) {

@@ -117,7 +117,11 @@ class GroupRun {
     task.memory_limit = limits_.memory;
     task.runs_trials = !std::exchange(member.has_run, true);
     auto const& side = launcher_.side(member.instance);
-    return {.plugins = side.plugin_names(), .cpus = {allowed_.begin(), allowed_.end()}, .memory_node = node_, .task = task, .folder = side.folder};
+    return {.plugins = side.plugin_names(),
+            .cpus = {allowed_.begin(), allowed_.end()},
+            .memory_node = node_,
+            .task = task,
+            .folder = side.folder};
   }
 
   void run_round(std::vector<double> const& shares) {

@@ -75,8 +75,9 @@ PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const&
   set_named(side.sources.files, file.name, file.path.string());
   try {
     auto const worker = runner.start_worker(environment_for(side, settings), side.finder());
-    auto done = worker->run({.plugins = side.plugin_names(), .describe = file.name, .folder = side.folder},
-                            limits_for(settings, runner));
+    auto done =
+        worker->run({.plugins = side.plugin_names(), .describe = file.name, .folder = side.folder},
+                    limits_for(settings, runner));
     if (done.plugin) return std::move(*done.plugin);
     auto const advice = sanitizer_advice(file.path, done.worker_result.message);
     throw InputError(advice ? load_failure(file.path, *advice) : done.worker_result.message);

@@ -15,7 +15,7 @@ struct Side {
   PluginSources sources;
   std::vector<Path> library_folders;       // searched first for shared libraries
   std::vector<Path> last_library_folders;  // searched after those of LD_LIBRARY_PATH
-  Environment variables;  // these win over the setting `env`
+  Environment variables;                   // these win over the setting `env`
   Path folder;  // where its workers start; if empty, in the current folder
   /// If set, returns the file to load in place of a plugin's own.
   std::function<Path(Path const&)> relocate;

@@ -1,4 +1,5 @@
-// Checks the keys and values of the two sections. Whether the things that they name exist is left to the build.
+// Checks the keys and values of the two sections. Whether the things that they name exist is left
+// to the build.
 #include "planning/manifest/build_sections.hpp"
 
 #include "model/layouts.hpp"
@@ -13,7 +14,8 @@ namespace {
 constexpr ManifestKey build_table[] = {
     {"cmake", "arguments to add to a Release configuration"},
     {"targets", "the CMake targets to build; by default, all"},
-    {"command", "in place of CMake: run by sh in the source folder, with CC, CXX and BENCHDOCK_BUILD_DIR set"},
+    {"command",
+     "in place of CMake: run by sh in the source folder, with CC, CXX and BENCHDOCK_BUILD_DIR set"},
     {"outputs", "the plugins to measure; by default, every one that the build made"},
     {"overlay", "files and folders that every revision takes from the working tree"},
     {"source", "the project's source folder, by a path from this file"},
@@ -30,7 +32,8 @@ constexpr ManifestKey side_table[] = {
 std::string const& read_word(Node const& node, std::string_view expected) {
   auto const& text = text_of(node, expected);
   if (trim(text).empty() || text.find('\0') != std::string::npos)
-    throw Diagnostic(node.location, "expected " + std::string(expected) + ", found " + in_quotes(text));
+    throw Diagnostic(node.location,
+                     "expected " + std::string(expected) + ", found " + in_quotes(text));
   return text;
 }
 
@@ -45,7 +48,9 @@ std::vector<std::string> read_relative_paths(NodePtr const& list) {
   auto paths = read_words(list, "a path");
   for (std::size_t i = 0; i < paths.size(); ++i) {
     if (Path(paths[i]).is_absolute())
-      throw Diagnostic(items[i]->location, "expected a path from the source folder, as each revision is built elsewhere");
+      throw Diagnostic(
+          items[i]->location,
+          "expected a path from the source folder, as each revision is built elsewhere");
   }
   return paths;
 }
@@ -58,7 +63,8 @@ NamedSide read_named_side(Field const& field, Diagnostics& diagnostics) {
     read_word(*value, "a side, such as main");
     side.from = value;
   });
-  keys.read("compiler", [&](auto const& v) { side.compiler.compiler = read_word(*v, "a compiler"); });
+  keys.read("compiler",
+            [&](auto const& v) { side.compiler.compiler = read_word(*v, "a compiler"); });
   keys.read("flags", [&](NodePtr const& value) {
     auto flags = read_words(value, "compiler flags");
     // Text is split as a shell would split it, but each item of a list is one word.
@@ -77,7 +83,9 @@ std::span<ManifestKey const> side_keys() { return side_table; }
 Recipe read_recipe(Node const& map, Diagnostics& diagnostics) {
   Keys const keys(map, "build", names_of(build_table), diagnostics);
   Recipe recipe{map.location.source->folder};
-  keys.read("source", [&](auto const& v) { recipe.source = resolve_path(read_word(*v, "a folder"), recipe.manifest_folder); });
+  keys.read("source", [&](auto const& v) {
+    recipe.source = resolve_path(read_word(*v, "a folder"), recipe.manifest_folder);
+  });
   keys.read("cmake", [&](auto const& v) { recipe.cmake = read_words(v, "an argument for CMake"); });
   keys.read("targets", [&](auto const& v) { recipe.targets = read_words(v, "a target"); });
   keys.read("command", [&](auto const& v) { recipe.command = read_word(*v, "a command"); });
@@ -97,7 +105,8 @@ std::vector<NamedSide> read_named_sides(Node const& map, Diagnostics& diagnostic
     diagnostics.attempt([&] {
       auto side = read_named_side(field, diagnostics);
       if (find_by_name(sides, side.name) != nullptr)
-        throw Diagnostic(field.key->location, "the side " + in_quotes(side.name) + " is given twice");
+        throw Diagnostic(field.key->location,
+                         "the side " + in_quotes(side.name) + " is given twice");
       sides.push_back(std::move(side));
     });
   }

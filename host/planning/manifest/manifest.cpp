@@ -4,13 +4,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "planning/manifest/build_sections.hpp"
 #include "planning/manifest/prescan.hpp"
 #include "planning/manifest/yaml.hpp"
 #include "support/escape.hpp"
 #include "support/keys.hpp"
 #include "support/quantity.hpp"
 #include "support/text.hpp"
-#include "planning/manifest/build_sections.hpp"
 
 namespace benchdock::host {
 namespace {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "model/plan.hpp"
-#include "model/slurm_options.hpp"
 #include "model/recipe.hpp"
+#include "model/slurm_options.hpp"
 
 namespace benchdock::host {
 
@@ -48,7 +48,8 @@ std::span<ManifestKey const> expect_keys();
 Manifest read_manifest(Path const& path, Diagnostics& diagnostics);
 Manifest parse_manifest(std::string_view bytes, Path const& path, Diagnostics& diagnostics);
 
-/// Appends another manifest to `manifest`. The entries of each keep the settings that they had. A later `build`, or a later side of the same name, replaces the earlier one.
+/// Appends another manifest to `manifest`. The entries of each keep the settings that they had. A
+/// later `build`, or a later side of the same name, replaces the earlier one.
 void append(Manifest& manifest, Manifest more);
 
 }  // namespace benchdock::host

@@ -32,8 +32,15 @@ class Action : public RepositoryTest {
 
   std::string run_action(int code, std::string const& arguments = "") const {
     return execute(Words{"env"} + environment() +
-                       Words{"PATH=" + program().parent_path().string() + ":" + std::getenv("PATH"), "GITHUB_ACTIONS=true", "GITHUB_STEP_SUMMARY=" + (folder() / "summary").string(),
-                             "BENCHDOCK_BASE=" + base, "BENCHDOCK_ARGUMENTS=--time '10 ms' " + arguments, "BENCHDOCK_REPORT=" + (folder() / "report").string(), source_folder() / "scripts/compare-change"}, code).out;
+                       Words{"PATH=" + program().parent_path().string() + ":" + std::getenv("PATH"),
+                             "GITHUB_ACTIONS=true",
+                             "GITHUB_STEP_SUMMARY=" + (folder() / "summary").string(),
+                             "BENCHDOCK_BASE=" + base,
+                             "BENCHDOCK_ARGUMENTS=--time '10 ms' " + arguments,
+                             "BENCHDOCK_REPORT=" + (folder() / "report").string(),
+                             source_folder() / "scripts/compare-change"},
+                   code)
+        .out;
   }
 
   std::string base = "release/$(touch${IFS}hit)";

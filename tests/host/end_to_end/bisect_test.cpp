@@ -21,7 +21,8 @@ class Bisect : public RepositoryTest {
 };
 
 TEST_F(Bisect, FindsEveryStepAndNamesAllSuspectsBehindABrokenCommit) {
-  auto const commits = make_history({"1000", "1000", "1040", "1040", "broken", "1040", "-1", "broken", "1200", "1200"});
+  auto const commits = make_history(
+      {"1000", "1000", "1040", "1040", "broken", "1040", "-1", "broken", "1200", "1200"});
   auto const before = state();
   auto const results = results_of({"bisect", "old", "main", "--out", folder() / "steps.json"});
   EXPECT_EQ(state(), before);
@@ -35,7 +36,9 @@ TEST_F(Bisect, FindsEveryStepAndNamesAllSuspectsBehindABrokenCommit) {
   EXPECT_FALSE(steps[0].contains("commits"));
   EXPECT_THAT(steps[1]["commits"], ElementsAre(commits[6], commits[7], commits[8]));
   for (char const* const format : {"table", "markdown", "html"}) {
-    EXPECT_THAT(benchdock({"report", "steps.json", "--format", format}).out, AllOf(HasSubstr("2 steps in 9 commits"), HasSubstr(commits[2].substr(0, 9) + " Cost 1040")));
+    EXPECT_THAT(benchdock({"report", "steps.json", "--format", format}).out,
+                AllOf(HasSubstr("2 steps in 9 commits"),
+                      HasSubstr(commits[2].substr(0, 9) + " Cost 1040")));
   }
 }
 
@@ -69,15 +72,18 @@ TEST_F(Bisect, BlamesAMergeForItsBranchAndStartsWhereTheBenchmarkDoes) {
 TEST_F(Bisect, SaysSoIfThereIsNoStepOrOnlyASlide) {
   make_history({"1000", "1006", "1012", "1018", "1024", "1024"});
   EXPECT_EQ(results_of({"bisect", "HEAD~1", "HEAD"})["steps"], Json::array());
-  EXPECT_THAT(here({"bisect", "old", "main"}, 0).out, HasSubstr("no step and 1 slow slide in 5 commits"));
+  EXPECT_THAT(here({"bisect", "old", "main"}, 0).out,
+              HasSubstr("no step and 1 slow slide in 5 commits"));
   EXPECT_THAT(here({"bisect", "main", "old"}, 2).err, HasSubstr("give the older revision first"));
   here({"bisect", "main"}, 2);
 }
 
 TEST_F(Bisect, ResumesWithoutRepeatingAComparison) {
   auto const mark = (folder() / "mark").string();
-  auto const commits = make_history({"1000", "1000", "1000", "1000", "1000", "1000", "2000 /* stall */", "2000", "2000"});
-  edit("benchdock.yaml", "build: {layouts: 1, command: 'if grep stall cost.h && ! test -e " + mark + "; then touch " + mark + "; sleep 600; fi; make'}");
+  auto const commits = make_history(
+      {"1000", "1000", "1000", "1000", "1000", "1000", "2000 /* stall */", "2000", "2000"});
+  edit("benchdock.yaml", "build: {layouts: 1, command: 'if grep stall cost.h && ! test -e " + mark +
+                             "; then touch " + mark + "; sleep 600; fi; make'}");
   Words const bisect{"bisect", "old", "main", "--out", folder() / "steps.json"};
   Running running(command(bisect + Words{"--time", "10ms"}, environment()), folder());
   ASSERT_TRUE(eventually([&] { return exists("mark"); }));
@@ -85,8 +91,11 @@ TEST_F(Bisect, ResumesWithoutRepeatingAComparison) {
   EXPECT_EQ(running.wait().code, 128 + SIGINT);
   EXPECT_EQ(Json::parse(read("steps.json"))["complete"], false);
 
-  EXPECT_THAT(here({"bisect", "old", "main~1", "--resume", "--out", folder() / "steps.json"}, 2).err, HasSubstr("other commits"));
-  EXPECT_THAT(here(bisect + Words{"--resume"}, 0).err, AllOf(HasSubstr("resuming"), Not(HasSubstr("comparing " + commits[0].substr(0, 9)))));
+  EXPECT_THAT(
+      here({"bisect", "old", "main~1", "--resume", "--out", folder() / "steps.json"}, 2).err,
+      HasSubstr("other commits"));
+  EXPECT_THAT(here(bisect + Words{"--resume"}, 0).err,
+              AllOf(HasSubstr("resuming"), Not(HasSubstr("comparing " + commits[0].substr(0, 9)))));
   auto const results = Json::parse(read("steps.json"));
   EXPECT_EQ(results["complete"], true);
   ASSERT_EQ(results["steps"].size(), 1);

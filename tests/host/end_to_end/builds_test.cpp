@@ -3,7 +3,6 @@
 
 #include <deque>
 
-
 namespace {
 
 using Builds = RepositoryTest;
@@ -21,7 +20,8 @@ TEST_F(Builds, ANewProjectNeedsNoFlagAndNoFile) {
 TEST_F(Builds, CMakeRebuildsOnlyWhatChangedAndForgetsOldDefaults) {
   auto const with_default = [&](char const* value) {
     add_cmake_project(std::string("target_sources(suite PRIVATE other.c)\nset(PRICE ") + value +
-                      " CACHE STRING \"\")\nset_source_files_properties(suite.c PROPERTIES COMPILE_DEFINITIONS PRICE=${PRICE})");
+                      " CACHE STRING \"\")\nset_source_files_properties(suite.c PROPERTIES "
+                      "COMPILE_DEFINITIONS PRICE=${PRICE})");
     set_cost("PRICE");
   };
   edit("other.c", "int other;");
@@ -32,7 +32,8 @@ TEST_F(Builds, CMakeRebuildsOnlyWhatChangedAndForgetsOldDefaults) {
   set_cost("(2 * PRICE)");
   auto const results = results_of({"compare", "main"}, 3);
   Path const plugin = results["context"]["plugins"][1]["path"].get<std::string>();
-  EXPECT_THAT(read_text(plugin.parent_path().parent_path() / "build.log"), AllOf(HasSubstr("suite.c.o"), Not(HasSubstr("other.c.o"))));
+  EXPECT_THAT(read_text(plugin.parent_path().parent_path() / "build.log"),
+              AllOf(HasSubstr("suite.c.o"), Not(HasSubstr("other.c.o"))));
   EXPECT_THAT(here({"compare", "main"}, 3).err, Not(HasSubstr("building")));
 }
 
@@ -56,7 +57,8 @@ target_link_libraries(suite core))");
 }
 
 TEST_F(Builds, APluginInAProjectOfItsOwnMeetsOldStaticLibraries) {
-  edit("CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\nproject(core C)\nadd_library(core STATIC core.c)");
+  edit("CMakeLists.txt",
+       "cmake_minimum_required(VERSION 3.22)\nproject(core C)\nadd_library(core STATIC core.c)");
   edit("core.c", "double price = 1000; double cost(void) { return price; }");
   commit();
   edit("core.c", "double price = 2000; double cost(void) { return price; }");
@@ -89,7 +91,8 @@ TEST_F(Builds, TheFirstBenchmarkPassesAndAnOverlayRunsItOnOldCode) {
   set_cost("500");
   commit();
   add_make_project();
-  EXPECT_THAT(here({"compare", "main"}, 0).out, AllOf(HasSubstr("1 added"), HasSubstr("`overlay`")));
+  EXPECT_THAT(here({"compare", "main"}, 0).out,
+              AllOf(HasSubstr("1 added"), HasSubstr("`overlay`")));
   here({"compare", "git:.", "main"}, 3);
   add_make_project(", overlay: [suite.c, ./Makefile]");
   EXPECT_NEAR(ratio_of({"main"}), 2, 1e-9);
@@ -113,10 +116,12 @@ TEST_F(Builds, ABaseThatHasBenchmarksAndDoesNotBuildIsNoPass) {
 TEST_F(Builds, MistakesInARecipeAreNamed) {
   add_make_project(", outputs: [suit.so]");
   commit();
-  EXPECT_THAT(here({"compare", "main"}, 2).err, HasSubstr("no side has the target or output \"suit.so\""));
+  EXPECT_THAT(here({"compare", "main"}, 2).err,
+              HasSubstr("no side has the target or output \"suit.so\""));
   add_make_project(", targets: [all], overlai: x");
   auto const error = here({"compare", "main"}, 2).err;
-  EXPECT_THAT(error, AllOf(HasSubstr("benchdock.yaml:1:"), HasSubstr("is for CMake"), HasSubstr("\"overlay\""), Not(HasSubstr("building"))));
+  EXPECT_THAT(error, AllOf(HasSubstr("benchdock.yaml:1:"), HasSubstr("is for CMake"),
+                           HasSubstr("\"overlay\""), Not(HasSubstr("building"))));
   edit("benchdock.yaml", "build: {command: 'true'}");
   EXPECT_THAT(here({"compare", "main"}, 2).err, HasSubstr("no side's build made a plugin"));
   remove(folder() / top / "benchdock.yaml");
@@ -131,7 +136,8 @@ TEST_F(Builds, ASourceIsCompiledAgainOnlyWhenItOrAHeaderChanges) {
   commit();
   set_cost("3000");
   EXPECT_NEAR(results_of(run)["results"][0]["time_ns"]["estimate"], 3000, 1e-6);
-  EXPECT_THAT(benchdock({"list", "cases", "--plugin", "suite.c"}, 0, environment()).out, HasSubstr("priced/x"));
+  EXPECT_THAT(benchdock({"list", "cases", "--plugin", "suite.c"}, 0, environment()).out,
+              HasSubstr("priced/x"));
   EXPECT_NEAR(ratio_of({"main", "--plugin", "suite.c"}), 3, 1e-9);
   set_cost("no_such_name");
   EXPECT_THAT(here(run, 2).err, HasSubstr("no_such_name"));
@@ -156,8 +162,9 @@ TEST_F(Builds, SourcesAndFoldersOfThemAreSidesAndPlugins) {
 
 TEST_F(Builds, NamedSidesHaveTheirOwnFlagsAndVariables) {
   add_make_project();
-  edit("cost.h", "#include <stdlib.h>\n#ifndef __OPTIMIZE_SIZE__\n#define __OPTIMIZE_SIZE__ 0\n#endif\n"
-                 "#define COST ((1000 + 1000 * __OPTIMIZE_SIZE__) * (getenv(\"SLOW\") ? 3 : 1))\n");
+  edit("cost.h",
+       "#include <stdlib.h>\n#ifndef __OPTIMIZE_SIZE__\n#define __OPTIMIZE_SIZE__ 0\n#endif\n"
+       "#define COST ((1000 + 1000 * __OPTIMIZE_SIZE__) * (getenv(\"SLOW\") ? 3 : 1))\n");
   edit("benchdock.yaml", R"(build: {command: make, layouts: 1}
 sides:
   plain:
@@ -168,7 +175,8 @@ sides:
   auto const results = results_of({"compare"}, 3);
   EXPECT_THAT(results["sides"], ElementsAre("plain", "slow", "small", "both"));
   EXPECT_THAT(results.value("warnings", Json()).dump(), Not(HasSubstr("same build")));
-  for (auto const& [index, ratio] : {std::pair{0, 3}, {1, 2}, {2, 6}}) EXPECT_NEAR(results["comparisons"][index]["ratio"]["estimate"], ratio, 1e-9);
+  for (auto const& [index, ratio] : {std::pair{0, 3}, {1, 2}, {2, 6}})
+    EXPECT_NEAR(results["comparisons"][index]["ratio"]["estimate"], ratio, 1e-9);
   EXPECT_NEAR(ratio_of({"slow", "small"}), 2.0 / 3, 1e-9);
 }
 
@@ -180,7 +188,10 @@ TEST_F(Builds, NamedSidesTakeWhatTheCommandSelectsAndRefuseWhatCannotWork) {
     return Words{"--manifest", "m.yaml"};
   };
   EXPECT_NEAR(ratio_of(with("{env: SLOW=1}")), 3, 1e-9);
-  for (auto const& [side, error] : {std::pair{"{env: {LD_PRELOAD: libnone.so}}", "libnone.so"}, {"{from: p.so, flags: -O3}", "is built already"}, {"{from: c}", "come from each other"}, {"{from: gone.so}", "m.yaml:2:"}}) {
+  for (auto const& [side, error] : {std::pair{"{env: {LD_PRELOAD: libnone.so}}", "libnone.so"},
+                                    {"{from: p.so, flags: -O3}", "is built already"},
+                                    {"{from: c}", "come from each other"},
+                                    {"{from: gone.so}", "m.yaml:2:"}}) {
     EXPECT_THAT(here(Words{"compare"} + with(side), 2).err, HasSubstr(error));
   }
 }
@@ -201,15 +212,21 @@ TEST_F(Builds, CommandsAtOnceEachGetTheirOwnRevisions) {
     commit();
   }
   for (int i = 2; i <= 4; ++i) {
-    commands.emplace_back(command({"compare", "HEAD~3..HEAD~" + std::to_string(4 - i), "--time=10ms"}, environment() + Words{"BENCHDOCK_CACHE_SIZE=1"}), folder());
+    commands.emplace_back(
+        command({"compare", "HEAD~3..HEAD~" + std::to_string(4 - i), "--time=10ms"},
+                environment() + Words{"BENCHDOCK_CACHE_SIZE=1"}),
+        folder());
   }
-  for (int i = 2; i <= 4; ++i) EXPECT_THAT(commands[i - 2].wait().out, HasSubstr(std::to_string(i) + ".00x slower"));
+  for (int i = 2; i <= 4; ++i)
+    EXPECT_THAT(commands[i - 2].wait().out, HasSubstr(std::to_string(i) + ".00x slower"));
 }
 
 TEST_F(Builds, TheCacheIsListedBoundedAndCleaned) {
   add_make_project();
   commit("The base");
-  auto const cache = [&](char const* action) { return benchdock({"cache", action}, 0, environment()).out; };
+  auto const cache = [&](char const* action) {
+    return benchdock({"cache", action}, 0, environment()).out;
+  };
   for (char const* const cost : {"2000", "3000"}) {
     set_cost(cost);
     here({"compare", "main"}, 3);
@@ -218,7 +235,8 @@ TEST_F(Builds, TheCacheIsListedBoundedAndCleaned) {
   set_cost("4000");
   here({"compare", "main"}, 3, {"BENCHDOCK_CACHE_SIZE=1KiB"});
   EXPECT_THAT(cache("list"), HasSubstr("3 builds"));
-  EXPECT_THAT(here({"compare", "main"}, 2, {"BENCHDOCK_CACHE_SIZE=much"}).err, HasSubstr("BENCHDOCK_CACHE_SIZE"));
+  EXPECT_THAT(here({"compare", "main"}, 2, {"BENCHDOCK_CACHE_SIZE=much"}).err,
+              HasSubstr("BENCHDOCK_CACHE_SIZE"));
   EXPECT_THAT(cache("clean"), HasSubstr("removed 3 builds"));
   EXPECT_THAT(cache("list"), HasSubstr("empty"));
 }

@@ -40,7 +40,8 @@ TEST_F(Revisions, RangesAreReadAsGitReadsThem) {
   EXPECT_NEAR(ratio_of({"git:main...a=b"}), 2, 1e-9);
   EXPECT_NEAR(ratio_of({"git:a=b..."}), 8, 1e-9);
   EXPECT_NEAR(ratio_of({"main~1.."}), 8, 1e-9);
-  EXPECT_THAT(here({"compare", "one=HEAD~1", "git:a=b", "main", "git:."}, 3).out, AllOf(HasSubstr("against one"), HasSubstr("8.00x slower")));
+  EXPECT_THAT(here({"compare", "one=HEAD~1", "git:a=b", "main", "git:."}, 3).out,
+              AllOf(HasSubstr("against one"), HasSubstr("8.00x slower")));
   here({"compare", "x=main..HEAD"}, 2);
 }
 
@@ -50,7 +51,8 @@ TEST_F(Revisions, ANameIsNeverAnOptionOrShellSyntax) {
   git({"branch", "$(touch${IFS}hit);'`x`"});
   EXPECT_NEAR(ratio_of({"$(touch${IFS}hit);'`x`"}), 1, 1e-9);
   auto const before = state();
-  for (char const* const name : {"git:--output=hit", "git:--all", "git:main..--output=hit", "^main", "HEAD:cost.h"})
+  for (char const* const name :
+       {"git:--output=hit", "git:--all", "git:main..--output=hit", "^main", "HEAD:cost.h"})
     EXPECT_THAT(here({"compare", name}, 2).err, HasSubstr("no revision"));
   EXPECT_THAT(here({"compare", "mian"}, 2).err, HasSubstr("did you mean \"main\""));
   EXPECT_EQ(state(), before);
@@ -163,7 +165,8 @@ TEST_F(Revisions, TheUsersOwnBuildIsNoPartOfTheWorkingTree) {
 TEST_F(Revisions, ABuildThatIsInterruptedOrKilledEndsAndLeavesNoHarm) {
   add_make_project();
   auto const mark = (folder() / "mark").string();
-  edit("benchdock.yaml", "build: {layouts: 1, command: 'test -e " + mark + " || { echo $$ >" + mark + "; sleep 600; }; make'}");
+  edit("benchdock.yaml", "build: {layouts: 1, command: 'test -e " + mark + " || { echo $$ >" +
+                             mark + "; sleep 600; }; make'}");
   commit();
   set_cost("2000");
   auto const before = state();

@@ -4,9 +4,9 @@
 #include <gmock/gmock.h>
 
 #include <map>
+#include <numeric>
 #include <random>
 #include <set>
-#include <numeric>
 
 namespace benchdock::host {
 namespace {
@@ -28,7 +28,8 @@ class MadeUpHistory {
     std::vector<std::string> ids;
     for (auto const& [id, times] : times_) ids.push_back(id);
     Results results;
-    search_commits(commits_, *compare({0, length}, ids, Attempt::search), std::bind_front(&MadeUpHistory::compare, this), results);
+    search_commits(commits_, *compare({0, length}, ids, Attempt::search),
+                   std::bind_front(&MadeUpHistory::compare, this), results);
     return results;
   }
 
@@ -40,18 +41,26 @@ class MadeUpHistory {
   std::optional<std::size_t> unlucky;
 
  private:
-  std::optional<std::vector<Probe>> compare(CommitPair pair, std::vector<std::string> const& ids, Attempt attempt) {
+  std::optional<std::vector<Probe>> compare(CommitPair pair, std::vector<std::string> const& ids,
+                                            Attempt attempt) {
     built.insert({pair.from, pair.to});
     if (broken.contains(pair.to)) return std::nullopt;
-    bool const is_longer = attempt == Attempt::longer_search || attempt == Attempt::longer_confirmation;
+    bool const is_longer =
+        attempt == Attempt::longer_search || attempt == Attempt::longer_confirmation;
     auto const error = is_longer ? noise / 2 : noise;
     std::vector<Probe> probes;
     for (auto const& id : ids) {
-      auto ratio = times_[id][pair.to] / times_[id][pair.from] * std::normal_distribution(1.0, error)(random);
+      auto ratio = times_[id][pair.to] / times_[id][pair.from] *
+                   std::normal_distribution(1.0, error)(random);
       if (unlucky == pair.to && attempt == Attempt::search) ratio *= 1.05;
       auto const change = std::abs(ratio - 1);
-      auto const verdict = change > std::max(0.01, 3 * error) ? (ratio > 1 ? Verdict::slower : Verdict::faster) : change + 2 * error < 0.01 ? Verdict::same : Verdict::unsure;
-      probes.push_back({id, commits_[pair.from].commit, commits_[pair.to].commit, attempt, Health::ok, Health::ok, Interval{ratio, ratio - 2 * error, ratio + 2 * error}, verdict, 0.01});
+      auto const verdict = change > std::max(0.01, 3 * error)
+                               ? (ratio > 1 ? Verdict::slower : Verdict::faster)
+                           : change + 2 * error < 0.01 ? Verdict::same
+                                                       : Verdict::unsure;
+      probes.push_back({id, commits_[pair.from].commit, commits_[pair.to].commit, attempt,
+                        Health::ok, Health::ok,
+                        Interval{ratio, ratio - 2 * error, ratio + 2 * error}, verdict, 0.01});
     }
     return probes;
   }
@@ -62,7 +71,8 @@ class MadeUpHistory {
 
 std::vector<std::size_t> culprits_of(Results const& results) {
   std::vector<std::size_t> commits(results.steps.size());
-  std::ranges::transform(results.steps, commits.begin(), [](Step const& step) { return std::stoul(step.commit); });
+  std::ranges::transform(results.steps, commits.begin(),
+                         [](Step const& step) { return std::stoul(step.commit); });
   return commits;
 }
 
@@ -78,7 +88,9 @@ TEST(CommitSearch, FindsTwoStepsAmongBrokenCommitsWithFewBuilds) {
     history.broken = {order.begin() + 2, order.begin() + 8};
     auto const results = history.search();
     std::vector const planted{std::min(order[0], order[1]), std::max(order[0], order[1])};
-    right += culprits_of(results) == planted && results.slides.empty() && history.built.size() <= 20 ? 1 : 0;
+    right += culprits_of(results) == planted && results.slides.empty() && history.built.size() <= 20
+                 ? 1
+                 : 0;
   }
   EXPECT_GE(right, 285);
 }
