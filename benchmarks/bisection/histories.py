@@ -21,10 +21,10 @@ BROKEN = 6
 
 # Each is the body of a function that does one unit of work on `data`, and returns a long.
 KERNELS = {
-    "dot": "long sum = 0; for (int i = 0; i < 256; ++i) sum += data[i] * data[i + 256]; return sum;",
+    "dot": "long n = 0; for (int i = 0; i < 256; ++i) n += data[i] * data[i + 256]; return n;",
     "hash": "unsigned h = 1; for (int i = 0; i < 256; ++i) h = (h ^ data[i]) * 16777619; return h;",
-    "digits": "long n = 0; for (int i = 0; i < 32; ++i) for (int x = data[i]; x; x /= 10) n += x % 10;"
-    " return n;",
+    "digits": "long n = 0; for (int i = 0; i < 32; ++i)"
+    " for (int x = data[i]; x; x /= 10) n += x % 10; return n;",
     "scan": "long at = 0; while (data[at] >= 0) ++at; return at;",
 }
 WORK = """
