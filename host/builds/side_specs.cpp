@@ -156,6 +156,7 @@ std::vector<SideSpec> read_side_specs(std::vector<std::string> const& words,
   }
   if (sides.size() == 1 && sides[0].kind == SideSpec::Kind::revision)
     add_side(sides, working_tree_spec(), false);
+  for (auto& side : sides) side.may_be_too_old = &side != &sides.back();
   if (sides.size() > 1) return sides;
   bool const is_file = words.size() == 1 && sides[0].kind == SideSpec::Kind::path;
   throw InputError(

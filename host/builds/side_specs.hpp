@@ -28,6 +28,7 @@ struct SideSpec {
   Revision revision;  // with `uncommitted` set, it stands for the working tree
   CompilerChoice compiler;
   Environment variables;
+  bool may_be_too_old = false;  // to have a benchmark, or to build one
 };
 
 /// Returns two sides or more, with distinct labels. No words stand for all the named sides, and one

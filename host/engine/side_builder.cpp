@@ -125,7 +125,8 @@ void SideBuilder::build_revision(SideSpec const& spec, SidePath& side) {
     });
   }
   auto& revision = side.revision.emplace(spec.revision);
-  auto const tree = builder_.build_revision(*project_, revision, spec.compiler);
+  auto const tree =
+      builder_.build_revision(*project_, revision, spec.compiler, spec.may_be_too_old);
   revision.no_benchmarks = tree.plugins.empty();
   side.path = tree.folder;
   side.workspace = tree.workspace;

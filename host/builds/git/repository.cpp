@@ -123,6 +123,11 @@ std::vector<Revision> Repository::first_parents(std::string const& from,
                                  : "; their histories part at " + short_commit(base)));
   }
   auto revisions = log({"--first-parent", "--reverse", from + ".." + to});
+  // If `from` lies on a merged branch, the line starts at its merge.
+  auto const descendants = run({"rev-list", "--ancestry-path", from + ".." + to, "--"});
+  revisions.erase(revisions.begin(), std::ranges::find_if(revisions, [&](Revision const& revision) {
+                    return descendants.find(revision.commit) != std::string::npos;
+                  }));
   revisions.insert(revisions.begin(), describe(from));
   return revisions;
 }

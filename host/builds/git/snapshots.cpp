@@ -82,6 +82,28 @@ std::vector<Repository> find_submodule(Repository const& parent, std::string con
   return found;
 }
 
+/// A symbolic link with a whole path into the repository would give every revision today's file.
+void keep_links_inside(Snapshot const& snapshot, Path const& top, Path const& folder) {
+  for (auto const& [path, entry] : snapshot.files) {
+    auto const link = folder / path;
+    if (!is_link_entry(entry) || !is_symlink(link)) continue;
+    auto const target = read_symlink(link);
+    if (target.is_relative() || !is_inside(target, top)) continue;
+    auto const copy = folder / relative(target, top);
+    if (!exists(copy)) continue;
+    remove(link);
+    create_symlink(copy.lexically_relative(link.parent_path()), link);
+  }
+}
+
+/// Returns whether the path is a symbolic link to a folder outside the repository, such as a build
+/// folder on another disk. A build would write through it.
+bool leads_to_outer_folder(Path const& top, Path const& path) {
+  std::error_code error;
+  return is_symlink(top / path, error) && is_directory(top / path, error) &&
+         !is_inside(top / path, top);
+}
+
 bool lies_at(std::string const& file, std::string const& path) {
   return file == path || file.starts_with(path + "/");
 }
@@ -155,7 +177,9 @@ void Snapshots::add_working_tree(Repository const& repository, std::string const
     }
   }
   for (auto const& path : listed_paths(repository, {"--others", "--exclude-standard"})) {
-    if (is_inside(top / path, left_out_) || is_build_product(top, path)) continue;
+    if (is_inside(top / path, left_out_) || is_build_product(top, path) ||
+        leads_to_outer_folder(top, path))
+      continue;
     if (path.ends_with('/')) {
       nested.insert(path.substr(0, path.size() - 1));
     } else {
@@ -222,8 +246,8 @@ void Snapshots::check_out(Snapshot const& snapshot, Path const& folder, Path con
   write_file(alternates, stores);
   variables["GIT_INDEX_FILE"] = index;
   variables["GIT_WORK_TREE"] = folder;
-  // A hard link to a file changes its ctime, which must not make git write it again.
-  repository_.run({"-c", "core.trustctime=false", "read-tree", "--reset", "-u", tree}, variables);
+  repository_.run({"read-tree", "--reset", "-u", tree}, variables);
+  keep_links_inside(snapshot, repository_.top(), folder);
   remove(alternates);
 }
 
@@ -232,6 +256,13 @@ Snapshot Snapshots::checked_out(Path const& index) const {
   add_index(repository_.run({"ls-files", "-z", "--stage"}, {{"GIT_INDEX_FILE", index}}), "",
             snapshot);
   return snapshot;
+}
+
+bool Snapshots::working_tree_contains(std::vector<std::string> const& texts) const {
+  return repository_
+      .attempt({"grep", "--untracked", "--quiet", "-I", "--fixed-strings", "-f", "-"}, {},
+               join(texts, "\n"))
+      .succeeded;
 }
 
 bool Snapshots::contains(Path const& folder, Path const& index,

@@ -16,6 +16,8 @@ struct Snapshot {
   std::vector<std::string> empty_submodules;  // those that were never initialised
 };
 
+inline bool is_link_entry(std::string const& entry) { return entry.starts_with("120000"); }
+
 /// Git's new objects and indexes go to folders of benchdock's own. All functions throw InputError.
 class Snapshots {
  public:
@@ -39,7 +41,10 @@ class Snapshots {
   /// Returns what the last check_out with this index wrote.
   Snapshot checked_out(Path const& index) const;
 
-  /// Returns whether any of those files contains one of the texts. `globs` limits the files.
+  /// Returns whether any file of the user's working tree contains one of the texts.
+  bool working_tree_contains(std::vector<std::string> const& texts) const;
+
+  /// Returns whether any checked-out file contains one of the texts. `globs` limits the files.
   bool contains(Path const& folder, Path const& index, std::vector<std::string> const& texts,
                 std::vector<std::string> const& globs = {}) const;
 

@@ -1,6 +1,8 @@
 // A key is looked up again once the lock is held, since another command may just have built it.
 #include "builds/making/builder.hpp"
 
+#include <algorithm>
+
 #include "builds/making/project_build.hpp"
 #include "builds/making/source_plugin.hpp"
 #include "model/layouts.hpp"
@@ -22,6 +24,7 @@ Digest workspace_digest(Project const& project, Toolchain const& toolchain) {
 
 std::string tree_key(Digest digest, Project const& project, Snapshot const& snapshot) {
   digest.add(join(project.recipe.outputs, "\n")).add(project.has_own_build ? "own" : "");
+  digest.add(project.current_folder.string());
   for (auto const& source : project.sources) digest.add(source.string());
   for (auto const& [path, entry] : snapshot.files) digest.add(path).add(entry);
   return digest.hex();
@@ -75,6 +78,16 @@ Snapshot Builder::snapshot_of(Project const& project, Revision& revision) {
   if (!snapshots_) snapshots_.emplace(project.repository, cache().root().parent_path());
   auto snapshot =
       revision.uncommitted ? snapshots_->of_working_tree() : snapshots_->of_commit(revision.commit);
+  for (auto const& source : revision.uncommitted ? project.sources : std::vector<Path>{}) {
+    auto const is_overlaid = [&](auto const& path) {
+      return is_inside(project.repository.top() / source,
+                       project.repository.top() / project.from_top(path));
+    };
+    if (!snapshot.files.contains(source) &&
+        std::ranges::none_of(project.recipe.overlay, is_overlaid))
+      throw InputError("git ignores " + source.string() +
+                       ", so no revision has it; list it under `overlay`");
+  }
   if (revision.uncommitted && !revision.commit.empty())
     revision.uncommitted = snapshot.files != snapshots_->of_commit(revision.commit).files;
   for (auto const& path : project.recipe.overlay)
@@ -82,10 +95,19 @@ Snapshot Builder::snapshot_of(Project const& project, Revision& revision) {
   return snapshot;
 }
 
+/// Returns whether the user's files define a plugin, and those in the workspace do not.
+bool Builder::predates_benchmarks(Workspace const& workspace) const {
+  std::vector<std::string> const marks{"BENCHDOCK_PLUGIN", "benchdock_add_plugin",
+                                       "benchdock_plugin_entry"};
+  return !snapshots_->contains(workspace.source(), workspace.index(), marks) &&
+         snapshots_->working_tree_contains(marks);
+}
+
 BuiltTree Builder::build_revision(Project const& project, Revision& revision,
-                                  CompilerChoice const& compiler) {
+                                  CompilerChoice const& compiler, bool may_be_too_old) {
   Toolchain const toolchain(compiler);
   auto const snapshot = snapshot_of(project, revision);
+  require_no_path_into(project, snapshot, compiler.flags);
   auto const digest = workspace_digest(project, toolchain);
   auto const key = tree_key(digest, project, snapshot);
   if (auto const found = cache().find(key)) return read_built_tree(*found);
@@ -112,13 +134,13 @@ BuiltTree Builder::build_revision(Project const& project, Revision& revision,
   try {
     tree = build_project(project, workspace, snapshot, toolchain, log);
   } catch (BuildFailed const& failure) {
-    // Before a project has any benchmark, the command that would build them may well fail.
-    if (revision.uncommitted || snapshots_->contains(workspace.source(), workspace.index(),
-                                                     {"BENCHDOCK_PLUGIN", "benchdock_add_plugin",
-                                                      "benchdock_plugin_entry"})) {
-      record_workspace();
+    record_workspace();
+    if (!may_be_too_old || !predates_benchmarks(workspace))
       throw BuildFailed(failure.what() + advice_on_failure(project, snapshot), failure.log);
-    }
+    events_.on_notice(subject +
+                      " did not build, but is older than the first benchmark; the log is " +
+                      failure.log.string());
+    return {folder, workspace.folder};
   }
   tree.folder = folder;
   save_built_tree(tree, workspace, snapshot);

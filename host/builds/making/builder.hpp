@@ -19,9 +19,11 @@ class Builder {
   Path build_source(Path const& source, CompilerChoice const& compiler);
 
   /// Builds the revision's commit, or the working tree if `revision.uncommitted` is set; that flag
-  /// is then cleared if the working tree has no change. All calls must be for one project.
+  /// is then cleared if the working tree has no change. All calls must be for one project. If
+  /// `may_be_too_old` is set, a commit that is older than the first benchmark need not build, and
+  /// then has no plugin.
   BuiltTree build_revision(Project const& project, Revision& revision,
-                           CompilerChoice const& compiler);
+                           CompilerChoice const& compiler, bool may_be_too_old);
 
   /// Waits until no command builds, and returns a lock that keeps it so. The lock must be closed
   /// before this builder builds again.
@@ -29,6 +31,7 @@ class Builder {
 
  private:
   BuildCache& cache();
+  bool predates_benchmarks(Workspace const& workspace) const;
   Snapshot snapshot_of(Project const& project, Revision& revision);
 
   BuildEvents events_;

@@ -1,4 +1,4 @@
-// Sources are hard links, which stay as they are because git replaces a file and never edits it.
+// Everything is copied, because a later build may write into a file that a hard link would share.
 #include "builds/making/built_tree.hpp"
 
 #include "builds/side_files.hpp"
@@ -23,11 +23,8 @@ void save_built_tree(BuiltTree& tree, Workspace const& workspace, Snapshot const
   };
   for (auto const& [path, entry] : snapshot.files) {
     auto const file = workspace.source() / path;
-    // The build may have removed a file, and some file systems have no hard links.
-    std::error_code error;
-    create_hard_link(file, place_of(file), error);
-    if (error && exists(symlink_status(file)))
-      copy(file, place_of(file), copy_options::copy_symlinks);
+    // The build may have removed it.
+    if (exists(symlink_status(file))) copy(file, place_of(file), copy_options::copy_symlinks);
   }
   for (auto const& file : made_files(workspace, snapshot)) {
     auto const path = file.lexically_relative(workspace.folder);

@@ -43,7 +43,8 @@ Path source_folder_of(Recipe const& recipe, Path const& top) {
   if (auto const found = nearest_folder(top, is_cmake_project)) return *found;
   throw InputError(
       "there is no CMake project here or in a folder above; say how to build this one in "
-      "benchdock.yaml, as in `build: {command: make}`, or name a plugin's source with --plugin");
+      "benchdock.yaml, as in `build: {command: make}`, or name a plugin's source in this "
+      "repository with --plugin");
 }
 
 }  // namespace
@@ -54,6 +55,28 @@ std::string Project::from_top(std::string const& path) const {
     throw InputError("build: " + in_quotes(path) +
                      " is not a file or folder within the repository");
   return whole;
+}
+
+void require_no_path_into(Project const& project, Snapshot const& snapshot,
+                          std::string const& flags) {
+  auto text = join({project.recipe.command, join(project.recipe.cmake, " "), flags}, " ");
+  for (char const* const name :
+       {"CPPFLAGS", "CFLAGS", "CXXFLAGS", "CUDAFLAGS", "CPATH", "LDFLAGS", "LDLIBS"})
+    text += " " + variable_or_empty(name);
+  auto const top = project.repository.top().string();
+  for (auto start = text.find(top); start != std::string::npos; start = text.find(top, start + 1)) {
+    auto const path =
+        text.substr(start, text.find_first_of(" \t\n:;,='\"", start + top.size()) - start);
+    auto const inside =
+        (Path(path) / "").lexically_normal().parent_path().lexically_relative(top).string();
+    auto const next = snapshot.files.lower_bound(inside + "/");
+    if (inside == "." || snapshot.files.contains(inside) ||
+        (next != snapshot.files.end() && next->first.starts_with(inside + "/"))) {
+      throw InputError(
+          "the build's flags or recipe name " + path +
+          ", through which every revision would get today's files; give a relative path");
+    }
+  }
 }
 
 std::optional<Path> find_default_manifest() {
@@ -78,6 +101,8 @@ Project find_project(Repository repository, std::optional<Recipe> const& recipe,
                       : is_inside(given.manifest_folder, top) ? given.manifest_folder
                                                               : std::filesystem::current_path();
   project.folder = relative(folder, top);
+  if (!project.sources.empty())
+    project.current_folder = relative(std::filesystem::current_path(), top);
   return project;
 }
 

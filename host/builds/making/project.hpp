@@ -1,7 +1,7 @@
 // Finds out where a project lies in its repository, and how it is built.
 #pragma once
 
-#include "builds/git/repository.hpp"
+#include "builds/git/snapshots.hpp"
 #include "model/recipe.hpp"
 
 namespace benchdock::host {
@@ -12,11 +12,18 @@ struct Project {
   Recipe recipe;
   /// Sources to compile as plugins, one by one, as paths from the top of the repository.
   std::vector<Path> sources;
+  Path
+      current_folder;  // likewise; they are compiled there, for the sake of flags such as -Iinclude
   bool has_own_build = true;  // false if those sources are all that is built
 
   /// Turns a path of the recipe into one from the top. Throws InputError if it leads outside.
   std::string from_top(std::string const& path) const;
 };
+
+/// Throws InputError if the recipe, `flags` or a variable such as CXXFLAGS has a whole path to the
+/// snapshot's files, through which every revision would get today's.
+void require_no_path_into(Project const& project, Snapshot const& snapshot,
+                          std::string const& flags);
 
 /// Returns the benchdock.yaml in the current folder or the nearest one above it, up to the top of
 /// the repository.

@@ -74,7 +74,9 @@ BuiltTree build_project(Project const& project, Workspace const& workspace,
     if (!snapshot.files.contains(path)) continue;
     auto const& plugin = files.emplace_back(compiled / path / (path.stem() += ".so"));
     create_directories(plugin.parent_path());
-    compile_plugin(workspace.source() / path, plugin, toolchain, layouts, log);
+    create_directories(workspace.source() / project.current_folder);
+    compile_plugin(workspace.source() / path, plugin, toolchain, layouts, log,
+                   workspace.source() / project.current_folder);
   }
   for (auto const& file : files) tree.plugins.push_back(file.lexically_relative(workspace.folder));
   return tree;

@@ -85,9 +85,9 @@ std::optional<std::string> source_key(Path const& source, Toolchain const& toolc
 }
 
 void compile_plugin(Path const& source, Path const& plugin, Toolchain const& toolchain,
-                    std::size_t layouts, BuildLog& log) {
+                    std::size_t layouts, BuildLog& log, Path const& folder) {
   auto const object = plugin.parent_path() / (source.filename() += ".o");
-  log.run(concatenate({compile_command(source, toolchain), {"-c", "-o", object}}));
+  log.run(concatenate({compile_command(source, toolchain), {"-c", "-o", object}}), folder);
 
   auto const language = language_of(source);
   auto const exports = install_prefix() / "lib/cmake/benchdock/exports.map";
@@ -101,7 +101,8 @@ void compile_plugin(Path const& source, Path const& plugin, Toolchain const& too
                        {"-shared", "-O3", object, "-o", plugin, "-Wl,--build-id", "-Xlinker",
                         "--version-script=" + exports.string()},
                        flags,
-                       libraries_for(source)}));
+                       libraries_for(source)}),
+          folder);
   remove(object);
 }
 

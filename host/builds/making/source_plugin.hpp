@@ -13,8 +13,9 @@ bool is_plugin_source(Path const& file);
 /// nothing if the source cannot be preprocessed.
 std::optional<std::string> source_key(Path const& source, Toolchain const& toolchain);
 
-/// Builds `plugin` with its code layouts, optimised as CMake's Release is. Throws BuildFailed.
+/// Builds `plugin` with its code layouts, optimised as CMake's Release is. Relative paths in flags
+/// start from `folder`, or from the current folder if that is empty. Throws BuildFailed.
 void compile_plugin(Path const& source, Path const& plugin, Toolchain const& toolchain,
-                    std::size_t layouts, BuildLog& log);
+                    std::size_t layouts, BuildLog& log, Path const& folder = {});
 
 }  // namespace benchdock::host

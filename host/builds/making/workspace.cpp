@@ -5,71 +5,67 @@
 #include <algorithm>
 #include <array>
 
+#include "builds/side_files.hpp"
 #include "model/plugin_file.hpp"
-#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
 
+/// How two snapshots differ, leaving documents aside.
 struct Changes {
   std::vector<Path> edited;
   std::vector<Path> added_or_removed;
+  bool has_links = false;  // build tools see only the time of a link's target, which may be old
 };
 
 Changes changes_between(Snapshot const& before, Snapshot const& after) {
   Changes changes;
+  auto const note = [&](std::vector<Path>& list, Path const& path, std::string const& entry) {
+    if (path.extension() == ".md" || path.extension() == ".rst") return;
+    list.push_back(path);
+    changes.has_links = changes.has_links || is_link_entry(entry);
+  };
   for (auto const& [path, entry] : after.files) {
     auto const old = before.files.find(path);
     if (old == before.files.end()) {
-      changes.added_or_removed.emplace_back(path);
+      note(changes.added_or_removed, path, entry);
     } else if (old->second != entry) {
-      changes.edited.emplace_back(path);
+      note(changes.edited, path, entry);
     }
   }
   for (auto const& [path, entry] : before.files) {
-    if (!after.files.contains(path)) changes.added_or_removed.emplace_back(path);
+    if (!after.files.contains(path)) note(changes.added_or_removed, path, entry);
   }
   return changes;
 }
 
-bool is_cmake_file(Path const& path) {
-  return path.filename() == "CMakeLists.txt" || path.extension() == ".cmake";
+bool is_code(Path const& path) {
+  return is_source_name(path) ||
+         std::ranges::count(std::array{".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl"},
+                            path.extension().string()) > 0;
 }
 
-/// CMake keeps an option's old default in its cache, and leaves the files of removed targets. Its
-/// objects can stay, since it rebuilds those whose flags have changed.
-void forget_configuration(Workspace const& workspace, Snapshot const& snapshot) {
-  for (auto const& file : made_files(workspace, snapshot)) {
-    if (file.filename() == "CMakeCache.txt" || is_shared_object_name(file)) remove(file);
+/// CMake rebuilds an object whose headers or flags have changed. But it keeps an option's old
+/// default in its cache, leaves the files of removed targets, and builds an ExternalProject only
+/// once.
+void tidy_after_cmake(std::vector<Path> const& made, Changes const& changes) {
+  bool const keeps_configuration = std::ranges::all_of(changes.edited, is_code) &&
+                                   std::ranges::all_of(changes.added_or_removed, is_code);
+  for (auto const& file : made) {
+    bool const is_stamp =
+        file.string().ends_with("-build") && file.parent_path().string().ends_with("stamp");
+    if (is_stamp || (!keeps_configuration &&
+                     (file.filename() == "CMakeCache.txt" || is_shared_object_name(file))))
+      remove(file);
   }
 }
 
-/// Returns whether a build that we know nothing of can be trusted to follow the changes. Many
-/// Makefiles know only that an object depends on its own source. Ninja also tracks headers and
-/// flags.
-bool can_build_on(Workspace const& workspace, Snapshot const& snapshot, Changes changes,
-                  Snapshots const& snapshots) {
-  auto const is_code = [](Path const& path) {
-    return is_source_name(path) ||
-           std::ranges::count(std::array{".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl"},
-                              path.extension().string()) > 0;
-  };
-  auto const is_script = [](Path const& path) {
-    return path.extension() == ".mk" ||
-           lower(path.filename().string()).find("makefile") != std::string::npos;
-  };
-  auto const is_document = [](Path const& path) {
-    return path.extension() == ".md" || path.extension() == ".rst";
-  };
-  // A wildcard may pick up a new source, and an archive may keep a removed one.
-  if (std::ranges::any_of(changes.added_or_removed, is_code) ||
-      std::ranges::any_of(changes.added_or_removed, is_script))
-    return false;
-  std::erase_if(changes.edited, is_document);
-  auto const is_ninja_file = [](Path const& file) { return file.filename() == ".ninja_deps"; };
-  // Other files may hold defaults that Ninja's generator reads only once.
-  if (std::ranges::any_of(made_files(workspace, snapshot), is_ninja_file))
-    return std::ranges::all_of(changes.edited, is_code);
+/// Returns whether the objects of a build that we know nothing of can stay. Many Makefiles know
+/// only that an object depends on its own source. Ninja also tracks headers.
+bool can_keep_objects(Workspace const& workspace, Changes const& changes, bool uses_ninja,
+                      Snapshots const& snapshots) {
+  if (!changes.added_or_removed.empty()) return false;
+  if (uses_ninja) return std::ranges::all_of(changes.edited, is_code);
   std::vector<std::string> includes;
   for (auto const& path : changes.edited) {
     for (char const end : {'"', '>'}) includes.push_back(path.filename().string() + end);
@@ -77,6 +73,22 @@ bool can_build_on(Workspace const& workspace, Snapshot const& snapshot, Changes 
   return std::ranges::all_of(changes.edited, is_source_name) &&
          !snapshots.contains(workspace.source(), workspace.index(), includes,
                              {"*.c*", "*.h*", "*.in[cl]"});
+}
+
+void remove_stale_files(Workspace const& workspace, std::vector<Path> const& made,
+                        Changes const& changes, bool uses_cmake, Snapshots const& snapshots) {
+  bool const uses_ninja = std::ranges::count(made, Path(".ninja_deps"), &Path::filename) > 0;
+  if (uses_cmake && !changes.has_links) return tidy_after_cmake(made, changes);
+  if (changes.has_links || !can_keep_objects(workspace, changes, uses_ninja, snapshots)) {
+    for (auto const& file : made) remove(file);
+    remove_all(workspace.build());
+    create_directory(workspace.build());
+  } else if (!uses_ninja) {
+    // A Makefile often does not know which libraries a link depends on.
+    for (auto const& file : made) {
+      if (is_compiled(file) && file.extension() != ".o") remove(file);
+    }
+  }
 }
 
 }  // namespace
@@ -109,14 +121,7 @@ void switch_workspace(Workspace const& workspace, Snapshot const& snapshot, Snap
   auto const changes = changes_between(snapshots.checked_out(workspace.index()), snapshot);
   snapshots.check_out(snapshot, workspace.source(), workspace.index());
 
-  if (!uses_cmake && !can_build_on(workspace, snapshot, changes, snapshots)) {
-    for (auto const& file : made_files(workspace, snapshot)) remove(file);
-    remove_all(workspace.build());
-    create_directory(workspace.build());
-  } else if (std::ranges::any_of(changes.edited, is_cmake_file) ||
-             std::ranges::any_of(changes.added_or_removed, is_cmake_file)) {
-    forget_configuration(workspace, snapshot);
-  }
+  remove_stale_files(workspace, made_files(workspace, snapshot), changes, uses_cmake, snapshots);
   remove(unfinished);
 }
 

@@ -54,7 +54,10 @@ void lengthen(Plan& plan) {
 }  // namespace
 
 SideSpec side_for(Revision const& commit, std::string label) {
-  return {.label = std::move(label), .kind = SideSpec::Kind::revision, .revision = commit};
+  return {.label = std::move(label),
+          .kind = SideSpec::Kind::revision,
+          .revision = commit,
+          .may_be_too_old = true};
 }
 
 Prober::Prober(RunRequest request, SideBuilder& builder, std::vector<Revision> const& commits,

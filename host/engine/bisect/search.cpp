@@ -25,10 +25,9 @@ bool has_changed(Probe const& probe) {
   return probe.verdict == Verdict::slower || probe.verdict == Verdict::faster;
 }
 
-bool began_to_fail(Probe const& probe) {
-  return probe.before == Health::ok &&
-         (probe.after == Health::wrong || probe.after == Health::broken);
-}
+bool fails(Health health) { return health == Health::wrong || health == Health::broken; }
+
+bool began_to_fail(Probe const& probe) { return probe.before == Health::ok && fails(probe.after); }
 
 bool leans_past_threshold(Probe const& probe) {
   return probe.ratio && std::abs(probe.ratio->estimate - 1) > probe.threshold;
@@ -75,18 +74,22 @@ class CommitSearch {
                Results& results)
       : commits_(commits), compare_(compare), results_(results) {}
 
-  void explore(CommitPair pair, Probes probes, int depth) {
+  /// A range that fails at both ends may work in between. It is cut once more if `follows_change`,
+  /// which says that it is part of a range with one good end.
+  void explore(CommitPair pair, Probes probes, int depth, bool follows_change = false) {
     settle(pair, probes, Attempt::longer_search);
     for (auto const& probe : probes) {
+      note_health(pair, probe);
       if (has_changed(probe)) changes_.push_back({pair, probe});
       if (could_hide_a_step(probe) && !needs_cutting(probe)) doubts_.push_back({pair, probe});
     }
     std::set<std::size_t> tried;
     while (true) {
       // A cut that is only a precaution is not worth many builds.
-      bool const is_forced = depth < forced_depth && tried.size() < 2;
       std::erase_if(probes, [&](Probe const& probe) {
-        return !needs_cutting(probe) && !(is_forced && probe.ratio);
+        bool const is_forced = depth < forced_depth ? probe.ratio || fails(probe.after)
+                                                    : follows_change && fails(probe.after);
+        return !needs_cutting(probe) && !(is_forced && tried.size() < 2);
       });
       auto const middle = next_cut(pair, tried);
       if (probes.empty() || !middle) break;
@@ -96,6 +99,25 @@ class CommitSearch {
     confirm_steps(pair, take_if(probes, [](Probe const& probe) {
                     return leans_past_threshold(probe) || began_to_fail(probe);
                   }));
+  }
+
+  /// Compares across each run of commits at which an instance failed, and after which it was
+  /// mended. That failure is no step.
+  void bridge_failures() {
+    for (auto const& [id, good] : std::map(good_commits_)) {
+      for (auto next = std::next(good.begin()); next != good.end(); ++next) {
+        CommitPair const gap{*std::prev(next), *next};
+        if (std::ranges::none_of(compared_[id],
+                                 [&](CommitPair pair) { return pair.contains(gap); }))
+          explore(gap, compare_built(gap, {id}, Attempt::search), forced_depth);
+      }
+    }
+    for (auto i = steps_.size(); i-- > 0;) {
+      auto const& [pair, probe] = steps_[i];
+      if (!began_to_fail(probe) || *good_commits_.at(probe.id).rbegin() < pair.to) continue;
+      steps_.erase(steps_.begin() + i);
+      results_.steps.erase(results_.steps.begin() + i);
+    }
   }
 
   /// A slide is a widest range that has changed, and in which no commit explains the change.
@@ -139,6 +161,12 @@ class CommitSearch {
     return inner.probe.id == outer.probe.id && outer.pair.contains(inner.pair);
   }
 
+  void note_health(CommitPair pair, Probe const& probe) {
+    if (probe.before == Health::ok) good_commits_[probe.id].insert(pair.from);
+    if (probe.after == Health::ok) good_commits_[probe.id].insert(pair.to);
+    if (probe.ratio) compared_[probe.id].push_back(pair);
+  }
+
   /// Returns the commit to cut at: one that is built already, or else the middle of the longest run
   /// of untried ones.
   std::optional<std::size_t> next_cut(CommitPair pair, std::set<std::size_t> const& tried) const {
@@ -163,15 +191,18 @@ class CommitSearch {
     // A commit at which an instance fails in some new way tells nothing about it.
     std::map<std::string, Health> health;
     for (auto const& probe : *first) health[probe.id] = probe.after;
-    auto const usable = ids_of(take_if(probes, [&](Probe const& probe) {
-      return health[probe.id] == probe.before || health[probe.id] == probe.after;
-    }));
-    if (usable.empty()) return;
+    auto const taken = take_if(probes, [&](Probe const& probe) {
+      return health[probe.id] == Health::ok || health[probe.id] == probe.before ||
+             health[probe.id] == probe.after;
+    });
+    if (taken.empty()) return;
+    auto const usable = ids_of(taken);
+    bool const has_change = std::ranges::any_of(taken, began_to_fail);
     std::erase_if(*first,
                   [&](Probe const& probe) { return std::ranges::count(usable, probe.id) == 0; });
     explore({pair.from, middle}, std::move(*first), depth + 1);
-    explore({middle, pair.to}, compare_built({middle, pair.to}, usable, Attempt::search),
-            depth + 1);
+    explore({middle, pair.to}, compare_built({middle, pair.to}, usable, Attempt::search), depth + 1,
+            has_change);
   }
 
   Probes compare_built(CommitPair pair, std::vector<std::string> const& ids,
@@ -200,6 +231,7 @@ class CommitSearch {
     for (auto const& probe : confirm(pair, suspects)) {
       if (could_hide_a_step(probe)) doubts_.push_back({pair, probe});
       if (!has_changed(probe) && !began_to_fail(probe)) continue;
+      note_health(pair, probe);
       steps_.push_back({pair, probe});
       auto& step = results_.steps.emplace_back(Step{.id = probe.id,
                                                     .commit = probe.to,
@@ -217,6 +249,9 @@ class CommitSearch {
   Results& results_;
   std::set<std::size_t> built_;
   std::set<std::size_t> skipped_;
+  // For each instance: the commits at which it works, and the pairs that gave it a ratio.
+  std::map<std::string, std::set<std::size_t>> good_commits_;
+  std::map<std::string, std::vector<CommitPair>> compared_;
   std::vector<Observation> changes_;  // a range comes before the ranges within it
   std::vector<Observation> steps_;
   std::vector<Observation> slides_;
@@ -229,6 +264,7 @@ void search_commits(std::vector<Revision> const& commits, std::vector<Probe> end
                     CompareCommits const& compare, Results& results) {
   CommitSearch search(commits, compare, results);
   search.explore({0, commits.size() - 1}, std::move(ends), 0);
+  search.bridge_failures();
   search.report_slides();
   search.report_doubts();
 }

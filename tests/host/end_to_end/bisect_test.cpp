@@ -53,6 +53,27 @@ TEST_F(Bisect, FindsTheCommitThatMadeAnInstanceWrong) {
   EXPECT_EQ(steps[1]["message"], "wrong: the sum is off");
 }
 
+TEST_F(Bisect, AFailureThatWasMendedHidesNeitherASlowdownNorTheLastFailure) {
+  auto const commits =
+      make_history({"1000", "1000", "1000", "1000", "-1", "2000", "2000", "2000", "-1"});
+  auto const steps = results_of({"bisect", "old", "main"})["steps"];
+  ASSERT_EQ(steps.size(), 2) << steps;
+  EXPECT_EQ(steps[0]["commit"], commits[8]);
+  EXPECT_THAT(steps[1]["commits"], ElementsAre(commits[4], commits[5]));
+  EXPECT_EQ(steps[1]["verdict"], "slower");
+}
+
+TEST_F(Bisect, FromAMergedBranchTheLineStartsAtItsMerge) {
+  make_history({"1000"});
+  git({"checkout", "-b", "topic"});
+  set_cost("500");
+  commit();
+  git({"checkout", "main"});
+  commit();
+  git({"merge", "topic", "--message", "Merge"});
+  EXPECT_THAT(here({"bisect", "topic", "main"}, 0).out, HasSubstr("no step in 1 commit"));
+}
+
 TEST_F(Bisect, BlamesAMergeForItsBranchAndStartsWhereTheBenchmarkDoes) {
   auto const start = commit();
   commit();

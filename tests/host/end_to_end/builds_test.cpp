@@ -87,13 +87,87 @@ TEST_F(Builds, AMakefileIsNotTrustedWithAnIncludedSource) {
   EXPECT_NEAR(ratio_of({"main"}), 2, 1e-9);
 }
 
+TEST_F(Builds, AMakefileIsNotTrustedWithLibrariesNewFilesOrLinks) {
+  add_make_project();
+  edit("cost.h", "");
+  edit("Makefile",
+       "-include local\nsuite.so: suite.c | libcost.a\n\t$(CC) $(MORE) -shared -fPIC suite.c "
+       "libcost.a -o $@\n"
+       "libcost.a: cost.o\n\tar rcs $@ $<\n");
+  auto const write_cost = [&](char const* file, char const* cost) {
+    edit(file, std::string("double cost(void) { return ") + cost + "; }");
+  };
+  write_cost("cost.c", "1000");
+  write_cost("four.c", "4000");
+  write_cost("five.c", "5000");
+  commit();
+  write_cost("cost.c", "2000");
+  EXPECT_NEAR(ratio_of({"main"}), 2, 1e-9);
+  edit("local", "MORE = -DCOST=3000");
+  EXPECT_NEAR(ratio_of({"main"}), 3, 1e-9);
+  remove(folder() / top / "local");
+  for (auto const& [target, ratio] : {std::pair{"four.c", 4}, {"five.c", 5}}) {
+    execute({"ln", "-sf", target, top + "/cost.c"});
+    EXPECT_NEAR(ratio_of({"main"}), ratio, 1e-9);
+  }
+}
+
+TEST_F(Builds, CMakeFollowsAnExternalProjectAndAFileThatSetsAnOption) {
+  add_cmake_project(R"(include(ExternalProject)
+ExternalProject_Add(outer SOURCE_DIR ${CMAKE_SOURCE_DIR} CONFIGURE_COMMAND "" INSTALL_COMMAND ""
+  BUILD_COMMAND cc -c <SOURCE_DIR>/cost.c -o ${CMAKE_BINARY_DIR}/cost.o BUILD_BYPRODUCTS cost.o)
+target_link_libraries(suite PRIVATE ${CMAKE_BINARY_DIR}/cost.o)
+add_dependencies(suite outer)
+file(STRINGS factor.txt factor)
+set(FACTOR ${factor} CACHE STRING "")
+target_compile_definitions(suite PRIVATE FACTOR=${FACTOR}))");
+  set_cost("(FACTOR * cost())");
+  edit("factor.txt", "1");
+  edit("cost.c", "double cost(void) { return 1000; }");
+  commit();
+  edit("cost.c", "double cost(void) { return 2000; }");
+  EXPECT_NEAR(ratio_of({"main"}), 2, 1e-9);
+  edit("factor.txt", "3");
+  EXPECT_NEAR(ratio_of({"main"}), 6, 1e-9);
+}
+
+TEST_F(Builds, NoPathLeadsARevisionToTodaysFiles) {
+  add_source();
+  edit("cost.h", "#include <price.h>\n");
+  edit("real.h", "#define COST 1000\n");
+  create_directory(folder() / top / "include");
+  create_symlink(folder() / top / "real.h", folder() / top / "include/price.h");
+  commit();
+  edit("real.h", "#define COST 2000\n");
+  Words const compare{"compare", "main", "--plugin", "suite.c"};
+  EXPECT_THAT(here(compare, 3, {"CPPFLAGS=-Iinclude"}).out, HasSubstr("2.00x slower"));
+  EXPECT_THAT(here(compare, 2, {"CPATH=" + (folder() / top / "include").string()}).err,
+              HasSubstr("give a relative path"));
+}
+
+TEST_F(Builds, ABuildWritesNeitherToOtherBuildsNorThroughTheUsersLinks) {
+  add_make_project();
+  edit("cost.h",
+       "#include <stdio.h>\n#define COST (1000.0 * (fgetc(fopen(\"data\", \"r\")) - '0'))\n");
+  edit("benchdock.yaml",
+       "build: {layouts: 1, command: 'cat input >data; mkdir -p out; touch out/log; make'}");
+  edit("data", "0");
+  edit("input", "1");
+  commit();
+  edit("input", "2");
+  create_directory(folder() / "elsewhere");
+  create_directory_symlink(folder() / "elsewhere", folder() / top / "out");
+  EXPECT_NEAR(ratio_of({"main"}), 2, 1e-9);
+  EXPECT_FALSE(exists("elsewhere/log"));
+}
+
 TEST_F(Builds, TheFirstBenchmarkPassesAndAnOverlayRunsItOnOldCode) {
   set_cost("500");
   commit();
   add_make_project();
   EXPECT_THAT(here({"compare", "main"}, 0).out,
               AllOf(HasSubstr("1 added"), HasSubstr("`overlay`")));
-  here({"compare", "git:.", "main"}, 3);
+  EXPECT_THAT(here({"compare", "git:.", "main"}, 2).err, HasSubstr("did not build"));
   add_make_project(", overlay: [suite.c, ./Makefile]");
   EXPECT_NEAR(ratio_of({"main"}), 2, 1e-9);
   add_make_project(", overlay: [bench/]");
