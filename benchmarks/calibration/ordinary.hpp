@@ -10,7 +10,7 @@ namespace calibration {
 /// Makes Units from a function that does one unit. The unit's number is its argument.
 template <class Unit>
 Units repeating(Unit unit) {
-  return [unit, done = std::uint64_t{0}](std::int64_t units) mutable {
+  return [unit = std::move(unit), done = std::uint64_t{0}](std::int64_t units) mutable {
     std::uint64_t sum = 0;
     for (; units > 0; --units) sum += static_cast<std::uint64_t>(unit(done++));
     return sum;

@@ -1,6 +1,8 @@
 // The table of commands and their flags.
 #include "cli/commands.hpp"
 
+#include <algorithm>
+
 #include "cli/options.hpp"
 #include "cli/sharding.hpp"
 #include "support/text.hpp"

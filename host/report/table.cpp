@@ -58,6 +58,7 @@ std::string expectation_notes(Results const& run, bool colour) {
 
 std::string revisions_table(Results const& run, bool colour) {
   std::vector<GridRow> rows;
+  rows.reserve(run.context.revisions.size());
   for (auto const& revision : run.context.revisions)
     rows.push_back({{revision.label, Style::bold}, {format_revision(revision), Style::dim}});
   if (rows.size() == 1)

@@ -68,7 +68,7 @@ bool BuildCache::hold(Path const& folder) {
 }
 
 std::optional<Path> BuildCache::find(std::string const& key) {
-  auto const folder = root_ / key;
+  auto folder = root_ / key;
   if (!hold(folder) || !exists(folder / record_name)) return std::nullopt;
   std::error_code error;
   last_write_time(folder / record_name, std::filesystem::file_time_type::clock::now(), error);
@@ -83,7 +83,7 @@ Path BuildCache::begin(std::string const& key) {
   return folder;
 }
 
-void BuildCache::complete(Path const& folder, std::string const& description) {
+void BuildCache::complete(Path const& folder, std::string const& description) const {
   replace_file(folder / record_name, std::to_string(bytes_under(folder)) + "\n" + description);
   std::int64_t total = 0;
   for (auto const& entry : entries()) {

@@ -27,7 +27,7 @@ class BuildCache {
   /// `complete` records its size, which must be done again when it grows, and makes room by
   /// removing the entries that were used longest ago.
   Path begin(std::string const& key);
-  void complete(Path const& folder, std::string const& description);
+  void complete(Path const& folder, std::string const& description) const;
 
   /// Returns the entries, the most recently used first.
   std::vector<CacheEntry> entries() const;

@@ -32,8 +32,8 @@ void save_built_tree(BuiltTree& tree, Workspace const& workspace, Snapshot const
         is_shared_object_name(file) && is_compiled(file) && !is_plugin_file(file);
     bool const is_data =
         file.extension() == ".layouts" || (*path.begin() == "source" && !is_compiled(file));
-    if (!exists(file) || !(is_library || is_data || std::ranges::count(tree.plugins, path) > 0))
-      continue;
+    bool const is_wanted = is_library || is_data || std::ranges::count(tree.plugins, path) > 0;
+    if (!is_wanted || !exists(file)) continue;
     // A link with a whole path would lead to whichever revision the workspace holds later.
     bool const keeps_link =
         is_symlink(file) && (read_symlink(file).is_relative() || is_directory(file));

@@ -1,6 +1,7 @@
 // Builds the environment, limits and task of each worker, and keeps idle workers for reuse.
 #include "engine/measure/launcher.hpp"
 
+#include <algorithm>
 #include <ranges>
 #include "engine/sanitizers.hpp"
 

@@ -26,6 +26,7 @@ class MadeUpHistory {
 
   Results search() {
     std::vector<std::string> ids;
+    ids.reserve(times_.size());
     for (auto const& [id, times] : times_) ids.push_back(id);
     Results results;
     search_commits(commits_, *compare({0, length}, ids, Attempt::search),
