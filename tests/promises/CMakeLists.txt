@@ -3,9 +3,10 @@ add_test_program(promises_tests
                  SOURCES commands_test.cpp names_test.cpp release.cpp saved_files_test.cpp
                  LIBRARIES product_support)
 set_target_properties(promises_tests PROPERTIES UNITY_BUILD ON)
+string(REPLACE "," "+" sanitizers "${BENCHDOCK_SANITIZE}")  # A comma would split the expression.
 target_compile_definitions(promises_tests PRIVATE
   HAS_CUDA=$<BOOL:${BENCHDOCK_CUDA_FOUND}>
-  HAS_SANITIZER=$<BOOL:${BENCHDOCK_SANITIZE}>
+  HAS_SANITIZER=$<BOOL:${sanitizers}>
   HAS_INSTALL_RULES=$<BOOL:${BENCHDOCK_INSTALL}>)
 
 file(GLOB releases CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/data/release_*)

@@ -89,7 +89,7 @@ class CommitSearch {
       std::erase_if(probes, [&](Probe const& probe) {
         bool const is_forced = depth < forced_depth ? probe.ratio || fails(probe.after)
                                                     : follows_change && fails(probe.after);
-        return !needs_cutting(probe) && (!is_forced || tried.size() >= 2);
+        return !needs_cutting(probe) && (!is_forced || tried.size() >= 4);
       });
       auto const middle = next_cut(pair, tried);
       if (probes.empty() || !middle) break;
