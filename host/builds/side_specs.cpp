@@ -27,8 +27,10 @@ SideSpec working_tree_spec() { return revision_spec("working tree", working_tree
 /// Reads REV, A..B or A...B. `is_certain` says that the text was marked with git:.
 std::vector<SideSpec> read_revisions(std::string const& text, bool is_certain) {
   auto const no_file = "there is no file or folder " + in_quotes(text);
-  auto const repository =
-      current_repository(is_certain ? "the current folder is in no git repository" : no_file);
+  auto const repository = current_repository(
+      is_certain
+          ? "the current folder is in no git repository"
+          : no_file + ", and no git repository here; expected a revision, or two builds or more");
   auto const commit_of = [&](std::string const& name) {
     if (auto const commit = repository.find_commit(name)) return *commit;
     throw InputError((is_certain ? "there is no revision " + in_quotes(name)
@@ -160,8 +162,8 @@ std::vector<SideSpec> read_side_specs(std::vector<std::string> const& words,
   if (sides.size() > 1) return sides;
   bool const is_file = words.size() == 1 && sides[0].kind == SideSpec::Kind::path;
   throw InputError(
-      "expected a revision such as main, or two builds or more: plugin files, sources, folders of "
-      "them, results files, or a manifest's `sides`" +
+      "a comparison needs two sides or more: give a revision such as main, or two builds, sources "
+      "or results files, or a manifest with `sides`" +
       (is_file
            ? "; " + in_quotes(words[0]) + " is a file or folder, and a revision of that name is " +
                  in_quotes("git:" + words[0])
