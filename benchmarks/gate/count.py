@@ -35,7 +35,7 @@ SCENARIOS = [
     Scenario("10% at 5%, with no time to spare", 0.1, 0.02, "5%", 50, 50, 6, time="1ms"),
     # With five rounds and 8% of luck on each side, the standard error is 5%.
     Scenario("10 standard errors, with no time to spare", 0.68, 0.08, "1%", 50, 50, 6, time="1ms"),
-    Scenario("30% in one of 200, behind a 0.5 s set-up", 0.3, 0.02, "1%", 200, 1, 20, 0.5),
+    Scenario("30% in one of 200, behind a 0.5 s set-up", 0.3, 0.002, "1%", 200, 1, 20, 0.5),
 ]
 
 

@@ -82,9 +82,19 @@ TEST_F(Slurm, EndsAsALocalRunDoesAndPassesOddTextAsData) {
 TEST_F(Slurm, ARequeuedTaskCarriesOnFromItsSavedResults) {
   ASSERT_NO_FATAL_FAILURE(start({"3"}));
   auto const before = workers_of("1");
+  auto const step =
+      "slurmstepd: [" + lines_of(queue({"--jobs", job + "_1", "--format=%A"}))[0] + ".";
   execute({"scontrol", "requeue", job + "_1"});
   ASSERT_TRUE(
       eventually([&] { return queue({"--jobs", job + "_1", "--format=%T"}) == "PENDING\n"; }));
+  // Slurm's own delay is skipped below, so a late report of the old step's end would fail the new
+  // one.
+  ASSERT_TRUE(eventually([&] {
+    std::filesystem::directory_iterator const processes("/proc");
+    return std::none_of(begin(processes), end(processes), [&](auto const& process) {
+      return read_text(process.path() / "cmdline").starts_with(step);
+    });
+  }));
   remove(folder() / "hold-3");
   execute({"scontrol", "update", "JobId=" + job + "_1", "StartTime=now"});
   finish(0);
