@@ -1,8 +1,6 @@
 // Walks a side's folder breadth first, following symbolic links but never in a circle.
 #include "builds/side_files.hpp"
 
-#include <benchdock/abi.h>
-
 #include <algorithm>
 #include <deque>
 #include <set>
@@ -75,7 +73,7 @@ bool is_compiled(Path const& file) {
 
 bool is_plugin_file(Path const& file) {
   try {
-    return ElfFile(file).note("benchdock", BD_NOTE_TYPE).has_value();
+    return ElfFile(file).is_plugin();
   } catch (InputError const&) {
     return false;
   }

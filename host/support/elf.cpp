@@ -1,6 +1,7 @@
 // Reads and checks the headers, notes and exported symbols of an ELF file.
 #include "support/elf.hpp"
 
+#include <benchdock/abi.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
@@ -210,6 +211,8 @@ bool ElfFile::is_program() const {
   return header_.e_type == ET_EXEC ||
          std::ranges::count(segments_, PT_INTERP, &GElf_Phdr::p_type) > 0;
 }
+
+bool ElfFile::is_plugin() const { return note("benchdock", BD_NOTE_TYPE).has_value(); }
 
 std::string ElfFile::build_id() const {
   std::string hex;

@@ -72,6 +72,9 @@ class ElfFile {
   /// Returns whether the file is a program, and not a shared library.
   bool is_program() const;
 
+  /// Returns whether the file has a plugin's note.
+  bool is_plugin() const;
+
   /// Returns the GNU build id in hex, or an empty string if the file has none.
   std::string build_id() const;
 

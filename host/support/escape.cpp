@@ -69,6 +69,12 @@ std::string shell_word(std::string_view text) {
   return word + "'";
 }
 
+std::string shell_words(std::vector<std::string> const& words) {
+  std::string line;
+  for (auto const& word : words) line += (line.empty() ? "" : " ") + shell_word(word);
+  return line;
+}
+
 std::size_t text_width(std::string_view text) {
   return text.size() - std::ranges::count_if(text, continues_character);
 }

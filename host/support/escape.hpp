@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace benchdock::host {
 
@@ -25,6 +26,9 @@ std::string in_quotes(std::string_view text);
 
 /// Quotes the text, if necessary, so that a POSIX shell reads it as one word.
 std::string shell_word(std::string_view text);
+
+/// Quotes each of the words so, and joins them with spaces.
+std::string shell_words(std::vector<std::string> const& words);
 
 /// Counts the characters in valid UTF-8. The count approximates the text's width on a terminal.
 std::size_t text_width(std::string_view text);

@@ -1,7 +1,6 @@
 // Links the layouts, several at once, checks their balance, and stores them.
 #include "builds/layouts/add_layouts.hpp"
 
-#include <benchdock/abi.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -74,7 +73,7 @@ std::vector<std::string> add_layouts(std::vector<std::string> const& words, std:
   try {
     ElfFile const elf(output);
     if (!elf.is_linked()) return {};
-    bool const is_library = !elf.is_program() && !elf.note("benchdock", BD_NOTE_TYPE);
+    bool const is_library = !elf.is_program() && !elf.is_plugin();
     Relinker const relinker(command);
     auto const layouts = link_all(relinker, count);
     Bundle bundle{pack_layouts(layouts, is_library ? output : Path())};

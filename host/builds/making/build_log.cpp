@@ -43,9 +43,7 @@ std::vector<std::string> BuildLog::last_lines(std::size_t count) const {
 void BuildLog::run(std::vector<std::string> const& words, Path const& folder,
                    Environment const& variables) {
   using namespace std::chrono_literals;
-  std::string heading = "$";
-  for (auto const& word : words) heading += " " + shell_word(word);
-  write_all(file_.get(), heading + "\n");
+  write_all(file_.get(), "$ " + shell_words(words) + "\n");
 
   auto [watched, held] = make_pipe();
   ProcessOptions options{.words = {"sh", "-c", watchdog_script, "sh"},

@@ -1,8 +1,6 @@
 // A key is looked up again once the lock is held, since another command may just have built it.
 #include "builds/making/builder.hpp"
 
-#include <algorithm>
-
 #include "builds/making/project_build.hpp"
 #include "builds/making/source_plugin.hpp"
 #include "model/layouts.hpp"
@@ -76,22 +74,18 @@ Path Builder::build_source(Path const& source, CompilerChoice const& compiler) {
 
 Snapshot Builder::snapshot_of(Project const& project, Revision& revision) {
   if (!snapshots_) snapshots_.emplace(project.repository, cache().root().parent_path());
+  bool const is_working_tree = revision.uncommitted;
   auto snapshot =
-      revision.uncommitted ? snapshots_->of_working_tree() : snapshots_->of_commit(revision.commit);
-  for (auto const& source : revision.uncommitted ? project.sources : std::vector<Path>{}) {
-    auto const is_overlaid = [&](auto const& path) {
-      return is_inside(project.repository.top() / source,
-                       project.repository.top() / project.from_top(path));
-    };
-    if (!snapshot.files.contains(source) &&
-        std::ranges::none_of(project.recipe.overlay, is_overlaid))
-      throw InputError("git ignores " + source.string() +
-                       ", so no revision has it; list it under `overlay`");
-  }
-  if (revision.uncommitted && !revision.commit.empty())
+      is_working_tree ? snapshots_->of_working_tree() : snapshots_->of_commit(revision.commit);
+  if (is_working_tree && !revision.commit.empty())
     revision.uncommitted = snapshot.files != snapshots_->of_commit(revision.commit).files;
   for (auto const& path : project.recipe.overlay)
     snapshots_->overlay(snapshot, project.from_top(path));
+  for (auto const& source : project.sources) {
+    if (is_working_tree && !snapshot.files.contains(source))
+      throw InputError("git ignores " + source.string() +
+                       ", so no revision has it; list it under `overlay`");
+  }
   return snapshot;
 }
 

@@ -59,11 +59,6 @@ std::vector<std::string> choose_compiler(std::string const& chosen, Language lan
   return words;
 }
 
-std::string shell_words(std::vector<std::string> words) {
-  for (auto& word : words) word = shell_word(word);
-  return join(words, " ");
-}
-
 }  // namespace
 
 std::vector<std::string> split_words(std::string const& text) {

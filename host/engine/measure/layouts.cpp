@@ -33,7 +33,8 @@ void note_unswept_files(std::vector<LoadedFile> const& files, LayoutStore& store
     if (use.count == 1 || use.has_fixed_code() || store.original_of(file.path) != file.path)
       continue;
     // A case may have removed a library after loading it.
-    if (!build_id_of(file.path).empty() && store.count_of(file) > 1) use.fixed_file = file.path;
+    if (std::error_code error; exists(Path(file.path), error) && store.count_of(file) > 1)
+      use.fixed_file = file.path;
   }
 }
 

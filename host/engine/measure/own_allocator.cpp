@@ -1,8 +1,6 @@
 // Looks for calls of an allocator's own interface, and for allocators that are built into a plugin.
 #include "engine/measure/own_allocator.hpp"
 
-#include <benchdock/abi.h>
-
 #include "support/elf.hpp"
 #include "support/error.hpp"
 
@@ -21,7 +19,7 @@ constexpr char const* native_functions[] = {"mallocx",         "je_malloc",
 
 std::string own_allocator_of(ElfFile const& elf, double allocations) {
   auto const imported = elf.imported_symbols();
-  bool const is_plugin = elf.note("benchdock", BD_NOTE_TYPE).has_value();
+  bool const is_plugin = elf.is_plugin();
   auto const defined = is_plugin ? elf.defined_symbols() : std::set<std::string>{};
   for (std::string const name : native_functions) {
     if (imported.contains(name) || defined.contains(name)) return "allocates with " + name;

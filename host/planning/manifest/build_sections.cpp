@@ -66,10 +66,9 @@ NamedSide read_named_side(Field const& field, Diagnostics& diagnostics) {
   keys.read("compiler",
             [&](auto const& v) { side.compiler.compiler = read_word(*v, "a compiler"); });
   keys.read("flags", [&](NodePtr const& value) {
-    auto flags = read_words(value, "compiler flags");
+    auto const flags = read_words(value, "compiler flags");
     // Text is split as a shell would split it, but each item of a list is one word.
-    for (auto& flag : flags) flag = value->kind == Node::Kind::list ? shell_word(flag) : flag;
-    side.compiler.flags = join(flags, " ");
+    side.compiler.flags = value->kind == Node::Kind::list ? shell_words(flags) : join(flags, " ");
   });
   keys.read("env", [&](auto const& v) { side.variables = read_variables(v); });
   return side;
