@@ -44,6 +44,16 @@ void add_measurements(Samples const& samples, Result& result) {
       samples.clock == ClockKind::wall ? std::min(1.0, totals.time_ns / totals.elapsed_ns) : 1;
   auto const each = [&](double total) { return total * timed / samples.granted; };
   result.cpu_time_ns = each(totals.thread_cpu_ns + totals.other_cpu_ns);
+  if (samples.kind == WorkKind::program) {
+    result.pairing = samples.worker_result.observed.needs_whole_turns ? Pairing::whole_turns
+                                                                      : Pairing::interleaved;
+    return;  // The kernel's other counters cannot be divided between its set-ups and its loops.
+  }
+  if (samples.kind == WorkKind::command) {
+    result.user_time_ns = totals.user_ns / samples.granted;
+    result.system_time_ns = totals.system_ns / samples.granted;
+    result.cpu_time_ns = *result.user_time_ns + *result.system_time_ns;
+  }
   result.page_faults = each(totals.page_faults);
   result.context_switches = each(totals.sleeps + totals.preemptions);
   if (totals.cycles > 0) result.cycles = each(totals.cycles);

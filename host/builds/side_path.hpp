@@ -18,6 +18,10 @@ struct SidePath {
   // These are set if the side is a revision.
   std::optional<Revision> revision;
   Path working_folder;
+  std::vector<Path> executables;  // those of its build that have benchmarks, or that the user names
+  std::vector<std::string> build_hints;
+  Path repository;  // the top of the user's own files, which `source` is a copy of
+  Path source;
   Path workspace;  // where it was built
 };
 

@@ -11,7 +11,8 @@ namespace benchdock::host {
 
 struct Flag {
   std::string name;   // without the dashes
-  std::string value;  // the placeholder for its value, such as FILE; empty for a switch
+  std::string value;  // the placeholder for its value, such as FILE; in brackets if it may be left
+                      // out; empty for a switch
   std::string doc;
   bool repeats = false;
 };
@@ -23,6 +24,7 @@ struct FlagGroup {
 
 /// A command line, checked against its command's flags.
 struct Invocation {
+  std::string command;
   std::vector<std::string> words;
   Named<std::string> flags;  // in the order given
 

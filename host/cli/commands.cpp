@@ -30,14 +30,26 @@ std::vector<Command> make_commands() {
       "plugin-path", "DIR",
       "look for plugins here first, before BENCHDOCK_PLUGIN_PATH and the installed ones", true};
   FlagGroup const plugins{"Plugins", {plugin, plugin_path}};
-  FlagGroup const selection{
-      "Selection",
-      {{"filter", "GLOB",
-        "only what matches: a whole plugin name, case name or id, where * is any text", true},
-       {"exclude", "GLOB", "leave out what matches", true},
-       {"set", "NAME=V1,V2", "these values, for the selected cases that have the parameter", true},
-       plugin,
-       plugin_path}};
+  Flag const set{"set", "NAME=V1,V2",
+                 "these values, for the selected cases that have the parameter", true};
+  Flag const filter{"filter", "GLOB",
+                    "only what matches: a whole plugin name, case name or id, where * is any text",
+                    true};
+  Flag const exclude{"exclude", "GLOB", "leave out what matches", true};
+  FlagGroup const programs{
+      "Programs",
+      {{"program", "PATH",
+        "a Google Benchmark or Catch2 executable, or a folder of them; a revision uses its own of "
+        "that name",
+        true},
+       {"program-arg", "WORD",
+        "an argument for each program's own main; write --program-arg=--flag for a flag", true}}};
+  FlagGroup const ranking{"Ranking",
+                          {{"rank", "[CASE,CASE...]",
+                            "rank these separate cases, or else all that are selected, against the "
+                            "first, matched on their common parameters",
+                            true}}};
+  FlagGroup const selection{"Selection", {filter, exclude, set, plugin, plugin_path}};
   Flag const format{
       "format", "FORMAT",
       "table (the default), json, markdown, html, csv, junit, gbench or gbench-repetitions"};
@@ -64,34 +76,57 @@ std::vector<Command> make_commands() {
        "Measure, check and rank the selected cases",
        "A MANIFEST is a YAML file, or the name of a bundled one, such as quick. Flags beat an "
        "entry's settings, which beat the manifest's.",
-       {selection, running, cluster_flags(), settings_flags()},
+       {selection, programs, ranking, running, cluster_flags(), settings_flags()},
        run_command},
       {"check",
        "[MANIFEST...]",
        "Run every instance once, for its check alone",
        "",
-       {selection, running, cluster_flags(), settings_flags()},
+       {selection, programs, ranking, running, cluster_flags(), settings_flags()},
        check_command},
+      {"exec",
+       "COMMAND...",
+       "Time plain commands in turn, and rank them against the first",
+       "Quote each COMMAND as one argument. It is split into words with no shell, and each {NAME} "
+       "is then replaced by a value from --set. A non-zero exit code is an error.",
+       {{"Commands",
+         {{"name", "LABEL", "a command's label; give one for each command, in order", true},
+          {"set", "NAME=V1,V2", "run with each of these values for {NAME}", true},
+          {"prepare", "COMMAND",
+           "run this before each run, untimed; give one for all commands, or one for each", true},
+          {"cleanup", "COMMAND", "likewise, after each run", true},
+          {"input", "FILE", "the commands' standard input (default: none)"},
+          {"shell", "", "run them with /bin/sh, and take off the time that it needs to start"},
+          {"same-output", "", "a command is wrong if its standard output differs from the first's"},
+          {"ignore-failure", "", "accept any exit code"},
+          filter,
+          exclude}},
+        running,
+        cluster_flags(),
+        settings_flags()},
+       exec_command},
       {"compare",
        "[LABEL=]SIDE...",
        "Compare revisions or builds, taking turns; or saved results",
-       "A SIDE is a revision (main, git:REV, A..B, A...B), a plugin file, a source file, a folder "
+       "A SIDE is a revision (main, git:REV, A..B, A...B), a plugin file, a program, a source "
+       "file, a folder "
        "of those, a results file, or a name from the manifest's sides. The first is the baseline. "
        "One revision alone is compared with the working tree, which is also git:. as a SIDE.",
-       {manifests, selection, running, cluster_flags(), settings_flags()},
+       {manifests, selection, programs, running, cluster_flags(), settings_flags()},
        compare_command},
       {"bisect",
        "OLD NEW",
        "Find the commits that made instances slower, faster or wrong",
        "It follows first parents, finds every step past the threshold, and steps round commits "
        "that do not build. It exits with 0 when the search is complete.",
-       {manifests, selection, {"Running", {out, format, resume}}, settings_flags()},
+       {manifests, selection, programs, {"Running", {out, format, resume}}, settings_flags()},
        bisect_command},
       {"list",
        "[plugins|ops|cases]",
        "List the plugins, their ops and their cases",
        "Listing the plugins alone runs none of their code.",
        {selection,
+        programs,
         {"Output", {{"format", "FORMAT", "table (the default) or json"}}},
         settings_flags({"timeout", "env"})},
        list_command},
@@ -99,7 +134,7 @@ std::vector<Command> make_commands() {
        "NAME",
        "Show the documentation, parameters and defaults of a plugin, op or case",
        "",
-       {plugins, settings_flags({"timeout", "env"})},
+       {plugins, programs, settings_flags({"timeout", "env"})},
        describe_command},
       {"call",
        "OP [NAME=VALUE...]",
@@ -144,7 +179,9 @@ std::vector<Command> make_commands() {
        "-ffunction-sections.",
        {{"Layouts",
          {{"layouts", "N",
-           "how many to link; a multiple of 4 is balanced (default: auto, which is 16)"}}}},
+           "how many to link; a multiple of 4 is balanced (default: auto, which is 16)"},
+          {"only-benchmarks", "",
+           "give an executable layouts only if it is recognised as a program with benchmarks"}}}},
        link_command},
       {"cache",
        "list|clean",

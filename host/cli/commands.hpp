@@ -8,6 +8,7 @@ namespace benchdock::host {
 
 int run_command(Invocation const& invocation);
 int check_command(Invocation const& invocation);
+int exec_command(Invocation const& invocation);
 int compare_command(Invocation const& invocation);
 int bisect_command(Invocation const& invocation);
 int cache_command(Invocation const& invocation);

@@ -30,6 +30,10 @@ void ConsoleObserver::on_group_progress(Group const& group, double share) {
   if (progress_) progress_->show(group, share);
 }
 
+void ConsoleObserver::on_waiting(Group const& group, Seconds waited) {
+  if (progress_) progress_->show_wait(group, waited);
+}
+
 void ConsoleObserver::on_group_done(Group const& group, std::span<Result const> results) {
   if (progress_) progress_->finish(group, results);
 }

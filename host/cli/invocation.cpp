@@ -36,6 +36,21 @@ std::vector<po::option> parse_options(std::vector<Flag> const& flags,
   }
 }
 
+/// Gives the value * to each flag whose value may be left out, and is.
+std::vector<std::string> with_default_values(std::vector<Flag> const& flags,
+                                             std::vector<std::string> arguments) {
+  for (auto word = arguments.begin(); word != arguments.end() && *word != "--"; ++word) {
+    auto const* const flag =
+        word->starts_with("--") ? find_by_name(flags, word->substr(2)) : nullptr;
+    if (flag == nullptr || !flag->value.starts_with('[') || !flag->value.ends_with(']')) continue;
+    auto const next = word + 1;
+    if (next == arguments.end() || next->starts_with('-') || next->ends_with(".yaml") ||
+        next->ends_with(".yml"))
+      *word += "=*";
+  }
+  return arguments;
+}
+
 }  // namespace
 
 std::optional<std::string> Invocation::value(std::string_view flag) const {
@@ -62,8 +77,8 @@ Invocation parse_invocation(Command const& command, std::vector<std::string> con
     return std::find(std::ranges::find(arguments, "--"), arguments.end(), word) != arguments.end();
   };
 
-  Invocation invocation;
-  for (auto const& option : parse_options(flags, arguments)) {
+  Invocation invocation{command.name};
+  for (auto const& option : parse_options(flags, with_default_values(flags, arguments))) {
     auto const& token = option.original_tokens.at(0);
     auto const value = option.value.empty() ? "" : option.value[0];
     auto const* const flag = find_by_name(flags, option.string_key);

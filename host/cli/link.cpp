@@ -16,7 +16,7 @@ int link_command(Invocation const& invocation) {
   auto const done = link_with_layouts(
       invocation.words,
       layouts == "auto" ? default_layouts : read_count_flag("--layouts", layouts, 1, max_layouts),
-      observer);
+      invocation.has("only-benchmarks"), observer);
   if (!done.out.empty()) print_to_stdout(done.out + "\n");
   if (!done.errors.empty()) print_to_stderr(done.errors + "\n");
   return done.succeeded ? exit_ok : exit_failed;

@@ -66,7 +66,8 @@ Listing list_cases(std::vector<CaseInfo> const& cases, bool as_json) {
 
 }  // namespace
 
-int list_command(Invocation const& invocation) {
+int list_command(Invocation const& given) {
+  auto const invocation = with_executables_as_programs(given);
   std::vector<std::string> const kinds{"plugins", "ops", "cases"};
   require_words(invocation, 0, 1, "plugins, ops or cases");
   auto const wanted = invocation.words.empty() ? kinds : invocation.words;

@@ -2,6 +2,7 @@
 #include "cli/options.hpp"
 
 #include "cli/console.hpp"
+#include "support/elf.hpp"
 #include "support/escape.hpp"
 #include "support/quantity.hpp"
 #include "support/text.hpp"
@@ -14,12 +15,24 @@ SelectionRequest selection_request(Invocation const& invocation) {
                            .plugin_path = invocation.values("plugin-path"),
                            .filters = invocation.values("filter"),
                            .excludes = invocation.values("exclude"),
-                           .sets = invocation.values("set")};
+                           .sets = invocation.values("set"),
+                           .programs = invocation.values("program"),
+                           .program_arguments = invocation.values("program-arg"),
+                           .rank = invocation.values("rank")};
   for (auto const& setting : all_settings()) {
     for (auto const& text : invocation.values(flag_of(setting.name)))
       request.settings.emplace_back(setting.name, text);
   }
   return request;
+}
+
+Invocation with_executables_as_programs(Invocation invocation) {
+  std::erase_if(invocation.words, [&](std::string const& word) {
+    bool const is_program = is_executable(resolve_path(word));
+    if (is_program) invocation.flags.emplace_back("program", word);
+    return is_program;
+  });
+  return invocation;
 }
 
 std::int64_t read_count_flag(std::string const& flag, std::string const& text,

@@ -10,6 +10,9 @@ namespace benchdock::host {
 
 SelectionRequest selection_request(Invocation const& invocation);
 
+/// Turns each positional argument that names an executable into a --program.
+Invocation with_executables_as_programs(Invocation invocation);
+
 /// Reads the value of a flag that takes a whole number. Throws DiagnosticError.
 std::int64_t read_count_flag(std::string const& flag, std::string const& text,
                              std::int64_t min_value, std::int64_t max_value);

@@ -30,6 +30,17 @@ void Progress::show(Group const& group, double share) const {
                           group.name));
 }
 
+void Progress::show_wait(Group const& group, Seconds waited) {
+  auto const seconds = static_cast<long>(waited.count());
+  if (std::exchange(shown_seconds_, seconds) == seconds || seconds == 0) return;
+  if (is_terminal_) {
+    show_status(fmt::format("{}/{}  waiting {} s for a start or a set-up  {}", done_, total_,
+                            seconds, group.name));
+  } else if (std::exchange(last_waiting_group_, group.position) != group.position) {
+    print_to_stderr("waiting for a start or a set-up: " + group.name + "\n");
+  }
+}
+
 void Progress::finish(Group const& group, std::span<Result const> results) {
   done_ += group.members.size();
   std::string text = is_terminal_ ? "" : fmt::format("[{}/{}] {}\n", done_, total_, group.name);

@@ -17,12 +17,16 @@ class Progress {
 
   /// Redraws the bar. `share` is the part of the current group that is done, from 0 to 1.
   void show(Group const& group, double share) const;
+  /// Shows that a set-up is taking long. Without a terminal, that is said once for each group.
+  void show_wait(Group const& group, Seconds waited);
   void finish(Group const& group, std::span<Result const> results);
 
  private:
   std::size_t total_;
   std::size_t done_ = 0;
   bool is_terminal_;
+  std::int64_t last_waiting_group_ = -1;
+  long shown_seconds_ = 0;
   Clock::time_point began_ = Clock::now();
 };
 

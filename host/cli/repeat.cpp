@@ -17,6 +17,8 @@ std::string repeat_command(Reproduction const& reproduction) {
   if (!reproduction.folder.empty()) add("--chdir", reproduction.folder);
   for (auto const& [name, value] : reproduction.variables)
     words.push_back(shell_word(std::string(name).append("=").append(value)));
+  if (!reproduction.command.empty())
+    return join(words, " ") + " " + shell_words(reproduction.command);
   words.push_back(shell_word(own_executable().string()) + " run --in-process");
 
   for (auto const& file : reproduction.plugin_files) add("--plugin", file);

@@ -1,5 +1,5 @@
-// The `run`, `check`, `compare` and `bisect` commands: from flags to a request, and from results to
-// a report and an exit code.
+// The `run`, `check`, `exec`, `compare` and `bisect` commands: from flags to a request, and from
+// results to a report and an exit code.
 #include "engine/run.hpp"
 
 #include <algorithm>
@@ -83,7 +83,18 @@ RunRequest read_request(Invocation const& invocation, Mode mode) {
                      .resume = invocation.has("resume"),
                      .in_process = invocation.has("in-process"),
                      .repeat_command = repeat_command};
-  (mode == Mode::compare ? request.sides : request.selection.manifests) = invocation.words;
+  if (invocation.command == "exec") {
+    request.selection.exec = {invocation.words,
+                              invocation.values("name"),
+                              invocation.values("prepare"),
+                              invocation.values("cleanup"),
+                              invocation.value("input").value_or(""),
+                              invocation.has("shell"),
+                              invocation.has("same-output"),
+                              invocation.has("ignore-failure")};
+  } else {
+    (mode == Mode::compare ? request.sides : request.selection.manifests) = invocation.words;
+  }
   if (request.resume && !request.out)
     throw InputError("--resume needs --out, the file to carry on");
   return request;
@@ -93,13 +104,13 @@ int run_in_mode(Invocation const& invocation, Mode mode) {
   auto request = read_request(invocation, mode);
   if (compares_saved_results(request)) {
     for (char const* const flag :
-         {"set", "plugin", "resume", "dry-run", "shard", "slurm", "balance"}) {
+         {"set", "plugin", "program", "resume", "dry-run", "shard", "slurm", "balance"}) {
       if (invocation.has(flag))
         throw InputError(std::string("--") + flag + " does not apply to saved results");
     }
   }
   auto const format = read_format(invocation);
-  request.sharding = read_sharding(invocation, mode);
+  request.sharding = read_sharding(invocation);
   if (request.in_process) keep_stdout_for_results();
   if (!invocation.has("dry-run")) return run_and_report(request, format, Work::run);
   ConsoleObserver observer;
@@ -109,9 +120,18 @@ int run_in_mode(Invocation const& invocation, Mode mode) {
 
 }  // namespace
 
-int run_command(Invocation const& invocation) { return run_in_mode(invocation, Mode::run); }
+int run_command(Invocation const& invocation) {
+  return run_in_mode(with_executables_as_programs(invocation), Mode::run);
+}
 
-int check_command(Invocation const& invocation) { return run_in_mode(invocation, Mode::check); }
+int check_command(Invocation const& invocation) {
+  return run_in_mode(with_executables_as_programs(invocation), Mode::check);
+}
+
+int exec_command(Invocation const& invocation) {
+  require_words(invocation, 1, std::string::npos, "a command, in quotes if it has arguments");
+  return run_in_mode(invocation, Mode::run);
+}
 
 int compare_command(Invocation const& invocation) {
   if (invocation.has("in-process"))

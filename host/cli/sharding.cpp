@@ -19,9 +19,9 @@ exec "$program" "$command" --shard "$shard" --out "$out" --resume ${balance:+"--
 )";
 
 /// Returns this command line without the flags that only the submitting machine acts on.
-std::vector<std::string> task_command(Invocation const& invocation, Mode mode) {
+std::vector<std::string> task_command(Invocation const& invocation) {
   constexpr std::array own_flags{"out", "format", "resume", "balance"};
-  std::vector<std::string> words{own_executable(), name_of(mode)};
+  std::vector<std::string> words{own_executable(), invocation.command};
   for (auto const& [name, value] : invocation.flags) {
     if (name.starts_with("slurm") || std::ranges::count(own_flags, name) > 0) continue;
     words.push_back("--" + name + (value.empty() ? "" : "=" + value));
@@ -46,7 +46,7 @@ FlagGroup cluster_flags() {
   return group;
 }
 
-ShardingOptions read_sharding(Invocation const& invocation, Mode mode) {
+ShardingOptions read_sharding(Invocation const& invocation) {
   Named<std::string> slurm_options;
   for (auto const& key : slurm_keys()) {
     for (auto const& text : invocation.values(slurm_flag(key))) {
@@ -61,7 +61,7 @@ ShardingOptions read_sharding(Invocation const& invocation, Mode mode) {
   if (auto const text = invocation.value("shard")) sharding.shard = parse_shard(*text);
   if (auto const text = invocation.value("slurm")) {
     sharding.slurm = {read_count_flag("--slurm", *text, 1, max_shards), slurm_options,
-                      task_command(invocation, mode), start_shard};
+                      task_command(invocation), start_shard};
   }
   if (auto const file = invocation.value("balance")) {
     if (!sharding.shard && !sharding.slurm) throw InputError("--balance needs --shard or --slurm");

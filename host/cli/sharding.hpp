@@ -9,6 +9,6 @@ namespace benchdock::host {
 FlagGroup cluster_flags();
 
 /// Throws InputError for a bad value, or for flags that do not go together.
-ShardingOptions read_sharding(Invocation const& invocation, Mode mode);
+ShardingOptions read_sharding(Invocation const& invocation);
 
 }  // namespace benchdock::host

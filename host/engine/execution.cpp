@@ -9,6 +9,7 @@
 #include "analysis/assemble.hpp"
 #include "engine/errors.hpp"
 #include "engine/measure/advice.hpp"
+#include "engine/measure/child_tasks.hpp"
 #include "engine/measure/group.hpp"
 #include "engine/resume.hpp"
 #include "model/result_index.hpp"
@@ -119,6 +120,7 @@ class Execution {
 
   void add(Group const& group, std::vector<Samples> samples) {
     fail_if_mixed_up(group, samples);
+    compare_outputs(group, samples);
     for (std::size_t i = 0; i < samples.size(); ++i) {
       warn_of_doubtful_time(samples[i], *group.settings, services_.runner);
       samples[i].ran_own_files = std::ranges::any_of(
@@ -132,8 +134,8 @@ class Execution {
       auto& result = results_.results[first + i];
       if (!results_.machines.empty()) result.machine = results_.machines.size() - 1;
       if (is_failure(result.status) && request_.repeat_command) {
-        result.repeat =
-            request_.repeat_command(reproduction_of(instance, *group.settings, launcher_));
+        result.repeat = request_.repeat_command(
+            reproduction_of(instance, *group.settings, samples[i], launcher_));
       }
       for (auto const& [name, fact] : samples[i].worker_result.facts)
         set_named(results_.context.facts, name, fact);

@@ -90,7 +90,8 @@ Inventory take_inventory(SelectionRequest const& request, InventoryKinds kinds,
   auto const selection = read_selection_or_throw(request);
   auto const runner = real_runner(observer);
   Services const services{*runner, observer};
-  Sides sides(with_sources_compiled(request, services), general_settings(selection), services);
+  Sides sides(with_sources_compiled(request, services), general_settings(selection), services,
+              selection);
   auto const names = listed_plugins(selection, sides.build());
   if (kinds.ops || kinds.cases) load_listed(names, selection, sides.build(), observer);
   Inventory inventory;
@@ -103,8 +104,9 @@ Inventory take_inventory(SelectionRequest const& request, InventoryKinds kinds,
 Description look_up(std::string name, SelectionRequest const& request, Observer& observer) {
   auto const runner = real_runner(observer);
   Services const services{*runner, observer};
-  Sides sides(with_sources_compiled(request, services),
-              general_settings(read_selection_or_throw(request)), services);
+  auto const selection = read_selection_or_throw(request);
+  Sides sides(with_sources_compiled(request, services), general_settings(selection), services,
+              selection);
   auto& catalog = sides.catalog();
   if (std::error_code error; name.ends_with(".so") && exists(resolve_path(name), error))
     name = catalog.add(name, {});

@@ -2,6 +2,7 @@
 #include "engine/manifest_schema.hpp"
 
 #include "planning/manifest/build_sections.hpp"
+#include "planning/manifest/program_sections.hpp"
 #include "support/json.hpp"
 
 namespace benchdock::host {
@@ -95,11 +96,31 @@ std::string manifest_schema() {
       side_keys(),
       {{"from", scalar}, {"compiler", text}, {"flags", texts}, {"env", shape_of("NAME=VALUE")}});
 
+  auto const boolean = shape_of("BOOL");
+  auto program = with_docs(
+      program_keys(), {{"path", text}, {"arguments", one_or_list(scalar)}, {"directory", text}});
+  program["required"] = Json::array({"path"});
+  auto command =
+      with_docs(command_keys(), {{"command", any_of(one_or_list(scalar), map_of(scalar))},
+                                 {"name", text},
+                                 {"params", params},
+                                 {"prepare", one_or_list(scalar)},
+                                 {"cleanup", one_or_list(scalar)},
+                                 {"input", text},
+                                 {"directory", text},
+                                 {"shell", boolean},
+                                 {"same_output", boolean},
+                                 {"ignore_failure", boolean}});
+  command["required"] = Json::array({"command"});
+
   Json schema{{"$schema", "https://json-schema.org/draft/2020-12/schema"},
               {"title", "benchdock manifest"}};
   schema.update(with_docs(manifest_keys(), {{"benchmarks", one_or_list(any_of(text, entry))},
                                             {"settings", settings},
                                             {"plugins", one_or_list(text)},
+                                            {"programs", one_or_list(any_of(text, program))},
+                                            {"commands", one_or_list(any_of(scalar, command))},
+                                            {"rank", any_of(boolean, one_or_list(texts))},
                                             {"include", one_or_list(text)},
                                             {"build", build},
                                             {"sides", map_of(any_of(side, of_types({"null"})))},

@@ -33,6 +33,8 @@ class Observer {
 
   /// `share` is an estimate of how much of the group is done, from 0 to 1.
   virtual void on_group_progress(Group const& /*group*/, double /*share*/) {}
+  /// Is called every few milliseconds while the group's programs start or set up.
+  virtual void on_waiting(Group const& /*group*/, Seconds /*waited*/) {}
   virtual void on_group_done(Group const& /*group*/, std::span<Result const> /*results*/) {}
 
   /// Receives a line on a Slurm job's state whenever the state changes, and an empty line when the

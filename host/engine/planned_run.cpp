@@ -27,7 +27,8 @@ PlannedRun plan_run(RunRequest const& request, SideBuilder const& builder,
                     ? sbatch_options(selection.manifest.slurm, sharding.slurm->options, diagnostics)
                     : std::vector<std::string>{};
   auto balance = sharding.balance ? load_results(*sharding.balance) : Results{};
-  Sides loaded(builder.request(), general_settings(selection), services, sides, request.in_process);
+  Sides loaded(builder.request(), general_settings(selection), services, selection, sides,
+               request.in_process);
   auto plan = loaded.plan(selection, diagnostics);
   if (sharding.shard) plan = take_shard(std::move(plan), *sharding.shard, balance);
   return {std::move(loaded), std::move(plan), std::move(balance), std::move(sbatch)};

@@ -40,6 +40,8 @@ struct Reproduction {
   std::vector<std::string> plugin_files;
   std::vector<std::string> plugin_path;
   Path folder;  // where its workers start, unless that is the current folder
+  std::vector<std::string>
+      command;  // for a program or a command; only `variables` and `folder` then apply
 };
 
 struct RunRequest {

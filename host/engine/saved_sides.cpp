@@ -10,6 +10,7 @@
 #include "planning/request.hpp"
 #include "store/gbench_file.hpp"
 #include "store/recorder.hpp"
+#include "support/elf.hpp"
 
 namespace benchdock::host {
 
@@ -18,7 +19,7 @@ bool are_results_files(std::vector<std::string> const& sides) {
     auto const side = split_label(word);
     auto const path = resolve_path(side.text);
     return side.is_path && !is_directory(path) && path.extension() != ".so" &&
-           !is_source_name(path) && inspect_plugin(path).name.empty();
+           !is_source_name(path) && !is_executable(path) && inspect_plugin(path).name.empty();
   };
   auto const first = std::ranges::find_if(sides, is_results_file);
   if (first == sides.end()) return false;

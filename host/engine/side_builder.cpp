@@ -6,6 +6,9 @@
 #include "builds/making/source_plugin.hpp"
 #include "builds/side_files.hpp"
 #include "engine/side_plugins.hpp"
+#include "engine/side_programs.hpp"
+#include "planning/catalog/harnesses.hpp"
+#include "support/elf.hpp"
 #include "support/escape.hpp"
 
 namespace benchdock::host {
@@ -107,7 +110,9 @@ bool SideBuilder::means_working_tree(SideSpec const& spec) const {
   if (manifest.build) return true;
   if (!sources_.empty()) return false;
   if (spec.compiler != CompilerChoice{}) return true;
-  if (!request_.plugins.empty() || !manifest.plugins.empty()) return false;
+  if (!request_.plugins.empty() || !manifest.plugins.empty() || !manifest.programs.empty() ||
+      !manifest.commands.empty())
+    return false;
   auto globs = selection_.filters;
   for (auto const& entry : manifest.entries) globs.push_back(entry.pattern->text);
   return std::ranges::none_of(
@@ -116,7 +121,14 @@ bool SideBuilder::means_working_tree(SideSpec const& spec) const {
 
 void SideBuilder::build_revision(SideSpec const& spec, SidePath& side) {
   if (!project_) {
-    project_ = find_project(Repository::around(".").value(), selection_.manifest.build, sources_);
+    project_ = find_project(Repository::around(".").value(), selection_.manifest.build, sources_,
+                            !selection_.commands.empty());
+    Harnesses const harnesses(request_.plugin_path);
+    project_->named_executables = named_executables(selection_);
+    project_->has_benchmarks = [harnesses](Path const& file) {
+      return harnesses.of(file) != nullptr;
+    };
+    project_->harnesses = join(harnesses.names(), " ");
     // A plugin in the user's own build folder must not stand in for that of a revision.
     std::erase_if(selection_.manifest.plugins, [&](NodePtr const& node) {
       return !is_plain_name(node->text) &&
@@ -127,7 +139,12 @@ void SideBuilder::build_revision(SideSpec const& spec, SidePath& side) {
   auto& revision = side.revision.emplace(spec.revision);
   auto const tree =
       builder_.build_revision(*project_, revision, spec.compiler, spec.may_be_too_old);
-  revision.no_benchmarks = tree.plugins.empty();
+  revision.no_benchmarks =
+      tree.plugins.empty() && tree.executables.empty() && selection_.commands.empty();
+  for (auto const& file : tree.executables) side.executables.push_back(tree.folder / file);
+  side.build_hints = tree.hints;
+  side.repository = project_->repository.top();
+  side.source = tree.folder / "source";
   side.path = tree.folder;
   side.workspace = tree.workspace;
   side.working_folder = (tree.folder / "source" / project_->folder).lexically_normal();
@@ -178,9 +195,10 @@ std::vector<SidePath> SideBuilder::build_sides(std::vector<SideSpec> const& spec
         return side.revision && side.revision->no_benchmarks;
       })) {
     throw InputError(
-        "no side's build made a plugin. Add one with benchdock_add_plugin, or say in the "
-        "manifest's `build` which options turn it on; the log is " +
-        (sides.back().path / "build.log").string());
+        "no side's build made a plugin, or a program with benchmarks. Say in the manifest's "
+        "`build` how to "
+        "turn them on, or add one with benchdock_add_plugin." +
+        advice_on_building(sides.back()));
   }
   return sides;
 }

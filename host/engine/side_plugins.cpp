@@ -81,7 +81,8 @@ std::vector<std::vector<PluginFile>> find_side_plugins(std::vector<SideFiles> co
       return file.name.empty();
     });
     if (all[i].empty() && !side.may_be_empty)
-      throw InputError("the folder " + side.folder.string() + " holds no plugin");
+      throw InputError("the folder " + side.folder.string() +
+                       " holds no plugin, and no program with benchmarks");
     all[i] = choose_among_copies(std::move(all[i]), side.folder, warnings);
   }
   return all;

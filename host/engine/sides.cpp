@@ -3,26 +3,35 @@
 
 #include <fmt/format.h>
 
+#include "engine/describe_program.hpp"
 #include "engine/errors.hpp"
 #include "engine/side_checks.hpp"
 #include "engine/side_plugins.hpp"
+#include "engine/side_programs.hpp"
 #include "model/matching.hpp"
 #include "model/plugin_record.hpp"
 #include "planning/expand.hpp"
+#include "planning/ranking.hpp"
 #include "supervisor/in_process.hpp"
+#include "support/elf.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
 
-Catalog::Describer describer_for(Side const& side, Settings const& settings, Runner& runner,
-                                 bool in_process) {
+Catalog::Describer describer_for(Side const& side, Settings const& settings,
+                                 Services const& services, bool in_process) {
   if (!in_process)
-    return [=, &runner](PluginFile const& file) {
-      return describe_in_worker(file, side, settings, runner);
+    return [=](PluginFile const& file) {
+      return file.program || !file.commands.empty()
+                 ? describe_program(file, side, settings, services)
+                 : describe_in_worker(file, side, settings, services.runner);
     };
   for (auto const& [name, value] : settings.env) ::setenv(name.c_str(), value.c_str(), 1);
   return [=](PluginFile const& file) {
+    if (file.program || !file.commands.empty())
+      throw InputError(
+          "--in-process is for plugins; run a program or a command under the debugger itself");
     Side const alone{.sources = {{{file.name, file.path}}, side.sources.folders}};
     auto done =
         do_job_in_process({.plugins = {file.name}, .describe = file.name}, {alone.finder()});
@@ -34,24 +43,16 @@ Catalog::Describer describer_for(Side const& side, Settings const& settings, Run
 }  // namespace
 
 Sides::Sides(SelectionRequest const& request, Settings const& settings, Services services,
-             std::vector<SidePath> const& paths, bool in_process)
+             Selection const& selection, std::vector<SidePath> const& paths, bool in_process)
     : services_(std::move(services)), paths_(paths) {
   if (paths.empty()) {
     sides_.emplace_back();
     add_build(request, settings, in_process);
     add_named_plugins(request);
+    add_programs(find_side_programs({}, selection, request.plugin_path, false).front(), false);
     return;
   }
-  files_ = find_side_files(paths);
-  plugins_ = find_side_plugins(files_, warnings_);
-  std::vector<std::vector<Path>> plugin_paths(paths.size());
-  for (std::size_t i = 0; i < paths.size(); ++i) {
-    for (auto const& plugin : plugins_[i]) {
-      if (plugin.fault.empty()) plugin_paths[i].push_back(plugin.path);
-    }
-  }
-  libraries_ = find_own_libraries(files_, plugin_paths, folders_in(settings.env, "LD_LIBRARY_PATH"),
-                                  *layouts_);
+  find_files(selection, request, settings);
   std::set<std::string> on_some_side;
   for (std::size_t i = 0; i < paths.size(); ++i) {
     auto& side = sides_.emplace_back(Side{.label = paths[i].label,
@@ -76,6 +77,7 @@ Sides::Sides(SelectionRequest const& request, Settings const& settings, Services
     for (auto const& file : paths[i].more_plugins)
       build.given.push_back(build.catalog.add(file, {}));
     add_named_plugins(request);
+    add_programs(programs_[i], files_[i].is_folder);
     on_some_side.insert(build.given.begin(), build.given.end());
     on_some_side.insert(build.offered.begin(), build.offered.end());
   }
@@ -87,12 +89,54 @@ Sides::Sides(SelectionRequest const& request, Settings const& settings, Services
   }
 }
 
+void Sides::find_files(Selection const& selection, SelectionRequest const& request,
+                       Settings const& settings) {
+  files_ = find_side_files(paths_);
+  // Build trees that have plugins stand for those alone, whatever executables lie beside them.
+  bool const has_plugins = std::ranges::any_of(files_, [](SideFiles const& side) {
+    return std::ranges::any_of(side.shared_objects, is_plugin_file);
+  });
+  programs_ = find_side_programs(paths_, selection, request.plugin_path, !has_plugins);
+  std::vector<std::vector<Path>> roots(paths_.size());
+  for (std::size_t i = 0; i < paths_.size(); ++i) {
+    if (is_executable(paths_[i].path)) files_[i].shared_objects.clear();
+    files_[i].may_be_empty = files_[i].may_be_empty || !programs_[i].empty();
+    for (auto const& file : programs_[i]) {
+      if (file.program) roots[i].push_back(file.path);
+      for (auto const& [word, path] : file.executables) roots[i].push_back(path);
+    }
+  }
+  plugins_ = find_side_plugins(files_, warnings_);
+  for (std::size_t i = 0; i < paths_.size(); ++i) {
+    for (auto const& plugin : plugins_[i]) {
+      if (plugin.fault.empty()) roots[i].push_back(plugin.path);
+    }
+  }
+  libraries_ =
+      find_own_libraries(files_, roots, folders_in(settings.env, "LD_LIBRARY_PATH"), *layouts_);
+}
+
+/// What is only offered is listed once it is selected.
+void Sides::add_programs(std::vector<PluginFile> const& programs, bool are_offered) {
+  auto& build = builds_.back();
+  for (auto const& program : programs) {
+    auto const& chosen = build.catalog.index().add(program);
+    if (chosen.path == program.path) {
+      (are_offered ? build.offered : build.given).push_back(program.name);
+    } else {
+      warnings_.push_back(fmt::format("{} is left out, as the plugin {} has its name",
+                                      program.program ? program.path.string() : "every command",
+                                      chosen.path.string()));
+    }
+  }
+}
+
 void Sides::add_build(SelectionRequest const& request, Settings const& settings, bool in_process) {
   auto& side = sides_.back();
   std::ranges::move(plugin_search_path(request.plugin_path),
                     std::back_inserter(side.sources.folders));
   builds_.push_back({.catalog = {PluginIndex(side.sources.folders),
-                                 describer_for(side, settings, services_.runner, in_process)},
+                                 describer_for(side, settings, services_, in_process)},
                      .is_closed = !paths_.empty() && !paths_[builds_.size()].is_selection});
 }
 
@@ -119,13 +163,17 @@ Plan Sides::plan(Selection const& selection, Diagnostics& diagnostics) {
   groups.reserve(builds_.size());
   for (std::size_t i = 0; i < builds_.size(); ++i)
     groups.push_back(expand(selection, builds_[i], of_sides[i], warnings_));
+  for (auto const& ranking : selection.manifest.rankings) {
+    if (paths_.empty() && of_sides[0].empty() && !groups[0].empty())
+      rank_cases(ranking, groups[0], of_sides[0]);
+  }
   diagnostics.add_common(of_sides);
-  std::set<std::string> doubts;
+  auto doubts = diagnostics.warnings();
   for (auto const& side : of_sides) doubts.insert(side.warnings().begin(), side.warnings().end());
   warnings_.insert(warnings_.end(), doubts.begin(), doubts.end());
   for (std::size_t i = 0; i < libraries_.size(); ++i) {
     for (auto const* const plugin : builds_[i].catalog.loaded()) {
-      if (owns(i, plugin->path))
+      if (plugin->path.empty() || owns(i, plugin->path))
         require_own_libraries(record_of(*plugin, sides_[i].label), libraries_[i]);
     }
   }
@@ -155,8 +203,13 @@ Plan Sides::plan(Selection const& selection, Diagnostics& diagnostics) {
 
 Side Sides::side(std::size_t index) const {
   auto side = sides_[index];
-  for (auto const* const plugin : builds_[index].catalog.loaded())
-    side.sources.files.emplace_back(plugin->name, plugin->path);
+  for (auto const* const plugin : builds_[index].catalog.loaded()) {
+    if (plugin->program)
+      set_named(side.sources.files, plugin->program->harness,
+                plugin->program->harness_file.string());
+    if (!plugin->runs_outside_workers())
+      side.sources.files.emplace_back(plugin->name, plugin->path);
+  }
   return side;
 }
 
@@ -193,6 +246,7 @@ bool Sides::owns(std::size_t side, Path const& file) const {
   auto const& copies = libraries_[side].copies;
   auto const [first, last] = copies.equal_range(file.filename());
   return std::ranges::count(plugins_[side], file, &PluginFile::path) > 0 ||
+         file == paths_[side].path ||
          std::any_of(first, last,
                      [&](auto const& copy) { return is_same_file(copy.second, file); }) ||
          (files_[side].is_folder && is_inside(file, files_[side].folder));

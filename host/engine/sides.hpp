@@ -11,9 +11,10 @@ namespace benchdock::host {
 class Sides {
  public:
   /// Makes one side for each of `paths`, or a single unlabelled side if there are none. The workers
-  /// that load the plugins run with `settings`.
+  /// that load the plugins run with `settings`. The programs and commands come from `selection`.
   Sides(SelectionRequest const& request, Settings const& settings, Services services,
-        std::vector<SidePath> const& paths = {}, bool in_process = false);
+        Selection const& selection = {}, std::vector<SidePath> const& paths = {},
+        bool in_process = false);
 
   /// Expands the selection into a plan. Throws InputError if nothing is selected, or if there is
   /// any diagnostic, whether already in `diagnostics` or found here.
@@ -44,6 +45,9 @@ class Sides {
 
  private:
   void add_build(SelectionRequest const& request, Settings const& settings, bool in_process);
+  void find_files(Selection const& selection, SelectionRequest const& request,
+                  Settings const& settings);
+  void add_programs(std::vector<PluginFile> const& programs, bool are_offered);
   void add_named_plugins(SelectionRequest const& request);
 
   Services services_;
@@ -55,6 +59,7 @@ class Sides {
   std::vector<SideFiles> files_;
   std::vector<std::vector<PluginFile>> plugins_;
   std::vector<OwnLibraries> libraries_;
+  std::vector<std::vector<PluginFile>> programs_;
   std::vector<std::string> warnings_;
 };
 

@@ -4,6 +4,8 @@
 
 #include <optional>
 
+#include "model/command_case.hpp"
+#include "model/program.hpp"
 #include "support/scalar.hpp"
 
 namespace benchdock::host {
@@ -77,6 +79,14 @@ struct PluginInfo {
   std::vector<CaseInfo> cases;
   std::vector<OpInfo> ops;
   std::vector<ImplInfo> impls;
+
+  // The supervisor sets these for what it only treats as a plugin.
+  std::optional<Program> program;
+  Listing listing;
+  std::vector<CommandCase> commands;
+  Named<Path> executables;  // as in PluginFile; `libraries` has these files too
+
+  bool runs_outside_workers() const { return program || !commands.empty(); }
 };
 
 /// Returns the plugin's name from a case's name (plugin/case) or an op's name (plugin.op).

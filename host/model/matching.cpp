@@ -2,8 +2,11 @@
 #include "model/matching.hpp"
 
 #include <algorithm>
+#include <ranges>
+#include <set>
 #include <unordered_map>
 
+#include "model/description.hpp"
 #include "model/id.hpp"
 
 namespace benchdock::host {
@@ -16,6 +19,7 @@ using FirstValues = std::map<std::string_view, std::map<std::string_view, Scalar
 /// lacks, as long as the parameter has its first value.
 std::string match_key(Identity const& identity, FirstValues const& own,
                       std::vector<FirstValues> const& all) {
+  if (!identity.name.empty()) return std::string(identity.name).append(identity.settings);
   Params kept;
   for (auto const& param : *identity.params) {
     bool const is_shared = std::ranges::all_of(all, [&](FirstValues const& side) {
@@ -55,12 +59,25 @@ std::vector<Match> match_sides(std::vector<std::vector<Identity>> const& sides) 
 }
 
 std::vector<Group> pair_sides(std::vector<std::vector<Group>> sides) {
+  // A program is matched with a plugin, such as its own bridge, by the ids alone.
+  std::set<std::string> unnamed;
+  for (auto const& group : sides | std::views::join) {
+    for (auto const& member : group.members) {
+      if (member.matching_name.empty()) unnamed.insert(plugin_of(member.case_name));
+    }
+  }
+  auto const are_all_named = [&](Instance const& member) {
+    return !unnamed.contains(plugin_of(member.case_name));
+  };
+
   std::vector<std::vector<Identity>> identities(sides.size());
   std::vector<std::vector<std::pair<Group*, Instance*>>> instances(sides.size());
   for (std::size_t side = 0; side < sides.size(); ++side) {
     for (auto& group : sides[side]) {
       for (auto& member : group.members) {
-        identities[side].push_back({member.case_name, &member.params, settings_suffix(member.id)});
+        identities[side].push_back(
+            {member.case_name, &member.params, settings_suffix(member.id),
+             are_all_named(member) ? member.matching_name : std::string_view()});
         instances[side].emplace_back(&group, &member);
       }
     }

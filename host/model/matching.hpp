@@ -10,6 +10,7 @@ struct Identity {
   std::string_view case_name;
   Params const* params;
   std::string_view settings;  // the settings suffix of the instance's id
+  std::string_view name;      // unless it is empty, it stands for the case and the parameters
 };
 
 /// Holds, for each side, the index of the matching instance, or nothing if that side lacks it.

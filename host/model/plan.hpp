@@ -29,6 +29,10 @@ struct Instance {
   /// user wrote them.
   Named<std::string> paths;
   Expect expect;
+  /// For a program's benchmark: its index in the listing, and the name that matches it across
+  /// sides.
+  std::size_t benchmark = 0;
+  std::string matching_name;
 };
 
 /// Instances that take turns with each other. A group holds variants to rank, or one instance on

@@ -3,6 +3,8 @@
 
 #include <functional>
 
+#include "model/command_case.hpp"
+#include "model/program.hpp"
 #include "support/files.hpp"
 
 namespace benchdock::host {
@@ -13,6 +15,12 @@ struct PluginFile {
   std::string version;
   bool optimised = true;
   std::string fault;  // why the plugin cannot be loaded, and how to mend that; empty if it can be
+  std::vector<std::string> marks;  // for a harness, the texts by which its programs are recognised
+
+  // A program, and the commands of a run, are each treated as a plugin.
+  std::optional<Program> program;
+  std::vector<CommandCase> commands;
+  Named<Path> executables;  // for each word of the commands that names one, its file
 };
 
 /// Finds a plugin's file by the plugin's name. If there is no such plugin, the path is empty and

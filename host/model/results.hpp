@@ -36,13 +36,20 @@ struct TimeRange {
   double high = 0;
 };
 
+/// How a program shared the machine with the others of its group.
+enum class Pairing { interleaved, whole_turns };
+constexpr auto names(Pairing /*tag*/) { return std::array{"interleaved", "whole_turns"}; }
+
+/// The value of `variants` in a group that ranks separate cases.
+inline constexpr char const* ranked_cases = "(case)";
+
 /// All that a run found out about one instance on one side.
 struct Result {
   std::string id;
   std::string case_name;
   Params params;
   std::string side;           // the side's label; set only by `compare`
-  std::string original_name;  // the name that Google Benchmark gives it, if it came from there
+  std::string original_name;  // the name that its own library gives it, such as Google Benchmark
   Status status = Status::ok;
   std::string message;
   std::vector<std::string> warnings;
@@ -57,6 +64,8 @@ struct Result {
   std::optional<double> items;
   std::optional<double> bytes;
   std::optional<double> cpu_time_ns;
+  std::optional<double> user_time_ns;  // this and the next are set only for commands
+  std::optional<double> system_time_ns;
   std::optional<double> page_faults;
   std::optional<double> context_switches;
   std::optional<double> cycles;
@@ -72,6 +81,8 @@ struct Result {
   Named<double> counters;
   std::optional<std::int64_t> layouts;       // the number of code layouts that it was measured over
   std::optional<TimeRange> layout_range_ns;  // set if the time depends on the layout by over 5%
+
+  std::optional<Pairing> pairing;  // set only for programs
 
   std::string group;     // if variants are ranked, the id without the ranked parameter
   std::string variants;  // the ranked parameter's name

@@ -59,6 +59,8 @@ void fields(Result& value, auto&& field) {
   field("bytes", value.bytes);
   field("concurrency", value.concurrency);
   field("cpu_time_ns", value.cpu_time_ns);
+  field("user_time_ns", value.user_time_ns);
+  field("system_time_ns", value.system_time_ns);
   field("page_faults", value.page_faults);
   field("context_switches", value.context_switches);
   field("cycles", value.cycles);
@@ -70,6 +72,7 @@ void fields(Result& value, auto&& field) {
   field("dropped_iterations", value.dropped_iterations);
   field("layouts", value.layouts);
   field("layout_range_ns", value.layout_range_ns);
+  field("pairing", value.pairing);
   field("samples_ns", value.samples_ns, sparse);
   field("settings", value.settings);
   field("position", value.position);

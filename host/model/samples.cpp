@@ -49,10 +49,10 @@ void Samples::add_slice(std::size_t round, Grant const& grant, Slice const& slic
   granted += static_cast<double>(grant.count);
   ++slices;
   if (!is_threaded(slice)) stalled_ns += stall_ns(slice);
-  for (auto const member :
-       {&Slice::iterations, &Slice::time_ns, &Slice::pauses, &Slice::elapsed_ns,
-        &Slice::thread_cpu_ns, &Slice::other_cpu_ns, &Slice::sleeps, &Slice::preemptions,
-        &Slice::page_faults, &Slice::cycles, &Slice::instructions}) {
+  for (auto const member : {&Slice::iterations, &Slice::time_ns, &Slice::pauses, &Slice::elapsed_ns,
+                            &Slice::thread_cpu_ns, &Slice::other_cpu_ns, &Slice::sleeps,
+                            &Slice::preemptions, &Slice::page_faults, &Slice::cycles,
+                            &Slice::instructions, &Slice::user_ns, &Slice::system_ns}) {
     totals.*member += slice.*member;
   }
   series.resize(round + 1);
@@ -71,6 +71,11 @@ void Samples::add_worker_result(WorkerResult worker) {
     if (find_named(counters, name) == nullptr) counters.emplace_back(name, std::vector<double>{});
     find_named(counters, name)->push_back(value);
   }
+  for (auto const& warning : worker.warnings) {
+    if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+  }
+  if (is_ok() && is_failure(worker.status) && !worker.output.empty())
+    fault = {name_of(Phase::measuring), worker.output};
   if (is_ok()) worker_result = std::move(worker);
 }
 

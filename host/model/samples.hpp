@@ -18,7 +18,11 @@ struct LayoutUse {
   bool has_fixed_code() const { return is_turned_off || !fixed_file.empty(); }
 };
 
+/// What an instance's workers run.
+enum class WorkKind { plugin, program, command };
+
 struct Samples {
+  WorkKind kind = WorkKind::plugin;
   WorkerResult worker_result;  // the first worker result that was not ok, or else the latest
   std::optional<Fault> fault;
   Series series;

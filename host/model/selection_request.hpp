@@ -6,6 +6,19 @@
 
 namespace benchdock::host {
 
+/// The commands of `exec`. `names`, `prepare` and `cleanup` have one item for each command, or the
+/// last two have one for all.
+struct CommandsRequest {
+  std::vector<std::string> commands;
+  std::vector<std::string> names;
+  std::vector<std::string> prepare;
+  std::vector<std::string> cleanup;
+  std::string input;
+  bool uses_shell = false;
+  bool same_output = false;
+  bool ignores_failure = false;
+};
+
 struct SelectionRequest {
   std::vector<std::string> manifests;    // paths, or the names of bundled manifests
   std::vector<std::string> plugins;      // paths or names, to load besides those of the manifests
@@ -14,6 +27,10 @@ struct SelectionRequest {
   std::vector<std::string> excludes;     // globs that an instance must not match
   std::vector<std::string> sets;         // each is "PARAMETER=V1,V2"
   Named<std::string> settings;           // such as {"time", "2s"}; these win over the manifests'
+  std::vector<std::string> programs;     // executables, or folders of them
+  std::vector<std::string> program_arguments;  // for every program, after the manifest's
+  CommandsRequest exec;
+  std::vector<std::string> rank;  // each is "GLOB,GLOB"; together they make one ranking
 };
 
 }  // namespace benchdock::host

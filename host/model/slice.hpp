@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/description.hpp"
+#include "model/program.hpp"
 #include "model/status.hpp"
 #include "support/scalar.hpp"
 
@@ -25,13 +26,24 @@ struct Task {
   std::string gpu_cache = "cold";
   bool cold_cache = false;
   bool runs_trials = true;  // whether this worker checks the implementation on its op's trials
+
+  // If one of these two is set, the worker runs it in place of a plugin's case. It then paces
+  // itself, and needs the members that follow.
+  std::optional<ProgramTask> program;
+  std::optional<CommandTask> command;
+  Observations observed;
+  std::optional<std::int64_t> iterations;
+  std::optional<std::int64_t> warmup;
+  double timeout_seconds = 0;
+  double setup_timeout_seconds = 0;
 };
 
 /// The properties that a case has declared by the time that it starts to measure.
 struct Traits {
   bool repeats_setup = false;  // the case runs its set-up again in every slice
   bool counts_allocations = false;
-  bool is_threaded = false;  // several threads each run the body
+  bool is_threaded = false;   // several threads each run the body
+  bool paces_itself = false;  // it chooses its own iterations, and answers each grant with a Pace
 };
 
 /// The supervisor's order to run one slice of `count` iterations. A count of 0 ends the measuring.
@@ -39,6 +51,16 @@ struct Grant {
   std::int64_t rewarm = 0;  // untimed iterations to run first, which warm the caches again
   std::int64_t count = 0;
   std::int64_t cpu = -1;  // the CPU to run on; -1 means any allowed CPU
+  /// For a worker that paces itself: its whole measuring time, or 0 for a check.
+  double length_ns = 0;
+};
+
+/// The state in which a worker that paces itself has left its program.
+enum class Pace {
+  paused,      // stopped, so that another worker may have a turn
+  keeps_turn,  // running and being timed, so nothing else may run
+  setting_up,  // running untimed, so nothing else may be timed
+  done
 };
 
 /// What a worker measured over one slice, as totals. A Slice is sent as raw bytes, so every field
@@ -62,7 +84,14 @@ struct Slice {
   double allocated_bytes = 0;
   double rewarm_elapsed_ns = 0;
   double rewarm_cpu_ns = 0;
+  // Only a worker that paces itself sets the rest. Its slice is a sample if it has iterations.
+  double pace = 0;      // a Pace
+  double progress = 0;  // the share of its measuring time that it has used
+  double user_ns = 0;
+  double system_ns = 0;
 };
+
+inline Pace pace_of(Slice const& slice) { return static_cast<Pace>(slice.pace); }
 
 inline ClockKind clock_of(Slice const& slice) { return static_cast<ClockKind>(slice.clock); }
 
@@ -81,6 +110,12 @@ struct WorkerResult {
   bool sees_allocations = false;  // the allocation counter is loaded, and the calls reach it
   std::vector<std::string> plugins;
   std::vector<LoadedFile> files;
+
+  // These are for programs and commands.
+  Observations observed;
+  std::vector<std::string> warnings;
+  std::vector<std::string> command;  // what was run last
+  std::string output;                // after a failure, the end of what it printed
 };
 
 }  // namespace benchdock::host

@@ -55,6 +55,10 @@ class Expander {
     for_each_combination(sweep, [&](Params const& params) {
       Instance instance{make_id(sweep.info->name, params), sweep.info->name, params};
       if (!selects(glob, instance.case_name, instance.id)) return;
+      if (!catalog_.link_benchmark(instance)) {
+        unregistered_.try_emplace(instance.case_name, instance.id);
+        return;
+      }
       matched = true;
       if (!impls.empty())
         instance.impl_plugin = find_by_name(impls, to_text(params.back().second))->plugin;
@@ -62,6 +66,14 @@ class Expander {
       add_to_group(sweep, std::move(instance));
     });
     return matched;
+  }
+
+  /// A program cannot be given other values than those that it registers.
+  void warn_of_unregistered(std::vector<std::string>& warnings) const {
+    for (auto const& [name, id] : unregistered_) {
+      auto const warning = "the program registers no benchmark " + id + ", so that is left out";
+      if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+    }
   }
 
   std::vector<Group> finish() {
@@ -132,6 +144,7 @@ class Expander {
   Entry const* entry_ = nullptr;
   SharedSettings settings_;
   std::map<Named<std::string>, SharedSettings> interned_;
+  std::map<std::string, std::string> unregistered_;  // one id for each case
   std::vector<Group> groups_;
   std::vector<Sweep const*> baselines_;  // for each group, the sweep that decides its baseline
   std::unordered_map<std::string, std::size_t> group_indices_;
@@ -177,6 +190,7 @@ std::vector<Group> expand(Selection const& selection, Build& build, Diagnostics&
                         (entry->excludes.empty() ? "; --dry-run with a wider glob shows the ids"
                                                  : " once `exclude` is applied"));
   }
+  expander.warn_of_unregistered(warnings);
   return expander.finish();
 }
 

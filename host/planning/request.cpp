@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "planning/command_cases.hpp"
 #include "planning/manifest/yaml.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
@@ -22,6 +23,39 @@ Field read_set(std::string const& text) {
   auto range = parse_yaml(values, key->location.source->name, {}, diagnostics);
   diagnostics.raise_if_any();
   return {key, range};
+}
+
+std::vector<NodePtr> flag_values(std::string const& flag, std::vector<std::string> const& texts) {
+  std::vector<NodePtr> nodes;
+  nodes.reserve(texts.size());
+  for (auto const& text : texts) nodes.push_back(flag_value(flag, text));
+  return nodes;
+}
+
+CommandEntry entry_for(CommandsRequest const& request) {
+  return {.commands = flag_values("exec", request.commands),
+          .labels = flag_values("--name", request.names),
+          .prepare = flag_values("--prepare", request.prepare),
+          .cleanup = flag_values("--cleanup", request.cleanup),
+          .input = request.input,
+          .uses_shell = request.uses_shell,
+          .same_output = request.same_output,
+          .ignores_failure = request.ignores_failure};
+}
+
+/// Splits at the commas that are outside brackets, as a template's name may have some.
+CaseRanking ranking_for(std::vector<std::string> const& texts) {
+  std::vector<std::string> globs{""};
+  int depth = 0;
+  for (char const c : join(texts, ",")) {
+    depth += c == '<' || c == '(' ? 1 : c == '>' || c == ')' ? -1 : 0;
+    if (c == ',' && depth <= 0) {
+      globs.emplace_back();
+    } else if (c != ' ') {
+      globs.back() += c;
+    }
+  }
+  return flag_values("--rank", globs);
 }
 
 template <class Item>
@@ -75,6 +109,14 @@ Selection read_selection(SelectionRequest const& request, Diagnostics& diagnosti
       add_override(selection.flags, setting, flag_value("--" + flag_of(setting.name), item.second));
     });
   }
+
+  auto& manifest = selection.manifest;
+  for (auto const& path : flag_values("--program", request.programs))
+    manifest.programs.push_back({path});
+  selection.program_arguments = request.program_arguments;
+  if (!request.rank.empty()) manifest.rankings = {ranking_for(request.rank)};
+  if (!request.exec.commands.empty()) manifest.commands.push_back(entry_for(request.exec));
+  selection.commands = make_command_cases(manifest.commands, selection.sets, diagnostics);
   return selection;
 }
 

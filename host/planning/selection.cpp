@@ -39,6 +39,16 @@ class Chooser {
     choices.reserve(manifest.entries.size());
     for (auto const& entry : manifest.entries)
       choices.push_back({entry, find_cases(*entry.pattern)});
+    // Commands are benchmarks in themselves, so they need no entry.
+    auto const names_commands = [](Entry const& entry) {
+      return could_select(entry.pattern->text, commands_plugin);
+    };
+    if (!selection_.commands.empty() && !manifest.entries.empty() &&
+        std::ranges::none_of(manifest.entries, names_commands)) {
+      auto const pattern = flag_value("commands", commands_plugin);
+      choices.push_back(
+          {{.pattern = pattern, .inherited = manifest.settings}, find_cases(*pattern)});
+    }
     if (manifest.entries.empty()) {
       for (auto const& filter : selection_.filters) {
         auto const pattern = flag_value("--filter", filter);

@@ -13,8 +13,10 @@ struct Selection {
   Manifest manifest;
   std::vector<std::string> filters;
   std::vector<std::string> excludes;
-  std::vector<Field> sets;  // the parameter values from --set
-  Overrides flags;          // the settings from the command line
+  std::vector<Field> sets;            // the parameter values from --set
+  Overrides flags;                    // the settings from the command line
+  std::vector<CommandCase> commands;  // made from the manifest's
+  std::vector<std::string> program_arguments;
 };
 
 /// The plugins of one side.

@@ -25,6 +25,7 @@ struct JobResult {
   WorkerResult worker_result;
   std::optional<PluginInfo> plugin;
   std::optional<CallReply> reply;
+  std::optional<Listing> listing;  // answers a task that lists a program
 };
 
 }  // namespace benchdock::host

@@ -20,6 +20,14 @@ void fields(Task& value, auto&& field) {
   field("gpu_cache", value.gpu_cache);
   field("cold_cache", value.cold_cache);
   field("runs_trials", value.runs_trials);
+  field("program", value.program);
+  field("command", value.command);
+  if (!value.program && !value.command) return;
+  field("observed", value.observed);
+  field("iterations", value.iterations);
+  field("warmup", value.warmup);
+  field("timeout_seconds", value.timeout_seconds);
+  field("setup_timeout_seconds", value.setup_timeout_seconds);
 }
 
 void fields(Job& value, auto&& field) {
@@ -36,6 +44,7 @@ void fields(Traits& value, auto&& field) {
   field("repeats_setup", value.repeats_setup);
   field("counts_allocations", value.counts_allocations);
   field("is_threaded", value.is_threaded);
+  field("paces_itself", value.paces_itself);
 }
 
 void fields(WorkerResult& value, auto&& field) {
@@ -52,12 +61,18 @@ void fields(WorkerResult& value, auto&& field) {
   field("sees_allocations", value.sees_allocations);
   field("plugins", value.plugins);
   field("files", value.files);
+  field("command", value.command);
+  if (value.command.empty()) return;
+  field("observed", value.observed);
+  field("warnings", value.warnings);
+  field("output", value.output);
 }
 
 void fields(JobResult& value, auto&& field) {
   field("result", value.worker_result);
   field("plugin", value.plugin);
   field("reply", value.reply);
+  field("listing", value.listing);
 }
 
 namespace {
@@ -160,7 +175,8 @@ Slice unpack_slice(std::string_view payload) {
   auto const numbers = from_raw<std::array<double, sizeof(Slice) / sizeof(double)>>(payload);
   auto const slice = std::bit_cast<Slice>(numbers);
   if (!std::ranges::all_of(numbers, [](double number) { return std::isfinite(number); }) ||
-      slice.clock < 0 || slice.clock >= names(ClockKind{}).size()) {
+      slice.clock < 0 || slice.clock >= names(ClockKind{}).size() || slice.pace < 0 ||
+      slice.pace > static_cast<double>(Pace::done)) {
     throw ProtocolError("a slice with impossible numbers");
   }
   return slice;

@@ -22,11 +22,11 @@ using ComparisonsById = std::map<std::string_view, Comparison const*>;
 /// Divides the results into tables, each sorted by rank. Cases stay in the order of their first
 /// results, and so do the groups within a case.
 std::vector<Block> blocks_of(Results const& run) {
-  std::map<std::string_view, std::size_t> cases;
+  std::map<std::string, std::size_t> cases;
   std::map<std::pair<std::size_t, std::string_view>, std::size_t> groups;
   std::map<std::pair<std::size_t, std::size_t>, Block> ordered;
   for (auto const& result : run.results) {
-    auto const of_case = cases.try_emplace(result.case_name, cases.size()).first->second;
+    auto const of_case = cases.try_emplace(shown_case(result), cases.size()).first->second;
     std::string_view const group = run.mode == Mode::check ? std::string_view() : result.group;
     auto const of_group = groups.try_emplace({of_case, group}, groups.size()).first->second;
     ordered[{of_case, of_group}].push_back(&result);
@@ -48,6 +48,10 @@ struct Column {
 
 std::string count_or_nothing(std::optional<double> count) {
   return count ? format_count(*count) : "";
+}
+
+std::string time_or_nothing(std::optional<double> time_ns) {
+  return time_ns ? format_time(Nanoseconds(*time_ns)) : "";
 }
 
 /// The counter in which a GPU case reports the peak bandwidth of the device's memory.
@@ -72,6 +76,12 @@ std::vector<Column> measure_columns(Block const& block, bool concurrent) {
       {total + "calls/s",
        [concurrent](Result const& of) {
          return concurrent && !of.items ? count_or_nothing(of.per_second(1.0)) : "";
+       }},
+      {"user", [](Result const& of) { return time_or_nothing(of.user_time_ns); }},
+      {"system", [](Result const& of) { return time_or_nothing(of.system_time_ns); }},
+      {"peak memory",
+       [](Result const& of) {
+         return of.user_time_ns && of.peak_memory_bytes ? format_bytes(*of.peak_memory_bytes) : "";
        }},
       {"allocations", [](Result const& of) { return count_or_nothing(of.allocations); }},
       {"allocated",
@@ -132,8 +142,9 @@ std::string ranking_title(Block const& block, ComparisonsById const& comparisons
     if (found == comparisons.end()) continue;
     auto const baseline = std::ranges::find(block, found->second->baseline, &Result::id);
     if (baseline == block.end()) return "against " + found->second->baseline;
-    auto const* const value = find_named((*baseline)->params, (*baseline)->variants);
-    return "against " + (value != nullptr ? to_text(*value) : (*baseline)->id);
+    auto const values = coordinates(**baseline);
+    auto const* const value = find_named(values, (*baseline)->variants);
+    return "against " + (value != nullptr ? *value : (*baseline)->id);
   }
   return "";
 }
@@ -174,7 +185,7 @@ std::string block_table(Block const& block, ComparisonsById const& comparisons, 
 
   GridRow header;
   for (auto const& name : labels.varying) {
-    header.push_back({name == "@" ? "settings" : name, Style::dim});
+    header.push_back({name == "@" ? "settings" : name == ranked_cases ? "case" : name, Style::dim});
   }
   header.push_back({concurrent ? "latency" : "time", Style::dim, Align::right});
   for (auto const& column : columns) header.push_back({column.title, Style::dim, Align::right});
@@ -194,7 +205,11 @@ std::string block_table(Block const& block, ComparisonsById const& comparisons, 
       rows.push_back(advice_row(*found->second, 0));
     }
   }
-  return paint(block.front()->case_name, Style::bold, colour) +
+  auto const& first = *block.front();
+  auto const title = first.variants == ranked_cases
+                         ? first.case_name.substr(0, first.case_name.find('/'))
+                         : first.case_name;
+  return paint(title, Style::bold, colour) +
          paint(labels.shared.empty() ? "" : "  " + labels.shared, Style::plain, colour) + "\n" +
          draw_grid(rows, colour) + "\n";
 }

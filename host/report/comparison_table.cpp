@@ -18,6 +18,16 @@ Cell title_cell(std::string text, Align align = Align::left) {
   return {std::move(text), Style::dim, align};
 }
 
+/// Returns a row with a command's peak memory on both sides, or an empty row.
+GridRow memory_row(Result const* baseline, Result const* candidate) {
+  GridRow row{title_cell("  peak memory")};
+  for (auto const* const result : {baseline, candidate}) {
+    if (result == nullptr || !result->user_time_ns || !result->peak_memory_bytes) return {};
+    row.push_back(title_cell(format_bytes(*result->peak_memory_bytes), Align::right));
+  }
+  return row;
+}
+
 /// Returns the rows for a comparison of two sides: one for each instance, with both times.
 std::vector<GridRow> two_side_rows(Results const& run, ResultIndex const& index) {
   auto const sides =
@@ -29,6 +39,7 @@ std::vector<GridRow> two_side_rows(Results const& run, ResultIndex const& index)
                     time_cell(index.baseline(*comparison)),
                     time_cell(index.candidate(*comparison)),
                     verdict_cell(*comparison)});
+    rows.push_back(memory_row(index.baseline(*comparison), index.candidate(*comparison)));
     rows.push_back(advice_row(*comparison, 0));
   }
   return rows;

@@ -92,8 +92,22 @@ std::string lasting_name(Result const& result) {
   return result.original_name.empty() ? result.id : result.original_name + settings_suffix(result);
 }
 
+std::string shown_case(Result const& result) {
+  if (result.variants != ranked_cases) return result.case_name;
+  return result.group.substr(0, result.group.find_first_of("/@", result.group.find('/') + 1));
+}
+
+std::string format_usage(Result const& result) {
+  if (!result.user_time_ns || !result.system_time_ns || !result.peak_memory_bytes) return "";
+  return fmt::format(
+      "user {}, system {}, peak memory {}", format_time(Nanoseconds(*result.user_time_ns)),
+      format_time(Nanoseconds(*result.system_time_ns)), format_bytes(*result.peak_memory_bytes));
+}
+
 Named<std::string> coordinates(Result const& result) {
   Named<std::string> all;
+  if (result.variants == ranked_cases)
+    all.emplace_back(ranked_cases, result.case_name.substr(result.case_name.find('/') + 1));
   for (auto const& [name, value] : result.params) all.emplace_back(name, to_text(value));
   if (auto const suffix = settings_suffix(result); !suffix.empty()) {
     all.emplace_back("@", suffix.substr(1));

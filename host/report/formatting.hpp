@@ -33,8 +33,16 @@ std::string full_name(std::string const& id, std::string const& side);
 std::string lasting_name(Result const& result);
 
 /// Returns the result's parameters as text. If the id has a suffix such as "@threads:2", that is
-/// added as a parameter named "@".
+/// added as a parameter named "@". If separate cases are ranked, the case comes first, as
+/// `ranked_cases`.
 Named<std::string> coordinates(Result const& result);
+
+/// Returns the case under which the result is shown: its own, or the first of those ranked with it.
+std::string shown_case(Result const& result);
+
+/// Returns a command's user time, system time and peak memory, or an empty string for other
+/// results.
+std::string format_usage(Result const& result);
 
 /// Returns the run's date, label, machine name and processor, separated by commas.
 std::string format_run_title(Context const& context);

@@ -28,6 +28,7 @@ Json page_details(Result const& result) {
   if (result.clock != ClockKind::wall)
     lines.push_back("clock: " + std::string(name_of(result.clock)));
   add("threads at once (the time is one's latency, and a rate is their total)", result.concurrency);
+  if (auto const usage = format_usage(result); !usage.empty()) lines.push_back(usage);
   add("cycles", result.cycles);
   add("instructions", result.instructions);
   add("allocations", result.allocations);
@@ -37,7 +38,7 @@ Json page_details(Result const& result) {
 
 Json page_row(Outcome const& outcome) {
   auto const& result = *outcome.result;
-  Json row{{"id", result.id}, {"side", outcome.side()}, {"case", result.case_name}};
+  Json row{{"id", result.id}, {"side", outcome.side()}, {"case", shown_case(result)}};
   if (auto const* const comparison = outcome.comparison) {
     row["verdict"] = name_of(comparison->verdict);
     row["verdictText"] = format_full_verdict(*comparison);

@@ -133,9 +133,12 @@ Section results_section(Results const& run) {
     auto const rate = result.per_second(result.items);
     auto rank = result.rank ? std::to_string(*result.rank) : "";
     if (result.tied_with_best.value_or(false) && result.rank != 1) rank += " (tied with the best)";
-    section.rows.push_back(markdown_row(
-        {literal(result.id), format_result_time(&result), rate ? format_count(*rate) : "", rank,
-         outcome.comparison != nullptr ? markdown_verdict(*outcome.comparison) : ""}));
+    auto const usage = format_usage(result);
+    section.rows.push_back(
+        markdown_row({literal(result.id),
+                      format_result_time(&result) + (usage.empty() ? "" : " (" + usage + ")"),
+                      rate ? format_count(*rate) : "", rank,
+                      outcome.comparison != nullptr ? markdown_verdict(*outcome.comparison) : ""}));
   }
   section.folded = section.rows.size() > max_unfolded;
   return section;

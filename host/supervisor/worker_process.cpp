@@ -11,9 +11,9 @@
 #include <cstring>
 
 #include "supervisor/backtrace.hpp"
+#include "support/descendants.hpp"
 #include "support/job_control.hpp"
 #include "support/machine.hpp"
-#include "support/process_memory.hpp"
 #include "support/quantity.hpp"
 
 namespace benchdock::host {
@@ -24,16 +24,10 @@ using namespace std::chrono_literals;
 /// How often the supervisor checks a silent worker's memory, and whether the worker is still alive.
 constexpr Seconds watch_interval = 20ms;
 
-std::string describe_exit(ProcessExit const& exit) {
-  if (!exit.by_signal) {
-    return exit.number == exit_lost_connection
-               ? "the plugin closed a descriptor that it does not own"
-               : fmt::format("exited with code {}", exit.number);
-  }
-  char const* const name = ::sigabbrev_np(exit.number);
-  if (name == nullptr) return fmt::format("killed by signal {}", exit.number);
-  return fmt::format("killed by SIG{} ({}{})", name, ::sigdescr_np(exit.number),
-                     exit.number == SIGKILL ? ", perhaps for lack of memory" : "");
+std::string describe_worker_exit(ProcessExit const& exit) {
+  return !exit.by_signal && exit.number == exit_lost_connection
+             ? "the plugin closed a descriptor that it does not own"
+             : describe_exit(exit);
 }
 
 /// Returns the stack limit that workers inherit, and how to raise it.
@@ -75,6 +69,7 @@ WorkerProcess::WorkerProcess(Spawner const& spawner, Environment const& variable
 
 WorkerProcess::~WorkerProcess() {
   relay_.finish();
+  end_children();
   spawner_.end_worker(std::move(process_));
 }
 
@@ -91,13 +86,14 @@ std::variant<T, JobResult> WorkerProcess::ask(MessageKind kind, std::string cons
   thaw();
   try {
     auto const message = wait();
-    if (!message) raise_failure(Status::crashed, describe_exit(*process_->exit_if_ended()));
+    if (!message) raise_failure(Status::crashed, describe_worker_exit(*process_->exit_if_ended()));
     if (message->kind == answer) return unpack(message->payload);
     if (message->kind != MessageKind::done) throw ProtocolError("a message out of turn");
     auto done = unpack_job_result(message->payload);
     relay_.drain(output_.get());
     auto& peak = done.worker_result.peak_memory_bytes;
-    peak = std::max(peak, peak_with_children_);
+    // The figure for a program or a command is its own, without the worker's.
+    if (!runs_children_) peak = std::max(peak, peak_with_children_);
     if (limits_.memory > 0 && peak > limits_.memory) {
       raise_failure(Status::crashed,
                     "used more than the memory limit of " + format_bytes(limits_.memory));
@@ -112,6 +108,7 @@ std::variant<Traits, JobResult> WorkerProcess::start(Job const& job, Limits cons
   limits_ = limits;
   phase_ = Phase::loading;
   peak_with_children_ = 0;
+  runs_children_ = job.task && (job.task->program || job.task->command);
   relay_.finish();
   return ask(MessageKind::job, pack(job), MessageKind::ready, unpack_traits);
 }
@@ -139,7 +136,8 @@ void WorkerProcess::retire() {
     raise_failure(Status::crashed, "the plugin wrote to a descriptor that it does not own");
   }
   auto const exit = *process_->exit_if_ended();
-  if (exit.by_signal || exit.number != 0) raise_failure(Status::crashed, describe_exit(exit));
+  if (exit.by_signal || exit.number != 0)
+    raise_failure(Status::crashed, describe_worker_exit(exit));
 }
 
 std::int64_t WorkerProcess::memory() const { return resident_memory(process_->id()); }
@@ -228,6 +226,13 @@ void WorkerProcess::watch_children() {
   next_child_search_ = began + (phase_ == Phase::measuring ? 200 : 10) * (Clock::now() - began);
 }
 
+/// A program or a command has a process group of its own, which the worker's end does not reach.
+void WorkerProcess::end_children() const {
+  if (!runs_children_ || process_->exit_if_ended()) return;
+  process_->signal_group(SIGSTOP);
+  kill_descendants_of(process_->id());
+}
+
 void WorkerProcess::enforce_limits(Seconds waited) {
   watch_children();
   if (limits_.memory > 0 && std::max(memory(), peak_with_children_) > limits_.memory) {
@@ -245,6 +250,8 @@ void WorkerProcess::enforce_limits(Seconds waited) {
 
 /// Gives the worker a moment to send a backtrace, and then kills it and throws WorkerFailure.
 void WorkerProcess::kill_for(Status status, std::string const& cause) {
+  // The worker's own backtrace would only show that it waits for its child.
+  if (runs_children_) raise_failure(status, cause);
   process_->signal_main_thread(backtrace_signal);
   process_->signal_group(SIGCONT);
   auto const phase = phase_;
@@ -266,6 +273,7 @@ void WorkerProcess::raise_failure(Status status, std::string const& cause) {
     // Only the main thread has a spare stack on which to report an overflow.
     message += ": perhaps a thread overflowed " + stack_limit_advice();
   }
+  end_children();
   process_->signal_group(SIGKILL);
   relay_.drain(output_.get());
   throw WorkerFailure(status, message,

@@ -35,6 +35,7 @@ class WorkerProcess final : public Worker {
   bool read_available(Seconds max_wait);
   void answer_lookup();
   void watch_children();
+  void end_children() const;
   void enforce_limits(Seconds waited);
   [[noreturn]] void kill_for(Status status, std::string const& cause);
   [[noreturn]] void raise_failure(Status status, std::string const& cause);
@@ -54,6 +55,7 @@ class WorkerProcess final : public Worker {
   Clock::time_point next_child_search_;
   std::int64_t peak_with_children_ = 0;
   std::string backtrace_;
+  bool runs_children_ = false;  // the job is a program or a command
   bool has_overflowed_ = false;
   bool is_frozen_ = false;
   bool has_socket_ = true;

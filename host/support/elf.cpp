@@ -208,8 +208,46 @@ bool ElfFile::is_linked() const {
 }
 
 bool ElfFile::is_program() const {
-  return header_.e_type == ET_EXEC ||
-         std::ranges::count(segments_, PT_INTERP, &GElf_Phdr::p_type) > 0;
+  if (header_.e_type == ET_EXEC || std::ranges::count(segments_, PT_INTERP, &GElf_Phdr::p_type) > 0)
+    return true;
+  // A static program that is position-independent differs from a library only by this flag.
+  auto* const data = first_section(SHT_DYNAMIC).first;
+  GElf_Dyn entry{};
+  for (int i = 0; ::gelf_getdyn(data, i, &entry) != nullptr; ++i) {
+    if (entry.d_tag == DT_FLAGS_1) return (entry.d_un.d_val & DF_1_PIE) != 0;
+  }
+  return false;
+}
+
+bool is_executable(Path const& file) {
+  try {
+    ElfFile const elf(file);
+    return elf.is_linked() && elf.is_program() && elf.soname().empty() && !elf.is_plugin();
+  } catch (InputError const&) {
+    return false;
+  }
+}
+
+std::string ElfFile::bytes_of(GElf_Phdr const& segment) const {
+  require_within(segment.p_offset, segment.p_filesz);
+  std::string bytes(segment.p_filesz, '\0');
+  if (::pread(file_.get(), bytes.data(), bytes.size(), static_cast<off_t>(segment.p_offset)) < 0)
+    throw InputError(with_errno("cannot read it"));
+  return bytes;
+}
+
+std::string ElfFile::interpreter() const {
+  auto const found = std::ranges::find(segments_, PT_INTERP, &GElf_Phdr::p_type);
+  auto const path = found != segments_.end() ? bytes_of(*found) : "";
+  return path.substr(0, path.find('\0'));
+}
+
+std::string ElfFile::loaded_bytes() const {
+  std::string bytes;
+  for (auto const& segment : segments_) {
+    if (segment.p_type == PT_LOAD && bytes.size() <= size_) bytes += bytes_of(segment);
+  }
+  return bytes;
 }
 
 bool ElfFile::is_plugin() const { return note("benchdock", BD_NOTE_TYPE).has_value(); }

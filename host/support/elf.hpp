@@ -72,6 +72,10 @@ class ElfFile {
   /// Returns whether the file is a program, and not a shared library.
   bool is_program() const;
 
+  /// Returns the path of the dynamic loader that it asks for, which is empty for a static program.
+  std::string interpreter() const;
+  /// Returns the bytes that are mapped when the file runs, which leaves out debug information.
+  std::string loaded_bytes() const;
   /// Returns whether the file has a plugin's note.
   bool is_plugin() const;
 
@@ -83,6 +87,7 @@ class ElfFile {
   std::vector<std::pair<char const*, GElf_Sym>> symbols(std::uint32_t table) const;
   std::pair<Elf_Data*, GElf_Shdr> first_section(std::uint32_t type) const;
   std::vector<std::string> dynamic_strings(std::int64_t tag) const;
+  std::string bytes_of(GElf_Phdr const& segment) const;
   void require_within(std::uint64_t offset, std::uint64_t size) const;
 
   Descriptor file_;
@@ -91,5 +96,8 @@ class ElfFile {
   GElf_Ehdr header_{};
   std::vector<GElf_Phdr> segments_;
 };
+
+/// Returns whether the file is an ELF executable for this machine, and not a shared library.
+bool is_executable(Path const& file);
 
 }  // namespace benchdock::host

@@ -8,8 +8,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <csignal>
+#include <cstring>
 #include <system_error>
 
 #include "support/error.hpp"
@@ -74,13 +76,6 @@ class FileActions {
   std::vector<Descriptor> copies_;
 };
 
-std::optional<ProcessExit> wait_for_exit(pid_t id, int flags) {
-  siginfo_t info{};
-  TEMP_FAILURE_RETRY(::waitid(P_PID, id, &info, WEXITED | flags));
-  if (info.si_pid == 0) return std::nullopt;
-  return ProcessExit{info.si_code != CLD_EXITED, info.si_status};
-}
-
 std::string& list_variable(Environment& variables, std::string const& name) {
   return variables.try_emplace(name, variable_or_empty(name)).first->second;
 }
@@ -126,9 +121,11 @@ Process::Process(ProcessOptions const& options) {
   ::posix_spawnattr_setflags(
       &attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
                        (options.has_own_session ? POSIX_SPAWN_SETSID : POSIX_SPAWN_SETPGROUP));
+  auto const words = pointers_to(options.words);
+  auto const entries = pointers_to(environment);
+  started_ = Clock::now();
   auto const error =
-      ::posix_spawnp(&id_, file.c_str(), files.get(), &attributes,
-                     pointers_to(options.words).data(), pointers_to(environment).data());
+      ::posix_spawnp(&id_, file.c_str(), files.get(), &attributes, words.data(), entries.data());
   ::posix_spawnattr_destroy(&attributes);
   if (error != 0)
     throw std::system_error(error, std::generic_category(), "cannot run " + options.words[0]);
@@ -148,11 +145,25 @@ void Process::signal_group(int signal) const {
 void Process::signal_main_thread(int signal) const { ::syscall(SYS_tgkill, id_, id_, signal); }
 
 std::optional<ProcessExit> Process::exit_if_ended() const {
-  return wait_for_exit(id_, WNOHANG | WNOWAIT);
+  siginfo_t info{};
+  TEMP_FAILURE_RETRY(::waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT));
+  if (info.si_pid == 0) return std::nullopt;
+  return ProcessExit{info.si_code != CLD_EXITED, info.si_status};
 }
 
-ProcessExit Process::wait() {
-  return wait_for_exit(std::exchange(id_, 0), 0).value_or(ProcessExit{.number = EXIT_FAILURE});
+ProcessExit Process::wait(rusage* usage) {
+  int status = 0;
+  auto const id = std::exchange(id_, 0);
+  if (TEMP_FAILURE_RETRY(::wait4(id, &status, 0, usage)) < 0) return {.number = EXIT_FAILURE};
+  return {WIFSIGNALED(status), WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status)};
+}
+
+std::string describe_exit(ProcessExit const& exit) {
+  if (!exit.by_signal) return fmt::format("exited with code {}", exit.number);
+  char const* const name = ::sigabbrev_np(exit.number);
+  if (name == nullptr) return fmt::format("killed by signal {}", exit.number);
+  return fmt::format("killed by SIG{} ({}{})", name, ::sigdescr_np(exit.number),
+                     exit.number == SIGKILL ? ", perhaps for lack of memory" : "");
 }
 
 std::optional<Path> find_program(std::string const& name) {

@@ -4,11 +4,13 @@
 
 #include <sys/types.h>
 
+#include <sys/resource.h>
 #include <map>
 #include <optional>
 #include <vector>
 
 #include "support/files.hpp"
+#include "support/units.hpp"
 
 namespace benchdock::host {
 
@@ -45,6 +47,9 @@ struct ProcessExit {
   int number = 0;  // the signal's number if `by_signal`, or else the exit code
 };
 
+/// Returns words such as "exited with code 3" or "killed by SIGSEGV (Segmentation fault)".
+std::string describe_exit(ProcessExit const& exit);
+
 /// A child process in its own process group, which the terminal's Ctrl-C does not reach. The child
 /// starts with the default action for every signal.
 class Process {
@@ -58,6 +63,7 @@ class Process {
   ~Process();
 
   pid_t id() const { return id_; }
+  Clock::time_point started() const { return started_; }
 
   void signal_group(int signal) const;
   void signal_main_thread(int signal) const;
@@ -66,9 +72,10 @@ class Process {
   std::optional<ProcessExit> exit_if_ended() const;
 
   /// Waits for the child, and reaps it. The rest of its group is then left alone.
-  ProcessExit wait();
+  ProcessExit wait(rusage* usage = nullptr);
 
  private:
+  Clock::time_point started_;
   pid_t id_ = 0;
 };
 

@@ -2,6 +2,7 @@
 #include "worker/jobs.hpp"
 
 #include "worker/call/request.hpp"
+#include "worker/children/paced_task.hpp"
 #include "worker/runtime/failure.hpp"
 #include "worker/runtime/registry.hpp"
 #include "worker/runtime/task.hpp"
@@ -25,7 +26,8 @@ JobResult do_job(Job const& job, SupervisorChannel& channel) {
                          job.plugins);
   if (job.describe) return describe_plugin(*job.describe);
   if (job.call) return {.reply = perform_call(*job.call, channel)};
-  return {run_task(job.task.value(), channel)};
+  if (job.task.value().program || job.task->command) return run_paced_task(*job.task, channel);
+  return {run_task(*job.task, channel)};
 }
 
 }  // namespace benchdock::host

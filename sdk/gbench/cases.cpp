@@ -1,73 +1,7 @@
-// Turns Google Benchmark's families and their instances into benchdock cases and parameter points.
+// Looks a point up in a case, and registers it with libbenchmark if it is new.
 #include "cases.hpp"
 
-#include <set>
-
 namespace benchdock::gbench {
-namespace {
-
-bool has_point(GatheredCase const& gathered, Point const& point) {
-  return std::find(gathered.points.begin(), gathered.points.end(), point) != gathered.points.end();
-}
-
-/// Makes one case for each family. If any family of a function sets a thread count, the function's
-/// other families get `threads` = 1, so that all of them have that parameter.
-std::vector<GatheredCase> cases_of_families(std::vector<Listed> const& listed) {
-  std::set<std::string> threaded;
-  for (auto const& benchmark : listed) {
-    if (benchmark.name.threads) threaded.insert(benchmark.name.function);
-  }
-  std::vector<GatheredCase> cases;
-  for (auto const& benchmark : listed) {
-    auto name = benchmark.name;
-    if (threaded.count(name.function) > 0) name.threads = name.threads.value_or(1);
-    GatheredCase alone{name.case_name(), {}, {}, {}};
-    Point point;
-    for (auto const& [parameter, value] : name.parameters()) {
-      alone.parameters.push_back(parameter);
-      point.push_back(value);
-    }
-    if (cases.empty() || cases.back().benchmarks.back().family != benchmark.family) {
-      cases.push_back(alone);
-    }
-    if (has_point(cases.back(), point)) continue;
-    cases.back().points.push_back(point);
-    cases.back().benchmarks.push_back(benchmark);
-  }
-  return cases;
-}
-
-bool can_join(GatheredCase const& family, GatheredCase const& gathered) {
-  return family.parameters == gathered.parameters &&
-         std::none_of(family.points.begin(), family.points.end(),
-                      [&](Point const& point) { return has_point(gathered, point); });
-}
-
-}  // namespace
-
-std::vector<GatheredCase> gather_cases(std::vector<Listed> const& listed) {
-  auto const of_families = cases_of_families(listed);
-  std::set<std::string> functions;
-  for (auto const& family : of_families) functions.insert(family.name);
-
-  std::vector<GatheredCase> cases;
-  std::map<std::string, std::size_t> indices;
-  for (auto const& family : of_families) {
-    auto name = family.name;
-    auto const is_unfit = [&] {
-      return (name != family.name && functions.count(name) > 0) ||
-             (indices.count(name) > 0 && !can_join(family, cases[indices[name]]));
-    };
-    for (int copy = 2; is_unfit(); ++copy) name = family.name + "_" + std::to_string(copy);
-    if (indices.emplace(name, cases.size()).second)
-      cases.push_back({name, family.parameters, {}, {}});
-    auto& gathered = cases[indices[name]];
-    gathered.points.insert(gathered.points.end(), family.points.begin(), family.points.end());
-    gathered.benchmarks.insert(gathered.benchmarks.end(), family.benchmarks.begin(),
-                               family.benchmarks.end());
-  }
-  return cases;
-}
 
 Listed benchmark_at(GatheredCase const& gathered, Point const& point) {
   auto const found = std::find(gathered.points.begin(), gathered.points.end(), point);

@@ -58,11 +58,7 @@ std::vector<std::string> all_names() {
 }
 
 std::string filter_for(detail::GbenchName const& name) {
-  std::string filter = "^";
-  for (char const c : name.head()) {
-    if (std::string_view(".[\\()*+?{|^$").find(c) != std::string_view::npos) filter += '\\';
-    filter += c;
-  }
+  auto const filter = "^" + detail::gbench_pattern(name.head());
   auto const threads = name.threads.value_or(1);
   return filter + "/iterations:[0-9]+/repeats:1" + name.clock +
          "(/threads:" + std::to_string(threads) + (threads == 1 ? ")?$" : ")$");

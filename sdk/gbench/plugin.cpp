@@ -102,7 +102,7 @@ void declare(Plugin& plugin) {
   }
   if (families().empty()) return detail::raise(BD_ERROR, "it registers no benchmark");
   plugin.set_doc("The benchmarks of a Google Benchmark program");
-  for (auto const& gathered : gather_cases(list_benchmarks())) add_case(plugin, gathered);
+  for (auto const& gathered : detail::gather_cases(list_benchmarks())) add_case(plugin, gathered);
 }
 
 }  // namespace

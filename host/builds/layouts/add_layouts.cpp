@@ -66,13 +66,14 @@ void add_libraries(LinkCommand const& command, Bundle& bundle) {
 
 }  // namespace
 
-std::vector<std::string> add_layouts(std::vector<std::string> const& words, std::size_t count) {
+std::vector<std::string> add_layouts(std::vector<std::string> const& words, std::size_t count,
+                                     std::function<bool(Path const&)> const& is_wanted) {
   auto const command = read_link_command(words);
   auto const& output = command.output;
   if (count < 2 || !command.links || read_start(output, SELFMAG) != ELFMAG) return {};
   try {
     ElfFile const elf(output);
-    if (!elf.is_linked()) return {};
+    if (!elf.is_linked() || !is_wanted(output)) return {};
     bool const is_library = !elf.is_program() && !elf.is_plugin();
     Relinker const relinker(command);
     auto const layouts = link_all(relinker, count);

@@ -9,8 +9,9 @@
 namespace benchdock::host {
 namespace {
 
-/// Returns whether the file's code can ask the loader where the file lies.
+/// Returns whether the file's code can find out where the file lies.
 bool may_look_around(Path const& file) {
+  if (is_executable(file)) return true;
   auto const imported = ElfFile(file).imported_symbols();
   return std::ranges::any_of(std::array{"dladdr", "dladdr1", "dlinfo", "dlopen", "dl_iterate_phdr"},
                              [&](char const* name) { return imported.contains(name); });
@@ -78,6 +79,7 @@ Path LayoutStore::mirror_folders(Path const& file) {
 Path LayoutStore::unpack(std::string const& bytes, Path const& original) {
   auto path = new_folder() / original.filename();
   write_file(path, bytes);
+  permissions(path, std::filesystem::perms::owner_all);
   if (original.has_parent_path() && may_look_around(path)) {
     auto const mirrored = mirror_folders(original) / original.filename();
     rename(std::exchange(path, mirrored), mirrored);

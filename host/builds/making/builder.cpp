@@ -17,7 +17,8 @@ Digest workspace_digest(Project const& project, Toolchain const& toolchain) {
   digest.add(project.repository.common_folder().string()).add(project.folder.string());
   digest.add(recipe.command).add(std::to_string(recipe.layouts.value_or(0)));
   for (auto const* const words : {&recipe.cmake, &recipe.targets}) digest.add(join(*words, "\n"));
-  return digest;
+  for (auto const& name : project.named_executables) digest.add(name);
+  return digest.add(project.harnesses);
 }
 
 std::string tree_key(Digest digest, Project const& project, Snapshot const& snapshot) {

@@ -11,8 +11,20 @@ void fields(BuiltTree& value, auto&& field) {
   field("workspace", value.workspace);
   field("plugins", value.plugins);
   field("libraries", value.libraries);
+  field("executables", value.executables);
+  field("hints", value.hints);
   field("missing", value.missing);
 }
+
+namespace {
+
+bool is_build_systems_own(Path const& path) {
+  return std::ranges::any_of(path, [](Path const& part) {
+    return part == "CMakeFiles" || part == "_deps" || part.string().starts_with('.');
+  });
+}
+
+}  // namespace
 
 void save_built_tree(BuiltTree& tree, Workspace const& workspace, Snapshot const& snapshot) {
   using std::filesystem::copy_options;
@@ -30,9 +42,12 @@ void save_built_tree(BuiltTree& tree, Workspace const& workspace, Snapshot const
     auto const path = file.lexically_relative(workspace.folder);
     bool const is_library =
         is_shared_object_name(file) && is_compiled(file) && !is_plugin_file(file);
-    bool const is_data =
-        file.extension() == ".layouts" || (*path.begin() == "source" && !is_compiled(file));
-    bool const is_wanted = is_library || is_data || std::ranges::count(tree.plugins, path) > 0;
+    // An executable may read data that the build has put beside it.
+    bool const may_be_data =
+        *path.begin() == "source" || (!tree.executables.empty() && !is_build_systems_own(path));
+    bool const is_data = file.extension() == ".layouts" || (may_be_data && !is_compiled(file));
+    bool const is_wanted = is_library || is_data || std::ranges::count(tree.plugins, path) > 0 ||
+                           std::ranges::count(tree.executables, path) > 0;
     if (!is_wanted || !exists(file)) continue;
     // A link with a whole path would lead to whichever revision the workspace holds later.
     bool const keeps_link =

@@ -9,14 +9,17 @@ namespace benchdock::host {
 struct BuiltTree {
   Path folder;
   Path workspace;
-  /// Both are paths from `folder`.
+  /// These three are paths from `folder`.
   std::vector<Path> plugins;
   std::vector<Path> libraries;
+  std::vector<Path> executables;     // those that have benchmarks, or that the user names
+  std::vector<std::string> hints;    // what might make a CMake project build its benchmarks
   std::vector<std::string> missing;  // the recipe's targets and outputs that this revision lacks
 };
 
-/// Copies the workspace to `tree.folder`, but for objects, programs and most of the build folder.
-/// The tree's `plugins` must be set, and its `libraries` are filled in.
+/// Copies the workspace to `tree.folder`, but for objects, other executables and the build system's
+/// own files. The tree's `plugins` and `executables` must be set, and its `libraries` are filled
+/// in.
 void save_built_tree(BuiltTree& tree, Workspace const& workspace, Snapshot const& snapshot);
 
 BuiltTree read_built_tree(Path const& folder);

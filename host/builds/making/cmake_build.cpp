@@ -6,6 +6,7 @@
 
 #include "support/json.hpp"
 #include "support/machine.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -42,6 +43,40 @@ std::vector<Json> read_targets(Path const& reply) {
   return targets;
 }
 
+bool sounds_like_benchmarks(std::string const& text) {
+  auto const lowered = lower(text);
+  return lowered.find("bench") != std::string::npos || lowered.find("perf") != std::string::npos;
+}
+
+/// Returns the options in CMake's cache that are off, and whose name or help speaks of benchmarks.
+/// If there are none it returns those that speak of tests, with which benchmarks are often built.
+std::vector<std::string> options_for_benchmarks(Path const& build) {
+  std::vector<std::string> likely;
+  std::vector<std::string> possible;
+  std::string help;
+  for (auto const& line : split(read_if_present(build / "CMakeCache.txt"), '\n')) {
+    if (line.starts_with("//")) help += line;
+    auto const type = line.find(":BOOL=");
+    if (line.empty()) help.clear();
+    if (line.starts_with("//") || type == std::string::npos || line.starts_with("CMAKE_")) continue;
+    auto const name = line.substr(0, type);
+    auto const value = lower(line.substr(line.find('=') + 1));
+    bool const is_off = value == "off" || value == "false" || value == "no" || value == "0";
+    // An option such as SKIP_BENCHMARKS works the other way round.
+    bool const disables = std::ranges::any_of(split(lower(name), '_'), [](std::string const& word) {
+      return word == "no" || word == "skip" || word == "disable" || word == "without";
+    });
+    if (is_off == disables) continue;
+    auto const hint = "cmake: [-D" + name + (disables ? "=OFF]" : "=ON]");
+    if (sounds_like_benchmarks(name + help)) {
+      likely.push_back(hint);
+    } else if (lower(name).find("test") != std::string::npos) {
+      possible.push_back(hint);
+    }
+  }
+  return likely.empty() ? possible : likely;
+}
+
 }  // namespace
 
 CMakeOutcome build_with_cmake(Path const& source, Path const& build, Recipe const& recipe,
@@ -54,12 +89,17 @@ CMakeOutcome build_with_cmake(Path const& source, Path const& build, Recipe cons
 
   CMakeOutcome outcome;
   std::set<std::string> names{"all"};
+  Named<Path> executables;
   for (auto const& target : read_targets(api / "reply")) {
     names.insert(target.at("name").get<std::string>());
-    if (target.at("type") != "MODULE_LIBRARY" && target.at("type") != "SHARED_LIBRARY") continue;
+    if (target.at("type") != "MODULE_LIBRARY" && target.at("type") != "SHARED_LIBRARY" &&
+        target.at("type") != "EXECUTABLE")
+      continue;
+    if (target.at("type") == "EXECUTABLE" && sounds_like_benchmarks(target.at("name")))
+      executables.emplace_back(target.at("name"),
+                               build / target.at("artifacts").at(0).at("path").get<std::string>());
     for (auto const& artifact : target.at("artifacts"))
-      outcome.libraries.push_back(
-          (build / artifact.at("path").get<std::string>()).lexically_normal());
+      outcome.files.push_back((build / artifact.at("path").get<std::string>()).lexically_normal());
   }
 
   std::vector<std::string> words{"cmake", "--build", build, "--config", "Release"};
@@ -74,6 +114,10 @@ CMakeOutcome build_with_cmake(Path const& source, Path const& build, Recipe cons
   }
   if (recipe.targets.empty() || outcome.missing_targets.size() < recipe.targets.size())
     log.run(words, source, variables);
+  outcome.hints = options_for_benchmarks(build);
+  for (auto const& [name, file] : executables) {
+    if (!exists(file)) outcome.hints.push_back("targets: [" + name + "]");
+  }
   return outcome;
 }
 

@@ -7,7 +7,9 @@
 namespace benchdock::host {
 
 struct CMakeOutcome {
-  std::vector<Path> libraries;               // the files of its shared and module libraries
+  std::vector<Path> files;  // its executables, and its shared and module libraries
+  std::vector<std::string>
+      hints;  // options that are off and targets that were not built, if they look like benchmarks
   std::vector<std::string> missing_targets;  // those of the recipe that this revision lacks
 };
 

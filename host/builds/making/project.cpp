@@ -88,7 +88,7 @@ std::optional<Path> find_default_manifest() {
 }
 
 Project find_project(Repository repository, std::optional<Recipe> const& recipe,
-                     std::vector<Path> const& sources) {
+                     std::vector<Path> const& sources, bool may_need_no_build) {
   auto const top = repository.top();
   Project project{.repository = std::move(repository), .recipe = recipe.value_or(Recipe{})};
   for (auto const& source : sources) {
@@ -97,6 +97,8 @@ Project find_project(Repository repository, std::optional<Recipe> const& recipe,
   auto const& given = project.recipe;
   project.has_own_build = project.sources.empty() || !given.command.empty() ||
                           !given.cmake.empty() || !given.targets.empty() || !given.outputs.empty();
+  if (may_need_no_build && !recipe && !nearest_folder(top, is_cmake_project))
+    project.has_own_build = false;
   auto const folder = project.has_own_build || given.source   ? source_folder_of(given, top)
                       : is_inside(given.manifest_folder, top) ? given.manifest_folder
                                                               : std::filesystem::current_path();

@@ -1,6 +1,8 @@
 // Finds out where a project lies in its repository, and how it is built.
 #pragma once
 
+#include <functional>
+#include <set>
 #include "builds/git/snapshots.hpp"
 #include "model/recipe.hpp"
 
@@ -14,6 +16,11 @@ struct Project {
   std::vector<Path> sources;
   Path
       current_folder;  // likewise; they are compiled there, for the sake of flags such as -Iinclude
+  /// The file names of the executables that the user's programs and commands may mean.
+  std::set<std::string> named_executables;
+  /// Returns whether an executable has benchmarks. `harnesses` tells one such test from another.
+  std::function<bool(Path const&)> has_benchmarks;
+  std::string harnesses;
   bool has_own_build = true;  // false if those sources are all that is built
 
   /// Turns a path of the recipe into one from the top. Throws InputError if it leads outside.
@@ -30,8 +37,9 @@ void require_no_path_into(Project const& project, Snapshot const& snapshot,
 std::optional<Path> find_default_manifest();
 
 /// Returns the project that the current folder lies in. `sources` are those that the user selected;
-/// the ones in the repository are taken from each revision. Throws InputError.
+/// the ones in the repository are taken from each revision. `may_need_no_build` is for commands,
+/// which may be scripts. Throws InputError.
 Project find_project(Repository repository, std::optional<Recipe> const& recipe,
-                     std::vector<Path> const& sources);
+                     std::vector<Path> const& sources, bool may_need_no_build);
 
 }  // namespace benchdock::host

@@ -7,11 +7,12 @@
 #include "builds/side_files.hpp"
 #include "model/layouts.hpp"
 #include "model/plugin_file.hpp"
+#include "support/elf.hpp"
 
 namespace benchdock::host {
 namespace {
 
-/// Returns the files that the project's own build made, which may be plugins.
+/// Returns the files that the project's own build made, which may be plugins or programs.
 std::vector<Path> run_own_build(Project const& project, Workspace const& workspace,
                                 Snapshot const& snapshot, Environment variables, BuildLog& log,
                                 BuiltTree& tree) {
@@ -24,12 +25,14 @@ std::vector<Path> run_own_build(Project const& project, Workspace const& workspa
   if (recipe.command.empty()) {
     auto outcome = build_with_cmake(source, workspace.build(), recipe, variables, log);
     tree.missing = std::move(outcome.missing_targets);
-    return outcome.libraries;
+    tree.hints = std::move(outcome.hints);
+    return outcome.files;
   }
   log.run({"sh", "-ec", recipe.command}, source, variables);
   auto files = made_files(workspace, snapshot);
-  std::erase_if(files,
-                [](Path const& file) { return !is_shared_object_name(file) || is_symlink(file); });
+  std::erase_if(files, [](Path const& file) {
+    return is_symlink(file) || (!is_shared_object_name(file) && !is_executable(file));
+  });
   return files;
 }
 
@@ -42,11 +45,11 @@ std::vector<Path> named_outputs(Project const& project, Workspace const& workspa
     if (!exists(file)) file = workspace.source() / project.from_top(output);
     if (!exists(file)) {
       tree.missing.push_back(output);
-    } else if (is_plugin_file(file)) {
+    } else if (is_plugin_file(file) || is_executable(file)) {
       files.push_back(canonical(file));
     } else {
       throw InputError("build: the output " + output +
-                       " is no plugin; `benchdock validate` tells why");
+                       " is no executable, and no plugin; `benchdock validate` tells why");
     }
   }
   return files;
@@ -62,13 +65,20 @@ BuiltTree build_project(Project const& project, Workspace const& workspace,
   auto const compiled = workspace.build() / ".sources";
   remove_all(compiled);
   if (project.has_own_build) {
-    files = run_own_build(project, workspace, snapshot,
-                          toolchain.write_wrappers(workspace.wrappers(), layouts), log, tree);
+    files = run_own_build(
+        project, workspace, snapshot,
+        toolchain.write_wrappers(workspace.wrappers(), layouts, project.named_executables), log,
+        tree);
     if (!project.recipe.outputs.empty()) files = named_outputs(project, workspace, tree);
-    std::erase_if(files, [&](Path const& file) {
-      return !is_plugin_file(file) || !is_inside(file, workspace.folder);
-    });
-    if (!files.empty()) toolchain.require_wrappers_used(workspace.wrappers());
+    std::erase_if(files, [&](Path const& file) { return !is_inside(file, workspace.folder); });
+    for (auto const& file : files) {
+      if (is_executable(file) &&
+          (project.named_executables.contains(file.filename()) || project.has_benchmarks(file)))
+        tree.executables.push_back(file.lexically_relative(workspace.folder));
+    }
+    std::erase_if(files, [](Path const& file) { return !is_plugin_file(file); });
+    if (!files.empty() || !tree.executables.empty())
+      toolchain.require_wrappers_used(workspace.wrappers());
   }
   for (auto const& path : project.sources) {
     if (!snapshot.files.contains(path)) continue;

@@ -95,38 +95,49 @@ Digest Toolchain::identity() const {
     if (find_program(words[0])) digest.add(capture_output(words).out);
   }
   for (char const* const name :
-       {"CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "LDLIBS", "CPATH", "LIBRARY_PATH",
-        "PKG_CONFIG_PATH", "CMAKE_GENERATOR", "CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE",
-        "CUDACXX", "CUDAFLAGS", "CUDAARCHS"}) {
+       {"BENCHDOCK_PLUGIN_PATH", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "LDLIBS", "CPATH",
+        "LIBRARY_PATH", "PKG_CONFIG_PATH", "CMAKE_GENERATOR", "CMAKE_PREFIX_PATH",
+        "CMAKE_TOOLCHAIN_FILE", "CUDACXX", "CUDAFLAGS", "CUDAARCHS"}) {
     digest.add(variable_or_empty(name));
   }
   return digest;
 }
 
 std::string Toolchain::wrapper_script(Language language, std::vector<std::string> const& compiler,
-                                      Path const& folder, std::size_t layouts) const {
+                                      Path const& folder, std::size_t layouts,
+                                      std::set<std::string> const& executables) const {
+  std::string named = "-shared";
+  for (auto const& name : executables) named += fmt::format("|{0}|*/{0}", shell_word(name));
   // The PATH is put back first, or a tool such as ccache would find this script again.
   return fmt::format(R"(#!/bin/sh
 PATH={path}
 : >{mark}
+which=--only-benchmarks links=
 for word; do
-  [ "$word" = -shared ] || continue
-  exec {benchdock} link --layouts {layouts} -- {compiler} -Wl,--build-id,--enable-new-dtags "$@" -ffunction-sections {flags}
+  case $word in
+    -c|-E|-S|-M|-MM|-fsyntax-only) links=; break ;;
+    {named}) which= links=yes ;;
+    -o*|*.o|@*) links=yes ;;
+  esac
 done
+[ -z "$links" ] ||
+  exec {benchdock} link --layouts {layouts} $which -- {compiler} -Wl,--build-id,--enable-new-dtags "$@" -ffunction-sections {flags}
 exec {compiler} "$@" -ffunction-sections {flags}
 )",
                      fmt::arg("path", shell_word(variable_or_empty("PATH"))),
                      fmt::arg("mark", shell_word((folder / used_mark).string())),
                      fmt::arg("benchdock", shell_word(own_executable().string())),
-                     fmt::arg("layouts", layouts), fmt::arg("compiler", shell_words(compiler)),
+                     fmt::arg("layouts", layouts), fmt::arg("named", named),
+                     fmt::arg("compiler", shell_words(compiler)),
                      fmt::arg("flags", shell_words(flags(language))));
 }
 
-Environment Toolchain::write_wrappers(Path const& folder, std::size_t layouts) const {
+Environment Toolchain::write_wrappers(Path const& folder, std::size_t layouts,
+                                      std::set<std::string> const& executables) const {
   create_directories(folder);
   auto const write = [&](std::string const& name, Language language,
                          std::vector<std::string> const& words) {
-    write_file(folder / name, wrapper_script(language, words, folder, layouts));
+    write_file(folder / name, wrapper_script(language, words, folder, layouts, executables));
     permissions(folder / name, std::filesystem::perms::owner_all);
   };
   Environment variables;

@@ -1,6 +1,7 @@
 // The compilers and flags that one side is built with.
 #pragma once
 
+#include <set>
 #include "model/recipe.hpp"
 #include "support/digest.hpp"
 
@@ -28,8 +29,10 @@ class Toolchain {
 
   /// Writes scripts that stand in for the compilers, under all their usual names, and returns the
   /// variables with which a build finds them and the SDK. The scripts add the side's flags, and
-  /// give each shared object its code layouts.
-  Environment write_wrappers(Path const& folder, std::size_t layouts) const;
+  /// give code layouts to each shared object, to each executable that has benchmarks, and to those
+  /// whose file names are in `executables`.
+  Environment write_wrappers(Path const& folder, std::size_t layouts,
+                             std::set<std::string> const& executables) const;
 
   /// Throws InputError if the side has a compiler or flags of its own, and no build has used the
   /// scripts in `folder`.
@@ -37,7 +40,8 @@ class Toolchain {
 
  private:
   std::string wrapper_script(Language language, std::vector<std::string> const& compiler,
-                             Path const& folder, std::size_t layouts) const;
+                             Path const& folder, std::size_t layouts,
+                             std::set<std::string> const& executables) const;
 
   CompilerChoice choice_;
   std::vector<std::string> c_;

@@ -2,6 +2,7 @@
 #include "engine/measure/active_workers.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace benchdock::host {
 namespace {
@@ -40,7 +41,45 @@ void take_turn(ActiveWorker& active, std::size_t round, int cpu, std::mt19937_64
   member.calibrator.record(grant, *slice);
 }
 
+/// Lets a worker that paces itself go on until its program is paused or is setting up.
+void take_paced_turn(ActiveWorker& active, std::size_t round, int cpu) {
+  Grant const grant{.count = 1, .cpu = cpu, .length_ns = Nanoseconds(active.length).count()};
+  do {
+    auto const slice = active.session.run_slice(grant);
+    active.pace = slice ? pace_of(*slice) : Pace::done;
+    if (!slice) return;
+    active.progress = slice->progress;
+    // A program reports its own time, which a suspension of the worker does not change.
+    auto& samples = active.member.samples;
+    if (slice->iterations > 0 &&
+        (samples.kind == WorkKind::program || !active.session.worker().was_suspended()))
+      samples.add_slice(round, {.count = std::llround(slice->iterations)}, *slice);
+  } while (active.pace == Pace::keeps_turn);
+}
+
+/// Nothing is timed while a program sets up, but all that set up do so at once.
+void wait_for_setups(ActiveWorkers& workers, TurnRules const& rules, int cpu,
+                     Runner const& runner) {
+  auto const is_setting_up = [](ActiveWorker const& active) {
+    return active.pace == Pace::setting_up;
+  };
+  if (std::ranges::none_of(workers, is_setting_up)) return;
+  for (auto const began = runner.now(); std::ranges::any_of(workers, is_setting_up);) {
+    for (auto& active : workers) {
+      if (is_setting_up(active)) take_paced_turn(active, rules.round, cpu);
+    }
+    rules.on_waiting(runner.now() - began);
+  }
+}
+
 }  // namespace
+
+void run_paced_check(ActiveWorker& active) {
+  while (active.pace != Pace::done) {
+    auto const slice = active.session.run_slice({.count = 1});
+    active.pace = slice ? pace_of(*slice) : Pace::done;
+  }
+}
 
 int choose_cpu(Cpus const& cpus, Runner const& runner, std::mt19937_64& random) {
   // Prefer the supervisor's current CPU, as the scheduler will have chosen a free one for it.
@@ -50,7 +89,7 @@ int choose_cpu(Cpus const& cpus, Runner const& runner, std::mt19937_64& random) 
 }
 
 void warm_up(ActiveWorker& active, TurnRules const& rules, std::mt19937_64& random) {
-  while (active.session.is_open() && !active.member.calibrator.is_warm())
+  while (active.session.is_open() && !active.pace && !active.member.calibrator.is_warm())
     take_turn(active, rules.round, -1, random);
 }
 
@@ -67,18 +106,26 @@ void take_turns(ActiveWorkers& workers, TurnRules const& rules, Runner& runner,
   // The worker with the least progress goes next, with up to one slice of random jitter. All the
   // workers' slices therefore spread over the same stretch of time.
   auto const draw = [&](ActiveWorker& active) {
+    constexpr double paced_step = 0.02;
     auto const& calibrator = active.member.calibrator;
-    active.next_turn =
-        !active.session.is_open() || calibrator.is_done()
-            ? std::numeric_limits<double>::infinity()
-            : calibrator.progress() + calibrator.step() * std::uniform_real_distribution()(random);
+    auto const jitter = std::uniform_real_distribution()(random);
+    bool const is_done = !active.session.is_open() ||
+                         (active.pace ? active.pace == Pace::done : calibrator.is_done());
+    active.next_turn = is_done       ? std::numeric_limits<double>::infinity()
+                       : active.pace ? active.progress + paced_step * jitter
+                                     : calibrator.progress() + calibrator.step() * jitter;
   };
   std::ranges::for_each(workers, draw);
   while (true) {
+    wait_for_setups(workers, rules, cpu, runner);
     auto& active = *std::ranges::min_element(workers, {}, &ActiveWorker::next_turn);
     if (std::isinf(active.next_turn)) return;
-    take_turn(active, rules.round, cpu, random);
-    if (active.session.is_open() && workers.size() > 1) active.session.worker().freeze();
+    if (!active.pace) {
+      take_turn(active, rules.round, cpu, random);
+      if (active.session.is_open() && workers.size() > 1) active.session.worker().freeze();
+    } else if (active.pace != Pace::done) {
+      take_paced_turn(active, rules.round, cpu);
+    }
     draw(active);
   }
 }

@@ -1,6 +1,7 @@
 // The workers of one round, as they take turns slice by slice.
 #pragma once
 
+#include <functional>
 #include <list>
 
 #include "engine/measure/calibration.hpp"
@@ -26,6 +27,10 @@ struct ActiveWorker {
   Member& member;
   Session session;
   double next_turn = 0;
+  // These are set if the worker paces itself.
+  std::optional<Pace> pace;
+  Seconds length{};
+  double progress = 0;
 };
 
 using ActiveWorkers = std::list<ActiveWorker>;
@@ -36,11 +41,16 @@ struct TurnRules {
   /// The CPUs to choose from. All workers without threads share the chosen one. If the set is
   /// empty, no worker is pinned.
   Cpus cpus;
+  /// Is called again and again while a program sets up, with how long that has taken.
+  std::function<void(Seconds)> on_waiting;
 };
 
 /// Returns the supervisor's current CPU if that is among `cpus`, and otherwise a random one of
 /// them.
 int choose_cpu(Cpus const& cpus, Runner const& runner, std::mt19937_64& random);
+
+/// Has a worker that paces itself run its instance once, untimed.
+void run_paced_check(ActiveWorker& active);
 
 /// Runs untimed slices, without pinning, until the worker is warm or its session has ended.
 void warm_up(ActiveWorker& active, TurnRules const& rules, std::mt19937_64& random);

@@ -1,8 +1,10 @@
 // Warns of doubtful times, and gathers what is needed to repeat a failed instance.
 #include "engine/measure/advice.hpp"
 
+#include <benchdock/abi_programs.h>
 #include <fmt/format.h>
 
+#include "engine/measure/child_tasks.hpp"
 #include "stats/estimate.hpp"
 #include "stats/patterns.hpp"
 
@@ -30,9 +32,16 @@ void warn_of_short_time(Samples& samples, Runner const& runner) {
 
 void warn_of_doubtful_time(Samples& samples, Settings const& settings, Runner const& runner) {
   if (!samples.is_ok()) return;
-  warn_of_short_time(samples, runner);
+  if (auto const& observed = samples.worker_result.observed; observed.longest_setup_seconds > 1) {
+    samples.warnings.push_back(
+        observed.climbs_through_setups
+            ? "its set-up is slow, and the program repeats it until it has found a count of "
+              "iterations; keep what it makes in a static variable"
+            : "its set-up is slow, and is paid at each start of the program");
+  }
+  if (samples.kind != WorkKind::command) warn_of_short_time(samples, runner);
   // With a fixed number of iterations, all workers and sides do the same work, growing or not.
-  if (!settings.iterations && cost_grows(samples.series)) {
+  if (samples.kind == WorkKind::plugin && !settings.iterations && cost_grows(samples.series)) {
     samples.warnings.emplace_back(
         "its cost grows as a worker runs, so the time depends on how long it is measured, and "
         "differences look smaller than they are; give each iteration fresh data with "
@@ -47,8 +56,29 @@ void warn_of_doubtful_time(Samples& samples, Settings const& settings, Runner co
 }
 
 Reproduction reproduction_of(Instance const& instance, Settings const& settings,
-                             Launcher const& launcher) {
+                             Samples const& samples, Launcher const& launcher) {
   auto const& side = launcher.side(instance);
+  if (auto const& plugin = *launcher.plugins_of(instance).front(); plugin.runs_outside_workers()) {
+    Task task;
+    add_child_work(instance, settings, side, launcher, task);
+    auto variables = environment_for(side, settings);
+    auto words = task.command ? task.command->command : samples.worker_result.command;
+    auto const folder = task.command ? task.command->directory : plugin.program->directory;
+    if (task.command)
+      variables.insert(task.command->variables.begin(), task.command->variables.end());
+    if (task.program) {
+      // The user has no descriptor for the report, nor the layout that was run.
+      constexpr std::string_view report = BD_REPORT_FILE;
+      words.resize(std::max<std::size_t>(words.size(), 1));
+      words[0] = plugin.path;
+      for (auto& word : words) {
+        if (word.ends_with(report))
+          word.replace(word.size() - report.size(), report.size(), "/dev/stdout");
+      }
+    }
+    return {
+        .variables = variables, .folder = folder.empty() ? side.folder : folder, .command = words};
+  }
   Reproduction reproduction{.case_name = instance.case_name,
                             .params = task_for(instance, settings, launcher.runner()).params,
                             .settings = settings,

@@ -13,6 +13,6 @@ void warn_of_doubtful_time(Samples& samples, Settings const& settings, Runner co
 
 /// Collects what a front end needs to run this instance again by itself.
 Reproduction reproduction_of(Instance const& instance, Settings const& settings,
-                             Launcher const& launcher);
+                             Samples const& samples, Launcher const& launcher);
 
 }  // namespace benchdock::host

@@ -34,6 +34,10 @@ std::string doubt_about(Samples const& counting, Slice const& total) {
 
 void count_allocations(Instance const& instance, Settings const& settings, Job const& job,
                        Launcher& launcher, Samples& samples) {
+  if (samples.kind != WorkKind::plugin) {
+    samples.warnings.emplace_back("allocations are counted only in plugins");
+    return;
+  }
   auto variables = environment_for(launcher.side(instance), settings);
   prepend_to(variables, "LD_PRELOAD", counter_for_preload());
   // AddressSanitizer otherwise refuses to run behind the counter.

@@ -10,7 +10,9 @@
 #include "engine/measure/active_workers.hpp"
 #include "engine/measure/allocations.hpp"
 #include "engine/measure/budget.hpp"
+#include "engine/measure/child_tasks.hpp"
 #include "engine/measure/layouts.hpp"
+#include "engine/measure/single_start.hpp"
 #include "model/layouts.hpp"
 #include "support/machine.hpp"
 
@@ -27,6 +29,7 @@ class GroupRun {
         reuses_workers_(reuses_workers),
         samples_(group.members.size()) {
     for (std::size_t i = 0; i < samples_.size(); ++i) {
+      samples_[i].kind = kind_of(*launcher.plugins_of(group.members[i]).front());
       members_.push_back({group.members[i], samples_[i], IterationCalibrator(settings_)});
     }
     // All the workers use one NUMA node, or a member with nearer memory would look like faster
@@ -42,7 +45,7 @@ class GroupRun {
   bool measure(std::size_t comparisons, double time_limit) {
     auto const sweep = choose_layouts();
     std::vector<double> shares;
-    for (;; ++round_) {
+    for (; !is_settled_early_; ++round_) {
       auto const used = budget_.share_used(samples_) / time_limit;
       // Only a whole sweep is balanced, so no member stops in the middle of one.
       if (round_ % sweep == 0 || shares.empty())
@@ -55,7 +58,9 @@ class GroupRun {
       run_round(shares);
       if (must_start_over_) return false;
       give_up_on_the_sampleless();
+      is_settled_early_ = round_ == 0 && settle_from_single_start(group_, comparisons, samples_);
     }
+    return true;
   }
 
   std::vector<Samples> const& samples() const { return samples_; }
@@ -72,10 +77,14 @@ class GroupRun {
 
   std::optional<std::vector<Samples>> check() {
     for (auto& member : members_) {
-      auto session = session_for(member);
-      if (start(session, member) && session.run_slice({.count = 1})) {
-        session.finish();
+      ActiveWorker active{member, session_for(member)};
+      auto& session = active.session;
+      if (auto const traits = start(session, member); traits && traits->paces_itself) {
+        run_paced_check(active);
+      } else {
+        session.run_slice({.count = 1});
       }
+      session.finish();
       if (session.failed_in_reused_worker()) return std::nullopt;
     }
     return std::move(samples_);
@@ -103,18 +112,21 @@ class GroupRun {
   std::optional<Traits> start(Session& session, Member& member) const {
     auto const layouts = member.samples.layouts.count;
     auto side = launcher_.side(member.instance);
+    auto job = job_for(member);
     try {
       if (layouts > 1) side = side_in_layout(member.instance, round_ % layouts, launcher_);
+      add_child_work(member.instance, settings_, side, launcher_, *job.task);
     } catch (InputError const& error) {
       member.samples.fail(Status::error, error.what());
       return std::nullopt;
     }
-    return session.start(job_for(member), environment_for(side, settings_), side.finder(), limits_);
+    return session.start(job, environment_for(side, settings_), side.finder(), limits_);
   }
 
   Job job_for(Member& member) const {
     auto task = task_for(member.instance, settings_, runner_);
     task.memory_limit = limits_.memory;
+    task.observed = member.samples.worker_result.observed;
     task.runs_trials = !std::exchange(member.has_run, true);
     auto const& side = launcher_.side(member.instance);
     return {.plugins = side.plugin_names(),
@@ -143,6 +155,10 @@ class GroupRun {
         member.counts_allocations = traits->counts_allocations;
         member.is_threaded = member.is_threaded || traits->is_threaded;
         member.calibrator.begin_worker(*traits, budget * shares[i], order.size() > 1, random_);
+        active.length = budget * shares[i];
+        // Programs all start at once, but commands wait for their turns.
+        if (traits->paces_itself)
+          active.pace = member.samples.kind == WorkKind::program ? Pace::setting_up : Pace::paused;
       }
       warm_up(active, turn_rules(), random_);
       if (active.session.is_open())
@@ -191,7 +207,8 @@ class GroupRun {
 
   TurnRules turn_rules() const {
     // Only the warm-up shows whether a case uses threads, so without one no worker is pinned.
-    return {round_, settings_.warmup == 0 ? Cpus{} : near_};
+    return {round_, settings_.warmup == 0 ? Cpus{} : near_,
+            [this](Seconds waited) { launcher_.observer().on_waiting(group_, waited); }};
   }
 
   /// Fails each member that has had ten workers with no samples. A device may drop every sample,
@@ -225,6 +242,7 @@ class GroupRun {
   std::size_t round_ = 0;
   Budget budget_{settings_};
   bool must_start_over_ = false;
+  bool is_settled_early_ = false;
   bool has_warned_of_memory_ = false;
   bool has_warned_of_setup_ = false;
 };

@@ -95,7 +95,7 @@ PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const&
 }
 
 void Launcher::admit(PluginInfo const& plugin, std::size_t side) {
-  find_changed({{plugin.path, plugin.build_id}});
+  if (!plugin.path.empty()) find_changed({{plugin.path, plugin.build_id}});
   find_changed(plugin.libraries);
   plugins_[{side, plugin.name}] = &plugin;
 }
@@ -130,9 +130,9 @@ std::unique_ptr<Worker> Launcher::take_idle(std::string const& key) {
 }
 
 void Launcher::release(std::unique_ptr<Worker> worker, Instance const& instance,
-                       std::string const& key) {
+                       std::string const& key, std::int64_t child_bytes) {
   if (!plugins_of(instance).front()->reuses_workers || idle_workers_.size() >= max_idle_workers ||
-      runner().available_memory() < 3 * worker->memory()) {
+      runner().available_memory() < 3 * (worker->memory() + child_bytes)) {
     return worker->retire();
   }
   worker->freeze();

@@ -63,8 +63,9 @@ class Launcher {
   std::unique_ptr<Worker> take_idle(std::string const& key);
 
   /// Keeps the worker idle under `key` if its plugin allows reuse and there is room for it.
-  /// Otherwise retires the worker.
-  void release(std::unique_ptr<Worker> worker, Instance const& instance, std::string const& key);
+  /// Otherwise retires the worker. `child_bytes` is the memory of a program that it may be keeping.
+  void release(std::unique_ptr<Worker> worker, Instance const& instance, std::string const& key,
+               std::int64_t child_bytes);
 
   /// Retires the idle workers, unless `group` has the same plugin and settings as the last group.
   void prepare_for(Group const& group);

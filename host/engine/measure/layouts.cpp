@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "builds/side_files.hpp"
+#include "engine/measure/child_tasks.hpp"
 #include "model/layouts.hpp"
 
 namespace benchdock::host {
@@ -20,10 +21,16 @@ LayoutUse layout_use_of(Instance const& instance, Settings const& settings,
     if (count == 1 && matters && use.fixed_file.empty()) use.fixed_file = file.path;
   };
   for (auto const* const plugin : launcher.plugins_of(instance)) {
-    add({plugin->path, plugin->build_id}, true);
+    if (!plugin->path.empty()) add({plugin->path, plugin->build_id}, true);
     // A library that is the same on all sides, such as the system's, has the same luck on all.
     for (auto const& library : plugin->libraries)
       add(library, launcher.differs_between_sides(library));
+    // A shell runs the file as it was linked, unless it finds it on the PATH.
+    for (auto const& [word, file] : plugin->executables) {
+      if (word.find('/') != std::string::npos && store.count_of(identify(file)) > 1 &&
+          std::ranges::any_of(plugin->commands, &CommandCase::uses_shell))
+        use.fixed_file = file;
+    }
   }
   return use;
 }
@@ -33,7 +40,7 @@ void note_unswept_files(std::vector<LoadedFile> const& files, LayoutStore& store
     if (use.count == 1 || use.has_fixed_code() || store.original_of(file.path) != file.path)
       continue;
     // A case may have removed a library after loading it.
-    if (std::error_code error; exists(Path(file.path), error) && store.count_of(file) > 1)
+    if (std::error_code error; is_regular_file(Path(file.path), error) && store.count_of(file) > 1)
       use.fixed_file = file.path;
   }
 }
@@ -56,7 +63,7 @@ Side side_in_layout(Instance const& instance, std::size_t layout, Launcher const
         [&](Path const& folder) { return std::ranges::count(searched, folder) == 0; });
   };
   for (auto const* const plugin : launcher.plugins_of(instance)) {
-    add({plugin->path, plugin->build_id}, false);
+    if (!plugin->path.empty()) add({plugin->path, plugin->build_id}, false);
     for (auto const& library : plugin->libraries) add(library, true);
   }
   return side;

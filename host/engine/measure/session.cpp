@@ -1,6 +1,7 @@
 // Sends a worker its requests, and records its result or its failure in the samples.
 #include "engine/measure/session.hpp"
 
+#include "engine/measure/child_tasks.hpp"
 #include "engine/measure/layouts.hpp"
 
 namespace benchdock::host {
@@ -50,6 +51,8 @@ void Session::finish() {
 
 void Session::close(WorkerResult worker_result) {
   note_unswept_files(worker_result.files, launcher_.layouts(), samples_.layouts);
+  if (auto const& plugin = *launcher_.plugins_of(instance_).front(); plugin.runs_outside_workers())
+    worker_result.files = files_of(plugin, launcher_.side(instance_));
   for (auto& file : worker_result.files) file.path = launcher_.layouts().original_of(file.path);
   if (auto const swapped = launcher_.find_swapped(instance_, worker_result.files)) {
     worker_result.status = Status::error;
@@ -67,7 +70,8 @@ void Session::close(WorkerResult worker_result) {
   samples_.add_worker_result(std::move(worker_result));
   auto worker = std::move(worker_);
   if (is_reusable) {
-    launcher_.release(std::move(worker), instance_, reuse_key_);
+    launcher_.release(std::move(worker), instance_, reuse_key_,
+                      samples_.kind == WorkKind::program ? samples_.peak_memory_bytes : 0);
   } else if (!is_failure(samples_.worker_result.status)) {
     worker->retire();
   }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "model/id.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
@@ -30,7 +31,8 @@ PluginInfo const& Catalog::load(std::string const& name) {
     auto const* const file = index_.find(name);
     if (file == nullptr) throw InputError(index_.not_found(name));
     if (!file->fault.empty()) throw InputError(load_failure(file->path, file->fault));
-    auto const& plugin = loaded_.emplace(name, describer_(*file)).first->second;
+    auto& plugin = loaded_.emplace(name, describer_(*file)).first->second;
+    add_benchmarks(plugin);
     link(plugin);
     return plugin;
   } catch (InputError const& error) {
@@ -63,6 +65,47 @@ void Catalog::link(PluginInfo const& plugin) {
           other.plugin, plugin.name, impl.name, impl.op));
     }
   }
+}
+
+/// Gathers a program's benchmarks into cases, with a point for each benchmark.
+void Catalog::add_benchmarks(PluginInfo& program) {
+  std::map<std::string, std::size_t> indices;
+  std::map<std::string, int> namesakes;
+  for (std::size_t i = 0; i < program.listing.benchmarks.size(); ++i) {
+    auto const& benchmark = program.listing.benchmarks[i];
+    auto const name = program.name + "/" + benchmark.case_name;
+    Params const params(benchmark.params.begin(), benchmark.params.end());
+    if (indices.try_emplace(name, program.cases.size()).second) {
+      auto& added = program.cases.emplace_back(CaseInfo{name, benchmark.name});
+      for (auto const& [param, value] : params) added.params.push_back({param});
+    }
+    auto& info = program.cases[indices[name]];
+    Instance const linked{.benchmark = i,
+                          .matching_name = fmt::format("{}/{}#{}", program.name, benchmark.name,
+                                                       namesakes[benchmark.name]++)};
+    if (!std::ranges::equal(info.params, params, {}, &ParamInfo::name,
+                            &Params::value_type::first) ||
+        !benchmarks_.try_emplace(make_id(name, params), linked).second)
+      throw InputError(
+          fmt::format("the harness {} gave the benchmark {} an id that is taken, or other "
+                      "parameters than the rest of its case",
+                      program.program->harness, in_quotes(benchmark.name)));
+    if (!params.empty()) info.points.emplace_back();
+    for (std::size_t k = 0; k < params.size(); ++k) {
+      auto const& value = info.points.back().emplace_back(params[k].second);
+      if (std::ranges::count(info.params[k].values, value) == 0)
+        info.params[k].values.push_back(value);
+    }
+  }
+}
+
+bool Catalog::link_benchmark(Instance& instance) const {
+  if (benchmarks_.empty() || !loaded_.at(plugin_of(instance.case_name)).program) return true;
+  auto const found = benchmarks_.find(instance.id);
+  if (found == benchmarks_.end()) return false;
+  instance.benchmark = found->second.benchmark;
+  instance.matching_name = found->second.matching_name;
+  return true;
 }
 
 std::vector<PluginInfo const*> Catalog::loaded() const {

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "model/description.hpp"
+#include "model/plan.hpp"
 #include "planning/catalog/search.hpp"
 
 namespace benchdock::host {
@@ -42,15 +43,21 @@ class Catalog {
   /// If the case runs an op, adds the `impl` parameter, whose values are the op's implementations.
   CaseInfo complete(CaseInfo declared) const;
 
+  /// If the instance is of a program, links it with its benchmark. Returns false if the program has
+  /// none with those parameters.
+  bool link_benchmark(Instance& instance) const;
+
   PluginIndex& index() { return index_; }
 
  private:
   void link(PluginInfo const& plugin);
+  void add_benchmarks(PluginInfo& program);
 
   PluginIndex index_;
   Describer describer_;
   std::map<std::string, PluginInfo> loaded_;
   std::map<std::string, std::string> failures_;
+  std::map<std::string, Instance> benchmarks_;  // those of the programs, by id
 };
 
 }  // namespace benchdock::host

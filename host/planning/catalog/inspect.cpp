@@ -4,11 +4,13 @@
 #include <benchdock/abi.h>
 #include <fmt/format.h>
 
+#include <benchdock/abi_programs.h>
 #include <algorithm>
 #include <cstring>
 
 #include "support/error.hpp"
 #include "support/escape.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -16,6 +18,7 @@ namespace {
 void read_plugin_note(ElfFile const& elf, PluginFile& file) {
   auto const payload = elf.note("benchdock", BD_NOTE_TYPE);
   if (!payload) {
+    if (elf.is_program()) throw InputError("it is an executable; name it with --program");
     elf.require_loadable();
     throw InputError(
         "it has no benchdock note, so it is no plugin; one of its source files needs "
@@ -30,6 +33,9 @@ void read_plugin_note(ElfFile const& elf, PluginFile& file) {
   file.version.assign(note.version, strnlen(note.version, sizeof note.version));
   file.optimised = (note.flags & BD_NOTE_UNOPTIMISED) == 0;
 
+  auto const marks = elf.note("benchdock", BD_MARKS_NOTE_TYPE).value_or("");
+  file.marks = split(marks.substr(0, marks.find('\0')), '\n');
+  std::erase(file.marks, "");
   elf.require_loadable();
   if (note.abi_major != BENCHDOCK_ABI_MAJOR || note.abi_minor > BENCHDOCK_ABI_MINOR) {
     throw InputError(fmt::format(

@@ -16,7 +16,7 @@ constexpr ManifestKey build_table[] = {
     {"targets", "the CMake targets to build; by default, all"},
     {"command",
      "in place of CMake: run by sh in the source folder, with CC, CXX and BENCHDOCK_BUILD_DIR set"},
-    {"outputs", "the plugins to measure; by default, every one that the build made"},
+    {"outputs", "the plugins and programs to measure; by default, every one that the build made"},
     {"overlay", "files and folders that every revision takes from the working tree"},
     {"source", "the project's source folder, by a path from this file"},
     {"layouts", "how many code layouts to link; 1 turns them off"},

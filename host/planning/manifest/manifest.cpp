@@ -6,6 +6,7 @@
 
 #include "planning/manifest/build_sections.hpp"
 #include "planning/manifest/prescan.hpp"
+#include "planning/manifest/program_sections.hpp"
 #include "planning/manifest/yaml.hpp"
 #include "support/escape.hpp"
 #include "support/keys.hpp"
@@ -19,6 +20,9 @@ constexpr ManifestKey manifest_table[] = {
     {"benchmarks", "the cases to run: each is a glob, or a map with `case`"},
     {"settings", "settings for every entry"},
     {"plugins", "further plugins or their sources, by name or by a path from this file"},
+    {"programs", "Google Benchmark or Catch2 executables: each is a path, or a map with `path`"},
+    {"commands", "plain commands to time: each is a command, or a map with `command`"},
+    {"rank", "separate cases to rank against the first; or several such lists; or true for all"},
     {"include", "manifests whose plugins, settings and benchmarks come first"},
     {"build", "how to build a revision of the project"},
     {"sides", "named sides for compare, each with its own compiler, flags or variables"},
@@ -132,6 +136,12 @@ class ManifestReader {
       manifest.entries.push_back(read_entry(item, diagnostics_));
     });
 
+    for_each(keys["programs"], [&](NodePtr const& item) {
+      manifest.programs.push_back(read_program_entry(item, diagnostics_));
+    });
+    for_each(keys["commands"], [&](NodePtr const& item) {
+      manifest.commands.push_back(read_command_entry(item, diagnostics_));
+    });
     keys.read("slurm", [&](NodePtr const& value) {
       manifest.slurm = layered_slurm(manifest.slurm, read_slurm_options(*value, diagnostics_));
     });
@@ -139,6 +149,7 @@ class ManifestReader {
     Manifest sections;
     keys.read("build", [&](auto const& v) { sections.build = read_recipe(*v, diagnostics_); });
     keys.read("sides", [&](auto const& v) { sections.sides = read_named_sides(*v, diagnostics_); });
+    keys.read("rank", [&](auto const& v) { sections.rankings = read_rankings(v); });
     append(manifest, std::move(sections));
 
     Overrides own;
@@ -204,6 +215,9 @@ Manifest parse_manifest(std::string_view bytes, Path const& path, Diagnostics& d
 void append(Manifest& manifest, Manifest more) {
   std::ranges::move(more.plugins, std::back_inserter(manifest.plugins));
   std::ranges::move(more.entries, std::back_inserter(manifest.entries));
+  std::ranges::move(more.programs, std::back_inserter(manifest.programs));
+  std::ranges::move(more.commands, std::back_inserter(manifest.commands));
+  std::ranges::move(more.rankings, std::back_inserter(manifest.rankings));
   manifest.settings = layered(manifest.settings, more.settings);
   manifest.slurm = layered_slurm(manifest.slurm, more.slurm);
   if (more.build) manifest.build = std::move(more.build);

@@ -24,6 +24,31 @@ struct Entry {
   Overrides settings;  // the entry's own settings
 };
 
+/// One item of `programs`, or one --program.
+struct ProgramEntry {
+  NodePtr path;
+  std::vector<std::string> arguments;
+  Path directory;  // may be empty
+};
+
+/// One item of `commands`, or the commands of `exec`.
+struct CommandEntry {
+  NodePtr name;  // may be null
+  std::vector<NodePtr> commands;
+  std::vector<NodePtr> labels;  // this and the next two may be empty
+  std::vector<NodePtr> prepare;
+  std::vector<NodePtr> cleanup;
+  std::vector<Field> params;
+  std::string input;
+  Path directory;
+  bool uses_shell = false;
+  bool same_output = false;
+  bool ignores_failure = false;
+};
+
+/// Globs for the cases to rank against each other. The first case is the baseline.
+using CaseRanking = std::vector<NodePtr>;
+
 struct Manifest {
   std::vector<NodePtr> plugins;
   Overrides settings;
@@ -31,6 +56,9 @@ struct Manifest {
   SlurmOptions slurm;
   std::optional<Recipe> build;
   std::vector<NamedSide> sides;
+  std::vector<ProgramEntry> programs;
+  std::vector<CommandEntry> commands;
+  std::vector<CaseRanking> rankings;
 };
 
 struct ManifestKey {

@@ -1,4 +1,4 @@
-# Builds the worker executable and two modules. All go in lib/benchdock, where the supervisor looks
+# Builds the worker executable and three modules. All go in lib/benchdock, where the supervisor looks
 # for them.
 
 # The worker runtime runs inside timed loops, so unlike the other layers it is optimised in full.
@@ -15,13 +15,17 @@ foreach(target IN ITEMS benchdock_worker_program benchdock_in_process)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 
-add_library(benchdock_count_allocations MODULE ${CMAKE_CURRENT_LIST_DIR}/count_allocations.c)
-target_link_libraries(benchdock_count_allocations PRIVATE ${CMAKE_DL_LIBS})
-target_compile_options(benchdock_count_allocations PRIVATE -fno-sanitize=all -fno-builtin -fexceptions)
-target_link_options(benchdock_count_allocations PRIVATE -fno-sanitize=all)
+# These two are preloaded, and so come before a sanitizer's runtime.
+foreach(name IN ITEMS clock_agent count_allocations)
+  add_library(benchdock_${name} MODULE ${CMAKE_CURRENT_LIST_DIR}/${name}.c)
+  target_link_libraries(benchdock_${name} PRIVATE ${CMAKE_DL_LIBS})
+  target_compile_options(benchdock_${name} PRIVATE -fno-sanitize=all -fno-builtin -fexceptions)
+  target_link_options(benchdock_${name} PRIVATE -fno-sanitize=all)
+endforeach()
 
-set(worker_programs benchdock_worker_program benchdock_in_process benchdock_count_allocations)
-set(worker_files benchdock-worker in_process count_allocations)
+set(worker_programs benchdock_worker_program benchdock_in_process benchdock_clock_agent
+    benchdock_count_allocations)
+set(worker_files benchdock-worker in_process clock_agent count_allocations)
 foreach(target file IN ZIP_LISTS worker_programs worker_files)
   set_target_properties(${target} PROPERTIES
     PREFIX "" OUTPUT_NAME ${file}

@@ -2,6 +2,7 @@
 // runtime's exceptions into statuses.
 #include "worker/runtime/host_table.hpp"
 
+#include "worker/children/harness.hpp"
 #include "worker/runtime/failure.hpp"
 #include "worker/runtime/registration.hpp"
 #include "worker/runtime/state.hpp"
@@ -35,6 +36,7 @@ bd_status concluding(bd_state* state, Body&& body) {
 }
 
 void const* get_extension(char const* id) {
+  if (std::string_view(or_empty(id)) == BD_PROGRAMS_ID) return &programs_table();
   return std::string_view(or_empty(id)) == BD_STREAMS_ID ? &streams_table() : nullptr;
 }
 

@@ -8,9 +8,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "support/descendants.hpp"
 #include "support/files.hpp"
 #include "support/machine.hpp"
-#include "support/process_memory.hpp"
 
 namespace benchdock::host {
 namespace {

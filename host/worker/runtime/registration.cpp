@@ -15,39 +15,10 @@
 namespace benchdock::host {
 namespace {
 
-/// Copies an ABI struct that starts with its own size. Members that an older plugin lacks are zero,
-/// and members that a newer plugin adds are ignored.
-template <class T>
-T read_definition(T const* given, char const* type) {
-  if (given == nullptr || given->size < 2 * sizeof(std::size_t)) {
-    raise_error(fmt::format("a {0} is null, or its `size` is not sizeof({0})", type));
-  }
-  T copy{};
-  std::memcpy(&copy, given, std::min(given->size, sizeof copy));
-  return copy;
-}
-
-std::string plain_name(char const* name, char const* role) {
-  if (is_plain_name(or_empty(name))) return name;
-  raise_error(fmt::format("the {} name {} is ill-formed; use letters, digits, _ and -", role,
-                          in_quotes(or_empty(name))));
-}
-
 std::string full_op_name(char const* name) {
   auto const parts = split(or_empty(name), '.');
   if (parts.size() == 2 && is_plain_name(parts[0]) && is_plain_name(parts[1])) return name;
   raise_error("the op name " + in_quotes(or_empty(name)) + " is ill-formed; write plugin.op");
-}
-
-/// Checks and returns a case's name. The rule is looser than for other names, so that a case can be
-/// named after a file or a C++ template.
-std::string case_name(char const* given) {
-  std::string name = or_empty(given);
-  if (!name.empty() && name.find_first_of("/@* ") == std::string::npos && printable(name) == name)
-    return name;
-  raise_error("the case name " + in_quotes(name) +
-              " is ill-formed; it must be printable, without spaces, / @ or * (benchdock::as_name "
-              "makes one from any text)");
 }
 
 void claim_name(bd_plugin& plugin, std::string const& what) {
@@ -150,6 +121,21 @@ void read_slots(bd_slot const* const* definitions, std::size_t count, std::vecto
 
 }  // namespace
 
+std::string plain_name(char const* name, char const* role) {
+  if (is_plain_name(or_empty(name))) return name;
+  raise_error(fmt::format("the {} name {} is ill-formed; use letters, digits, _ and -", role,
+                          in_quotes(or_empty(name))));
+}
+
+std::string checked_case_name(char const* given) {
+  std::string name = or_empty(given);
+  if (!name.empty() && name.find_first_of("/@* ") == std::string::npos && printable(name) == name)
+    return name;
+  raise_error("the case name " + in_quotes(name) +
+              " is ill-formed; it must be printable, without spaces, / @ or * (benchdock::as_name "
+              "makes one from any text)");
+}
+
 void register_case(bd_plugin& plugin, bd_case const* definition) {
   auto const given = read_definition(definition, "bd_case");
   if (!plugin.is_described && given.run != nullptr) {
@@ -158,7 +144,7 @@ void register_case(bd_plugin& plugin, bd_case const* definition) {
     plugin.cases.push_back(given);
     return;
   }
-  CaseInfo info{plugin.info.name + "/" + case_name(given.name), or_empty(given.doc)};
+  CaseInfo info{plugin.info.name + "/" + checked_case_name(given.name), or_empty(given.doc)};
   auto const what = "the case " + info.name;
   claim_name(plugin, what);
   within(what, [&] {

@@ -2,9 +2,31 @@
 // says how to mend it.
 #pragma once
 
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "worker/runtime/failure.hpp"
 #include "worker/runtime/registry.hpp"
 
 namespace benchdock::host {
+
+/// Copies an ABI struct that starts with its own size. Members that an older plugin lacks are zero,
+/// and members that a newer plugin adds are ignored.
+template <class T>
+T read_definition(T const* given, char const* type) {
+  if (given == nullptr || given->size < 2 * sizeof(std::size_t)) {
+    raise_error(fmt::format("a {0} is null, or its `size` is not sizeof({0})", type));
+  }
+  T copy{};
+  std::memcpy(&copy, given, std::min(given->size, sizeof copy));
+  return copy;
+}
+
+/// Each checks and returns a name. The rule for a case is looser, so that it can be named after a
+/// file or a C++ template.
+std::string plain_name(char const* name, char const* role);
+std::string checked_case_name(char const* given);
 
 void register_case(bd_plugin& plugin, bd_case const* definition);
 void register_op(bd_plugin& plugin, bd_op const* definition);

@@ -1,6 +1,7 @@
 // What the plugins in this process have registered.
 #pragma once
 
+#include <benchdock/abi_programs.h>
 #include <deque>
 #include <map>
 #include <mutex>
@@ -46,6 +47,7 @@ struct bd_plugin {
   std::vector<bd_case> cases;  // the callbacks of info.cases
   std::deque<benchdock::host::Op> ops;
   std::deque<benchdock::host::Impl> impls;
+  std::optional<bd_harness> harness;
   std::unordered_set<std::string> names;
   std::string first_failure;
   bool is_described = true;  // if false, `info.cases` has only what is needed to run the cases

@@ -113,5 +113,15 @@ inline GbenchName parse_gbench_name(std::string_view text) {
   return name;
 }
 
+/// Returns a pattern for --benchmark_filter that matches the text literally.
+inline std::string gbench_pattern(std::string_view text) {
+  std::string pattern;
+  for (char const c : text) {
+    if (std::string_view(".[\\()*+?{|^$").find(c) != std::string_view::npos) pattern += '\\';
+    pattern += c;
+  }
+  return pattern;
+}
+
 }  // namespace benchdock::detail
 #pragma GCC visibility pop

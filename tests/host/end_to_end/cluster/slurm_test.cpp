@@ -95,6 +95,8 @@ TEST_F(Slurm, ARequeuedTaskCarriesOnFromItsSavedResults) {
       return read_text(process.path() / "cmdline").starts_with(step);
     });
   }));
+  // A node also refuses a credential from the second in which it revoked the job's earlier one.
+  ASSERT_TRUE(eventually([ended = std::time(nullptr)] { return std::time(nullptr) > ended + 1; }));
   remove(folder() / "hold-3");
   execute({"scontrol", "update", "JobId=" + job + "_1", "StartTime=now"});
   finish(0);

@@ -1,9 +1,10 @@
 // Finds a process's descendants in /proc. Not every kernel has the file that lists its children.
-#include "support/process_memory.hpp"
+#include "support/descendants.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <map>
 
 #include "support/files.hpp"
@@ -50,6 +51,11 @@ std::map<pid_t, pid_t> descendants_of(pid_t root) {
 }
 
 }  // namespace
+
+void kill_descendants_of(pid_t root) {
+  for (auto const& [id, parent] : descendants_of(root))
+    ::kill(::getpgid(id) == id ? -id : id, SIGKILL);
+}
 
 std::int64_t memory_with_descendants(pid_t root) {
   auto const descendants = descendants_of(root);

@@ -1,0 +1,105 @@
+// Asks a program for the names of its benchmarks, and gives them the cases that the bridge would.
+#include <benchdock/detail/gbench_cases.hpp>
+#include <sstream>
+
+#include "steps.hpp"
+
+namespace google_benchmark {
+namespace {
+
+using benchdock::detail::GbenchName;
+using Lines = std::vector<std::string>;
+
+struct Listed {
+  std::size_t family;
+  std::size_t position;
+  GbenchName name;
+};
+
+Lines lines_of(std::string const& text) {
+  Lines lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
+/// The names go to standard output, where the program's own `main` may print too. So a second
+/// listing, with a filter that matches nothing, shows which lines are not names.
+Lines list_names(benchdock::harness::Program program) {
+  Lines arguments{"--benchmark_list_tests=true", "--benchmark_format=console", "--benchmark_out="};
+  auto const listing = program.capture(arguments);
+  if (!listing.failure.empty()) throw benchdock::Error(BD_ERROR, listing.failure);
+  arguments.emplace_back("--benchmark_filter=^$");
+  auto const others = lines_of(program.capture(arguments).output);
+  auto names = lines_of(listing.output);
+  if (names.empty()) return {};
+  if (others.size() >= names.size()) {
+    throw benchdock::Error(
+        BD_ERROR,
+        "it lists no benchmarks, or its main does not pass its arguments to benchmark::Initialize");
+  }
+
+  // A line such as "loaded in 12 ms" may differ in its numbers.
+  auto const is_alike = [](std::string one, std::string other) {
+    for (auto* const line : {&one, &other})
+      std::erase_if(*line, [](unsigned char c) { return std::isdigit(c) != 0; });
+    return one == other;
+  };
+  auto const count = std::ssize(names) - std::ssize(others);
+  auto const after = std::mismatch(others.rbegin(), others.rend(), names.rbegin(), is_alike).first -
+                     others.rbegin();
+  return {names.end() - after - count, names.end() - after};
+}
+
+/// A listing does not show families, so a new one is taken to start wherever the name changes in
+/// more than its numbers, or repeats.
+std::vector<Listed> with_families(Lines const& names) {
+  std::vector<Listed> listed;
+  std::size_t family = 0;
+  std::string last_shape;
+  std::set<std::vector<std::pair<std::string, std::int64_t>>> points;
+  for (auto const& text : names) {
+    auto const name = benchdock::detail::parse_gbench_name(text);
+    auto shape = name.function + name.clock;
+    for (auto const& [parameter, value] : name.parameters()) shape += "/" + parameter;
+    if (std::exchange(last_shape, shape) != shape || points.contains(name.parameters())) {
+      ++family;
+      points.clear();
+    }
+    points.insert(name.parameters());
+    listed.push_back({family, listed.size(), name});
+  }
+  return listed;
+}
+
+std::uint32_t flags_of(GbenchName const& name, Note const& note) {
+  bool const has_own_clock = name.is_manual() || name.clock.starts_with("/process_time");
+  return (has_own_clock || name.threads > 1 ? BD_BENCHMARK_WHOLE_TURNS : 0) |
+         (note.has_suffixes && !name.iterations ? BD_BENCHMARK_TAKES_COUNT : 0) |
+         (name.has_time_limit || name.iterations ? BD_BENCHMARK_IGNORES_TIME : 0);
+}
+
+}  // namespace
+
+void list_benchmarks(benchdock::harness::Program program) {
+  auto const names = list_names(program);
+  std::vector<benchdock::harness::Benchmark> benchmarks(names.size());
+  Note note{.has_suffixes = program.contains("libbenchmark", "--benchmark_min_time=`<integer>x`"),
+            .has_dry_run = program.contains("libbenchmark", "[--benchmark_dry_run=")};
+  for (auto const& gathered : benchdock::detail::gather_cases(with_families(names))) {
+    for (std::size_t i = 0; i < gathered.points.size(); ++i) {
+      auto const& [family, position, name] = gathered.benchmarks[i];
+      benchmarks[position] = {names[position],          gathered.name,
+                              gathered.parameters,      gathered.points[i],
+                              name.threads.value_or(1), flags_of(name, note)};
+    }
+  }
+  std::map<std::string, int> seen;
+  for (auto& benchmark : benchmarks) {
+    note.namesakes = seen[benchmark.name]++;
+    benchmark.note = nlohmann::json(note).dump();
+    program.add_benchmark(benchmark);
+  }
+}
+
+}  // namespace google_benchmark

@@ -1,0 +1,100 @@
+// The dynamic loader says which libraries an executable would get, without running any of its code.
+#include "engine/describe_program.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/measure/child_tasks.hpp"
+#include "planning/command_cases.hpp"
+#include "support/digest.hpp"
+#include "support/elf.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+void add_file(Path const& path, std::vector<LoadedFile>& files) {
+  if (std::ranges::count(files, path.string(), &LoadedFile::path) == 0)
+    files.push_back(identify(path));
+}
+
+void add_libraries_of(Path const& executable, Environment const& variables,
+                      std::vector<LoadedFile>& files) {
+  auto const loader = ElfFile(executable).interpreter();
+  if (loader.empty()) return;
+  auto const listed =
+      capture_with({.words = {loader, "--list", executable}, .variables = variables});
+  if (!listed.succeeded) throw InputError("cannot start the program " + listed.errors);
+  // A line is "NAME => PATH (ADDRESS)", or lacks the name if the library was asked for by its path.
+  for (auto const& line : split(listed.out, '\n')) {
+    auto const arrow = line.find(" => ");
+    auto const whole = line.substr(0, line.rfind(" (0x"));
+    auto const path =
+        trim(std::string_view(whole).substr(arrow == std::string::npos ? 0 : arrow + 4));
+    if (path.starts_with('/') && path != loader) add_file(path, files);
+  }
+}
+
+void describe_commands(PluginFile const& file, Side const& side, Settings const& settings,
+                       PluginInfo& info) {
+  info.doc = "Plain commands";
+  info.commands = file.commands;
+  info.executables = file.executables;
+  // The folder stands for a revision's scripts and data, since its name follows from its files.
+  Digest digest;
+  digest.add(side.folder.string());
+  for (auto const& given : file.commands) {
+    info.cases.push_back(describe_command_case(given));
+    for (auto const& variant : given.variants)
+      digest.add(variant.text).add(variant.prepare).add(variant.cleanup);
+    digest.add(given.input)
+        .add(fmt::format("{}{}{}", given.uses_shell, given.same_output, given.ignores_failure));
+  }
+  info.build_id = digest.hex();
+  for (auto const& [word, path] : file.executables) {
+    add_file(path, info.libraries);
+    add_libraries_of(path, environment_for(side, settings), info.libraries);
+  }
+}
+
+Listing list_in_worker(PluginInfo const& info, Side const& side, Settings const& settings,
+                       Runner& runner) {
+  Task task{.program = program_task_for(info)};
+  add_limits(settings, task);
+  for (auto const& library : info.libraries) task.program->libraries.push_back(library.path);
+  try {
+    auto const worker = runner.start_worker(environment_for(side, settings), side.finder());
+    // The worker keeps the time limits, as a harness may start the program several times.
+    auto done = worker->run({.task = task, .folder = side.folder},
+                            {.memory = limits_for(settings, runner).memory});
+    if (done.listing) return std::move(*done.listing);
+    throw InputError(done.worker_result.message);
+  } catch (std::runtime_error const& error) {
+    throw InputError(fmt::format(
+        "cannot list the benchmarks of {}: {}\nIf it needs arguments or a folder to start in, "
+        "give them with --program-arg, or under `programs` in a manifest",
+        info.path, error.what()));
+  }
+}
+
+}  // namespace
+
+PluginInfo describe_program(PluginFile const& file, Side side, Settings const& settings,
+                            Services const& services) {
+  PluginInfo info{
+      .name = file.name, .path = file.path, .reuses_workers = true, .program = file.program};
+  if (!file.program) {
+    describe_commands(file, side, settings, info);
+    return info;
+  }
+  info.doc = "A program for the harness " + file.program->harness;
+  info.build_id = identify(file.path).build_id;
+  add_libraries_of(file.path, environment_for(side, settings), info.libraries);
+  set_named(side.sources.files, file.program->harness, file.program->harness_file.string());
+  services.observer.on_build_progress("listing the benchmarks of " + file.name);
+  info.listing = list_in_worker(info, side, settings, services.runner);
+  services.observer.on_build_progress("");
+  return info;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,33 @@
+// A case whose variants are plain commands, from `exec` or from a manifest's `commands`.
+#pragma once
+
+#include "support/files.hpp"
+#include "support/scalar.hpp"
+
+namespace benchdock::host {
+
+/// The plugin name in the id of every command, and the parameter that tells a case's commands
+/// apart.
+inline constexpr char const* commands_plugin = "exec";
+inline constexpr char const* command_param = "command";
+
+/// The texts are as the user wrote them, with {NAME} for the value of a parameter.
+struct CommandVariant {
+  std::string label;
+  std::string text;
+  std::string prepare;
+  std::string cleanup;
+};
+
+struct CommandCase {
+  std::string name;  // without the plugin's
+  std::vector<CommandVariant> variants;
+  Named<std::vector<Scalar>> params;
+  std::string input;
+  Path directory;  // if empty, the folder that its workers start in
+  bool uses_shell = false;
+  bool same_output = false;
+  bool ignores_failure = false;
+};
+
+}  // namespace benchdock::host

@@ -1,0 +1,193 @@
+// A parameter's values stay exactly as they were written, and are numbers only if all are plain
+// ones.
+#include "planning/command_cases.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "model/plugin_file.hpp"
+#include "planning/command_line.hpp"
+#include "planning/values.hpp"
+#include "support/error.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+bool is_plain_integer(Node const& node) {
+  std::int64_t number = 0;
+  std::from_chars(node.text.data(), node.text.data() + node.text.size(), number);
+  return node.kind == Node::Kind::scalar && std::to_string(number) == node.text;
+}
+
+std::vector<Scalar> read_command_values(Field const& field, Diagnostics& diagnostics) {
+  bool are_integers = true;
+  bool has_range = false;
+  bool has_fraction = false;
+  for (auto const& item : items_of(field.value)) {
+    has_range = has_range || item->kind == Node::Kind::map;
+    are_integers = are_integers && is_plain_integer(*item);
+    for (auto const& [key, value] : item->fields)
+      has_fraction =
+          has_fraction || (key->text != "times" && value->text.find('.') != std::string::npos);
+  }
+  auto const example = has_fraction                ? Scalar(0.0)
+                       : are_integers || has_range ? Scalar(std::int64_t{0})
+                                                   : Scalar("");
+  return read_values(field.value, {.name = field.key->text, .values = {example}, .is_open = true},
+                     diagnostics);
+}
+
+/// Returns the text for command `index`, from a list that has one for all or one for each.
+std::string text_for(std::vector<NodePtr> const& list, std::size_t index, std::size_t commands,
+                     bool may_share) {
+  if (list.empty()) return "";
+  if (list.size() == commands) return list[index]->text;
+  if (list.size() == 1 && may_share) return list[0]->text;
+  throw Diagnostic(list.back()->location,
+                   fmt::format("there {} for {}; give one for each{}",
+                               list.size() == 1 ? "is one of these"
+                                                : fmt::format("are {} of these", list.size()),
+                               count_of(commands, "command"), may_share ? ", or one for all" : ""));
+}
+
+void add_variants(CommandEntry const& entry, CommandCase& made) {
+  auto const count = entry.commands.size();
+  for (std::size_t i = 0; i < count; ++i) {
+    auto const& text = entry.commands[i]->text;
+    auto const wanted = entry.labels.empty() ? text : text_for(entry.labels, i, count, false);
+    auto label = wanted;
+    for (int copy = 2; std::ranges::count(made.variants, label, &CommandVariant::label) > 0;
+         ++copy) {
+      if (!entry.labels.empty())
+        throw Diagnostic(entry.labels[i]->location,
+                         "the label " + in_quotes(label) + " is given twice");
+      label = fmt::format("{} #{}", wanted, copy);
+    }
+    made.variants.push_back({label, text, text_for(entry.prepare, i, count, true),
+                             text_for(entry.cleanup, i, count, true)});
+  }
+}
+
+void add_params(CommandEntry const& entry, std::vector<Field> const& sets, CommandCase& made,
+                Diagnostics& diagnostics) {
+  auto all_text = made.input;
+  for (auto const& variant : made.variants)
+    all_text += " " + variant.text + " " + variant.prepare + " " + variant.cleanup;
+  for (auto const* const fields : {&entry.params, &sets}) {
+    for (auto const& field : *fields) {
+      auto const& name = field.key->text;
+      bool const is_used = mentions(all_text, name);
+      if (!is_used && fields == &sets) continue;
+      if (!is_used)
+        throw Diagnostic(field.key->location, "no command has {" + printable(name) + "}");
+      if (!is_plain_name(name) || name == command_param)
+        throw Diagnostic(field.key->location,
+                         "expected a name of letters, digits, _ and -, other than \"command\"");
+      auto values = read_command_values(field, diagnostics);
+      if (!values.empty()) set_named(made.params, name, std::move(values));
+    }
+  }
+}
+
+void check_syntax(CommandEntry const& entry, CommandCase const& made, Diagnostics& diagnostics) {
+  Params first;
+  for (auto const& [name, values] : made.params) first.emplace_back(name, values.front());
+  for (auto const* const list : {&entry.commands, &entry.prepare, &entry.cleanup}) {
+    for (auto const& node : *list) {
+      try {
+        if (trim(node->text).empty()) throw InputError("expected a command, found nothing");
+        command_words(node->text, first, made.uses_shell);
+      } catch (InputError const& error) {
+        throw Diagnostic(node->location, error.what());
+      }
+      if (auto const word = made.uses_shell ? "" : find_shell_operator(node->text); !word.empty())
+        diagnostics.warn(node->location, in_quotes(word) +
+                                             " is passed on as an argument, as there is no shell; "
+                                             "ask for one with --shell, or `shell` in a manifest");
+    }
+  }
+}
+
+/// Splits text wherever a file's name is unlikely to go on.
+std::vector<std::string> loose_words(std::string text) {
+  std::ranges::replace_if(
+      text,
+      [](char c) { return std::string_view("\t\n'\"`()|&;<>=").find(c) != std::string_view::npos; },
+      ' ');
+  auto words = split(text, ' ');
+  std::erase(words, "");
+  return words;
+}
+
+std::string default_name(CommandCase const& made, std::vector<CommandCase> const& others) {
+  auto const words = loose_words(made.variants.front().text);
+  auto const program = words.empty() ? "" : Path(words.front()).filename().string();
+  auto const wanted = is_plain_name(program) ? program : "commands";
+  auto name = wanted;
+  for (int copy = 2; find_by_name(others, name) != nullptr; ++copy)
+    name = fmt::format("{}_{}", wanted, copy);
+  return name;
+}
+
+}  // namespace
+
+std::vector<CommandCase> make_command_cases(std::vector<CommandEntry> const& entries,
+                                            std::vector<Field> const& sets,
+                                            Diagnostics& diagnostics) {
+  std::vector<CommandCase> cases;
+  for (auto const& entry : entries) {
+    diagnostics.attempt([&] {
+      CommandCase made{.input = entry.input,
+                       .directory = entry.directory,
+                       .uses_shell = entry.uses_shell,
+                       .same_output = entry.same_output,
+                       .ignores_failure = entry.ignores_failure};
+      add_variants(entry, made);
+      add_params(entry, sets, made, diagnostics);
+      check_syntax(entry, made, diagnostics);
+      made.name = entry.name ? entry.name->text : default_name(made, cases);
+      if (find_by_name(cases, made.name) != nullptr)
+        throw Diagnostic(entry.name->location,
+                         "the name " + in_quotes(made.name) + " is given twice");
+      cases.push_back(std::move(made));
+    });
+  }
+  return cases;
+}
+
+CaseInfo describe_command_case(CommandCase const& given) {
+  CaseInfo info{std::string(commands_plugin) + "/" + given.name, given.variants.front().text};
+  for (auto const& [name, values] : given.params)
+    info.params.push_back({.name = name,
+                           .values = values,
+                           .is_open = std::holds_alternative<std::string>(values.front())});
+  // A lone command has no label in its id, so that the id outlasts a change of its words.
+  if (given.variants.size() == 1) return info;
+  auto& variants = info.params.emplace_back(ParamInfo{.name = command_param, .is_variants = true});
+  for (auto const& variant : given.variants) variants.values.emplace_back(variant.label);
+  return info;
+}
+
+std::set<std::string> possible_programs(std::vector<CommandCase> const& cases) {
+  std::set<std::string> all;
+  for (auto const& given : cases) {
+    for (auto const& variant : given.variants) {
+      auto const text = variant.text + " " + variant.prepare + " " + variant.cleanup;
+      auto words = loose_words(text);
+      if (!given.uses_shell) words.push_back(split_command(variant.text).front());
+      for (auto const& word : words) {
+        all.insert(word);
+        for (auto const& [name, values] : given.params) {
+          for (std::size_t i = 0; mentions(word, name) && i < values.size(); ++i)
+            all.insert(fill_in(word, {{name, values[i]}}));
+        }
+      }
+    }
+  }
+  return all;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,168 @@
+// Quoting follows the Shell Command Language of POSIX.
+#include "planning/command_line.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "support/error.hpp"
+#include "support/escape.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// Returns the index of the parameter whose {NAME} the text starts with.
+std::optional<std::size_t> placeholder_at(std::string_view text, Params const& params) {
+  for (std::size_t i = 0; text.starts_with('{') && i < params.size(); ++i) {
+    if (text.starts_with("{" + params[i].first + "}")) return i;
+  }
+  return std::nullopt;
+}
+
+std::string variable_name(std::size_t index) {
+  return "BENCHDOCK_VALUE_" + std::to_string(index + 1);
+}
+
+struct Word {
+  std::string text;
+  bool has_quotes = false;
+};
+
+std::vector<Word> scan_words(std::string_view text) {
+  std::vector<Word> words;
+  bool is_in_word = false;
+  char quote = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    char const c = text[i];
+    auto const next = text.substr(i + 1, 1);
+    if (quote != '\'' && c == '\\' && next == "\n") {
+      ++i;
+    } else if (quote == 0 && std::string_view(" \t\r\n").find(c) != std::string_view::npos) {
+      is_in_word = false;
+    } else {
+      auto& word = std::exchange(is_in_word, true) ? words.back() : words.emplace_back();
+      bool const escapes = c == '\\' && !next.empty() &&
+                           (quote == 0 || (quote == '"' && next.find_first_of("\"\\$`") == 0));
+      if (c == quote || (quote == 0 && (c == '\'' || c == '"'))) {
+        quote = c == quote ? '\0' : c;
+      } else {
+        word.text += escapes ? text[++i] : c;
+      }
+      word.has_quotes = word.has_quotes || escapes || quote != 0;
+    }
+  }
+  if (quote != 0) throw InputError("a quote is not closed in " + in_quotes(text));
+  return words;
+}
+
+/// Follows a shell script's quotes and brackets, to tell what surrounds each place in it.
+class ShellContext {
+ public:
+  /// Steps over the token at the start of `text`, and returns its length.
+  std::size_t step(std::string_view text) {
+    char const c = text[0];
+    if (is_in('\'')) {
+      if (c == '\'') open_.pop_back();
+      return 1;
+    }
+    // ${NAME} is the shell's own.
+    if (c == '\\' || text.starts_with("${")) return 2;
+    if (text.starts_with("$((")) {
+      open_ += "+(";
+      return 3;
+    }
+    if (text.starts_with("$(")) {
+      open_ += '(';
+      return 2;
+    }
+    if ((c == '"' || c == '`') && is_in(c)) {
+      open_.pop_back();
+    } else if (c == ')' && (is_in('(') || is_in('+'))) {
+      open_.pop_back();
+    } else if (c == '"' || c == '`' || (!is_in('"') && (c == '\'' || c == '('))) {
+      open_ += c;
+    }
+    return 1;
+  }
+
+  bool is_in(char bracket) const { return open_.ends_with(bracket); }
+  bool is_in_arithmetic() const { return open_.find('+') != std::string::npos; }
+
+ private:
+  std::string open_;  // the opening characters; + stands for arithmetic
+};
+
+std::string reference_to(std::size_t index, Params const& params, ShellContext const& context) {
+  auto const name = variable_name(index);
+  if (context.is_in('\'')) return "'\"$" + name + "\"'";
+  // This is one word both inside and outside double quotes.
+  if (!context.is_in_arithmetic()) return "${" + name + "+\"$" + name + "\"}";
+  auto const& [param, value] = params[index];
+  if (!std::holds_alternative<std::int64_t>(value))
+    throw InputError("{" + param +
+                     "} is in the shell's arithmetic, so its values must be whole numbers");
+  return "${" + name + "}";
+}
+
+std::string shell_script(std::string_view text, Params const& params) {
+  std::string script;
+  ShellContext context;
+  while (!text.empty()) {
+    auto const param = placeholder_at(text, params);
+    auto const length =
+        param ? params[*param].first.size() + 2 : std::min(context.step(text), text.size());
+    script += param ? reference_to(*param, params, context) : std::string(text.substr(0, length));
+    text.remove_prefix(length);
+  }
+  return script;
+}
+
+}  // namespace
+
+bool mentions(std::string_view text, std::string const& name) {
+  return text.find("{" + name + "}") != std::string_view::npos;
+}
+
+std::string fill_in(std::string_view text, Params const& params) {
+  std::string filled;
+  while (!text.empty()) {
+    auto const param = placeholder_at(text, params);
+    filled += param ? to_text(params[*param].second) : std::string(1, text[0]);
+    text.remove_prefix(param ? params[*param].first.size() + 2 : 1);
+  }
+  return filled;
+}
+
+std::vector<std::string> split_command(std::string_view text) {
+  std::vector<std::string> words;
+  for (auto& word : scan_words(text)) words.push_back(std::move(word.text));
+  if (words.empty()) throw InputError("expected a command, found nothing");
+  return words;
+}
+
+std::string find_shell_operator(std::string_view text) {
+  for (auto const& word : scan_words(text)) {
+    if (!word.has_quotes && (word.text.find_first_of("|&<>") == 0 || word.text.starts_with("2>") ||
+                             word.text.ends_with(';')))
+      return word.text;
+  }
+  return "";
+}
+
+std::vector<std::string> command_words(std::string_view text, Params const& params,
+                                       bool uses_shell) {
+  if (text.empty()) return {};
+  if (uses_shell) return {"/bin/sh", "-c", shell_script(text, params)};
+  auto words = split_command(text);
+  for (auto& word : words) word = fill_in(word, params);
+  return words;
+}
+
+Named<std::string> shell_variables(Params const& params) {
+  Named<std::string> variables;
+  for (auto const& [name, value] : params)
+    variables.emplace_back(variable_name(variables.size()), to_text(value));
+  return variables;
+}
+
+}  // namespace benchdock::host

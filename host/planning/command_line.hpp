@@ -1,0 +1,28 @@
+// Turns the text of a command into the words that run it. A parameter's value is put in only after
+// the text has been taken apart, so it can never become syntax.
+#pragma once
+
+#include "support/scalar.hpp"
+
+namespace benchdock::host {
+
+/// Returns whether the text has {NAME}.
+bool mentions(std::string_view text, std::string const& name);
+
+/// Replaces each {NAME} that names a parameter, and leaves other braces as they are.
+std::string fill_in(std::string_view text, Params const& params);
+
+/// Splits the text as a shell would, by its spaces, quotes and backslashes, but expands nothing.
+/// Throws InputError if a quote is not closed or there is no word.
+std::vector<std::string> split_command(std::string_view text);
+
+/// Returns the first word that only a shell would understand, such as | or >, or an empty string.
+std::string find_shell_operator(std::string_view text);
+
+/// Returns the words that run the text, with or without a shell. A shell's script refers to the
+/// variables of shell_variables. Throws InputError.
+std::vector<std::string> command_words(std::string_view text, Params const& params,
+                                       bool uses_shell);
+Named<std::string> shell_variables(Params const& params);
+
+}  // namespace benchdock::host

@@ -1,0 +1,31 @@
+// Turns the failures of a program or a command into a worker result.
+#include "worker/children/paced_task.hpp"
+
+#include "worker/children/harness.hpp"
+#include "worker/runtime/failure.hpp"
+
+namespace benchdock::host {
+
+JobResult run_paced_task(Task const& task, SupervisorChannel& channel) {
+  JobResult done{{.observed = task.observed}};
+  auto& result = done.worker_result;
+  auto const status = guarded([&] {
+    try {
+      if (task.command) return measure_command(task, channel, result);
+      if (!task.program->listing.benchmarks.empty()) return measure_program(task, channel, result);
+      done.listing = list_program(task);
+    } catch (ChildFailure const& failure) {
+      result.status = failure.status;
+      result.message = failure.what();
+      result.output = failure.output;
+    }
+  });
+  if (status != BD_OK) {
+    using enum Status;
+    result.status = status == BD_SKIPPED ? skipped : status == BD_WRONG ? wrong : error;
+    result.message = last_failure();
+  }
+  return done;
+}
+
+}  // namespace benchdock::host

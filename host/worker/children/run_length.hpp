@@ -1,0 +1,18 @@
+// Decides how long each start of a program runs its benchmark, and learns from what it reports.
+#pragma once
+
+#include "worker/children/harness.hpp"
+
+namespace benchdock::host {
+
+/// A set-up that takes longer than this is slow.
+inline constexpr Seconds slow_setup{0.02};
+
+/// `budget` is the worker's measuring time, or 0 for a check.
+RunLength choose_length(Task const& task, Observations const& observed, Seconds budget);
+
+/// Updates the observations, and removes the samples that only served to learn.
+void learn_from(std::vector<ReportedSample>& samples, Task const& task, RunLength const& length,
+                Seconds budget, Observations& observed);
+
+}  // namespace benchdock::host
