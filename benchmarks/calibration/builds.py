@@ -82,5 +82,7 @@ class Builds:
     def _google(self, number: int, slowdown: float) -> Path:
         made = self.folder / f"google-{number}-{slowdown}"
         inputs = [self.compiled(HERE / "google.cpp"), *self.objects(number, slowdown)]
-        subprocess.run(["c++", *inputs, "-lbenchmark", "-o", made], check=True)
+        link = ["c++", *inputs, "-lbenchmark", "-o", made]
+        # Run by itself, the executable is as it was linked.
+        subprocess.run([BENCHDOCK, "link", "--", *link], check=True)
         return made

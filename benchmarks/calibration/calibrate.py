@@ -7,7 +7,6 @@ as one run of ten repetitions for each side, and is judged by its own U test at 
 import argparse
 import contextlib
 import json
-import multiprocessing
 import os
 import random
 import statistics
@@ -20,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from builds import BENCHDOCK, Builds
+from load import machine
 
 Row = dict[str, Any]
 
@@ -38,33 +38,6 @@ KINDS = TUNED_ON + KEPT_ASIDE
 SUITE_SIZE = 50
 
 
-def come_and_go(seed: int) -> None:
-    """Copies memory for up to a second, rests for as long, and so on."""
-    chance, block = random.Random(seed), bytearray(4 << 20)
-    while True:
-        until = time.monotonic() + chance.uniform(0.02, 1)
-        while time.monotonic() < until:
-            bytes(block)
-        time.sleep(chance.uniform(0.02, 1))
-
-
-@contextlib.contextmanager
-def machine(state: str) -> Iterator[None]:
-    count = len(os.sched_getaffinity(0)) if state == "loaded" else 0
-    seeds = [random.getrandbits(32) for _ in range(count)]
-    loads = [
-        multiprocessing.Process(target=come_and_go, args=[seed], daemon=True) for seed in seeds
-    ]
-    for load in loads:
-        load.start()
-    try:
-        yield
-    finally:
-        for load in loads:
-            load.kill()
-            load.join()
-
-
 def output_of(*words: object) -> Row:
     done = subprocess.run(
         [str(word) for word in words], capture_output=True, text=True, check=False
@@ -81,7 +54,8 @@ def compare(options: argparse.Namespace, sides: list[Path], *flags: str) -> Row:
 
 def try_benchdock(options: argparse.Namespace, sides: list[Path], kind: str) -> Row:
     began = time.monotonic()
-    found = compare(options, sides, f"--set=kind={kind}")
+    choice = f"--program-arg={kind}" if options.programs else f"--set=kind={kind}"
+    found = compare(options, sides, choice)
     comparison = found["comparisons"][0]
     return {
         **comparison["ratio"],
@@ -129,7 +103,8 @@ def trials(options: argparse.Namespace, builds: Builds) -> Iterator[Row]:
             number = 4 * index + (position + index) % 4 + 1
             for slowdown in options.slowdowns:
                 trial = {"kind": kind, "slowdown": slowdown, "build": number}
-                sides = [builds.plugin(0, 0), builds.plugin(number, slowdown)]
+                build = builds.google if options.programs else builds.plugin
+                sides = [build(0, 0), build(number, slowdown)]
                 row = try_benchdock(options, sides, kind)
                 yield trial | row
                 if index - options.first < options.google_rounds:
@@ -194,6 +169,7 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS, metavar="KIND")
     parser.add_argument("--slowdowns", nargs="+", type=float, default=[0, 0.02, 0.05])
     parser.add_argument("--machine", nargs="+", choices=["quiet", "loaded"], default=["quiet"])
+    parser.add_argument("--programs", action="store_true", help="in place of plugins")
     parser.add_argument("--by-kind", action="store_true", help="print a row for each kind too")
     parser.add_argument(
         "--log", type=Path, help="add each trial to this file, and count all it holds"

@@ -82,6 +82,7 @@ struct Result {
   std::optional<std::int64_t> layouts;       // the number of code layouts that it was measured over
   std::optional<TimeRange> layout_range_ns;  // set if the time depends on the layout by over 5%
 
+  std::string output_digest;       // set only for commands that must keep their output
   std::optional<Pairing> pairing;  // set only for programs
 
   std::string group;     // if variants are ranked, the id without the ranked parameter

@@ -72,6 +72,7 @@ void fields(Result& value, auto&& field) {
   field("dropped_iterations", value.dropped_iterations);
   field("layouts", value.layouts);
   field("layout_range_ns", value.layout_range_ns);
+  field("output_digest", value.output_digest, sparse);
   field("pairing", value.pairing);
   field("samples_ns", value.samples_ns, sparse);
   field("settings", value.settings);

@@ -64,6 +64,9 @@ TEST_F(Manual, TheCommandsWork) {
 TEST_F(Manual, TheManifestWorks) {
   EXPECT_THAT(follow("docs/manifests.md"), HasSubstr("size:8192"));
 }
+TEST_F(Manual, TheTimingOfCommandsWorks) {
+  EXPECT_THAT(follow("docs/exec.md"), HasSubstr("peak memory"));
+}
 TEST_F(Manual, ThePluginInCWorks) { EXPECT_THAT(follow("docs/abi.md"), HasSubstr("1 ok")); }
 
 TEST_F(Manual, TheLinkWithLayoutsWorks) {
@@ -114,7 +117,8 @@ TEST_F(Manual, TheCommandsForGoogleBenchmarkWork) {
   shorten("--set size=100 --fail-on failed");
   for (std::string const place : {"build", "before", "after"})
     write(place + "/suite.so", product::read_text(product::test_plugin("sorting")));
-  EXPECT_THAT(follow("docs/google-benchmark.md"), HasSubstr("against quick"));
+  EXPECT_THAT(shell(block_with("docs/google-benchmark.md", "suite.so")),
+              HasSubstr("against quick"));
 }
 
 #ifdef BENCHDOCK_INSTALLS

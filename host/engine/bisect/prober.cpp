@@ -15,8 +15,11 @@ namespace {
 
 constexpr double longer_times = 4;
 
-Health health_of(Result const* result) {
+/// A command's output is judged against that of the `oldest` commit, not against its neighbour's.
+Health health_of(Result const* result, Result const* oldest) {
   if (result == nullptr || result->status == Status::skipped) return Health::absent;
+  if (oldest != nullptr && !oldest->output_digest.empty() && !result->output_digest.empty())
+    return result->output_digest == oldest->output_digest ? Health::ok : Health::wrong;
   if (result->status == Status::wrong) return Health::wrong;
   return result->status == Status::ok ? Health::ok : Health::broken;
 }
@@ -70,7 +73,9 @@ Prober::Prober(RunRequest request, SideBuilder& builder, std::vector<Revision> c
       log_(results.bisection.value()),
       save_(std::move(save)) {
   request_.out.reset();
+  ResultIndex const index(results);
   for (auto const& comparison : results.comparisons) {
+    oldest_results_[comparison.candidate] = index.baseline(comparison);
     for (auto const& id : {comparison.baseline, comparison.candidate})
       known_ids_[id] = comparison.candidate;
   }
@@ -84,10 +89,11 @@ std::vector<Probe> Prober::probes_of(Results const& results, CommitPair pair,
     auto const known = known_ids_.find(
         known_ids_.contains(comparison.candidate) ? comparison.candidate : comparison.baseline);
     if (known == known_ids_.end() || comparison.same_files) continue;
+    auto const* const oldest = oldest_results_.at(known->second);
     probes.push_back({known->second, commits_[pair.from].commit, commits_[pair.to].commit, attempt,
-                      health_of(index.baseline(comparison)), health_of(index.candidate(comparison)),
-                      comparison.ratio, comparison.verdict, comparison.threshold,
-                      comparison.message});
+                      health_of(index.baseline(comparison), oldest),
+                      health_of(index.candidate(comparison), oldest), comparison.ratio,
+                      comparison.verdict, comparison.threshold, comparison.message});
   }
   return probes;
 }

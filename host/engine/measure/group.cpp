@@ -192,6 +192,10 @@ class GroupRun {
       must_start_over_ = must_start_over_ || active.session.failed_in_reused_worker();
       auto& series = active.member.samples.series;
       series.resize(round_ + 1);
+      // A program's start, and its search for a count, are what each further round costs.
+      if (auto& samples = active.member.samples; samples.kind == WorkKind::program)
+        samples.last_start_seconds =
+            (samples.wall_seconds - samples.totals.elapsed_ns / 1e9) / series.size();
       if (active.member.calibrator.only_calibrated()) series.back().clear();
       if (active.member.samples.is_ok()) turns.push_back(&series.back());
       if (active.member.calibrator.has_long_turns() && workers.size() > 1 &&

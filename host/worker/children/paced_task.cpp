@@ -25,6 +25,7 @@ JobResult run_paced_task(Task const& task, SupervisorChannel& channel) {
     result.status = status == BD_SKIPPED ? skipped : status == BD_WRONG ? wrong : error;
     result.message = last_failure();
   }
+  if (result.status != Status::ok) result.observed.output_digest.clear();
   return done;
 }
 

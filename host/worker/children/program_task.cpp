@@ -1,7 +1,7 @@
 // Measures one benchmark of a program, by one of two methods.
 //
 // Interleaved: the programs of a group are all alive on one CPU, and each is continued for a
-// millisecond in turn. The time is the CPU time that the program reports.
+// few milliseconds in turn. The time is the CPU time that the program reports.
 // Whole turns: a benchmark that sleeps or has threads runs from its start to its report without a
 // stop, and the time is the real time that it reports.
 //
@@ -19,7 +19,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Seconds interleaved_turn = 1ms;
+/// Shorter turns follow the machine's drift more closely, but each starts with cold caches.
+constexpr Seconds interleaved_turn = 3ms;
 /// How long a running program is left alone before the supervisor gets an answer.
 constexpr Seconds watch_time = 20ms;
 /// A start that gives no sample is tried again, but not for ever.

@@ -13,6 +13,7 @@ constexpr std::int64_t usual_repetitions = 5;
 /// `max_stretch` times the usual time.
 constexpr double share_of_setup = 0.05;
 constexpr double max_stretch = 10;
+constexpr Seconds whole_turn{0.01};
 constexpr double max_overshoot = 10;
 
 bool has_flag(Task const& task, std::uint32_t flag) {
@@ -53,8 +54,8 @@ RunLength choose_length(Task const& task, Observations const& observed, Seconds 
     length.time = budget / length.repetitions;
     // Whole turns pair the better the shorter they are, so each is a start of its own if that is
     // cheap.
-    if (observed.needs_whole_turns && !has_slow_setup && start < budget / usual_repetitions)
-      length = {1, budget / usual_repetitions};
+    if (observed.needs_whole_turns && !has_slow_setup && start < whole_turn)
+      length = {1, std::min(whole_turn, budget)};
   }
   if (observed.needs_whole_turns && !observed.has_run && start < budget) length.repetitions = 2;
   // A slow first iteration would be all that the program measures, or would be its first sample.

@@ -13,11 +13,11 @@ class Headers : public product::ProductTest {
   }
 };
 
-TEST_F(Headers, TheCHeaderSuitsEveryStandard) {
+TEST_F(Headers, TheCHeadersSuitEveryStandard) {
   for (std::string const standard : {"c11", "c17", "c++11", "c++20"}) {
     compile({"-std=" + standard, "-Wall", "-Wextra", "-pedantic", "-Werror", "-x",
              standard[1] == '+' ? "c++" : "c"},
-            "sdk/include/benchdock/abi.h", 0);
+            "sdk/include/benchdock/abi_programs.h", 0);
   }
 }
 

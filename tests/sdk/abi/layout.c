@@ -1,5 +1,6 @@
 /* Pins the layout of ABI 1.0 on 64-bit Linux. A member may be appended; none may ever move. */
 #include <benchdock/abi.h>
+#include <benchdock/abi_programs.h>
 
 #define AT(type, member, offset) \
   _Static_assert(offsetof(type, member) == (offset), #type "." #member)
@@ -137,3 +138,51 @@ AT(bd_note, flags, 28);
 AT(bd_note, name, 32);
 AT(bd_note, version, 96);
 _Static_assert(sizeof(bd_note) == 160, "bd_note never grows");
+
+AT(bd_benchmark, name, 8);
+AT(bd_benchmark, case_name, 16);
+AT(bd_benchmark, param_names, 24);
+AT(bd_benchmark, param_values, 32);
+AT(bd_benchmark, param_count, 40);
+AT(bd_benchmark, threads, 48);
+AT(bd_benchmark, flags, 56);
+AT(bd_benchmark, note, 64);
+
+AT(bd_run, benchmarks, 8);
+AT(bd_run, count, 16);
+AT(bd_run, repetitions, 24);
+AT(bd_run, seconds, 32);
+AT(bd_run, iterations, 40);
+AT(bd_run, start_seconds, 48);
+
+AT(bd_sample, clock, 8);
+AT(bd_sample, iterations, 16);
+AT(bd_sample, time_ns, 24);
+AT(bd_sample, cpu_ns, 32);
+AT(bd_sample, items, 40);
+AT(bd_sample, bytes, 48);
+AT(bd_sample, counter_names, 56);
+AT(bd_sample, counter_values, 64);
+AT(bd_sample, counter_count, 72);
+
+AT(bd_capture, output, 8);
+AT(bd_capture, report, 16);
+AT(bd_capture, failure, 24);
+
+AT(bd_harness, flags, 8);
+AT(bd_harness, list, 16);
+AT(bd_harness, start, 24);
+AT(bd_harness, read, 32);
+AT(bd_harness, user, 40);
+
+AT(bd_programs, set_harness, 8);
+AT(bd_programs, capture, 16);
+AT(bd_programs, contains, 24);
+AT(bd_programs, add_benchmark, 32);
+AT(bd_programs, add_argument, 40);
+AT(bd_programs, set_variable, 48);
+AT(bd_programs, reach, 56);
+AT(bd_programs, add_sample, 64);
+AT(bd_programs, finish, 72);
+
+AT(bd_marks_note, marks, 24);
