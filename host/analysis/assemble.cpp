@@ -85,6 +85,7 @@ Result result_of(Instance const& instance, Samples const& samples) {
   for (auto const& [name, values] : samples.counters)
     result.counters.emplace_back(name, median_counter(values));
   add_measurements(samples, result);
+  if (!samples.latencies.counts.empty()) result.latency = summarise(samples.latencies);
   return result;
 }
 

@@ -50,9 +50,9 @@ std::vector<Command> make_commands() {
                             "first, matched on their common parameters",
                             true}}};
   FlagGroup const selection{"Selection", {filter, exclude, set, plugin, plugin_path}};
-  Flag const format{
-      "format", "FORMAT",
-      "table (the default), json, markdown, html, csv, junit, gbench or gbench-repetitions"};
+  Flag const format{"format", "FORMAT",
+                    "table (the default), json, markdown, html, csv, junit, gbench, "
+                    "gbench-repetitions or folded"};
   Flag const out{"out", "FILE", "the results file, kept up to date during the run"};
   Flag const resume{"resume", "", "carry on from what --out holds"};
   FlagGroup const manifests{"Manifests",
@@ -60,6 +60,10 @@ std::vector<Command> make_commands() {
                               "select and configure the cases, and say how to build (default, with "
                               "a revision: benchdock.yaml)",
                               true}}};
+  FlagGroup const explaining{"Explaining",
+                             {{"explain", "",
+                               "profile in further workers: each instance, or in a comparison each "
+                               "that changed, to name the functions that did"}}};
   FlagGroup const running{
       "Running",
       {out,
@@ -76,7 +80,7 @@ std::vector<Command> make_commands() {
        "Measure, check and rank the selected cases",
        "A MANIFEST is a YAML file, or the name of a bundled one, such as quick. Flags beat an "
        "entry's settings, which beat the manifest's.",
-       {selection, programs, ranking, running, cluster_flags(), settings_flags()},
+       {selection, programs, ranking, running, explaining, cluster_flags(), settings_flags()},
        run_command},
       {"check",
        "[MANIFEST...]",
@@ -102,6 +106,7 @@ std::vector<Command> make_commands() {
           filter,
           exclude}},
         running,
+        explaining,
         cluster_flags(),
         settings_flags()},
        exec_command},
@@ -112,14 +117,19 @@ std::vector<Command> make_commands() {
        "file, a folder "
        "of those, a results file, or a name from the manifest's sides. The first is the baseline. "
        "One revision alone is compared with the working tree, which is also git:. as a SIDE.",
-       {manifests, selection, programs, running, cluster_flags(), settings_flags()},
+       {manifests, selection, programs, running, explaining, cluster_flags(), settings_flags()},
        compare_command},
       {"bisect",
        "OLD NEW",
        "Find the commits that made instances slower, faster or wrong",
        "It follows first parents, finds every step past the threshold, and steps round commits "
        "that do not build. It exits with 0 when the search is complete.",
-       {manifests, selection, programs, {"Running", {out, format, resume}}, settings_flags()},
+       {manifests,
+        selection,
+        programs,
+        {"Running", {out, format, resume}},
+        explaining,
+        settings_flags()},
        bisect_command},
       {"list",
        "[plugins|ops|cases]",

@@ -36,17 +36,22 @@ std::vector<po::option> parse_options(std::vector<Flag> const& flags,
   }
 }
 
-/// Gives the value * to each flag whose value may be left out, and is.
+/// Gives a value to each flag that may go without one, and does: true for a BOOL, and otherwise *.
 std::vector<std::string> with_default_values(std::vector<Flag> const& flags,
                                              std::vector<std::string> arguments) {
   for (auto word = arguments.begin(); word != arguments.end() && *word != "--"; ++word) {
     auto const* const flag =
         word->starts_with("--") ? find_by_name(flags, word->substr(2)) : nullptr;
-    if (flag == nullptr || !flag->value.starts_with('[') || !flag->value.ends_with(']')) continue;
-    auto const next = word + 1;
-    if (next == arguments.end() || next->starts_with('-') || next->ends_with(".yaml") ||
-        next->ends_with(".yml"))
+    if (flag == nullptr) continue;
+    auto const next = word + 1 == arguments.end() ? "-" : lower(word[1]);
+    if (flag->value == "BOOL" &&
+        std::ranges::count(std::array{"true", "false", "yes", "no", "on", "off", "1", "0"}, next) ==
+            0) {
+      *word += "=true";
+    } else if (flag->value.starts_with('[') && flag->value.ends_with(']') &&
+               (next.starts_with('-') || next.ends_with(".yaml") || next.ends_with(".yml"))) {
       *word += "=*";
+    }
   }
   return arguments;
 }

@@ -1,6 +1,7 @@
 // Reads the flags that several commands share.
 #include "cli/options.hpp"
 
+#include <unistd.h>
 #include "cli/console.hpp"
 #include "support/elf.hpp"
 #include "support/escape.hpp"
@@ -63,7 +64,17 @@ void require_words(Invocation const& invocation, std::size_t min_count, std::siz
 }
 
 void print_report(std::span<Results const> runs, Format format) {
-  print_to_stdout(render(runs, format, stdout_wants_colour()));
+  auto const has_profile = [](Results const& run) {
+    return std::ranges::any_of(run.results,
+                               [](Result const& of) { return of.profile.has_value(); });
+  };
+  if (format == Format::folded && std::ranges::none_of(runs, has_profile))
+    print_warning(
+        "there is no profile to write; --explain makes them, in a comparison only for what "
+        "changed");
+  bool const colour = stdout_wants_colour();
+  bool const has_reader = format == Format::table && ::isatty(STDOUT_FILENO) != 0;
+  print_to_stdout(render(runs, format, colour) + (has_reader ? legend(runs, colour) : ""));
 }
 
 }  // namespace benchdock::host

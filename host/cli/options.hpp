@@ -24,7 +24,8 @@ Format read_format(Invocation const& invocation);
 void require_words(Invocation const& invocation, std::size_t min_count, std::size_t max_count,
                    std::string const& expected);
 
-/// Prints the report to standard output, in colour if stdout_wants_colour() allows.
+/// Prints the report to standard output, in colour if stdout_wants_colour() allows. A table on a
+/// terminal gets a legend.
 void print_report(std::span<Results const> runs, Format format);
 
 }  // namespace benchdock::host

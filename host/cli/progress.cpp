@@ -10,7 +10,9 @@
 namespace benchdock::host {
 
 Progress::Progress(std::size_t instances)
-    : total_(instances), is_terminal_(is_terminal(STDERR_FILENO)) {}
+    : total_(instances),
+      is_terminal_(is_terminal(STDERR_FILENO)),
+      has_one_reader_(is_terminal_ && is_terminal(STDOUT_FILENO)) {}
 
 Progress::~Progress() {
   if (is_terminal_) show_status("");
@@ -49,8 +51,10 @@ void Progress::finish(Group const& group, std::span<Result const> results) {
     if (is_failure(result.status)) {
       text += fmt::format("{}: {}: {}\n", name_of(result.status), who, printable(result.message));
     }
-    for (auto const& warning : result.warnings)
-      text += fmt::format("warning: {}: {}\n", who, warning);
+    for (auto const& warning : result.warnings) {
+      if (!has_one_reader_ && warnings_.insert(warning).second)
+        text += fmt::format("warning: {}: {}\n", who, warning);
+    }
   }
   print_to_stderr(text);
 }

@@ -2,6 +2,7 @@
 // otherwise one plain line for each group.
 #pragma once
 
+#include <set>
 #include "model/plan.hpp"
 #include "model/results.hpp"
 #include "support/units.hpp"
@@ -25,6 +26,8 @@ class Progress {
   std::size_t total_;
   std::size_t done_ = 0;
   bool is_terminal_;
+  bool has_one_reader_;  // the report goes to the terminal too, and will have the warnings
+  std::set<std::string> warnings_;
   std::int64_t last_waiting_group_ = -1;
   long shown_seconds_ = 0;
   Clock::time_point began_ = Clock::now();

@@ -82,6 +82,7 @@ RunRequest read_request(Invocation const& invocation, Mode mode) {
                      .out = invocation.value("out"),
                      .resume = invocation.has("resume"),
                      .in_process = invocation.has("in-process"),
+                     .explain = invocation.has("explain"),
                      .repeat_command = repeat_command};
   if (invocation.command == "exec") {
     request.selection.exec = {invocation.words,
@@ -95,6 +96,8 @@ RunRequest read_request(Invocation const& invocation, Mode mode) {
   } else {
     (mode == Mode::compare ? request.sides : request.selection.manifests) = invocation.words;
   }
+  if (request.explain && request.in_process)
+    throw InputError("--explain needs workers, so it cannot go with --in-process");
   if (request.resume && !request.out)
     throw InputError("--resume needs --out, the file to carry on");
   return request;
@@ -103,13 +106,15 @@ RunRequest read_request(Invocation const& invocation, Mode mode) {
 int run_in_mode(Invocation const& invocation, Mode mode) {
   auto request = read_request(invocation, mode);
   if (compares_saved_results(request)) {
-    for (char const* const flag :
-         {"set", "plugin", "program", "resume", "dry-run", "shard", "slurm", "balance"}) {
+    for (char const* const flag : {"set", "plugin", "program", "explain", "latency", "resume",
+                                   "dry-run", "shard", "slurm", "balance"}) {
       if (invocation.has(flag))
         throw InputError(std::string("--") + flag + " does not apply to saved results");
     }
   }
   auto const format = read_format(invocation);
+  if (format == Format::folded && !request.explain)
+    throw InputError("--format folded writes profiles, so it needs --explain");
   request.sharding = read_sharding(invocation);
   if (request.in_process) keep_stdout_for_results();
   if (!invocation.has("dry-run")) return run_and_report(request, format, Work::run);

@@ -8,9 +8,11 @@
 
 #include "analysis/assemble.hpp"
 #include "engine/errors.hpp"
+#include "engine/explain.hpp"
 #include "engine/measure/advice.hpp"
 #include "engine/measure/child_tasks.hpp"
 #include "engine/measure/group.hpp"
+#include "engine/measure/latency.hpp"
 #include "engine/resume.hpp"
 #include "model/result_index.hpp"
 #include "support/text.hpp"
@@ -121,6 +123,8 @@ class Execution {
   void add(Group const& group, std::vector<Samples> samples) {
     fail_if_mixed_up(group, samples);
     compare_outputs(group, samples);
+    bool const has_workers = results_.mode != Mode::check && !request_.in_process;
+    if (has_workers && group.settings->latency) measure_latencies(group, launcher_, samples);
     for (std::size_t i = 0; i < samples.size(); ++i) {
       warn_of_doubtful_time(samples[i], *group.settings, services_.runner);
       samples[i].ran_own_files = std::ranges::any_of(
@@ -128,7 +132,13 @@ class Execution {
           [&](LoadedFile const& file) { return sides_.owns(group.members[i].side, file.path); });
     }
     auto const first = results_.results.size();
+    auto const first_comparison = results_.comparisons.size();
     assemble(group, samples, plan_.comparisons, !request_.in_process, results_);
+    if (has_workers && request_.explain) {
+      explainer_.explain(group, samples, results_.mode == Mode::compare,
+                         std::span(results_.results).subspan(first),
+                         std::span(results_.comparisons).subspan(first_comparison));
+    }
     for (std::size_t i = 0; i < samples.size(); ++i) {
       auto const& instance = group.members[i];
       auto& result = results_.results[first + i];
@@ -162,6 +172,7 @@ class Execution {
   std::optional<Recorder>& recorder_;
   Results& results_;
   Launcher launcher_ = sides_.launcher();
+  Explainer explainer_{launcher_};
   std::set<std::pair<std::size_t, std::string>> noted_;
   std::list<GroupMeasurement> in_doubt_;
   Seconds time_saved_{};

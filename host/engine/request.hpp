@@ -54,6 +54,7 @@ struct RunRequest {
   std::optional<std::string> out;    // the results file, which is kept up to date during the run
   bool resume = false;               // carry on from what `out` holds; ignored without `out`
   bool in_process = false;           // run the cases in this process, for a debugger or a profiler
+  bool explain = false;              // profile each instance, or in a comparison each that changed
   ShardingOptions sharding;
 
   /// Returns the command that repeats a failed instance, which is stored in the result's `repeat`.

@@ -55,10 +55,12 @@ Sides::Sides(SelectionRequest const& request, Settings const& settings, Services
   find_files(selection, request, settings);
   std::set<std::string> on_some_side;
   for (std::size_t i = 0; i < paths.size(); ++i) {
-    auto& side = sides_.emplace_back(Side{.label = paths[i].label,
-                                          .library_folders = libraries_[i].folders,
-                                          .variables = paths[i].variables,
-                                          .folder = paths[i].working_folder});
+    auto& side = sides_.emplace_back(
+        Side{.label = paths[i].label,
+             .library_folders = libraries_[i].folders,
+             .variables = paths[i].variables,
+             .folder = paths[i].working_folder,
+             .built_in = paths[i].revision ? paths[i].workspace / "source" : Path()});
     for (auto const& plugin : plugins_[i]) {
       auto& folders = side.sources.folders;
       if (files_[i].is_folder &&

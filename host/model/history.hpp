@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "model/profile.hpp"
 #include "model/verdict.hpp"
 
 namespace benchdock::host {
@@ -32,6 +33,7 @@ struct Step {
   /// All the suspects, oldest first, if the commits before `commit` could not be measured.
   std::vector<std::string> commits;
   std::string message;
+  std::optional<std::vector<Cause>> causes;
 };
 
 /// A change over a range of commits, of which no single one is past the threshold.
@@ -66,6 +68,7 @@ struct Probe {
   Verdict verdict = Verdict::unsure;
   double threshold = 0;
   std::string message;
+  std::optional<std::vector<Cause>> causes;
 };
 
 /// All that a bisection has measured. A resumed search takes its answers from here.

@@ -4,6 +4,8 @@
 #include <optional>
 
 #include "model/history.hpp"
+#include "model/latency.hpp"
+#include "model/profile.hpp"
 #include "model/shard.hpp"
 #include "model/status.hpp"
 #include "model/verdict.hpp"
@@ -85,6 +87,9 @@ struct Result {
   std::string output_digest;       // set only for commands that must keep their output
   std::optional<Pairing> pairing;  // set only for programs
 
+  std::optional<Profile> profile;
+  std::optional<Latency> latency;
+
   std::string group;     // if variants are ranked, the id without the ranked parameter
   std::string variants;  // the ranked parameter's name
   std::optional<std::int64_t> rank;
@@ -109,6 +114,12 @@ struct Result {
   }
 };
 
+/// Returns the case under which the result is shown: its own, or the first of those ranked with it.
+inline std::string shown_case(Result const& result) {
+  if (result.variants != ranked_cases) return result.case_name;
+  return result.group.substr(0, result.group.find_first_of("/@", result.group.find('/') + 1));
+}
+
 /// Compares two results, which `baseline` and `candidate` name by id. If one side lacks the
 /// instance, both fields hold the id that the other side has.
 struct Comparison {
@@ -123,6 +134,8 @@ struct Comparison {
   std::string message;         // why there is no ratio, or what would settle an unsure verdict
   bool same_files = false;     // neither worker loaded a file of its own side
   bool may_be_layout = false;  // a difference that was found with code in only one layout
+
+  std::optional<std::vector<Cause>> causes;  // set if both sides were profiled
 
   /// Returns whether this comparison tells anything about the speed of the two sides.
   bool is_compared() const { return ratio && !same_files; }

@@ -17,6 +17,55 @@ void fields(TimeRange& value, auto&& field) {
   field("high", value.high, required);
 }
 
+void fields(ProfiledFunction& value, auto&& field) {
+  field("function", value.name, required);
+  field("object", value.object, sparse);
+  field("file", value.file, sparse);
+  auto line = value.line > 0 ? std::optional(value.line) : std::nullopt;
+  field("line", line);
+  value.line = line.value_or(0);
+  field("self_ns", value.self_ns);
+  field("total_ns", value.total_ns);
+}
+
+void fields(ProfiledStack& value, auto&& field) {
+  field("frames", value.frames, required);
+  field("time_ns", value.time_ns, required);
+}
+
+void fields(Profile& value, auto&& field) {
+  field("samples", value.samples);
+  field("functions", value.functions);
+  field("stacks", value.stacks);
+}
+
+void fields(Cause& value, auto&& field) {
+  field("function", value.function, required);
+  field("object", value.object, sparse);
+  field("file", value.file, sparse);
+  field("line", value.line);
+  field("caller", value.caller, sparse);
+  field("replaces", value.replaces, sparse);
+  field("baseline_ns", value.baseline_ns);
+  field("candidate_ns", value.candidate_ns);
+  field("difference_ns", value.difference_ns, required);
+  field("code", value.code, required);
+}
+
+void fields(LatencyBucket& value, auto&& field) {
+  field("low_ns", value.low_ns, required);
+  field("high_ns", value.high_ns, required);
+  field("count", value.count, required);
+}
+
+void fields(Latency& value, auto&& field) {
+  field("iterations", value.iterations);
+  field("median_ns", value.median_ns, required);
+  field("p99_ns", value.p99_ns, required);
+  field("worst_ns", value.worst_ns, required);
+  field("histogram", value.histogram);
+}
+
 void fields(Fault& value, auto&& field) {
   field("phase", value.phase);
   field("output", value.output);
@@ -75,6 +124,8 @@ void fields(Result& value, auto&& field) {
   field("output_digest", value.output_digest, sparse);
   field("pairing", value.pairing);
   field("samples_ns", value.samples_ns, sparse);
+  field("latency", value.latency);
+  field("profile", value.profile);
   field("settings", value.settings);
   field("position", value.position);
   field("wall_seconds", value.wall_seconds);
@@ -102,6 +153,7 @@ void fields(Comparison& value, auto&& field) {
   field("verdict", value.verdict, required);
   field("threshold", value.threshold);
   field("message", value.message, sparse);
+  field("causes", value.causes);
 }
 
 void fields(LibraryRecord& value, auto&& field) {
@@ -144,6 +196,7 @@ void fields(Step& value, auto&& field) {
   field("verdict", value.verdict, required);
   field("commits", value.commits, sparse);
   field("message", value.message, sparse);
+  field("causes", value.causes);
 }
 
 void fields(Slide& value, auto&& field) {
@@ -166,6 +219,7 @@ void fields(Probe& value, auto&& field) {
   field("verdict", value.verdict, required);
   field("threshold", value.threshold);
   field("message", value.message, sparse);
+  field("causes", value.causes);
 }
 
 void fields(Bisection& value, auto&& field) {
@@ -231,15 +285,22 @@ void append_list(std::string& text, char const* name, std::vector<T> const& item
   text += "]";
 }
 
-/// Throws DecodeError for an impossible time, ratio or machine index. Also drops the time of each
-/// result whose status is not ok.
+/// Throws DecodeError for an impossible time, ratio, stack or machine index. Also drops the time of
+/// each result whose status is not ok.
 void require_valid_numbers(Results& results) {
   auto const is_sound = [](std::optional<Interval> const& interval) {
     return !interval || (std::isfinite(interval->estimate) && interval->estimate >= 0);
   };
+  std::vector<ProfiledStack> const no_stacks;
   for (auto& result : results.results) {
     if (result.status != Status::ok) result.time_ns.reset();
     if (!is_sound(result.time_ns)) throw DecodeError("the time of " + result.id + " is no time");
+    for (auto const& stack : result.profile ? result.profile->stacks : no_stacks) {
+      if (stack.frames.empty() ||
+          std::ranges::max(stack.frames) >= result.profile->functions.size() ||
+          !std::isfinite(stack.time_ns) || stack.time_ns < 0)
+        throw DecodeError("the profile of " + result.id + " has an impossible stack");
+    }
     if (result.machine && *result.machine >= results.machines.size()) {
       throw DecodeError("the machine of " + result.id + " is not listed");
     }

@@ -31,7 +31,9 @@ struct Samples {
   std::int64_t peak_memory_bytes = 0;
   bool peak_is_shared = false;   // see WorkerResult
   std::optional<Slice> counted;  // the slice from the extra worker that counts allocations
-  bool ran_own_files = true;     // in `compare`, whether its workers loaded any file of their side
+  LatencyCounts latencies;
+  bool repeats_setup = false;
+  bool ran_own_files = true;  // in `compare`, whether its workers loaded any file of their side
   std::vector<std::string> warnings;
   double wall_seconds = 0;
   double last_start_seconds = 0;  // how long the latest worker took to start and set up

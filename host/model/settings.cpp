@@ -200,6 +200,9 @@ constexpr Setting setting_table[] = {
     boolean_setting<&Settings::allocations>(
         "allocations",
         "count an iteration's allocations and their bytes, in one more worker that is not timed"),
+    boolean_setting<&Settings::latency>("latency",
+                                        "also time single iterations, in further workers, for "
+                                        "their median, 99th percentile and worst"),
 };
 
 }  // namespace

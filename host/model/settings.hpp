@@ -34,6 +34,7 @@ struct Settings {
   std::string gpu_cache = "cold";
   bool cold_cache = false;
   bool allocations = false;
+  bool latency = false;
 };
 
 /// One row of the table of settings.

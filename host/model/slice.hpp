@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/description.hpp"
+#include "model/latency.hpp"
 #include "model/program.hpp"
 #include "model/status.hpp"
 #include "support/scalar.hpp"
@@ -25,7 +26,9 @@ struct Task {
   std::int64_t memory_limit = 0;  // in bytes; 0 means the machine's available memory
   std::string gpu_cache = "cold";
   bool cold_cache = false;
-  bool runs_trials = true;  // whether this worker checks the implementation on its op's trials
+  bool runs_trials = true;    // whether this worker checks the implementation on its op's trials
+  bool times_singly = false;  // whether it also times each iteration by itself
+  bool is_profiled = false;
 
   // If one of these two is set, the worker runs it in place of a plugin's case. It then paces
   // itself, and needs the members that follow.
@@ -44,6 +47,7 @@ struct Traits {
   bool counts_allocations = false;
   bool is_threaded = false;   // several threads each run the body
   bool paces_itself = false;  // it chooses its own iterations, and answers each grant with a Pace
+  std::uint64_t timer_address = 0;  // of the worker's `current_timer`, for the profiler
 };
 
 /// The supervisor's order to run one slice of `count` iterations. A count of 0 ends the measuring.
@@ -53,6 +57,7 @@ struct Grant {
   std::int64_t cpu = -1;  // the CPU to run on; -1 means any allowed CPU
   /// For a worker that paces itself: its whole measuring time, or 0 for a check.
   double length_ns = 0;
+  std::int64_t is_warm_up = 0;  // 1 if the slice is no sample
 };
 
 /// The state in which a worker that paces itself has left its program.
@@ -110,6 +115,7 @@ struct WorkerResult {
   bool sees_allocations = false;  // the allocation counter is loaded, and the calls reach it
   std::vector<std::string> plugins;
   std::vector<LoadedFile> files;
+  std::optional<LatencyCounts> latencies;
 
   // These are for programs and commands.
   Observations observed;

@@ -20,6 +20,8 @@ void fields(Task& value, auto&& field) {
   field("gpu_cache", value.gpu_cache);
   field("cold_cache", value.cold_cache);
   field("runs_trials", value.runs_trials);
+  field("times_singly", value.times_singly);
+  field("is_profiled", value.is_profiled);
   field("program", value.program);
   field("command", value.command);
   if (!value.program && !value.command) return;
@@ -45,6 +47,12 @@ void fields(Traits& value, auto&& field) {
   field("counts_allocations", value.counts_allocations);
   field("is_threaded", value.is_threaded);
   field("paces_itself", value.paces_itself);
+  field("timer_address", value.timer_address);
+}
+
+void fields(LatencyCounts& value, auto&& field) {
+  field("counts", value.counts);
+  field("worst_ns", value.worst_ns);
 }
 
 void fields(WorkerResult& value, auto&& field) {
@@ -61,6 +69,7 @@ void fields(WorkerResult& value, auto&& field) {
   field("sees_allocations", value.sees_allocations);
   field("plugins", value.plugins);
   field("files", value.files);
+  field("latencies", value.latencies);
   field("command", value.command);
   if (value.command.empty()) return;
   field("observed", value.observed);

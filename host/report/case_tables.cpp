@@ -68,6 +68,9 @@ std::string share_of_peak(Result const& result) {
 std::vector<Column> measure_columns(Block const& block, bool concurrent) {
   std::string const total = concurrent ? "total " : "";
   std::vector<Column> columns{
+      {"median", [](Result const& of) { return latency_time(of, &Latency::median_ns); }},
+      {"p99", [](Result const& of) { return latency_time(of, &Latency::p99_ns); }},
+      {"worst", [](Result const& of) { return latency_time(of, &Latency::worst_ns); }},
       {total + "items/s",
        [](Result const& of) { return count_or_nothing(of.per_second(of.items)); }},
       {total + "bytes/s",
@@ -79,10 +82,7 @@ std::vector<Column> measure_columns(Block const& block, bool concurrent) {
        }},
       {"user", [](Result const& of) { return time_or_nothing(of.user_time_ns); }},
       {"system", [](Result const& of) { return time_or_nothing(of.system_time_ns); }},
-      {"peak memory",
-       [](Result const& of) {
-         return of.user_time_ns && of.peak_memory_bytes ? format_bytes(*of.peak_memory_bytes) : "";
-       }},
+      {"peak memory", command_memory},
       {"allocations", [](Result const& of) { return count_or_nothing(of.allocations); }},
       {"allocated",
        [](Result const& of) {
@@ -204,6 +204,7 @@ std::string block_table(Block const& block, ComparisonsById const& comparisons, 
     if (auto const found = comparisons.find(result->id); found != comparisons.end()) {
       rows.push_back(advice_row(*found->second, 0));
     }
+    if (result->profile) add_function_rows(profile_lines(*result->profile), 0, rows);
   }
   auto const& first = *block.front();
   auto const title = first.variants == ranked_cases

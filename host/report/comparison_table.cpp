@@ -18,14 +18,33 @@ Cell title_cell(std::string text, Align align = Align::left) {
   return {std::move(text), Style::dim, align};
 }
 
-/// Returns a row with a command's peak memory on both sides, or an empty row.
-GridRow memory_row(Result const* baseline, Result const* candidate) {
-  GridRow row{title_cell("  peak memory")};
-  for (auto const* const result : {baseline, candidate}) {
-    if (result == nullptr || !result->user_time_ns || !result->peak_memory_bytes) return {};
-    row.push_back(title_cell(format_bytes(*result->peak_memory_bytes), Align::right));
-  }
-  return row;
+/// Appends a row with a figure of both sides, if both have it.
+template <class Figure>
+void add_figure_row(char const* title, Result const* baseline, Result const* candidate,
+                    Figure const& figure, std::vector<GridRow>& rows) {
+  if (baseline == nullptr || candidate == nullptr || figure(*baseline).empty() ||
+      figure(*candidate).empty())
+    return;
+  rows.push_back({title_cell(title), title_cell(figure(*baseline), Align::right),
+                  title_cell(figure(*candidate), Align::right)});
+}
+
+void add_figure_rows(Result const* baseline, Result const* candidate, std::vector<GridRow>& rows) {
+  add_figure_row("  peak memory", baseline, candidate, command_memory, rows);
+  for (auto const& [title, time] : {std::pair{"  median", &Latency::median_ns},
+                                    {"  p99", &Latency::p99_ns},
+                                    {"  worst", &Latency::worst_ns}})
+    add_figure_row(
+        title, baseline, candidate,
+        [member = time](Result const& of) { return latency_time(of, member); }, rows);
+}
+
+void add_cause_rows(Comparison const& comparison, ResultIndex const& index, std::size_t column,
+                    std::vector<GridRow>& rows) {
+  if (comparison.causes) add_function_rows(cause_lines(*comparison.causes), column, rows);
+  if (comparison.verdict != Verdict::slower && comparison.verdict != Verdict::faster) return;
+  for (auto const& line : changed_counts(index.baseline(comparison), index.candidate(comparison)))
+    rows.emplace_back(column).push_back({.text = "  " + line, .spills = true});
 }
 
 /// Returns the rows for a comparison of two sides: one for each instance, with both times.
@@ -39,7 +58,8 @@ std::vector<GridRow> two_side_rows(Results const& run, ResultIndex const& index)
                     time_cell(index.baseline(*comparison)),
                     time_cell(index.candidate(*comparison)),
                     verdict_cell(*comparison)});
-    rows.push_back(memory_row(index.baseline(*comparison), index.candidate(*comparison)));
+    add_figure_rows(index.baseline(*comparison), index.candidate(*comparison), rows);
+    add_cause_rows(*comparison, index, 0, rows);
     rows.push_back(advice_row(*comparison, 0));
   }
   return rows;
@@ -64,6 +84,7 @@ std::vector<GridRow> many_side_rows(Results const& run, ResultIndex const& index
                       {comparison->candidate_side},
                       time_cell(index.candidate(*comparison)),
                       verdict_cell(*comparison)});
+      add_cause_rows(*comparison, index, 1, rows);
       rows.push_back(advice_row(*comparison, 1));
     }
   }

@@ -92,11 +92,6 @@ std::string lasting_name(Result const& result) {
   return result.original_name.empty() ? result.id : result.original_name + settings_suffix(result);
 }
 
-std::string shown_case(Result const& result) {
-  if (result.variants != ranked_cases) return result.case_name;
-  return result.group.substr(0, result.group.find_first_of("/@", result.group.find('/') + 1));
-}
-
 std::string format_usage(Result const& result) {
   if (!result.user_time_ns || !result.system_time_ns || !result.peak_memory_bytes) return "";
   return fmt::format(

@@ -37,9 +37,6 @@ std::string lasting_name(Result const& result);
 /// `ranked_cases`.
 Named<std::string> coordinates(Result const& result);
 
-/// Returns the case under which the result is shown: its own, or the first of those ranked with it.
-std::string shown_case(Result const& result);
-
 /// Returns a command's user time, system time and peak memory, or an empty string for other
 /// results.
 std::string format_usage(Result const& result);

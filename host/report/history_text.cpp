@@ -24,6 +24,7 @@ std::vector<Finding> findings_of(Results const& results) {
         step.id, step.verdict,
         step.ratio ? format_verdict({.ratio = step.ratio, .verdict = step.verdict}) : message,
         short_commit(step.commit) + " " + step.subject, step.ratio ? message : ""});
+    if (step.causes) finding.causes = cause_lines(*step.causes);
     if (step.commits.size() < 2) continue;
     auto const before = step.commits.size() - 1;
     finding.note += fmt::format(

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/results.hpp"
+#include "report/explanations.hpp"
 
 namespace benchdock::host {
 
@@ -16,6 +17,7 @@ struct Finding {
   std::string change;  // such as "1.15x slower [1.14, 1.16]"
   std::string commit;  // such as "1a2b3c4d5 Mend the parser", or a range
   std::string note;    // may be empty
+  std::vector<FunctionLine> causes;
 };
 
 std::vector<Finding> findings_of(Results const& results);

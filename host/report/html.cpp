@@ -1,6 +1,7 @@
 // Writes the HTML report: one page that works offline, made by putting the results as JSON into the
 // template under page/.
 #include "report/closing_line.hpp"
+#include "report/explanations.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/history_text.hpp"
@@ -36,6 +37,34 @@ Json page_details(Result const& result) {
   return lines;
 }
 
+Json page_causes(std::vector<FunctionLine> const& lines) {
+  Json all = Json::array();
+  for (auto const& line : lines)
+    all.push_back(Json::array({line.amount, line.function, line.place, line.note}));
+  return all;
+}
+
+Json page_profile(Profile const& profile) {
+  Json page{{"functions", Json::array()}, {"stacks", Json::array()}};
+  for (auto const& function : profile.functions) {
+    page["functions"].push_back(
+        Json::array({function.name, function.file.empty()
+                                        ? function.object
+                                        : function.file + ":" + std::to_string(function.line)}));
+  }
+  for (auto const& stack : profile.stacks)
+    page["stacks"].push_back(Json::array({stack.frames, stack.time_ns}));
+  return page;
+}
+
+Json page_latency(Latency const& latency) {
+  Json page{{"text", format_latency(latency) + ", of " + count_of(latency.iterations, "iteration")},
+            {"bars", Json::array()}};
+  for (auto const& [low, high, count] : latency.histogram)
+    page["bars"].push_back(Json::array({low, high, count}));
+  return page;
+}
+
 Json page_row(Outcome const& outcome) {
   auto const& result = *outcome.result;
   Json row{{"id", result.id}, {"side", outcome.side()}, {"case", shown_case(result)}};
@@ -46,6 +75,13 @@ Json page_row(Outcome const& outcome) {
     row["threshold"] = comparison->threshold;
     row["baselineId"] = comparison->baseline;
     row["baseline"] = full_name(comparison->baseline, comparison->baseline_side);
+    if (comparison->causes) {
+      row["causes"] = page_causes(cause_lines(*comparison->causes));
+      auto& differences = row["differences"] = Json::array();
+      for (auto const& cause : *comparison->causes)
+        differences.push_back(
+            Json::array({cause.function, cause.replaces, cause.difference_ns.estimate}));
+    }
   }
   if (outcome.is_absent) return row;
 
@@ -63,6 +99,8 @@ Json page_row(Outcome const& outcome) {
   row["variants"] = result.variants;
   row["rank"] = encode(result.rank);
   row["tied"] = result.tied_with_best.value_or(false);
+  if (result.profile) row["profile"] = page_profile(*result.profile);
+  if (result.latency) row["latency"] = page_latency(*result.latency);
   row["details"] = page_details(result);
   auto& missed = row["missed"] = Json::array();
   for (auto const& expectation : result.expectations) {
@@ -110,8 +148,10 @@ Json page_run(Results const& run) {
                                 {"verdict", name_of(finding.verdict)},
                                 {"change", finding.change},
                                 {"commit", finding.commit},
-                                {"note", finding.note}});
+                                {"note", finding.note},
+                                {"causes", page_causes(finding.causes)}});
   }
+  page["growth"] = sweep_notes(run);
   auto& rows = page["rows"];
   for (auto const& outcome : outcomes_of(run)) rows.push_back(page_row(outcome));
   return page;

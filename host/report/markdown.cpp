@@ -6,6 +6,7 @@
 
 #include "analysis/summary.hpp"
 #include "report/closing_line.hpp"
+#include "report/explanations.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/history_text.hpp"
@@ -48,6 +49,20 @@ std::string markdown_row(std::vector<std::string> const& cells) {
   return "| " + join(cells, " | ") + " |\n";
 }
 
+/// Returns the lines as more of a table cell.
+std::string function_lines(std::vector<FunctionLine> const& lines) {
+  std::string text;
+  for (auto const& line : lines) text += "<br>" + literal(as_text(line));
+  return text;
+}
+
+std::string time_with_details(Result const* result) {
+  auto text = format_result_time(result);
+  if (result == nullptr) return text;
+  if (auto const usage = format_usage(*result); !usage.empty()) text += "<br>" + usage;
+  return result->latency ? text + "<br>" + format_latency(*result->latency) : text;
+}
+
 struct Section {
   std::string title;
   std::string header;
@@ -73,7 +88,8 @@ Section findings_section(Results const& run) {
   Section section{"Steps", "| instance | change | commit | |\n|---|---|---|---|\n"};
   for (auto const& finding : findings_of(run))
     section.rows.push_back(markdown_row({literal(finding.id), literal(finding.change),
-                                         literal(finding.commit), literal(finding.note)}));
+                                         literal(finding.commit) + function_lines(finding.causes),
+                                         literal(finding.note)}));
   return section;
 }
 
@@ -113,10 +129,16 @@ std::vector<Section> comparison_sections(Results const& run) {
   ResultIndex const index(run);
   for (auto const* comparison : worst_first(run.comparisons)) {
     auto const side = run.sides.size() > 2 ? comparison->candidate_side : "";
+    auto name = literal(full_name(comparison->candidate, side));
+    if (comparison->causes) {
+      name += function_lines(cause_lines(*comparison->causes));
+      for (auto const& line :
+           changed_counts(index.baseline(*comparison), index.candidate(*comparison)))
+        name += "<br>" + literal(line);
+    }
     (comparison->verdict == Verdict::same ? same : changed)
-        .rows.push_back(markdown_row({literal(full_name(comparison->candidate, side)),
-                                      format_result_time(index.baseline(*comparison)),
-                                      format_result_time(index.candidate(*comparison)),
+        .rows.push_back(markdown_row({name, time_with_details(index.baseline(*comparison)),
+                                      time_with_details(index.candidate(*comparison)),
                                       markdown_verdict(*comparison)}));
   }
   return {changed, same};
@@ -133,14 +155,19 @@ Section results_section(Results const& run) {
     auto const rate = result.per_second(result.items);
     auto rank = result.rank ? std::to_string(*result.rank) : "";
     if (result.tied_with_best.value_or(false) && result.rank != 1) rank += " (tied with the best)";
-    auto const usage = format_usage(result);
-    section.rows.push_back(
-        markdown_row({literal(result.id),
-                      format_result_time(&result) + (usage.empty() ? "" : " (" + usage + ")"),
-                      rate ? format_count(*rate) : "", rank,
-                      outcome.comparison != nullptr ? markdown_verdict(*outcome.comparison) : ""}));
+    auto const profile = result.profile ? function_lines(profile_lines(*result.profile)) : "";
+    section.rows.push_back(markdown_row(
+        {literal(result.id) + profile, time_with_details(&result), rate ? format_count(*rate) : "",
+         rank, outcome.comparison != nullptr ? markdown_verdict(*outcome.comparison) : ""}));
   }
   section.folded = section.rows.size() > max_unfolded;
+  return section;
+}
+
+Section sweeps_section(Results const& run) {
+  Section section{"Growth", "", true};
+  for (auto const& [title, lines] : sweep_notes(run))
+    section.rows.push_back("- " + literal(title) + ": " + literal(join(lines, "; ")) + "\n");
   return section;
 }
 
@@ -176,6 +203,7 @@ std::string run_comment(Results const& run, std::size_t room) {
       run.mode == Mode::compare ? comparison_sections(run) : std::vector{results_section(run)};
   sections.insert(sections.begin(), failures_section(run));
   sections.insert(sections.end() - 1, warnings_section(run));
+  sections.push_back(sweeps_section(run));
   sections.push_back(skipped_section(run));
   if (run.bisection) sections.insert(sections.begin(), findings_section(run));
   if (!run.context.revisions.empty()) sections.push_back(revisions_section(run));

@@ -46,6 +46,8 @@ std::string render(std::span<Results const> runs, Format format, bool colour) {
       return render_gbench(runs, false);
     case Format::gbench_repetitions:
       return render_gbench(runs, true);
+    case Format::folded:
+      return render_folded(runs);
   }
   return {};
 }

@@ -8,13 +8,16 @@
 
 namespace benchdock::host {
 
-enum class Format { table, json, markdown, html, csv, junit, gbench, gbench_repetitions };
+enum class Format { table, json, markdown, html, csv, junit, gbench, gbench_repetitions, folded };
 constexpr auto names(Format /*tag*/) {
-  return std::array{"table", "json",  "markdown", "html",
-                    "csv",   "junit", "gbench",   "gbench-repetitions"};
+  return std::array{"table", "json",   "markdown",           "html",  "csv",
+                    "junit", "gbench", "gbench-repetitions", "folded"};
 }
 
 /// Returns the report of one run or more. `colour` affects only the table format.
 std::string render(std::span<Results const> runs, Format format, bool colour = false);
+
+/// Returns a few lines that explain the table to a person who has not read the manual.
+std::string legend(std::span<Results const> runs, bool colour);
 
 }  // namespace benchdock::host

@@ -56,6 +56,15 @@ std::string expectation_notes(Results const& run, bool colour) {
   return text;
 }
 
+std::string sweeps_text(Results const& run, bool colour) {
+  std::string text;
+  for (auto const& [title, lines] : sweep_notes(run)) {
+    text += paint(title, Style::bold, colour) + "\n";
+    for (auto const& line : lines) text += "  " + printable(line) + "\n";
+  }
+  return text.empty() ? "" : text + "\n";
+}
+
 std::string revisions_table(Results const& run, bool colour) {
   std::vector<GridRow> rows;
   rows.reserve(run.context.revisions.size());
@@ -75,6 +84,7 @@ std::string findings_table(Results const& run, bool colour) {
          {finding.change, finding.verdict == Verdict::faster ? Style::green : Style::red},
          {finding.commit}});
     if (!finding.note.empty()) rows.push_back({{}, {finding.note, Style::dim, Align::left, true}});
+    add_function_rows(finding.causes, 0, rows);
   }
   return rows.size() > 1 ? draw_grid(rows, colour) + "\n" : "";
 }
@@ -84,7 +94,7 @@ std::string findings_table(Results const& run, bool colour) {
 std::string render_table(Results const& run, bool colour) {
   auto text = revisions_table(run, colour);
   text += run.mode == Mode::compare ? comparison_table(run, colour) : case_tables(run, colour);
-  text += failure_notes(run, colour);
+  text += sweeps_text(run, colour) + failure_notes(run, colour);
   auto const notes = warning_notes(run, colour) + expectation_notes(run, colour);
   if (!notes.empty()) text += notes + "\n";
   return text + findings_table(run, colour) + paint(closing_line(run), Style::bold, colour) + "\n";

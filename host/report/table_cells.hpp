@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/results.hpp"
+#include "report/explanations.hpp"
 #include "report/grid.hpp"
 
 namespace benchdock::host {
@@ -20,5 +21,13 @@ GridRow advice_row(Comparison const& comparison, std::size_t column);
 /// These return the tables of `run` and of `compare`, without the notes that follow them.
 std::string case_tables(Results const& run, bool colour);
 std::string comparison_table(Results const& run, bool colour);
+
+/// Each returns an empty string if the result has no such figure.
+std::string command_memory(Result const& result);
+std::string latency_time(Result const& result, double Latency::* time);
+
+/// Appends a row for each line, starting at that column. The lines are aligned with each other.
+void add_function_rows(std::vector<FunctionLine> const& lines, std::size_t column,
+                       std::vector<GridRow>& rows);
 
 }  // namespace benchdock::host

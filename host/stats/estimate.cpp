@@ -51,11 +51,15 @@ Estimate unpaired_ratio(Estimate const& baseline, Estimate const& candidate) {
   return ratio;
 }
 
-double interval_critical_t(double degrees_of_freedom) {
+double critical_t(double degrees_of_freedom, double error_rate) {
   using namespace boost::math;
   using Policy = policies::policy<policies::promote_double<false>>;
   return quantile(
-      complement(students_t_distribution<double, Policy>(degrees_of_freedom), interval_miss / 2));
+      complement(students_t_distribution<double, Policy>(degrees_of_freedom), error_rate / 2));
+}
+
+double interval_critical_t(double degrees_of_freedom) {
+  return critical_t(degrees_of_freedom, interval_miss);
 }
 
 bool lies_within(Interval const& ratio, double threshold) {

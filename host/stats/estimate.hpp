@@ -31,6 +31,9 @@ Interval interval_of(Estimate const& estimate);
 /// Returns how many standard errors that interval reaches on each side.
 double interval_critical_t(double degrees_of_freedom);
 
+/// Returns how many standard errors an interval reaches that misses at this rate.
+double critical_t(double degrees_of_freedom, double error_rate);
+
 /// Returns whether the whole interval of a ratio is no further from 1 than the threshold.
 bool lies_within(Interval const& ratio, double threshold);
 

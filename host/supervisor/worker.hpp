@@ -48,6 +48,9 @@ class Worker {
   /// Returns whether Ctrl-Z stopped the supervisor while it waited for the worker's latest answer.
   virtual bool was_suspended() const = 0;
 
+  /// Returns the id of its process, or 0 if it has none.
+  virtual pid_t process_id() const { return 0; }
+
   /// Returns the worker's resident memory, in bytes.
   virtual std::int64_t memory() const = 0;
 };

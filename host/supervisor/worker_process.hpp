@@ -23,6 +23,7 @@ class WorkerProcess final : public Worker {
   void freeze() override;
   void retire() override;
   bool was_suspended() const override { return was_suspended_; }
+  pid_t process_id() const override { return process_->id(); }
   std::int64_t memory() const override;
 
  private:

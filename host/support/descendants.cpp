@@ -22,8 +22,8 @@ pid_t read_process_id(std::string const& text) {
   return static_cast<pid_t>(std::strtol(text.c_str(), nullptr, 10));
 }
 
-/// Returns each descendant with its parent. A member of the root's process group counts even if its
-/// parent has ended.
+}  // namespace
+
 std::map<pid_t, pid_t> descendants_of(pid_t root) {
   // Ids are given out in a cycle, so only those from the root's to the newest need to be read.
   auto const load = read_if_present("/proc/loadavg");
@@ -49,8 +49,6 @@ std::map<pid_t, pid_t> descendants_of(pid_t root) {
   }
   return found;
 }
-
-}  // namespace
 
 void kill_descendants_of(pid_t root) {
   for (auto const& [id, parent] : descendants_of(root))

@@ -4,8 +4,13 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <map>
 
 namespace benchdock::host {
+
+/// Returns each descendant with its parent. A member of the root's process group counts even if its
+/// parent has ended.
+std::map<pid_t, pid_t> descendants_of(pid_t root);
 
 /// Returns the resident bytes of `root` and its running descendants, or 0 if it has none. A page
 /// that a fork has left shared counts once. This searches /proc, so it is too slow for every slice.

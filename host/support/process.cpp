@@ -147,7 +147,9 @@ void Process::signal_main_thread(int signal) const { ::syscall(SYS_tgkill, id_, 
 std::optional<ProcessExit> Process::exit_if_ended() const {
   siginfo_t info{};
   TEMP_FAILURE_RETRY(::waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT));
-  if (info.si_pid == 0) return std::nullopt;
+  // A stop for the profiler is reported here too.
+  if (info.si_pid == 0 || info.si_code == CLD_TRAPPED || info.si_code == CLD_STOPPED)
+    return std::nullopt;
   return ProcessExit{info.si_code != CLD_EXITED, info.si_status};
 }
 

@@ -20,6 +20,7 @@
 #include "worker/backtrace.hpp"
 #include "worker/jobs.hpp"
 #include "worker/runtime/registry.hpp"
+#include "worker/runtime/timer_state.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -72,7 +73,11 @@ class Connection final : public SupervisorChannel {
   }
 
   void enter(Phase phase) override { send(MessageKind::phase, pack(phase)); }
-  Grant begin(Traits const& traits) override { return exchange(MessageKind::ready, pack(traits)); }
+  Grant begin(Traits const& traits) override {
+    auto completed = traits;
+    completed.timer_address = reinterpret_cast<std::uintptr_t>(&current_timer);
+    return exchange(MessageKind::ready, pack(completed));
+  }
   Grant next(Slice const& finished) override {
     return exchange(MessageKind::slice, pack(finished));
   }

@@ -19,8 +19,8 @@ target_include_directories(benchdock_simulation PUBLIC ${PROJECT_SOURCE_DIR}/tes
 target_link_libraries(benchdock_simulation PUBLIC benchdock_supervisor benchdock_protocol)
 
 add_layer_tests(worker_tests FOLDERS protocol worker LAYERS protocol worker)
-add_layer_tests(library_tests FOLDERS analysis planning report stats store support
-                LAYERS analysis planning report stats store)
+add_layer_tests(library_tests FOLDERS analysis planning profiler report stats store support
+                LAYERS analysis planning profiler report stats store)
 add_layer_tests(engine_tests FOLDERS engine LAYERS analysis engine planning report simulation stats store)
 target_link_libraries(engine_tests PRIVATE product_support)
 

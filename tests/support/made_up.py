@@ -71,3 +71,22 @@ def hostile() -> Document:
         result("demo/crash", {}, None, status="crashed", message=HOSTILE, fault=fault),
     ]
     return document(rows, host=HOSTILE, warnings=[HOSTILE])
+
+
+def explained(leaves: int) -> Document:
+    """A comparison in which `parse` is slower. Beside it are this many small functions."""
+    run = compared([1.5])
+    names = ["main", "parse", HOSTILE, "many", *(f"leaf_{n}" for n in range(leaves))]
+    for row, parse_ns in zip(run["results"][1:], [20, 70]):
+        stacks = [([0, 1], parse_ns), ([0, 2], 30)]
+        stacks += [([0, 3, 4 + n // 10, 4 + n], 50 / leaves) for n in range(leaves)]
+        row["profile"] = {
+            "functions": [{"function": name} for name in names],
+            "stacks": [{"frames": frames, "time_ns": time} for frames, time in stacks],
+        }
+        bars = [{"low_ns": 80, "high_ns": 95, "count": 990}, {"low_ns": 8e3, "high_ns": 9e3, "count": 10}]
+        row["latency"] = {"median_ns": 90, "p99_ns": 95, "worst_ns": 8500, "histogram": bars}
+    difference = {"estimate": 50, "low": 45, "high": 55}
+    cause = {"function": "parse", "file": HOSTILE, "difference_ns": difference, "code": "changed"}
+    run["comparisons"][1]["causes"] = [cause]
+    return run

@@ -36,8 +36,8 @@ Arguments compile_command(Path const& source, Toolchain const& toolchain) {
   auto const language = language_of(source);
   Arguments const common{"-O3", "-DNDEBUG", "-I" + (install_prefix() / "include").string(), source};
   // Without the map, __FILE__ would make two sides differ by where their sources lie.
-  Arguments const code{"-fPIC", "-ffunction-sections", "-fvisibility=hidden",
-                       "-ffile-prefix-map=" + source.parent_path().string() + "=."};
+  Arguments const code{"-g1", "-fPIC", "-ffunction-sections", "-fvisibility=hidden",
+                       "-fmacro-prefix-map=" + source.parent_path().string() + "=."};
   if (!is_cuda(source)) {
     bool const is_c = language == Language::c;
     return concatenate({toolchain.compiler(language),

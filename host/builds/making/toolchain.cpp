@@ -108,7 +108,9 @@ std::string Toolchain::wrapper_script(Language language, std::vector<std::string
                                       std::set<std::string> const& executables) const {
   std::string named = "-shared";
   for (auto const& name : executables) named += fmt::format("|{0}|*/{0}", shell_word(name));
-  // The PATH is put back first, or a tool such as ccache would find this script again.
+  // The PATH is put back first, or a tool such as ccache would find this script again. -g1
+  // gives profiles their lines and inlined functions. It changes no code, and a project's own -g
+  // wins.
   return fmt::format(R"(#!/bin/sh
 PATH={path}
 : >{mark}
@@ -121,8 +123,8 @@ for word; do
   esac
 done
 [ -z "$links" ] ||
-  exec {benchdock} link --layouts {layouts} $which -- {compiler} -Wl,--build-id,--enable-new-dtags "$@" -ffunction-sections {flags}
-exec {compiler} "$@" -ffunction-sections {flags}
+  exec {benchdock} link --layouts {layouts} $which -- {compiler} -g1 -Wl,--build-id,--enable-new-dtags "$@" -ffunction-sections {flags}
+exec {compiler} -g1 "$@" -ffunction-sections {flags}
 )",
                      fmt::arg("path", shell_word(variable_or_empty("PATH"))),
                      fmt::arg("mark", shell_word((folder / used_mark).string())),

@@ -93,7 +93,8 @@ std::vector<Probe> Prober::probes_of(Results const& results, CommitPair pair,
     probes.push_back({known->second, commits_[pair.from].commit, commits_[pair.to].commit, attempt,
                       health_of(index.baseline(comparison), oldest),
                       health_of(index.candidate(comparison), oldest), comparison.ratio,
-                      comparison.verdict, comparison.threshold, comparison.message});
+                      comparison.verdict, comparison.threshold, comparison.message,
+                      comparison.causes});
   }
   return probes;
 }
@@ -146,7 +147,9 @@ Results Prober::measure(CommitPair pair, std::set<std::string> const& ids, Attem
   });
   planned->plan = seal_plan(std::move(groups));
   if (is_longer) lengthen(planned->plan);
-  return execute(request_, *planned, services, begin_results(request_, *planned, services.runner));
+  auto request = request_;
+  request.explain = request.explain && !is_search;
+  return execute(request, *planned, services, begin_results(request_, *planned, services.runner));
 }
 
 std::optional<std::vector<Probe>> Prober::compare(CommitPair pair,

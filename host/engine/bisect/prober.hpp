@@ -36,8 +36,8 @@ class Prober {
   std::map<std::size_t, SidePath> sides_;
   /// Maps an instance's id at either end to the one that it is known by. They differ if its case
   /// has gained a parameter.
-  std::map<std::string, Result const*> oldest_results_;  // by id; may be null
   std::map<std::string, std::string> known_ids_;
+  std::map<std::string, Result const*> oldest_results_;  // by known id; may be null
 };
 
 /// Returns the side for a commit.

@@ -238,7 +238,8 @@ class CommitSearch {
                                                     .subject = commits_[pair.to].subject,
                                                     .ratio = probe.ratio,
                                                     .verdict = probe.verdict,
-                                                    .message = probe.message});
+                                                    .message = probe.message,
+                                                    .causes = probe.causes});
       for (auto i = pair.from + 1; i <= pair.to && pair.to - pair.from > 1; ++i)
         step.commits.push_back(commits_[i].commit);
     }

@@ -28,6 +28,7 @@ void take_turn(ActiveWorker& active, std::size_t round, int cpu, std::mt19937_64
   bool const is_timed = member.calibrator.is_warm();
   auto grant = member.calibrator.next(random);
   grant.cpu = member.is_threaded ? -1 : cpu;
+  grant.is_warm_up = is_timed ? 0 : 1;
   auto slice = active.session.run_slice(grant);
   if (!slice) return;
   bool const was_held_back = is_threaded(*slice) && grant.cpu >= 0;
@@ -122,7 +123,8 @@ void take_turns(ActiveWorkers& workers, TurnRules const& rules, Runner& runner,
     if (std::isinf(active.next_turn)) return;
     if (!active.pace) {
       take_turn(active, rules.round, cpu, random);
-      if (active.session.is_open() && workers.size() > 1) active.session.worker().freeze();
+      if (active.session.is_open() && active.is_frozen_between_turns)
+        active.session.worker().freeze();
     } else if (active.pace != Pace::done) {
       take_paced_turn(active, rules.round, cpu);
     }

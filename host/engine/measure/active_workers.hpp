@@ -27,6 +27,7 @@ struct ActiveWorker {
   Member& member;
   Session session;
   double next_turn = 0;
+  bool is_frozen_between_turns = false;
   // These are set if the worker paces itself.
   std::optional<Pace> pace;
   Seconds length{};

@@ -55,12 +55,34 @@ class GroupRun {
       if (std::ranges::max(shares) == 0) return true;
       launcher_.observer().on_group_progress(
           group_, std::min(used, static_cast<double>(round_) / settings_.processes));
-      run_round(shares);
+      // All members share one measuring time. It changes each round, so that a periodic cost cannot
+      // stay in step with the workers.
+      run_round(shares,
+                budget_.next_round(samples_, shares.size() - std::ranges::count(shares, 0)) *
+                    std::uniform_real_distribution(0.75, 1.25)(random_));
       if (must_start_over_) return false;
       give_up_on_the_sampleless();
       is_settled_early_ = round_ == 0 && settle_from_single_start(group_, comparisons, samples_);
     }
     return true;
+  }
+
+  std::vector<Samples> run_extra(std::vector<Samples> const& measured,
+                                 std::vector<bool> const& takes_part, ExtraRounds& extra) {
+    extra_ = &extra;
+    choose_layouts();
+    for (std::size_t i = 0; i < members_.size(); ++i) {
+      members_[i].has_run = true;
+      samples_[i].worker_result.observed = measured[i].worker_result.observed;
+    }
+    for (; auto const length = extra.length_of(round_); ++round_) {
+      std::vector<double> shares(members_.size());
+      for (std::size_t i = 0; i < shares.size(); ++i)
+        shares[i] = takes_part[i] && samples_[i].is_ok() ? 1 : 0;
+      if (std::ranges::max(shares) == 0) break;
+      run_round(shares, *length);
+    }
+    return std::move(samples_);
   }
 
   std::vector<Samples> const& samples() const { return samples_; }
@@ -128,6 +150,7 @@ class GroupRun {
     task.memory_limit = limits_.memory;
     task.observed = member.samples.worker_result.observed;
     task.runs_trials = !std::exchange(member.has_run, true);
+    if (extra_ != nullptr) extra_->adjust(task);
     auto const& side = launcher_.side(member.instance);
     return {.plugins = side.plugin_names(),
             .cpus = {allowed_.begin(), allowed_.end()},
@@ -136,22 +159,20 @@ class GroupRun {
             .folder = side.folder};
   }
 
-  void run_round(std::vector<double> const& shares) {
+  void run_round(std::vector<double> const& shares, Seconds budget) {
     // Workers start in random order, as the order decides which memory the kernel gives to each.
     std::vector<std::size_t> order(members_.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::shuffle(order, random_);
     std::erase_if(order, [&](std::size_t i) { return shares[i] == 0; });
-    // All members share one measuring time. It changes each round, so that a periodic cost cannot
-    // stay in step with the workers.
-    auto const budget = budget_.next_round(samples_, order.size()) *
-                        std::uniform_real_distribution(0.75, 1.25)(random_);
     ActiveWorkers workers;
     for (auto const i : order) {
       auto& member = members_[i];
       if (!workers.empty() && !has_room_for(member, workers)) run_batch(workers);
       auto& active = workers.emplace_back(ActiveWorker{member, session_for(member)});
-      if (auto const traits = start(active.session, member)) {
+      auto const traits = start(active.session, member);
+      if (traits) {
+        member.samples.repeats_setup = traits->repeats_setup;
         member.counts_allocations = traits->counts_allocations;
         member.is_threaded = member.is_threaded || traits->is_threaded;
         member.calibrator.begin_worker(*traits, budget * shares[i], order.size() > 1, random_);
@@ -161,9 +182,13 @@ class GroupRun {
           active.pace = member.samples.kind == WorkKind::program ? Pace::setting_up : Pace::paused;
       }
       warm_up(active, turn_rules(), random_);
-      if (active.session.is_open())
-        member.memory = std::max(member.memory, active.session.worker().memory());
-      if (active.session.is_open() && order.size() > 1) active.session.worker().freeze();
+      if (!active.session.is_open()) continue;
+      member.memory = std::max(member.memory, active.session.worker().memory());
+      if (extra_ != nullptr) extra_->on_ready(i, active.session.worker(), *traits);
+      // Freezing a worker that is being traced is slow, and needless unless it has threads.
+      active.is_frozen_between_turns =
+          order.size() > 1 && !active.pace && (extra_ == nullptr || member.is_threaded);
+      if (active.is_frozen_between_turns) active.session.worker().freeze();
     }
     run_batch(workers);
   }
@@ -186,6 +211,7 @@ class GroupRun {
 
   void run_batch(ActiveWorkers& workers) {
     take_turns(workers, turn_rules(), runner_, random_);
+    if (extra_ != nullptr) extra_->on_turns_over();
     std::vector<Turns*> turns;
     for (auto& active : workers) {
       active.session.finish();
@@ -236,6 +262,7 @@ class GroupRun {
   Launcher& launcher_;
   Runner& runner_ = launcher_.runner();
   bool reuses_workers_;
+  ExtraRounds* extra_ = nullptr;
   std::vector<Samples> samples_;
   std::vector<Member> members_;
   std::mt19937_64 random_{runner_.draw_seed()};
@@ -280,6 +307,12 @@ Seconds GroupMeasurement::time_used() const {
 }
 
 std::vector<Samples> GroupMeasurement::finish() { return run_->finish(); }
+
+std::vector<Samples> run_extra_rounds(Group const& group, std::vector<Samples> const& measured,
+                                      std::vector<bool> const& takes_part, Launcher& launcher,
+                                      ExtraRounds& extra) {
+  return GroupRun(group, launcher, true).run_extra(measured, takes_part, extra);
+}
 
 std::vector<Samples> check_group(Group const& group, Launcher& launcher) {
   launcher.prepare_for(group);

@@ -41,6 +41,25 @@ class GroupMeasurement {
   std::unique_ptr<GroupRun> run_;
 };
 
+/// Takes part in rounds that serve something other than the verdicts, such as a profile.
+class ExtraRounds {
+ public:
+  virtual ~ExtraRounds() = default;
+
+  /// Returns how long each worker of this round measures, or nothing if the rounds are over.
+  virtual std::optional<Seconds> length_of(std::size_t round) = 0;
+  virtual void adjust(Task& task) = 0;
+  /// These are called once a member's worker is warm, and once the workers have had their turns.
+  virtual void on_ready(std::size_t /*member*/, Worker& /*worker*/, Traits const& /*traits*/) {}
+  virtual void on_turns_over() {}
+};
+
+/// Runs such rounds for the members that `takes_part` marks. `measured` are the group's own
+/// samples.
+std::vector<Samples> run_extra_rounds(Group const& group, std::vector<Samples> const& measured,
+                                      std::vector<bool> const& takes_part, Launcher& launcher,
+                                      ExtraRounds& extra);
+
 /// Runs each member for one iteration in one worker, to get the outcome of its check.
 std::vector<Samples> check_group(Group const& group, Launcher& launcher);
 

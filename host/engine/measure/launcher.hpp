@@ -16,7 +16,8 @@ struct Side {
   std::vector<Path> library_folders;       // searched first for shared libraries
   std::vector<Path> last_library_folders;  // searched after those of LD_LIBRARY_PATH
   Environment variables;                   // these win over the setting `env`
-  Path folder;  // where its workers start; if empty, in the current folder
+  Path folder;    // where its workers start; if empty, in the current folder
+  Path built_in;  // for a revision, the source folder that its debug information names
   /// If set, returns the file to load in place of a plugin's own.
   std::function<Path(Path const&)> relocate;
 

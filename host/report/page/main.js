@@ -21,8 +21,9 @@ function draw() {
     element("h1", {}, run.summary), note(run.title),
     (run.revisions ?? []).map(({ label, text }) => note(`${label}: ${text}`)),
     run.warnings.map((warning) => element("p", { className: "warning" }, `Warning: ${warning}`)),
-    findingSection(run, matches), answerSections(run, rows), revisionSection(run, matches),
-    ratioSection(rows), historySection(runs, matches), sweepSection(rows), sampleSection(rows),
+    findingSection(run, matches), answerSections(run, rows), flameSection(run, rows),
+    revisionSection(run, matches), ratioSection(rows), historySection(runs, matches),
+    growthSection(run, matches), sweepSection(rows), latencySection(rows), sampleSection(rows),
     tableSection(rows), contextSections(run));
 }
 

@@ -3,7 +3,8 @@
 function findingSection(run, matches) {
   return listing("steps", "Steps", (run.findings ?? []).filter(matches), (finding) =>
     instance(finding, marked(finding.verdict === "faster" ? "good" : "bad", finding.change), " at ",
-             element("code", {}, finding.commit), finding.note ? marked("note", `(${finding.note})`) : null));
+             element("code", {}, finding.commit), finding.note ? marked("note", `(${finding.note})`) : null,
+             causeTable(finding.causes)));
 }
 
 /** A point is the baseline's time scaled by the paired ratio, whose interval is free of drift. */

@@ -82,3 +82,8 @@ function sweepSection(rows) {
   return section("sweeps", "Sweeps", "On log axes. The legend gives the power that fits each line best.",
     paged(sweeps, 3, (page) => page.map(sweepFigure)));
 }
+
+function growthSection(run, matches) {
+  return listing("growth", "Growth", run.growth.filter(([id]) => matches({ id })), ([title, lines]) =>
+    element("div", {}, element("code", {}, title), `: ${lines.join("; ")}`));
+}

@@ -11,6 +11,7 @@
 #include "worker/children/paced_task.hpp"
 #include "worker/children/usage.hpp"
 #include "worker/runtime/failure.hpp"
+#include "worker/runtime/timer_state.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -194,7 +195,9 @@ class CommandMeasurement {
     channel_.enter(Phase::measuring);
     set_affinity(cpu >= 0 ? Cpus{cpu} : cpus_);
     bool const is_first = !std::exchange(observed_.has_run, true) && task_.warmup != 0;
+    own_timer = timer_running;
     auto const finished = is_first ? time_command_from_fork(options) : time_command(options);
+    own_timer = timer_idle;
     check_exit(finished.exit, "", command_.ignores_failure);
     if (is_first || task_.warmup == 0 || finished.peak_memory_bytes > peak_memory() + (1 << 20))
       result_.peak_memory_bytes = std::max(result_.peak_memory_bytes, finished.peak_memory_bytes);

@@ -13,6 +13,7 @@
 #include "worker/children/run_length.hpp"
 #include "worker/children/timed_usage.hpp"
 #include "worker/runtime/failure.hpp"
+#include "worker/runtime/timer_state.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -40,7 +41,8 @@ class ProgramMeasurement {
     result.original_name = benchmark.name;
     result.command = {task.program->program.path};
     if (benchmark.threads > 1) result.concurrency = benchmark.threads;
-    if ((benchmark.flags & BD_BENCHMARK_WHOLE_TURNS) != 0) observed_.needs_whole_turns = true;
+    if ((benchmark.flags & BD_BENCHMARK_WHOLE_TURNS) != 0 || task.is_profiled)
+      observed_.needs_whole_turns = true;
     if (task.iterations && (benchmark.flags & BD_BENCHMARK_TAKES_COUNT) == 0)
       result.warnings.emplace_back(
           "`iterations` has no effect, as the program cannot be given a count");
@@ -67,6 +69,7 @@ class ProgramMeasurement {
   ReportedBenchmark const& reported() const { return run_->report().benchmarks[index_]; }
 
   void start() {
+    current_timer = &own_timer;
     auto waiting = std::exchange(waiting_run, {});
     auto const ahead = waiting.run ? waiting.run->find_ahead(*task_.program) : std::nullopt;
     auto const length = choose_length(task_, observed_, budget_);
@@ -130,6 +133,7 @@ class ProgramMeasurement {
     sees_timer_ = clock.is_attached != 0 && clock.finds_edges != 0;
     if (!sees_timer_) clock.edges = clock.edges | 1;
     first_edge_ = edges_ = clock.edges;
+    current_timer = &clock.edges;
     state_ = process().state();
     // With neither a CPU time in the report nor an agent, stops would count as the benchmark's
     // time.

@@ -47,6 +47,7 @@ RunLength choose_length(Task const& task, Observations const& observed, Seconds 
   if (takes_count && observed.has_run && (has_slow_setup || ignores_time))
     return {1, budget, count_within(budget, observed.iteration_ns, 1e9)};
   if (ignores_time || observed.climbs_through_setups) return {1, budget};
+  if (task.is_profiled && observed.first_iteration_ns == 0) return {1, budget / observed.overshoot};
 
   RunLength length{usual_repetitions, budget / usual_repetitions};
   if (observed.iteration_ns > 0) {

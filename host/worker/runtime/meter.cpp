@@ -15,6 +15,7 @@
 #include <cstring>
 
 #include "worker/runtime/buffer.hpp"
+#include "worker/runtime/timer_state.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -143,6 +144,7 @@ void Meter::pause() {
   auto const now = Clock::now();
   if (!std::exchange(is_running_, false)) return;
   slice_.time_ns += Nanoseconds(now - resumed_).count();
+  own_timer = timer_paused;
   ++slice_.pauses;
   add_allocations(1);
 }
@@ -150,6 +152,7 @@ void Meter::pause() {
 void Meter::resume() {
   if (std::exchange(is_running_, true)) return;
   add_allocations(-1);
+  own_timer = timer_running;
   resumed_ = Clock::now();
 }
 
@@ -162,6 +165,7 @@ void Meter::report(std::int32_t clock, double nanoseconds, std::int64_t iteratio
 
 Slice Meter::stop() {
   auto const now = Clock::now();
+  own_timer = timer_idle;
   if (std::exchange(is_running_, false)) {
     slice_.time_ns += Nanoseconds(now - resumed_).count();
     add_allocations(1);

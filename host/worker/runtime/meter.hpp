@@ -22,6 +22,8 @@ class Meter {
   /// its wall-clock time.
   void report(std::int32_t clock, double nanoseconds, std::int64_t iterations);
   bool was_reported() const { return was_reported_; }
+  /// Returns the slice's time and its number of pauses, up to the latest pause.
+  Slice so_far() const { return was_reported_ ? reported_ : slice_; }
 
  private:
   enum class Edge { start, end };

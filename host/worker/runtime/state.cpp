@@ -86,8 +86,12 @@ void bd_state::conclude(bd_status status, std::string const& message) {
 }
 
 std::int64_t bd_state::next_slice() {
-  if (cold_iterations_left_ > 0 && !is_concluded_) {
-    --cold_iterations_left_;
+  if (single_times_ && (stage_ == Stage::rewarming || stage_ == Stage::timing)) {
+    pause_clock();
+    single_times_->end_iteration(meter_);
+  }
+  if (single_iterations_left_ > 0 && !is_concluded_) {
+    --single_iterations_left_;
     pause_clock();
     resume_clock();
     return 1;
@@ -115,6 +119,7 @@ void bd_state::report_time(std::int32_t clock, double nanoseconds, std::int64_t 
 
 std::int64_t bd_state::begin_measuring() {
   try_own_impl(host::Moment::before_timing);
+  if (task_.times_singly) single_times_.emplace();
   traits_.is_threaded = result_.concurrency > 1;
   return begin_turn(channel_.begin(traits_));
 }
@@ -134,14 +139,21 @@ std::int64_t bd_state::begin_turn(host::Grant const& grant) {
 
 std::int64_t bd_state::begin_run(Stage stage, std::int64_t count) {
   stage_ = stage;
-  cold_iterations_left_ = cold_cache_ ? count : 0;
   meter_.start();
-  return cold_cache_ ? next_slice() : count;
+  if (!cold_cache_ && !single_times_) return count;
+  single_iterations_left_ = count - 1;
+  if (cold_cache_) {
+    pause_clock();
+    resume_clock();
+  }
+  return 1;
 }
 
 std::int64_t bd_state::end_run() {
   auto slice = meter_.stop();
   if (is_concluded_) return 0;
+  if (single_times_)
+    single_times_->end_slice(slice, stage_ == Stage::timing && grant_.is_warm_up == 0);
   if (stage_ == Stage::rewarming) {
     rewarm_ = slice;
     return begin_run(Stage::timing, grant_.count);
@@ -199,5 +211,6 @@ host::WorkerResult bd_state::finish(bd_status status) {
     conclude(BD_ERROR, "the case left its measuring loop before the last slice");
   }
   std::lock_guard const lock(mutex_);
+  if (single_times_) result_.latencies = single_times_->counts();
   return result_;
 }

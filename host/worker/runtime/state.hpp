@@ -7,6 +7,7 @@
 #include "worker/runtime/call.hpp"
 #include "worker/runtime/meter.hpp"
 #include "worker/runtime/op_check.hpp"
+#include "worker/runtime/single_times.hpp"
 
 /// The object behind the ABI's bd_state handle. Its methods implement the bd_host functions of the
 /// same names, and throw Error on failure.
@@ -51,7 +52,9 @@ struct bd_state {
   benchdock::host::Slice rewarm_;
   Stage stage_ = Stage::set_up;
   bool cold_cache_;
-  std::int64_t cold_iterations_left_ = 0;
+  std::int64_t single_iterations_left_ =
+      0;  // in a slice whose iterations are handed out one by one
+  std::optional<benchdock::host::SingleTimes> single_times_;
   bool checks_own_call_ = false;
 
   std::mutex mutex_;  // guards result_ and settings_

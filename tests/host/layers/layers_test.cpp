@@ -23,7 +23,9 @@ std::map<std::string, Names> allowed_includes() {
       {"store", {}},
       {"report", {"analysis"}},
       {"builds", {}},
-      {"engine", {"protocol", "supervisor", "planning", "stats", "analysis", "store", "builds"}},
+      {"profiler", {}},
+      {"engine",
+       {"protocol", "supervisor", "planning", "stats", "analysis", "store", "builds", "profiler"}},
       {"cli", {"engine", "report", "store"}}};
   for (auto& [layer, names] : allowed) names.insert({"support", "model"});
   allowed["model"] = {"support"};

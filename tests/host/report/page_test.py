@@ -44,6 +44,42 @@ class PageTest(ProductTest):
         self.chromium.execute_script("arguments[0].click()", button)
         return self.texts("#results td:first-child code")
 
+    def click_frame(self, name: str) -> None:
+        frame = self.chromium.find_element("xpath", f"//div[@class='flames']/button[.='{name}']")
+        self.chromium.execute_script("arguments[0].click()", frame)
+
+    def test_the_flame_graph_marks_the_cause_in_both_themes(self) -> None:
+        colours = """return [".more", "button:last-child"].map((part) =>
+          getComputedStyle(document.querySelector(".flames " + part)).backgroundColor)"""
+        plain = set()
+        for theme in ("light", "dark"):
+            self.open(made_up.explained(10), theme=theme)
+            self.assertEqual(self.texts(".flames .more"), ["parse +50 ns"])
+            self.assertEqual(self.texts(".flames .leads-to-more"), ["main +50 ns"])
+            self.assertEqual(self.texts("#profiles img"), [])
+            self.assertTrue(any("</script><img" in text for text in self.texts(".flames button")))
+            cause, other = self.chromium.execute_script(colours)
+            self.assertNotEqual(cause, other)
+            plain.add(other)
+        self.assertEqual(len(plain), 2)
+
+    def test_a_flame_graph_of_5000_frames_zooms_and_searches(self) -> None:
+        self.open(made_up.explained(5000))
+        self.assertNotIn("leaf_4999", self.texts(".flames button"))
+        self.click_frame("many")
+        self.assertNotIn("parse +50 ns", self.texts(".flames button"))
+        self.click_frame("leaf_499")
+        self.assertIn("leaf_4999", self.texts(".flames button"))
+        self.chromium.find_element("css selector", "#profiles input").send_keys("LEAF_4999")
+        self.assertEqual(self.texts(".flames .match"), ["leaf_4999"])
+        self.chromium.find_element("xpath", "//button[.='Reset zoom']").click()
+        self.assertIn("parse +50 ns", self.texts(".flames button"))
+
+    def test_latency_has_a_histogram_for_each_side(self) -> None:
+        self.open(made_up.explained(10))
+        (histogram,) = browser.charts(self.chromium, "#latency")
+        self.assertEqual({side: max(y or 0 for y in ys) for side, ys in histogram.items()}, {"old": 990, "new": 990})
+
     def test_three_revisions_are_charted_and_steps_come_first(self) -> None:
         labels, times = ["v1", "v2", made_up.HOSTILE], [100, 150, 50]
         rows = [made_up.result("demo/x", {}, t, side=side) for side, t in zip(labels, times)]

@@ -1,0 +1,138 @@
+// A function's difference is estimated as a time's is, from the spread between paired rounds.
+#include "analysis/causes.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "analysis/moved_time.hpp"
+#include "stats/estimate.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// The chance that any interval of one comparison misses, shared among its larger functions.
+constexpr double cause_error_rate = 0.05;
+/// A smaller part of the whole difference is not worth naming.
+constexpr double min_part_of_difference = 0.05;
+
+double samples_of(SampledRounds const& sampled) {
+  double samples = 0;
+  for (auto const& round : sampled.rounds) samples += round.samples;
+  return samples;
+}
+
+/// Returns how far the interval of the mean difference reaches. Few rounds can agree by chance, so
+/// it is never less than what counting `samples_ns` as the time of one sample allows.
+double reach_of(std::vector<double> const& before, std::vector<double> const& after,
+                std::array<double, 2> samples_ns, double error_rate) {
+  std::vector<double> differences(before.size());
+  std::ranges::transform(after, before, differences.begin(), std::minus());
+  auto const spread = with_error(1, differences);
+  auto const counting = std::sqrt(mean_of(before) * samples_ns[0] + mean_of(after) * samples_ns[1]);
+  return std::max(critical_t(spread.degrees_of_freedom, error_rate) * spread.relative_error,
+                  critical_t(1000, error_rate) * counting);
+}
+
+void describe_cause(Cause& cause, std::size_t function, PairedStacks const& stacks,
+                    ProfiledSide const& baseline, ProfiledSide const& candidate) {
+  bool const has_grown = cause.difference_ns.estimate > 0;
+  auto const info_of = [&](std::size_t index) {
+    auto const* const found = find_by_name(candidate.sampled.functions, stacks.name_of(index));
+    return found != nullptr ? found
+                            : find_by_name(baseline.sampled.functions, stacks.name_of(index));
+  };
+  auto const& info = *info_of(function);
+  cause.function = info.name;
+  cause.object = info.object;
+  cause.file = info.file;
+  if (info.line > 0) cause.line = info.line;
+  auto const is_passed_over = [&](std::size_t index) {
+    return info.is_system && info_of(index)->is_system;
+  };
+  if (auto const caller = stacks.caller_of(function, has_grown ? 1 : 0, is_passed_over))
+    cause.caller = stacks.name_of(*caller);
+
+  auto const& old_name = stacks.old_name_of(function);
+  if (old_name != info.name) cause.replaces = old_name;
+  auto const before = baseline.code_of(old_name);
+  auto const after = candidate.code_of(info.name);
+  using enum CodeChange;
+  cause.code = before == after                           ? same
+               : before.empty() || old_name != info.name ? added
+               : after.empty()                           ? removed
+                                                         : changed;
+}
+
+}  // namespace
+
+Profile make_profile(SampledRounds const& sampled, double time_ns) {
+  auto const samples = samples_of(sampled);
+  std::map<std::vector<std::size_t>, double> stacks;
+  for (auto const& round : sampled.rounds) {
+    for (auto const& stack : round.stacks)
+      stacks[stack.frames] += stack.time_ns * time_ns * round.samples / samples;
+  }
+  auto functions = sampled.functions;
+  for (auto const& [frames, time] : stacks) {
+    functions[frames.back()].self_ns += time;
+    for (auto const frame : std::set(frames.begin(), frames.end()))
+      functions[frame].total_ns += time;
+  }
+  std::vector<std::size_t> order(functions.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(),
+                           [&](std::size_t i) { return functions[i].self_ns; });
+  Profile profile{.samples = std::llround(samples)};
+  std::vector<std::size_t> new_indices(order.size());
+  for (auto const i : order) {
+    new_indices[i] = profile.functions.size();
+    profile.functions.push_back(functions[i]);
+  }
+  for (auto const& [frames, time] : stacks) {
+    for (auto& frame : profile.stacks.emplace_back(ProfiledStack{frames, time}).frames)
+      frame = new_indices[frame];
+  }
+  return profile;
+}
+
+std::vector<Cause> find_causes(ProfiledSide const& baseline, ProfiledSide const& candidate,
+                               double baseline_ns, Interval const& ratio, double threshold) {
+  std::array const times{baseline_ns, baseline_ns * ratio.estimate};
+  PairedStacks stacks(baseline, candidate, times);
+  if (stacks.rounds() < 2) return {};
+  stacks.cancel_moves();
+  auto const before = stacks.own_times(0);
+  auto const after = stacks.own_times(1);
+  double large_functions = 0;
+  for (std::size_t i = 0; i < stacks.functions(); ++i)
+    large_functions += std::max(mean_of(before[i]), mean_of(after[i])) > 0.01 * baseline_ns ? 1 : 0;
+  std::array const samples_ns{times[0] / samples_of(baseline.sampled),
+                              times[1] / samples_of(candidate.sampled)};
+  auto const min_difference =
+      std::max(threshold * baseline_ns / 2, min_part_of_difference * std::abs(times[1] - times[0]));
+
+  std::vector<Cause> causes;
+  for (std::size_t i = 0; i < stacks.functions(); ++i) {
+    Cause cause{.baseline_ns = mean_of(before[i]), .candidate_ns = mean_of(after[i])};
+    auto const difference = cause.candidate_ns - cause.baseline_ns;
+    if (std::abs(difference) < min_difference) continue;
+    // The candidate's times are scaled by the ratio, and so share its error.
+    auto const reach =
+        std::hypot(reach_of(before[i], after[i], samples_ns,
+                            cause_error_rate / std::max(large_functions, 1.0)),
+                   ratio.has_ends() ? cause.candidate_ns * ratio.relative_half_width() : 0);
+    if (std::abs(difference) <= reach) continue;
+    cause.difference_ns = {difference, difference - reach, difference + reach};
+    describe_cause(cause, i, stacks, baseline, candidate);
+    causes.push_back(std::move(cause));
+  }
+  std::ranges::stable_sort(causes, std::greater(), [](Cause const& cause) {
+    return std::abs(cause.difference_ns.estimate);
+  });
+  return causes;
+}
+
+}  // namespace benchdock::host

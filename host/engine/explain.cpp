@@ -1,0 +1,151 @@
+// Profiles are taken as times are: in rounds of fresh workers that take turns, each in the next
+// layout.
+#include "engine/explain.hpp"
+
+#include <ranges>
+#include "analysis/causes.hpp"
+#include "engine/measure/group.hpp"
+#include "profiler/profile_builder.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// Rounds go on until each member has had this multiple of `time`, its starts included.
+constexpr double profile_times = 1.1;
+constexpr std::size_t usual_profile_rounds = 16;
+constexpr std::size_t min_profile_rounds = 4;
+
+class ProfileRounds final : public ExtraRounds {
+ public:
+  ProfileRounds(std::vector<Samples> const& samples, std::size_t members, Seconds time,
+                Runner& runner)
+      : profiles(samples.size()),
+        samples_(samples),
+        runner_(runner),
+        each_(profile_times * time),
+        end_(runner.now() + std::chrono::duration_cast<Clock::duration>(each_ * members)) {}
+
+  std::optional<Seconds> length_of(std::size_t round) override {
+    if (!failure.empty() || (round >= min_profile_rounds && runner_.now() > end_))
+      return std::nullopt;
+    auto const slowest =
+        std::ranges::max(samples_ | std::views::transform(&Samples::last_start_seconds));
+    return std::clamp(Seconds(slowest), each_ / usual_profile_rounds, each_ / min_profile_rounds);
+  }
+
+  void adjust(Task& task) override { task.is_profiled = true; }
+
+  void on_ready(std::size_t member, Worker& worker, Traits const& traits) override {
+    try {
+      SamplingTarget const target{worker.process_id(), traits.timer_address, !traits.paces_itself};
+      samplers_.try_emplace(member, target, runner_.draw_seed());
+    } catch (std::runtime_error const& error) {
+      failure = error.what();
+    }
+  }
+
+  void on_turns_over() override {
+    for (auto& [member, sampler] : samplers_) profiles[member].push_back(sampler.finish());
+    samplers_.clear();
+  }
+
+  std::vector<std::vector<RawProfile>> profiles;  // by member and round
+  std::string failure;
+
+ private:
+  std::vector<Samples> const& samples_;
+  Runner& runner_;
+  Seconds each_;
+  Clock::time_point end_;
+  std::map<std::size_t, Sampler> samplers_;
+};
+
+bool shows_change(Comparison const& comparison) {
+  return comparison.ratio &&
+         (comparison.verdict == Verdict::slower || comparison.verdict == Verdict::faster);
+}
+
+std::size_t member_on(std::string const& side, std::span<Result const> members) {
+  return std::ranges::find(members, side, &Result::side) - members.begin();
+}
+
+std::vector<bool> choose_members(bool compares_sides, std::span<Result> members,
+                                 std::span<Comparison const> comparisons) {
+  std::vector<bool> chosen(members.size(), !compares_sides);
+  for (auto const& comparison : comparisons) {
+    if (compares_sides && shows_change(comparison))
+      chosen[0] = chosen[member_on(comparison.candidate_side, members)] = true;
+  }
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    bool const has_own_clock = members[i].clock != ClockKind::wall;
+    if (chosen[i] && members[i].time_ns && has_own_clock)
+      members[i].warnings.emplace_back("there is no profile, as its time is not on the wall clock");
+    chosen[i] = chosen[i] && members[i].time_ns && !has_own_clock;
+  }
+  return chosen;
+}
+
+/// Returns the side's code_of, with a memory, since disassembling is slow.
+ProfiledSide side_of(ProfileBuilder& builder) {
+  return {builder.rounds(), [&builder, known = std::map<std::string, std::string>()](
+                                std::string const& name) mutable {
+            return known.contains(name) ? known.at(name) : known[name] = builder.code_of(name);
+          }};
+}
+
+}  // namespace
+
+Explainer::Explainer(Launcher& launcher)
+    : launcher_(launcher), files_(std::make_unique<CodeFiles>()) {}
+Explainer::~Explainer() = default;
+
+void Explainer::explain(Group const& group, std::vector<Samples> const& samples,
+                        bool compares_sides, std::span<Result> members,
+                        std::span<Comparison> comparisons) {
+  auto const chosen = choose_members(compares_sides, members, comparisons);
+  auto const count = std::count(chosen.begin(), chosen.end(), true);
+  if (count == 0) return;
+  ProfileRounds rounds(samples, count, group.settings->time, launcher_.runner());
+  auto const extra = run_extra_rounds(group, samples, chosen, launcher_, rounds);
+
+  std::map<std::size_t, ProfileBuilder> builders;
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    if (!chosen[i]) continue;
+    auto& profiles = rounds.profiles[i];
+    std::erase_if(profiles, [](RawProfile const& raw) { return raw.samples == 0; });
+    auto const obstacle = !rounds.failure.empty() ? rounds.failure
+                          : !extra[i].is_ok()
+                              ? "its worker failed: " + extra[i].worker_result.message
+                          : profiles.empty() ? "no sample fell into its timed part"
+                                             : "";
+    if (!obstacle.empty()) {
+      members[i].warnings.push_back("there is no profile, as " + obstacle);
+      continue;
+    }
+    auto const& sources = launcher_.side(group.members[i]).built_in;
+    auto const original_of = [&store = launcher_.layouts()](Path const& file) {
+      return store.original_of(file);
+    };
+    auto& builder = builders
+                        .try_emplace(i, *files_, original_of,
+                                     sources.empty() ? std::filesystem::current_path() : sources)
+                        .first->second;
+    for (auto const& raw : profiles) builder.add_round(raw);
+    members[i].profile = make_profile(builder.rounds(), members[i].time_ns->estimate);
+  }
+
+  for (auto& comparison : comparisons) {
+    auto const i = member_on(comparison.candidate_side, members);
+    if (!compares_sides || !shows_change(comparison) || !builders.contains(0) ||
+        !builders.contains(i))
+      continue;
+    auto const baseline_ns = members[0].time_ns->estimate;
+    // The paired ratio is free of the drift that the two times have between them.
+    members[i].profile =
+        make_profile(builders.at(i).rounds(), baseline_ns * comparison.ratio->estimate);
+    comparison.causes = find_causes(side_of(builders.at(0)), side_of(builders.at(i)), baseline_ns,
+                                    *comparison.ratio, comparison.threshold);
+  }
+}
+
+}  // namespace benchdock::host

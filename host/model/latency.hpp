@@ -1,0 +1,35 @@
+// The times of single iterations.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace benchdock::host {
+
+/// Counts times in buckets that are about 2% wide.
+struct LatencyCounts {
+  std::vector<std::int64_t> counts;
+  double worst_ns = 0;
+
+  void add(double time_ns);
+  void add(LatencyCounts const& more);
+};
+
+struct LatencyBucket {
+  double low_ns = 0;
+  double high_ns = 0;
+  std::int64_t count = 0;
+};
+
+struct Latency {
+  std::int64_t iterations = 0;
+  double median_ns = 0;
+  double p99_ns = 0;
+  double worst_ns = 0;
+  std::vector<LatencyBucket> histogram;  // four buckets for each doubling, without the empty ones
+};
+
+/// `counts` must have at least one time.
+Latency summarise(LatencyCounts const& counts);
+
+}  // namespace benchdock::host
