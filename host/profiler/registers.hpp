@@ -31,9 +31,9 @@ inline bool is_in_system_call(Registers const& all) {
   return static_cast<std::int64_t>(all.orig_rax) >= 0;
 }
 /// A call that was waiting ends with EINTR, or with one of the kernel's own codes for a restart.
-inline bool has_finished_system_call(Registers const& all) {
+inline bool was_waiting(Registers const& all) {
   auto const error = -static_cast<std::int64_t>(all.rax);
-  return is_in_system_call(all) && error != EINTR && (error < 512 || error > 516);
+  return is_in_system_call(all) && (error == EINTR || (error >= 512 && error <= 516));
 }
 #else
 inline constexpr unsigned dwarf_sp = 31;
@@ -41,7 +41,8 @@ inline constexpr unsigned dwarf_fp = 29;
 inline FrameRegisters frame_of(Registers const& all) {
   return {all.pc, all.sp, all.regs[29], all.regs[30]};
 }
-inline bool has_finished_system_call(Registers const& /*all*/) { return false; }
+inline bool is_in_system_call(Registers const& /*all*/) { return false; }
+inline bool was_waiting(Registers const& /*all*/) { return false; }
 #endif
 
 /// Reads a process's memory. Returns how many bytes could be read.

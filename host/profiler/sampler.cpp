@@ -4,6 +4,9 @@
 
 #include <sys/prctl.h>
 
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 #include <future>
 #include <random>
 
@@ -14,6 +17,23 @@ namespace {
 
 /// The intervals vary at random around this, so that no loop stays in step with them.
 constexpr Seconds mean_interval{100e-6};
+
+/// On a busy CPU this thread would otherwise run only when the worker blocks, and see nothing else.
+/// From Linux 6.12 on, a thread that asks for short time slices may preempt others.
+void ask_for_prompt_wake_ups() {
+  ::prctl(PR_SET_TIMERSLACK, 1);
+  struct {  // sched_attr, which the C library declares only lately
+    std::uint32_t size = 48;
+    std::uint32_t policy = SCHED_OTHER;
+    std::uint64_t flags = 0;
+    std::int32_t nice = ::getpriority(PRIO_PROCESS, 0);
+    std::uint32_t priority = 0;
+    std::uint64_t runtime_ns = 100'000;
+    std::uint64_t deadline_ns = 0;
+    std::uint64_t period_ns = 0;
+  } const attributes;
+  ::syscall(SYS_sched_setattr, 0, &attributes, 0);
+}
 
 /// Returns the state of the worker's timer: 0 between slices, odd while it runs, and otherwise
 /// even.
@@ -26,16 +46,15 @@ std::int64_t read_timer(SamplingTarget const& target) {
 }
 
 void take_sample(SamplingTarget const& target, TracedThreads& threads, RawProfile& profile) {
+  auto const stops = threads.stop_all(target.includes_worker);
+  // The timer is read while the threads are stopped, as a body may pause it very often.
+  bool const is_timed = read_timer(target) % 2 == 1;
+  threads.resume_all();
   Seconds longest{};
-  for (auto const id : threads.active(target.includes_worker)) {
-    // The timer is read while the thread is stopped, as a body may pause it very often.
-    if (auto const stop = threads.stop(id);
-        stop && !stop->stack.empty() && read_timer(target) % 2 == 1) {
-      auto const time = mean_interval + stop->system_call_time;
-      profile.seconds[stop->stack] += time.count();
-      longest = std::max(longest, time);
-    }
-    threads.resume(id);
+  for (auto const& [stack, system_call_time] : stops) {
+    if (!is_timed || stack.empty()) continue;
+    profile.seconds[stack] += (mean_interval + system_call_time).count();
+    longest = std::max(longest, mean_interval + system_call_time);
   }
   profile.wall_seconds += longest.count();
   profile.samples += longest > Seconds{} ? 1 : 0;
@@ -43,7 +62,7 @@ void take_sample(SamplingTarget const& target, TracedThreads& threads, RawProfil
 
 void sample_until(std::stop_token const& stop, SamplingTarget const& target, TracedThreads& threads,
                   std::uint64_t seed, RawProfile& profile) {
-  ::prctl(PR_SET_TIMERSLACK, 1);
+  ask_for_prompt_wake_ups();
   std::mt19937_64 random(seed);
   while (!stop.stop_requested() && !threads.has_root_ended()) {
     auto const interval = mean_interval * std::uniform_real_distribution(0.1, 1.9)(random);

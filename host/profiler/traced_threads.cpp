@@ -110,57 +110,80 @@ bool TracedThreads::serve_stops() {
   return found_any;
 }
 
-std::vector<pid_t> TracedThreads::active(bool includes_root) const {
-  std::vector<pid_t> all;
-  for (auto const& [id, each] : threads_) {
-    if (!each.is_suspended && (includes_root || each.process != root_)) all.push_back(id);
-  }
-  if (all.size() < 2) return all;
-  auto const awaited = std::ranges::max(all, {}, [&](pid_t id) {
-    auto const& each = threads_.at(id);
-    return std::pair(each.process == id,
-                     includes_root && id == root_ ? threads_seen_ + 1 : each.age);
-  });
-  std::erase_if(all, [](pid_t id) { return !is_running(id); });
-  return all.empty() ? std::vector{awaited} : all;
-}
-
-std::optional<TracedThreads::Stop> TracedThreads::stop(pid_t id) {
-  if (!threads_.contains(id)) return std::nullopt;
-  if (auto const& each = threads_.at(id); each.call) return Stop{each.call_stack};
-  auto const queued = run_queue_time(id);
+/// Interrupts the threads at once, and reads each one's stack. Returns whether all could be held.
+bool TracedThreads::hold(std::set<pid_t> ids) {
+  std::map<pid_t, Seconds> queued;
+  for (auto const id : ids) queued[id] = run_queue_time(id);
   auto const began = Clock::now();
-  if (::ptrace(PTRACE_INTERRUPT, id, nullptr, nullptr) != 0) {
-    threads_.erase(id);
-    return std::nullopt;
-  }
+  std::erase_if(ids, [&](pid_t id) {
+    return ::ptrace(PTRACE_INTERRUPT, id, nullptr, nullptr) != 0 && threads_.erase(id) > 0;
+  });
+  bool are_all_held = true;
   // The wait is limited, as a thread cannot stop while the kernel waits for a disk on its behalf.
-  for (Seconds waited{}; waited < 100ms && threads_.contains(id) && !has_root_ended_;
+  for (Seconds waited{}; !ids.empty() && waited < 100ms && !has_root_ended_;
        waited = Clock::now() - began) {
     auto const stop = next_stop();
+    std::erase_if(ids, [&](pid_t id) { return !threads_.contains(id); });
     if (!stop) {
       waited < 100us ? std::this_thread::yield() : std::this_thread::sleep_for(20us);
       continue;
     }
+    auto const [id, status] = *stop;
     auto const registers =
-        *stop == std::pair(id, interrupt_stop) ? read_registers(id) : std::nullopt;
+        ids.erase(id) > 0 && status == interrupt_stop ? read_registers(id) : std::nullopt;
     if (!registers) {
-      serve(stop->first, stop->second);
-      if (stop->first == id) break;
+      serve(id, status);
+      are_all_held = false;
       continue;
     }
     auto& held = threads_.at(id);
     held.is_held = true;
-    held.call_stack = unwinder_.unwind(held.process, frame_of(*registers));
-    if (waited < 100us || !has_finished_system_call(*registers)) return Stop{held.call_stack};
-    return Stop{held.call_stack, std::max<Seconds>(0s, waited - (run_queue_time(id) - queued))};
+    held.waiting_samples = was_waiting(*registers) ? held.waiting_samples + 1 : 0;
+    held.latest = {unwinder_.unwind(held.process, frame_of(*registers))};
+    if (waited > 100us && is_in_system_call(*registers) && held.waiting_samples == 0)
+      held.latest.system_call_time =
+          std::max<Seconds>(0s, waited - (run_queue_time(id) - queued[id]));
   }
-  return std::nullopt;
+  return are_all_held && ids.empty();
 }
 
-void TracedThreads::resume(pid_t id) {
-  if (threads_.contains(id) && std::exchange(threads_.at(id).is_held, false))
-    serve(id, interrupt_stop);
+std::vector<TracedThreads::Stop> TracedThreads::stop_all(bool includes_root) {
+  // A thread that seems to sleep for good, as in an idle pool, is not woken for each sample.
+  constexpr int long_wait_samples = 50;
+  std::vector<pid_t> counted;
+  for (auto const& [id, each] : threads_) {
+    if (!each.is_suspended && (includes_root || each.process != root_)) counted.push_back(id);
+  }
+  if (counted.empty()) return {};
+  auto const awaited = std::ranges::max(counted, {}, [&](pid_t id) {
+    auto const& each = threads_.at(id);
+    return std::pair(each.process == id,
+                     includes_root && id == root_ ? threads_seen_ + 1 : each.age);
+  });
+  std::set<pid_t> to_stop;
+  for (auto const id : counted) {
+    auto const& each = threads_.at(id);
+    if (!each.call && (id == awaited || each.waiting_samples < long_wait_samples || is_running(id)))
+      to_stop.insert(id);
+  }
+  if (!hold(std::move(to_stop))) return {};
+
+  std::vector<Stop> stops;
+  for (auto const id : counted) {
+    auto const found = threads_.find(id);
+    if (found != threads_.end() &&
+        (found->second.call ? is_running(id) : found->second.waiting_samples == 0))
+      stops.push_back(found->second.latest);
+  }
+  if (stops.empty() && threads_.contains(awaited)) stops.push_back(threads_.at(awaited).latest);
+  return stops;
+}
+
+void TracedThreads::resume_all() {
+  for (auto& [id, each] : threads_) {
+    each.latest.system_call_time = {};
+    if (std::exchange(each.is_held, false)) serve(id, interrupt_stop);
+  }
 }
 
 }  // namespace benchdock::host

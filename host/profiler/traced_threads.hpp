@@ -20,18 +20,15 @@ class TracedThreads {
   bool serve_stops();
   bool has_root_ended() const { return has_root_ended_; }
 
-  /// Returns the threads that are running. If none is, it returns the one most likely to be what
-  /// the others wait for: the main thread of the youngest process.
-  std::vector<pid_t> active(bool includes_root) const;
-
   struct Stop {
     CallStack stack;
     Seconds system_call_time{};  // how long the thread needed to finish a call before it could stop
   };
-  /// Stops the thread and reads its stack. The result is empty if something else came first.
-  std::optional<Stop> stop(pid_t id);
-  /// Lets the thread go on after `stop`, if that has stopped it.
-  void resume(pid_t id);
+  /// Stops the threads, and returns the stacks of those that were running. If none was, it returns
+  /// that of the one most likely to be what the others wait for: the youngest process's main
+  /// thread. The result is empty if a thread stopped for another reason meanwhile.
+  std::vector<Stop> stop_all(bool includes_root);
+  void resume_all();
 
   std::vector<std::string> const& files() const { return unwinder_.files(); }
 
@@ -40,15 +37,17 @@ class TracedThreads {
     pid_t process = 0;
     std::size_t age = 0;        // the order in which the threads were first seen
     bool is_suspended = false;  // by SIGSTOP
-    bool is_held = false;       // by `stop`
+    bool is_held = false;       // by stop_all
+    int waiting_samples = 0;    // how many samples in a row have found it waiting
     std::optional<RepeatedCall> call;
-    CallStack call_stack;  // during `call`
+    Stop latest;
   };
 
   void attach_to(pid_t process);
   Thread& thread(pid_t id);
   std::optional<std::pair<pid_t, int>> next_stop();
   void serve(pid_t id, int status);
+  bool hold(std::set<pid_t> ids);
 
   pid_t root_;
   bool has_root_ended_ = false;
