@@ -82,7 +82,7 @@ class Builds:
     def _google(self, number: int, slowdown: float) -> Path:
         made = self.folder / f"google-{number}-{slowdown}"
         inputs = [self.compiled(HERE / "google.cpp"), *self.objects(number, slowdown)]
-        link = ["c++", *inputs, "-lbenchmark", "-o", made]
+        link = ["c++", *map(str, inputs), "-lbenchmark", "-o", str(made)]
         # Run by itself, the executable is as it was linked.
         subprocess.run([BENCHDOCK, "link", "--", *link], check=True)
         return made

@@ -31,6 +31,23 @@ std::string case_name_of(std::string name) {
   return name;
 }
 
+/// A failure may have come before a benchmark, which is then missing. So the failure gets a
+/// benchmark that stands in for it.
+void add_stand_ins(Report& report) {
+  for (auto const& failure : report.failures) {
+    if (std::ranges::none_of(report.benchmarks,
+                             [&](auto const& of) { return failure.is_near(of); }))
+      report.benchmarks.push_back({.place = failure.place, .name = "failure"});
+  }
+}
+
+/// A benchmark that was running fails by itself, when it is measured.
+bool ended_in_benchmark(Report const& report) {
+  if (report.benchmarks.empty()) return false;
+  auto const& last = report.benchmarks.back();
+  return last.place.at(0) == report.test_cases.back() && !last.mean_ns && !last.error;
+}
+
 void add_benchmarks(benchdock::harness::Program program, Report const& report,
                     std::set<std::string>& case_names) {
   Note note;
@@ -85,14 +102,19 @@ void list_benchmarks(benchdock::harness::Program program) {
   std::set<std::string> case_names;
   while (true) {
     auto const captured = program.capture(arguments_for(spec_without(done), 1));
-    auto const report = parse_report(captured.report);
+    auto report = parse_report(captured.report);
     if (report.test_cases.empty() && !report.is_complete && done.empty())
       throw benchdock::Error(BD_ERROR,
                              captured.failure.empty() ? "it wrote no report" : captured.failure);
     if (report.test_cases.empty() || std::ranges::count(done, report.test_cases.front()) > 0)
       return;
+    bool const ended_early = !report.is_complete || report.has_fatal_error;
+    if (ended_early && !ended_in_benchmark(report))
+      report.failures.push_back(
+          {{report.test_cases.back()}, "its test case ended early: " + captured.failure});
+    add_stand_ins(report);
     add_benchmarks(program, report, case_names);
-    if (report.is_complete && !report.has_fatal_error) return;
+    if (!ended_early) return;
     std::fprintf(stderr,
                  "the test case \"%s\" ended early, so its later benchmarks are left out: %s\n",
                  report.test_cases.back().c_str(), captured.failure.c_str());

@@ -55,7 +55,7 @@ class Reader {
     } else if ((element == "Expression" && attributes["success"] == "false" &&
                 !attributes["type"].starts_with("CHECKED_") &&
                 attributes["type"] != "CHECK_NOFAIL") ||
-               (element == "Failure" && failure_depth_ == 0)) {
+               ((element == "Failure" || element == "Exception") && failure_depth_ == 0)) {
       failure_depth_ = depth_;
       failure_ = attributes["filename"] + ":" + attributes["line"] + ": failed: ";
     }
@@ -64,7 +64,10 @@ class Reader {
   void end(std::string const& element) {
     if (element == "Section" && !place_.empty()) place_.pop_back();
     if (depth_ == failure_depth_) {
-      if (!may_fail_ && !report.has_fatal_error)
+      // Catch2 reports a benchmark's own exception a second time.
+      bool const is_known = !report.benchmarks.empty() && report.benchmarks.back().error &&
+                            report.benchmarks.back().place == place_;
+      if (!may_fail_ && !report.has_fatal_error && !is_known)
         report.failures.push_back({place_, on_one_line(failure_)});
       failure_depth_ = 0;
     }
@@ -94,11 +97,14 @@ std::string Reported::full_name() const {
   return text + name;
 }
 
+bool FailedAssertion::is_near(Reported const& benchmark) const {
+  auto const [one, other] = std::ranges::mismatch(place, benchmark.place);
+  return one == place.end() || other == benchmark.place.end();
+}
+
 FailedAssertion const* Report::failure_near(Reported const& benchmark) const {
-  auto const found = std::ranges::find_if(failures, [&](FailedAssertion const& failure) {
-    auto const [one, other] = std::ranges::mismatch(failure.place, benchmark.place);
-    return one == failure.place.end() || other == benchmark.place.end();
-  });
+  auto const found = std::ranges::find_if(
+      failures, [&](auto const& failure) { return failure.is_near(benchmark); });
   return found != failures.end() ? &*found : nullptr;
 }
 

@@ -28,6 +28,9 @@ struct Reported {
 struct FailedAssertion {
   Place place;
   std::string message;
+
+  /// Returns whether it is in the benchmark's own section, or in one around or within that.
+  bool is_near(Reported const& benchmark) const;
 };
 
 struct Report {
@@ -37,7 +40,6 @@ struct Report {
   bool has_fatal_error = false;  // the program got a signal
   bool is_complete = false;
 
-  /// Returns the first failure in the benchmark's own section, or in one around or within that.
   FailedAssertion const* failure_near(Reported const& benchmark) const;
 };
 

@@ -1,5 +1,6 @@
 // Asks a program for the names of its benchmarks, and gives them the cases that the bridge would.
 #include <benchdock/detail/gbench_cases.hpp>
+#include <cstdio>
 #include <sstream>
 
 #include "steps.hpp"
@@ -23,32 +24,56 @@ Lines lines_of(std::string const& text) {
   return lines;
 }
 
+/// A line such as "loaded in 12 ms" may differ in its numbers.
+bool is_alike(std::string one, std::string other) {
+  for (auto* const line : {&one, &other})
+    std::erase_if(*line, [](unsigned char c) { return std::isdigit(c) != 0; });
+  return one == other;
+}
+
+/// Takes out of `lines` what the program also printed, as `others`, when it listed nothing.
+void remove_others(Lines& lines, std::string const& others) {
+  auto const unfinished = others.substr(others.rfind('\n') + 1);
+  for (auto const& other : lines_of(others)) {
+    auto const first_word = other.substr(0, other.find(' ') + 1);
+    auto const starting = [&](std::string const& start) {
+      return std::ranges::find_if(
+          lines, [&](auto const& line) { return !start.empty() && line.starts_with(start); });
+    };
+    auto const alike =
+        std::ranges::find_if(lines, [&](auto const& line) { return is_alike(line, other); });
+    if (alike != lines.end()) {
+      lines.erase(alike);
+    } else if (auto const joined = starting(other); other == unfinished && joined != lines.end()) {
+      joined->erase(0, other.size());
+    } else if (auto const varied = starting(first_word);
+               varied != lines.end() && first_word != " ") {
+      std::fprintf(stderr, "the line \"%s\" is taken to name no benchmark\n", varied->c_str());
+      lines.erase(varied);
+    }
+  }
+}
+
 /// The names go to standard output, where the program's own `main` may print too. So a second
 /// listing, with a filter that matches nothing, shows which lines are not names.
 Lines list_names(benchdock::harness::Program program) {
   Lines arguments{"--benchmark_list_tests=true", "--benchmark_format=console", "--benchmark_out="};
   auto const listing = program.capture(arguments);
   if (!listing.failure.empty()) throw benchdock::Error(BD_ERROR, listing.failure);
-  arguments.emplace_back("--benchmark_filter=^$");
-  auto const others = lines_of(program.capture(arguments).output);
   auto names = lines_of(listing.output);
   if (names.empty()) return {};
-  if (others.size() >= names.size()) {
+  arguments.emplace_back("--benchmark_filter=^$");
+  auto const others = program.capture(arguments).output;
+  // A main that prints its arguments prints one more the second time.
+  std::erase_if(names, [](auto const& line) { return line.find("--benchmark_") != line.npos; });
+  remove_others(names, others);
+  if (names.empty()) {
     throw benchdock::Error(
         BD_ERROR,
-        "it lists no benchmarks, or its main does not pass its arguments to benchmark::Initialize");
+        "it lists no benchmarks, or its main does not pass its arguments to benchmark::Initialize, "
+        "or sets a filter of its own");
   }
-
-  // A line such as "loaded in 12 ms" may differ in its numbers.
-  auto const is_alike = [](std::string one, std::string other) {
-    for (auto* const line : {&one, &other})
-      std::erase_if(*line, [](unsigned char c) { return std::isdigit(c) != 0; });
-    return one == other;
-  };
-  auto const count = std::ssize(names) - std::ssize(others);
-  auto const after = std::mismatch(others.rbegin(), others.rend(), names.rbegin(), is_alike).first -
-                     others.rbegin();
-  return {names.end() - after - count, names.end() - after};
+  return names;
 }
 
 /// A listing does not show families, so a new one is taken to start wherever the name changes in

@@ -24,6 +24,12 @@ json parse_so_far(std::string_view report) {
       std::string(report.substr(0, has_rows ? last + row_end.size() : start + rows_start.size())));
   std::string text;
   for (std::string line; std::getline(lines, line); text += line) {
+    // Labels may hold control characters, such as those of colours, which JSON does not allow.
+    for (auto at = line.size(); at-- > 0;) {
+      if (static_cast<unsigned char>(line[at]) >= ' ') continue;
+      auto const quoted = json(line.substr(at, 1)).dump();
+      line.replace(at, 1, quoted, 1, quoted.size() - 2);
+    }
     auto const value = line.rfind("\": ") + 3;
     auto const length = line.size() - line.ends_with(',') - value;
     for (char const* const word :

@@ -1,6 +1,7 @@
 // Computes the times, ranks and verdicts of one group.
 #include "analysis/assemble.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 
 #include "analysis/comparison.hpp"
@@ -117,6 +118,18 @@ void rank_variants(Group const& group, SequentialComparison const& sequential, b
   }
 }
 
+/// Withdraws a good verdict if the candidate has a cost that its short loops did not reach.
+void doubt_short_loops(Samples const& samples, Result& result, Comparison& comparison) {
+  if (!samples.long_loop_factor) return;
+  result.warnings.push_back(fmt::format(
+      "in a loop ten times as long, its ratio to the baseline is {:.1f} times as high; to measure "
+      "that, give it ten times the --time",
+      *samples.long_loop_factor));
+  if (comparison.verdict == Verdict::slower) return;
+  comparison.verdict = Verdict::unsure;
+  comparison.message = "it is slower in a longer loop";
+}
+
 /// Appends a comparison of each later side with the first side, for the instance in this group.
 void compare_sides(Group const& group, SequentialComparison const& sequential,
                    std::span<Samples const> samples, std::span<Result> members, Results& results) {
@@ -135,6 +148,7 @@ void compare_sides(Group const& group, SequentialComparison const& sequential,
     if (!comparison.ratio) continue;
     for (auto const member : {std::size_t{0}, i})
       doubt_difference(samples[member], members[member], comparison);
+    doubt_short_loops(samples[i], members[i], comparison);
     if (!samples[0].ran_own_files && !samples[i].ran_own_files) {
       comparison.same_files = true;
       comparison.message = "neither build has a part in this instance, so it ran against itself";

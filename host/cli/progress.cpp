@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/console.hpp"
+#include "report/warnings.hpp"
 #include "support/escape.hpp"
 
 namespace benchdock::host {
@@ -52,7 +53,7 @@ void Progress::finish(Group const& group, std::span<Result const> results) {
       text += fmt::format("{}: {}: {}\n", name_of(result.status), who, printable(result.message));
     }
     for (auto const& warning : result.warnings) {
-      if (!has_one_reader_ && warnings_.insert(warning).second)
+      if (!has_one_reader_ && warnings_.emplace(kind_of_warning(warning)).second)
         text += fmt::format("warning: {}: {}\n", who, warning);
     }
   }

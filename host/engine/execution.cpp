@@ -13,6 +13,7 @@
 #include "engine/measure/child_tasks.hpp"
 #include "engine/measure/group.hpp"
 #include "engine/measure/latency.hpp"
+#include "engine/measure/long_loops.hpp"
 #include "engine/resume.hpp"
 #include "model/result_index.hpp"
 #include "support/text.hpp"
@@ -124,6 +125,7 @@ class Execution {
     fail_if_mixed_up(group, samples);
     compare_outputs(group, samples);
     bool const has_workers = results_.mode != Mode::check && !request_.in_process;
+    if (has_workers && results_.mode == Mode::compare) try_long_loops(group, launcher_, samples);
     if (has_workers && group.settings->latency) measure_latencies(group, launcher_, samples);
     for (std::size_t i = 0; i < samples.size(); ++i) {
       warn_of_doubtful_time(samples[i], *group.settings, services_.runner);

@@ -26,8 +26,9 @@ struct Task {
   std::int64_t memory_limit = 0;  // in bytes; 0 means the machine's available memory
   std::string gpu_cache = "cold";
   bool cold_cache = false;
-  bool runs_trials = true;    // whether this worker checks the implementation on its op's trials
-  bool times_singly = false;  // whether it also times each iteration by itself
+  bool runs_trials = true;     // whether this worker checks the implementation on its op's trials
+  bool times_singly = false;   // whether it also times each iteration by itself
+  bool runs_one_loop = false;  // a program spends all its time in one repetition
   bool is_profiled = false;
 
   // If one of these two is set, the worker runs it in place of a plugin's case. It then paces

@@ -92,6 +92,19 @@ void add_params(CommandEntry const& entry, std::vector<Field> const& sets, Comma
   }
 }
 
+/// Returns whether the command hands a value to a shell of its own, as in sh -c 'echo {v}'.
+bool gives_value_to_shell(std::string const& text, Params const& params) {
+  auto const words = split_command(text);
+  for (std::size_t i = 2; i < words.size(); ++i) {
+    if (words[i - 2].ends_with("sh") && words[i - 1].starts_with('-') &&
+        words[i - 1].ends_with('c') && std::ranges::any_of(params, [&](auto const& param) {
+          return mentions(words[i], param.first);
+        }))
+      return true;
+  }
+  return false;
+}
+
 void check_syntax(CommandEntry const& entry, CommandCase const& made, Diagnostics& diagnostics) {
   Params first;
   for (auto const& [name, values] : made.params) first.emplace_back(name, values.front());
@@ -103,6 +116,10 @@ void check_syntax(CommandEntry const& entry, CommandCase const& made, Diagnostic
       } catch (InputError const& error) {
         throw Diagnostic(node->location, error.what());
       }
+      if (!made.uses_shell && gives_value_to_shell(node->text, first))
+        diagnostics.warn(node->location,
+                         "this command's own shell reads the values as syntax; with --shell, or "
+                         "`shell` in a manifest, they stay text");
       if (auto const word = made.uses_shell ? "" : find_shell_operator(node->text); !word.empty())
         diagnostics.warn(node->location, in_quotes(word) +
                                              " is passed on as an argument, as there is no shell; "

@@ -82,7 +82,9 @@ std::vector<ProfileBuilder::Place const*> ProfileBuilder::places_of(
     // A library's nameless function counts as the named one that called it, as _int_malloc does as
     // malloc.
     auto const& place = place_of(path, address);
-    bool const is_helper = place.symbol == nullptr && is_system_path(path) && !places.empty() &&
+    // In a layout, only the stubs that lead to other libraries have no name.
+    bool const is_helper = place.symbol == nullptr &&
+                           (is_system_path(path) || place.object != path) && !places.empty() &&
                            places.back()->symbol != nullptr &&
                            (places.back()->object == place.object || path == "[vdso]");
     if (!is_helper) places.push_back(&place);

@@ -21,6 +21,7 @@ void fields(Task& value, auto&& field) {
   field("cold_cache", value.cold_cache);
   field("runs_trials", value.runs_trials);
   field("times_singly", value.times_singly);
+  field("runs_one_loop", value.runs_one_loop);
   field("is_profiled", value.is_profiled);
   field("program", value.program);
   field("command", value.command);

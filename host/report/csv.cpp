@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "report/formats.hpp"
@@ -81,14 +82,26 @@ void csv_fields(Results const& run, Outcome const& outcome, auto&& field) {
   field("host", machine.host);
 }
 
+/// Returns the figures that have a column only if some result has them.
+Named<double> rare_figures(Result const& result) {
+  Named<double> figures;
+  if (result.user_time_ns && result.system_time_ns)
+    figures = {{"user_time_ns", *result.user_time_ns}, {"system_time_ns", *result.system_time_ns}};
+  if (auto const& latency = result.latency)
+    figures.insert(figures.end(), {{"median_ns", latency->median_ns},
+                                   {"p99_ns", latency->p99_ns},
+                                   {"worst_ns", latency->worst_ns}});
+  return figures;
+}
+
 /// Returns the names of all the results' parameters or counters, in order of first appearance.
-template <class T>
-std::vector<std::string> all_names(std::span<Results const> runs, Named<T> Result::* list) {
+template <class List>
+std::vector<std::string> all_names(std::span<Results const> runs, List const& list) {
   std::vector<std::string> names;
-  std::set<std::string_view> seen;
+  std::set<std::string> seen;
   for (auto const& run : runs) {
     for (auto const& result : run.results) {
-      for (auto const& [name, value] : result.*list) {
+      for (auto const& [name, value] : std::invoke(list, result)) {
         if (seen.insert(name).second) names.push_back(name);
       }
     }
@@ -97,7 +110,8 @@ std::vector<std::string> all_names(std::span<Results const> runs, Named<T> Resul
 }
 
 std::string csv_header(std::vector<std::string> const& params,
-                       std::vector<std::string> const& counters) {
+                       std::vector<std::string> const& counters,
+                       std::vector<std::string> const& figures) {
   std::vector<std::string> titles;
   Result const blank;
   csv_fields({}, {&blank, nullptr}, [&](char const* title, auto&&) { titles.emplace_back(title); });
@@ -107,6 +121,7 @@ std::string csv_header(std::vector<std::string> const& params,
   };
   for (auto const& name : params) add(name, "param.");
   for (auto const& name : counters) add(name, "counter.");
+  for (auto const& name : figures) add(name, "figure.");
   return join(titles, ",") + "\n";
 }
 
@@ -115,7 +130,8 @@ std::string csv_header(std::vector<std::string> const& params,
 std::string render_csv(std::span<Results const> runs) {
   auto const params = all_names(runs, &Result::params);
   auto const counters = all_names(runs, &Result::counters);
-  auto text = csv_header(params, counters);
+  auto const figures = all_names(runs, rare_figures);
+  auto text = csv_header(params, counters, figures);
   for (auto const& run : runs) {
     for (auto const& outcome : outcomes_of(run)) {
       auto const add = [&](auto const& value) { (text += csv_cell(value)) += ','; };
@@ -124,10 +140,15 @@ std::string render_csv(std::span<Results const> runs) {
         auto const* const value = find_named(outcome.result->params, name);
         std::visit(add, value != nullptr ? *value : Scalar(std::string()));
       }
-      for (auto const& name : counters) {
-        auto const* const value = find_named(outcome.result->counters, name);
-        add(value != nullptr && !outcome.is_absent ? *value : std::nan(""));
-      }
+      auto const add_named = [&](std::vector<std::string> const& names,
+                                 Named<double> const& values) {
+        for (auto const& name : names) {
+          auto const* const value = find_named(values, name);
+          add(value != nullptr && !outcome.is_absent ? *value : std::nan(""));
+        }
+      };
+      add_named(counters, outcome.result->counters);
+      add_named(figures, rare_figures(*outcome.result));
       text.back() = '\n';
     }
   }

@@ -14,4 +14,7 @@ struct SharedWarning {
 /// Returns the warnings in order of first appearance. They point into `run`.
 std::vector<SharedWarning> result_warnings(Results const& run);
 
+/// Returns the part of a warning that stays the same when only its figures differ.
+std::string_view kind_of_warning(std::string_view text);
+
 }  // namespace benchdock::host

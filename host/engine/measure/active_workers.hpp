@@ -16,7 +16,6 @@ struct Member {
   Samples& samples;
   IterationCalibrator calibrator;
   std::int64_t memory = 0;  // the most bytes that any of its workers has held
-  int empty_workers = 0;
   bool is_threaded = false;
   bool has_run = false;
   bool counts_allocations = false;

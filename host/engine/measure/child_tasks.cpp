@@ -19,8 +19,7 @@ Path in_layout(Path const& file, Side const& side) {
 class CommandMaker {
  public:
   CommandMaker(Instance const& instance, PluginInfo const& plugin, Side const& side)
-      : given_(*find_by_name(plugin.commands,
-                             instance.case_name.substr(instance.case_name.find('/') + 1))),
+      : given_(command_of(instance, plugin)),
         params_(instance.params),
         plugin_(plugin),
         side_(side) {
@@ -78,6 +77,11 @@ class CommandMaker {
 LoadedFile identify(Path const& file) {
   auto const id = build_id_of(file);
   return {file, id.empty() ? Digest().add(read_if_present(file)).hex() : id};
+}
+
+CommandCase const& command_of(Instance const& instance, PluginInfo const& plugin) {
+  return *find_by_name(plugin.commands,
+                       instance.case_name.substr(instance.case_name.find('/') + 1));
 }
 
 WorkKind kind_of(PluginInfo const& plugin) {

@@ -11,6 +11,8 @@ LoadedFile identify(Path const& file);
 
 WorkKind kind_of(PluginInfo const& plugin);
 
+CommandCase const& command_of(Instance const& instance, PluginInfo const& plugin);
+
 /// Returns a task without benchmarks, which lists the program.
 ProgramTask program_task_for(PluginInfo const& plugin);
 void add_limits(Settings const& settings, Task& task);

@@ -6,8 +6,19 @@
 #include "builds/side_files.hpp"
 #include "engine/measure/child_tasks.hpp"
 #include "model/layouts.hpp"
+#include "planning/command_cases.hpp"
 
 namespace benchdock::host {
+
+namespace {
+
+bool is_in_shell_command(std::string const& word, Instance const& instance,
+                         PluginInfo const& plugin) {
+  auto const& given = command_of(instance, plugin);
+  return given.uses_shell && possible_programs({given}).contains(word);
+}
+
+}  // namespace
 
 LayoutUse layout_use_of(Instance const& instance, Settings const& settings,
                         Launcher const& launcher) {
@@ -28,7 +39,7 @@ LayoutUse layout_use_of(Instance const& instance, Settings const& settings,
     // A shell runs the file as it was linked, unless it finds it on the PATH.
     for (auto const& [word, file] : plugin->executables) {
       if (word.find('/') != std::string::npos && store.count_of(identify(file)) > 1 &&
-          std::ranges::any_of(plugin->commands, &CommandCase::uses_shell))
+          is_in_shell_command(word, instance, *plugin))
         use.fixed_file = file;
     }
   }

@@ -11,6 +11,19 @@
 #include "support/text.hpp"
 
 namespace benchdock::host {
+namespace {
+
+/// A benchmark's name may tell how long it runs, and it is the same benchmark if that changes.
+std::string without_limits(std::string name) {
+  for (std::string_view const limit :
+       {"/iterations:", "/min_time:", "/min_warmup_time:", "/repeats:"}) {
+    if (auto const at = name.rfind(limit); at != std::string::npos)
+      name.erase(at, name.find('/', at + 1) - at);
+  }
+  return name;
+}
+
+}  // namespace
 
 std::string Catalog::add_file(PluginFile const& file) {
   if (!file.fault.empty()) throw InputError(load_failure(file.path, file.fault));
@@ -80,9 +93,10 @@ void Catalog::add_benchmarks(PluginInfo& program) {
       for (auto const& [param, value] : params) added.params.push_back({param});
     }
     auto& info = program.cases[indices[name]];
-    Instance const linked{.benchmark = i,
-                          .matching_name = fmt::format("{}/{}#{}", program.name, benchmark.name,
-                                                       namesakes[benchmark.name]++)};
+    auto const matching = without_limits(benchmark.name);
+    Instance const linked{
+        .benchmark = i,
+        .matching_name = fmt::format("{}/{}#{}", program.name, matching, namesakes[matching]++)};
     if (!std::ranges::equal(info.params, params, {}, &ParamInfo::name,
                             &Params::value_type::first) ||
         !benchmarks_.try_emplace(make_id(name, params), linked).second)

@@ -1,15 +1,13 @@
 // Measures a plain command: each run of it is one iteration.
 #include <fcntl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "model/samples.hpp"
-#include "support/digest.hpp"
-#include "support/escape.hpp"
 #include "support/machine.hpp"
 #include "support/process.hpp"
+#include "worker/children/output_file.hpp"
 #include "worker/children/paced_task.hpp"
-#include "worker/children/usage.hpp"
+#include "worker/children/timed_command.hpp"
 #include "worker/runtime/failure.hpp"
 #include "worker/runtime/timer_state.hpp"
 
@@ -17,95 +15,6 @@ namespace benchdock::host {
 namespace {
 
 using Words = std::vector<std::string>;
-
-constexpr std::size_t output_block_bytes = 1U << 16U;
-
-struct FinishedCommand {
-  ProcessExit exit;
-  Slice slice;
-  std::int64_t peak_memory_bytes = 0;
-};
-
-double thread_cpu_ns() {
-  timespec time{};
-  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return 1e9 * time.tv_sec + time.tv_nsec;
-}
-
-FinishedCommand time_command(ProcessOptions const& options) {
-  auto const own_cpu = thread_cpu_ns();
-  Process process(options);
-  siginfo_t ended{};
-  TEMP_FAILURE_RETRY(::waitid(P_PID, process.id(), &ended, WEXITED | WNOWAIT));
-  auto const elapsed = Nanoseconds(Clock::now() - process.started()).count();
-  auto const starting_ns = thread_cpu_ns() - own_cpu;
-  auto const main = read_child_state(process.id()).usage;
-  rusage all{};
-  auto const exit = process.wait(&all);
-  auto const user_ns = 1e9 * all.ru_utime.tv_sec + 1e3 * all.ru_utime.tv_usec;
-  auto const system_ns = 1e9 * all.ru_stime.tv_sec + 1e3 * all.ru_stime.tv_usec;
-  return {exit,
-          {.iterations = 1,
-           .time_ns = elapsed,
-           .elapsed_ns = elapsed,
-           .unpaused_ns = elapsed,
-           .thread_cpu_ns = std::min(elapsed, main.main_cpu_ns + starting_ns),
-           .other_cpu_ns = std::max(0.0, user_ns + system_ns - main.main_cpu_ns),
-           .run_queue_ns = main.run_queue_ns,
-           .sleeps = std::max(0.0, all.ru_nvcsw - 1.0),  // Its exit counts as one.
-           .preemptions = static_cast<double>(all.ru_nivcsw),
-           .page_faults = static_cast<double>(all.ru_minflt + all.ru_majflt),
-           .user_ns = user_ns,
-           .system_ns = system_ns},
-          1024 * all.ru_maxrss};
-}
-
-/// The kernel counts the memory of the process that starts a command in the command's peak. A fork
-/// of the worker has mapped few of its pages, so its share is smaller than that of any real
-/// program.
-FinishedCommand time_command_from_fork(ProcessOptions const& options) {
-  auto const [answer, its_answer] = make_pipe();
-  auto const child = ::fork();
-  if (child == 0) {
-    guarded([&, descriptor = its_answer.get()] {
-      auto const finished = time_command(options);
-      write_all(descriptor, {reinterpret_cast<char const*>(&finished), sizeof finished});
-    });
-    ::_exit(0);
-  }
-  if (child > 0) TEMP_FAILURE_RETRY(::waitpid(child, nullptr, 0));
-  ::fcntl(answer.get(), F_SETFL, O_NONBLOCK);
-  FinishedCommand finished;
-  // If it could not be started, a second try gives the reason.
-  return ::read(answer.get(), &finished, sizeof finished) == sizeof finished
-             ? finished
-             : time_command(options);
-}
-
-std::string digest_of(OutputFile const& file) {
-  Digest digest;
-  for (std::int64_t offset = 0; offset < file.size(); offset += output_block_bytes)
-    digest.add(file.read(offset, output_block_bytes));
-  return digest.hex();
-}
-
-std::string first_difference(OutputFile const& expected, OutputFile const& found) {
-  std::int64_t line = 1;
-  for (std::int64_t offset = 0;; offset += output_block_bytes) {
-    auto const one = expected.read(offset, output_block_bytes);
-    auto const other = found.read(offset, output_block_bytes);
-    auto const same = std::ranges::mismatch(one, other).in1 - one.begin();
-    line += std::count(one.begin(), one.begin() + same, '\n');
-    if (one == other && !one.empty()) continue;
-    auto const line_start = same == 0 ? 0 : one.rfind('\n', same - 1) + 1;
-    auto const from = std::max<std::ptrdiff_t>(static_cast<std::ptrdiff_t>(line_start), same - 20);
-    auto const shown = [&](std::string const& text) {
-      return from == std::ssize(text) ? "the end"
-                                      : in_quotes(text.substr(from, text.find('\n', same) - from));
-    };
-    return fmt::format("in line {}: expected {}, found {}", line, shown(one), shown(other));
-  }
-}
 
 class CommandMeasurement {
  public:
@@ -199,6 +108,10 @@ class CommandMeasurement {
     auto const finished = is_first ? time_command_from_fork(options) : time_command(options);
     own_timer = timer_idle;
     check_exit(finished.exit, "", command_.ignores_failure);
+    if (constexpr int not_found = 127;
+        finished.exit.number == not_found && result_.warnings.empty())
+      result_.warnings.emplace_back(
+          "it exits with 127, as a shell does when it finds no such command");
     if (is_first || task_.warmup == 0 || finished.peak_memory_bytes > peak_memory() + (1 << 20))
       result_.peak_memory_bytes = std::max(result_.peak_memory_bytes, finished.peak_memory_bytes);
     observed_.is_threaded = observed_.is_threaded || is_threaded(finished.slice);

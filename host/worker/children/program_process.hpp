@@ -6,6 +6,7 @@
 #include "model/program.hpp"
 #include "support/machine.hpp"
 #include "support/process.hpp"
+#include "worker/children/output_file.hpp"
 #include "worker/children/usage.hpp"
 #include "worker/programs/clock_page.h"
 

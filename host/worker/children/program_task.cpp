@@ -73,8 +73,8 @@ class ProgramMeasurement {
     auto waiting = std::exchange(waiting_run, {});
     auto const ahead = waiting.run ? waiting.run->find_ahead(*task_.program) : std::nullopt;
     auto const length = choose_length(task_, observed_, budget_);
-    is_inherited_ = ahead && length.iterations == 0 && observed_.first_iteration_ns == 0 &&
-                    !observed_.climbs_through_setups;
+    is_inherited_ = ahead && !task_.runs_one_loop && length.iterations == 0 &&
+                    observed_.first_iteration_ns == 0 && !observed_.climbs_through_setups;
     if (is_inherited_) {
       run_ = std::move(waiting.run);
       start_time_ = waiting.start_time;
@@ -254,6 +254,8 @@ class ProgramMeasurement {
       if (is_interleaved_ && sample.cpu_ns) sample.time_ns = *sample.cpu_ns;
     }
     auto const length = run_->length();
+    // A stall does not come back at each start, but a cost of the benchmark's own does.
+    if (fruitless_starts_ < 2 && was_cut_short(samples, length, observed_)) samples.clear();
     learn_from(samples, task_, length, budget_, observed_);
     for (auto const& sample : samples)
       slices_.push_back(is_interleaved_ ? timed_.by_cpu_time(sample)
@@ -267,7 +269,8 @@ class ProgramMeasurement {
     if (samples.empty() && !is_done_ && ++fruitless_starts_ == max_fruitless_starts)
       raise_error("the program gave no usable time in five starts");
     if (!sees_timer_) process().clock().edges = edges_ + 1;
-    if (is_done_ && run_->covers_more_than(index_)) waiting_run = {std::move(run_), start_time_};
+    if (is_done_ && !task_.runs_one_loop && run_->covers_more_than(index_))
+      waiting_run = {std::move(run_), start_time_};
     run_.reset();
     return Pace::setting_up;
   }

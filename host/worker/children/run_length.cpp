@@ -31,6 +31,18 @@ std::int64_t count_within(Seconds time, double iteration_ns, double max_count) {
 
 }  // namespace
 
+bool was_cut_short(std::vector<ReportedSample> const& samples, RunLength const& length,
+                   Observations const& observed) {
+  constexpr double far = 10;
+  auto const& first = samples.front();
+  auto const usual_ns = samples.size() > 1 ? samples.back().time_ns : observed.iteration_ns;
+  // A slow first iteration looks the same, and `learn_from` deals with that.
+  if (length.iterations > 0 || usual_ns == 0 || (samples.size() > 1 && first.iterations == 1))
+    return false;
+  return first.time_ns > far * usual_ns &&
+         Nanoseconds(far * first.iterations * usual_ns) < length.time;
+}
+
 RunLength choose_length(Task const& task, Observations const& observed, Seconds budget) {
   bool const takes_count = has_flag(task, BD_BENCHMARK_TAKES_COUNT);
   bool const ignores_time = has_flag(task, BD_BENCHMARK_IGNORES_TIME);
@@ -47,6 +59,9 @@ RunLength choose_length(Task const& task, Observations const& observed, Seconds 
   if (takes_count && observed.has_run && (has_slow_setup || ignores_time))
     return {1, budget, count_within(budget, observed.iteration_ns, 1e9)};
   if (ignores_time || observed.climbs_through_setups) return {1, budget};
+  if (task.runs_one_loop)
+    return {1, std::max<Seconds>(budget / observed.overshoot,
+                                 3 * Nanoseconds(observed.first_iteration_ns))};
   if (task.is_profiled && observed.first_iteration_ns == 0) return {1, budget / observed.overshoot};
 
   RunLength length{usual_repetitions, budget / usual_repetitions};

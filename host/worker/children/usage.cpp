@@ -1,16 +1,13 @@
 // Reads a child's files in /proc.
 #include "worker/children/usage.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <array>
 #include <cstring>
 #include <ctime>
 
-#include "support/error.hpp"
-#include "support/text.hpp"
+#include "support/files.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -52,34 +49,6 @@ ChildState read_child_state(pid_t child) {
            number_after(status, "\nnonvoluntary_ctxt_switches:")},
           static_cast<std::int64_t>(number_after(status, "\nThreads:")),
           static_cast<std::int64_t>(number_after(status, "\nVmHWM:")) * 1024};
-}
-
-OutputFile::OutputFile() {
-  auto name = (std::filesystem::temp_directory_path() / "benchdock-output-XXXXXX").string();
-  file_ = Descriptor(::mkostemp(name.data(), O_APPEND | O_CLOEXEC));
-  if (!file_) throw InputError(with_errno("cannot make a temporary file, " + name));
-  ::unlink(name.c_str());
-}
-
-void OutputFile::clear() const {
-  if (::ftruncate(file_.get(), 0) != 0)
-    throw InputError(with_errno("cannot empty a temporary file"));
-}
-
-std::int64_t OutputFile::size() const { return ::lseek(file_.get(), 0, SEEK_END); }
-
-std::string OutputFile::read(std::int64_t offset, std::size_t max_bytes) const {
-  std::string bytes(max_bytes, '\0');
-  bytes.resize(std::max<ssize_t>(0, ::pread(file_.get(), bytes.data(), bytes.size(), offset)));
-  return bytes;
-}
-
-std::string OutputFile::tail() const {
-  constexpr std::int64_t max_bytes = 2000;
-  constexpr std::ptrdiff_t max_lines = 12;
-  auto lines = split(trim(read(std::max<std::int64_t>(0, size() - max_bytes), max_bytes)), '\n');
-  lines.erase(lines.begin(), lines.end() - std::min(max_lines, std::ssize(lines)));
-  return join(lines, "\n");
 }
 
 }  // namespace benchdock::host

@@ -1,9 +1,9 @@
-// What a child of the worker has used of the machine, and what it has printed.
+// What a child of the worker has used of the machine.
 #pragma once
 
 #include <sys/types.h>
 
-#include "support/files.hpp"
+#include <cstdint>
 
 namespace benchdock::host {
 
@@ -27,22 +27,5 @@ struct ChildState {
 
 /// The child may have ended, but must not have been reaped. The figures are exact unless it runs.
 ChildState read_child_state(pid_t child);
-
-/// A nameless temporary file that takes one of a child's output streams.
-class OutputFile {
- public:
-  /// Throws InputError if it cannot be made.
-  OutputFile();
-
-  int descriptor() const { return file_.get(); }
-  void clear() const;
-  std::string read(std::int64_t offset, std::size_t max_bytes) const;
-  std::int64_t size() const;
-  /// Returns its last few lines.
-  std::string tail() const;
-
- private:
-  Descriptor file_;
-};
 
 }  // namespace benchdock::host

@@ -41,6 +41,8 @@ TEST_F(Exec, AValueNeverBecomesSyntax) {
   auto const word = "<" + value + ">";
   EXPECT_EQ(read("shown"), word + word + word + word + "<it's " + value + "><4>");
   EXPECT_FALSE(exists("ran"));
+  EXPECT_THAT(benchdock({"exec", "sh -c 'echo {n}'", "--set", "n=1", "--dry-run"}).err,
+              HasSubstr("reads the values as syntax"));
   EXPECT_THAT(benchdock(Words{"exec", "--shell", "echo $(({v} + {n}))"} + sets, 2).err,
               HasSubstr("whole numbers"));
 }

@@ -115,7 +115,8 @@ TEST_F(Explain, LatencyShowsARareCostAndSaysWhenABodyIsTooShort) {
   EXPECT_EQ(latency["histogram"].size(), 2);
   EXPECT_THAT(result_of(results, "profiled/tiny")["warnings"].dump(),
               HasSubstr("too short to time singly"));
-  EXPECT_TRUE(measure({"exec", "true", "--latency"})["results"][0].contains("latency"));
+  EXPECT_THAT(benchdock({"exec", "true", "--latency", "--time", "10ms", "--format", "csv"}).out,
+              HasSubstr(",user_time_ns,system_time_ns,median_ns,p99_ns,worst_ns\n"));
 }
 
 TEST_F(Explain, OnlyATerminalGetsALegend) {

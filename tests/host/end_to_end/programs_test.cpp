@@ -116,6 +116,33 @@ TEST_F(Programs, SidesAreMatchedWhateverTheirFilesAreCalled) {
   EXPECT_NEAR(results["comparisons"][0]["ratio"]["estimate"], 1.1, 1e-6);
 }
 
+TEST_F(Programs, AnOddMainLosesNoBenchmarkAndANewCountKeepsTheMatch) {
+  auto const ids = lines_of(benchdock({"run", google, "--dry-run"}, 0, {"ODD=1"}).out);
+  EXPECT_EQ(ids.size(), 20);
+  EXPECT_EQ(ids.at(0), "google_program/priced/arg0:1");
+  write("sides.yaml", "sides: {old: {from: '" + google + "'}, new: {from: '" + google +
+                          "', env: {COST: 110}}}\n");
+  auto const results = measure(
+      {"compare", "--manifest", "sides.yaml", "--filter", "google_program/counted"}, 3, {"ODD=1"});
+  ASSERT_EQ(results["comparisons"].size(), 1);
+  EXPECT_NEAR(results["comparisons"][0]["ratio"]["estimate"], 1.1, 1e-6);
+}
+
+TEST_F(Programs, ACostThatShortLoopsMissIsNotCalledSame) {
+  auto const verdict = [&](std::string const& cost) {
+    write("sides.yaml", "sides: {old: {from: '" + google + "'}, new: {from: '" + google +
+                            "', env: {COST: " + cost + "}}}\n");
+    auto const done = benchdock({"compare", "--manifest", "sides.yaml", "--filter",
+                                 "google_program/late", "--time", "500ms", "--format", "json"},
+                                0, {"ODD=1"});
+    return Json::parse(done.out)["comparisons"].at(0);
+  };
+  EXPECT_EQ(verdict("10")["verdict"], "same");
+  auto const late = verdict("50");
+  EXPECT_EQ(late["verdict"], "unsure");
+  EXPECT_THAT(message_of(late), HasSubstr("longer loop"));
+}
+
 TEST_F(Programs, AFolderIsSearchedWithoutRunningStrangers) {
   for (std::string const side : {"old", "new"}) {
     permissions(write(side + "/tool", "#!/bin/sh\ntouch ran\n"), std::filesystem::perms::owner_all);
@@ -170,7 +197,10 @@ TEST_F(Programs, Catch2sBenchmarksAreFoundAndJudgedOneByOne) {
   auto const of = [&](std::string const& name) {
     return result_of(results, "catch_program/" + name);
   };
-  EXPECT_EQ(results["results"].size(), 6);
+  EXPECT_EQ(results["results"].size(), 9);
+  EXPECT_THAT(message_of(of("fails_first.failure")), HasSubstr("4 == 6"));
+  EXPECT_THAT(message_of(of("throws_later.here")), HasSubstr("bad sum"));
+  EXPECT_THAT(message_of(of("aborts_later.here")), HasSubstr("ended early"));
   EXPECT_EQ(of("sums,_\"quoted\"_[odd].priced")["pairing"], "interleaved");
   EXPECT_EQ(of("sums,_\"quoted\"_[odd].large.with_set-up")["original_name"],
             "sums, \"quoted\" [odd]/large/with set-up");

@@ -142,6 +142,14 @@ TEST(Table, TellsAllThatIsKnownOfACrash) {
 )"));
 }
 
+TEST(Table, GivesAWarningOnceThoughItsFiguresDiffer) {
+  std::string const start = "its time depends on where the linker puts its code, by ";
+  Results run{.results = {timed("a/1", 1), timed("a/2", 1)}};
+  run.results[0].warnings = {start + "9%"};
+  run.results[1].warnings = {start + "12%"};
+  EXPECT_THAT(table_of(run), HasSubstr("by 9%\n  in a/1\n  in a/2, with other figures\n"));
+}
+
 TEST(Table, GivesASharedWarningOnceAndEachMissedExpectation) {
   Results run;
   for (auto const* id : {"a/1", "a/2", "a/3", "a/4"}) {

@@ -1,0 +1,194 @@
+// A round is split into batches if its workers do not fit in memory together.
+#include "engine/measure/round_runner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "engine/measure/allocations.hpp"
+#include "engine/measure/child_tasks.hpp"
+#include "engine/measure/layouts.hpp"
+#include "model/layouts.hpp"
+#include "stats/turns.hpp"
+#include "support/error.hpp"
+
+namespace benchdock::host {
+
+RoundRunner::RoundRunner(Group const& group, Launcher& launcher, bool reuses_workers,
+                         ExtraRounds* extra)
+    : group_(group),
+      settings_(*group.settings),
+      launcher_(launcher),
+      reuses_workers_(reuses_workers),
+      extra_(extra),
+      samples_(group.members.size()) {
+  for (std::size_t i = 0; i < samples_.size(); ++i) {
+    samples_[i].kind = kind_of(*launcher.plugins_of(group.members[i]).front());
+    members_.push_back({group.members[i], samples_[i], IterationCalibrator(settings_)});
+  }
+  // All the workers use one NUMA node, or a member with nearer memory would look like faster
+  // code.
+  node_ = runner_.memory_node_of(choose_cpu(allowed_, runner_, random_));
+  std::ranges::copy_if(allowed_, std::inserter(near_, near_.end()),
+                       [&](int cpu) { return node_ < 0 || runner_.memory_node_of(cpu) == node_; });
+}
+
+std::vector<Samples> RoundRunner::finish() {
+  for (auto& member : members_) {
+    if (!member.samples.is_ok() || !(member.counts_allocations || settings_.allocations)) continue;
+    count_allocations(member.instance, settings_, job_for(member), launcher_, member.samples);
+  }
+  return std::move(samples_);
+}
+
+std::optional<std::vector<Samples>> RoundRunner::check() {
+  for (auto& member : members_) {
+    ActiveWorker active{member, session_for(member)};
+    auto& session = active.session;
+    if (auto const traits = start(session, member); traits && traits->paces_itself) {
+      run_paced_check(active);
+    } else {
+      session.run_slice({.count = 1});
+    }
+    session.finish();
+    if (session.failed_in_reused_worker()) return std::nullopt;
+  }
+  return std::move(samples_);
+}
+
+Session RoundRunner::session_for(Member const& member) const {
+  return {launcher_, member.instance, member.samples,
+          reuses_workers_ ? fmt::format("{} {} {} {}", round_, &member - members_.data(),
+                                        member.instance.side, member.instance.impl_plugin)
+                          : ""};
+}
+
+std::size_t RoundRunner::choose_layouts() {
+  std::size_t most = 1;
+  for (auto& member : members_) {
+    if (!has_samples_)
+      member.samples.layouts = layout_use_of(member.instance, settings_, launcher_);
+    most = std::max(most, member.samples.layouts.count);
+  }
+  return std::min(most, sweep_length);
+}
+
+std::optional<Traits> RoundRunner::start(Session& session, Member& member) const {
+  auto const layouts = member.samples.layouts.count;
+  auto side = launcher_.side(member.instance);
+  auto job = job_for(member);
+  try {
+    if (layouts > 1) side = side_in_layout(member.instance, round_ % layouts, launcher_);
+    add_child_work(member.instance, settings_, side, launcher_, *job.task);
+  } catch (InputError const& error) {
+    member.samples.fail(Status::error, error.what());
+    return std::nullopt;
+  }
+  return session.start(job, environment_for(side, settings_), side.finder(), limits_);
+}
+
+Job RoundRunner::job_for(Member& member) const {
+  auto task = task_for(member.instance, settings_, runner_);
+  task.memory_limit = limits_.memory;
+  task.observed = member.samples.worker_result.observed;
+  task.runs_trials = !std::exchange(member.has_run, true) && extra_ == nullptr;
+  if (extra_ != nullptr) extra_->adjust(task);
+  auto const& side = launcher_.side(member.instance);
+  return {.plugins = side.plugin_names(),
+          .cpus = {allowed_.begin(), allowed_.end()},
+          .memory_node = node_,
+          .task = task,
+          .folder = side.folder};
+}
+
+bool RoundRunner::run(std::size_t round, std::vector<double> const& shares, Seconds length) {
+  round_ = round;
+  // Workers start in random order, as the order decides which memory the kernel gives to each.
+  std::vector<std::size_t> order(members_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::shuffle(order, random_);
+  std::erase_if(order, [&](std::size_t i) { return shares[i] == 0; });
+  // All members share one measuring time. It changes each round, so that a periodic cost cannot
+  // stay in step with the workers.
+  auto const budget = length * std::uniform_real_distribution(0.75, 1.25)(random_);
+  ActiveWorkers workers;
+  for (auto const i : order) {
+    auto& member = members_[i];
+    if (!workers.empty() && !has_room_for(member, workers)) run_batch(workers);
+    auto& active = workers.emplace_back(ActiveWorker{member, session_for(member)});
+    auto const traits = start(active.session, member);
+    if (traits) {
+      member.samples.repeats_setup = traits->repeats_setup;
+      member.counts_allocations = traits->counts_allocations;
+      member.is_threaded = member.is_threaded || traits->is_threaded;
+      member.calibrator.begin_worker(*traits, budget * shares[i], order.size() > 1, random_);
+      active.length = budget * shares[i];
+      // Programs all start at once, but commands wait for their turns.
+      if (traits->paces_itself)
+        active.pace = member.samples.kind == WorkKind::program ? Pace::setting_up : Pace::paused;
+    }
+    warm_up(active, turn_rules(), random_);
+    if (!active.session.is_open()) continue;
+    member.memory = std::max(member.memory, active.session.worker().memory());
+    if (extra_ != nullptr) extra_->on_ready(i, active.session.worker(), *traits);
+    // Freezing a worker that is being traced is slow, and needless unless it has threads.
+    active.is_frozen_between_turns =
+        order.size() > 1 && !active.pace && (extra_ == nullptr || member.is_threaded);
+    if (active.is_frozen_between_turns) active.session.worker().freeze();
+  }
+  run_batch(workers);
+  has_samples_ = true;
+  return !must_start_over_;
+}
+
+bool RoundRunner::has_room_for(Member const& member, ActiveWorkers const& workers) {
+  constexpr std::size_t max_at_once = 128;
+  // A member that has not run yet is assumed to need as much memory as the largest that has.
+  auto const need = std::max(member.memory, member.samples.peak_memory_bytes);
+  auto const guess =
+      need > 0 ? need : std::ranges::max_element(members_, {}, &Member::memory)->memory;
+  auto room = limits_.memory;
+  for (auto const& active : workers) room -= active.session.is_open() ? active.member.memory : 0;
+  if (guess + guess / 8 <= room) return workers.size() < max_at_once;
+  if (!std::exchange(has_warned_of_memory_, true)) {
+    samples_.front().warnings.emplace_back(
+        "the workers of this comparison do not fit in memory together, so whole workers take "
+        "turns, and drift cancels less well");
+  }
+  return false;
+}
+
+void RoundRunner::run_batch(ActiveWorkers& workers) {
+  take_turns(workers, turn_rules(), runner_, random_);
+  if (extra_ != nullptr) extra_->on_turns_over();
+  std::vector<Turns*> turns;
+  for (auto& active : workers) {
+    active.session.finish();
+    must_start_over_ = must_start_over_ || active.session.failed_in_reused_worker();
+    auto& series = active.member.samples.series;
+    series.resize(round_ + 1);
+    // A program's start, and its search for a count, are what each further round costs.
+    if (auto& samples = active.member.samples; samples.kind == WorkKind::program)
+      samples.last_start_seconds =
+          (samples.wall_seconds - samples.totals.elapsed_ns / 1e9) / series.size();
+    if (active.member.calibrator.only_calibrated()) series.back().clear();
+    if (active.member.samples.is_ok()) turns.push_back(&series.back());
+    if (active.member.calibrator.has_long_turns() && workers.size() > 1 &&
+        !std::exchange(has_warned_of_setup_, true)) {
+      active.member.samples.warnings.emplace_back(
+          "its slow set-up is repeated for each slice, so whole workers take turns, and drift "
+          "cancels less well");
+    }
+  }
+  drop_disturbed(turns);
+  workers.clear();
+}
+
+TurnRules RoundRunner::turn_rules() const {
+  // Only the warm-up shows whether a case uses threads, so without one no worker is pinned.
+  return {round_, settings_.warmup == 0 ? Cpus{} : near_,
+          [this](Seconds waited) { launcher_.observer().on_waiting(group_, waited); }};
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,59 @@
+// Runs one round of a group: starts a fresh worker for each member, and lets them take turns.
+#pragma once
+
+#include "engine/measure/active_workers.hpp"
+#include "engine/measure/group.hpp"
+
+namespace benchdock::host {
+
+class RoundRunner {
+ public:
+  /// `extra` is set if the rounds serve something other than the verdicts.
+  RoundRunner(Group const& group, Launcher& launcher, bool reuses_workers,
+              ExtraRounds* extra = nullptr);
+  RoundRunner(RoundRunner const&) = delete;
+  RoundRunner& operator=(RoundRunner const&) = delete;
+
+  /// Sets each member's use of layouts, and returns the number of rounds in a sweep.
+  std::size_t choose_layouts();
+
+  /// Each member measures for about its share of `length`. Returns false if a reused worker has
+  /// failed, for which an earlier instance may be to blame.
+  bool run(std::size_t round, std::vector<double> const& shares, Seconds length);
+
+  /// Runs each member for one iteration. Returns nothing if a reused worker has failed.
+  std::optional<std::vector<Samples>> check();
+
+  std::vector<Samples>& samples() { return samples_; }
+  /// Counts allocations where that was asked for, and hands over the samples.
+  std::vector<Samples> finish();
+
+ private:
+  Session session_for(Member const& member) const;
+  std::optional<Traits> start(Session& session, Member& member) const;
+  Job job_for(Member& member) const;
+  bool has_room_for(Member const& member, ActiveWorkers const& workers);
+  void run_batch(ActiveWorkers& workers);
+  TurnRules turn_rules() const;
+
+  Group const& group_;
+  Settings const& settings_;
+  Launcher& launcher_;
+  Runner& runner_ = launcher_.runner();
+  bool reuses_workers_;
+  ExtraRounds* extra_;
+  std::vector<Samples> samples_;
+  std::vector<Member> members_;
+  std::mt19937_64 random_{runner_.draw_seed()};
+  Limits limits_ = limits_for(settings_, runner_);
+  Cpus allowed_ = settings_.cpus.empty() ? runner_.allowed_cpus() : settings_.cpus;
+  Cpus near_;
+  int node_ = -1;
+  std::size_t round_ = 0;
+  bool has_samples_ = false;
+  bool must_start_over_ = false;
+  bool has_warned_of_memory_ = false;
+  bool has_warned_of_setup_ = false;
+};
+
+}  // namespace benchdock::host
