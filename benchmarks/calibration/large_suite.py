@@ -63,7 +63,9 @@ def main() -> None:
     print(dict(Counter(row["verdict"] for row in found["comparisons"])))
     for row in found["comparisons"]:
         if row["verdict"] in ("slower", "faster") or "slow_" in row["candidate"]:
-            taken = sum(of["wall_seconds"] for of in found["results"] if of["id"] == row["candidate"])
+            taken = sum(
+                of["wall_seconds"] for of in found["results"] if of["id"] == row["candidate"]
+            )
             print(row["candidate"], row["verdict"], row.get("ratio"), f"{taken:.0f} s")
 
 

@@ -25,7 +25,8 @@ HEAD = r"""
 #include <pthread.h>
 #include <semaphore.h>
 #include <string.h>
-#define SPIN(steps) for (long i = 0; i < (steps); ++i) { x = x * 3 + 1; __asm__ volatile("" : "+r"(x)); }
+#define SPIN(steps) \
+  for (long i = 0; i < (steps); ++i) { x = x * 3 + 1; __asm__ volatile("" : "+r"(x)); }
 typedef unsigned long word;
 word in_library(word x);
 static char text[4096];
@@ -72,19 +73,36 @@ def generate(seed: int, kind: str, extra: float, folder: Path) -> str:
     steps = [round(weight) for weight in weights]
 
     lines = [HEAD, f"#define USES_THREAD {int(kind == 'thread')}"]
-    lines.append(f"__attribute__((noipa)) static word in_thread(word x) {{ SPIN({steps[19]}) return x; }}")
+    lines.append(
+        f"__attribute__((noipa)) static word in_thread(word x) {{ SPIN({steps[19]}) return x; }}"
+    )
     # One call of strlen takes about as long as fifty steps.
-    scan = f"for (int i = 0; i < {steps[18] // 50}; ++i) {{ x += strlen(text + (x & 1)); __asm__ volatile(\"\" ::: \"memory\"); }}"
+    scan = (
+        f"for (int i = 0; i < {steps[18] // 50}; ++i) "
+        '{ x += strlen(text + (x & 1)); __asm__ volatile("" ::: "memory"); }'
+    )
     for index in reversed(range(FUNCTIONS - 3)):
-        calls = "".join(f"x = f{child}(x); " for child, parent in parents.items() if parent == index)
+        calls = "".join(
+            f"x = f{child}(x); " for child, parent in parents.items() if parent == index
+        )
         calls += f"x = in_library(x); {scan}" if index == 0 else ""
-        how = "inline __attribute__((always_inline))" if index in inlined else "__attribute__((noipa))"
-        lines.append(f"{how} static word f{index}(word x) {{\n  SPIN({steps[index]}) {calls}return x + {index};\n}}")
+        how = (
+            "inline __attribute__((always_inline))"
+            if index in inlined
+            else "__attribute__((noipa))"
+        )
+        lines.append(
+            f"{how} static word f{index}(word x) {{\n"
+            f"  SPIN({steps[index]}) {calls}return x + {index};\n}}"
+        )
     # A harmless edit moves the code on the second side.
-    lines.insert(1, f"word unused(word x) {{ {'SPIN(x % 7) ' * (chance.randint(1, 9) if folder.name == 'new' else 0)}return x; }}")
+    padding = "SPIN(x % 7) " * (chance.randint(1, 9) if folder.name == "new" else 0)
+    lines.insert(1, f"word unused(word x) {{ {padding}return x; }}")
     folder.mkdir(exist_ok=True)
     (folder / "tree.c").write_text("\n".join(lines) + TAIL)
-    (folder / "library.c").write_text(f"{HEAD}word in_library(word x) {{ SPIN({steps[17]}) return x; }}\n")
+    (folder / "library.c").write_text(
+        f"{HEAD}word in_library(word x) {{ SPIN({steps[17]}) return x; }}\n"
+    )
     return {17: "in_library", 18: "strlen", 19: "in_thread"}.get(culprit, f"f{culprit}")
 
 
@@ -114,14 +132,19 @@ def try_one(seed: int, kind: str, extra: float, folder: Path) -> dict[str, Any]:
         "within a fifth": bool(named) and abs(named[0] / truth - 1) <= 0.2,
         "others named": len(causes) > len(named),
         "added seconds": taken - sum(result["wall_seconds"] for result in found["results"]),
-        "causes": [(cause["function"], round(cause["difference_ns"]["estimate"] / truth, 2), cause["code"]) for cause in causes],
+        "causes": [
+            (cause["function"], round(cause["difference_ns"]["estimate"] / truth, 2), cause["code"])
+            for cause in causes
+        ],
     }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--slowed", type=int, default=100, help="programs with a slowed function")
-    parser.add_argument("--harmless", type=int, default=100, help="programs with only a harmless edit")
+    parser.add_argument(
+        "--harmless", type=int, default=100, help="programs with only a harmless edit"
+    )
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     options = parser.parse_args()
     for count, is_slowed in [(options.slowed, True), (options.harmless, False)]:

@@ -84,7 +84,10 @@ def explained(leaves: int) -> Document:
             "functions": [{"function": name} for name in names],
             "stacks": [{"frames": frames, "time_ns": time} for frames, time in stacks],
         }
-        bars = [{"low_ns": 80, "high_ns": 95, "count": 990}, {"low_ns": 8e3, "high_ns": 9e3, "count": 10}]
+        bars = [
+            {"low_ns": 80, "high_ns": 95, "count": 990},
+            {"low_ns": 8e3, "high_ns": 9e3, "count": 10},
+        ]
         row["latency"] = {"median_ns": 90, "p99_ns": 95, "worst_ns": 8500, "histogram": bars}
     difference = {"estimate": 50, "low": 45, "high": 55}
     cause = {"function": "parse", "file": HOSTILE, "difference_ns": difference, "code": "changed"}

@@ -78,7 +78,10 @@ class PageTest(ProductTest):
     def test_latency_has_a_histogram_for_each_side(self) -> None:
         self.open(made_up.explained(10))
         (histogram,) = browser.charts(self.chromium, "#latency")
-        self.assertEqual({side: max(y or 0 for y in ys) for side, ys in histogram.items()}, {"old": 990, "new": 990})
+        self.assertEqual(
+            {side: max(y or 0 for y in ys) for side, ys in histogram.items()},
+            {"old": 990, "new": 990},
+        )
 
     def test_three_revisions_are_charted_and_steps_come_first(self) -> None:
         labels, times = ["v1", "v2", made_up.HOSTILE], [100, 150, 50]
