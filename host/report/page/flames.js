@@ -66,6 +66,13 @@ function changeAt(node, root, causes) {
   return leadsToCause ? `leads-to-${difference > 0 ? "more" : "less"}` : "";
 }
 
+/** A cause is labelled with the change in its own time, and another frame with that in all its time. */
+function labelOf(node, isCause) {
+  const change = ({ times }) => times[1] - times[0];
+  const inCalls = isCause ? [...node.children.values()].reduce((sum, child) => sum + change(child), 0) : 0;
+  return `${node.name} ${signedTime(change(node) - inCalls)}`;
+}
+
 function describeFrame(node, root, side) {
   const share = `${(100 * node.times[side] / root.times[side]).toFixed(1)}%`;
   const times = node.times.map(formatTime).join(" \u2192 ");
@@ -98,7 +105,7 @@ function flameFigure(row, baseline) {
       const tell = () => { status.textContent = describeFrame(node, root, side); };
       const frame = element("button", {
         className: [kind, matches(node) && "match", node.depth < focus.depth && "above"].filter(Boolean).join(" "),
-        textContent: kind ? `${node.name} ${signedTime(node.times[1] - node.times[0])}` : node.name,
+        textContent: kind ? labelOf(node, causes.has(node.name)) : node.name,
         onclick: () => show({ focus: node }), onmouseenter: tell, onfocus: tell,
       });
       Object.assign(frame.style, { left: `${100 * left}%`, width: `${100 * width}%`, top: `${node.depth * flameRowHeight}px` });
