@@ -35,14 +35,25 @@ static int64_t real_ns(void) {
   return time.tv_sec * billion + time.tv_nsec;
 }
 
-static int64_t adjusted_ns(void) {
-  int64_t stopped = 0;
+/* Returns the real time, and gives the page's `stopped_ns` as it was at that moment. */
+static int64_t real_ns_with(int64_t* stopped) {
   int64_t now = 0;
   do {
-    stopped = page->stopped_ns;
+    *stopped = page->stopped_ns;
     now = real_ns();
-  } while (stopped != page->stopped_ns);
+  } while (*stopped != page->stopped_ns);
+  return now;
+}
 
+static int64_t unstopped_ns(void) {
+  int64_t stopped = 0;
+  int64_t const now = real_ns_with(&stopped);
+  return now - stopped;
+}
+
+static int64_t adjusted_ns(void) {
+  int64_t stopped = 0;
+  int64_t const now = real_ns_with(&stopped);
   if (page->edges % 2 == 1) return now - (stopped - stopped_before_ns);
   stopped_before_ns = stopped;
   if (!page->hurries) return now;
@@ -54,9 +65,10 @@ static int64_t adjusted_ns(void) {
 static void pass_edge(void) {
   if (++page->edges % 2 == 0 || !page->stops_at_timer) return;
   page->stops_at_timer = 0;
-  int64_t const before = real_ns();
+  /* The worker may stop the program at the same moment, and that time must not be hidden twice. */
+  int64_t const before = unstopped_ns();
   raise(SIGSTOP);
-  stopped_before_ns -= real_ns() - before;
+  stopped_before_ns -= unstopped_ns() - before;
 }
 
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
