@@ -12,7 +12,7 @@ int exec_command(Invocation const& invocation);
 int compare_command(Invocation const& invocation);
 int bisect_command(Invocation const& invocation);
 int cache_command(Invocation const& invocation);
-int list_command(Invocation const& invocation);
+int list_command(Invocation const& given);
 int describe_command(Invocation const& invocation);
 int call_command(Invocation const& invocation);
 int report_command(Invocation const& invocation);

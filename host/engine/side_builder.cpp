@@ -10,6 +10,7 @@
 #include "planning/catalog/harnesses.hpp"
 #include "support/elf.hpp"
 #include "support/escape.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {

@@ -75,9 +75,8 @@ class ShellContext {
       open_ += '(';
       return 2;
     }
-    if ((c == '"' || c == '`') && is_in(c)) {
-      open_.pop_back();
-    } else if (c == ')' && (is_in('(') || is_in('+'))) {
+    bool const closes = c == ')' ? is_in('(') || is_in('+') : (c == '"' || c == '`') && is_in(c);
+    if (closes) {
       open_.pop_back();
     } else if (c == '"' || c == '`' || (!is_in('"') && (c == '\'' || c == '('))) {
       open_ += c;

@@ -76,7 +76,7 @@ std::string plain_function_name(std::string const& symbol) {
   // A template's return type ends at the last space outside all brackets.
   std::size_t start = 0;
   int depth = 0;
-  for (std::size_t i = 0; i < name.size() && !(depth == 0 && name.compare(i, 8, "operator") == 0);
+  for (std::size_t i = 0; i < name.size() && (depth != 0 || name.compare(i, 8, "operator") != 0);
        ++i) {
     depth += std::strchr("<({", name[i]) != nullptr   ? 1
              : std::strchr(">)}", name[i]) != nullptr ? -1

@@ -33,7 +33,7 @@ void warn_of_short_time(Samples& samples, Runner const& runner) {
 void warn_of_doubtful_time(Samples& samples, Settings const& settings, Runner const& runner) {
   if (!samples.is_ok()) return;
   if (auto const& observed = samples.worker_result.observed; observed.longest_setup_seconds > 1) {
-    samples.warnings.push_back(
+    samples.warnings.emplace_back(
         observed.climbs_through_setups
             ? "its set-up is slow, and the program repeats it until it has found a count of "
               "iterations; keep what it makes in a static variable"

@@ -1,6 +1,8 @@
 // Each long loop is set against the short ones of its own side, so a plain slowdown cancels out.
 #include "engine/measure/long_loops.hpp"
 
+#include <algorithm>
+#include <limits>
 #include "engine/measure/group.hpp"
 #include "stats/estimate.hpp"
 

@@ -30,8 +30,7 @@ constexpr ManifestKey command_table[] = {
     {"ignore_failure", "accept any exit code"},
 };
 
-NodePtr const& word_node(NodePtr const& node, std::string_view expected,
-                         bool may_be_empty = false) {
+NodePtr word_node(NodePtr const& node, std::string_view expected, bool may_be_empty = false) {
   auto const& text = text_of(*node, expected);
   if ((!may_be_empty && trim(text).empty()) || text.find('\0') != std::string::npos)
     throw Diagnostic(node->location,

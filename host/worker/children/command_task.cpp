@@ -1,6 +1,7 @@
 // Measures a plain command: each run of it is one iteration.
 #include <fcntl.h>
 #include <unistd.h>
+#include <algorithm>
 
 #include "model/samples.hpp"
 #include "support/machine.hpp"

@@ -1,6 +1,7 @@
 // Calls a harness's three steps, and serves the C functions of bd_programs during them.
 #include "worker/children/harness.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <csignal>
 
@@ -107,7 +108,8 @@ Benchmark read_benchmark(bd_benchmark const* definition) {
 
 ReportedSample read_sample(bd_sample const* definition) {
   auto const given = read_definition(definition, "bd_sample");
-  if (!(given.time_ns >= 0 && given.iterations > 0) || std::isinf(given.time_ns * given.iterations))
+  if (given.time_ns < 0 || given.iterations <= 0 ||
+      !std::isfinite(given.time_ns * given.iterations))
     raise_error(fmt::format("it reported {} ns for each of {} iterations", given.time_ns,
                             given.iterations));
   auto const if_known = [](double value) {
@@ -140,6 +142,7 @@ void with_run(ProgramTask const& task, RunLength const& length, Step const& step
   std::vector<bd_benchmark> benchmarks;
   std::vector<bd_benchmark const*> pointers;
   benchmarks.reserve(task.listing.benchmarks.size());
+  pointers.reserve(task.listing.benchmarks.size());
   for (auto const& of : task.listing.benchmarks) {
     pointers.push_back(&benchmarks.emplace_back(bd_benchmark{.size = sizeof(bd_benchmark),
                                                              .name = of.name.c_str(),

@@ -6,6 +6,7 @@
 // stop, and the time is the real time that it reports.
 //
 // A benchmark starts out interleaved, and is started again for whole turns if it proves unfit.
+#include <algorithm>
 #include <deque>
 
 #include "support/quantity.hpp"

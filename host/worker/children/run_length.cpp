@@ -3,6 +3,7 @@
 // slow.
 #include "worker/children/run_length.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace benchdock::host {

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <algorithm>
 
 #include "worker/children/usage.hpp"
 #include "worker/runtime/failure.hpp"

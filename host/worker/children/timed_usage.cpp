@@ -1,5 +1,6 @@
 // Sleep is the time that the main thread neither ran nor waited for a CPU.
 #include "worker/children/timed_usage.hpp"
+#include <algorithm>
 
 namespace benchdock::host {
 namespace {
