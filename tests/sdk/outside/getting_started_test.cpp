@@ -134,7 +134,7 @@ class Fetched : public NewUser {
   void SetUp() override {
     if (!works({"git", "--version"})) GTEST_SKIP() << "needs git";
     execute({"git", "init", "-b", "main", "origin"});
-    for (auto const* name : {"CMakeLists.txt", "cmake", "host", "manifests", "sdk"}) {
+    for (auto const* name : {"CMakeLists.txt", "cmake", "harnesses", "host", "manifests", "sdk"}) {
       execute({"cp", "-r", source_folder() / name, "origin"});
     }
     execute({"git", "-C", "origin", "add", "."});
