@@ -20,7 +20,8 @@ bool is_system_path(std::string const& path) {
 bool is_lambda(std::string const& name) {
   return name == "operator()" || name == "_FUN" || name.starts_with("operator()<") ||
          ((name.ends_with("}::operator()") || name.ends_with("}::_FUN")) &&
-          name.find("{lambda") != std::string::npos);
+          name.find("{lambda") != std::string::npos) ||
+         (name.ends_with("::operator()") && name.find("$_") != std::string::npos);  // from clang
 }
 
 /// Inlined functions of the standard library and of the SDK, such as operator[], count as the code

@@ -6,13 +6,17 @@ namespace {
 
 class Explain : public RepositoryTest {
  protected:
-  Json profiled(Words const& words) const {
-    auto result = measure(words + Words{"--explain", "--time", "300ms"})["results"].at(0);
+  Json profiled(Words const& words, std::string const& time = "300ms") const {
+    auto result = measure(words + Words{"--explain", "--time", time})["results"].at(0);
     EXPECT_TRUE(result.contains("profile")) << result;
     return result;
   }
 
+  /// Returns the function of that name, or else one whose name contains it.
   static Json function_in(Json const& result, std::string const& name) {
+    for (auto const& function : result["profile"]["functions"]) {
+      if (function["function"] == name) return function;
+    }
     for (auto const& function : result["profile"]["functions"]) {
       if (function["function"].get<std::string>().find(name) != std::string::npos) return function;
     }
@@ -21,7 +25,8 @@ class Explain : public RepositoryTest {
 };
 
 TEST_F(Explain, OnlyTimedWorkCountsAndInlinedFunctionsHaveTheirLines) {
-  auto const result = profiled(running("profiled/calls"));
+  // Most of this case's time is untimed, and gives no samples.
+  auto const result = profiled(running("profiled/calls"), "1500ms");
   EXPECT_EQ(function_in(result, "untimed"), Json());
   for (char const* const name : {"steady", "varying", "spin"}) {
     auto const function = function_in(result, name);
@@ -30,7 +35,7 @@ TEST_F(Explain, OnlyTimedWorkCountsAndInlinedFunctionsHaveTheirLines) {
     EXPECT_GT(function["line"], 0);
   }
   auto const folded = benchdock(running("profiled/calls") +
-                                Words{"--explain", "--time", "300ms", "--format", "folded"})
+                                Words{"--explain", "--time", "1500ms", "--format", "folded"})
                           .out;
   EXPECT_THAT(folded, testing::ContainsRegex(
                           "profiled/calls;[^\n]*lambda in profiled.cpp;steady [0-9]+\n"));

@@ -92,7 +92,9 @@ TEST_F(Programs, ASlowStartServesManyBenchmarks) {
 TEST_F(Programs, AVerySlowFixtureIsPaidInOneStartOrOnceInEach) {
   auto const result = named(
       measure(with_cases({"slow_fixture"}), 0, {"STARTS=starts", "SETUPS=setups"}), "slow_fixture");
-  EXPECT_GE(result["samples_ns"].size(), 5);
+  // Of five repetitions, the first is dropped if it is a single iteration, and slower than the
+  // rest.
+  EXPECT_GE(result["samples_ns"].size(), 4);
   EXPECT_LE(lines_in("setups"), 12);
 }
 
