@@ -77,6 +77,7 @@ Result result_of(Instance const& instance, Samples const& samples) {
                 .fault = samples.fault,
                 .clock = samples.clock,
                 .wall_seconds = samples.wall_seconds};
+  result.check_seed = samples.check_seed;
   result.output_digest = worker_result.observed.output_digest;
   if (!samples.is_ok()) return result;
   result.items = worker_result.items;

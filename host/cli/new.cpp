@@ -31,24 +31,44 @@ std::string with_name(std::string const& text, std::string const& name) {
   return boost::algorithm::replace_all_copy(text, "my_plugin", name);
 }
 
-std::map<Path, std::string> project_files(std::string const& name, std::string const& language) {
-  std::vector<std::string> const languages{"cpp", "c", "cuda"};
-  if (std::ranges::count(languages, language) == 0) {
-    throw InputError("--language: there is no template for " + in_quotes(language) +
-                     suggest(language, languages));
-  }
+/// Returns the folders of share/benchdock/templates that make up the project.
+std::vector<std::string> templates_for(Invocation const& invocation) {
+  auto const choose = [&](std::string const& flag, std::vector<std::string> const& known) {
+    auto word = lower(invocation.value(flag).value_or(known.front()));
+    if (std::ranges::count(known, word) > 0) return word;
+    throw InputError("--" + flag + ": there is no template for " + in_quotes(word) +
+                     suggest(word, known));
+  };
+  auto const language = choose("language", {"cpp", "c", "cuda"});
+  if (choose("template", {"case", "op"}) == "case") return {"common", language};
+  if (language != "cpp")
+    throw InputError("--template op is in C++, though its candidates may be in any language");
+  return {"op"};
+}
+
+std::map<Path, std::string> project_files(std::string const& name,
+                                          std::vector<std::string> const& templates) {
   std::map<Path, std::string> files;
-  auto const templates = install_prefix() / "share/benchdock/templates";
-  for (auto const& folder : {templates / "common", templates / language}) {
-    for (auto const& entry : std::filesystem::directory_iterator(folder)) {
+  for (auto const& part : templates) {
+    auto const folder = install_prefix() / "share/benchdock/templates" / part;
+    for (auto const& entry : std::filesystem::recursive_directory_iterator(folder)) {
+      if (entry.is_directory()) continue;
       // Under its real name, this file would apply to the templates themselves.
       auto const file = entry.path().filename() == "gitignore"
                             ? ".gitignore"
-                            : with_name(entry.path().filename(), name);
+                            : with_name(entry.path().lexically_relative(folder), name);
       files[Path(name) / file] = with_name(read_file(entry), name);
     }
   }
   return files;
+}
+
+std::string next_steps(std::string const& kind) {
+  auto const program = shell_word(own_executable().string());
+  if (kind == "op") return program + " run --plugin op.cpp --plugin candidates/";
+  return fmt::format(
+      "cmake -B build -DCMAKE_PREFIX_PATH={}\n  cmake --build build\n  {} run benchmarks.yaml",
+      shell_word(install_prefix().string()), program);
 }
 
 }  // namespace
@@ -57,7 +77,8 @@ int new_command(Invocation const& invocation) {
   require_words(invocation, 1, 1, "the new plugin's name");
   auto const& name = invocation.words[0];
   require_project_name(name);
-  auto const files = project_files(name, lower(invocation.value("language").value_or("cpp")));
+  auto const templates = templates_for(invocation);
+  auto const files = project_files(name, templates);
   std::error_code error;
   for (auto const& [path, text] : files) {
     if (!exists(symlink_status(path, error))) continue;
@@ -67,15 +88,14 @@ int new_command(Invocation const& invocation) {
     throw InputError("cannot make the folder " + name + ": " + error.message());
   }
   for (auto const& [path, text] : files) {
+    create_directories(path.parent_path(), error);
     Descriptor const file(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
     if (!file || !write_all(file.get(), text)) {
       throw std::runtime_error(with_errno("cannot write " + path.string()));
     }
   }
-  print_to_stdout(fmt::format(
-      "Made ./{0}. To build and run it:\n\n  cd {0}\n  cmake -B build -DCMAKE_PREFIX_PATH={1}\n"
-      "  cmake --build build\n  {2} run benchmarks.yaml\n",
-      name, shell_word(install_prefix().string()), shell_word(own_executable().string())));
+  print_to_stdout(fmt::format("Made ./{0}. To build and run it:\n\n  cd {0}\n  {1}\n", name,
+                              next_steps(templates.front())));
   return exit_ok;
 }
 

@@ -7,7 +7,8 @@
 namespace benchdock::host {
 
 std::string repeat_command(Reproduction const& reproduction) {
-  std::vector<std::string> words{"gdb --args"};
+  std::vector<std::string> words;
+  if (!reproduction.needs_workers) words.emplace_back("gdb --args");
   auto const add = [&](std::string const& flag, std::string const& value) {
     words.push_back(flag + " " + shell_word(value));
   };
@@ -19,7 +20,8 @@ std::string repeat_command(Reproduction const& reproduction) {
     words.push_back(shell_word(std::string(name).append("=").append(value)));
   if (!reproduction.command.empty())
     return join(words, " ") + " " + shell_words(reproduction.command);
-  words.push_back(shell_word(own_executable().string()) + " run --in-process");
+  words.push_back(shell_word(own_executable().string()) +
+                  (reproduction.needs_workers ? " run" : " run --in-process"));
 
   for (auto const& file : reproduction.plugin_files) add("--plugin", file);
   for (auto const& folder : reproduction.plugin_path) add("--plugin-path", folder);

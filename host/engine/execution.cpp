@@ -145,7 +145,9 @@ class Execution {
       auto const& instance = group.members[i];
       auto& result = results_.results[first + i];
       if (!results_.machines.empty()) result.machine = results_.machines.size() - 1;
-      if (is_failure(result.status) && request_.repeat_command) {
+      bool const has_run = !launcher_.excuse_of(instance);
+      launcher_.note_outcome(instance, result.status);
+      if (is_failure(result.status) && has_run && request_.repeat_command) {
         result.repeat = request_.repeat_command(
             reproduction_of(instance, *group.settings, samples[i], launcher_));
       }

@@ -92,6 +92,8 @@ Inventory take_inventory(SelectionRequest const& request, InventoryKinds kinds,
   Services const services{*runner, observer};
   Sides sides(with_sources_compiled(request, services), general_settings(selection), services,
               selection);
+  for (auto const& rejected : sides.catalog().rejected())
+    observer.on_warning(rejected.origin + ": " + rejected.fault);
   auto const names = listed_plugins(selection, sides.build());
   if (kinds.ops || kinds.cases) load_listed(names, selection, sides.build(), observer);
   Inventory inventory;

@@ -42,6 +42,7 @@ struct Reproduction {
   Path folder;  // where its workers start, unless that is the current folder
   std::vector<std::string>
       command;  // for a program or a command; only `variables` and `folder` then apply
+  bool needs_workers = false;  // the failure would not show in one process
 };
 
 struct RunRequest {

@@ -50,6 +50,19 @@ std::vector<Path> sources_at(Path const& path) {
   return files_under(path, is_plugin_source);
 }
 
+/// Returns the line of a build's log that most likely tells why it failed.
+std::string first_error_in(Path const& log) {
+  auto const lines = split(read_if_present(log), '\n');
+  auto const found = std::ranges::find_if(lines, [](std::string const& line) {
+    return !line.starts_with("$ ") && (line.find("error") != std::string::npos ||
+                                       line.find("undefined reference") != std::string::npos);
+  });
+  auto line = found != lines.end() ? *found : lines.back();
+  if (auto const here = std::filesystem::current_path().string() + "/"; line.starts_with(here))
+    line.erase(0, here.size());
+  return line;
+}
+
 /// The loader only prints a complaint, and the side would then be measured without its library.
 void require_preloads_exist(SideSpec const& spec) {
   if (!spec.variables.contains("LD_PRELOAD")) return;
@@ -78,9 +91,11 @@ SideBuilder::SideBuilder(SelectionRequest request, Selection selection, Services
     if (!is_folder && !is_source_file(path)) return false;
     auto const sources = is_folder ? files_under(path, is_plugin_source) : std::vector{path};
     sources_.insert(sources_.end(), sources.begin(), sources.end());
-    if (is_folder)
-      std::ranges::copy(plugins_in(path, sources, services.observer),
-                        std::back_inserter(request_.plugins));
+    if (!is_folder) return true;
+    auto const plugins = plugins_in(path, sources, services.observer);
+    request_.plugins.insert(request_.plugins.end(), plugins.begin(), plugins.end());
+    for (auto const* const files : {&sources, &plugins})
+      in_folders_.insert(files->begin(), files->end());
     return true;
   };
   for (auto const& word : std::exchange(request_.plugins, {})) {
@@ -101,8 +116,31 @@ std::vector<Path> SideBuilder::compile(std::vector<Path> const& sources,
   return plugins;
 }
 
+Candidate SideBuilder::compile_candidate(Path const& source) {
+  try {
+    return {source, compile({source}, {}).front()};
+  } catch (BuildFailed const& failure) {
+    return {.origin = source, .fault = "it did not build: " + first_error_in(failure.log)};
+  } catch (InputError const& error) {
+    return {.origin = source, .fault = error.what()};
+  }
+}
+
 void SideBuilder::compile_selected_sources() {
-  std::ranges::copy(compile(sources_, {}), std::back_inserter(request_.plugins));
+  // A file that is named as well as found in a folder is taken once, and as named.
+  std::vector<Path> named;
+  for (auto const& source : sources_) {
+    bool const is_named = !in_folders_.contains(source) || std::ranges::count(sources_, source) > 1;
+    if (is_named && std::ranges::count(named, source) == 0) named.push_back(source);
+  }
+  std::erase_if(request_.plugins,
+                [&](std::string const& word) { return in_folders_.contains(word); });
+  std::ranges::copy(compile(named, {}), std::back_inserter(request_.plugins));
+  for (auto const& file : in_folders_) {
+    if (std::ranges::count(named, file) > 0) continue;
+    request_.candidates.push_back(is_source_name(file) ? compile_candidate(file)
+                                                       : Candidate{file, file});
+  }
 }
 
 /// Returns whether a named side with no `from` is the project, and not what `run` would load.

@@ -22,6 +22,7 @@ class SideBuilder {
   Selection const& selection() const { return selection_; }
 
   /// For a command with no sides: compiles the selected sources, and adds them to the request.
+  /// What came from a folder becomes a candidate.
   void compile_selected_sources();
 
   /// Throws if no revision among the sides has a plugin, or has one of the recipe's targets or
@@ -36,12 +37,14 @@ class SideBuilder {
  private:
   bool means_working_tree(SideSpec const& spec) const;
   void build_revision(SideSpec const& spec, SidePath& side);
+  Candidate compile_candidate(Path const& source);
   std::vector<Path> compile(std::vector<Path> const& sources, CompilerChoice const& compiler);
 
   SelectionRequest request_;
   Selection selection_;
   Builder builder_;
   std::vector<Path> sources_;
+  std::set<Path> in_folders_;  // those sources and plugins that only a folder stands for
   std::optional<Project> project_;
   std::optional<std::set<std::string>> always_missing_;
 };

@@ -10,6 +10,7 @@
 #include "engine/side_programs.hpp"
 #include "model/matching.hpp"
 #include "model/plugin_record.hpp"
+#include "planning/catalog/candidates.hpp"
 #include "planning/expand.hpp"
 #include "planning/ranking.hpp"
 #include "supervisor/in_process.hpp"
@@ -49,6 +50,7 @@ Sides::Sides(SelectionRequest const& request, Settings const& settings, Services
     sides_.emplace_back();
     add_build(request, settings, in_process);
     add_named_plugins(request);
+    add_candidates(request, selection);
     add_programs(find_side_programs({}, selection, request.plugin_path, false).front(), false);
     return;
   }
@@ -157,6 +159,30 @@ void Sides::add_named_plugins(SelectionRequest const& request) {
   }
 }
 
+void Sides::add_candidates(SelectionRequest const& request, Selection const& selection) {
+  if (request.candidates.empty()) return;
+  auto& build = builds_.back();
+  auto senior = build.given;
+  for (auto const& node : selection.manifest.plugins) {
+    try {
+      senior.push_back(build.catalog.add(node->text, node->location.source->folder));
+    } catch (InputError const& error) {
+      throw DiagnosticError(describe(Diagnostic(node->location, error.what())));
+    }
+  }
+  std::ranges::move(admit_candidates(request.candidates, senior, build.catalog),
+                    std::back_inserter(build.given));
+}
+
+/// A plugin that fails in a folder with no op has no row in which to say so.
+void Sides::require_rows_for_rejected(std::vector<Group> const& groups) const {
+  auto const& rejected = builds_[0].catalog.rejected();
+  if (rejected.empty() || std::ranges::count(groups, "impl", &Group::variants) > 0) return;
+  std::vector<std::string> faults;
+  for (auto const& one : rejected) faults.push_back(one.origin + ": " + one.fault);
+  throw InputError(join(faults, "\n"));
+}
+
 Plan Sides::plan(Selection const& selection, Diagnostics& diagnostics) {
   // An instance that only some sides lack is reported as added or removed. A diagnostic is an error
   // only if every side gives it.
@@ -165,6 +191,7 @@ Plan Sides::plan(Selection const& selection, Diagnostics& diagnostics) {
   groups.reserve(builds_.size());
   for (std::size_t i = 0; i < builds_.size(); ++i)
     groups.push_back(expand(selection, builds_[i], of_sides[i], warnings_));
+  require_rows_for_rejected(groups[0]);
   for (auto const& ranking : selection.manifest.rankings) {
     if (paths_.empty() && of_sides[0].empty() && !groups[0].empty())
       rank_cases(ranking, groups[0], of_sides[0]);

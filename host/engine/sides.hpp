@@ -49,6 +49,8 @@ class Sides {
                   Settings const& settings);
   void add_programs(std::vector<PluginFile> const& programs, bool are_offered);
   void add_named_plugins(SelectionRequest const& request);
+  void add_candidates(SelectionRequest const& request, Selection const& selection);
+  void require_rows_for_rejected(std::vector<Group> const& groups) const;
 
   Services services_;
   std::unique_ptr<LayoutStore> layouts_ = std::make_unique<LayoutStore>();

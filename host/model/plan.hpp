@@ -24,7 +24,9 @@ struct Instance {
   std::string case_name;
   Params params;
   std::size_t side = 0;
-  std::string impl_plugin;  // the plugin that provides the `impl` parameter's value, or empty
+  std::string impl_plugin;    // the plugin that provides the `impl` parameter's value, or empty
+  bool is_candidate = false;  // that plugin came from a folder, and gets no patience if it hangs
+  std::string fault;          // why that candidate cannot run at all, or empty
   /// The resolved paths that the case receives for its path parameters. `params` keeps them as the
   /// user wrote them.
   Named<std::string> paths;

@@ -15,6 +15,7 @@ struct PluginFile {
   std::string version;
   bool optimised = true;
   std::string fault;  // why the plugin cannot be loaded, and how to mend that; empty if it can be
+  bool is_candidate = false;       // see Candidate
   std::vector<std::string> marks;  // for a harness, the texts by which its programs are recognised
 
   // A program, and the commands of a run, are each treated as a plugin.

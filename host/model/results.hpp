@@ -56,6 +56,7 @@ struct Result {
   std::string message;
   std::vector<std::string> warnings;
   std::optional<Fault> fault;
+  std::optional<std::int64_t> check_seed;  // set for an implementation of an op
   std::string repeat;  // for a failed instance, the command that reruns it under a debugger
 
   // The measurements in this block are for one iteration.

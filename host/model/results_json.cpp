@@ -1,6 +1,8 @@
 // Gives each field of the results its name in JSON. docs/results.md describes the fields.
 #include "model/results_json.hpp"
 
+#include "model/leaderboard.hpp"
+
 namespace benchdock::host {
 
 constexpr auto sparse = Presence::unless_empty;
@@ -104,6 +106,7 @@ void fields(Result& value, auto&& field) {
   field("warnings", value.warnings, sparse);
   field("fault", value.fault);
   field("repeat", value.repeat, sparse);
+  field("check_seed", value.check_seed);
   field("items", value.items);
   field("bytes", value.bytes);
   field("concurrency", value.concurrency);
@@ -154,6 +157,20 @@ void fields(Comparison& value, auto&& field) {
   field("threshold", value.threshold);
   field("message", value.message, sparse);
   field("causes", value.causes);
+}
+
+void fields(LeaderboardRow& value, auto&& field) {
+  field("case", value.case_name);
+  field("variant", value.variant);
+  field("status", value.status);
+  field("rank", value.rank);
+  field("speedup", value.speedup);
+  field("baseline", value.baseline);
+  field("worst", value.worst, sparse);
+  field("worst_speedup", value.worst_speedup);
+  field("instances", value.instances);
+  field("declined", value.declined);
+  field("message", value.message, sparse);
 }
 
 void fields(LibraryRecord& value, auto&& field) {
@@ -334,6 +351,9 @@ std::string write_results(Results const& results, bool one_line) {
   text.pop_back();
   append_list(text, "results", results.results, one_line ? "" : "\n");
   append_list(text, "comparisons", results.comparisons, one_line ? "" : "\n");
+  // This list is never read back, as it follows from the other two.
+  if (auto const rows = leaderboard_of(results); !rows.empty())
+    append_list(text, "leaderboard", rows, one_line ? "" : "\n");
   return text + "}\n";
 }
 

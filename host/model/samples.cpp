@@ -71,6 +71,7 @@ void Samples::add_worker_result(WorkerResult worker) {
     if (find_named(counters, name) == nullptr) counters.emplace_back(name, std::vector<double>{});
     find_named(counters, name)->push_back(value);
   }
+  audited.insert(audited.end(), worker.audited.begin(), worker.audited.end());
   if (worker.latencies) latencies.add(*worker.latencies);
   for (auto const& warning : worker.warnings) {
     if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);

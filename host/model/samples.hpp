@@ -32,6 +32,8 @@ struct Samples {
   bool peak_is_shared = false;   // see WorkerResult
   std::optional<Slice> counted;  // the slice from the extra worker that counts allocations
   LatencyCounts latencies;
+  std::vector<AuditedCall> audited;
+  std::optional<std::int64_t> check_seed;
   std::optional<double> long_loop_factor;  // by how much its ratio is worse in a longer loop
   bool repeats_setup = false;
   bool ran_own_files = true;  // in `compare`, whether its workers loaded any file of their side

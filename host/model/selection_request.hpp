@@ -19,6 +19,13 @@ struct CommandsRequest {
   bool ignores_failure = false;
 };
 
+/// A plugin from a folder. If it cannot be used, that costs only its own row among the variants.
+struct Candidate {
+  std::string origin;  // the file in the folder, which may be a source
+  std::string plugin;  // the file to load; empty if there is a fault
+  std::string fault;
+};
+
 struct SelectionRequest {
   std::vector<std::string> manifests;    // paths, or the names of bundled manifests
   std::vector<std::string> plugins;      // paths or names, to load besides those of the manifests
@@ -30,7 +37,8 @@ struct SelectionRequest {
   std::vector<std::string> programs;     // executables, or folders of them
   std::vector<std::string> program_arguments;  // for every program, after the manifest's
   CommandsRequest exec;
-  std::vector<std::string> rank;  // each is "GLOB,GLOB"; together they make one ranking
+  std::vector<std::string> rank;      // each is "GLOB,GLOB"; together they make one ranking
+  std::vector<Candidate> candidates;  // the engine fills this in, from the folders among `plugins`
 };
 
 }  // namespace benchdock::host

@@ -203,6 +203,14 @@ constexpr Setting setting_table[] = {
     boolean_setting<&Settings::latency>("latency",
                                         "also time single iterations, in further workers, for "
                                         "their median, 99th percentile and worst"),
+    boolean_setting<&Settings::audit>(
+        "audit",
+        "make sure that an op's implementations do the work in every timed call, and stay within "
+        "their tensors; turn it off for an op that is meant to remember its answers"),
+    count_setting<&Settings::check_seed, 0>(
+        "check_seed",
+        "the seed of the inputs that an op's implementations are checked on; auto draws one that "
+        "they cannot know, and the results record it"),
 };
 
 }  // namespace

@@ -35,6 +35,8 @@ struct Settings {
   bool cold_cache = false;
   bool allocations = false;
   bool latency = false;
+  bool audit = true;
+  std::optional<std::int64_t> check_seed;
 };
 
 /// One row of the table of settings.

@@ -1,6 +1,7 @@
 // The values that the supervisor and a worker exchange while the worker runs one instance.
 #pragma once
 
+#include "model/audit.hpp"
 #include "model/description.hpp"
 #include "model/latency.hpp"
 #include "model/program.hpp"
@@ -9,10 +10,12 @@
 
 namespace benchdock::host {
 
-/// What a worker is doing. The phase selects the timeout, and is named in a worker failure.
-enum class Phase { loading, setting_up, checking, measuring, exiting };
+/// What a worker is doing. The phase selects the timeout, and is named in a worker failure. A
+/// probe is a check on an input that may be unfair, so a failure there is not held against the
+/// code.
+enum class Phase { loading, setting_up, checking, measuring, exiting, probing };
 constexpr auto names(Phase /*tag*/) {
-  return std::array{"loading", "set-up", "check", "measuring", "exit"};
+  return std::array{"loading", "set-up", "check", "measuring", "exit", "probe"};
 }
 
 /// Tells a worker which instance to run, and with which settings.
@@ -30,6 +33,9 @@ struct Task {
   bool times_singly = false;   // whether it also times each iteration by itself
   bool runs_one_loop = false;  // a program spends all its time in one repetition
   bool is_profiled = false;
+  Purpose purpose = Purpose::measuring;
+  std::int64_t check_seed = 0;     // for the trials
+  std::optional<AuditTask> audit;  // set if the instance's implementation of an op is to be audited
 
   // If one of these two is set, the worker runs it in place of a plugin's case. It then paces
   // itself, and needs the members that follow.
@@ -117,10 +123,12 @@ struct WorkerResult {
   std::vector<std::string> plugins;
   std::vector<LoadedFile> files;
   std::optional<LatencyCounts> latencies;
+  std::vector<AuditedCall> audited;
+  bool failed_audit = false;  // the failure came from a check that --in-process cannot repeat
+  std::vector<std::string> warnings;
 
   // These are for programs and commands.
   Observations observed;
-  std::vector<std::string> warnings;
   std::vector<std::string> command;  // what was run last
   std::string output;                // after a failure, the end of what it printed
 };

@@ -60,8 +60,7 @@ class Expander {
         return;
       }
       matched = true;
-      if (!impls.empty())
-        instance.impl_plugin = find_by_name(impls, to_text(params.back().second))->plugin;
+      if (!impls.empty()) catalog_.link_impl(impls, instance);
       resolve_paths(sweep, instance);
       add_to_group(sweep, std::move(instance));
     });

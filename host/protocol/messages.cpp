@@ -23,6 +23,9 @@ void fields(Task& value, auto&& field) {
   field("times_singly", value.times_singly);
   field("runs_one_loop", value.runs_one_loop);
   field("is_profiled", value.is_profiled);
+  field("purpose", value.purpose);
+  field("check_seed", value.check_seed);
+  field("audit", value.audit);
   field("program", value.program);
   field("command", value.command);
   if (!value.program && !value.command) return;
@@ -71,10 +74,12 @@ void fields(WorkerResult& value, auto&& field) {
   field("plugins", value.plugins);
   field("files", value.files);
   field("latencies", value.latencies);
+  field("audited", value.audited);
+  field("failed_audit", value.failed_audit);
+  field("warnings", value.warnings);
   field("command", value.command);
   if (value.command.empty()) return;
   field("observed", value.observed);
-  field("warnings", value.warnings);
   field("output", value.output);
 }
 

@@ -5,6 +5,7 @@
 #include <functional>
 #include <set>
 
+#include "model/leaderboard.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/outcomes.hpp"
@@ -82,6 +83,21 @@ void csv_fields(Results const& run, Outcome const& outcome, auto&& field) {
   field("host", machine.host);
 }
 
+/// The columns that a file has if any of its runs has a leaderboard. Each result repeats its
+/// variant's row.
+void leaderboard_fields(LeaderboardRow const* found, auto&& field) {
+  static LeaderboardRow const no_row;
+  auto const& row = found != nullptr ? *found : no_row;
+  auto const speedup = row.speedup.value_or(Interval{.estimate = std::nan("")});
+  field("leaderboard_status", found != nullptr ? name_of(row.status) : "");
+  field("leaderboard_rank", row.rank);
+  field("leaderboard_speedup", speedup.estimate);
+  field("leaderboard_speedup_low", speedup.low);
+  field("leaderboard_speedup_high", speedup.high);
+  field("leaderboard_worst", row.worst);
+  field("leaderboard_declined", found != nullptr ? std::optional(row.declined) : std::nullopt);
+}
+
 /// Returns the figures that have a column only if some result has them.
 Named<double> rare_figures(Result const& result) {
   Named<double> figures;
@@ -111,7 +127,7 @@ std::vector<std::string> all_names(std::span<Results const> runs, List const& li
 
 std::string csv_header(std::vector<std::string> const& params,
                        std::vector<std::string> const& counters,
-                       std::vector<std::string> const& figures) {
+                       std::vector<std::string> const& figures, bool has_leaderboard) {
   std::vector<std::string> titles;
   Result const blank;
   csv_fields({}, {&blank, nullptr}, [&](char const* title, auto&&) { titles.emplace_back(title); });
@@ -122,6 +138,8 @@ std::string csv_header(std::vector<std::string> const& params,
   for (auto const& name : params) add(name, "param.");
   for (auto const& name : counters) add(name, "counter.");
   for (auto const& name : figures) add(name, "figure.");
+  if (has_leaderboard)
+    leaderboard_fields(nullptr, [&](char const* title, auto&&) { add(title, "figure."); });
   return join(titles, ",") + "\n";
 }
 
@@ -131,7 +149,11 @@ std::string render_csv(std::span<Results const> runs) {
   auto const params = all_names(runs, &Result::params);
   auto const counters = all_names(runs, &Result::counters);
   auto const figures = all_names(runs, rare_figures);
-  auto text = csv_header(params, counters, figures);
+  std::map<std::tuple<Results const*, std::string, std::string>, LeaderboardRow> standings;
+  for (auto const& run : runs) {
+    for (auto const& row : leaderboard_of(run)) standings[{&run, row.case_name, row.variant}] = row;
+  }
+  auto text = csv_header(params, counters, figures, !standings.empty());
   for (auto const& run : runs) {
     for (auto const& outcome : outcomes_of(run)) {
       auto const add = [&](auto const& value) { (text += csv_cell(value)) += ','; };
@@ -149,6 +171,11 @@ std::string render_csv(std::span<Results const> runs) {
       };
       add_named(counters, outcome.result->counters);
       add_named(figures, rare_figures(*outcome.result));
+      auto const row =
+          standings.find({&run, shown_case(*outcome.result), variant_of(*outcome.result)});
+      if (!standings.empty())
+        leaderboard_fields(row != standings.end() ? &row->second : nullptr,
+                           [&](char const*, auto const& value) { add(value); });
       text.back() = '\n';
     }
   }

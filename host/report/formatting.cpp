@@ -40,6 +40,12 @@ std::string format_status(Result const& result) {
   return result.message.empty() ? status : status + ": " + result.message;
 }
 
+std::string format_factor(Interval const& ratio) {
+  return fmt::format(
+      fmt::runtime(ratio.has_ends() ? "{1:.{0}f}x [{2:.{0}f}, {3:.{0}f}]" : "{1:.{0}f}x"),
+      ratio_decimals(ratio), ratio.estimate, ratio.low, ratio.high);
+}
+
 std::string format_verdict(Comparison const& comparison) {
   std::string verdict = name_of(comparison.verdict);
   if (!comparison.ratio) return verdict;

@@ -17,6 +17,9 @@ std::string format_status(Result const& result);
 /// `faster`, the ratio and its interval are inverted to show the speed-up.
 std::string format_verdict(Comparison const& comparison);
 
+/// Returns a ratio such as "1.18x [1.17, 1.19]".
+std::string format_factor(Interval const& ratio);
+
 /// Returns format_verdict's text, followed by "unpaired" if the sides did not take turns, and by
 /// the first line of the comparison's message.
 std::string format_full_verdict(Comparison const& comparison);

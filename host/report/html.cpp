@@ -5,6 +5,7 @@
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/history_text.hpp"
+#include "report/leaderboard_text.hpp"
 #include "report/outcomes.hpp"
 #include "report/page/page.hpp"
 #include "support/escape.hpp"
@@ -124,6 +125,21 @@ Json page_machine(Context const& context) {
   return {{"host", context.host}, {"model", model}, {"facts", facts}};
 }
 
+Json page_leaderboard(LeaderboardText const& board) {
+  Json page{{"case", board.case_name}, {"subtitle", board.subtitle}};
+  for (auto const& line : board.lines) {
+    page["rows"].push_back({{"id", board.case_name + " " + line.row.variant},
+                            {"variant", line.row.variant},
+                            {"status", name_of(line.row.status)},
+                            {"rank", line.rank},
+                            {"speedup", page_interval(line.row.speedup)},
+                            {"speedupText", line.speedup},
+                            {"worst", line.worst},
+                            {"note", line.note}});
+  }
+  return page;
+}
+
 Json page_run(Results const& run) {
   Json page{{"date", run.context.date},
             {"label", run.context.label},
@@ -151,6 +167,8 @@ Json page_run(Results const& run) {
                                 {"note", finding.note},
                                 {"causes", page_causes(finding.causes)}});
   }
+  for (auto const& board : leaderboard_texts(run))
+    page["leaderboards"].push_back(page_leaderboard(board));
   page["growth"] = sweep_notes(run);
   auto& rows = page["rows"];
   for (auto const& outcome : outcomes_of(run)) rows.push_back(page_row(outcome));

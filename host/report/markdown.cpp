@@ -10,6 +10,7 @@
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/history_text.hpp"
+#include "report/leaderboard_text.hpp"
 #include "report/outcomes.hpp"
 #include "report/warnings.hpp"
 #include "support/escape.hpp"
@@ -164,6 +165,20 @@ Section results_section(Results const& run) {
   return section;
 }
 
+Section leaderboard_section(Results const& run) {
+  Section section{"Leaderboard",
+                  "| case | rank | variant | speed-up | worst | |\n|---|--:|---|---|---|---|\n"};
+  for (auto const& board : leaderboard_texts(run)) {
+    for (auto const& line : board.lines) {
+      auto const title =
+          &line == board.lines.data() ? literal(board.case_name + ", " + board.subtitle) : "";
+      section.rows.push_back(markdown_row({title, line.rank, literal(line.row.variant),
+                                           line.speedup, literal(line.worst), literal(line.note)}));
+    }
+  }
+  return section;
+}
+
 Section sweeps_section(Results const& run) {
   Section section{"Growth", "", true};
   for (auto const& [title, lines] : sweep_notes(run))
@@ -205,6 +220,7 @@ std::string run_comment(Results const& run, std::size_t room) {
   sections.insert(sections.end() - 1, warnings_section(run));
   sections.push_back(sweeps_section(run));
   sections.push_back(skipped_section(run));
+  sections.insert(sections.begin(), leaderboard_section(run));
   if (run.bisection) sections.insert(sections.begin(), findings_section(run));
   if (!run.context.revisions.empty()) sections.push_back(revisions_section(run));
 

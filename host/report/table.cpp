@@ -5,6 +5,7 @@
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/history_text.hpp"
+#include "report/leaderboard_text.hpp"
 #include "report/table_cells.hpp"
 #include "report/warnings.hpp"
 #include "support/escape.hpp"
@@ -13,11 +14,20 @@
 namespace benchdock::host {
 namespace {
 
-/// Returns the details of each failure that has more to say than fits in its table row.
-std::string failure_notes(Results const& run, bool colour) {
+/// Returns the details of each failure that has more to say than fits in its table row. A variant
+/// on a leaderboard gets them only for the failure that is named there.
+std::string failure_notes(Results const& run, std::vector<LeaderboardText> const& boards,
+                          bool colour) {
+  std::map<std::pair<std::string, std::string>, std::string_view> named;
+  for (auto const& board : boards) {
+    for (auto const& line : board.lines)
+      named[{board.case_name, line.row.variant}] = line.row.worst;
+  }
   std::string text;
   for (auto const& result : run.results) {
     if (!is_failure(result.status)) continue;
+    auto const found = named.find({shown_case(result), variant_of(result)});
+    if (found != named.end() && found->second != result.id) continue;
     auto const message = split(format_status(result), '\n');
     auto lines = fault_lines(result);
     if (lines.empty() && message.size() == 1 && run.mode != Mode::compare) continue;
@@ -65,6 +75,28 @@ std::string sweeps_text(Results const& run, bool colour) {
   return text.empty() ? "" : text + "\n";
 }
 
+std::string leaderboard_tables(std::vector<LeaderboardText> const& boards, bool colour) {
+  std::string text;
+  for (auto const& board : boards) {
+    std::vector<GridRow> rows{{{"rank", Style::dim, Align::right},
+                               {"variant", Style::dim},
+                               {"speed-up", Style::dim},
+                               {"worst", Style::dim}}};
+    for (auto const& line : board.lines) {
+      auto& row = rows.emplace_back(
+          GridRow{{line.rank, Style::plain, Align::right},
+                  {line.row.variant, line.row.rank == 1 ? Style::bold : Style::plain}});
+      if (line.row.speedup) row.insert(row.end(), {{line.speedup}, {line.worst}});
+      if (!line.note.empty())
+        row.push_back(
+            {line.note, is_failure(line.row.status) ? Style::red : Style::dim, Align::left, true});
+    }
+    text += paint("leaderboard of " + board.case_name, Style::bold, colour) + "   " +
+            printable(board.subtitle) + "\n" + draw_grid(rows, colour) + "\n";
+  }
+  return text;
+}
+
 std::string revisions_table(Results const& run, bool colour) {
   std::vector<GridRow> rows;
   rows.reserve(run.context.revisions.size());
@@ -94,9 +126,11 @@ std::string findings_table(Results const& run, bool colour) {
 std::string render_table(Results const& run, bool colour) {
   auto text = revisions_table(run, colour);
   text += run.mode == Mode::compare ? comparison_table(run, colour) : case_tables(run, colour);
-  text += sweeps_text(run, colour) + failure_notes(run, colour);
+  auto const boards = leaderboard_texts(run);
+  text += sweeps_text(run, colour) + failure_notes(run, boards, colour);
   auto const notes = warning_notes(run, colour) + expectation_notes(run, colour);
   if (!notes.empty()) text += notes + "\n";
+  text += leaderboard_tables(boards, colour);
   return text + findings_table(run, colour) + paint(closing_line(run), Style::bold, colour) + "\n";
 }
 

@@ -21,6 +21,7 @@ struct Limits {
   Seconds slice = Seconds::max();  // for one slice, and for exiting
   Seconds other = Seconds::max();  // for loading, a set-up or a check
   std::int64_t memory = 0;         // in bytes; 0 for no limit
+  bool is_impatient = false;       // loading and each step of a check get only `slice`
 };
 
 /// A function that waits for the worker throws WorkerFailure if the worker fails, and Stopped if

@@ -43,8 +43,8 @@ std::string stack_limit_advice() {
 }
 
 char const* during(Phase phase) {
-  return std::array{"while loading", "during set-up", "during the check", "while measuring",
-                    "while exiting"}
+  return std::array{"while loading",   "during set-up", "during the check",
+                    "while measuring", "while exiting", "during a probe"}
       .at(static_cast<std::size_t>(phase));
 }
 
@@ -238,7 +238,9 @@ void WorkerProcess::enforce_limits(Seconds waited) {
   if (limits_.memory > 0 && std::max(memory(), peak_with_children_) > limits_.memory) {
     kill_for(Status::crashed, "used more than the memory limit of " + format_bytes(limits_.memory));
   }
-  bool const is_slice_limit = phase_ == Phase::measuring || phase_ == Phase::exiting;
+  bool const is_slice_limit = phase_ == Phase::measuring || phase_ == Phase::exiting ||
+                              phase_ == Phase::probing ||
+                              (limits_.is_impatient && phase_ != Phase::setting_up);
   auto const limit = is_slice_limit ? limits_.slice : limits_.other;
   if (waited < limit) return;
   bool const is_stopped =

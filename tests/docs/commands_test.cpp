@@ -67,6 +67,12 @@ TEST_F(Manual, TheManifestWorks) {
 TEST_F(Manual, TheTimingOfCommandsWorks) {
   EXPECT_THAT(follow("docs/exec.md"), HasSubstr("peak memory"));
 }
+TEST_F(Manual, TheWayFromAReferenceToALeaderboardWorks) {
+  add_flags("--time 100ms --processes 3 --layouts 1 --threshold 50%");
+  EXPECT_THAT(follow("docs/candidates.md"),
+              testing::AllOf(testing::ContainsRegex("1 +eight_sums|2 +eight_sums"),
+                             testing::ContainsRegex("- +remembers +wrong at")));
+}
 TEST_F(Manual, ThePluginInCWorks) { EXPECT_THAT(follow("docs/abi.md"), HasSubstr("1 ok")); }
 
 TEST_F(Manual, TheLinkWithLayoutsWorks) {

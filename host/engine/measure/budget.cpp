@@ -22,11 +22,20 @@ constexpr std::size_t full_rounds = 12;
 constexpr double min_share = 0.25;
 constexpr double starts_in_a_worker = 1.5;
 
+/// A larger group, such as a folder of candidates, shares the time of this many members, though
+/// each keeps `min_share` of its own.
+constexpr double full_members = 10;
+
 double count_ok(std::span<Samples const> members) {
   return static_cast<double>(std::ranges::count_if(members, &Samples::is_ok));
 }
 
 }  // namespace
+
+Budget::Budget(Settings const& settings, std::size_t members)
+    : time_(settings.time *
+            std::clamp(full_members / static_cast<double>(members), min_share, 1.0)),
+      min_workers_(settings.processes) {}
 
 double Budget::share_used(std::span<Samples const> members) const {
   auto longest = granted_;

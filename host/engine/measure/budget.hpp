@@ -11,8 +11,7 @@ inline constexpr double workers_in_time = 20;
 
 class Budget {
  public:
-  explicit Budget(Settings const& settings)
-      : time_(settings.time), min_workers_(settings.processes) {}
+  Budget(Settings const& settings, std::size_t members);
 
   /// Returns the share of the group's time that is used. It is 1 or more once the time is up.
   double share_used(std::span<Samples const> members) const;

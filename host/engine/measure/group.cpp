@@ -67,7 +67,7 @@ class GroupRun {
   std::vector<Samples>& samples_ = rounds_.samples();
   std::vector<int> empty_workers_ = std::vector<int>(samples_.size());
   std::size_t round_ = 0;
-  Budget budget_{settings_};
+  Budget budget_{settings_, samples_.size()};
   bool is_settled_early_ = false;
 };
 

@@ -9,10 +9,11 @@
 namespace benchdock::host {
 namespace {
 
-Samples measure_one(Instance const& instance, Settings const& settings, Launcher const& launcher,
+Samples measure_one(Instance const& instance, Settings const& settings, Launcher& launcher,
                     bool only_checks) {
   auto const& side = launcher.side(instance);
   Samples samples{.layouts = {.is_turned_off = true}};
+  if (auto excuse = launcher.excuse_of(instance)) return {.worker_result = std::move(*excuse)};
   IterationCalibrator calibrator(settings);
   std::mt19937_64 random{std::random_device()()};
   Grant grant;
@@ -27,8 +28,10 @@ Samples measure_one(Instance const& instance, Settings const& settings, Launcher
     return grant = calibrator.is_done() ? Grant{} : calibrator.next(random);
   };
   auto const began = Clock::now();
-  Job const job{.plugins = side.plugin_names(),
-                .task = task_for(instance, settings, launcher.runner())};
+  auto task = task_for(instance, settings, launcher.runner());
+  if (!instance.impl_plugin.empty())
+    samples.check_seed = task.check_seed = launcher.check_seed(settings);
+  Job const job{.plugins = side.plugin_names(), .task = task};
   samples.add_worker_result(
       do_job_in_process(job, {side.finder(), on_ready, on_slice}).worker_result);
   samples.wall_seconds = Seconds(Clock::now() - began).count();

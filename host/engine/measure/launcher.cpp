@@ -56,6 +56,11 @@ Limits limits_for(Settings const& settings, Runner const& runner) {
           settings.memory ? *settings.memory : runner.available_memory()};
 }
 
+Limits limits_for(Instance const& instance, Limits usual) {
+  usual.is_impatient = instance.is_candidate;
+  return usual;
+}
+
 Task task_for(Instance const& instance, Settings const& settings, Runner const& runner) {
   auto const cpus = settings.cpus.empty() ? runner.allowed_cpus() : settings.cpus;
   Task task{.case_name = instance.case_name,
@@ -66,7 +71,8 @@ Task task_for(Instance const& instance, Settings const& settings, Runner const& 
             .device = static_cast<int>(settings.device),
             .memory_limit = settings.memory.value_or(0),
             .gpu_cache = settings.gpu_cache,
-            .cold_cache = settings.cold_cache};
+            .cold_cache = settings.cold_cache,
+            .check_seed = settings.check_seed.value_or(settings.seed)};
   for (auto const& [name, path] : instance.paths) set_named<Scalar>(task.params, name, path);
   return task;
 }
@@ -76,9 +82,10 @@ PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const&
   set_named(side.sources.files, file.name, file.path.string());
   try {
     auto const worker = runner.start_worker(environment_for(side, settings), side.finder());
-    auto done =
-        worker->run({.plugins = side.plugin_names(), .describe = file.name, .folder = side.folder},
-                    limits_for(settings, runner));
+    auto limits = limits_for(settings, runner);
+    limits.is_impatient = file.is_candidate;
+    auto done = worker->run(
+        {.plugins = side.plugin_names(), .describe = file.name, .folder = side.folder}, limits);
     if (done.plugin) return std::move(*done.plugin);
     auto const advice = sanitizer_advice(file.path, done.worker_result.message);
     throw InputError(advice ? load_failure(file.path, *advice) : done.worker_result.message);
@@ -106,6 +113,24 @@ std::vector<PluginInfo const*> Launcher::plugins_of(Instance const& instance) co
   if (!instance.impl_plugin.empty() && instance.impl_plugin != plugins[0]->name)
     plugins.push_back(plugins_.at({instance.side, instance.impl_plugin}));
   return plugins;
+}
+
+std::int64_t Launcher::check_seed(Settings const& settings) {
+  if (settings.check_seed) return *settings.check_seed;
+  if (!check_seed_) check_seed_ = static_cast<std::uint32_t>(runner().draw_seed());
+  return *check_seed_;
+}
+
+void Launcher::note_outcome(Instance const& instance, Status status) {
+  if (instance.is_candidate && status == Status::timeout)
+    hung_on_.try_emplace(instance.impl_plugin, instance.id);
+}
+
+std::optional<WorkerResult> Launcher::excuse_of(Instance const& instance) const {
+  if (!instance.fault.empty()) return WorkerResult{Status::error, instance.fault};
+  auto const hung = hung_on_.find(instance.impl_plugin);
+  if (hung == hung_on_.end()) return std::nullopt;
+  return WorkerResult{Status::timeout, "not run, as it hung on " + hung->second};
 }
 
 bool Launcher::differs_between_sides(LoadedFile const& library) const {

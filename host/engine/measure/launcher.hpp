@@ -29,6 +29,7 @@ struct Side {
 
 Environment environment_for(Side const& side, Settings const& settings);
 Limits limits_for(Settings const& settings, Runner const& runner);
+Limits limits_for(Instance const& instance, Limits usual);
 Task task_for(Instance const& instance, Settings const& settings, Runner const& runner);
 
 /// Loads the plugin in a worker of its own, and returns what the plugin registers. Throws
@@ -56,6 +57,16 @@ class Launcher {
   /// Returns the plugins that are known to take part in the instance: the one with its case, and
   /// the one with its implementation.
   std::vector<PluginInfo const*> plugins_of(Instance const& instance) const;
+
+  /// Returns the setting, or else a seed that is drawn once for the run.
+  std::int64_t check_seed(Settings const& settings);
+
+  /// Notes an instance's outcome. A candidate that has hung is not run again, as each time would
+  /// cost the whole timeout.
+  void note_outcome(Instance const& instance, Status status);
+
+  /// Returns the result of an instance that is not to be run, or nothing.
+  std::optional<WorkerResult> excuse_of(Instance const& instance) const;
 
   /// Returns whether some side has loaded another build of a library of that name.
   bool differs_between_sides(LoadedFile const& library) const;
@@ -87,6 +98,8 @@ class Launcher {
   LayoutStore* layouts_;
   std::map<std::pair<std::size_t, std::string>, PluginInfo const*> plugins_;  // by side and name
   std::map<std::string, std::string> build_ids_;
+  std::optional<std::int64_t> check_seed_;
+  std::map<std::string, std::string> hung_on_;  // for a candidate's plugin, an instance's id
   std::map<std::string, std::unique_ptr<Worker>> idle_workers_;
   std::pair<std::string, Settings const*> idle_workers_are_for_;
 };

@@ -26,6 +26,8 @@ RoundRunner::RoundRunner(Group const& group, Launcher& launcher, bool reuses_wor
   for (std::size_t i = 0; i < samples_.size(); ++i) {
     samples_[i].kind = kind_of(*launcher.plugins_of(group.members[i]).front());
     members_.push_back({group.members[i], samples_[i], IterationCalibrator(settings_)});
+    if (auto excuse = launcher.excuse_of(group.members[i]))
+      samples_[i].worker_result = std::move(*excuse);
   }
   // All the workers use one NUMA node, or a member with nearer memory would look like faster
   // code.
@@ -36,6 +38,7 @@ RoundRunner::RoundRunner(Group const& group, Launcher& launcher, bool reuses_wor
 
 std::vector<Samples> RoundRunner::finish() {
   for (auto& member : members_) {
+    Auditor::judge_costs(member.samples, true);
     if (!member.samples.is_ok() || !(member.counts_allocations || settings_.allocations)) continue;
     count_allocations(member.instance, settings_, job_for(member), launcher_, member.samples);
   }
@@ -44,6 +47,7 @@ std::vector<Samples> RoundRunner::finish() {
 
 std::optional<std::vector<Samples>> RoundRunner::check() {
   for (auto& member : members_) {
+    if (!member.samples.is_ok()) continue;
     ActiveWorker active{member, session_for(member)};
     auto& session = active.session;
     if (auto const traits = start(session, member); traits && traits->paces_itself) {
@@ -54,7 +58,17 @@ std::optional<std::vector<Samples>> RoundRunner::check() {
     session.finish();
     if (session.failed_in_reused_worker()) return std::nullopt;
   }
+  audit_members(true);
   return std::move(samples_);
+}
+
+/// The examination follows the first round, so that the plainer checks of that round speak first.
+void RoundRunner::audit_members(bool is_first_round) {
+  for (auto& member : members_) {
+    if (is_first_round && member.samples.is_ok())
+      auditor_.examine(member.instance, job_for(member), member.samples);
+    Auditor::judge_costs(member.samples, false);
+  }
 }
 
 Session RoundRunner::session_for(Member const& member) const {
@@ -74,18 +88,20 @@ std::size_t RoundRunner::choose_layouts() {
   return std::min(most, sweep_length);
 }
 
-std::optional<Traits> RoundRunner::start(Session& session, Member& member) const {
+std::optional<Traits> RoundRunner::start(Session& session, Member& member) {
   auto const layouts = member.samples.layouts.count;
   auto side = launcher_.side(member.instance);
   auto job = job_for(member);
   try {
     if (layouts > 1) side = side_in_layout(member.instance, round_ % layouts, launcher_);
     add_child_work(member.instance, settings_, side, launcher_, *job.task);
+    if (extra_ == nullptr) auditor_.complete(member.instance, job, member.samples);
   } catch (InputError const& error) {
     member.samples.fail(Status::error, error.what());
     return std::nullopt;
   }
-  return session.start(job, environment_for(side, settings_), side.finder(), limits_);
+  return session.start(job, environment_for(side, settings_), side.finder(),
+                       limits_for(member.instance, limits_));
 }
 
 Job RoundRunner::job_for(Member& member) const {
@@ -104,6 +120,7 @@ Job RoundRunner::job_for(Member& member) const {
 
 bool RoundRunner::run(std::size_t round, std::vector<double> const& shares, Seconds length) {
   round_ = round;
+  auditor_.begin_round();
   // Workers start in random order, as the order decides which memory the kernel gives to each.
   std::vector<std::size_t> order(members_.size());
   std::iota(order.begin(), order.end(), 0);
@@ -138,6 +155,7 @@ bool RoundRunner::run(std::size_t round, std::vector<double> const& shares, Seco
     if (active.is_frozen_between_turns) active.session.worker().freeze();
   }
   run_batch(workers);
+  if (extra_ == nullptr && !must_start_over_) audit_members(!has_samples_);
   has_samples_ = true;
   return !must_start_over_;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/measure/active_workers.hpp"
+#include "engine/measure/auditor.hpp"
 #include "engine/measure/group.hpp"
 
 namespace benchdock::host {
@@ -25,12 +26,13 @@ class RoundRunner {
   std::optional<std::vector<Samples>> check();
 
   std::vector<Samples>& samples() { return samples_; }
-  /// Counts allocations where that was asked for, and hands over the samples.
+  /// Ends the audits, counts allocations where that was asked for, and hands over the samples.
   std::vector<Samples> finish();
 
  private:
   Session session_for(Member const& member) const;
-  std::optional<Traits> start(Session& session, Member& member) const;
+  std::optional<Traits> start(Session& session, Member& member);
+  void audit_members(bool is_first_round);
   Job job_for(Member& member) const;
   bool has_room_for(Member const& member, ActiveWorkers const& workers);
   void run_batch(ActiveWorkers& workers);
@@ -42,6 +44,7 @@ class RoundRunner {
   Runner& runner_ = launcher_.runner();
   bool reuses_workers_;
   ExtraRounds* extra_;
+  Auditor auditor_{group_, launcher_};
   std::vector<Samples> samples_;
   std::vector<Member> members_;
   std::mt19937_64 random_{runner_.draw_seed()};

@@ -43,8 +43,8 @@ PluginInfo const& Catalog::load(std::string const& name) {
   try {
     auto const* const file = index_.find(name);
     if (file == nullptr) throw InputError(index_.not_found(name));
-    if (!file->fault.empty()) throw InputError(load_failure(file->path, file->fault));
-    auto& plugin = loaded_.emplace(name, describer_(*file)).first->second;
+    auto info = candidates_.contains(name) ? candidates_.at(name) : describe(*file);
+    auto& plugin = loaded_.emplace(name, std::move(info)).first->second;
     add_benchmarks(plugin);
     link(plugin);
     return plugin;
@@ -52,6 +52,38 @@ PluginInfo const& Catalog::load(std::string const& name) {
     loaded_.erase(name);
     failures_[name] = error.what();
     throw;
+  }
+}
+
+PluginInfo Catalog::describe(PluginFile const& file) const {
+  if (!file.fault.empty()) throw InputError(load_failure(file.path, file.fault));
+  return describer_(file);
+}
+
+void Catalog::add_described(PluginFile const& file, PluginInfo info) {
+  index_.add(file);
+  candidates_[file.name] = std::move(info);
+}
+
+PluginInfo const& Catalog::load_or_forget(std::string const& name) {
+  try {
+    return load(name);
+  } catch (InputError const&) {
+    index_.remove(name);
+    candidates_.erase(name);
+    failures_.erase(name);
+    throw;
+  }
+}
+
+void Catalog::link_impl(std::vector<ImplInfo> const& impls, Instance& instance) const {
+  auto const name = to_text(instance.params.back().second);
+  if (auto const* const impl = find_by_name(impls, name)) {
+    instance.impl_plugin = impl->plugin;
+    instance.is_candidate =
+        candidates_.contains(impl->plugin) && impl->plugin != plugin_of(impl->op);
+  } else {
+    instance.fault = find_by_name(rejected_, name)->fault;
   }
 }
 
@@ -153,6 +185,10 @@ CaseInfo Catalog::complete(CaseInfo declared) const {
   ParamInfo impl{
       .name = "impl", .doc = "the implementation of " + declared.op, .is_variants = true};
   for (auto const& found : implementations(declared.op)) impl.values.emplace_back(found.name);
+  for (auto const& rejected : rejected_) {
+    if (rejected.ops.empty() || rejected.ops.contains(declared.op))
+      impl.values.emplace_back(rejected.name);
+  }
   declared.params.push_back(std::move(impl));
   return declared;
 }

@@ -2,12 +2,22 @@
 #pragma once
 
 #include <functional>
+#include <set>
 
 #include "model/description.hpp"
 #include "model/plan.hpp"
 #include "planning/catalog/search.hpp"
 
 namespace benchdock::host {
+
+/// A candidate that cannot be used. It still gets a row among the implementations of `ops`, or of
+/// every op if that is empty.
+struct Rejected {
+  std::string name;
+  std::string origin;
+  std::string fault;
+  std::set<std::string> ops;
+};
 
 class Catalog {
  public:
@@ -29,6 +39,20 @@ class Catalog {
   /// Returns a plugin's description, loading the plugin if necessary. It also loads the plugins
   /// that declare the ops that this plugin uses. Throws InputError.
   PluginInfo const& load(std::string const& name);
+
+  /// These serve admit_candidates. `describe` loads a file without registering it, and
+  /// `add_described` registers the two. `load_or_forget` frees the name again if loading fails.
+  PluginInfo describe(PluginFile const& file) const;
+  bool has(std::string const& name) const {
+    return loaded_.contains(name) || index_.was_added(name);
+  }
+  void add_described(PluginFile const& file, PluginInfo info);
+  PluginInfo const& load_or_forget(std::string const& name);
+  void reject(Rejected rejected) { rejected_.push_back(std::move(rejected)); }
+  std::vector<Rejected> const& rejected() const { return rejected_; }
+
+  /// Sets what an instance needs to know of its implementation, which its last parameter names.
+  void link_impl(std::vector<ImplInfo> const& impls, Instance& instance) const;
 
   /// Returns the plugins that are loaded so far, sorted by name.
   std::vector<PluginInfo const*> loaded() const;
@@ -57,6 +81,8 @@ class Catalog {
   Describer describer_;
   std::map<std::string, PluginInfo> loaded_;
   std::map<std::string, std::string> failures_;
+  std::map<std::string, PluginInfo> candidates_;
+  std::vector<Rejected> rejected_;
   std::map<std::string, Instance> benchmarks_;  // those of the programs, by id
 };
 

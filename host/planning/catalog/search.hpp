@@ -31,6 +31,9 @@ class PluginIndex {
   /// registered under that plugin name, which is an earlier file if there was one.
   PluginFile const& add(PluginFile const& file);
 
+  bool was_added(std::string const& name) const { return added_.contains(name); }
+  void remove(std::string const& name) { added_.erase(name); }
+
   /// Returns null if no plugin has this name. It stops reading folders once it has found the
   /// plugin.
   PluginFile const* find(std::string const& name);

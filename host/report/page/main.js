@@ -21,7 +21,8 @@ function draw() {
     element("h1", {}, run.summary), note(run.title),
     (run.revisions ?? []).map(({ label, text }) => note(`${label}: ${text}`)),
     run.warnings.map((warning) => element("p", { className: "warning" }, `Warning: ${warning}`)),
-    findingSection(run, matches), answerSections(run, rows), flameSection(run, rows),
+    findingSection(run, matches), leaderboardSection(run, matches), answerSections(run, rows),
+    flameSection(run, rows),
     revisionSection(run, matches), ratioSection(rows), historySection(runs, matches),
     growthSection(run, matches), sweepSection(rows), latencySection(rows), sampleSection(rows),
     tableSection(rows), contextSections(run));

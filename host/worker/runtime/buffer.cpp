@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <sys/sysinfo.h>
 
+#include <unistd.h>
 #include <algorithm>
 #include <cstdlib>
 
@@ -38,8 +39,25 @@ Buffer::Buffer(std::size_t bytes, bd_device const* device) : size_(bytes), devic
   if (is_large) ::madvise(memory_, bytes, MADV_HUGEPAGE);
 }
 
+Buffer Buffer::fenced(std::size_t bytes, Fence fence, std::size_t alignment) {
+  auto const round_up = [&](std::size_t step) { return (bytes + step - 1) / step * step; };
+  auto const open_bytes = round_up(::getpagesize());
+  auto const total = open_bytes + 2 * fence_bytes;
+  void* const mapped = ::mmap(nullptr, total, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapped == MAP_FAILED) throw std::bad_alloc();
+  Buffer buffer;
+  buffer.mapping_ = {static_cast<std::byte*>(mapped), total};
+  auto* const open = buffer.mapping_.data() + fence_bytes;
+  if (::mprotect(open, open_bytes, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
+  buffer.size_ = fence == Fence::after ? round_up(alignment) : open_bytes;
+  buffer.memory_ = open + open_bytes - buffer.size_;
+  return buffer;
+}
+
 Buffer::~Buffer() {
-  if (device_ == nullptr) {
+  if (!mapping_.empty()) {
+    ::munmap(mapping_.data(), mapping_.size());
+  } else if (device_ == nullptr) {
     std::free(memory_);
   } else if (memory_ != nullptr) {
     device_->free(device_->user, memory_);

@@ -2,6 +2,7 @@
 #include "worker/runtime/call.hpp"
 
 #include <cstring>
+#include <set>
 
 #include "support/escape.hpp"
 #include "support/text.hpp"
@@ -29,7 +30,22 @@ bool can_refill(bd_value const& old, bd_value const& fresh) {
   return fits;
 }
 
+struct OwnCalls {
+  std::mutex mutex;
+  std::set<bd_call*> open;
+};
+
+OwnCalls& own_calls() {
+  static auto* const calls = new OwnCalls;
+  return *calls;
+}
+
 }  // namespace
+
+bd_call* only_own_call() {
+  std::lock_guard const lock(own_calls().mutex);
+  return own_calls().open.size() == 1 ? *own_calls().open.begin() : nullptr;
+}
 
 CallDefaults& call_defaults() {
   static auto* const defaults = new CallDefaults;
@@ -43,6 +59,7 @@ namespace host = benchdock::host;
 bd_call::bd_call(std::string const& op, char const* impl, Elements elements)
     : op_(host::registry().op(op)),
       impl_(host::registry().impl(op_, host::impl_to_use(op_, impl))),
+      is_own_(op_.name == host::call_defaults().op && impl_.name == host::call_defaults().impl),
       elements_(elements),
       threads_(host::call_defaults().threads),
       outputs_(op_.outputs.begin(), op_.outputs.end()) {
@@ -51,11 +68,17 @@ bd_call::bd_call(std::string const& op, char const* impl, Elements elements)
     placement_ = {&*impl_.device, host::call_defaults().device};
     host::require_ok(device()->open(device()->user, placement_.id, &stream_));
   }
+  if (!is_own_) return;
+  std::lock_guard const lock(host::own_calls().mutex);
+  host::own_calls().open.insert(this);
 }
 
 bd_call::~bd_call() {
   if (device() != nullptr && has_run_) device()->synchronize(device()->user);
   release_prepared();
+  if (!is_own_) return;
+  std::lock_guard const lock(host::own_calls().mutex);
+  host::own_calls().open.erase(this);
 }
 
 void bd_call::set_argument(std::string_view name, bd_value const& value) {
@@ -76,15 +99,18 @@ void bd_call::assign(std::size_t index, bd_value const& value) {
   host::HeldValue given(value, Elements::borrow);
   if (elements_ == Elements::copy) {
     if (host::can_refill(argument.given.raw(), given.raw())) {
-      host::for_each_pair(argument.given.raw(), given.raw(), [](auto const& to, auto const& from) {
-        if (to.bytes() > 0) std::memmove(to.data(), from.data(), to.bytes());
-      });
+      host::copy_elements(given.raw(), argument.given.raw());
       given = argument.given;
     } else {
       given = {value, Elements::copy};
     }
   }
   auto converted = given.kind() == BD_NONE ? slot.fallback : host::convert(given, slot);
+  replace(argument, std::move(given), std::move(converted));
+}
+
+void bd_call::replace(Argument& argument, host::HeldValue given, host::HeldValue converted) {
+  ++changes_;
   is_ready_ = false;
   argument.is_uploaded = false;
   argument.given = std::move(given);
@@ -95,6 +121,17 @@ void bd_call::assign(std::size_t index, bd_value const& value) {
   release_prepared();
   argument.value = std::move(converted);
   argument.staged = {};
+}
+
+host::HeldValue bd_call::arguments() const {
+  std::vector<host::HeldValue> values(arguments_.size());
+  std::ranges::transform(arguments_, values.begin(), &Argument::value);
+  return host::HeldValue::list(std::move(values));
+}
+
+void bd_call::set_arguments(host::HeldValue const& list) {
+  for (std::size_t i = 0; i < arguments_.size(); ++i)
+    replace(arguments_[i], list.item(i), list.item(i));
 }
 
 void bd_call::begin_arguments() {
@@ -166,10 +203,10 @@ void bd_call::raise_from_impl(bd_status status) const {
   host::raise_failure(status, status == BD_SKIPPED ? "" : op_.name + ": ");
 }
 
-void bd_call::run_poisoned() {
-  poisons_ = true;
+void bd_call::run_poisoned(unsigned char poison) {
+  poison_ = poison;
   auto const status = host::guarded([&] { run(); });
-  poisons_ = false;
+  poison_.reset();
   host::require_ok(status);
   synchronize();
   for (auto const& output : outputs_) output.require_guards();
@@ -188,9 +225,29 @@ bd_value const& bd_call::output(std::string_view name) {
   return find_output(name).read();
 }
 
+host::HeldValue bd_call::outputs() {
+  std::vector<host::HeldValue> values;
+  for (auto const& slot : op_.outputs) values.emplace_back(output(slot.name), Elements::borrow);
+  return host::HeldValue::list(std::move(values));
+}
+
+void bd_call::adopt_outputs(host::HeldValue const& list) {
+  for (std::size_t i = 0; i < outputs_.size(); ++i) {
+    outputs_[i].clear();
+    if (auto const item = list.item(i); item.kind() != BD_NONE) outputs_[i].set(item.raw());
+  }
+  has_run_ = true;
+}
+
+std::vector<bd_tensor const*> bd_call::tensors_written_in_place() const {
+  std::vector<bd_tensor const*> tensors;
+  for (auto const& output : outputs_) output.list_allocated(tensors);
+  return tensors;
+}
+
 bd_tensor const* bd_call::allocate_output(char const* name, benchdock::DType dtype,
                                           benchdock::Shape shape) {
-  return find_output(name).allocate(dtype, shape, placement_, poisons_);
+  return find_output(name).allocate(dtype, shape, placement_, poison_);
 }
 
 void bd_call::set_output(char const* name, bd_value const& value) { find_output(name).set(value); }

@@ -1,6 +1,7 @@
 // An op call: an op, an implementation, arguments and outputs.
 #pragma once
 
+#include <benchdock/check.hpp>
 #include "worker/runtime/output.hpp"
 
 namespace benchdock::host {
@@ -14,6 +15,10 @@ struct CallDefaults {
 };
 
 CallDefaults& call_defaults();
+
+/// Returns the open call of the running instance's own implementation, or null unless there is
+/// exactly one.
+bd_call* only_own_call();
 
 }  // namespace benchdock::host
 
@@ -31,11 +36,19 @@ struct bd_call {
 
   benchdock::host::Op const& op() const { return op_; }
   benchdock::host::Impl const& impl() const { return impl_; }
+  bool is_own() const { return is_own_; }
   bd_device const* device() const { return placement_.device; }
   int threads() const { return threads_; }
   void* stream() const { return stream_; }
 
   void set_argument(std::string_view name, bd_value const& value);
+
+  /// Returns the values of all arguments as a list, in the order of the op's signature.
+  /// set_arguments takes such a list, whose tensors it shares and does not copy.
+  benchdock::host::HeldValue arguments() const;
+  void set_arguments(benchdock::host::HeldValue const& list);
+  /// Counts how often an argument has been set.
+  std::size_t changes() const { return changes_; }
 
   /// Call these before and after setting a new set of arguments. end_arguments() resets each
   /// argument that was not set to its default. If none was set, it changes nothing and returns
@@ -61,7 +74,19 @@ struct bd_call {
 
   /// Fills the outputs with a poison byte, so that unwritten elements show, and runs the call.
   /// Throws if the implementation writes past the end of an output.
-  void run_poisoned();
+  void run_poisoned(unsigned char poison = benchdock::poison_byte);
+  bool has_run() const { return has_run_; }
+  /// Waits until any device has done its work.
+  void synchronize() const;
+
+  /// Puts the outputs next to a fence. Call it before the first run.
+  void fence_outputs(benchdock::host::Fence fence) { placement_.fence = fence; }
+
+  /// Returns all outputs as a list, whose tensors are valid until the next run. adopt_outputs takes
+  /// such a list in place of running.
+  benchdock::host::HeldValue outputs();
+  void adopt_outputs(benchdock::host::HeldValue const& list);
+  std::vector<bd_tensor const*> tensors_written_in_place() const;
 
   bd_value const& output(std::string_view name);
   bd_tensor const* allocate_output(char const* name, benchdock::DType dtype,
@@ -84,14 +109,16 @@ struct bd_call {
   };
 
   void assign(std::size_t index, bd_value const& value);
+  void replace(Argument& argument, benchdock::host::HeldValue given,
+               benchdock::host::HeldValue converted);
   void stage_arguments();
   void release_prepared();
-  void synchronize() const;
   benchdock::host::Output& find_output(std::string_view name);
   [[noreturn]] void raise_from_impl(bd_status status) const;
 
   benchdock::host::Op const& op_;
   benchdock::host::Impl const& impl_;
+  bool is_own_;  // the implementation is the running instance's variant
   Elements elements_;
   int threads_;
   benchdock::host::Placement placement_;
@@ -103,5 +130,6 @@ struct bd_call {
   bool is_ready_ = false;  // validated, uploaded and prepared
   bool has_run_ = false;
   bool inside_impl_ = false;
-  bool poisons_ = false;
+  std::optional<unsigned char> poison_;
+  std::size_t changes_ = 0;
 };

@@ -195,6 +195,18 @@ void for_each_pair(bd_value const& a, bd_value const& b,
     for_each_pair(a.as.items[i], b.as.items[i], visit);
 }
 
+void copy_elements(bd_value const& from, bd_value const& to) {
+  for_each_pair(from, to, [](AnyTensor const& source, AnyTensor const& target) {
+    if (source.bytes() > 0) std::memmove(target.data(), source.data(), source.bytes());
+  });
+}
+
+std::size_t bytes_in(bd_value const& value) {
+  std::size_t bytes = 0;
+  for_each_tensor(value, [&](AnyTensor const& tensor) { bytes += tensor.bytes(); });
+  return bytes;
+}
+
 std::optional<std::size_t> hash_contents(bd_value const& value) {
   if (value.kind >= BD_STREAM) return std::nullopt;
   if (value.kind == BD_TENSOR) {

@@ -64,6 +64,11 @@ bool are_alike(bd_value const& a, bd_value const& b, Likeness likeness);
 void for_each_pair(bd_value const& a, bd_value const& b,
                    std::function<void(AnyTensor const&, AnyTensor const&)> const& visit);
 
+/// Copies the elements of each tensor, between two values that are alike.
+void copy_elements(bd_value const& from, bd_value const& to);
+
+std::size_t bytes_in(bd_value const& value);
+
 /// Returns a hash of the value's scalars and tensor elements, or nothing if the value holds a
 /// stream or a function.
 std::optional<std::size_t> hash_contents(bd_value const& value);

@@ -3,6 +3,7 @@
 #include "worker/runtime/host_table.hpp"
 
 #include "worker/children/harness.hpp"
+#include "worker/judge/answers.hpp"
 #include "worker/runtime/failure.hpp"
 #include "worker/runtime/registration.hpp"
 #include "worker/runtime/state.hpp"
@@ -86,7 +87,7 @@ void add_caller_functions(bd_host& table) {
     return guarded([&] { given(call).set_argument(or_empty(name), given(value)); });
   };
   table.prepare_call = [](bd_call* call) { return guarded([&] { given(call).prepare(); }); };
-  table.run_call = [](bd_call* call) { return guarded([&] { given(call).run(); }); };
+  table.run_call = [](bd_call* call) { return guarded([&] { run_for_plugin(given(call)); }); };
   table.get_output = [](bd_call* call, char const* name) {
     bd_value const* value = nullptr;
     guarded([&] { value = &given(call).output(or_empty(name)); });

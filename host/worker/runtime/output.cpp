@@ -2,7 +2,7 @@
 #include "worker/runtime/output.hpp"
 
 #include <array>
-#include <benchdock/check.hpp>
+#include <cstring>
 
 #include "worker/runtime/convert.hpp"
 #include "worker/runtime/failure.hpp"
@@ -11,9 +11,6 @@ namespace benchdock::host {
 namespace {
 
 constexpr std::size_t guard_bytes = 256;
-// The guard differs from the poison byte. Poison is unchanged by being read, added to and written
-// back, so it would hide such a write past the end.
-constexpr unsigned char guard_byte = 0xA5;
 
 void fill_memory(bd_device const* device, std::byte* memory, unsigned char byte,
                  std::size_t bytes) {
@@ -32,8 +29,22 @@ Output::Item& Output::next_item() {
   return *items_[used_++];
 }
 
+void Output::reserve(Item& item, std::size_t bytes, Placement const& placement) {
+  bool const is_fenced = placement.fence != Fence::none;
+  item.device = placement.device;
+  item.guard_before = is_fenced && item.device != nullptr ? guard_bytes : 0;
+  auto const total = item.guard_before + bytes + guard_bytes;
+  if (is_fenced && item.device == nullptr) {
+    item.memory = Buffer::fenced(bytes, placement.fence, 64);
+  } else if (total > item.memory.size()) {
+    item.memory = {};  // Free the old buffer first, so that the two never exist at once.
+    item.memory = Buffer(total, item.device);
+  }
+  item.guard_after = std::min(guard_bytes, item.memory.size() - item.guard_before - bytes);
+}
+
 bd_tensor const* Output::allocate(DType dtype, Shape shape, Placement const& placement,
-                                  bool poison) {
+                                  std::optional<unsigned char> poison) {
   if (slot_->kind != BD_TENSOR && slot_->kind != BD_NONE) {
     raise_error("the output " + slot_->name + " is " + type_text(*slot_) + ", not a tensor");
   }
@@ -46,20 +57,17 @@ bd_tensor const* Output::allocate(DType dtype, Shape shape, Placement const& pla
                   to_string(shape));
     }
     item.shape.assign(shape.begin(), shape.end());
-    if (auto const bytes = shape.count() * size_of(dtype) + guard_bytes;
-        bytes > item.memory.size()) {
-      item.memory = {};  // Free the old buffer first, so that the two never exist at once.
-      item.memory = Buffer(bytes, placement.device);
-    }
-    item.device = placement.device;
-    item.tensor = AnyTensor(item.memory.data(), dtype, item.shape).raw();
+    reserve(item, shape.count() * size_of(dtype), placement);
+    item.tensor = AnyTensor(item.memory.data() + item.guard_before, dtype, item.shape).raw();
     if (placement.device != nullptr) item.tensor.device_type = placement.device->type;
     item.tensor.device_id = placement.device != nullptr ? placement.id : 0;
   }
   if (poison) {
     auto const bytes = AnyTensor(item.tensor).bytes();
-    fill_memory(item.device, item.memory.data(), poison_byte, bytes);
-    fill_memory(item.device, item.memory.data() + bytes, guard_byte, guard_bytes);
+    auto* const data = static_cast<std::byte*>(item.tensor.data);
+    fill_memory(item.device, item.memory.data(), guard_byte, item.guard_before);
+    fill_memory(item.device, data, *poison, bytes);
+    fill_memory(item.device, data + bytes, guard_byte, item.guard_after);
   }
   return &item.tensor;
 }
@@ -78,19 +86,31 @@ void Output::set(bd_value const& value) {
 
 void Output::raise_missing() const { throw Error(BD_WRONG, "it gave no output " + slot_->name); }
 
+bool Output::is_guard_intact(Item const& item, std::size_t offset, std::size_t bytes) {
+  std::array<unsigned char, guard_bytes> guard{};
+  auto const* const start = item.memory.data() + offset;
+  if (item.device == nullptr) {
+    std::memcpy(guard.data(), start, bytes);
+  } else if (bytes > 0) {
+    require_ok(item.device->download(item.device->user, guard.data(), start, bytes));
+  }
+  return std::cmp_equal(std::ranges::count(guard, guard_byte), bytes);
+}
+
 void Output::require_guards() const {
   for (auto const& item : std::span(items_).first(used_)) {
     if (item->is_set) continue;
-    std::array<unsigned char, guard_bytes> guard{};
-    auto const* const end = item->memory.data() + AnyTensor(item->tensor).bytes();
-    if (item->device == nullptr) {
-      std::memcpy(guard.data(), end, guard.size());
-    } else {
-      require_ok(item->device->download(item->device->user, guard.data(), end, guard.size()));
-    }
-    if (std::ranges::count(guard, guard_byte) != std::ssize(guard)) {
+    auto const end = item->guard_before + AnyTensor(item->tensor).bytes();
+    if (!is_guard_intact(*item, end, item->guard_after))
       throw Error(BD_WRONG, "it wrote past the end of the output " + slot_->name);
-    }
+    if (!is_guard_intact(*item, 0, item->guard_before))
+      throw Error(BD_WRONG, "it wrote before the start of the output " + slot_->name);
+  }
+}
+
+void Output::list_allocated(std::vector<bd_tensor const*>& tensors) const {
+  for (auto const& item : std::span(items_).first(used_)) {
+    if (!item->is_set) tensors.push_back(&item->tensor);
   }
 }
 

@@ -10,7 +10,12 @@ namespace benchdock::host {
 struct Placement {
   bd_device const* device = nullptr;  // null for the CPU
   std::int32_t id = 0;
+  Fence fence = Fence::none;  // for outputs; a device gets guard bytes at both ends instead
 };
+
+/// Fills the bytes beside a tensor. It differs from the poison, which is unchanged by being read,
+/// added to and written back, and so would hide such a write.
+inline constexpr unsigned char guard_byte = 0xA5;
 
 class Output {
  public:
@@ -19,9 +24,10 @@ class Output {
   /// Forgets the last run's values but keeps their memory. Call it before each run.
   void clear() { used_ = 0; }
 
-  /// Returns a tensor for the implementation to write. With `poison`, the tensor is filled with the
-  /// poison byte and followed by guard bytes, which require_guards() checks.
-  bd_tensor const* allocate(DType dtype, Shape shape, Placement const& placement, bool poison);
+  /// Returns a tensor for the implementation to write. With `poison`, the tensor is filled with
+  /// that byte and followed by guard bytes, which require_guards() checks.
+  bd_tensor const* allocate(DType dtype, Shape shape, Placement const& placement,
+                            std::optional<unsigned char> poison);
   void set(bd_value const& value);
 
   /// Throws if this output is required and the last run did not produce it.
@@ -29,6 +35,8 @@ class Output {
     if (used_ == 0 && !slot_->is_list && !slot_->is_optional) raise_missing();
   }
   void require_guards() const;
+  /// Appends the tensors that `allocate` gave out in the last run. They stay at their addresses.
+  void list_allocated(std::vector<bd_tensor const*>& tensors) const;
 
   /// Returns the output, with its tensors in the CPU's memory. Any device must have finished its
   /// work.
@@ -39,12 +47,16 @@ class Output {
     bd_tensor tensor{};
     std::vector<std::int64_t> shape;
     Buffer memory;
+    std::size_t guard_before = 0;  // in bytes
+    std::size_t guard_after = 0;
     bd_device const* device = nullptr;
     HeldValue value;  // what `set` gave, or the CPU's copy of a device's tensor
     bool is_set = false;
   };
 
   Item& next_item();
+  static void reserve(Item& item, std::size_t bytes, Placement const& placement);
+  static bool is_guard_intact(Item const& item, std::size_t offset, std::size_t bytes);
   [[noreturn]] void raise_missing() const;
   static bd_value read_item(Item& item);
 

@@ -20,6 +20,7 @@ struct PeakRecord {
   std::int64_t inherited_bytes = 0;              // what earlier instances may add to the peak
   std::int64_t with_children_bytes = 0;
   rusage earlier_children{};
+  std::optional<std::int64_t> final_bytes;
 };
 PeakRecord peak_record;
 
@@ -55,9 +56,12 @@ void note_child_memory() {
       std::max(peak_record.with_children_bytes, memory_with_descendants(::getpid()));
 }
 
+void end_peak_memory() { peak_record.final_bytes = peak_memory(); }
+
 void report_peak_memory(WorkerResult& result) {
   note_child_memory();
-  auto peak = std::max(peak_memory(), peak_record.with_children_bytes);
+  auto peak =
+      std::max(peak_record.final_bytes.value_or(peak_memory()), peak_record.with_children_bytes);
   // An ended child's mark includes the pages that it shared with the worker, so the two are not
   // added. That mark cannot be reset, so an earlier instance's larger child hides this one's.
   auto const children = ended_children();

@@ -11,6 +11,9 @@ void begin_peak_memory();
 /// Takes the running child processes into account. It costs one system call if there are none.
 void note_child_memory();
 
+/// Leaves out of the peak whatever is allocated from now on, until the next instance.
+void end_peak_memory();
+
 /// Sets the result's peak, and says whether earlier instances of this worker may be part of it.
 void report_peak_memory(WorkerResult& result);
 

@@ -208,6 +208,10 @@ void set_plugin_option(bd_plugin& plugin, std::string_view name, bd_value const&
   if (!scalar) return;
   if (name == "doc") plugin.info.doc = to_text(*scalar);
   if (name == "compiler") plugin.info.compiler = to_text(*scalar);
+  for (auto& op : plugin.ops) {
+    if (name == "deterministic" && op.name == plugin.info.name + "." + to_text(*scalar))
+      op.is_deterministic = true;
+  }
   if (name == "reuse_workers") plugin.info.reuses_workers = *scalar == Scalar(true);
 }
 

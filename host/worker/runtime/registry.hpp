@@ -28,6 +28,7 @@ struct Op {
   std::vector<Slot> arguments;
   std::vector<Slot> outputs;
   std::string default_impl;
+  bool is_deterministic = false;
   /// Use only its callbacks: its pointers to names and slots may dangle after registration.
   bd_op callbacks{};
 };

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "support/machine.hpp"
+#include "worker/judge/spot_check.hpp"
 #include "worker/runtime/cache_folder.hpp"
 #include "worker/runtime/failure.hpp"
 #include "worker/runtime/peak_memory.hpp"
@@ -14,7 +15,10 @@
 namespace host = benchdock::host;
 
 bd_state::bd_state(host::Task const& task, std::string op, host::SupervisorChannel& channel)
-    : task_(task), op_(std::move(op)), channel_(channel), cold_cache_(task.cold_cache) {
+    : task_(task),
+      channel_(channel),
+      judge_(task, std::move(op), channel),
+      cold_cache_(task.cold_cache) {
   for (auto const& [name, value] : task.params) params_.emplace_back(name, value);
   settings_.emplace("seed", host::Scalar(task.seed));
   settings_.emplace("threads", host::Scalar(std::int64_t{task.threads}));
@@ -22,7 +26,8 @@ bd_state::bd_state(host::Task const& task, std::string op, host::SupervisorChann
   settings_.emplace("gpu_cache", host::Scalar(task.gpu_cache));
 }
 
-bd_value const* bd_state::parameter(std::string_view name) const {
+bd_value const* bd_state::parameter(std::string_view name) {
+  if (name == "impl") judge_.note_impl_read();
   auto const* const held = host::find_named(params_, name);
   return held != nullptr ? &held->raw() : nullptr;
 }
@@ -118,7 +123,7 @@ void bd_state::report_time(std::int32_t clock, double nanoseconds, std::int64_t 
 }
 
 std::int64_t bd_state::begin_measuring() {
-  try_own_impl(host::Moment::before_timing);
+  judge_.before_body();
   if (task_.times_singly) single_times_.emplace();
   traits_.is_threaded = result_.concurrency > 1;
   return begin_turn(channel_.begin(traits_));
@@ -130,7 +135,7 @@ std::int64_t bd_state::begin_turn(host::Grant const& grant) {
   if (grant.count == 0) {
     stage_ = Stage::done;
     host::note_child_memory();
-    try_own_impl(host::Moment::after_timing);
+    judge_.after_body(mean_ns());
     return 0;
   }
   if (grant.rewarm > 0 && !cold_cache_) return begin_run(Stage::rewarming, grant.rewarm);
@@ -159,49 +164,46 @@ std::int64_t bd_state::end_run() {
     return begin_run(Stage::timing, grant_.count);
   }
   if (!meter_.was_reported()) slice.iterations = static_cast<double>(grant_.count);
+  if (grant_.is_warm_up == 0) {
+    timed_.iterations += slice.iterations;
+    timed_.time_ns += slice.time_ns;
+  }
   slice.rewarm_elapsed_ns = rewarm_.elapsed_ns;
   slice.rewarm_cpu_ns = rewarm_.thread_cpu_ns;
   return begin_turn(channel_.next(slice));
 }
 
-/// Runs the op's trials on the instance's implementation. This is for a case that has an op's
-/// implementations as its variants, but times a body of its own and so bypasses measure_call.
-void bd_state::try_own_impl(host::Moment moment) {
-  if (op_.empty() || checks_own_call_ || !task_.runs_trials) return;
-  channel_.enter(host::Phase::checking);
-  if (host::run_trials(op_, host::call_defaults().impl, nullptr, task_.seed, moment) == 0) {
-    throw benchdock::Error(BD_SKIPPED,
-                           "it declines every trial of " + op_ + ", so it cannot be checked");
+void bd_state::time_on_cpu(bd_call& call) {
+  if (!judge_.audits(call) || cold_cache_) {
+    while (auto count = next_slice()) {
+      for (; count != 0; --count) call.run();
+    }
+    return;
   }
+  host::SpotCheck check(call, task_.audit.value().seed);
+  std::function<void(bool)> const set_clock = [this](bool runs) {
+    runs ? resume_clock() : pause_clock();
+  };
+  while (auto const count = next_slice()) check.run(count, set_clock);
 }
 
 void bd_state::measure_call(bd_call& call) {
-  checks_own_call_ = call.op().name == op_ && call.impl().name == host::call_defaults().impl;
-  auto const try_impl = [&](host::Moment moment) {
-    if (task_.runs_trials)
-      host::run_trials(call.op().name, call.impl().name, &call, task_.seed, moment);
-  };
-  call.prepare();
-  channel_.enter(host::Phase::checking);
-  host::TimedCallCheck check(call);
-  try_impl(host::Moment::before_timing);
-
+  has_served_purpose_ = judge_.serve_purpose(call);
+  if (has_served_purpose_) throw benchdock::Error(BD_SKIPPED, "this worker measures nothing");
+  judge_.before_call(call);
   if (auto const* const device = call.device()) {
     auto const launch = [](void* work) {
       return host::guarded([&] { static_cast<bd_call*>(work)->run(); });
     };
     host::require_ok(device->measure(device->user, this, launch, &call));
   } else {
-    while (auto count = next_slice()) {
-      for (; count != 0; --count) call.run();
-    }
+    time_on_cpu(call);
   }
-  if (is_concluded_) return;
-  check.finish();
-  try_impl(host::Moment::after_timing);
+  if (!is_concluded_) judge_.after_call(call, mean_ns());
 }
 
 host::WorkerResult bd_state::finish(bd_status status) {
+  if (has_served_purpose_) return {};
   if (status != BD_OK) {
     host::guarded([&] { host::raise_failure(status); });
     conclude(status, host::last_failure());
@@ -212,5 +214,6 @@ host::WorkerResult bd_state::finish(bd_status status) {
   }
   std::lock_guard const lock(mutex_);
   if (single_times_) result_.latencies = single_times_->counts();
+  judge_.report(result_);
   return result_;
 }

@@ -4,9 +4,8 @@
 #include <atomic>
 
 #include "protocol/channel.hpp"
-#include "worker/runtime/call.hpp"
+#include "worker/judge/judge.hpp"
 #include "worker/runtime/meter.hpp"
-#include "worker/runtime/op_check.hpp"
 #include "worker/runtime/single_times.hpp"
 
 /// The object behind the ABI's bd_state handle. Its methods implement the bd_host functions of the
@@ -15,7 +14,7 @@ struct bd_state {
   bd_state(benchdock::host::Task const& task, std::string op,
            benchdock::host::SupervisorChannel& channel);
 
-  bd_value const* parameter(std::string_view name) const;
+  bd_value const* parameter(std::string_view name);
   bd_value const* setting(std::string_view name);
   void set_option(std::string_view name, bd_value const& value);
   void set_counter(std::string const& name, double value);
@@ -38,24 +37,26 @@ struct bd_state {
   std::int64_t begin_turn(benchdock::host::Grant const& grant);
   std::int64_t begin_run(Stage stage, std::int64_t count);
   std::int64_t end_run();
-  void try_own_impl(benchdock::host::Moment moment);
+  double mean_ns() const { return timed_.iterations > 0 ? timed_.time_ns / timed_.iterations : 0; }
+  void time_on_cpu(bd_call& call);
   void require_memory(double bytes) const;
 
   benchdock::host::Task const& task_;
-  std::string op_;
   benchdock::host::SupervisorChannel& channel_;
+  benchdock::host::Judge judge_;
   benchdock::host::Named<benchdock::host::HeldValue> params_;
   std::map<std::string, benchdock::host::HeldValue, std::less<>> settings_;
   benchdock::host::Meter meter_;
   benchdock::host::Traits traits_;
   benchdock::host::Grant grant_;
   benchdock::host::Slice rewarm_;
+  benchdock::host::Slice timed_;  // the sums of the timed slices' iterations and times
   Stage stage_ = Stage::set_up;
   bool cold_cache_;
   std::int64_t single_iterations_left_ =
       0;  // in a slice whose iterations are handed out one by one
   std::optional<benchdock::host::SingleTimes> single_times_;
-  bool checks_own_call_ = false;
+  bool has_served_purpose_ = false;  // a worker that does not measure has done its job
 
   std::mutex mutex_;  // guards result_ and settings_
   benchdock::host::WorkerResult result_;

@@ -245,7 +245,9 @@ typedef struct bd_host {
   bd_status (*add_op)(bd_plugin* plugin, bd_op const* definition);
   bd_status (*add_impl)(bd_plugin* plugin, bd_impl const* definition);
   /* Sets an option of the plugin: "doc" or "compiler" (text), or "reuse_workers" (true lets a
-   * worker run many instances). Unknown names are ignored. */
+   * worker run many instances). "deterministic" names an op that the plugin has added, whose
+   * implementations must each give the same bits for the same arguments. Unknown names are
+   * ignored. */
   void (*set_plugin_option)(bd_plugin* plugin, char const* name, bd_value const* value);
 
   /* The functions from here to measure_call are for use inside a case. `parameter` and `setting`

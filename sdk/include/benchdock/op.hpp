@@ -3,6 +3,7 @@
 #pragma once
 
 #include <benchdock/check.hpp>
+#include <benchdock/detail/redrawn.hpp>
 #include <benchdock/op_call.hpp>
 #include <benchdock/random.hpp>
 #include <functional>
@@ -108,6 +109,35 @@ class Op {
 
   Op& trial(std::function<void(Trial&)> make) { return trials(1, std::move(make)); }
 
+  /// Declares that values between `low` and `high` are fair for a tensor argument, or for several
+  /// at once. This adds a trial at each timed shape, whose other arguments are the timed ones.
+  Op& values(std::initializer_list<std::string> arguments, double low, double high) {
+    return trial_of_values(arguments, [=](Random& random, bool is_real) {
+      return is_real ? random.uniform(low, high) : std::floor(random.uniform(low, high + 1));
+    });
+  }
+  Op& values(std::string const& argument, double low, double high) {
+    return values({argument}, low, high);
+  }
+
+  /// Like `values`, for a mix of both signs and of every order of magnitude between two positive
+  /// numbers.
+  Op& magnitudes(std::initializer_list<std::string> arguments, double smallest, double largest) {
+    return trial_of_values(arguments, [=](Random& random, bool /*is_real*/) {
+      double const sign = random.uniform() < 0.5 ? -1 : 1;
+      return sign * std::exp(random.uniform(std::log(smallest), std::log(largest)));
+    });
+  }
+  Op& magnitudes(std::string const& argument, double smallest, double largest) {
+    return magnitudes({argument}, smallest, largest);
+  }
+
+  /// Requires each implementation to give the same bits whenever it gets the same arguments.
+  Op& deterministic() {
+    is_deterministic_ = true;
+    return *this;
+  }
+
   /// Judges an implementation by comparing its outputs with the reference's. Reals, also in tensors
   /// and lists, must be within the tolerance; integers and text must be equal.
   Op& tolerance(double relative, double absolute = 0) {
@@ -136,6 +166,22 @@ class Op {
     std::int64_t count;
     std::function<void(Trial&)> make;
   };
+
+  Op& trial_of_values(std::vector<std::string> names, detail::DrawElement draw) {
+    return trial([this, names = std::move(names), draw = std::move(draw)](Trial& trial) {
+      auto const like = trial.like();
+      if (!like) return;
+      for (auto const& slot : arguments_) {
+        trial.set(slot.name, *detail::host->argument(like->raw(), slot.name.c_str()));
+      }
+      for (auto const& name : names) {
+        auto const* const timed = detail::host->argument(like->raw(), name.c_str());
+        if (timed == nullptr) return like->refuse("values are declared for no argument: " + name);
+        detail::Redrawn const drawn(*timed, trial.random(), draw);
+        trial.set(name, drawn.value());
+      }
+    });
+  }
 
   static std::string find_difference(std::string const& name, bd_value const& expected,
                                      bd_value const& found, Tolerance allowed) {
@@ -223,12 +269,15 @@ class Op {
                            rule_ ? forward<Outcome, &Op::rule_> : nullptr,
                            this};
     detail::succeeded(detail::host->add_op(plugin, &definition));
+    if (is_deterministic_)
+      detail::host->set_plugin_option(plugin, "deterministic", &Value(name_).raw());
   }
 
   std::string name_;
   std::string full_name_;
   std::string doc_;
   std::string default_impl_ = "reference";
+  bool is_deterministic_ = false;
   std::vector<Slot> arguments_;
   std::vector<Slot> outputs_;
   std::vector<Trials> trials_;

@@ -7,7 +7,7 @@ namespace benchdock::host {
 
 TEST(Budget, LateWorkersAreAsShortAsTheirStartAllows) {
   for (auto const& [start, late] : {std::pair{1e-4, 0.0125}, {0.016, 0.024}, {0.5, 0.05}}) {
-    Budget budget({});
+    Budget budget({}, 2);
     std::vector<Samples> members(2);
     members[1].last_start_seconds = start;
     for (int round = 0; round < 12; ++round)
@@ -18,7 +18,7 @@ TEST(Budget, LateWorkersAreAsShortAsTheirStartAllows) {
 }
 
 TEST(Budget, APairMayTakeFiveTimesAsLongAsALoneInstance) {
-  Budget const budget({});
+  Budget const budget({}, 2);
   std::vector<Samples> members(2);
   for (auto& samples : members) samples.totals.elapsed_ns = 2.5e9;
   EXPECT_DOUBLE_EQ(budget.share_used(members), 1);

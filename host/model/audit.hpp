@@ -1,0 +1,48 @@
+// The values with which the supervisor and its workers make sure that an implementation's timed
+// calls had to do the work. docs/candidates.md describes the method.
+#pragma once
+
+#include <vector>
+
+#include "support/files.hpp"
+
+namespace benchdock::host {
+
+/// Why a worker runs its case.
+enum class Purpose {
+  measuring,
+  recording,  // to save the arguments of the op call that the case would time
+  examining   // to run that call between fences, and on other values; nothing is timed
+};
+constexpr auto names(Purpose /*tag*/) { return std::array{"measuring", "recording", "examining"}; }
+
+struct AuditTask {
+  std::int64_t seed = 0;  // differs in each round
+  /// The workers of all implementations share the reference's answers in these two folders. The
+  /// second lasts for one round, and has the answers for `unseen_inputs`.
+  Path answers;
+  Path round_answers;
+  std::vector<Path> unseen_inputs;  // a recording worker writes the first, and the others read all
+};
+
+/// What one call costs, around a call on an input that the implementation had never seen.
+struct AuditedCall {
+  double unseen_ns = 0;    // that call, less what cold caches and branch predictors account for
+  double repeated_ns = 0;  // further calls on the same input
+  double timed_ns = 0;     // calls on the timed input
+};
+
+void fields(AuditTask& value, auto&& field) {
+  field("seed", value.seed);
+  field("answers", value.answers);
+  field("round_answers", value.round_answers);
+  field("unseen_inputs", value.unseen_inputs);
+}
+
+void fields(AuditedCall& value, auto&& field) {
+  field("unseen_ns", value.unseen_ns);
+  field("repeated_ns", value.repeated_ns);
+  field("timed_ns", value.timed_ns);
+}
+
+}  // namespace benchdock::host

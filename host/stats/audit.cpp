@@ -1,0 +1,71 @@
+// There are two tests. One compares each input's first call with its later ones. The other catches
+// code that knows the timed input alone, and has to allow for inputs that simply differ in cost.
+#include "stats/audit.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace benchdock::host {
+namespace {
+
+constexpr std::size_t min_calls = 3;
+constexpr std::size_t calls_for_fine_limit = 6;
+constexpr double gross_factor = 3;
+constexpr double beyond_hardware = 8;  // more than a branch predictor has been seen to gain
+constexpr double fine_factor = 1.15;
+constexpr double threaded_factor = 1.3;
+
+double quantile_of(std::vector<double> values, double share) {
+  std::ranges::sort(values);
+  return values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
+}
+
+double audit_ratio(AuditedCall const& call, double AuditedCall::* cheap) {
+  return std::max(call.unseen_ns, 1.0) / std::max(call.*cheap, 1.0);
+}
+
+/// Returns a finding if at least this share of the calls is dearer than `cheap` by the factor.
+std::optional<SkippedWork> find_among(std::span<AuditedCall const> calls,
+                                      double AuditedCall::* cheap, double factor, double share) {
+  std::vector<double> unseen;
+  std::vector<double> repeated;
+  for (auto const& call : calls) {
+    if (audit_ratio(call, cheap) <= factor) continue;
+    unseen.push_back(call.unseen_ns);
+    repeated.push_back(call.*cheap);
+  }
+  if (unseen.size() < min_calls || unseen.size() < share * calls.size()) return std::nullopt;
+  return SkippedWork{quantile_of(unseen, 0.5), quantile_of(repeated, 0.5)};
+}
+
+/// Returns a ratio to the timed input's cost that hardly any input of the case falls below. It lies
+/// under the tenth percentile, by a multiple of that percentile's distance from the median.
+double lowest_likely_ratio(std::span<AuditedCall const> calls) {
+  std::vector<double> logs;
+  for (auto const& call : calls)
+    logs.push_back(std::log(audit_ratio(call, &AuditedCall::timed_ns)));
+  auto const low = quantile_of(logs, 0.1);
+  auto const multiple = std::max(2.0, 24.0 / static_cast<double>(calls.size()));
+  return std::exp(low - multiple * (quantile_of(logs, 0.5) - low));
+}
+
+}  // namespace
+
+std::optional<SkippedWork> find_skipped_work(std::span<AuditedCall const> calls, bool is_threaded,
+                                             bool is_final) {
+  if (calls.size() < min_calls) return std::nullopt;
+  bool const is_fine = is_final && calls.size() >= calls_for_fine_limit;
+  auto const factor = !is_fine ? gross_factor : is_threaded ? threaded_factor : fine_factor;
+  if (auto const found = find_among(calls, &AuditedCall::repeated_ns, factor, 0.7)) return found;
+  // Code may skip its work in only some of its workers.
+  if (is_fine && !is_threaded) {
+    for (auto const& [large, share] : {std::pair{gross_factor, 0.5}, {beyond_hardware, 0.25}}) {
+      if (auto const found = find_among(calls, &AuditedCall::repeated_ns, large, share))
+        return found;
+    }
+  }
+  if (!is_fine || lowest_likely_ratio(calls) <= factor) return std::nullopt;
+  return find_among(calls, &AuditedCall::timed_ns, factor, 0.7);
+}
+
+}  // namespace benchdock::host

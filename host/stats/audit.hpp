@@ -1,0 +1,22 @@
+// Decides whether an implementation's timed calls were cheaper than its calls on unseen inputs.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "model/audit.hpp"
+
+namespace benchdock::host {
+
+/// Medians, over the calls that show the difference.
+struct SkippedWork {
+  double unseen_ns = 0;
+  double repeated_ns = 0;
+};
+
+/// Each cost is that of a single call, so one outlier proves nothing. With `is_final` false, more
+/// calls will come, and only a gross difference counts. `is_threaded` allows for more noise.
+std::optional<SkippedWork> find_skipped_work(std::span<AuditedCall const> calls, bool is_threaded,
+                                             bool is_final);
+
+}  // namespace benchdock::host

@@ -1,0 +1,13 @@
+// The checks that have a worker of their own, since they may crash code that is not wrong.
+#pragma once
+
+#include "protocol/channel.hpp"
+#include "worker/runtime/call.hpp"
+
+namespace benchdock::host {
+
+/// Runs the timed call and the trials between fences, and the timed shapes on other values. Throws
+/// Error for what it finds. The risky part is announced as Phase::probing.
+void examine(bd_call& timed, Task const& task, SupervisorChannel& channel);
+
+}  // namespace benchdock::host

@@ -1,0 +1,96 @@
+// docs/candidates.md lists the checks, and what each is for.
+#include "worker/judge/judge.hpp"
+
+#include "support/machine.hpp"
+#include "support/units.hpp"
+#include "worker/judge/examination.hpp"
+#include "worker/judge/unseen_inputs.hpp"
+#include "worker/judge/value_file.hpp"
+#include "worker/runtime/peak_memory.hpp"
+
+namespace benchdock::host {
+
+bool Judge::has_room_to_copy(bd_call const& call) const {
+  constexpr std::int64_t copies = 4;
+  auto const bytes = static_cast<std::int64_t>(bytes_in(call.arguments().raw()));
+  return task_.memory_limit == 0 || peak_memory() + copies * bytes < task_.memory_limit;
+}
+
+bool Judge::serve_purpose(bd_call& call) {
+  if (task_.purpose == Purpose::measuring || !audits(call)) return false;
+  channel_.enter(Phase::checking);
+  if (task_.purpose == Purpose::examining) {
+    if (has_room_to_copy(call)) examine(call, task_, channel_);
+  } else if (!knows_impl_ && can_copy_arguments(call)) {
+    save_value(task_.audit.value().unseen_inputs.at(0), call.arguments().raw());
+  }
+  return true;
+}
+
+void Judge::try_trials(bd_call* like, Moment moment) {
+  if (!task_.runs_trials) return;
+  auto const& op = like != nullptr ? like->op().name : op_;
+  auto const& impl = like != nullptr ? like->impl().name : call_defaults().impl;
+  if (run_trials(op, impl, like, task_, channel_, moment) == 0 &&
+      (like == nullptr || like->is_own()))
+    throw Error(BD_SKIPPED, "it declines every trial of " + op + ", so it cannot be checked");
+}
+
+void Judge::before_call(bd_call& call) {
+  has_own_call_ = call.is_own();
+  call.prepare();
+  channel_.enter(Phase::checking);
+  check_.emplace(call, task_);
+  try_trials(&call, Moment::before_timing);
+}
+
+void Judge::after_call(bd_call& call, double loop_ns) {
+  audit(call, loop_ns, [&] { check_.value().check_outputs(); });
+  check_.value().check_another_run();
+  try_trials(&call, Moment::after_timing);
+}
+
+void Judge::before_body() {
+  if (op_.empty() || has_own_call_) return;
+  try_trials(nullptr, Moment::before_timing);
+  if (auto* const call = only_own_call()) body_call_ = {call, call->changes()};
+}
+
+void Judge::after_body(double loop_ns) {
+  if (op_.empty() || has_own_call_) return;
+  // If the body sets arguments itself, their tensors may be gone by now.
+  auto* const call = only_own_call();
+  bool const is_known =
+      call != nullptr && call->has_run() && body_call_ == std::pair(call, call->changes());
+  if (is_known && serve_purpose(*call)) return;
+  if (is_known) audit(*call, loop_ns, [] {});
+  try_trials(nullptr, Moment::after_timing);
+}
+
+void Judge::audit(bd_call& call, double loop_ns, std::function<void()> const& check_loop) {
+  if (!audits(call)) return check_loop();
+  // This comes first. To the implementation it is one more slice, with nothing yet to warn it.
+  CallCosts costs(call, loop_ns);
+  check_loop();
+  // The op's own author needs no reminder in each result.
+  bool const is_foreign = task_.impl_plugin != plugin_of(op_);
+  std::string const unchecked = "it was not checked for remembering its answer, as ";
+  if (!can_copy_arguments(call) || !has_room_to_copy(call)) {
+    if (is_foreign) warning_ = unchecked + "its arguments are streams, or too large to copy";
+    return;
+  }
+  end_peak_memory();
+  is_auditing_ = true;
+  audited_ = try_unseen_inputs(call, costs, task_.audit.value(), channel_);
+  is_auditing_ = false;
+  if (audited_.empty() && is_foreign)
+    warning_ = unchecked + "the case's inputs do not change with state.seed()";
+}
+
+void Judge::report(WorkerResult& result) const {
+  result.audited = audited_;
+  result.failed_audit = is_auditing_;
+  if (!warning_.empty()) result.warnings.push_back(warning_);
+}
+
+}  // namespace benchdock::host

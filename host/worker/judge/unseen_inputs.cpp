@@ -1,0 +1,151 @@
+// An unseen input is copied over the timed one, and the outputs keep what they held, so only the
+// elements tell the two apart. Code that notices them and only then does the work shows in the
+// cost.
+#include "worker/judge/unseen_inputs.hpp"
+
+#include <benchdock/random.hpp>
+#include <fstream>
+
+#include "worker/judge/answers.hpp"
+#include "worker/judge/op_check.hpp"
+#include "worker/judge/value_file.hpp"
+#include "worker/runtime/failure.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// Returns whether every tensor lies in writable memory that no file or other process shares.
+bool may_overwrite(bd_value const& arguments) {
+  std::vector<std::pair<std::uintptr_t, std::uintptr_t>> forbidden;
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; std::getline(maps, line);) {
+    auto const rights = line.substr(line.find(' ') + 1, 4);
+    if (rights[1] == 'w' && rights[3] == 'p') continue;
+    forbidden.emplace_back(std::stoull(line, nullptr, 16),
+                           std::stoull(line.substr(line.find('-') + 1), nullptr, 16));
+  }
+  bool may = !forbidden.empty();
+  for_each_tensor(arguments, [&](AnyTensor const& tensor) {
+    auto const start = reinterpret_cast<std::uintptr_t>(tensor.data());
+    for (auto const& [from, to] : forbidden)
+      may = may && (start >= to || start + tensor.bytes() <= from);
+  });
+  return may;
+}
+
+/// For a case whose inputs do not follow the seed. One positive factor for all the reals keeps
+/// their signs, their order and any symmetry.
+HeldValue with_reals_scaled(HeldValue const& arguments, double factor) {
+  HeldValue scaled(arguments.raw(), Elements::copy);
+  for_each_pair(arguments.raw(), scaled.raw(), [&](AnyTensor const& from, AnyTensor const& to) {
+    visit_among<float, double, Float16, BFloat16>(from.dtype(), [&](auto type) {
+      using T = decltype(type);
+      std::ranges::transform(from.as<T>(), to.as<T>().begin(), [&](T element) {
+        return T(static_cast<decltype(widen(element))>(factor * widen(element)));
+      });
+    });
+  });
+  return scaled;
+}
+
+/// Gives a call one input after another, in the same memory wherever the shapes allow.
+class InputSwapper {
+ public:
+  explicit InputSwapper(bd_call& call)
+      : call_(call),
+        own_(call.arguments()),
+        saved_(own_.raw(), Elements::copy),
+        slots_(may_overwrite(own_.raw()) ? own_ : HeldValue(own_.raw(), Elements::copy)) {}
+  InputSwapper(InputSwapper const&) = delete;
+  InputSwapper& operator=(InputSwapper const&) = delete;
+  ~InputSwapper() {
+    guarded([&] {
+      load(saved_);
+      call_.set_arguments(own_);
+    });
+  }
+
+  HeldValue const& timed_input() const { return saved_; }
+
+  void load(HeldValue const& input) {
+    std::vector<HeldValue> arguments;
+    for (std::size_t i = 0; i < list_items(input.raw()).size(); ++i) {
+      auto const slot = slots_.item(i);
+      auto const item = input.item(i);
+      bool const fits = are_alike(slot.raw(), item.raw(), Likeness::shapes);
+      if (fits) copy_elements(item.raw(), slot.raw());
+      arguments.push_back(fits ? slot : item);
+    }
+    auto const list = HeldValue::list(std::move(arguments));
+    // Setting the arguments would validate them again, and so lengthen the pause before the call.
+    if (call_.device() == nullptr &&
+        are_alike(call_.arguments().raw(), list.raw(), Likeness::addresses))
+      return;
+    call_.set_arguments(list);
+    call_.prepare();
+  }
+
+ private:
+  bd_call& call_;
+  HeldValue own_;
+  HeldValue saved_;
+  HeldValue slots_;
+};
+
+/// Returns the recorded input, or else a scaled copy of the timed one if the op accepts that.
+std::optional<HeldValue> find_unseen_input(bd_call const& call, HeldValue const& timed,
+                                           std::optional<HeldValue> recorded, double factor) {
+  auto const is_new = [&](HeldValue const& input) {
+    return hash_contents(input.raw()) != hash_contents(timed.raw());
+  };
+  if (recorded && is_new(*recorded)) return recorded;
+  auto scaled = with_reals_scaled(timed, factor);
+  return is_new(scaled) && is_valid_input(call.op(), scaled) ? std::optional(scaled) : std::nullopt;
+}
+
+/// Judges the outputs that the call has just left.
+void check_unseen_call(bd_call& call, HeldValue const& input, Path const& answers) {
+  auto const on_return = hash_contents(call.outputs().raw());
+  if (hash_contents(call.arguments().raw()) != hash_contents(input.raw()))
+    throw Error(BD_WRONG, "it changed its input");
+  verify(call, answers);
+  if (hash_contents(call.outputs().raw()) != on_return)
+    throw Error(BD_WRONG, "its output changed after the call had returned");
+}
+
+}  // namespace
+
+bool can_copy_arguments(bd_call const& call) {
+  auto const arguments = call.arguments();
+  std::size_t tensors = 0;
+  for_each_tensor(arguments.raw(), [&](AnyTensor const&) { ++tensors; });
+  return bytes_in(arguments.raw()) <= max_copied_bytes && tensors <= max_copied_tensors &&
+         hash_contents(arguments.raw());
+}
+
+std::vector<AuditedCall> try_unseen_inputs(bd_call& call, CallCosts& costs, AuditTask const& task,
+                                           SupervisorChannel& channel) {
+  std::vector<AuditedCall> audited;
+  {
+    InputSwapper swapper(call);
+    Random random(task.seed);
+    for (std::size_t i = 0; i < std::max<std::size_t>(task.unseen_inputs.size(), 1); ++i) {
+      auto const input = find_unseen_input(
+          call, swapper.timed_input(),
+          i < task.unseen_inputs.size() ? load_value(task.unseen_inputs[i]) : std::nullopt,
+          random.uniform(0.5, 0.95));
+      if (!input) break;
+      channel.enter(Phase::checking);  // This restarts the timeout.
+      on_input("an input of the timed shape that it had not seen", [&] {
+        audited.push_back(
+            costs.on_unseen_input([&] { swapper.load(*input); },
+                                  [&] { check_unseen_call(call, *input, task.round_answers); }));
+        swapper.load(swapper.timed_input());
+      });
+    }
+  }
+  call.run();
+  return audited;
+}
+
+}  // namespace benchdock::host
