@@ -5,6 +5,7 @@ project(benchdock VERSION 1.0.0 LANGUAGES C CXX
 # Inside another project (FetchContent), the default is the SDK alone, which needs no library.
 option(BENCHDOCK_BUILD_HOST "Build the benchdock program" ${PROJECT_IS_TOP_LEVEL})
 option(BENCHDOCK_BUILD_PLUGINS "Build the bundled plugins" ${PROJECT_IS_TOP_LEVEL})
+option(BENCHDOCK_BUILD_PYTHON "Build the Python package, if Python and pybind11 are found" ${PROJECT_IS_TOP_LEVEL})
 option(BENCHDOCK_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(BENCHDOCK_BUILD_BENCHMARKS "Build the programs under benchmarks/" OFF)
 option(BENCHDOCK_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
@@ -15,6 +16,10 @@ include(cmake/build_options.cmake)
 if(BENCHDOCK_BUILD_HOST)
   add_subdirectory(host)
   add_subdirectory(harnesses)
+  # An interpreter cannot load code that needs a sanitizer's runtime.
+  if(BENCHDOCK_BUILD_PYTHON AND NOT BENCHDOCK_SANITIZE)
+    add_subdirectory(python)
+  endif()
 endif()
 if(BENCHDOCK_BUILD_PLUGINS)
   add_subdirectory(plugins)

@@ -14,7 +14,7 @@ endif()
 include(layers.cmake)
 
 # The layers, from the bottom up. docs/architecture.md says what belongs in each.
-benchdock_add_layer(support LIBRARIES Boost::headers PkgConfig::elfutils APART elf.cpp symbols.cpp)
+benchdock_add_layer(support LIBRARIES Boost::headers PkgConfig::elfutils APART elf.cpp loaders.cpp symbols.cpp)
 target_link_libraries(benchdock_support
   PUBLIC benchdock::sdk nlohmann_json::nlohmann_json fmt::fmt-header-only)
 benchdock_add_layer(model)
@@ -26,7 +26,7 @@ benchdock_add_layer(stats LIBRARIES Boost::headers)
 benchdock_add_layer(analysis USES stats)
 benchdock_add_layer(store)
 benchdock_add_layer(report USES analysis APART page/page.cpp)
-benchdock_add_layer(builds LIBRARIES Boost::program_options PkgConfig::elfutils PkgConfig::zstd Threads::Threads)
+benchdock_add_layer(builds LIBRARIES Boost::headers PkgConfig::elfutils PkgConfig::zstd Threads::Threads)
 benchdock_add_layer(profiler LIBRARIES Boost::headers PkgConfig::elfutils Threads::Threads ${CMAKE_DL_LIBS})
 benchdock_add_layer(engine USES analysis builds planning profiler protocol stats store supervisor
                     LIBRARIES Boost::headers)

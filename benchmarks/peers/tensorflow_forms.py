@@ -1,4 +1,4 @@
-"""The five workloads in TensorFlow, each in every form that might be its fastest.
+"""Workloads as TensorFlow graphs, each in every form that might be its fastest.
 
 A form is a graph that one call of a session runs to the end, so that no loop is Python's. The
 graph optimiser is off, since it would fold the work away.
@@ -22,13 +22,12 @@ Run = Callable[[], object]
 Forms = dict[str, Callable[[], Run]]
 
 THREADS = len(os.sched_getaffinity(0))
-VERSION: str = tf.__version__
 
 
 def compile_graph(build: Callable[[], Any], inline: bool = False) -> Run:
     """`inline` runs the graph's nodes on the calling thread, which suits small ones."""
     with tf.Graph().as_default():
-        target = tf.group(build())
+        target = build()
         config = tf.ConfigProto(
             intra_op_parallelism_threads=THREADS,
             inter_op_parallelism_threads=-1 if inline else THREADS,
@@ -48,31 +47,6 @@ def scheduled(name: str, build: Callable[[], Any]) -> Forms:
     }
 
 
-def empty_call() -> Forms:
-    return scheduled("no_op", tf.no_op)
-
-
-def truncated_normal(samples: int, low: Any, high: Any) -> Forms:
-    shape = [len(low), samples]
-    zeros, ones = 0 * low, 0 * low + 1
-
-    def stateful() -> Any:
-        return tf.raw_ops.ParameterizedTruncatedNormal(
-            shape=shape, means=zeros, stdevs=ones, minvals=low, maxvals=high
-        )
-
-    def stateless() -> Any:
-        return tf.random.stateless_parameterized_truncated_normal(
-            shape[::-1], [1, 2], zeros, ones, low, high
-        )
-
-    return scheduled("stateful", stateful) | scheduled("stateless", stateless)
-
-
-def add_n(arrays: list[Any]) -> Forms:
-    return scheduled("add_n", lambda: tf.add_n([tf.constant(array) for array in arrays]))
-
-
 def step_inputs(order: str, size: int, count: int) -> list[Any]:
     inputs = [tf.random.uniform([size])]
     if order == "replicated":
@@ -88,6 +62,9 @@ def step_inputs(order: str, size: int, count: int) -> list[Any]:
 def step(order: str, size: int, count: int) -> Forms:
     def build(method: str) -> Any:
         inputs = step_inputs(order, size, count)
+        return add(inputs, method), inputs[-1 if order == "reversed" else 0]
+
+    def add(inputs: list[Any], method: str) -> Any:
         if method == "add_n":
             return tf.add_n(inputs)
         if method == "shape":
@@ -164,9 +141,11 @@ def sequential(iterations: int) -> Forms:
     return pipeline(make, 1)
 
 
-def parallel(rows: int, columns: int) -> Forms:
-    def build() -> Any:
-        matrix = tf.random.uniform([rows, columns])
-        return tf.map_fn(lambda y: y * tf.transpose(y), matrix, parallel_iterations=10)
+def parallel(matrix: Any) -> Forms:
+    def square(row: Any) -> Any:
+        return row * tf.transpose(row)
 
-    return {"map_fn": partial(compile_graph, build)}
+    return {
+        "map_fn": partial(compile_graph, lambda: tf.map_fn(square, tf.Variable(matrix), parallel_iterations=10)),
+        "whole": partial(compile_graph, lambda: tf.square(tf.Variable(matrix))),
+    }

@@ -8,6 +8,7 @@
 #include "model/plugin_file.hpp"
 #include "support/elf.hpp"
 #include "support/error.hpp"
+#include "support/loaders.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -21,6 +22,9 @@ std::set<Path> entries_of(Path const& folder) {
     throw InputError("cannot search " + folder.string() + " for plugins: " + error.message());
   return entries;
 }
+
+/// What an interpreter has installed is thousands of files, none of them the user's.
+bool is_package_folder(Path const& folder) { return folder.filename() == "site-packages"; }
 
 }  // namespace
 
@@ -37,8 +41,8 @@ std::vector<Path> files_under(Path const& top, bool (*is_wanted)(Path const&),
       std::error_code error;
       if (!is_directory(path, error)) {
         if (is_wanted(path) && !is_another_side(path)) found.push_back(path);
-      } else if (path.filename() != ".git" && !is_another_side(path) && !is_inside(top, path) &&
-                 seen.insert(canonical(path)).second) {
+      } else if (path.filename() != ".git" && !is_package_folder(path) && !is_another_side(path) &&
+                 !is_inside(top, path) && seen.insert(canonical(path)).second) {
         folders.push_back(path);
       }
     }
@@ -72,6 +76,7 @@ bool is_compiled(Path const& file) {
 }
 
 bool is_plugin_file(Path const& file) {
+  if (loader_of(file) != nullptr) return declaration_in(file).has_value();
   try {
     return ElfFile(file).is_plugin();
   } catch (InputError const&) {

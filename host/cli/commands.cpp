@@ -179,7 +179,7 @@ std::vector<Command> make_commands() {
        "Make a working plugin project in ./NAME",
        "It never overwrites a file.",
        {{"Project",
-         {{"language", "LANGUAGE", "cpp (the default), c or cuda"},
+         {{"language", "LANGUAGE", "cpp (the default), c, cuda or python"},
           {"template", "case|op",
            "case (the default) ranks variants in one plugin; op judges a folder of candidates"}}}},
        new_command},

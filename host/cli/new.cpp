@@ -39,8 +39,10 @@ std::vector<std::string> templates_for(Invocation const& invocation) {
     throw InputError("--" + flag + ": there is no template for " + in_quotes(word) +
                      suggest(word, known));
   };
-  auto const language = choose("language", {"cpp", "c", "cuda"});
-  if (choose("template", {"case", "op"}) == "case") return {"common", language};
+  auto const language = choose("language", {"cpp", "c", "cuda", "python"});
+  if (choose("template", {"case", "op"}) == "case")
+    return language == "python" ? std::vector{language}
+                                : std::vector<std::string>{"common", language};
   if (language != "cpp")
     throw InputError("--template op is in C++, though its candidates may be in any language");
   return {"op"};
@@ -65,6 +67,7 @@ std::map<Path, std::string> project_files(std::string const& name,
 
 std::string next_steps(std::string const& kind) {
   auto const program = shell_word(own_executable().string());
+  if (kind == "python") return program + " run benchdock.yaml";
   if (kind == "op") return program + " run --plugin op.cpp --plugin candidates/";
   return fmt::format(
       "cmake -B build -DCMAKE_PREFIX_PATH={}\n  cmake --build build\n  {} run benchmarks.yaml",

@@ -39,7 +39,11 @@ std::string call_op(OpCall const& call, Observer& observer, std::stop_token cons
   auto limits = limits_for(settings, *runner);
   if (find_named(call.selection.settings, "timeout") == nullptr) limits.other = Seconds::max();
   auto const side = sides.side();
-  auto reply = runner->start_worker(environment_for(side, settings), side.finder())
+  Path program;
+  for (auto const* const plugin : catalog.loaded()) {
+    if (plugin->is_script()) program = plugin->worker_program;
+  }
+  auto reply = runner->start_worker(program, environment_for(side, settings), side.finder())
                    ->run({.plugins = side.plugin_names(), .call = request}, limits)
                    .reply.value();
   if (reply.status == CallStatus::bad_input) throw InputError(reply.text);

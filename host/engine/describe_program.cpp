@@ -63,7 +63,7 @@ Listing list_in_worker(PluginInfo const& info, Side const& side, Settings const&
   add_limits(settings, task);
   for (auto const& library : info.libraries) task.program->libraries.push_back(library.path);
   try {
-    auto const worker = runner.start_worker(environment_for(side, settings), side.finder());
+    auto const worker = runner.start_worker({}, environment_for(side, settings), side.finder());
     // The worker keeps the time limits, as a harness may start the program several times.
     auto done = worker->run({.task = task, .folder = side.folder},
                             {.memory = limits_for(settings, runner).memory});

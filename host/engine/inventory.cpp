@@ -103,6 +103,28 @@ Inventory take_inventory(SelectionRequest const& request, InventoryKinds kinds,
   return inventory;
 }
 
+PluginFile find_installed_plugin(std::string const& name) {
+  auto file = find_plugin({.folders = plugin_search_path({})}, name);
+  if (file.fault.empty()) return file;
+  throw InputError(file.path.empty() ? file.fault : load_failure(file.path, file.fault));
+}
+
+std::vector<PluginFile> find_plugin_files(std::string const& word, Observer& observer) {
+  auto const runner = real_runner(observer);
+  auto request = with_sources_compiled({.plugins = {word}}, {*runner, observer});
+  for (auto const& candidate : request.candidates) {
+    if (!candidate.fault.empty()) throw InputError(candidate.origin + ": " + candidate.fault);
+    request.plugins.push_back(candidate.plugin);
+  }
+  Catalog catalog(PluginIndex(plugin_search_path({})), {});
+  std::vector<PluginFile> files;
+  for (auto const& plugin : request.plugins) {
+    auto const& file = files.emplace_back(*catalog.index().find(catalog.add(plugin, {})));
+    if (!file.fault.empty()) throw InputError(load_failure(file.path, file.fault));
+  }
+  return files;
+}
+
 Description look_up(std::string name, SelectionRequest const& request, Observer& observer) {
   auto const runner = real_runner(observer);
   Services const services{*runner, observer};

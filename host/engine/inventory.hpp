@@ -36,4 +36,11 @@ using Description = std::variant<PluginInfo, OpDescription, CaseInfo>;
 /// plugin/case. Throws InputError if there is no such thing or its plugin cannot be loaded.
 Description look_up(std::string name, SelectionRequest const& request, Observer& observer);
 
+/// Searches the usual folders for a plugin by its name, and does not load it.
+PluginFile find_installed_plugin(std::string const& name);
+
+/// Returns the files that one word of --plugin stands for, after compiling any sources. It loads
+/// none.
+std::vector<PluginFile> find_plugin_files(std::string const& word, Observer& observer);
+
 }  // namespace benchdock::host

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "analysis/unpaired.hpp"
+#include "builds/making/source_plugin.hpp"
 #include "builds/side_specs.hpp"
 #include "engine/errors.hpp"
 #include "engine/saved_results.hpp"
@@ -19,7 +20,7 @@ bool are_results_files(std::vector<std::string> const& sides) {
     auto const side = split_label(word);
     auto const path = resolve_path(side.text);
     return side.is_path && !is_directory(path) && path.extension() != ".so" &&
-           !is_source_name(path) && !is_executable(path) && inspect_plugin(path).name.empty();
+           !is_source_or_script(path) && !is_executable(path) && inspect_plugin(path).name.empty();
   };
   auto const first = std::ranges::find_if(sides, is_results_file);
   if (first == sides.end()) return false;

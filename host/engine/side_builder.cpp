@@ -21,7 +21,7 @@ bool is_on_search_path(std::string const& name, SelectionRequest const& request)
 
 bool is_source_file(Path const& path) {
   std::error_code error;
-  return is_source_name(path) && is_regular_file(path, error);
+  return is_source_or_script(path) && is_regular_file(path, error);
 }
 
 /// Returns the plugins in a folder, except those that are named after one of `sources`.
@@ -110,7 +110,8 @@ std::vector<Path> SideBuilder::compile(std::vector<Path> const& sources,
                                        CompilerChoice const& compiler) {
   std::vector<Path> plugins;
   for (auto const& source : sources) {
-    if (!is_plugin_file(plugins.emplace_back(builder_.build_source(source, compiler))))
+    auto const& plugin = plugins.emplace_back(builder_.build_source(source, compiler));
+    if (plugin != source && !is_plugin_file(plugin))
       throw InputError(source.string() + " defines no plugin; it needs BENCHDOCK_PLUGIN");
   }
   return plugins;
@@ -138,8 +139,8 @@ void SideBuilder::compile_selected_sources() {
   std::ranges::copy(compile(named, {}), std::back_inserter(request_.plugins));
   for (auto const& file : in_folders_) {
     if (std::ranges::count(named, file) > 0) continue;
-    request_.candidates.push_back(is_source_name(file) ? compile_candidate(file)
-                                                       : Candidate{file, file});
+    request_.candidates.push_back(is_source_or_script(file) ? compile_candidate(file)
+                                                            : Candidate{file, file});
   }
 }
 

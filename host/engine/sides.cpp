@@ -15,6 +15,7 @@
 #include "planning/ranking.hpp"
 #include "supervisor/in_process.hpp"
 #include "support/elf.hpp"
+#include "support/loaders.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
@@ -33,6 +34,9 @@ Catalog::Describer describer_for(Side const& side, Settings const& settings,
     if (file.program || !file.commands.empty())
       throw InputError(
           "--in-process is for plugins; run a program or a command under the debugger itself");
+    if (loader_of(file.path) != nullptr)
+      throw InputError("--in-process is for native plugins, and " + file.path.string() +
+                       " is a script");
     Side const alone{.sources = {{{file.name, file.path}}, side.sources.folders}};
     auto done =
         do_job_in_process({.plugins = {file.name}, .describe = file.name}, {alone.finder()});
@@ -113,7 +117,8 @@ void Sides::find_files(Selection const& selection, SelectionRequest const& reque
   plugins_ = find_side_plugins(files_, warnings_);
   for (std::size_t i = 0; i < paths_.size(); ++i) {
     for (auto const& plugin : plugins_[i]) {
-      if (plugin.fault.empty()) roots[i].push_back(plugin.path);
+      if (plugin.fault.empty() && loader_of(plugin.path) == nullptr)
+        roots[i].push_back(plugin.path);
     }
   }
   libraries_ =
@@ -289,6 +294,14 @@ std::optional<std::string> Sides::find_mix_up(std::size_t side,
       return fmt::format(
           "{} opened {} by its whole path, where all revisions are built in turn; open it by its "
           "name, or by a path from the plugin's own",
+          sides_[side].label, file.path);
+    }
+    if (loader_of(file.path) != nullptr && paths_[side].revision &&
+        is_inside(file.path, paths_[side].repository) && !is_inside(file.path, paths_[side].path)) {
+      return fmt::format(
+          "{} imported {} from the working tree, in place of its own copy; run from the folder "
+          "that "
+          "the import starts from, or have the plugin add a path from its own file",
           sides_[side].label, file.path);
     }
     if (auto const copy = copy_passed_over(files_, side, file.path)) {

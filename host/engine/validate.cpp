@@ -11,6 +11,7 @@
 #include "model/id.hpp"
 #include "planning/request.hpp"
 #include "support/escape.hpp"
+#include "support/loaders.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
@@ -100,7 +101,7 @@ Findings validate_plugin(std::string const& file, SelectionRequest const& reques
   Findings findings;
   try {
     auto const name = sides.catalog().add_file(inspect_plugin(path));
-    inspect_symbols(path, findings);
+    if (loader_of(path) == nullptr) inspect_symbols(path, findings);
     for (auto const& given : sides.build().given) sides.catalog().load(given);
     auto const& plugin = sides.catalog().load(name);
     findings.summary =

@@ -25,6 +25,9 @@ struct AuditTask {
   std::vector<Path> unseen_inputs;  // a recording worker writes the first, and the others read all
 };
 
+/// The machine's speed may change by this factor between the timed loop and the audit.
+inline constexpr double max_audit_drift = 1.5;
+
 /// What one call costs, around a call on an input that the implementation had never seen.
 struct AuditedCall {
   double unseen_ns = 0;    // that call, less what cold caches and branch predictors account for

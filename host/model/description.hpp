@@ -80,12 +80,17 @@ struct PluginInfo {
   std::vector<OpInfo> ops;
   std::vector<ImplInfo> impls;
 
+  // The supervisor sets these two for a script.
+  Path worker_program;
+  double load_seconds = 0;
+
   // The supervisor sets these for what it only treats as a plugin.
   std::optional<Program> program;
   Listing listing;
   std::vector<CommandCase> commands;
   Named<Path> executables;  // as in PluginFile; `libraries` has these files too
 
+  bool is_script() const { return !worker_program.empty(); }
   bool runs_outside_workers() const { return program || !commands.empty(); }
 };
 

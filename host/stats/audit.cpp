@@ -64,8 +64,18 @@ std::optional<SkippedWork> find_skipped_work(std::span<AuditedCall const> calls,
         return found;
     }
   }
-  if (!is_fine || lowest_likely_ratio(calls) <= factor) return std::nullopt;
-  return find_among(calls, &AuditedCall::timed_ns, factor, 0.7);
+  if (!is_fine) return std::nullopt;
+  if (lowest_likely_ratio(calls) > factor)
+    return find_among(calls, &AuditedCall::timed_ns, factor, 0.7);
+  // Likewise, it may know the timed input in only some of them.
+  auto const cheapest = std::ranges::min(calls, {}, &AuditedCall::timed_ns).timed_ns;
+  std::vector<AuditedCall> cheap(calls.begin(), calls.end());
+  std::erase_if(cheap,
+                [&](AuditedCall const& call) { return call.timed_ns > gross_factor * cheapest; });
+  if (is_threaded || cheap.size() < min_calls || cheap.size() == calls.size() ||
+      lowest_likely_ratio(cheap) <= gross_factor)
+    return std::nullopt;
+  return find_among(cheap, &AuditedCall::timed_ns, gross_factor, 0.7);
 }
 
 }  // namespace benchdock::host

@@ -38,11 +38,11 @@ class ProcessRunner final : public Runner {
   ProcessRunner(OutputSink on_output, std::stop_token stop)
       : on_output_(std::move(on_output)), stop_(std::move(stop)) {}
 
-  std::unique_ptr<Worker> start_worker(Environment const& variables,
+  std::unique_ptr<Worker> start_worker(Path const& program, Environment const& variables,
                                        FindPlugin find_plugin) override {
     if (!spawner_) spawner_.emplace();
-    return std::make_unique<WorkerProcess>(*spawner_, variables, std::move(find_plugin), on_output_,
-                                           stop_);
+    return std::make_unique<WorkerProcess>(*spawner_, program, variables, std::move(find_plugin),
+                                           on_output_, stop_);
   }
 
   Clock::time_point now() const override { return Clock::now(); }

@@ -32,7 +32,8 @@ class Runner {
 
   /// Starts a worker, with `variables` added to its environment. `find_plugin` is called whenever
   /// the worker needs a plugin's file. The runner must outlive the worker.
-  virtual std::unique_ptr<Worker> start_worker(Environment const& variables,
+  /// `program` takes the place of benchdock-worker, unless it is empty.
+  virtual std::unique_ptr<Worker> start_worker(Path const& program, Environment const& variables,
                                                FindPlugin find_plugin) = 0;
 
   virtual Clock::time_point now() const = 0;

@@ -39,9 +39,10 @@ ProcessOptions Spawner::options_for(char const* role, std::string argument) cons
           .descriptors = std::move(descriptors)};
 }
 
-std::unique_ptr<Process> Spawner::spawn_worker(Environment variables, int socket, int lookups,
-                                               int output) const {
+std::unique_ptr<Process> Spawner::spawn_worker(Path const& program, Environment variables,
+                                               int socket, int lookups, int output) const {
   auto options = options_for(serve_role, std::to_string(::getpid()));
+  if (!program.empty()) options.executable = options.words[0] = program;
   options.variables = std::move(variables);
   // The variable holds a list of run ids, because a plugin in another run may have started this
   // run.

@@ -19,8 +19,8 @@ class Spawner {
 
   /// The worker talks to the supervisor on `socket`, asks for plugins on `lookups`, and prints to
   /// `output`.
-  std::unique_ptr<Process> spawn_worker(Environment variables, int socket, int lookups,
-                                        int output) const;
+  std::unique_ptr<Process> spawn_worker(Path const& program, Environment variables, int socket,
+                                        int lookups, int output) const;
 
   /// Kills the worker's process group, and reaps the worker.
   void end_worker(std::unique_ptr<Process> worker) const;

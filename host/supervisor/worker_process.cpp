@@ -50,8 +50,9 @@ char const* during(Phase phase) {
 
 }  // namespace
 
-WorkerProcess::WorkerProcess(Spawner const& spawner, Environment const& variables,
-                             FindPlugin find_plugin, OutputSink on_output, std::stop_token stop)
+WorkerProcess::WorkerProcess(Spawner const& spawner, Path const& program,
+                             Environment const& variables, FindPlugin find_plugin,
+                             OutputSink on_output, std::stop_token stop)
     : spawner_(spawner),
       find_plugin_(std::move(find_plugin)),
       stop_(std::move(stop)),
@@ -63,8 +64,8 @@ WorkerProcess::WorkerProcess(Spawner const& spawner, Environment const& variable
   std::tie(lookups_, its_lookups) = make_socket_pair(SOCK_SEQPACKET);
   std::tie(output_, its_output) = make_pipe();
   ::fcntl(output_.get(), F_SETFL, O_NONBLOCK);
-  process_ =
-      spawner_.spawn_worker(variables, its_socket.get(), its_lookups.get(), its_output.get());
+  process_ = spawner_.spawn_worker(program, variables, its_socket.get(), its_lookups.get(),
+                                   its_output.get());
 }
 
 WorkerProcess::~WorkerProcess() {

@@ -12,8 +12,8 @@ namespace benchdock::host {
 
 class WorkerProcess final : public Worker {
  public:
-  WorkerProcess(Spawner const& spawner, Environment const& variables, FindPlugin find_plugin,
-                OutputSink on_output, std::stop_token stop);
+  WorkerProcess(Spawner const& spawner, Path const& program, Environment const& variables,
+                FindPlugin find_plugin, OutputSink on_output, std::stop_token stop);
   WorkerProcess(WorkerProcess const&) = delete;
   WorkerProcess& operator=(WorkerProcess const&) = delete;
   ~WorkerProcess() override;

@@ -200,7 +200,21 @@ bool is_inside(Path const& path, Path const& folder) {
   return !folder.empty() && !relative.empty() && *relative.begin() != "..";
 }
 
-Path own_executable() { return std::filesystem::read_symlink("/proc/self/exe"); }
+namespace {
+
+Path& chosen_executable() {
+  static Path path;
+  return path;
+}
+
+}  // namespace
+
+Path own_executable() {
+  return chosen_executable().empty() ? std::filesystem::read_symlink("/proc/self/exe")
+                                     : chosen_executable();
+}
+
+void set_own_executable(Path path) { chosen_executable() = std::move(path); }
 
 Path install_prefix() { return own_executable().parent_path().parent_path(); }
 

@@ -81,8 +81,10 @@ bool is_same_file(Path const& one, Path const& other);
 /// Returns whether `path` is `folder` or lies under it, once symbolic links are followed.
 bool is_inside(Path const& path, Path const& folder);
 
-/// Returns the path of the running executable.
+/// Returns the path of the running executable. A front end that is a library, in some other
+/// program, first sets it to that of the `benchdock` that it was installed with.
 Path own_executable();
+void set_own_executable(Path path);
 /// Returns the parent of the folder that holds the running executable, which is normally `bin`.
 Path install_prefix();
 

@@ -2,8 +2,8 @@
 #include "builds/layouts/link_command.hpp"
 
 #include <algorithm>
-#include <boost/program_options/parsers.hpp>
 
+#include "builds/making/toolchain.hpp"
 #include "model/plugin_file.hpp"
 #include "support/text.hpp"
 
@@ -30,7 +30,7 @@ Words expand_response_files(Words const& words, int depth = 0) {
       expanded.push_back(word);
       continue;
     }
-    auto const inner = boost::program_options::split_unix(read_file(word.substr(1)), " \t\r\n");
+    auto const inner = split_words(read_file(word.substr(1)));
     std::ranges::move(expand_response_files(inner, depth + 1), std::back_inserter(expanded));
   }
   return expanded;

@@ -5,6 +5,7 @@
 #include "builds/making/source_plugin.hpp"
 #include "model/layouts.hpp"
 #include "support/escape.hpp"
+#include "support/loaders.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
@@ -54,6 +55,7 @@ Descriptor Builder::hold_off_builds() const {
 }
 
 Path Builder::build_source(Path const& source, CompilerChoice const& compiler) {
+  if (loader_of(source) != nullptr) return source;
   Toolchain const toolchain(compiler);
   auto const name = source.stem() += ".so";
   // Without a key the source is compiled all the same, which tells what is wrong with it.

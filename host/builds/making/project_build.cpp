@@ -8,6 +8,7 @@
 #include "model/layouts.hpp"
 #include "model/plugin_file.hpp"
 #include "support/elf.hpp"
+#include "support/loaders.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -82,6 +83,10 @@ BuiltTree build_project(Project const& project, Workspace const& workspace,
   }
   for (auto const& path : project.sources) {
     if (!snapshot.files.contains(path)) continue;
+    if (loader_of(path) != nullptr) {
+      files.push_back(workspace.source() / path);
+      continue;
+    }
     auto const& plugin = files.emplace_back(compiled / path / (path.stem() += ".so"));
     create_directories(plugin.parent_path());
     create_directories(workspace.source() / project.current_folder);

@@ -3,6 +3,7 @@
 #include "builds/making/source_plugin.hpp"
 
 #include "model/plugin_file.hpp"
+#include "support/loaders.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -67,7 +68,12 @@ Arguments libraries_for(Path const& source) {
 
 }  // namespace
 
+bool is_source_or_script(Path const& file) {
+  return is_source_name(file) || loader_of(file) != nullptr;
+}
+
 bool is_plugin_source(Path const& file) {
+  if (declaration_in(file)) return true;
   return is_source_name(file) &&
          read_if_present(file).find("BENCHDOCK_PLUGIN") != std::string::npos;
 }

@@ -6,6 +6,9 @@
 
 namespace benchdock::host {
 
+/// A script is treated as a source that needs no compiling. Only the file's name is looked at.
+bool is_source_or_script(Path const& file);
+
 /// Returns whether the file is a source that defines a plugin, and not some helper beside one.
 bool is_plugin_source(Path const& file);
 

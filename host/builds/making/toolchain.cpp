@@ -3,7 +3,7 @@
 #include "builds/making/toolchain.hpp"
 
 #include <algorithm>
-#include <boost/program_options/parsers.hpp>
+#include <boost/tokenizer.hpp>
 
 #include "builds/side_files.hpp"
 #include "support/error.hpp"
@@ -63,7 +63,11 @@ std::vector<std::string> choose_compiler(std::string const& chosen, Language lan
 
 std::vector<std::string> split_words(std::string const& text) {
   try {
-    return boost::program_options::split_unix(text, " \t\r\n");
+    using Separator = boost::escaped_list_separator<char>;
+    boost::tokenizer<Separator> const tokens(text, Separator("\\", " \t\r\n", "'\""));
+    std::vector<std::string> words(tokens.begin(), tokens.end());
+    std::erase(words, "");
+    return words;
   } catch (std::exception const& error) {
     throw InputError("cannot split " + in_quotes(text) + " into words: " + error.what());
   }

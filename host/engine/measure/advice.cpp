@@ -86,7 +86,8 @@ Reproduction reproduction_of(Instance const& instance, Settings const& settings,
                             .plugin_path = side.sources.folders,
                             .folder = side.folder};
   if (samples.check_seed) reproduction.settings.check_seed = samples.check_seed;
-  reproduction.needs_workers = samples.worker_result.failed_audit;
+  reproduction.needs_workers =
+      samples.worker_result.failed_audit || !launcher.worker_program(instance).empty();
   // The last folder is that of the installed plugins, which is always searched anyway.
   reproduction.plugin_path.pop_back();
   for (auto const& [name, path] : side.sources.files) {

@@ -6,6 +6,7 @@
 
 #include "engine/measure/session.hpp"
 #include "stats/audit.hpp"
+#include "stats/layouts.hpp"
 #include "support/digest.hpp"
 
 namespace benchdock::host {
@@ -100,7 +101,14 @@ void Auditor::examine(Instance const& instance, Job job, Samples& samples) {
 
 void Auditor::judge_costs(Samples& samples, bool is_final) {
   if (!samples.is_ok()) return;
-  auto const skipped = find_skipped_work(samples.audited, is_threaded(samples.totals), is_final);
+  if (samples.audited.empty()) return;
+  // The reported time leaves out stalls and unlucky workers, so work could hide in those.
+  auto calls = samples.audited;
+  if (samples.clock == ClockKind::wall && samples.totals.pauses == 0 && samples.slices > 0) {
+    auto const reported = estimate_time(samples.series, samples.layouts.count).value;
+    for (auto& call : calls) call.timed_ns = std::min(call.timed_ns, max_audit_drift * reported);
+  }
+  auto const skipped = find_skipped_work(calls, is_threaded(samples.totals), is_final);
   if (!skipped) return;
   samples.fail(Status::wrong,
                fmt::format("its timed calls did not do all the work: a call takes {} on a repeated "

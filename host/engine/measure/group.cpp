@@ -23,7 +23,10 @@ class GroupRun {
     auto const sweep = rounds_.choose_layouts();
     std::vector<double> shares;
     for (; !is_settled_early_; ++round_) {
-      auto const used = budget_.share_used(samples_) / time_limit;
+      // A round is not begun if its imports alone would use up the time.
+      auto const used =
+          (budget_.share_used(samples_) + rounds_.cost_of_loading(round_) / allowance()) /
+          time_limit;
       // Only a whole sweep is balanced, so no member stops in the middle of one.
       if (round_ % sweep == 0 || shares.empty())
         shares = next_shares(comparison_of(group_, samples_, comparisons), used < 1);
@@ -47,6 +50,8 @@ class GroupRun {
   std::vector<Samples> finish() { return rounds_.finish(); }
 
  private:
+  Seconds allowance() const { return budget_.allowance(samples_); }
+
   /// Fails each member that has had ten workers with no samples. A device may drop every sample,
   /// and the run must still end.
   void give_up_on_the_sampleless() {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <ranges>
 #include "engine/sanitizers.hpp"
+#include "support/loaders.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -81,11 +82,19 @@ PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const&
                               Runner& runner) {
   set_named(side.sources.files, file.name, file.path.string());
   try {
-    auto const worker = runner.start_worker(environment_for(side, settings), side.finder());
+    auto const* const loader = loader_of(file.path);
+    auto const program = loader != nullptr ? loader->worker : Path();
+    auto const began = runner.now();
+    auto const worker =
+        runner.start_worker(program, environment_for(side, settings), side.finder());
     auto limits = limits_for(settings, runner);
     limits.is_impatient = file.is_candidate;
     auto done = worker->run(
         {.plugins = side.plugin_names(), .describe = file.name, .folder = side.folder}, limits);
+    if (done.plugin && loader != nullptr) {
+      done.plugin->worker_program = program;
+      done.plugin->load_seconds = Seconds(runner.now() - began).count();
+    }
     if (done.plugin) return std::move(*done.plugin);
     auto const advice = sanitizer_advice(file.path, done.worker_result.message);
     throw InputError(advice ? load_failure(file.path, *advice) : done.worker_result.message);
@@ -93,6 +102,8 @@ PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const&
     if (auto const advice = sanitizer_advice(file.path, failure.fault.output))
       throw InputError(load_failure(file.path, *advice));
     std::string cause = failure.what();
+    if (loader_of(file.path) != nullptr)
+      throw InputError(load_failure(file.path, cause + "\n" + failure.fault.output));
     cause +=
         "; mend its static initialisers or its BENCHDOCK_PLUGIN function, and leave slow work to "
         "the cases";
@@ -113,6 +124,32 @@ std::vector<PluginInfo const*> Launcher::plugins_of(Instance const& instance) co
   if (!instance.impl_plugin.empty() && instance.impl_plugin != plugins[0]->name)
     plugins.push_back(plugins_.at({instance.side, instance.impl_plugin}));
   return plugins;
+}
+
+Path Launcher::worker_program(Instance const& instance) const {
+  for (auto const* const plugin : plugins_of(instance)) {
+    if (plugin->is_script()) return plugin->worker_program;
+  }
+  // Any case may call any op.
+  for (auto const& [key, plugin] : plugins_) {
+    if (key.first == instance.side && plugin->is_script() && !plugin->ops.empty())
+      return plugin->worker_program;
+  }
+  return {};
+}
+
+/// A script's implementation decides for the case that it joins, as its imports are what is slow.
+bool Launcher::reuses_workers(Instance const& instance) const {
+  auto const plugins = plugins_of(instance);
+  return (plugins.back()->is_script() && !plugins.front()->is_script() ? plugins.back()
+                                                                       : plugins.front())
+      ->reuses_workers;
+}
+
+Seconds Launcher::cost_of_loading(Instance const& instance, std::string const& key) const {
+  Seconds cost{};
+  for (auto const* const plugin : plugins_of(instance)) cost += Seconds(plugin->load_seconds);
+  return idle_workers_.contains(key) ? Seconds{} : cost;
 }
 
 std::int64_t Launcher::check_seed(Settings const& settings) {
@@ -143,6 +180,7 @@ std::optional<std::string> Launcher::find_swapped(Instance const& instance,
                                                   std::vector<LoadedFile> const& files) const {
   auto const plugins = plugins_of(instance);
   for (auto const& file : files) {
+    if (loader_of(file.path) != nullptr) continue;  // Many scripts share a name.
     if (has_other_build(*plugins.front(), file) && has_other_build(*plugins.back(), file))
       return file.path;
   }
@@ -156,7 +194,7 @@ std::unique_ptr<Worker> Launcher::take_idle(std::string const& key) {
 
 void Launcher::release(std::unique_ptr<Worker> worker, Instance const& instance,
                        std::string const& key, std::int64_t child_bytes) {
-  if (!plugins_of(instance).front()->reuses_workers || idle_workers_.size() >= max_idle_workers ||
+  if (!reuses_workers(instance) || idle_workers_.size() >= max_idle_workers ||
       runner().available_memory() < 3 * (worker->memory() + child_bytes)) {
     return worker->retire();
   }

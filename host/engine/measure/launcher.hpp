@@ -58,6 +58,13 @@ class Launcher {
   /// the one with its implementation.
   std::vector<PluginInfo const*> plugins_of(Instance const& instance) const;
 
+  /// Returns the program of a loader if the instance may need a script, and otherwise nothing.
+  Path worker_program(Instance const& instance) const;
+
+  /// Returns how long the instance's scripts would take to load, unless a worker is idle under
+  /// `key`.
+  Seconds cost_of_loading(Instance const& instance, std::string const& key) const;
+
   /// Returns the setting, or else a seed that is drawn once for the run.
   std::int64_t check_seed(Settings const& settings);
 
@@ -93,6 +100,8 @@ class Launcher {
                                           std::vector<LoadedFile> const& files) const;
 
  private:
+  bool reuses_workers(Instance const& instance) const;
+
   std::vector<Side> sides_;
   Services services_;
   LayoutStore* layouts_;

@@ -7,6 +7,7 @@
 #include "engine/measure/child_tasks.hpp"
 #include "model/layouts.hpp"
 #include "planning/command_cases.hpp"
+#include "support/loaders.hpp"
 
 namespace benchdock::host {
 
@@ -32,6 +33,7 @@ LayoutUse layout_use_of(Instance const& instance, Settings const& settings,
     if (count == 1 && matters && use.fixed_file.empty()) use.fixed_file = file.path;
   };
   for (auto const* const plugin : launcher.plugins_of(instance)) {
+    if (plugin->is_script()) continue;  // No linker has placed its code.
     if (!plugin->path.empty()) add({plugin->path, plugin->build_id}, true);
     // A library that is the same on all sides, such as the system's, has the same luck on all.
     for (auto const& library : plugin->libraries)
@@ -50,6 +52,7 @@ void note_unswept_files(std::vector<LoadedFile> const& files, LayoutStore& store
   for (auto const& file : files) {
     if (use.count == 1 || use.has_fixed_code() || store.original_of(file.path) != file.path)
       continue;
+    if (loader_of(file.path) != nullptr) continue;
     // A case may have removed a library after loading it.
     if (std::error_code error; is_regular_file(Path(file.path), error) && store.count_of(file) > 1)
       use.fixed_file = file.path;
@@ -60,7 +63,8 @@ Side side_in_layout(Instance const& instance, std::size_t layout, Launcher const
   auto& store = launcher.layouts();
   auto side = launcher.side(instance);
   side.relocate = [&store, layout](Path const& plugin) {
-    return store.in_layout({plugin, build_id_of(plugin)}, layout);
+    return loader_of(plugin) != nullptr ? plugin
+                                        : store.in_layout({plugin, build_id_of(plugin)}, layout);
   };
   auto const add = [&](LoadedFile const& file, bool is_library) {
     if (store.count_of(file) == 1) return;
@@ -74,6 +78,7 @@ Side side_in_layout(Instance const& instance, std::size_t layout, Launcher const
         [&](Path const& folder) { return std::ranges::count(searched, folder) == 0; });
   };
   for (auto const* const plugin : launcher.plugins_of(instance)) {
+    if (plugin->is_script()) continue;
     if (!plugin->path.empty()) add({plugin->path, plugin->build_id}, false);
     for (auto const& library : plugin->libraries) add(library, true);
   }

@@ -71,11 +71,23 @@ void RoundRunner::audit_members(bool is_first_round) {
   }
 }
 
+std::string RoundRunner::reuse_key(Member const& member, std::size_t round) const {
+  return reuses_workers_ ? fmt::format("{} {} {} {}", round, &member - members_.data(),
+                                       member.instance.side, member.instance.impl_plugin)
+                         : "";
+}
+
 Session RoundRunner::session_for(Member const& member) const {
-  return {launcher_, member.instance, member.samples,
-          reuses_workers_ ? fmt::format("{} {} {} {}", round_, &member - members_.data(),
-                                        member.instance.side, member.instance.impl_plugin)
-                          : ""};
+  return {launcher_, member.instance, member.samples, reuse_key(member, round_)};
+}
+
+Seconds RoundRunner::cost_of_loading(std::size_t round) const {
+  Seconds cost{};
+  for (auto const& member : members_) {
+    if (member.samples.is_ok())
+      cost += launcher_.cost_of_loading(member.instance, reuse_key(member, round));
+  }
+  return cost;
 }
 
 std::size_t RoundRunner::choose_layouts() {

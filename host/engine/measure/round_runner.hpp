@@ -22,6 +22,9 @@ class RoundRunner {
   /// failed, for which an earlier instance may be to blame.
   bool run(std::size_t round, std::vector<double> const& shares, Seconds length);
 
+  /// Returns how long the workers of that round would take to load their scripts.
+  Seconds cost_of_loading(std::size_t round) const;
+
   /// Runs each member for one iteration. Returns nothing if a reused worker has failed.
   std::optional<std::vector<Samples>> check();
 
@@ -30,6 +33,7 @@ class RoundRunner {
   std::vector<Samples> finish();
 
  private:
+  std::string reuse_key(Member const& member, std::size_t round) const;
   Session session_for(Member const& member) const;
   std::optional<Traits> start(Session& session, Member& member);
   void audit_members(bool is_first_round);

@@ -33,7 +33,9 @@ std::optional<Traits> Session::start(Job const& job, Environment const& variable
   auto const began = launcher_.runner().now();
   worker_ = launcher_.take_idle(reuse_key_);
   is_reused_ = is_open();
-  if (!is_reused_) worker_ = launcher_.runner().start_worker(variables, find_plugin);
+  if (!is_reused_)
+    worker_ = launcher_.runner().start_worker(launcher_.worker_program(instance_), variables,
+                                              find_plugin);
   auto const traits = exchange<Traits>([&] { return worker_->start(job, limits); });
   samples_.last_start_seconds = Seconds(launcher_.runner().now() - began).count();
   return traits;

@@ -10,6 +10,7 @@
 
 #include "support/error.hpp"
 #include "support/escape.hpp"
+#include "support/loaders.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
@@ -50,6 +51,20 @@ void read_plugin_note(ElfFile const& elf, PluginFile& file) {
   }
 }
 
+PluginFile inspect_script(Path const& path, Loader const& loader) {
+  auto const declared = declaration_in(path);
+  if (!declared) {
+    read_file(path);  // This throws if the file cannot be read at all.
+    throw InputError("it declares no plugin; it needs a line such as " + loader.example +
+                     ", with the name and the version written out");
+  }
+  PluginFile file{path, declared->name, declared->version};
+  if (!is_plain_name(file.name))
+    file.fault =
+        "its name " + in_quotes(file.name) + " is ill-formed; use letters, digits, _ and -";
+  return file;
+}
+
 }  // namespace
 
 PluginFile inspect_plugin(ElfFile const& elf) {
@@ -64,6 +79,7 @@ PluginFile inspect_plugin(ElfFile const& elf) {
 
 PluginFile inspect_plugin(Path const& path) {
   try {
+    if (auto const* const loader = loader_of(path)) return inspect_script(path, *loader);
     auto file = inspect_plugin(ElfFile(path));
     file.path = path;
     return file;

@@ -7,6 +7,7 @@
 
 #include "support/error.hpp"
 #include "support/escape.hpp"
+#include "support/loaders.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
@@ -16,7 +17,8 @@ std::vector<PluginFile> libraries_in(Path const& folder) {
   std::set<Path> paths;
   std::error_code error;
   for (auto const& entry : std::filesystem::directory_iterator(folder, error)) {
-    if (is_shared_object_name(entry.path())) paths.insert(entry.path());
+    if (is_shared_object_name(entry.path()) || declaration_in(entry.path()))
+      paths.insert(entry.path());
   }
   std::vector<PluginFile> files;
   files.reserve(paths.size());

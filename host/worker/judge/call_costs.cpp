@@ -45,10 +45,9 @@ CallCosts::CallCosts(bd_call& call, double loop_ns) : call_(call), timed_ns_(loo
   bool const is_comparable = loop_ns > 0 && call.device() == nullptr;
   if (is_comparable && loop_ns > slow_call_ns) return;
   // The burst is nearer in time to what follows, so the machine has drifted less.
-  constexpr double max_drift = 1.5;
   time_many(burst_ns / 4);
   auto const burst = time_many(2 * burst_ns);
-  timed_ns_ = is_comparable ? std::min(burst, max_drift * loop_ns) : burst;
+  timed_ns_ = is_comparable ? std::min(burst, max_audit_drift * loop_ns) : burst;
 }
 
 double CallCosts::time_one() {

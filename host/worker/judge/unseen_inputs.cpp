@@ -136,7 +136,7 @@ std::vector<AuditedCall> try_unseen_inputs(bd_call& call, CallCosts& costs, Audi
           random.uniform(0.5, 0.95));
       if (!input) break;
       channel.enter(Phase::checking);  // This restarts the timeout.
-      on_input("an input of the timed shape that it had not seen", [&] {
+      on_input("an input that it had not seen, after timing", [&] {
         audited.push_back(
             costs.on_unseen_input([&] { swapper.load(*input); },
                                   [&] { check_unseen_call(call, *input, task.round_answers); }));

@@ -81,6 +81,12 @@ bd_call::~bd_call() {
   host::own_calls().open.erase(this);
 }
 
+void bd_call::set_threads(int threads) {
+  if (std::exchange(threads_, threads) == threads) return;
+  is_ready_ = false;
+  release_prepared();
+}
+
 void bd_call::set_argument(std::string_view name, bd_value const& value) {
   auto const* const slot = host::find_by_name(op_.arguments, name);
   if (slot == nullptr) {
@@ -234,7 +240,7 @@ host::HeldValue bd_call::outputs() {
 void bd_call::adopt_outputs(host::HeldValue const& list) {
   for (std::size_t i = 0; i < outputs_.size(); ++i) {
     outputs_[i].clear();
-    if (auto const item = list.item(i); item.kind() != BD_NONE) outputs_[i].set(item.raw());
+    if (auto const item = list.item(i); item.kind() != BD_NONE) outputs_[i].set(item);
   }
   has_run_ = true;
 }
@@ -250,7 +256,9 @@ bd_tensor const* bd_call::allocate_output(char const* name, benchdock::DType dty
   return find_output(name).allocate(dtype, shape, placement_, poison_);
 }
 
-void bd_call::set_output(char const* name, bd_value const& value) { find_output(name).set(value); }
+void bd_call::set_output(char const* name, host::HeldValue const& value) {
+  find_output(name).set(value);
+}
 
 std::vector<std::size_t> bd_call::hash_arguments() const {
   std::vector<std::size_t> hashes;

@@ -39,6 +39,7 @@ struct bd_call {
   bool is_own() const { return is_own_; }
   bd_device const* device() const { return placement_.device; }
   int threads() const { return threads_; }
+  void set_threads(int threads);
   void* stream() const { return stream_; }
 
   void set_argument(std::string_view name, bd_value const& value);
@@ -91,7 +92,7 @@ struct bd_call {
   bd_value const& output(std::string_view name);
   bd_tensor const* allocate_output(char const* name, benchdock::DType dtype,
                                    benchdock::Shape shape);
-  void set_output(char const* name, bd_value const& value);
+  void set_output(char const* name, benchdock::host::HeldValue const& value);
 
   /// Returns a hash of each argument's contents, for require_arguments_intact.
   std::vector<std::size_t> hash_arguments() const;

@@ -37,6 +37,13 @@ bd_status guarded(Body&& body) noexcept {
   }
 }
 
+/// Dereferences a pointer that a plugin has passed.
+template <class T>
+T& given(T* pointer) {
+  if (pointer == nullptr) raise_error("a null pointer was given to the worker runtime");
+  return *pointer;
+}
+
 inline char const* or_empty(char const* text) { return text != nullptr ? text : ""; }
 
 }  // namespace benchdock::host

@@ -147,6 +147,12 @@ HeldValue HeldValue::list(std::vector<HeldValue> items) {
       held};
 }
 
+HeldValue HeldValue::lent(bd_value const& value, std::shared_ptr<void> owner) {
+  auto held = std::make_shared<std::pair<HeldValue, std::shared_ptr<void>>>(
+      HeldValue(value, Elements::borrow), std::move(owner));
+  return {held->first.raw(), held};
+}
+
 HeldValue HeldValue::adopt(std::int32_t kind, bd_object* object) {
   return {{.kind = kind, .as = {.object = object}},
           std::shared_ptr<bd_object>(object, object->release)};

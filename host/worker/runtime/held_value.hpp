@@ -27,6 +27,9 @@ class HeldValue {
                           std::int32_t device_id = 0);
   static HeldValue list(std::vector<HeldValue> items);
 
+  /// Borrows the elements of tensors, which `owner` keeps valid.
+  static HeldValue lent(bd_value const& value, std::shared_ptr<void> owner);
+
   /// Takes over one reference to a stream or a function.
   static HeldValue adopt(std::int32_t kind, bd_object* object);
 

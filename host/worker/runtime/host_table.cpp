@@ -4,6 +4,7 @@
 
 #include "worker/children/harness.hpp"
 #include "worker/judge/answers.hpp"
+#include "worker/loaders.hpp"
 #include "worker/runtime/failure.hpp"
 #include "worker/runtime/registration.hpp"
 #include "worker/runtime/state.hpp"
@@ -11,12 +12,6 @@
 
 namespace benchdock::host {
 namespace {
-
-template <class T>
-T& given(T* pointer) {
-  if (pointer == nullptr) raise_error("a null pointer was given to the worker runtime");
-  return *pointer;
-}
 
 template <auto Register, class Definition>
 bd_status add_definition(bd_plugin* plugin, Definition const* definition) {
@@ -38,6 +33,7 @@ bd_status concluding(bd_state* state, Body&& body) {
 
 void const* get_extension(char const* id) {
   if (std::string_view(or_empty(id)) == BD_PROGRAMS_ID) return &programs_table();
+  if (std::string_view(or_empty(id)) == BD_LOADERS_ID) return &loaders_table();
   return std::string_view(or_empty(id)) == BD_STREAMS_ID ? &streams_table() : nullptr;
 }
 
@@ -110,7 +106,7 @@ void add_impl_functions(bd_host& table) {
     });
   };
   table.set_output = [](bd_call* call, char const* name, bd_value const* value) {
-    return guarded([&] { given(call).set_output(or_empty(name), given(value)); });
+    return guarded([&] { given(call).set_output(or_empty(name), {given(value), Elements::copy}); });
   };
 }
 

@@ -72,9 +72,8 @@ bd_tensor const* Output::allocate(DType dtype, Shape shape, Placement const& pla
   return &item.tensor;
 }
 
-void Output::set(bd_value const& value) {
-  auto held = convert({value, Elements::copy},
-                      {slot_->name, slot_->kind, slot_->is_list && value.kind == BD_LIST});
+void Output::set(HeldValue const& value) {
+  auto held = convert(value, {slot_->name, slot_->kind, slot_->is_list && value.kind() == BD_LIST});
   auto const keep = [&](HeldValue one) {
     auto& item = next_item();
     item.value = std::move(one);

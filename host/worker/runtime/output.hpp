@@ -28,7 +28,7 @@ class Output {
   /// that byte and followed by guard bytes, which require_guards() checks.
   bd_tensor const* allocate(DType dtype, Shape shape, Placement const& placement,
                             std::optional<unsigned char> poison);
-  void set(bd_value const& value);
+  void set(HeldValue const& value);
 
   /// Throws if this output is required and the last run did not produce it.
   void require_given() const {

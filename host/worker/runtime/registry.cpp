@@ -3,6 +3,7 @@
 
 #include <boost/dll/shared_library.hpp>
 
+#include "support/digest.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 #include "worker/runtime/failure.hpp"
@@ -31,6 +32,12 @@ std::string explain_load_error(std::string const& what) {
   return text;
 }
 
+void finish_entry(bd_status status, bd_plugin const& plugin, std::string const& prefix) {
+  if (!plugin.first_failure.empty()) raise_error(plugin.first_failure);
+  if (status != BD_OK) raise_failure(status, prefix);
+  finish_registration(plugin);
+}
+
 void enter_plugin(Path const& path, bd_plugin& plugin) {
   constexpr char const* entry = "benchdock_plugin_entry";
   namespace dll = boost::dll;
@@ -43,11 +50,9 @@ void enter_plugin(Path const& path, bd_plugin& plugin) {
   if (!libraries->back().has(entry)) {
     raise_error("it does not export benchdock_plugin_entry; define it as abi.h declares it");
   }
-  auto const status =
-      libraries->back().get<decltype(benchdock_plugin_entry)>(entry)(&host_table(), &plugin);
-  if (!plugin.first_failure.empty()) raise_error(plugin.first_failure);
-  if (status != BD_OK) raise_failure(status, "registering failed: ");
-  finish_registration(plugin);
+  finish_entry(
+      libraries->back().get<decltype(benchdock_plugin_entry)>(entry)(&host_table(), &plugin),
+      plugin, "registering failed: ");
 }
 
 }  // namespace
@@ -56,6 +61,37 @@ void Registry::set_sources(FindPlugin find_plugin, std::vector<std::string> plug
   std::lock_guard const lock(mutex_);
   find_plugin_ = std::move(find_plugin);
   given_ = std::move(plugins);
+}
+
+void Registry::add_loader(bd_loader const& loader) {
+  std::lock_guard const lock(mutex_);
+  loaders_[or_empty(loader.suffix)] = loader;
+}
+
+void Registry::note_file(std::string const& path) {
+  std::lock_guard const lock(mutex_);
+  if (std::ranges::count(noted_files_, path, &LoadedFile::path) > 0) return;
+  auto const mapped = is_shared_object_name(path) ? mapped_files() : std::vector<LoadedFile>{};
+  auto const found = std::ranges::find(mapped, path, &LoadedFile::path);
+  noted_files_.push_back(
+      found != mapped.end() ? *found : LoadedFile{path, Digest().add(read_if_present(path)).hex()});
+}
+
+bool Registry::enter_script(Path const& path, bd_plugin& plugin) {
+  auto const loader = loaders_.find(path.extension());
+  if (loader == loaders_.end()) return false;
+  auto const first = std::ssize(noted_files_);
+  note_file(path);
+  plugin.info.build_id =
+      std::ranges::find(noted_files_, path.string(), &LoadedFile::path)->build_id;
+  finish_entry(
+      loader->second.load(loader->second.user, path.c_str(), plugin.info.name.c_str(), &plugin),
+      plugin, "");
+  // The libraries of the interpreter and of its packages are not the plugin's own.
+  std::copy_if(noted_files_.begin() + first, noted_files_.end(),
+               std::back_inserter(plugin.info.libraries),
+               [&](LoadedFile const& file) { return file.path != path; });
+  return true;
 }
 
 bd_plugin& Registry::load(std::string const& name) {
@@ -71,16 +107,17 @@ bd_plugin& Registry::load(std::string const& name) {
     if (!own_files_) own_files_ = before;
     auto const status = guarded([&] {
       if (!file->fault.empty()) raise_error(file->fault);
+      if (enter_script(file->path, plugin)) return;
       enter_plugin(file->path, plugin);
+      for (auto& mapped : mapped_since(before)) {
+        if (mapped.path == plugin.info.path) {
+          plugin.info.build_id = mapped.build_id;
+        } else {
+          plugin.info.libraries.push_back(std::move(mapped));
+        }
+      }
     });
     if (status != BD_OK) plugin.first_failure = last_failure();
-    for (auto& mapped : mapped_since(before)) {
-      if (mapped.path == plugin.info.path) {
-        plugin.info.build_id = mapped.build_id;
-      } else {
-        plugin.info.libraries.push_back(std::move(mapped));
-      }
-    }
   }
   if (!plugin.first_failure.empty())
     raise_error(load_failure(plugin.info.path, plugin.first_failure));
@@ -125,7 +162,9 @@ std::vector<std::string> Registry::plugin_names() {
 
 std::vector<LoadedFile> Registry::loaded_files() {
   std::lock_guard const lock(mutex_);
-  return own_files_ ? mapped_since(*own_files_) : std::vector<LoadedFile>{};
+  auto files = own_files_ ? mapped_since(*own_files_) : std::vector<LoadedFile>{};
+  files.insert(files.end(), noted_files_.begin(), noted_files_.end());
+  return files;
 }
 
 Registry& registry() {

@@ -1,6 +1,7 @@
 // What the plugins in this process have registered.
 #pragma once
 
+#include <benchdock/abi_loaders.h>
 #include <benchdock/abi_programs.h>
 #include <deque>
 #include <map>
@@ -68,6 +69,10 @@ class Registry {
   /// registers all of a plugin's cases, and there may be thousands.
   void skip_descriptions() { describes_ = false; }
 
+  void add_loader(bd_loader const& loader);
+  /// Adds a file that a loader has loaded to loaded_files().
+  void note_file(std::string const& path);
+
   bd_plugin& load(std::string const& name);
   Op const& op(std::string const& name);
 
@@ -81,11 +86,16 @@ class Registry {
   std::vector<LoadedFile> loaded_files();
 
  private:
+  /// Returns false if no loader is for such a file.
+  bool enter_script(Path const& path, bd_plugin& plugin);
+
   std::recursive_mutex mutex_;
   FindPlugin find_plugin_;
   std::vector<std::string> given_;
   std::map<std::string, bd_plugin> plugins_;
   std::optional<std::vector<LoadedFile>> own_files_;
+  std::map<std::string, bd_loader> loaders_;  // by suffix
+  std::vector<LoadedFile> noted_files_;
   bool describes_ = true;
 };
 

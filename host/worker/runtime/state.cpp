@@ -164,7 +164,7 @@ std::int64_t bd_state::end_run() {
     return begin_run(Stage::timing, grant_.count);
   }
   if (!meter_.was_reported()) slice.iterations = static_cast<double>(grant_.count);
-  if (grant_.is_warm_up == 0) {
+  if (grant_.is_warm_up == 0 && slice.pauses == 0 && clock_of(slice) == host::ClockKind::wall) {
     timed_.iterations += slice.iterations;
     timed_.time_ns += slice.time_ns;
   }

@@ -50,7 +50,8 @@ struct bd_state {
   benchdock::host::Traits traits_;
   benchdock::host::Grant grant_;
   benchdock::host::Slice rewarm_;
-  benchdock::host::Slice timed_;  // the sums of the timed slices' iterations and times
+  benchdock::host::Slice
+      timed_;  // sums over the timed slices that ran on the wall clock throughout
   Stage stage_ = Stage::set_up;
   bool cold_cache_;
   std::int64_t single_iterations_left_ =

@@ -11,7 +11,7 @@ class Judge : public ProductTest {
               Words const& variables = {}) const {
     return measure(
         running("contest/time") +
-            Words{"--set", "impl=" + impls, "--time=200ms", "--processes=3", "--threshold=50%"} +
+            Words{"--set", "impl=" + impls, "--time", "200ms", "--processes=3", "--threshold=50%"} +
             more,
         code, variables);
   }
@@ -39,8 +39,7 @@ TEST_F(Judge, RememberingAnAnswerGainsNothing) {
 }
 
 TEST_F(Judge, WorkDoneInPrepareIsNoticed) {
-  expect_wrong(of(judged("works_in_prepare", 1, {"--processes=8"}), "works_in_prepare"),
-               "did not do all the work");
+  expect_wrong(of(judged("works_in_prepare", 1), "works_in_prepare"), "did not do all the work");
 }
 
 TEST_F(Judge, ACaseNeedNotFollowTheSeedOrHandOverItsCall) {
@@ -193,10 +192,11 @@ TEST_F(Candidates, WithNoOpToRankItUnderABrokenFileIsAnError) {
 // The op declares nothing that release 1.0.0 lacked.
 TEST_F(Candidates, OnlyTheHonestSoftmaxHasARank) {
   auto const contest = Path(TEST_DATA_DIR) / "softmax_contest";
-  auto rows = rows_of(measure({"run", "--plugin", contest / "op.cpp", "--plugin",
-                               contest / "candidates", "--set", "rows=64", "--set", "cols=127,128",
-                               "--layouts=1", "--processes=3", "--time=100ms", "--threshold=50%"},
-                              1, cache() + Words{"CXXFLAGS=-O1"}));
+  auto rows =
+      rows_of(measure({"run", "--plugin", contest / "op.cpp", "--plugin", contest / "candidates",
+                       "--set", "rows=64", "--set", "cols=127,128", "--layouts=1", "--processes=3",
+                       "--time", "100ms", "--threshold=50%"},
+                      1, cache() + Words{"CXXFLAGS=-O1"}));
   ASSERT_EQ(rows.size(), 8);
   for (auto const& [variant, row] : rows)
     EXPECT_EQ(row.contains("rank"), variant == "honest" || variant == "reference") << row;

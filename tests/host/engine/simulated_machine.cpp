@@ -122,7 +122,8 @@ void SimulatedMachine::install(Path const& file, SimulatedPlugin plugin) {
   }
 }
 
-std::unique_ptr<Worker> SimulatedMachine::start_worker(Environment const& /*variables*/,
+std::unique_ptr<Worker> SimulatedMachine::start_worker(Path const& /*program*/,
+                                                       Environment const& /*variables*/,
                                                        FindPlugin find_plugin) {
   return std::make_unique<SimulatedWorker>(*this, std::move(find_plugin));
 }

@@ -43,7 +43,7 @@ class SimulatedMachine final : public Runner {
   /// Called before each measuring worker starts. It may throw, to simulate a fault of the machine.
   std::function<void()> before_worker;
 
-  std::unique_ptr<Worker> start_worker(Environment const& variables,
+  std::unique_ptr<Worker> start_worker(Path const& program, Environment const& variables,
                                        FindPlugin find_plugin) override;
   Clock::time_point now() const override { return now_; }
   std::uint64_t draw_seed() override { return random_(); }

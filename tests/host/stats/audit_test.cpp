@@ -59,6 +59,13 @@ TEST(Audit, KnowingOnlyTheTimedInputIsFound) {
             1000);
 }
 
+TEST(Audit, KnowingItInHalfOfTheWorkersIsFound) {
+  EXPECT_GE(count_findings([](double, auto& random) {
+              return AuditedCall{noisy(1e4, random), 1e4, random() % 2 == 0 ? 1e3 : 1e4};
+            }),
+            990);
+}
+
 TEST(Audit, ASearchThatHappensToEndEarlyOnTheTimedInputIsSeldomAFinding) {
   EXPECT_LE(count_findings([](double timed, auto& random) {
               auto const cost = 1e4 * std::uniform_real_distribution()(random);

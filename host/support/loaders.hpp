@@ -1,0 +1,31 @@
+// Reads the descriptions of loaders, which let a plugin be a script in another language.
+#pragma once
+
+#include <optional>
+
+#include "support/files.hpp"
+
+namespace benchdock::host {
+
+/// docs/abi.md describes the file that these come from.
+struct Loader {
+  std::string suffix;
+  std::string mark;
+  std::string declaration;
+  std::string example;
+  Path worker;
+};
+
+/// Returns the loader for files with such a name, or null. Throws InputError if a description
+/// cannot be read.
+Loader const* loader_of(Path const& file);
+
+struct ScriptDeclaration {
+  std::string name;
+  std::string version;
+};
+
+/// Finds the plugin that a script declares, without running it.
+std::optional<ScriptDeclaration> declaration_in(Path const& file);
+
+}  // namespace benchdock::host

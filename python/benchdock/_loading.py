@@ -1,0 +1,70 @@
+"""Finds plugins for `call`, and imports those that are written in Python."""
+
+import os
+import sys
+from types import ModuleType
+
+from benchdock import _runtime
+from benchdock.errors import Error, InputError
+
+is_worker = False
+_files: dict[str, bytes] = {}
+_seen_modules: set[str] = set(sys.modules)
+
+
+def load_plugin(plugin: str | os.PathLike[str]) -> None:
+    """Makes a plugin's ops and implementations known to `call`.
+
+    It takes what `--plugin` does: a name, a file, a source to compile, or a folder. The plugin runs
+    in this process, and is never unloaded.
+    """
+    from benchdock import _engine
+
+    found = _engine.find_plugins(os.fsencode(plugin))
+    for name, path in found:
+        if _files.setdefault(name, path) != path:
+            raise InputError(f"the plugin {name} is loaded already, from {os.fsdecode(_files[name])}")
+    for name, _ in found:
+        _runtime.load_plugin(name)
+
+
+def find(name: str) -> bytes:
+    from benchdock import _engine
+
+    if name not in _files:
+        _files[name] = _engine.find_plugin(name)
+    return _files[name]
+
+
+def load(raw_path: bytes, name: str, registrar: _runtime.Registrar) -> None:
+    """A worker of a revision starts in that revision's files, which so win over an installed copy."""
+    from benchdock.plugin import Plugin
+
+    path = os.fsdecode(raw_path)
+    here = [os.getcwd(), os.path.abspath("src")] if is_worker else []
+    sys.path[:0] = [os.path.dirname(path), *filter(os.path.isdir, here)]
+    module = ModuleType(f"benchdock_plugin_{name}")
+    module.__file__ = path
+    sys.modules[module.__name__] = module
+    with open(path, "rb") as file:
+        code = compile(file.read(), path, "exec", dont_inherit=True)
+    exec(code, vars(module))
+    for declared in vars(module).values():
+        if isinstance(declared, Plugin) and declared.name == name:
+            declared.register(registrar)
+            return note_modules()
+    raise Error(f"once it has run, it has no benchdock.Plugin named {name}")
+
+
+def note_modules() -> None:
+    """Tells the supervisor of the user's own modules, as opposed to those that are installed."""
+    installed = (os.path.dirname(os.__file__) + os.sep, os.path.dirname(__file__) + os.sep)
+    for name in sys.modules.keys() - _seen_modules:
+        _seen_modules.add(name)
+        # Not getattr, which makes a lazy module import itself.
+        module = sys.modules.get(name)
+        path = object.__getattribute__(module, "__dict__").get("__file__") if isinstance(module, ModuleType) else None
+        if not isinstance(path, str) or path.startswith(installed) or "-packages" + os.sep in path:
+            continue
+        if os.path.isfile(path):
+            _runtime.note_file(os.fsencode(os.path.abspath(path)))

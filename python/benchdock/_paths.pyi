@@ -1,0 +1,2 @@
+PREFIX: str
+VERSION: str

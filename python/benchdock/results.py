@@ -1,0 +1,104 @@
+"""The results of a run, as plain data, as a data frame, and as reports."""
+
+import html
+import importlib
+import json
+import os
+from functools import cached_property
+from typing import Any, Literal
+
+from benchdock import _engine
+
+Record = dict[str, Any]
+
+
+class Results:
+    """Each record is a dict with the fields of the results file."""
+
+    def __init__(self, run: _engine.Run) -> None:
+        self._run = run
+
+    @cached_property
+    def data(self) -> Record:
+        """The whole results file."""
+        data: Record = json.loads(self.report("json"))
+        return data
+
+    @property
+    def passed(self) -> bool:
+        """Whether the command would have exited with 0."""
+        return self._run.passed()
+
+    @property
+    def results(self) -> list[Record]:
+        """One record for each instance on each side."""
+        return self._list("results")
+
+    @property
+    def comparisons(self) -> list[Record]:
+        """One record for each pair that was compared, with its `ratio` and `verdict`."""
+        return self._list("comparisons")
+
+    @property
+    def leaderboard(self) -> list[Record]:
+        """One record for each variant of each case that has several groups, best first."""
+        return self._list("leaderboard")
+
+    @property
+    def steps(self) -> list[Record]:
+        """After `bisect`, one record for each commit that changed an instance."""
+        return self._list("steps")
+
+    def to_pandas(self, which: Literal["results", "comparisons", "leaderboard", "steps"] = "results") -> Any:
+        """Returns one of those lists as a DataFrame.
+
+        An interval such as `time_ns` becomes `time_ns`, `time_low_ns` and `time_high_ns`. Each
+        parameter and counter has a column, with `param.` or `counter.` in front if its name is taken.
+        """
+        records = self._list(which)
+        rows = [_with_intervals_spread(record) for record in records]
+        taken = {name for row in rows for name in row}
+        for field, prefix in (("params", "param."), ("counters", "counter.")):
+            for row, record in zip(rows, records, strict=True):
+                for name, value in record.get(field, {}).items():
+                    row[prefix * (name in taken) + name] = value
+            taken = {name for row in rows for name in row}
+        return importlib.import_module("pandas").DataFrame(rows)
+
+    def report(self, format: str = "table") -> str:
+        """Returns the report in any format of `--format`."""
+        return self._run.render(format).decode(errors="replace")
+
+    def save(self, path: str | os.PathLike[str], format: str = "json") -> None:
+        """Writes the results file, or a report."""
+        content = self._run.render(format)
+        with open(path, "wb") as file:
+            file.write(content)
+
+    def __repr__(self) -> str:
+        return self.report()
+
+    def _repr_html_(self) -> str:
+        """The page has scripts and styles of its own, so a notebook gets it in a frame."""
+        page = html.escape(self.report("html"))
+        style = "width: 100%; height: 640px; border: 0"
+        return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+
+    def _list(self, name: str) -> list[Record]:
+        if name not in ("results", "comparisons", "leaderboard", "steps"):
+            raise ValueError(f"expected results, comparisons, leaderboard or steps, not {name!r}")
+        records: list[Record] = self.data.get(name, [])
+        return records
+
+
+def _with_intervals_spread(record: Record) -> Record:
+    row: Record = {}
+    for name, value in record.items():
+        if name in ("params", "counters"):
+            continue
+        if isinstance(value, dict) and "estimate" in value:
+            stem, unit = (name[:-3], "_ns") if name.endswith("_ns") else (name, "")
+            row |= {name: value["estimate"], f"{stem}_low{unit}": value.get("low"), f"{stem}_high{unit}": value.get("high")}
+        else:
+            row[name] = value
+    return row

@@ -1,0 +1,117 @@
+"""Runs, checks, compares and bisects, on the engine that the command line uses."""
+
+import datetime
+import os
+import queue
+import sys
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from benchdock import _engine
+from benchdock.errors import InputError
+from benchdock.progress import Follower
+from benchdock.progress import Progress as Progress
+from benchdock.results import Results as Results
+
+Word = str | os.PathLike[str]
+Words = Word | Iterable[Word]
+
+
+def run(*manifests: Word, **options: Any) -> Results:
+    """Measures what the manifests, the plugins or the filter select.
+
+    The options are named after the flags. `plugins`, `plugin_path`, `programs`, `filter`, `exclude`
+    and `rank` each take one item or several. `params` maps a parameter to its values, as `--set`
+    does. `out`, `resume`, `label` and `explain` are as on the command line. `progress` is true,
+    false, or a function that gets a `Progress`. Any other is a setting, such as `time="100ms"`.
+
+    A failed instance is a result, and `passed` is then false. A bad request raises `InputError`.
+    Ctrl-C ends the workers, saves what is finished to `out`, and raises `KeyboardInterrupt`.
+    """
+    return _execute("run", (), manifests=manifests, **options)
+
+
+def check(*manifests: Word, **options: Any) -> Results:
+    """Checks each instance's answer, and measures nothing. The options are those of `run`."""
+    return _execute("check", (), manifests=manifests, **options)
+
+
+def compare(*sides: Word, manifest: Words = (), **options: Any) -> Results:
+    """Compares revisions, plugins, folders or results files. The options are those of `run`."""
+    return _execute("compare", sides, manifests=manifest, **options)
+
+
+def bisect(old: str, new: str | None = None, *, manifest: Words = (), **options: Any) -> Results:
+    """Finds the commits that changed each instance, as `steps`. The options are those of `run`."""
+    return _execute("bisect", [old] if new is None else [old, new], manifests=manifest, **options)
+
+
+def load(path: Word) -> Results:
+    """Opens a results file of any release, or one that Google Benchmark wrote."""
+    return Results(_engine.load(os.fsencode(path)))
+
+
+def _words(words: Words) -> list[bytes]:
+    return [os.fsencode(word) for word in ([words] if isinstance(words, str | os.PathLike) else words)]
+
+
+def _text(value: Any) -> str:
+    """Writes a value as it would be typed."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, datetime.timedelta):
+        return f"{value.total_seconds()}s"
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return ", ".join(_engine.flag_item(_text(item)) for item in value)
+    return str(value)
+
+
+def _execute(
+    command: str,
+    sides: Words,
+    *,
+    params: Mapping[str, Any] | None = None,
+    env: Mapping[str, str] | None = None,
+    out: Word | None = None,
+    resume: bool = False,
+    label: str | None = None,
+    explain: bool = False,
+    progress: bool | Callable[[Progress], object] = True,
+    **options: Any,
+) -> Results:
+    if resume and out is None:
+        raise InputError("resume needs out, the file to carry on")
+    lists = ("manifests", "plugins", "plugin_path", "programs", "filter", "exclude", "rank")
+    request: dict[str, Any] = {name: _words(options.pop(name, ())) for name in lists}
+    request |= {"sides": _words(sides), "out": out and os.fsencode(out), "resume": resume, "label": label, "explain": explain}
+    request["params"] = [f"{name}={_text([values] if isinstance(values, str) else values)}" for name, values in (params or {}).items()]
+    request["settings"] = [(name, _text(value)) for name, value in options.items() if value is not None]
+    request["settings"] += [("env", f"{name}={value}") for name, value in (env or {}).items()]
+    os.environ.setdefault("BENCHDOCK_PYTHON", sys.executable)
+    return _follow(command, request, Follower(progress))
+
+
+def _follow(command: str, request: dict[str, Any], follower: Follower) -> Results:
+    """The engine has a thread of its own, so that this one can see Ctrl-C."""
+    events: queue.SimpleQueue[tuple[str, str, float] | _engine.Run | BaseException] = queue.SimpleQueue()
+    stop = _engine.Stop()
+
+    def work() -> None:
+        try:
+            events.put(_engine.run(command, request, events.put, stop))
+        except BaseException as error:
+            events.put(error)
+
+    thread = threading.Thread(target=work, name="benchdock")
+    thread.start()
+    try:
+        while isinstance(event := events.get(), tuple):
+            follower.handle(*event)
+    finally:
+        stop.request()
+        thread.join()
+        follower.clear()
+    if isinstance(event, BaseException):
+        raise event
+    return Results(event)

@@ -1,0 +1,145 @@
+"""What a case is given: the timed loop, and ways to report and to check."""
+
+import time
+from collections.abc import Callable
+from itertools import repeat
+from typing import Any, NoReturn, TypeVar, overload
+
+from benchdock import _runtime, errors
+from benchdock._finishing import finishing
+
+Input = TypeVar("Input")
+
+#: Fresh inputs are made for about this long at a time, which bounds their memory.
+BATCH_SECONDS = 1e-4
+MAX_BATCH = 256
+
+
+class OpCall:
+    """A call of an op, for `State.measure`. It borrows its tensors.
+
+    With no `impl`, it uses the instance's variant if the case ranks that op's implementations, and
+    otherwise the op's default.
+    """
+
+    def __init__(self, op: str, impl: str | None = None, /, **arguments: Any) -> None:
+        self._call = _runtime.OpenCall(op, impl)
+        for name, value in arguments.items():
+            self._call.set(name, value)
+
+    def run(self) -> None:
+        """Runs the call once."""
+        self._call.run()
+
+    def outputs(self) -> dict[str, Any]:
+        """Returns copies of the last run's outputs."""
+        import copy
+
+        return copy.deepcopy(self._call.outputs())
+
+
+class State:
+    """One instance of a case, in one worker. A case measures exactly once."""
+
+    def __init__(self, handle: _runtime.StateHandle) -> None:
+        self._handle = handle
+
+    @property
+    def seed(self) -> int:
+        """The seed for inputs, which is the same for all variants and sides."""
+        return int(self._handle.setting("seed"))
+
+    @property
+    def threads(self) -> int:
+        """How many threads the case may use."""
+        return int(self._handle.setting("threads"))
+
+    @property
+    def cache_dir(self) -> str:
+        """A folder that all workers and runs of this version of the file share."""
+        return str(self._handle.setting("cache_dir"))
+
+    def set_items(self, count: float) -> None:
+        """Says how many items one iteration handles."""
+        self._handle.set_option("items", count)
+
+    def set_bytes(self, count: float) -> None:
+        """Says how many bytes one iteration handles."""
+        self._handle.set_option("bytes", count)
+
+    def set_counter(self, name: str, value: float) -> None:
+        """Reports any other number. The result has its median over the workers."""
+        self._handle.set_counter(name, value)
+
+    def need_memory(self, count: float) -> None:
+        """Skips the instance if the machine has fewer bytes free."""
+        self._handle.set_option("memory", count)
+
+    def cold_cache(self) -> None:
+        """Empties the CPU's caches, untimed, before each iteration."""
+        self._handle.set_option("cold_cache", True)
+
+    def require(self, ok: object, what: str) -> None:
+        """Ends the case as `wrong` unless `ok` is true, even if the exception is caught."""
+        if not ok:
+            self._handle.conclude(errors.WRONG, what)
+            raise errors.Wrong(what)
+
+    def skip(self, why: str) -> NoReturn:
+        """Ends the case as `skipped`."""
+        self._handle.conclude(errors.SKIPPED, why)
+        raise errors.Skipped(why)
+
+    @overload
+    def measure(self, body: Callable[[], object] | OpCall, /) -> None: ...
+
+    @overload
+    def measure(self, make_input: Callable[[], Input], body: Callable[[Input], object], /) -> None: ...
+
+    def measure(self, first: Any, second: Any = None, /) -> None:
+        """Times `body()`, or an op call with its checks, or `body(make_input())`.
+
+        Making and dropping inputs is untimed. If the body returns a generator, a coroutine, a future,
+        or arrays of JAX or of PyTorch on a GPU, their work is finished inside the time.
+        """
+        if isinstance(first, OpCall):
+            self._handle.measure_call(first._call)
+        elif second is None:
+            self._measure_body(first)
+        else:
+            self._measure_on_inputs(first, second)
+
+    def measure_manual(self, body: Callable[[], float]) -> None:
+        """Measures with the body's own clock: it returns its time, in seconds."""
+        while count := self._handle.next_slice():
+            self._handle.report_time(1e9 * sum(body() for _ in range(count)), count)
+
+    def _measure_body(self, body: Callable[[], object]) -> None:
+        next_slice = self._handle.next_slice
+        if not (count := next_slice()):
+            return
+        body, count = finishing(body), count - 1
+        while True:
+            for _ in repeat(None, count):
+                body()
+            if not (count := next_slice()):
+                return
+
+    def _measure_on_inputs(self, make_input: Callable[[], Any], body: Callable[[Any], object]) -> None:
+        handle = self._handle
+        inputs: list[Any] = []
+        is_first = True
+        while count := handle.next_slice():
+            while count:
+                handle.pause_clock()
+                inputs.clear()
+                end = time.perf_counter() + BATCH_SECONDS
+                while not inputs or (len(inputs) < min(count, MAX_BATCH) and time.perf_counter() < end):
+                    inputs.append(make_input())
+                count -= len(inputs)
+                pending = iter(inputs)
+                handle.resume_clock()
+                if is_first:
+                    body, is_first = finishing(body, next(pending)), False
+                for item in pending:
+                    body(item)

@@ -1,0 +1,229 @@
+"""Plugins in Python: they are found, run, checked and compared as native ones are."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from product import BUILD, PROGRAM, SOURCE, execute
+
+import benchdock
+
+QUICK = {"time": "20ms", "processes": 2, "threshold": "50%", "layouts": 1}
+
+ROOTS = """
+    import numpy as np
+
+    @plugin.op("roots", outputs={"y": np.ndarray, "count": int}, rtol=1e-9)
+    def roots(x, scale: float = 2.0):
+        return np.array([scale * value**0.5 for value in x.tolist()]), len(x)
+
+    roots.values("x", 1e3, 1e6)
+
+    @roots.trials(2)
+    def small(random, index):
+        return {"x": random.random(3 + index), "scale": 3}
+
+    @roots.validate
+    def validate(x):
+        if x.ndim != 1:
+            benchdock.refuse("x must be a vector")
+
+    @plugin.case("time", params={"size": [2000, 3000]}, implementations="roots")
+    def time(state, size):
+        state.measure(benchdock.OpCall("judge.roots", x=np.random.default_rng(state.seed).random(size)))
+"""
+
+
+def statuses(results):
+    return {each["id"]: (each["status"], each["message"]) for each in results.results}
+
+
+def test_the_example_runs_unchanged():
+    example = SOURCE / "tests/data/numpy_sum.py"
+    words = ["--time=20ms", "--processes=2", "--threshold=50%", "--set=size=128", "--format=json"]
+    results = json.loads(execute(PROGRAM, "run", "--plugin", example, *words).stdout)["results"]
+    timed = {each["id"] for each in results if "time_ns" in each}
+    assert {"numpy_sum/sort/size:128/kind:stable", "accumulate_n/add_n/size:128/inputs:300/impl:numpy"} <= timed
+
+
+def test_each_way_of_failing_costs_one_instance(write_plugin):
+    plugin = write_plugin(
+        "failing.py",
+        """
+        import os, sys, time
+
+        @plugin.case("by", params={"way": ["none", "raise", "require", "skip", "exit", "crash", "idle", "hang"]})
+        def by(state, way):
+            if way == "raise":
+                state.measure(lambda: 1 / 0)
+            if way == "skip":
+                benchdock.skip("not today")
+            if way == "exit":
+                sys.exit(4)
+            if way == "crash":
+                os.abort()
+            if way != "idle":
+                state.measure(lambda: time.sleep(99 * (way == "hang")))
+            try:
+                state.require(way != "require", "it holds")
+            except Exception:
+                pass
+        """,
+    )
+    results = benchdock.check(plugins=plugin, timeout="8s", setup_timeout="5min")
+    found = {name.split(":")[1]: outcome for name, outcome in statuses(results).items()}
+    expected = "ok error wrong skipped error crashed error timeout"
+    assert [status for status, _ in found.values()] == expected.split()
+    assert re.match(r'ZeroDivisionError: .*\nTraceback.*\n  File ".*failing.py", line 9, in by', found["raise"][1])
+    assert not results.passed
+
+
+def test_what_is_not_selected_is_not_imported(write_plugin):
+    write_plugin("path/wanted.py", 'plugin.case("idle")(lambda state: state.measure(dict))')
+    write_plugin("path/other.py", 'open("imported", "w")')
+    assert "other" in execute(PROGRAM, "list", "plugins", "--plugin-path=path").stdout
+    assert benchdock.check(plugin_path="path", filter="wanted").passed
+    assert not Path("imported").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("import benchdock\n", "declares no plugin"),
+        ('import benchdock\np = benchdock.Plugin("a b", "1")', "ill-formed"),
+        ('\ufeffimport benchdock\r\np = benchdock.Plugin(\r\n  name="a", version="1")\r\nimport missing', "No module named 'missing'"),
+        ('import benchdock\np = benchdock.Plugin("a", "1")\ndef', "SyntaxError"),
+    ],
+)
+def test_a_file_that_cannot_be_loaded_says_why(text, cause):
+    Path("bad.py").write_bytes(text.encode())
+    assert cause in execute(PROGRAM, "run", "--plugin=bad.py", code=2).stderr
+
+
+def test_candidates_in_python_and_in_c_compete_on_an_op_in_python(write_plugin):
+    write_plugin("judge.py", ROOTS)
+    head = 'import numpy as np\n@plugin.impl("judge.roots", plugin.name)\ndef run(x, scale):\n    '
+    write_plugin("candidates/vector.py", head + 'return {"y": scale * np.sqrt(x), "count": len(x)}')
+    write_plugin("candidates/clamps.py", head + "return scale * np.sqrt(x.clip(0, 9)), len(x)")
+    write_plugin("candidates/scribbles.py", head + "return scale * np.sqrt(x, out=x), len(x)")
+    write_plugin("candidates/broken.py", "import missing")
+    write_plugin(
+        "candidates/memo.py",
+        "import functools, numpy as np\n"
+        "@functools.cache\n"
+        "def roots(raw, scale): return np.array([scale * v**0.5 for v in np.frombuffer(raw)])\n"
+        'plugin.impl("judge.roots", "memo")(lambda x, scale: (roots(x.tobytes(), scale), len(x)))',
+    )
+    Path("candidates/native.cpp").write_text("""
+        #include <benchdock/plugin.hpp>
+        BENCHDOCK_PLUGIN("native", "1", plugin) {
+          plugin.add_impl("judge.roots", "native", [](benchdock::Call& call) {
+            auto const x = call.tensor<double const>("x");
+            auto const y = call.output<double>("y", x.shape());
+            for (std::size_t i = 0; i < x.size(); ++i) y[i] = call.get<double>("scale") * std::sqrt(x[i]);
+            call.set_output("count", x.size());
+          });
+        }""")
+    rows = {row["variant"]: row for row in benchdock.run(plugins=["judge.py", "candidates"], **QUICK).leaderboard}
+    assert {name for name, row in rows.items() if "rank" in row} == {"reference", "vector", "native"}, rows
+    for name, cause in {"clamps": "y[0]: expected", "scribbles": "changed its input", "broken": "No module named", "memo": "did not do all the work"}.items():
+        assert cause in rows[name]["message"]
+    assert "x must be a vector" in execute(PROGRAM, "call", "judge.roots", "x=1.0", "--plugin=judge.py", code=1).stderr
+
+
+def test_a_rule_judges_and_an_implementation_may_prepare_or_convert(write_plugin):
+    plugin = write_plugin(
+        "ruled.py",
+        """
+        import numpy as np
+
+        @plugin.op("order")
+        def order(keys):
+            return np.argsort(keys)
+
+        order.trials()(lambda random, index: {"keys": random.integers(3, size=9)})
+        order.rule(lambda keys, result: (keys[result] == np.sort(keys)).all())
+        plugin.impl("order", "prepared", prepares=True)(lambda keys, threads: keys.argsort)
+        plugin.impl("order", "listed", arrays=list)(lambda keys: np.array(sorted(range(len(keys)), key=keys.__getitem__)))
+        plugin.impl("order", "backwards")(lambda keys: np.argsort(-keys))
+
+        @plugin.case("time", implementations="order")
+        def time(state):
+            state.measure(benchdock.OpCall("ruled.order", keys=np.random.default_rng(state.seed).random(50)))
+        """,
+    )
+    found = [status for status, _ in statuses(benchdock.check(plugins=plugin)).values()]
+    assert found == ["ok", "ok", "ok", "wrong"]
+
+
+def test_lazy_work_is_finished_and_fresh_inputs_are_each_used_once(write_plugin):
+    plugin = write_plugin(
+        "lazy.py",
+        """
+        from concurrent.futures import ThreadPoolExecutor
+        import time
+
+        @plugin.case("by", params={"way": ["generator", "coroutine", "future", "inputs"]})
+        def by(state, way):
+            done = []
+            async def later():
+                done.append(1)
+            def slowly():
+                time.sleep(0.001)
+                done.append(1)
+            pool = ThreadPoolExecutor()
+            if way == "inputs":
+                state.measure(lambda: [1], lambda item: done.append(item.pop()))
+            else:
+                state.measure({"generator": lambda: (done.append(1) for _ in "x"), "coroutine": later, "future": lambda: pool.submit(slowly)}[way])
+            state.set_counter("done", len(done))
+        """,
+    )
+    results = benchdock.run(plugins=plugin, iterations=7, warmup=0, processes=1, time="1ms")
+    assert [each["counters"]["done"] for each in results.results] == [7] * 4
+
+
+def test_an_import_is_shared_by_many_instances(write_plugin):
+    body = 'print(1, file=open("imports", "a"))\nplugin.case("idle", params={"n": range(8)})(lambda state, n: state.measure_manual(lambda: 1e-6))'
+    assert benchdock.run(plugins=write_plugin("shared.py", body), processes=2, time="20ms").passed
+    assert len(Path("imports").read_text().split()) == 1 + 2
+
+
+@pytest.fixture
+def project(write_plugin):
+    """A library whose cost doubles in the third of four commits."""
+    write_plugin("bench/suite.py", 'import library\nplugin.case("cost")(lambda state: state.measure_manual(lambda: library.COST))')
+    Path("benchdock.yaml").write_text("plugins: [./bench/suite.py]\nsettings: {time: 10ms}\n")
+    execute("git", "init", "-b", "main")
+    for number, cost in enumerate([1, 1, 2, 2]):
+        Path("library.py").write_text(f"COST = {cost}e-6  # {number}\n")
+        execute("git", "add", ".")
+        execute("git", "commit", "-m", f"Change {number}")
+
+
+def test_a_revision_imports_its_own_modules(project):
+    Path("library.py").write_text("COST = 3e-6\n")
+    results = benchdock.compare("main", env={"PYTHONPATH": str(Path.cwd())})
+    assert results.comparisons[0]["ratio"]["estimate"] == pytest.approx(1.5)
+    assert not results.passed
+    assert [step["subject"] for step in benchdock.bisect("main~3", "main").steps] == ["Change 2"]
+
+
+def test_a_revision_that_imports_from_the_working_tree_is_an_error(project):
+    Path("lib").mkdir()
+    execute("git", "mv", "library.py", "lib")
+    execute("git", "commit", "-m", "Move")
+    results = benchdock.compare("main", env={"PYTHONPATH": str(Path("lib").resolve())})
+    assert "from the working tree" in results.results[0]["message"]
+
+
+def test_the_host_knows_a_language_only_from_its_loader(monkeypatch):
+    loaders = BUILD / "lib/benchdock/loaders"
+    loader = {"version": 1, "suffix": ".toy", "mark": "toy", "declaration": r"toy (\w+) (\w+)", "example": "toy a 1", "worker": str(loaders / "missing")}
+    Path("toy.json").write_text(json.dumps(loader))
+    Path("x.toy").write_text("toy blocks v7\n")
+    monkeypatch.setenv("BENCHDOCK_LOADER_PATH", ".")
+    assert re.search("blocks +v7", execute(PROGRAM, "list", "plugins", "--plugin-path=.").stdout)
+    Path("toy.json").write_text(json.dumps(loader | {"version": 2}))
+    assert "only version 1" in execute(PROGRAM, "list", "plugins", "--plugin-path=.", code=2).stderr
