@@ -16,7 +16,7 @@ plugin = benchdock.Plugin("peer_tensorflow", "1.0.0")
 
 
 def shared(array: Any) -> Any:
-    return tf.experimental.dlpack.from_dlpack(array.__dlpack__())
+    return tf.compat.v2.experimental.dlpack.from_dlpack(array.__dlpack__())
 
 
 def samples(shape: list[int], parameters: list[Any], seed: int) -> Forms:

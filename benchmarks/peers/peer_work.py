@@ -53,7 +53,7 @@ def sample_exactly(shape: list[int], parameters: list[Any], seed: int, dtype: st
     if 0 in shape:
         return np.empty(shape, dtype)
     random = np.random.default_rng(seed)
-    drawn = stats.truncnorm.rvs((low - mean) / stddev, (high - mean) / stddev, mean, stddev, shape, random)
+    drawn = stats.truncnorm.rvs((low - mean) / stddev, (high - mean) / stddev, mean, stddev, size=shape, random_state=random)
     inner_low = np.where(low.astype(dtype) < low, np.nextafter(low.astype(dtype), np.inf), low.astype(dtype))
     inner_high = np.where(high.astype(dtype) > high, np.nextafter(high.astype(dtype), -np.inf), high.astype(dtype))
     return np.clip(np.asarray(drawn, dtype), inner_low, inner_high)

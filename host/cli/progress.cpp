@@ -50,7 +50,8 @@ void Progress::finish(Group const& group, std::span<Result const> results) {
   for (auto const& result : results) {
     auto const who = result.side.empty() ? result.id : result.id + " (" + result.side + ")";
     if (is_failure(result.status)) {
-      text += fmt::format("{}: {}: {}\n", name_of(result.status), who, printable(result.message));
+      text += fmt::format("{}: {}: {}\n", name_of(result.status), who,
+                          printable(result.message.substr(0, result.message.find('\n'))));
     }
     for (auto const& warning : result.warnings) {
       if (!has_one_reader_ && warnings_.emplace(kind_of_warning(warning)).second)

@@ -15,7 +15,7 @@ Loader read_loader(Path const& file) {
   try {
     auto const json = Json::parse(read_file(file));
     if (json.at("version") != 1) throw InputError("only version 1 is known");
-    Loader loader{json.at("suffix"), json.at("mark"), json.at("declaration"), json.at("example"),
+    Loader loader{json.at("suffix"), json.at("marks"), json.at("declaration"), json.at("example"),
                   file.parent_path() / json.at("worker").get<std::string>()};
     if (std::regex(loader.declaration).mark_count() != 2)
       throw InputError("its declaration needs two groups, for the name and the version");
@@ -47,14 +47,21 @@ Loader const* loader_of(Path const& file) {
   return found != loaders.end() ? &*found : nullptr;
 }
 
+bool is_marked_script(Path const& file) {
+  auto const* const loader = loader_of(file);
+  if (loader == nullptr) return false;
+  return std::ranges::all_of(loader->marks,
+                             [text = read_if_present(file)](std::string const& mark) {
+                               return text.find(mark) != std::string::npos;
+                             });
+}
+
 std::optional<ScriptDeclaration> declaration_in(Path const& file) {
   // std::regex recurses for each character, so it is given only a short stretch at a time.
   constexpr std::size_t max_bytes = 500;
-  auto const* const loader = loader_of(file);
-  auto text = loader != nullptr ? read_if_present(file) : "";
-  if (loader == nullptr || text.find(loader->mark) == std::string::npos) return std::nullopt;
-  std::regex const pattern(loader->declaration);
-  text.insert(0, "\n");
+  if (!is_marked_script(file)) return std::nullopt;
+  std::regex const pattern(loader_of(file)->declaration);
+  auto const text = "\n" + read_if_present(file);
   for (auto line = std::size_t{0}; line != std::string::npos; line = text.find('\n', line + 1)) {
     auto const stretch = text.substr(line + 1, max_bytes);
     if (std::smatch match;

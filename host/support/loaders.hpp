@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "support/files.hpp"
 
@@ -10,7 +11,7 @@ namespace benchdock::host {
 /// docs/abi.md describes the file that these come from.
 struct Loader {
   std::string suffix;
-  std::string mark;
+  std::vector<std::string> marks;
   std::string declaration;
   std::string example;
   Path worker;
@@ -19,6 +20,9 @@ struct Loader {
 /// Returns the loader for files with such a name, or null. Throws InputError if a description
 /// cannot be read.
 Loader const* loader_of(Path const& file);
+
+/// Returns whether a file is a script that is meant to be a plugin, whether or not it succeeds.
+bool is_marked_script(Path const& file);
 
 struct ScriptDeclaration {
   std::string name;

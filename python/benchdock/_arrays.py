@@ -27,8 +27,10 @@ def compact(array: Any) -> Any:
 
 def simplify(value: Any) -> Any:
     """Returns a DLPack capsule, a NumPy array, or a plain number, text or list."""
-    if isinstance(value, np.generic) and value.dtype.kind in "biufU":
-        return value.item() if value.itemsize <= 8 or value.dtype.kind == "U" else float(value)
+    if isinstance(value, np.generic):
+        return np.asarray(value)
+    if hasattr(value, "resolve_neg"):  # DLPack cannot say that PyTorch has put off a negation.
+        value = value.resolve_neg()
     if hasattr(value, "__dlpack__"):
         try:
             return value.__dlpack__(max_version=(1, 0))
@@ -51,6 +53,11 @@ def map_arrays(convert: Callable[[Any], Any], value: Any) -> Any:
     if isinstance(value, list):
         return [map_arrays(convert, item) for item in value]
     return convert(value) if isinstance(value, np.ndarray) else value
+
+
+def read_only(array: Any) -> Any:
+    array.flags.writeable = False
+    return array
 
 
 def shares_memory(array: Any, converted: Any) -> bool:

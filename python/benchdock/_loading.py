@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib.machinery import PathFinder
 from types import ModuleType
 
 from benchdock import _runtime
@@ -15,8 +16,8 @@ _seen_modules: set[str] = set(sys.modules)
 def load_plugin(plugin: str | os.PathLike[str]) -> None:
     """Makes a plugin's ops and implementations known to `call`.
 
-    It takes what `--plugin` does: a name, a file, a source to compile, or a folder. The plugin runs
-    in this process, and is never unloaded.
+    It takes what `--plugin` does: a name, a file, a source to compile, or a folder. The plugins
+    run in this process and are never unloaded, so a failure of any of them raises.
     """
     from benchdock import _engine
 
@@ -42,7 +43,8 @@ def load(raw_path: bytes, name: str, registrar: _runtime.Registrar) -> None:
 
     path = os.fsdecode(raw_path)
     here = [os.getcwd(), os.path.abspath("src")] if is_worker else []
-    sys.path[:0] = [os.path.dirname(path), *filter(os.path.isdir, here)]
+    for folder in filter(os.path.isdir, reversed([os.path.dirname(path), *here])):
+        sys.path.insert(len(sys.path) if _hides_a_package(folder) else 0, folder)
     module = ModuleType(f"benchdock_plugin_{name}")
     module.__file__ = path
     sys.modules[module.__name__] = module
@@ -54,6 +56,18 @@ def load(raw_path: bytes, name: str, registrar: _runtime.Registrar) -> None:
             declared.register(registrar)
             return note_modules()
     raise Error(f"once it has run, it has no benchdock.Plugin named {name}")
+
+
+def _hides_a_package(folder: str) -> bool:
+    """Candidates are often named after a library, as torch.py is. They must not stand in for it."""
+    elsewhere = [place for place in sys.path if place != folder]
+    for entry in os.scandir(folder):
+        stem, suffix = os.path.splitext(entry.name)
+        if suffix == ".py" and entry.is_file() and PathFinder.find_spec(stem, elsewhere):
+            with open(entry, "rb") as file:
+                if b"Plugin(" in file.read():
+                    return True
+    return False
 
 
 def note_modules() -> None:

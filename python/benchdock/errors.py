@@ -53,7 +53,9 @@ def require(ok: object, what: str) -> None:
         raise Wrong(what)
 
 
-def from_status(status: int, message: bytes) -> Error:
+def from_status(status: int, message: bytes) -> BaseException:
+    if message.partition(b"\n")[0].endswith(b"KeyboardInterrupt: "):
+        return KeyboardInterrupt()
     kinds = {SKIPPED: Skipped, WRONG: Wrong, BAD_INPUT: InputError}
     return kinds.get(status, Error)(message.decode(errors="replace"))
 

@@ -54,7 +54,7 @@ class Plugin:
                 _loading.note_modules()
 
             op = implementations and self._full_name(implementations)
-            listed = None if points is None else [list(point) for point in points]
+            listed = None if points is None else [_as_list(point) for point in points]
             self._cases.append(Case(name, summary_of(function), declared, op, listed, run))
             return function
 
@@ -125,7 +125,8 @@ class Plugin:
 
 
 def _as_list(values: Any) -> list[Any]:
-    return [values] if isinstance(values, str | int | float) else list(values)
+    listed = [values] if isinstance(values, str | int | float) else values
+    return [value.item() if hasattr(value, "item") else value for value in listed]
 
 
 def _bind(
@@ -138,6 +139,11 @@ def _bind(
     from benchdock._signatures import arguments_for
 
     arguments = arguments_for(function, call.arguments(), threads=call.threads())
+    if convert is None and not _loading.is_worker:
+        from benchdock import _arrays
+
+        # A worker checks its inputs afterwards. Elsewhere they are the caller's own.
+        _arrays.map_arrays(_arrays.read_only, arguments)
     if convert is not None:
         from benchdock._arrays import map_arrays, shares_memory
 

@@ -4,6 +4,7 @@ import html
 import importlib
 import json
 import os
+import tempfile
 from functools import cached_property
 from typing import Any, Literal
 
@@ -75,6 +76,9 @@ class Results:
         with open(path, "wb") as file:
             file.write(content)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _from_json, (self._run.render("json"),)
+
     def __repr__(self) -> str:
         return self.report()
 
@@ -89,6 +93,13 @@ class Results:
             raise ValueError(f"expected results, comparisons, leaderboard or steps, not {name!r}")
         records: list[Record] = self.data.get(name, [])
         return records
+
+
+def _from_json(content: bytes) -> Results:
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(content)
+        file.flush()
+        return Results(_engine.load(os.fsencode(file.name)))
 
 
 def _with_intervals_spread(record: Record) -> Record:

@@ -61,11 +61,11 @@ class State:
 
     def set_items(self, count: float) -> None:
         """Says how many items one iteration handles."""
-        self._handle.set_option("items", count)
+        self._handle.set_option("items", float(count))
 
     def set_bytes(self, count: float) -> None:
         """Says how many bytes one iteration handles."""
-        self._handle.set_option("bytes", count)
+        self._handle.set_option("bytes", float(count))
 
     def set_counter(self, name: str, value: float) -> None:
         """Reports any other number. The result has its median over the workers."""
@@ -73,7 +73,7 @@ class State:
 
     def need_memory(self, count: float) -> None:
         """Skips the instance if the machine has fewer bytes free."""
-        self._handle.set_option("memory", count)
+        self._handle.set_option("memory", float(count))
 
     def cold_cache(self) -> None:
         """Empties the CPU's caches, untimed, before each iteration."""

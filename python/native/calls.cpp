@@ -84,8 +84,10 @@ Request read_request(std::string_view op, KnownOp const& known, py::args const& 
       refuse(" was given the argument " + std::string(name) + " twice");
     if (slot != known.arguments.end()) {
       request.arguments[index] = values.from(object);
+    } else if (object.is_none() && (name == "impl" || name == "threads" || name == "take")) {
+      continue;
     } else if (name == "impl") {
-      request.impl = object.is_none() ? "" : std::string(py::str(object));
+      request.impl = py::str(object);
     } else if (name == "threads") {
       request.threads = py::int_(py::reinterpret_borrow<py::object>(object));
     } else if (name == "take") {

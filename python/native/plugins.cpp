@@ -46,6 +46,8 @@ bd_status lend(bd_call* call, bd_slot const& slot, py::handle result) {
   if (result.is_none()) return BD_OK;  // The worker runtime reports it if the output is needed.
   auto lent = std::make_unique<Lent>();
   auto const value = lent->values.from(result);
+  // A caller may keep the output, while the implementation writes to the same array again.
+  if (!is_worker) return host->set_output(call, slot.name, &value);
   return loaders->lend_output(call, slot.name, &value, lent.release());
 }
 

@@ -33,8 +33,10 @@ py::dtype numpy_type(DType dtype) {
   return known->emplace(key, arrays("numpy_type")(to_string(dtype))).first->second;
 }
 
-std::optional<DType> element_type(py::dtype const& type) {
-  auto const bits = static_cast<std::uint8_t>(8 * type.itemsize());
+/// Before 2.12, pybind11 misreads the size of NumPy 2's types, so nothing here lets it read one.
+std::optional<DType> read_element_type(py::dtype const& type) {
+  auto const bytes = type.attr("itemsize").cast<int>();
+  auto const bits = static_cast<std::uint8_t>(8 * bytes);
   std::optional<DType> dtype;
   if (type.kind() == 'f') dtype = {BD_FLOAT, bits, 1};
   if (type.kind() == 'i') dtype = {BD_INT, bits, 1};
@@ -42,7 +44,26 @@ std::optional<DType> element_type(py::dtype const& type) {
   if (type.kind() == 'b') dtype = {BD_BOOL, bits, 1};
   if (type.kind() == 'V' && py::str(type.attr("name")).equal(py::str("bfloat16")))
     dtype = {BD_BFLOAT, bits, 1};
-  return type.itemsize() <= 8 ? dtype : std::nullopt;
+  return bytes <= 8 ? dtype : std::nullopt;
+}
+
+DType element_type(py::dtype const& type) {
+  static auto* const known = new std::map<int, DType>;
+  if (auto const found = known->find(type.num()); found != known->end()) return found->second;
+  auto const dtype = read_element_type(type);
+  if (!dtype)
+    throw py::type_error("a tensor cannot hold " + std::string(py::str(type.attr("name"))));
+  return (*known)[type.num()] = *dtype;
+}
+
+/// With no owner, NumPy copies the elements.
+py::array array_of(bd_tensor const& tensor, py::dtype const& type, py::handle owner) {
+  std::vector<py::ssize_t> strides(tensor.ndim);
+  auto const bytes = static_cast<std::int64_t>(size_of(tensor.dtype));
+  std::int64_t compact = 1;
+  for (auto axis = tensor.ndim; axis-- > 0; compact *= tensor.shape[axis])
+    strides[axis] = bytes * (tensor.strides != nullptr ? tensor.strides[axis] : compact);
+  return {type, {tensor.shape, tensor.shape + tensor.ndim}, std::move(strides), tensor.data, owner};
 }
 
 bool is_compact(bd_tensor const& tensor) {
@@ -96,14 +117,15 @@ bd_value Values::from_array(py::handle object) {
   auto const array = py::reinterpret_borrow<py::array>(object);
   auto const type = array.dtype();
   auto const dtype = element_type(type);
-  if (!dtype)
-    throw py::type_error("a tensor cannot hold " + std::string(py::str(type.attr("name"))));
+  if (Py_TYPE(object.ptr()) != py::detail::npy_api::get().PyArray_Type_ &&
+      py::hasattr(object, "mask"))
+    throw py::type_error("a tensor has no mask; fill the array in first");
   constexpr int needed = int{py::array::c_style} | py::detail::npy_api::NPY_ARRAY_ALIGNED_;
   if ((array.flags() & needed) != needed || type.byteorder() == '>')
     return from(arrays("compact")(object));
   Shape const shape(array.shape(), static_cast<std::size_t>(array.ndim()));
   return {.kind = BD_TENSOR,
-          .as = {.tensor = &tensors_.emplace_front(AnyTensor(array.data(), *dtype, shape).raw())}};
+          .as = {.tensor = &tensors_.emplace_front(AnyTensor(array.data(), dtype, shape).raw())}};
 }
 
 /// The capsule is never marked as used, so it still frees the tensor when it goes.
@@ -123,12 +145,7 @@ bd_value Values::from_capsule(py::handle capsule) {
   bool const is_aligned = reinterpret_cast<std::uintptr_t>(tensor.data) % bytes == 0;
   if (AnyTensor(tensor).size() > 0 && (!is_compact(tensor) || !is_aligned)) {
     // NumPy makes the copy. It sees the elements as plain integers, since it lacks some types.
-    std::vector<py::ssize_t> strides(
-        tensor.strides, tensor.strides + (tensor.strides != nullptr ? tensor.ndim : 0));
-    for (auto& stride : strides) stride *= bytes;
-    py::array const view(numpy_type({BD_UINT, tensor.dtype.bits, 1}),
-                         std::vector<py::ssize_t>(tensor.shape, tensor.shape + tensor.ndim),
-                         strides, tensor.data, capsule);
+    auto const view = array_of(tensor, numpy_type({BD_UINT, tensor.dtype.bits, 1}), capsule);
     tensor.data = py::array(kept_.emplace_back(arrays("compact")(view))).mutable_data();
   }
   tensor.strides = nullptr;
@@ -156,10 +173,9 @@ py::object to_python(bd_value const& value, py::handle owner, Values const* othe
     case BD_TEXT:
       return py::bytes(value.as.text).attr("decode")("utf-8", "replace");
     case BD_TENSOR: {
-      AnyTensor const tensor(*value.as.tensor);
-      bool const is_borrowed = others != nullptr && others->covers(tensor.data());
-      return py::array(numpy_type(tensor.dtype()), {tensor.shape().begin(), tensor.shape().end()},
-                       tensor.data(), is_borrowed ? py::handle() : owner);
+      auto const& tensor = *value.as.tensor;
+      bool const is_borrowed = others != nullptr && others->covers(tensor.data);
+      return array_of(tensor, numpy_type(tensor.dtype), is_borrowed ? py::handle() : owner);
     }
     case BD_LIST: {
       py::list items;

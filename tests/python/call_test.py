@@ -59,7 +59,7 @@ def test_a_compact_array_is_not_copied(wrap):
 @pytest.mark.parametrize("dtype", ["?", "i1", "u2", "i4", "u8", "f2", "f4", "f8"])
 def test_each_type_comes_back_as_it_went(dtype):
     x = np.array([0, 1, 1], dtype)
-    echoed = benchdock.call("doubling.echo", [x, x[0, ...]], count=np.int32(5))
+    echoed = benchdock.call("doubling.echo", [x, x[0]], count=np.int32(5), threads=None)
     assert echoed["count"] == 5
     assert [(each.dtype, each.tolist()) for each in echoed["tensors"]] == [(x.dtype, x.tolist()), (x.dtype, 0)]
 
@@ -105,6 +105,8 @@ def test_a_stream_is_read_into_its_parts():
         (benchdock.InputError, 'no implementation "fast"', "doubling.twice", {"x": GRID, "impl": "fast"}),
         (TypeError, "cannot hold complex128", "doubling.twice", {"x": GRID * 1j}),
         (TypeError, "a dict is no number", "doubling.twice", {"x": {}}),
+        (TypeError, "no mask", "doubling.twice", {"x": np.ma.array(GRID, mask=GRID > 3)}),
+        (benchdock.Error, "stack them", "doubling.twice", {"x": [GRID, GRID]}),
         (ValueError, "64 bits", "doubling.echo", {"tensors": GRID, "count": 2**70}),
     ],
 )
@@ -130,3 +132,22 @@ def test_an_implementation_in_python_that_returns_its_input_gives_a_copy(write_p
     x = GRID.copy()
     y = benchdock.call("doubling.twice", x, impl="same")
     assert np.array_equal(x, y) and not np.shares_memory(x, y)
+
+
+def test_an_implementation_in_python_can_harm_no_array_of_the_callers(write_plugin):
+    body = """
+        import numpy as np
+        workspace = np.empty(2)
+        plugin.impl("doubling.twice", "reuses")(lambda x: np.add(x, x, workspace))
+        plugin.impl("doubling.twice", "in_place")(lambda x: np.add(x, x, x))
+        @plugin.impl("doubling.twice", "interrupted")
+        def interrupted(x):
+            raise KeyboardInterrupt
+        """
+    benchdock.load_plugin(write_plugin("thrifty.py", body))
+    first, _ = (benchdock.call("doubling.twice", [x, x], impl="reuses") for x in (1.0, np.float32(5)))
+    assert first.tolist() == [2, 2]
+    with pytest.raises(benchdock.Error, match="read-only"):
+        benchdock.call("doubling.twice", GRID, impl="in_place")
+    with pytest.raises(KeyboardInterrupt):
+        benchdock.call("doubling.twice", GRID, impl="interrupted")

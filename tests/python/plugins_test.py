@@ -92,7 +92,7 @@ def test_what_is_not_selected_is_not_imported(write_plugin):
     [
         ("import benchdock\n", "declares no plugin"),
         ('import benchdock\np = benchdock.Plugin("a b", "1")', "ill-formed"),
-        ('\ufeffimport benchdock\r\np = benchdock.Plugin(\r\n  name="a", version="1")\r\nimport missing', "No module named 'missing'"),
+        ('\ufeffimport benchdock\r\np = benchdock.Plugin(  # why\r\n  name="a", version="1")\r\nimport missing', "No module named 'missing'"),
         ('import benchdock\np = benchdock.Plugin("a", "1")\ndef', "SyntaxError"),
     ],
 )
@@ -108,6 +108,8 @@ def test_candidates_in_python_and_in_c_compete_on_an_op_in_python(write_plugin):
     write_plugin("candidates/clamps.py", head + "return scale * np.sqrt(x.clip(0, 9)), len(x)")
     write_plugin("candidates/scribbles.py", head + "return scale * np.sqrt(x, out=x), len(x)")
     write_plugin("candidates/broken.py", "import missing")
+    write_plugin("candidates/random.py", "")  # NumPy imports the module of that name.
+    Path("candidates/nameless.py").write_text("import benchdock\nplugin = benchdock.Plugin(NAME)")
     write_plugin(
         "candidates/memo.py",
         "import functools, numpy as np\n"
@@ -127,7 +129,7 @@ def test_candidates_in_python_and_in_c_compete_on_an_op_in_python(write_plugin):
         }""")
     rows = {row["variant"]: row for row in benchdock.run(plugins=["judge.py", "candidates"], **QUICK).leaderboard}
     assert {name for name, row in rows.items() if "rank" in row} == {"reference", "vector", "native"}, rows
-    for name, cause in {"clamps": "y[0]: expected", "scribbles": "changed its input", "broken": "No module named", "memo": "did not do all the work"}.items():
+    for name, cause in {"clamps": "y[0]: expected", "scribbles": "changed its input", "broken": "No module named", "random": "registers nothing", "nameless": "declares no plugin", "memo": "did not do all the work"}.items():
         assert cause in rows[name]["message"]
     assert "x must be a vector" in execute(PROGRAM, "call", "judge.roots", "x=1.0", "--plugin=judge.py", code=1).stderr
 
@@ -155,6 +157,24 @@ def test_a_rule_judges_and_an_implementation_may_prepare_or_convert(write_plugin
     )
     found = [status for status, _ in statuses(benchdock.check(plugins=plugin)).values()]
     assert found == ["ok", "ok", "ok", "wrong"]
+
+
+def test_a_case_that_hides_its_call_gets_a_warning(write_plugin):
+    body = """
+        @plugin.op("total")
+        def total(x):
+            return x.sum()
+
+        total.trials()(lambda random, index: {"x": random.random(3, "f4")})
+        plugin.impl("total", "reshaped")(lambda x: x.sum(keepdims=True).reshape(()))
+
+        @plugin.case("time", implementations="total")
+        def time(state):
+            state.measure(lambda: benchdock.call("hidden.total", [1.0]))
+        """
+    result = benchdock.check(plugins=write_plugin("hidden.py", body)).results[1]
+    assert result["status"] == "ok"
+    assert "only on the trials" in result["warnings"][0]
 
 
 def test_lazy_work_is_finished_and_fresh_inputs_are_each_used_once(write_plugin):
@@ -220,7 +240,7 @@ def test_a_revision_that_imports_from_the_working_tree_is_an_error(project):
 
 def test_the_host_knows_a_language_only_from_its_loader(monkeypatch):
     loaders = BUILD / "lib/benchdock/loaders"
-    loader = {"version": 1, "suffix": ".toy", "mark": "toy", "declaration": r"toy (\w+) (\w+)", "example": "toy a 1", "worker": str(loaders / "missing")}
+    loader = {"version": 1, "suffix": ".toy", "marks": ["toy"], "declaration": r"toy (\w+) (\w+)", "example": "toy a 1", "worker": str(loaders / "missing")}
     Path("toy.json").write_text(json.dumps(loader))
     Path("x.toy").write_text("toy blocks v7\n")
     monkeypatch.setenv("BENCHDOCK_LOADER_PATH", ".")

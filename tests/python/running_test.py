@@ -1,6 +1,7 @@
 """run, compare and load from Python; the installed package; and the manual's page."""
 
 import os
+import pickle
 import re
 import signal
 import subprocess
@@ -43,6 +44,7 @@ def test_a_notebook_gets_the_report_as_text_in_a_frame(results):
 
 def test_saved_results_load_and_compare(results):
     assert benchdock.load("r.json").results == results.results
+    assert pickle.loads(pickle.dumps(results)).leaderboard == results.leaderboard
     assert {each["verdict"] for each in benchdock.compare("r.json", "r.json").comparisons} == {"same"}
     assert benchdock.load(SOURCE / "tests/data/results_v1.json").results
 

@@ -73,7 +73,7 @@ bool is_source_or_script(Path const& file) {
 }
 
 bool is_plugin_source(Path const& file) {
-  if (declaration_in(file)) return true;
+  if (is_marked_script(file)) return true;
   return is_source_name(file) &&
          read_if_present(file).find("BENCHDOCK_PLUGIN") != std::string::npos;
 }

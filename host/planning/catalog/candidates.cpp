@@ -82,6 +82,8 @@ std::vector<std::string> admit_candidates(std::vector<Candidate> const& candidat
       applicant.file = inspect_plugin(candidate.plugin);
       applicant.file.is_candidate = true;
       applicant.info = catalog.describe(applicant.file);
+      if (applicant.info.impls.empty() && applicant.info.cases.empty())
+        throw InputError("it registers nothing; add an implementation");
       if (!applicant.info.ops.empty()) enter(applicant, origins, catalog);
     });
   }

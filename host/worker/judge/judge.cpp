@@ -63,7 +63,13 @@ void Judge::after_body(double loop_ns) {
   bool const is_known =
       call != nullptr && call->has_run() && body_call_ == std::pair(call, call->changes());
   if (is_known && serve_purpose(*call)) return;
-  if (is_known) audit(*call, loop_ns, [] {});
+  if (is_known) {
+    audit(*call, loop_ns, [] {});
+  } else if (task_.audit) {
+    warning_ =
+        "it was checked only on the trials, as the case times a body of its own; pass an OpCall to "
+        "state.measure";
+  }
   try_trials(nullptr, Moment::after_timing);
 }
 
@@ -84,7 +90,7 @@ void Judge::audit(bd_call& call, double loop_ns, std::function<void()> const& ch
   audited_ = try_unseen_inputs(call, costs, task_.audit.value(), channel_);
   is_auditing_ = false;
   if (audited_.empty() && is_foreign)
-    warning_ = unchecked + "the case's inputs do not change with state.seed()";
+    warning_ = unchecked + "the case's input does not follow state.seed(), and could not be scaled";
 }
 
 void Judge::report(WorkerResult& result) const {

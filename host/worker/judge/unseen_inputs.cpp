@@ -92,17 +92,6 @@ class InputSwapper {
   HeldValue slots_;
 };
 
-/// Returns the recorded input, or else a scaled copy of the timed one if the op accepts that.
-std::optional<HeldValue> find_unseen_input(bd_call const& call, HeldValue const& timed,
-                                           std::optional<HeldValue> recorded, double factor) {
-  auto const is_new = [&](HeldValue const& input) {
-    return hash_contents(input.raw()) != hash_contents(timed.raw());
-  };
-  if (recorded && is_new(*recorded)) return recorded;
-  auto scaled = with_reals_scaled(timed, factor);
-  return is_new(scaled) && is_valid_input(call.op(), scaled) ? std::optional(scaled) : std::nullopt;
-}
-
 /// Judges the outputs that the call has just left.
 void check_unseen_call(bd_call& call, HeldValue const& input, Path const& answers) {
   auto const on_return = hash_contents(call.outputs().raw());
@@ -127,21 +116,37 @@ std::vector<AuditedCall> try_unseen_inputs(bd_call& call, CallCosts& costs, Audi
                                            SupervisorChannel& channel) {
   std::vector<AuditedCall> audited;
   {
+    auto const timed_outputs = hash_contents(call.outputs().raw());
     InputSwapper swapper(call);
+    auto const is_new = [&, timed = hash_contents(swapper.timed_input().raw())](
+                            HeldValue const& input) { return hash_contents(input.raw()) != timed; };
+    auto const try_input = [&](HeldValue const& input) {
+      channel.enter(Phase::checking);  // This restarts the timeout.
+      audited.push_back(
+          costs.on_unseen_input([&] { swapper.load(input); },
+                                [&] { check_unseen_call(call, input, task.round_answers); }));
+      swapper.load(swapper.timed_input());
+    };
     Random random(task.seed);
     for (std::size_t i = 0; i < std::max<std::size_t>(task.unseen_inputs.size(), 1); ++i) {
-      auto const input = find_unseen_input(
-          call, swapper.timed_input(),
-          i < task.unseen_inputs.size() ? load_value(task.unseen_inputs[i]) : std::nullopt,
-          random.uniform(0.5, 0.95));
-      if (!input) break;
-      channel.enter(Phase::checking);  // This restarts the timeout.
-      on_input("an input that it had not seen, after timing", [&] {
-        audited.push_back(
-            costs.on_unseen_input([&] { swapper.load(*input); },
-                                  [&] { check_unseen_call(call, *input, task.round_answers); }));
-        swapper.load(swapper.timed_input());
-      });
+      auto const recorded =
+          i < task.unseen_inputs.size() ? load_value(task.unseen_inputs[i]) : std::nullopt;
+      if (recorded && is_new(*recorded)) {
+        on_input("an input that it had not seen, after timing", [&] { try_input(*recorded); });
+        continue;
+      }
+      auto const scaled = with_reals_scaled(swapper.timed_input(), random.uniform(0.5, 0.95));
+      if (!is_new(scaled) || !is_valid_input(call.op(), scaled)) break;
+      // Scaling may break a rule that the op does not state, such as that weights sum to 1. So of
+      // all failures, only the previous answer, unchanged, is held against the implementation.
+      auto const status = guarded([&] { try_input(scaled); });
+      if (status == BD_OK) continue;
+      if (status != BD_WRONG || !call.has_run() ||
+          hash_contents(call.outputs().raw()) != timed_outputs)
+        break;
+      throw Error(BD_WRONG, std::string("it gave its previous answer again: ") + last_failure() +
+                                " (on the timed input with its reals scaled, as the case's input "
+                                "does not follow state.seed())");
     }
   }
   call.run();

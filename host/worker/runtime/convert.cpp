@@ -20,8 +20,20 @@ bool is_number(bd_value const& value) { return value.kind >= BD_BOOLEAN && value
   raise_error(fmt::format("expected {}, got {}", detail::kind_name(kind), found));
 }
 
+HeldValue element_of(AnyTensor const& tensor, std::size_t index) {
+  HeldValue number;
+  visit_dtype(tensor.dtype(), [&]<class T>(T /*type*/) {
+    number = {Value(widen(static_cast<T const*>(tensor.data())[index])).raw(), Elements::borrow};
+  });
+  return number;
+}
+
 void flatten(bd_value const& value, std::span<std::int64_t const> shape,
              std::vector<bd_value>& numbers) {
+  if (value.kind == BD_TENSOR) {
+    if (value.as.tensor->ndim > 0) raise_error("expected a tensor, got a list of them; stack them");
+    return flatten(element_of(*value.as.tensor, 0).raw(), shape, numbers);
+  }
   if (!is_number(value) && value.kind != BD_LIST) raise_mismatch(value, BD_TENSOR);
   if (shape.empty() ? value.kind == BD_LIST : value.kind != BD_LIST || value.count != shape[0]) {
     raise_error("expected a tensor, got lists of differing lengths");
@@ -52,14 +64,6 @@ HeldValue tensor_from_numbers(bd_value const& value) {
   auto const widest =
       numbers.empty() ? BD_REAL : std::ranges::max(numbers, {}, &bd_value::kind).kind;
   return widest == BD_REAL ? fill(0.0) : widest == BD_INTEGER ? fill(std::int64_t{}) : fill(false);
-}
-
-HeldValue element_of(AnyTensor const& tensor, std::size_t index) {
-  HeldValue number;
-  visit_dtype(tensor.dtype(), [&]<class T>(T /*type*/) {
-    number = {Value(widen(static_cast<T const*>(tensor.data())[index])).raw(), Elements::borrow};
-  });
-  return number;
 }
 
 /// Returns whether the value is a list that holds a tensor, as opposed to nested lists of numbers.

@@ -1,6 +1,7 @@
 // Copies, checks and compares values.
 #include "worker/runtime/held_value.hpp"
 
+#include <bit>
 #include <cstring>
 #include <forward_list>
 #include <map>
@@ -191,6 +192,9 @@ bool are_alike(bd_value const& a, bd_value const& b, Likeness likeness) {
       return are_alike(x, y, likeness);
     });
   }
+  // By their bits, so that -0.0 differs from 0.0, and a NaN is like itself.
+  if (a.kind == BD_REAL)
+    return std::bit_cast<std::uint64_t>(a.as.real) == std::bit_cast<std::uint64_t>(b.as.real);
   return a.kind >= BD_STREAM ? a.as.object == b.as.object : as_scalar(a) == as_scalar(b);
 }
 

@@ -50,6 +50,11 @@ TEST_F(Judge, ACaseNeedNotFollowTheSeedOrHandOverItsCall) {
   }
 }
 
+TEST_F(Judge, AMadeUpInputIsNotHeldAgainstAnHonestAnswer) {
+  auto const results = judged("needs_whole_numbers", 0, {"--set", "style=whole_numbers"});
+  EXPECT_EQ(of(results, "needs_whole_numbers", "whole_numbers")["status"], "ok");
+}
+
 TEST_F(Judge, AnOpThatIsMeantToRememberCanTurnTheAuditOff) {
   EXPECT_TRUE(of(judged("memo", 0, {"--audit=false"}), "memo").contains("time_ns"));
 }
