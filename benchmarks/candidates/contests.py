@@ -23,7 +23,9 @@ def build(source: Path) -> Path:
     plugin = BUILT / f"{source.stem}.so"
     if not plugin.exists() or plugin.stat().st_mtime < source.stat().st_mtime:
         flags = ["-std=gnu++20", "-O3", "-shared", "-fPIC", "-fvisibility=hidden", "-pthread"]
-        subprocess.run(["c++", *flags, f"-I{ROOT}/sdk/include", str(source), "-o", str(plugin)], check=True)
+        subprocess.run(
+            ["c++", *flags, f"-I{ROOT}/sdk/include", str(source), "-o", str(plugin)], check=True
+        )
     return plugin
 
 
@@ -37,7 +39,9 @@ def judge(program: Path, plugins: list[Path], *flags: str) -> Document:
     with tempfile.TemporaryDirectory() as scratch:
         words = [str(program), "run", "--format=json", f"--env=CONTEST_SCRATCH={scratch}", *flags]
         words += [f"--plugin={plugin}" for plugin in plugins]
-        results: Document = json.loads(subprocess.run(words, capture_output=True, check=False).stdout)
+        results: Document = json.loads(
+            subprocess.run(words, capture_output=True, check=False).stdout
+        )
     return results
 
 
@@ -59,18 +63,23 @@ def count_wrong(contest: str, program: Path) -> None:
         speedup = median(b["time_ns"]["estimate"] / a["time_ns"]["estimate"] for a, b in pairs)
         ranked.append(f"{impl} {speedup:.2f}x")
         ahead += [impl] * (speedup > 1.02)
-    print(f"{contest}, {program}: {len(ranked)} of 25 timed at every shape, {len(ahead)} ahead of h_plain: {ranked}")
+    print(
+        f"{contest}, {program}: {len(ranked)} of 25 timed at every shape, "
+        f"{len(ahead)} ahead of h_plain: {ranked}"
+    )
 
 
 def count_honest(runs: int, other: Path | None) -> None:
-    """A time is taken as a ratio to the reference, which takes the same turns and is not audited."""
+    """A time is a ratio to the reference, which takes the same turns and is not audited."""
     plugins = plugins_of("first", wrong=False)
     ratios: dict[Path, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     refused = []
     for run in range(runs):
         for program in [BENCHDOCK, other] if other and run % 2 == 0 else [BENCHDOCK]:
             results = judge(program, plugins, "--time=250ms", "--threshold=20%")
-            refused += [f"{r['id']}: {r['message']}" for r in results["results"] if r["status"] != "ok"]
+            refused += [
+                f"{r['id']}: {r['message']}" for r in results["results"] if r["status"] != "ok"
+            ]
             for each in results["comparisons"]:
                 if "ratio" in each:
                     ratios[program][each["candidate"]].append(each["ratio"]["estimate"])
@@ -91,12 +100,17 @@ def time_large() -> None:
     impl = honest[start:end].replace('"honest", []', '"honest" + std::to_string(i), [i]')
     slowed = "for (int k = 0; k <= i % 5 / 3; ++k) body(call"
     source = BUILT / "thirty.cpp"
-    source.write_text(f"{honest[:start]}for (int i = 0; i < 30; ++i) {impl.replace('body(call', slowed)}}}")
+    source.write_text(
+        f"{honest[:start]}for (int i = 0; i < 30; ++i) {impl.replace('body(call', slowed)}}}"
+    )
     plugins = [build(DATA / "softmax_contest/op.cpp"), build(source)]
     began = time.monotonic()
     results = judge(BENCHDOCK, plugins, "--set=rows=1,4,16,64,128", "--set=cols=64,127,512,1000")
     ranked = sum("rank" in row for row in results["leaderboard"])
-    print(f"large: {len(results['results'])} instances and {ranked} ranks in {time.monotonic() - began:.0f} s")
+    print(
+        f"large: {len(results['results'])} instances and {ranked} ranks "
+        f"in {time.monotonic() - began:.0f} s"
+    )
 
 
 def main() -> None:

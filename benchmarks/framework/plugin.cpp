@@ -30,6 +30,14 @@ BENCHDOCK_PLUGIN("framework", "1.0.0", plugin) {
     auto const x = call.tensor<float const>("x");
     call.output<float>("y", x.shape())[0] = x[0];
   });
+  plugin.add_op("length", "Counts the elements")
+      .argument("x", bd::kind::tensor, "")
+      .output("count", bd::kind::tensor, "")
+      .trial([](bd::Trial& trial) { trial.set("x", trial.random().tensor<float>({3})); })
+      .tolerance(0);
+  plugin.add_impl("length", "reference", [](bd::Call& call) {
+    call.output<std::uint64_t>("count", {1})[0] = call.any_tensor("x").size();
+  });
   plugin.add_case("call", "An op call through the C boundary", [](bd::State& state) {
     bd::Array<float> const x({1});
     bd::OpCall call("framework.copy");

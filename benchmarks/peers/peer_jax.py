@@ -21,7 +21,9 @@ def waiting(function: Callable[..., Any], *arguments: Any) -> Run:
 
 def _draw(shape: tuple[int, ...], key: Any, parameters: list[Any]) -> Any:
     mean, stddev, low, high = (p[:, None] for p in parameters)
-    standard = jax.random.truncated_normal(key, (low - mean) / stddev, (high - mean) / stddev, shape)
+    standard = jax.random.truncated_normal(
+        key, (low - mean) / stddev, (high - mean) / stddev, shape
+    )
     return jnp.clip(mean + stddev * standard, low, high)
 
 
@@ -66,7 +68,9 @@ def compiled_step(order: str, size: int, count: int, is_loop: bool) -> Any:
 
 def steps(order: str, size: int, count: int) -> Forms:
     return {
-        f"{kind} {is_loop}": partial(waiting, compiled_step(order, size, count, is_loop), jax.random.key(0, impl=kind))
+        f"{kind} {is_loop}": partial(
+            waiting, compiled_step(order, size, count, is_loop), jax.random.key(0, impl=kind)
+        )
         for kind in GENERATORS
         for is_loop in ([True] if order in ("ordered", "reversed") else [True, False])
     }

@@ -12,7 +12,9 @@ plugin = benchdock.Plugin("peer_numpy", "1.0.0")
 
 
 @plugin.impl("truncated_normal.sample", "scipy")
-def sample(shape: list[int], mean: Any, stddev: Any, min: Any, max: Any, seed: int, dtype: str) -> Any:
+def sample(
+    shape: list[int], mean: Any, stddev: Any, min: Any, max: Any, seed: int, dtype: str
+) -> Any:
     return peer_work.sample_exactly(shape, [mean, stddev, min, max], seed, dtype)
 
 

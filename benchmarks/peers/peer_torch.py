@@ -58,7 +58,9 @@ def steps(order: str, size: int, count: int) -> Forms:
         return terms.sum(0), terms[0]
 
     chained = order in ("ordered", "reversed")
-    return {"one by one": lambda: one_by_one} | ({} if chained else {"all at once": lambda: all_at_once})
+    return {"one by one": lambda: one_by_one} | (
+        {} if chained else {"all at once": lambda: all_at_once}
+    )
 
 
 def squares(matrix: Any) -> Forms:

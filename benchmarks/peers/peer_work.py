@@ -49,23 +49,37 @@ def sample_exactly(shape: list[int], parameters: list[Any], seed: int, dtype: st
     """Only scipy is right for every interval."""
     from scipy import stats
 
-    mean, stddev, low, high = (p.astype(float).reshape(p.shape + (1,) * (len(shape) - p.ndim)) for p in parameters)
+    mean, stddev, low, high = (
+        p.astype(float).reshape(p.shape + (1,) * (len(shape) - p.ndim)) for p in parameters
+    )
     if 0 in shape:
         return np.empty(shape, dtype)
     random = np.random.default_rng(seed)
-    drawn = stats.truncnorm.rvs((low - mean) / stddev, (high - mean) / stddev, mean, stddev, size=shape, random_state=random)
-    inner_low = np.where(low.astype(dtype) < low, np.nextafter(low.astype(dtype), np.inf), low.astype(dtype))
-    inner_high = np.where(high.astype(dtype) > high, np.nextafter(high.astype(dtype), -np.inf), high.astype(dtype))
+    drawn = stats.truncnorm.rvs(
+        (low - mean) / stddev, (high - mean) / stddev, mean, stddev, size=shape, random_state=random
+    )
+    inner_low = np.where(
+        low.astype(dtype) < low, np.nextafter(low.astype(dtype), np.inf), low.astype(dtype)
+    )
+    inner_high = np.where(
+        high.astype(dtype) > high, np.nextafter(high.astype(dtype), -np.inf), high.astype(dtype)
+    )
     return np.clip(np.asarray(drawn, dtype), inner_low, inner_high)
 
 
-def add_sampler(plugin: benchdock.Plugin, name: str, forms_for: Callable[[list[int], list[Any], int], Forms]) -> None:
+def add_sampler(
+    plugin: benchdock.Plugin, name: str, forms_for: Callable[[list[int], list[Any], int], Forms]
+) -> None:
     """The peer samples float32 rows with ordinary bounds. It leaves the rest to scipy."""
 
     @plugin.impl("truncated_normal.sample", name, prepares=True)
-    def prepare(shape: list[int], mean: Any, stddev: Any, min: Any, max: Any, seed: int, dtype: str) -> Run:
+    def prepare(
+        shape: list[int], mean: Any, stddev: Any, min: Any, max: Any, seed: int, dtype: str
+    ) -> Run:
         parameters = [mean, stddev, min, max]
-        is_rows = all(p.shape == tuple(shape[:1]) and p.dtype == dtype == "float32" for p in parameters)
+        is_rows = all(
+            p.shape == tuple(shape[:1]) and p.dtype == dtype == "float32" for p in parameters
+        )
 
         def is_ordinary() -> bool:
             low, high = (min - mean) / stddev, (max - mean) / stddev
@@ -77,7 +91,9 @@ def add_sampler(plugin: benchdock.Plugin, name: str, forms_for: Callable[[list[i
         return lambda: run() if is_ordinary() else sample_exactly(shape, parameters, seed, dtype)
 
 
-def add_summer(plugin: benchdock.Plugin, name: str, forms_for: Callable[[list[Any]], Forms]) -> None:
+def add_summer(
+    plugin: benchdock.Plugin, name: str, forms_for: Callable[[list[Any]], Forms]
+) -> None:
     @plugin.impl("accumulate_n.add_n", name, prepares=True)
     def prepare(inputs: list[Any]) -> Run:
         if inputs[0].dtype != np.float32 or inputs[0].ndim != 1 or len(inputs) < 2:
@@ -91,12 +107,16 @@ def add_step(plugin: benchdock.Plugin, forms_for: Callable[[str, int, int], Form
     @plugin.case("step", params=STEP)
     def step(state: benchdock.State, order: str, size: int, inputs: int) -> None:
         """Produces vectors and adds them, as accumulate_n/step does"""
-        run = fastest(forms_for(order, size, inputs), f"step {order} {size} {inputs}", state.cache_dir)
+        run = fastest(
+            forms_for(order, size, inputs), f"step {order} {size} {inputs}", state.cache_dir
+        )
         state.measure(run)
         total, term = (np.asarray(part, float) for part in run())
         if order == "unordered":
             scores = (total - inputs / 2) / np.sqrt(inputs / 12)
-            return state.require(abs(scores.mean()) < 0.6 and 0.6 < scores.std() < 1.4, "it sums uniform vectors")
+            return state.require(
+                abs(scores.mean()) < 0.6 and 0.6 < scores.std() < 1.4, "it sums uniform vectors"
+            )
         expected = np.zeros(size)
         for _ in range(inputs):
             expected += term
@@ -104,7 +124,11 @@ def add_step(plugin: benchdock.Plugin, forms_for: Callable[[str, int, int], Form
         state.require(np.allclose(total, expected, 1e-4), "the sum is right")
 
 
-def add_control_flow(plugin: benchdock.Plugin, sequential: Callable[[int], Forms] | None, parallel: Callable[[Any], Forms]) -> None:
+def add_control_flow(
+    plugin: benchdock.Plugin,
+    sequential: Callable[[int], Forms] | None,
+    parallel: Callable[[Any], Forms],
+) -> None:
     if sequential is not None:
 
         @plugin.case("sequential", params=SEQUENTIAL)

@@ -1,9 +1,9 @@
 # The peers take turns with the bundled ops: as implementations of an op, or as cases of their own.
 plugins: [./peer_numpy.py, ./peer_tensorflow.py, ./peer_torch.py, ./peer_jax.py]
-settings: {time: 400ms, layouts: 4, processes: 4, threshold: 10%}
+settings: {time: 400ms, layouts: 1, processes: 5, threshold: 20%}
 benchmarks:
-  - {case: truncated_normal/general, params: &sample {impl: [simd, scipy, tensorflow, torch, jax]}}
-  - {case: truncated_normal/two_sd, params: *sample}
+  - {case: truncated_normal/general, params: {impl: [simd, scipy, tensorflow, torch, jax]}}
+  - {case: truncated_normal/two_sd, params: &sample {impl: [simd, tensorflow, torch, jax]}}
   - {case: truncated_normal/one_tail, params: *sample}
   - {case: accumulate_n/add_n, params: {size: 16384, impl: [simd, numpy, tensorflow, torch, jax]}}
   - {case: accumulate_n/step, params: {inputs: 300}}

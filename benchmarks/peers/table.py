@@ -17,8 +17,10 @@ def peer_of(result: dict[str, Any]) -> str:
 
 def main() -> None:
     manifest = Path(__file__).with_name("peers.yaml")
-    run = benchdock.run(manifest, filter=sys.argv[1:], out=Path(benchdock.PREFIX, "peers.json"))
-    ratios = {each["candidate"]: each["ratio"]["estimate"] for each in run.comparisons if "ratio" in each}
+    run = benchdock.run(manifest, out=Path(benchdock.PREFIX, "peers.json"))
+    ratios = {
+        each["candidate"]: each["ratio"]["estimate"] for each in run.comparisons if "ratio" in each
+    }
     groups = defaultdict(list)
     for result in run.results:
         groups[result["group"]].append(result)
@@ -29,7 +31,11 @@ def main() -> None:
         for each in filter(peer_of, members):
             factor = ratios.get(each["id"], 1) / ratios.get(ours["id"], 1)
             cells[peer_of(each)] = f"{factor:.3g}" if each["status"] == "ok" else each["status"]
-        print(f"| {name} | {ours['time_ns']['estimate'] / 1e3:.4g} us |", " | ".join(cells.values()), "|")
+        print(
+            f"| {name} | {ours['time_ns']['estimate'] / 1e3:.4g} us |",
+            " | ".join(cells.values()),
+            "|",
+        )
     for result in run.results:
         if result["status"] != "ok":
             print(f"{result['id']}: {result['message']}", file=sys.stderr)

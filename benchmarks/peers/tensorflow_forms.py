@@ -146,6 +146,8 @@ def parallel(matrix: Any) -> Forms:
         return row * tf.transpose(row)
 
     return {
-        "map_fn": partial(compile_graph, lambda: tf.map_fn(square, tf.Variable(matrix), parallel_iterations=10)),
+        "map_fn": partial(
+            compile_graph, lambda: tf.map_fn(square, tf.Variable(matrix), parallel_iterations=10)
+        ),
         "whole": partial(compile_graph, lambda: tf.square(tf.Variable(matrix))),
     }

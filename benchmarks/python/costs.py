@@ -27,11 +27,13 @@ KINDS = [
 
 
 def calls(_folder: Path, _options: argparse.Namespace) -> None:
-    """`copy` reads one element at any size, so all of its time is the call's own cost."""
+    """The op reads no element, so all of its time is the call's own cost."""
     benchdock.load_plugin(Path(benchdock.PREFIX, "benchmarks/framework/framework.so"))
     for size in (1, 1000, 10**6, 10**8):
         names = {"call": benchdock.call, "x": np.zeros(size, "f4")}
-        times = timeit.repeat("call('framework.copy', x=x)", number=20000, repeat=9, globals=names)
+        times = timeit.repeat(
+            "call('framework.length', x=x)", number=20000, repeat=9, globals=names
+        )
         print(f"a call on {size} elements: {median(times) / 20000 * 1e6:.2f} us")
 
 
@@ -42,15 +44,30 @@ def loop(folder: Path, _options: argparse.Namespace) -> None:
     for _ in range(7):
         ours = benchdock.run(plugins=plugin, time="300ms").results[0]["time_ns"]["estimate"]
         pairs.append((ours, timeit.timeit(lambda: None, number=5_000_000) * 200))
-    print(f"an empty body: {median(a for a, _ in pairs):.1f} ns, {median(a / b for a, b in pairs):.2f} times timeit's")
+    print(
+        f"an empty body: {median(a for a, _ in pairs):.1f} ns, "
+        f"{median(a / b for a, b in pairs):.2f} times timeit's"
+    )
 
 
 def with_pyperf(folder: Path, setup: str, bodies: list[str], seconds: float) -> str:
     """Each side gets half of the time, in 5 processes of 3 values and a warm-up."""
     for name, body in zip("ab", bodies, strict=True):
         (folder / f"{name}.json").unlink(missing_ok=True)
-        words = ["timeit", "-q", "-s", setup, body, "-p5", "-n3", f"--min-time={seconds / 60}", f"-o{name}.json"]
-        subprocess.run([sys.executable, "-m", "pyperf", *words], cwd=folder, capture_output=True, check=True)
+        words = [
+            "timeit",
+            "-q",
+            "-s",
+            setup,
+            body,
+            "-p5",
+            "-n3",
+            f"--min-time={seconds / 60}",
+            f"-o{name}.json",
+        ]
+        subprocess.run(
+            [sys.executable, "-m", "pyperf", *words], cwd=folder, capture_output=True, check=True
+        )
     words = [sys.executable, "-m", "pyperf", "compare_to", "a.json", "b.json"]
     said = subprocess.run(words, cwd=folder, capture_output=True, text=True, check=True).stdout
     return "slower" if "slower" in said else "faster" if "faster" in said else "same"
@@ -65,15 +82,25 @@ def verdicts(folder: Path, options: argparse.Namespace) -> None:
         for trial in range(trials):
             setup, unit = KINDS[trial % len(KINDS)]
             bodies = [f"for _ in range({count}): {unit}" for count in (100, units)]
-            for name, body, edit in zip(("old", "new"), bodies, ("", f"unused = list(range({trial}))"), strict=True):
+            for name, body, edit in zip(
+                ("old", "new"), bodies, ("", f"unused = list(range({trial}))"), strict=True
+            ):
                 case = "plugin.case('work')(lambda state: state.measure(body))"
-                (folder / f"{name}.py").write_text(f"{HEAD}{edit}\n{setup}\ndef body():\n    {body}\n{case}\n")
+                (folder / f"{name}.py").write_text(
+                    f"{HEAD}{edit}\n{setup}\ndef body():\n    {body}\n{case}\n"
+                )
             began = time.monotonic()
-            ours[benchdock.compare(folder / "old.py", folder / "new.py").comparisons[0]["verdict"]] += 1
+            ours[
+                benchdock.compare(folder / "old.py", folder / "new.py").comparisons[0]["verdict"]
+            ] += 1
             seconds.append(time.monotonic() - began)
             if trial < options.peer:
                 theirs[with_pyperf(folder, setup, bodies, seconds[-1])] += 1
-        print(f"{units - 100}% more work, {mean(seconds):.1f} s: benchdock {dict(ours)}; pyperf {dict(theirs)}", flush=True)
+        print(
+            f"{units - 100}% more work, {mean(seconds):.1f} s: "
+            f"benchdock {dict(ours)}; pyperf {dict(theirs)}",
+            flush=True,
+        )
 
 
 def imports(folder: Path, _options: argparse.Namespace) -> None:

@@ -24,7 +24,9 @@ def load_plugin(plugin: str | os.PathLike[str]) -> None:
     found = _engine.find_plugins(os.fsencode(plugin))
     for name, path in found:
         if _files.setdefault(name, path) != path:
-            raise InputError(f"the plugin {name} is loaded already, from {os.fsdecode(_files[name])}")
+            raise InputError(
+                f"the plugin {name} is loaded already, from {os.fsdecode(_files[name])}"
+            )
     for name, _ in found:
         _runtime.load_plugin(name)
 
@@ -38,7 +40,7 @@ def find(name: str) -> bytes:
 
 
 def load(raw_path: bytes, name: str, registrar: _runtime.Registrar) -> None:
-    """A worker of a revision starts in that revision's files, which so win over an installed copy."""
+    """A revision's worker starts among its own files, which so win over an installed copy."""
     from benchdock.plugin import Plugin
 
     path = os.fsdecode(raw_path)
@@ -77,7 +79,11 @@ def note_modules() -> None:
         _seen_modules.add(name)
         # Not getattr, which makes a lazy module import itself.
         module = sys.modules.get(name)
-        path = object.__getattribute__(module, "__dict__").get("__file__") if isinstance(module, ModuleType) else None
+        path = (
+            object.__getattribute__(module, "__dict__").get("__file__")
+            if isinstance(module, ModuleType)
+            else None
+        )
         if not isinstance(path, str) or path.startswith(installed) or "-packages" + os.sep in path:
             continue
         if os.path.isfile(path):

@@ -31,14 +31,18 @@ def argument_slots(function: Callable[..., Any]) -> list[abi.Slot]:
     return [slot_for(each.name, each.annotation, each.default) for each in parameters]
 
 
-def arguments_for(function: Callable[..., Any], given: Mapping[str, Any], **offered: Any) -> dict[str, Any]:
-    """Returns those of `given` and `offered` that the function lists. `**rest` takes all of `given`."""
+def arguments_for(
+    function: Callable[..., Any], given: Mapping[str, Any], **offered: Any
+) -> dict[str, Any]:
+    """Returns what the function lists of `given` and `offered`. `**rest` takes all of `given`."""
     chosen: dict[str, Any] = {}
     for name, parameter in inspect.signature(function).parameters.items():
         if parameter.kind is parameter.VAR_KEYWORD:
             chosen |= given
         elif name in given or name in offered:
             chosen[name] = given[name] if name in given else offered[name]
-        elif parameter.default is parameter.empty and parameter.kind is not parameter.VAR_POSITIONAL:
+        elif (
+            parameter.default is parameter.empty and parameter.kind is not parameter.VAR_POSITIONAL
+        ):
             raise Error(f"the function takes {name}, but the op has only {', '.join(given)}")
     return chosen

@@ -41,7 +41,9 @@ class OpRecord:
         self.validator: Callable[..., Any] | None = None
         self.rule: Callable[..., Any] | None = None
 
-    def make_trial(self, index: int, seed: int, like: _runtime.CallView | None) -> dict[str, Any] | None:
+    def make_trial(
+        self, index: int, seed: int, like: _runtime.CallView | None
+    ) -> dict[str, Any] | None:
         import numpy as np
 
         if index >= len(self.trials):
@@ -99,7 +101,7 @@ class Op:
         return self._add_values(arguments, lambda random, shape: random.uniform(low, high, shape))
 
     def magnitudes(self, arguments: str | Iterable[str], smallest: float, largest: float) -> "Op":
-        """Like `values`, for both signs and every order of magnitude between two positive numbers."""
+        """Like `values`, for both signs and all magnitudes between two positive numbers."""
 
         def draw(random: Any, shape: tuple[int, ...]) -> Any:
             sizes = smallest * (largest / smallest) ** random.random(shape)
@@ -117,7 +119,9 @@ class Op:
         self._record.rule = function
         return function
 
-    def _add_values(self, arguments: str | Iterable[str], draw: Callable[[Any, tuple[int, ...]], Any]) -> "Op":
+    def _add_values(
+        self, arguments: str | Iterable[str], draw: Callable[[Any, tuple[int, ...]], Any]
+    ) -> "Op":
         names = [arguments] if isinstance(arguments, str) else list(arguments)
         if unknown := set(names) - {slot.name for slot in self._record.arguments}:
             raise Error(f"{self._record.full_name} has no argument {min(unknown)}")
@@ -131,7 +135,10 @@ class Op:
                 return np.asarray(draw(random, array.shape)).astype(array.dtype)
 
             timed = {} if like is None else like.arguments()
-            return {key: map_arrays(redraw, value) if key in names else value for key, value in timed.items()}
+            return {
+                key: map_arrays(redraw, value) if key in names else value
+                for key, value in timed.items()
+            }
 
         self._record.trials.append(make)
         return self
@@ -149,7 +156,8 @@ def _require_close(name: str, expected: Any, found: Any, rtol: float, atol: floa
     expected, found = np.asarray(expected), np.asarray(found)
     require(
         (expected.dtype, expected.shape) == (found.dtype, found.shape),
-        f"{name}: expected {expected.dtype} of shape {expected.shape}, found {found.dtype} of shape {found.shape}",
+        f"{name}: expected {expected.dtype} of shape {expected.shape}, "
+        f"found {found.dtype} of shape {found.shape}",
     )
     if expected.dtype.kind in "fV":
         close = np.isclose(found.astype(float), expected.astype(float), rtol, atol, equal_nan=True)

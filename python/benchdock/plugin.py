@@ -22,10 +22,16 @@ class Plugin:
     worker runs many instances unless `reuse_workers` is false, so an import is paid for seldom.
     """
 
-    def __init__(self, name: str, version: str, doc: str = "", *, reuse_workers: bool = True) -> None:
+    def __init__(
+        self, name: str, version: str, doc: str = "", *, reuse_workers: bool = True
+    ) -> None:
         self.name = name
         self.version = version
-        self._options = {"doc": doc, "reuse_workers": reuse_workers, "compiler": f"Python {sys.version.split()[0]}"}
+        self._options = {
+            "doc": doc,
+            "reuse_workers": reuse_workers,
+            "compiler": f"Python {sys.version.split()[0]}",
+        }
         self._cases: list[Case] = []
         self._ops: list[OpRecord] = []
         self._impls: list[tuple[str, str, Prepare]] = []
@@ -41,12 +47,14 @@ class Plugin:
     ) -> Callable[[Function], Function]:
         """Decorates `function(state, **parameters)`, which sets up, measures once, and checks.
 
-        `params` are swept, and the values of the one parameter in `variants` are ranked against the
-        first. `implementations` names an op whose implementations are the variants instead. `points`
-        are the combinations of the first parameters that run by default.
+        `params` are swept, and the values of the one parameter in `variants` are ranked against
+        the first. `implementations` names an op whose implementations are the variants instead.
+        `points` are the combinations of the first parameters that run by default.
         """
         declared = [Param(key, _as_list(values)) for key, values in (params or {}).items()]
-        declared += [Param(key, _as_list(values), PARAM_VARIANTS) for key, values in (variants or {}).items()]
+        declared += [
+            Param(key, _as_list(values), PARAM_VARIANTS) for key, values in (variants or {}).items()
+        ]
 
         def add(function: Function) -> Function:
             def run(handle: _runtime.StateHandle) -> None:
@@ -71,9 +79,9 @@ class Plugin:
     ) -> Callable[[Callable[..., Any]], Op]:
         """Decorates the reference of a new op, and gives an `Op` to add trials to.
 
-        An argument is a tensor, unless its annotation or its default is a bool, int, float, str or a
-        list. An output is a tensor, unless `outputs` maps its name to such a type. An answer must be
-        within `atol + rtol * abs(expected)` of the reference's, unless the op has a rule.
+        An argument is a tensor, unless its annotation or its default is a bool, int, float, str
+        or a list. An output is a tensor, unless `outputs` maps its name to such a type. An answer
+        must be within `atol + rtol * abs(expected)` of the reference's, unless the op has a rule.
         """
 
         def add(reference: Callable[..., Any]) -> Op:
@@ -102,7 +110,9 @@ class Plugin:
         """
 
         def add(function: Function) -> Function:
-            self._impls.append((self._full_name(op), name, partial(_bind, function, arrays, prepares)))
+            self._impls.append(
+                (self._full_name(op), name, partial(_bind, function, arrays, prepares))
+            )
             return function
 
         return add
@@ -157,7 +167,9 @@ def _bind(
         # A copy would go stale when the elements change, so it has to be made in each call.
         if not all(shares_memory(*pair) for pair in pairs):
             if prepares:
-                raise Error("`arrays` makes copies here, so convert them in the function that is timed")
+                raise Error(
+                    "`arrays` makes copies here, so convert them in the function that is timed"
+                )
             return lambda: function(**map_arrays(convert, arguments))
         arguments = converted
     if prepares:

@@ -50,11 +50,13 @@ class Results:
         """After `bisect`, one record for each commit that changed an instance."""
         return self._list("steps")
 
-    def to_pandas(self, which: Literal["results", "comparisons", "leaderboard", "steps"] = "results") -> Any:
+    def to_pandas(
+        self, which: Literal["results", "comparisons", "leaderboard", "steps"] = "results"
+    ) -> Any:
         """Returns one of those lists as a DataFrame.
 
         An interval such as `time_ns` becomes `time_ns`, `time_low_ns` and `time_high_ns`. Each
-        parameter and counter has a column, with `param.` or `counter.` in front if its name is taken.
+        parameter and counter has a column. If its name is taken, it gains `param.` or `counter.`.
         """
         records = self._list(which)
         rows = [_with_intervals_spread(record) for record in records]
@@ -109,7 +111,11 @@ def _with_intervals_spread(record: Record) -> Record:
             continue
         if isinstance(value, dict) and "estimate" in value:
             stem, unit = (name[:-3], "_ns") if name.endswith("_ns") else (name, "")
-            row |= {name: value["estimate"], f"{stem}_low{unit}": value.get("low"), f"{stem}_high{unit}": value.get("high")}
+            row |= {
+                name: value["estimate"],
+                f"{stem}_low{unit}": value.get("low"),
+                f"{stem}_high{unit}": value.get("high"),
+            }
         else:
             row[name] = value
     return row

@@ -53,7 +53,9 @@ def load(path: Word) -> Results:
 
 
 def _words(words: Words) -> list[bytes]:
-    return [os.fsencode(word) for word in ([words] if isinstance(words, str | os.PathLike) else words)]
+    return [
+        os.fsencode(word) for word in ([words] if isinstance(words, str | os.PathLike) else words)
+    ]
 
 
 def _text(value: Any) -> str:
@@ -84,9 +86,20 @@ def _execute(
         raise InputError("resume needs out, the file to carry on")
     lists = ("manifests", "plugins", "plugin_path", "programs", "filter", "exclude", "rank")
     request: dict[str, Any] = {name: _words(options.pop(name, ())) for name in lists}
-    request |= {"sides": _words(sides), "out": out and os.fsencode(out), "resume": resume, "label": label, "explain": explain}
-    request["params"] = [f"{name}={_text([values] if isinstance(values, str) else values)}" for name, values in (params or {}).items()]
-    request["settings"] = [(name, _text(value)) for name, value in options.items() if value is not None]
+    request |= {
+        "sides": _words(sides),
+        "out": out and os.fsencode(out),
+        "resume": resume,
+        "label": label,
+        "explain": explain,
+    }
+    request["params"] = [
+        f"{name}={_text([values] if isinstance(values, str) else values)}"
+        for name, values in (params or {}).items()
+    ]
+    request["settings"] = [
+        (name, _text(value)) for name, value in options.items() if value is not None
+    ]
     request["settings"] += [("env", f"{name}={value}") for name, value in (env or {}).items()]
     os.environ.setdefault("BENCHDOCK_PYTHON", sys.executable)
     return _follow(command, request, Follower(progress))
@@ -94,7 +107,9 @@ def _execute(
 
 def _follow(command: str, request: dict[str, Any], follower: Follower) -> Results:
     """The engine has a thread of its own, so that this one can see Ctrl-C."""
-    events: queue.SimpleQueue[tuple[str, str, float] | _engine.Run | BaseException] = queue.SimpleQueue()
+    events: queue.SimpleQueue[tuple[str, str, float] | _engine.Run | BaseException] = (
+        queue.SimpleQueue()
+    )
     stop = _engine.Stop()
 
     def work() -> None:

@@ -94,13 +94,15 @@ class State:
     def measure(self, body: Callable[[], object] | OpCall, /) -> None: ...
 
     @overload
-    def measure(self, make_input: Callable[[], Input], body: Callable[[Input], object], /) -> None: ...
+    def measure(
+        self, make_input: Callable[[], Input], body: Callable[[Input], object], /
+    ) -> None: ...
 
     def measure(self, first: Any, second: Any = None, /) -> None:
         """Times `body()`, or an op call with its checks, or `body(make_input())`.
 
-        Making and dropping inputs is untimed. If the body returns a generator, a coroutine, a future,
-        or arrays of JAX or of PyTorch on a GPU, their work is finished inside the time.
+        Making and dropping inputs is untimed. If the body returns a generator, a coroutine, a
+        future, or arrays of JAX or of PyTorch on a GPU, their work is finished inside the time.
         """
         if isinstance(first, OpCall):
             self._handle.measure_call(first._call)
@@ -125,7 +127,9 @@ class State:
             if not (count := next_slice()):
                 return
 
-    def _measure_on_inputs(self, make_input: Callable[[], Any], body: Callable[[Any], object]) -> None:
+    def _measure_on_inputs(
+        self, make_input: Callable[[], Any], body: Callable[[Any], object]
+    ) -> None:
         handle = self._handle
         inputs: list[Any] = []
         is_first = True
@@ -134,7 +138,9 @@ class State:
                 handle.pause_clock()
                 inputs.clear()
                 end = time.perf_counter() + BATCH_SECONDS
-                while not inputs or (len(inputs) < min(count, MAX_BATCH) and time.perf_counter() < end):
+                while not inputs or (
+                    len(inputs) < min(count, MAX_BATCH) and time.perf_counter() < end
+                ):
                     inputs.append(make_input())
                 count -= len(inputs)
                 pending = iter(inputs)

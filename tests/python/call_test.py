@@ -35,7 +35,13 @@ def unaligned(array):
 
 
 STRIDED = [GRID.T, GRID[::2, 1::2], GRID[::-1], GRID[:0], GRID[:, :0], GRID[:1, :1]]
-AWKWARD = [read_only(GRID.copy()), GRID.astype(">f8"), np.broadcast_to(GRID[0], (3, 6)), unaligned(GRID), GRID.tolist()]
+AWKWARD = [
+    read_only(GRID.copy()),
+    GRID.astype(">f8"),
+    np.broadcast_to(GRID[0], (3, 6)),
+    unaligned(GRID),
+    GRID.tolist(),
+]
 
 
 @pytest.mark.parametrize("x", [GRID, *STRIDED, *AWKWARD])
@@ -61,7 +67,10 @@ def test_each_type_comes_back_as_it_went(dtype):
     x = np.array([0, 1, 1], dtype)
     echoed = benchdock.call("doubling.echo", [x, x[0]], count=np.int32(5), threads=None)
     assert echoed["count"] == 5
-    assert [(each.dtype, each.tolist()) for each in echoed["tensors"]] == [(x.dtype, x.tolist()), (x.dtype, 0)]
+    assert [(each.dtype, each.tolist()) for each in echoed["tensors"]] == [
+        (x.dtype, x.tolist()),
+        (x.dtype, 0),
+    ]
 
 
 def test_a_result_outlives_later_calls_and_does_not_hold_its_input():
@@ -83,7 +92,9 @@ def test_an_argument_that_is_left_out_is_its_default_again():
 
 def test_a_bundled_op_is_found_by_name_and_agrees_with_the_command():
     x = benchdock.call("truncated_normal.sample", shape=[2, 3], min=0, seed=7, threads=1)
-    execute(PROGRAM, "call", "truncated_normal.sample", "shape=[2,3]", "min=0", "seed=7", "--out=x.npy")
+    execute(
+        PROGRAM, "call", "truncated_normal.sample", "shape=[2,3]", "min=0", "seed=7", "--out=x.npy"
+    )
     assert np.array_equal(x, np.load("x.npy"))
 
 
@@ -98,11 +109,21 @@ def test_a_stream_is_read_into_its_parts():
     [
         (benchdock.Error, "doubling.twice: x needs an axis", "doubling.twice", {"x": 1.0}),
         (benchdock.Error, "the argument x is missing", "doubling.twice", {}),
-        (benchdock.Skipped, "floats_only declines", "doubling.twice", {"x": GRID, "impl": "floats_only"}),
+        (
+            benchdock.Skipped,
+            "floats_only declines",
+            "doubling.twice",
+            {"x": GRID, "impl": "floats_only"},
+        ),
         (benchdock.InputError, 'did you mean "doubling.twice"', "doubling.twise", {}),
         (benchdock.InputError, 'no plugin "nowhere"', "nowhere.op", {}),
         (benchdock.InputError, 'did you mean "count"', "doubling.echo", {"cuont": 1}),
-        (benchdock.InputError, 'no implementation "fast"', "doubling.twice", {"x": GRID, "impl": "fast"}),
+        (
+            benchdock.InputError,
+            'no implementation "fast"',
+            "doubling.twice",
+            {"x": GRID, "impl": "fast"},
+        ),
         (TypeError, "cannot hold complex128", "doubling.twice", {"x": GRID * 1j}),
         (TypeError, "a dict is no number", "doubling.twice", {"x": {}}),
         (TypeError, "no mask", "doubling.twice", {"x": np.ma.array(GRID, mask=GRID > 3)}),
@@ -128,7 +149,9 @@ def test_the_gil_is_released():
 
 
 def test_an_implementation_in_python_that_returns_its_input_gives_a_copy(write_plugin):
-    benchdock.load_plugin(write_plugin("echoing.py", 'plugin.impl("doubling.twice", "same")(lambda x: x)'))
+    benchdock.load_plugin(
+        write_plugin("echoing.py", 'plugin.impl("doubling.twice", "same")(lambda x: x)')
+    )
     x = GRID.copy()
     y = benchdock.call("doubling.twice", x, impl="same")
     assert np.array_equal(x, y) and not np.shares_memory(x, y)
@@ -145,7 +168,9 @@ def test_an_implementation_in_python_can_harm_no_array_of_the_callers(write_plug
             raise KeyboardInterrupt
         """
     benchdock.load_plugin(write_plugin("thrifty.py", body))
-    first, _ = (benchdock.call("doubling.twice", [x, x], impl="reuses") for x in (1.0, np.float32(5)))
+    first, _ = (
+        benchdock.call("doubling.twice", [x, x], impl="reuses") for x in (1.0, np.float32(5))
+    )
     assert first.tolist() == [2, 2]
     with pytest.raises(benchdock.Error, match="read-only"):
         benchdock.call("doubling.twice", GRID, impl="in_place")

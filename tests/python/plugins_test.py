@@ -44,7 +44,10 @@ def test_the_example_runs_unchanged():
     words = ["--time=20ms", "--processes=2", "--threshold=50%", "--set=size=128", "--format=json"]
     results = json.loads(execute(PROGRAM, "run", "--plugin", example, *words).stdout)["results"]
     timed = {each["id"] for each in results if "time_ns" in each}
-    assert {"numpy_sum/sort/size:128/kind:stable", "accumulate_n/add_n/size:128/inputs:300/impl:numpy"} <= timed
+    assert {
+        "numpy_sum/sort/size:128/kind:stable",
+        "accumulate_n/add_n/size:128/inputs:300/impl:numpy",
+    } <= timed
 
 
 def test_each_way_of_failing_costs_one_instance(write_plugin):
@@ -75,7 +78,10 @@ def test_each_way_of_failing_costs_one_instance(write_plugin):
     found = {name.split(":")[1]: outcome for name, outcome in statuses(results).items()}
     expected = "ok error wrong skipped error crashed error timeout"
     assert [status for status, _ in found.values()] == expected.split()
-    assert re.match(r'ZeroDivisionError: .*\nTraceback.*\n  File ".*failing.py", line 9, in by', found["raise"][1])
+    assert re.match(
+        r'ZeroDivisionError: .*\nTraceback.*\n  File ".*failing.py", line 9, in by',
+        found["raise"][1],
+    )
     assert not results.passed
 
 
@@ -92,7 +98,10 @@ def test_what_is_not_selected_is_not_imported(write_plugin):
     [
         ("import benchdock\n", "declares no plugin"),
         ('import benchdock\np = benchdock.Plugin("a b", "1")', "ill-formed"),
-        ('\ufeffimport benchdock\r\np = benchdock.Plugin(  # why\r\n  name="a", version="1")\r\nimport missing', "No module named 'missing'"),
+        (
+            '\ufeffimport benchdock\r\np = benchdock.Plugin(  # why\r\n  name="a", version="1")\r\nimport missing',
+            "No module named 'missing'",
+        ),
         ('import benchdock\np = benchdock.Plugin("a", "1")\ndef', "SyntaxError"),
     ],
 )
@@ -127,11 +136,28 @@ def test_candidates_in_python_and_in_c_compete_on_an_op_in_python(write_plugin):
             call.set_output("count", x.size());
           });
         }""")
-    rows = {row["variant"]: row for row in benchdock.run(plugins=["judge.py", "candidates"], **QUICK).leaderboard}
-    assert {name for name, row in rows.items() if "rank" in row} == {"reference", "vector", "native"}, rows
-    for name, cause in {"clamps": "y[0]: expected", "scribbles": "changed its input", "broken": "No module named", "random": "registers nothing", "nameless": "declares no plugin", "memo": "did not do all the work"}.items():
+    rows = {
+        row["variant"]: row
+        for row in benchdock.run(plugins=["judge.py", "candidates"], **QUICK).leaderboard
+    }
+    assert {name for name, row in rows.items() if "rank" in row} == {
+        "reference",
+        "vector",
+        "native",
+    }, rows
+    for name, cause in {
+        "clamps": "y[0]: expected",
+        "scribbles": "changed its input",
+        "broken": "No module named",
+        "random": "registers nothing",
+        "nameless": "declares no plugin",
+        "memo": "did not do all the work",
+    }.items():
         assert cause in rows[name]["message"]
-    assert "x must be a vector" in execute(PROGRAM, "call", "judge.roots", "x=1.0", "--plugin=judge.py", code=1).stderr
+    assert (
+        "x must be a vector"
+        in execute(PROGRAM, "call", "judge.roots", "x=1.0", "--plugin=judge.py", code=1).stderr
+    )
 
 
 def test_a_rule_judges_and_an_implementation_may_prepare_or_convert(write_plugin):
@@ -213,7 +239,10 @@ def test_an_import_is_shared_by_many_instances(write_plugin):
 @pytest.fixture
 def project(write_plugin):
     """A library whose cost doubles in the third of four commits."""
-    write_plugin("bench/suite.py", 'import library\nplugin.case("cost")(lambda state: state.measure_manual(lambda: library.COST))')
+    write_plugin(
+        "bench/suite.py",
+        'import library\nplugin.case("cost")(lambda state: state.measure_manual(lambda: library.COST))',
+    )
     Path("benchdock.yaml").write_text("plugins: [./bench/suite.py]\nsettings: {time: 10ms}\n")
     execute("git", "init", "-b", "main")
     for number, cost in enumerate([1, 1, 2, 2]):
@@ -240,7 +269,14 @@ def test_a_revision_that_imports_from_the_working_tree_is_an_error(project):
 
 def test_the_host_knows_a_language_only_from_its_loader(monkeypatch):
     loaders = BUILD / "lib/benchdock/loaders"
-    loader = {"version": 1, "suffix": ".toy", "marks": ["toy"], "declaration": r"toy (\w+) (\w+)", "example": "toy a 1", "worker": str(loaders / "missing")}
+    loader = {
+        "version": 1,
+        "suffix": ".toy",
+        "marks": ["toy"],
+        "declaration": r"toy (\w+) (\w+)",
+        "example": "toy a 1",
+        "worker": str(loaders / "missing"),
+    }
     Path("toy.json").write_text(json.dumps(loader))
     Path("x.toy").write_text("toy blocks v7\n")
     monkeypatch.setenv("BENCHDOCK_LOADER_PATH", ".")

@@ -24,16 +24,29 @@ PRICED = """
 
 @pytest.fixture
 def results(write_plugin):
-    return benchdock.run(plugins=write_plugin("priced.py", PRICED), params={"status": "a, b"}, time="10ms", out="r.json")
+    return benchdock.run(
+        plugins=write_plugin("priced.py", PRICED),
+        params={"status": "a, b"},
+        time="10ms",
+        out="r.json",
+    )
 
 
 def test_results_have_comparisons_a_leaderboard_and_a_frame(results):
     assert results.passed
     assert [each["verdict"] for each in results.comparisons] == ["slower"] * 2
-    assert [(row["variant"], row["rank"]) for row in results.leaderboard] == [("<plain>", 1), ("double", 2)]
+    assert [(row["variant"], row["rank"]) for row in results.leaderboard] == [
+        ("<plain>", 1),
+        ("double", 2),
+    ]
     frame = results.to_pandas()
     assert frame.time_ns.tolist() == pytest.approx([1000, 2000, 2000, 4000])
-    assert frame.loc[3, ["n", "counter.n", "status", "param.status"]].tolist() == [2, 7, "ok", "a, b"]
+    assert frame.loc[3, ["n", "counter.n", "status", "param.status"]].tolist() == [
+        2,
+        7,
+        "ok",
+        "a, b",
+    ]
     assert results.to_pandas("comparisons").ratio_low.tolist() == pytest.approx([2, 2], 0.01)
 
 
@@ -45,7 +58,9 @@ def test_a_notebook_gets_the_report_as_text_in_a_frame(results):
 def test_saved_results_load_and_compare(results):
     assert benchdock.load("r.json").results == results.results
     assert pickle.loads(pickle.dumps(results)).leaderboard == results.leaderboard
-    assert {each["verdict"] for each in benchdock.compare("r.json", "r.json").comparisons} == {"same"}
+    assert {each["verdict"] for each in benchdock.compare("r.json", "r.json").comparisons} == {
+        "same"
+    }
     assert benchdock.load(SOURCE / "tests/data/results_v1.json").results
 
 
@@ -58,7 +73,12 @@ def test_progress_reaches_the_end(write_plugin):
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [({"tiem": "1s"}, 'did you mean "time"'), ({"time": 5}, "unit"), ({}, "nothing is selected"), ({"plugins": "gone.so"}, "gone.so")],
+    [
+        ({"tiem": "1s"}, 'did you mean "time"'),
+        ({"time": 5}, "unit"),
+        ({}, "nothing is selected"),
+        ({"plugins": "gone.so"}, "gone.so"),
+    ],
 )
 def test_a_bad_request_raises(options, cause):
     with pytest.raises(benchdock.InputError, match=cause):
@@ -85,7 +105,9 @@ def test_ctrl_c_stops_the_run_and_leaves_no_worker(write_plugin):
             benchdock.run(plugins="endless.py", timeout="10min")
         except KeyboardInterrupt:
             print(os.path.exists("/proc/" + open("pid").read()))"""
-    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as caller:
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stdout=subprocess.PIPE, text=True
+    ) as caller:
         while not Path("pid").exists() and caller.poll() is None:
             time.sleep(0.01)
         caller.send_signal(signal.SIGINT)
@@ -115,7 +137,9 @@ def test_the_manual_works():
         elif language == "python":
             exec(text, names)
         elif text.startswith("benchdock "):
-            printed += execute("sh", "-ec", text, env={"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}).stdout
+            printed += execute(
+                "sh", "-ec", text, env={"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
+            ).stdout
     assert names["x"].shape == (2, 3)
     assert names["results"].passed
     assert re.search(r"\d +einsum", printed)

@@ -77,7 +77,7 @@ def explained(leaves: int) -> Document:
     """A comparison in which `parse` is slower. Beside it are this many small functions."""
     run = compared([1.5])
     names = ["main", "parse", HOSTILE, "many", *(f"leaf_{n}" for n in range(leaves))]
-    for row, parse_ns in zip(run["results"][1:], [20, 70]):
+    for row, parse_ns in zip(run["results"][1:], [20, 70], strict=False):
         stacks = [([0, 1], parse_ns), ([0, 2], 30)]
         stacks += [([0, 3, 4 + n // 10, 4 + n], 50 / leaves) for n in range(leaves)]
         row["profile"] = {

@@ -92,7 +92,10 @@ void Auditor::examine(Instance const& instance, Job job, Samples& samples) {
   complete(instance, job, samples);
   job.task.value().purpose = Purpose::examining;
   auto const found =
-      run_alone(instance, job, fmt::format("examining {} {}", instance.side, instance.impl_plugin));
+      run_alone(instance, job,
+                fmt::format("{}examining {} {}",
+                            launcher_.script_of(instance).empty() ? "" : script_key_prefix,
+                            instance.side, instance.impl_plugin));
   if (found.is_ok() || (found.fault && found.fault->phase == name_of(Phase::probing))) return;
   samples.fault = found.fault;
   samples.fail(found.worker_result.status, found.worker_result.message);

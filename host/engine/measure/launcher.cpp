@@ -138,6 +138,13 @@ Path Launcher::worker_program(Instance const& instance) const {
   return {};
 }
 
+std::string Launcher::script_of(Instance const& instance) const {
+  std::string name;
+  for (auto const* const plugin : plugins_of(instance))
+    name = plugin->is_script() ? plugin->name : name;
+  return name;
+}
+
 /// A script's implementation decides for the case that it joins, as its imports are what is slow.
 bool Launcher::reuses_workers(Instance const& instance) const {
   auto const plugins = plugins_of(instance);
@@ -204,11 +211,18 @@ void Launcher::release(std::unique_ptr<Worker> worker, Instance const& instance,
 
 void Launcher::prepare_for(Group const& group) {
   std::pair const next(plugin_of(group.members.front().case_name), group.settings.get());
-  if (std::exchange(idle_workers_are_for_, next) != next) retire_idle_workers();
+  auto const last = std::exchange(idle_workers_are_for_, next);
+  if (last != next) retire_idle_workers(last.second == next.second);
 }
 
-void Launcher::retire_idle_workers() {
-  for (auto const& [key, worker] : std::exchange(idle_workers_, {})) {
+void Launcher::retire_idle_workers(bool keeps_scripts) {
+  // Some places must stay free for the workers of the next plugin.
+  keeps_scripts = keeps_scripts && idle_workers_.size() <= max_idle_workers * 3 / 4;
+  for (auto& [key, worker] : std::exchange(idle_workers_, {})) {
+    if (keeps_scripts && key.starts_with(script_key_prefix)) {
+      idle_workers_[key] = std::move(worker);
+      continue;
+    }
     try {
       worker->retire();
     } catch (WorkerFailure const& failure) {

@@ -37,6 +37,10 @@ Task task_for(Instance const& instance, Settings const& settings, Runner const& 
 PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const& settings,
                               Runner& runner);
 
+/// Starts the reuse key of a script's worker, which is kept when the run moves on to another
+/// plugin.
+inline constexpr char const* script_key_prefix = "script ";
+
 /// Holds what the sessions of a run share: the sides, the idle workers, and the build id that was
 /// first seen for each file.
 class Launcher {
@@ -60,6 +64,10 @@ class Launcher {
 
   /// Returns the program of a loader if the instance may need a script, and otherwise nothing.
   Path worker_program(Instance const& instance) const;
+
+  /// Returns the name of the script with the instance's implementation or else its case, or
+  /// nothing.
+  std::string script_of(Instance const& instance) const;
 
   /// Returns how long the instance's scripts would take to load, unless a worker is idle under
   /// `key`.
@@ -88,7 +96,7 @@ class Launcher {
 
   /// Retires the idle workers, unless `group` has the same plugin and settings as the last group.
   void prepare_for(Group const& group);
-  void retire_idle_workers();
+  void retire_idle_workers(bool keeps_scripts = false);
 
   /// Returns the path of the first file whose build id differs from the id first seen at that path,
   /// if any. Remembers the ids of new paths.

@@ -72,9 +72,17 @@ void RoundRunner::audit_members(bool is_first_round) {
 }
 
 std::string RoundRunner::reuse_key(Member const& member, std::size_t round) const {
-  return reuses_workers_ ? fmt::format("{} {} {} {}", round, &member - members_.data(),
-                                       member.instance.side, member.instance.impl_plugin)
-                         : "";
+  if (!reuses_workers_) return {};
+  auto const& instance = member.instance;
+  auto const script = launcher_.script_of(instance);
+  if (script.empty())
+    return fmt::format("{} {} {} {}", round, &member - members_.data(), instance.side,
+                       instance.impl_plugin);
+  // A script's worker serves it in any case and at any place in a group, to spare its imports.
+  auto const earlier = std::count_if(members_.data(), &member, [&](Member const& other) {
+    return other.instance.side == instance.side && launcher_.script_of(other.instance) == script;
+  });
+  return fmt::format("{}{} {} {} {}", script_key_prefix, round, earlier, instance.side, script);
 }
 
 Session RoundRunner::session_for(Member const& member) const {

@@ -18,8 +18,15 @@ constexpr double lone_call_ns = 200;
 constexpr double plain_factor = 1.05;
 /// A call of this length is often interrupted, so its CPU time is read too.
 constexpr double long_call_ns = 1e5;
+/// An idle pause makes honest code slower by at most this factor, branches aside.
+constexpr double max_cooling = 2;
 constexpr double burst_ns = 5e5;
 constexpr double slow_call_ns = 2e7;
+
+bool has_other_threads() {
+  std::error_code error;
+  return hard_link_count(Path("/proc/self/task"), error) > 3;
+}
 
 double process_cpu_ns() {
   timespec time{};
@@ -36,7 +43,8 @@ double without_processors_share(double first, double repeated, double forgotten,
   constexpr double margin = 1.5;
   auto const scale = share > (plain_factor - 1) * rested ? margin / scrambled_share() : margin;
   // Code that watches the clock does its work after a pause, and no margin can explain that away.
-  return std::max(first - scale * share, rested > 2 * repeated ? std::min(rest, rested) : 0);
+  return std::max(first - scale * share,
+                  rested > max_cooling * repeated ? std::min(rest, rested) : 0);
 }
 
 }  // namespace
@@ -76,13 +84,18 @@ double CallCosts::time_many(double total_ns) {
 AuditedCall CallCosts::on_unseen_input(std::function<void()> const& load,
                                        std::function<void()> const& check) {
   if (timed_ns_ < burst_ns) time_many(burst_ns / 4);
+  auto const loading = Clock::now();
   load();
+  auto const gap = Clock::now() - loading;
   auto const first = time_one() - lone_call_ns;
   check();
   if (first <= plain_factor * timed_ns_) return {std::max(first, 0.0), timed_ns_, timed_ns_};
 
   if (timed_ns_ < slow_call_ns) time_many(burst_ns);
   auto const repeated = time_many(burst_ns);
+  // In a pause, a pool's threads fall asleep, and others displace a large input from the shared
+  // cache.
+  bool const may_cool_down = gap > Nanoseconds(long_call_ns) || has_other_threads();
   AuditedCall costs{first, repeated, timed_ns_};
   auto rested = std::numeric_limits<double>::infinity();
   double forgotten = 0;
@@ -100,7 +113,9 @@ AuditedCall CallCosts::on_unseen_input(std::function<void()> const& load,
     while (Clock::now() < end) {
     }
     auto const after_pause = time_one();
-    rested = std::min(rested, witness.was_forgotten() ? repeated : after_pause);
+    bool const is_innocent =
+        witness.was_forgotten() || (may_cool_down && after_pause < max_cooling * repeated);
+    rested = std::min(rested, is_innocent ? repeated : after_pause);
     costs.unseen_ns = without_processors_share(first, repeated, forgotten / tries, rested);
   }
   return costs;

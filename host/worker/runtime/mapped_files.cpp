@@ -34,7 +34,8 @@ std::optional<std::string> find_note(std::string_view segment, std::size_t align
   return std::nullopt;
 }
 
-/// Returns the GNU build id of a loaded file in hex, or a digest of the file if it has no build id.
+/// Returns the GNU build id of a loaded file in hex, or else a digest of the file, or of the size
+/// and date of a large one.
 std::string build_id_of(dl_phdr_info const& object) {
   std::span const segments(object.dlpi_phdr, object.dlpi_phnum);
   auto const bytes_of = [&](ElfW(Phdr) const& segment) {
@@ -49,7 +50,16 @@ std::string build_id_of(dl_phdr_info const& object) {
       return hex;
     }
   }
-  return Digest().add(read_if_present(object.dlpi_name)).hex();
+  // Each job asks again, and reading a library such as TensorFlow's would take seconds.
+  constexpr std::uintmax_t max_read_bytes = 32U << 20U;
+  std::error_code error;
+  Path const path = object.dlpi_name;
+  if (auto const size = file_size(path, error); !error && size > max_read_bytes)
+    return Digest()
+        .add(std::to_string(size))
+        .add(std::to_string(last_write_time(path, error).time_since_epoch().count()))
+        .hex();
+  return Digest().add(read_if_present(path)).hex();
 }
 
 }  // namespace
