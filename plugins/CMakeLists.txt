@@ -1,7 +1,7 @@
-find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
-find_package(TBB REQUIRED)
+benchdock_require(Eigen3 3.4 NO_MODULE)
+benchdock_require(fmt 9.1)
+benchdock_require(hwy 1.0.3)
+benchdock_require(TBB 2021.8)
 
 # Calls benchdock_add_plugin, and puts the plugin in the folder that benchdock searches.
 function(add_bundled_plugin name)

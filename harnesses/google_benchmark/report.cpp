@@ -1,7 +1,7 @@
 // Reads the JSON that a Google Benchmark program has written so far.
+#include <benchdock/detail/gbench_json.hpp>
 #include <benchdock/detail/gbench_name.hpp>
 #include <cmath>
-#include <set>
 #include <sstream>
 
 #include "steps.hpp"
@@ -12,7 +12,6 @@ namespace {
 using nlohmann::json;
 
 /// Returns the report up to its last whole row, as valid JSON, or null if it has no context yet.
-/// The library puts each value on a line of its own, and writes numbers that JSON lacks.
 json parse_so_far(std::string_view report) {
   constexpr std::string_view rows_start = "\"benchmarks\": [";
   constexpr std::string_view row_end = "\n    }";
@@ -20,24 +19,8 @@ json parse_so_far(std::string_view report) {
   if (start == std::string_view::npos) return {};
   auto const last = report.rfind(row_end);
   bool const has_rows = last != std::string_view::npos && last > start;
-  std::istringstream lines(
-      std::string(report.substr(0, has_rows ? last + row_end.size() : start + rows_start.size())));
-  std::string text;
-  for (std::string line; std::getline(lines, line); text += line) {
-    // Labels may hold control characters, such as those of colours, which JSON does not allow.
-    for (auto at = line.size(); at-- > 0;) {
-      if (static_cast<unsigned char>(line[at]) >= ' ') continue;
-      auto const quoted = json(line.substr(at, 1)).dump();
-      line.replace(at, 1, quoted, 1, quoted.size() - 2);
-    }
-    auto const value = line.rfind("\": ") + 3;
-    auto const length = line.size() - line.ends_with(',') - value;
-    for (char const* const word :
-         {"NaN", "-NaN", "Infinity", "-Infinity", "nan", "-nan", "inf", "-inf"}) {
-      if (value <= line.size() && line.compare(value, length, word) == 0)
-        line.replace(value, length, "null");
-    }
-  }
+  auto const text = benchdock::detail::strict_gbench_json(
+      report.substr(0, has_rows ? last + row_end.size() : start + rows_start.size()));
   // Names and labels are written as they are, which may not be as UTF-8.
   auto const quoted = json(text + "]}").dump(-1, ' ', false, json::error_handler_t::replace);
   return json::parse(json::parse(quoted).get<std::string>());
@@ -64,27 +47,25 @@ double nanoseconds_in(json const& row, char const* field) {
 
 benchdock::harness::Sample sample_of(json const& row, benchdock::detail::GbenchName const& name,
                                      ThreadRules rules) {
-  static std::set<std::string> const fields{"family_index", "per_family_instance_index",
-                                            "repetitions",  "repetition_index",
-                                            "threads",      "iterations",
-                                            "real_time",    "cpu_time"};
-  auto const threads = static_cast<double>(name.threads.value_or(1));
+  // The name may only have an argument that is called `threads`.
+  auto const threads = row.value("threads", 1.0);
   auto const real_ns = nanoseconds_in(row, "real_time");
   auto const cpu_ns = nanoseconds_in(row, "cpu_time");
   benchdock::harness::Sample sample{.iterations = row.at("iterations").get<double>() / threads,
                                     .time_ns = real_ns * (rules.gives_latency ? 1 : threads),
                                     .cpu_ns = cpu_ns,
-                                    .clock = name.is_manual() ? BD_CLOCK_MANUAL : BD_CLOCK_WALL};
+                                    .clock = name.is_manual() ? BD_CLOCK_MANUAL : BD_CLOCK_WALL,
+                                    .threads = std::llround(threads)};
   bool const by_cpu = name.clock.empty() || name.clock == "/process_time";
   auto const seconds = (by_cpu ? cpu_ns : real_ns) / 1e9 / (rules.gives_total_rates ? threads : 1);
   for (auto const& [key, value] : row.items()) {
-    if (!value.is_number() || fields.contains(key)) continue;
+    if (!value.is_number()) continue;
     if (key == "items_per_second") {
       sample.items = value.get<double>() * seconds;
     } else if (key == "bytes_per_second") {
       sample.bytes = value.get<double>() * seconds;
-    } else {
-      sample.counters[key] = value;
+    } else if (!benchdock::detail::is_gbench_field(key)) {
+      sample.counters[benchdock::detail::gbench_counter_name(key)] = value;
     }
   }
   return sample;
@@ -126,7 +107,14 @@ bool report_benchmark(benchdock::harness::Program program, bd_run const& run, st
     }
   }
   auto const name = benchdock::detail::parse_gbench_name(run.benchmarks[index]->name);
-  if (rows.mean == nullptr && std::ssize(rows.repetitions) < name.repeats.value_or(run.repetitions))
+  for (auto const* const row : rows.repetitions) {
+    if (name.is_manual() || row->at("real_time") != 0) continue;
+    program.finish(index, BD_ERROR, "it has no time, as when a benchmark leaves its loop early");
+    return true;
+  }
+  // In old releases the field is 0 unless the benchmark sets it.
+  auto const own = rows.repetitions.empty() ? 0 : rows.repetitions[0]->value("repetitions", 0);
+  if (rows.mean == nullptr && std::ssize(rows.repetitions) < (own > 0 ? own : run.repetitions))
     return false;
   for (auto const* const row : rows.repetitions)
     program.add_sample(index, sample_of(*row, name, rules));

@@ -29,6 +29,15 @@ void adopt_as_side(Result& result, std::string const& label, Named<std::string> 
     result.settings.emplace_back("fail_on", *listed);
 }
 
+std::string machine_text(Context const& context) {
+  std::vector<std::string> facts;
+  if (!context.cpu.empty()) facts.push_back(context.cpu);
+  if (context.cpus > 0) facts.push_back(count_of(context.cpus, "CPU"));
+  if (context.cpu_quota) facts.push_back(fmt::format("a quota of {:g}", *context.cpu_quota));
+  return (context.host.empty() ? "a machine" : context.host) +
+         (facts.empty() ? "" : " (" + join(facts, ", ") + ")");
+}
+
 /// Adds one saved run's machines, plugins and warnings to `all`, and labels its results as a side.
 void take_run(Results& run, std::string const& label, Settings const& settings, Results& all) {
   if (run.mode != Mode::run) {
@@ -38,12 +47,16 @@ void take_run(Results& run, std::string const& label, Settings const& settings, 
   if (!run.complete)
     all.warnings.push_back(label + " is incomplete, so instances may seem added or removed");
   auto const& first = all.context;
-  if (run.context.cpu != first.cpu || run.context.cpus != first.cpus ||
-      run.context.host != first.host) {
-    all.warnings.push_back(
-        fmt::format("the machines differ: {} ran on {} ({}, {}), and {} on {} ({}, {})",
-                    all.sides[0], first.host, first.cpu, count_of(first.cpus, "CPU"), label,
-                    run.context.host, run.context.cpu, count_of(run.context.cpus, "CPU")));
+  // What a file does not tell, as Google Benchmark's does not the processor, does not differ.
+  auto const differs = [&]<class T>(T Context::* fact) {
+    return first.*fact != T{} && run.context.*fact != T{} && first.*fact != run.context.*fact;
+  };
+  if (differs(&Context::cpu) || differs(&Context::cpus) || differs(&Context::host) ||
+      (first.cpu_quota != run.context.cpu_quota && !first.benchdock.empty() &&
+       !run.context.benchdock.empty())) {
+    all.warnings.push_back(fmt::format("the machines differ: {} ran on {}, and {} on {}",
+                                       all.sides[0], machine_text(first), label,
+                                       machine_text(run.context)));
   }
   auto const changed = changed_settings(settings);
   for (auto& result : run.results) adopt_as_side(result, label, changed, all.machines.size());

@@ -54,8 +54,9 @@ Results run(RunRequest const& request, Observer& observer, std::stop_token stop,
   // A run on Slurm measures nothing on this machine.
   auto const quiet = request.sharding.slurm ? Descriptor() : prepared.builder().hold_off_builds();
   observer.on_planned();
-  return request.sharding.slurm ? execute_on_slurm(request, planned, services, std::move(results))
-                                : execute(request, planned, services, std::move(results));
+  if (!request.sharding.slurm) return execute(request, planned, services, std::move(results));
+  return execute_on_slurm(request, planned, prepared.builder().builds(), services,
+                          std::move(results));
 }
 
 Results run(RunRequest const& request, Observer& observer, std::stop_token stop) {

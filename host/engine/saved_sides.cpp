@@ -9,7 +9,7 @@
 #include "engine/errors.hpp"
 #include "engine/saved_results.hpp"
 #include "planning/request.hpp"
-#include "store/gbench_file.hpp"
+#include "store/original_names.hpp"
 #include "store/recorder.hpp"
 #include "support/elf.hpp"
 
@@ -40,7 +40,7 @@ Results compare_results_files(RunRequest const& request, Services const& service
     runs.push_back(load_results(side.path));
     labels.push_back(side.label);
   }
-  align_gbench_names(runs);
+  align_original_names(runs);
   for (auto& run : runs) {
     std::erase_if(run.results, [&](Result const& result) {
       return !passes_filters(selection, result.case_name, result.id);

@@ -32,6 +32,7 @@ class SideBuilder {
   /// Throws BuildFailed if the side's code does not build.
   SidePath build_side(SideSpec spec);
 
+  PinnedBuilds const& builds() const { return builder_.builds(); }
   Descriptor hold_off_builds() const { return builder_.hold_off_builds(); }
 
  private:

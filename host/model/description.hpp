@@ -31,6 +31,7 @@ struct CaseInfo {
   /// The combinations to run. In each, item i is the value of params[i], and any later parameters
   /// take all their values. If there are no points, every combination runs.
   std::vector<std::vector<Scalar>> points;
+  std::vector<std::string> point_names;  // an original name for each point, or none at all
 };
 
 /// One argument or output of an op.
@@ -117,6 +118,7 @@ void fields(CaseInfo& value, auto&& field) {
   field("params", value.params);
   field("points", value.points);
   field("op", value.op);
+  field("point_names", value.point_names);
 }
 
 void fields(SlotInfo& value, auto&& field) {

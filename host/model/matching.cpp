@@ -1,6 +1,8 @@
 // Matches instances across sides by their case, parameters and settings.
 #include "model/matching.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <ranges>
 #include <set>
@@ -33,7 +35,32 @@ std::string match_key(Identity const& identity, FirstValues const& own,
   return make_id(std::string(identity.case_name), kept).append(identity.settings);
 }
 
+/// A benchmark's name may tell how long it runs, and it is the same benchmark if that changes.
+std::string without_limits(std::string name) {
+  for (std::string_view const limit :
+       {"/iterations:", "/min_time:", "/min_warmup_time:", "/repeats:"}) {
+    if (auto const at = name.rfind(limit); at != std::string::npos)
+      name.erase(at, name.find('/', at + 1) - at);
+  }
+  return name;
+}
+
 }  // namespace
+
+std::vector<std::string> matching_names(std::string const& program,
+                                        std::vector<std::string> const& originals) {
+  std::map<std::string, std::set<std::string_view>> alike;
+  for (auto const& name : originals) alike[without_limits(name)].insert(name);
+  std::map<std::string, int> namesakes;
+  std::vector<std::string> names;
+  for (auto const& original : originals) {
+    // Where only such a part tells benchmarks apart, it is likely an argument.
+    auto name = without_limits(original);
+    if (alike[name].size() > 1) name = original;
+    names.push_back(fmt::format("{}/{}#{}", program, name, namesakes[name]++));
+  }
+  return names;
+}
 
 std::vector<Match> match_sides(std::vector<std::vector<Identity>> const& sides) {
   std::vector<FirstValues> firsts(sides.size());
@@ -59,7 +86,7 @@ std::vector<Match> match_sides(std::vector<std::vector<Identity>> const& sides) 
 }
 
 std::vector<Group> pair_sides(std::vector<std::vector<Group>> sides) {
-  // A program is matched with a plugin, such as its own bridge, by the ids alone.
+  // If a side has no original names, as a bridge of release 1.0 has not, the ids must do.
   std::set<std::string> unnamed;
   for (auto const& group : sides | std::views::join) {
     for (auto const& member : group.members) {

@@ -21,6 +21,11 @@ using Match = std::vector<std::optional<std::size_t>>;
 /// case does not make its old instances count as removed.
 std::vector<Match> match_sides(std::vector<std::vector<Identity>> const& sides);
 
+/// Returns, for each original name of one program's benchmarks, a name that is unique and that the
+/// same benchmark has in another build.
+std::vector<std::string> matching_names(std::string const& program,
+                                        std::vector<std::string> const& originals);
+
 /// Regroups the instances of all sides for `compare`. Each new group is one instance, with a member
 /// for each side that has that instance.
 std::vector<Group> pair_sides(std::vector<std::vector<Group>> sides);

@@ -13,10 +13,8 @@ class ResultIndex {
   explicit ResultIndex(Results const& results);
 
   /// These two functions return null if their side lacks the instance.
-  Result const* baseline(Comparison const& of) const { return find(of.baseline_side, of.baseline); }
-  Result const* candidate(Comparison const& of) const {
-    return find(of.candidate_side, of.candidate);
-  }
+  Result const* baseline(Comparison const& of) const;
+  Result const* candidate(Comparison const& of) const;
 
   /// Returns the candidate's result, or the baseline's if the candidate's side lacks the instance.
   Result const* either(Comparison const& of) const {
@@ -25,6 +23,7 @@ class ResultIndex {
   }
 
  private:
+  bool are_strangers(Comparison const& of) const;
   Result const* find(std::string_view side, std::string_view id) const;
 
   std::map<std::pair<std::string_view, std::string_view>, Result const*> results_;

@@ -178,6 +178,8 @@ struct Context {
   double mhz = 0;
   std::vector<Cache> caches;
   std::int64_t memory_bytes = 0;
+  std::optional<double> cpu_quota;  // this and the next are a container's limits
+  std::optional<std::int64_t> memory_limit_bytes;
   std::string system;
   std::string governor;
   double load = 0;

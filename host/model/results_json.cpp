@@ -255,6 +255,8 @@ void fields(Context& value, auto&& field) {
   field("mhz", value.mhz);
   field("caches", value.caches);
   field("memory_bytes", value.memory_bytes);
+  field("cpu_quota", value.cpu_quota, sparse);
+  field("memory_limit_bytes", value.memory_limit_bytes, sparse);
   field("system", value.system);
   field("governor", value.governor, sparse);
   field("load", value.load);

@@ -49,10 +49,11 @@ void Samples::add_slice(std::size_t round, Grant const& grant, Slice const& slic
   granted += static_cast<double>(grant.count);
   ++slices;
   if (!is_threaded(slice)) stalled_ns += stall_ns(slice);
-  for (auto const member : {&Slice::iterations, &Slice::time_ns, &Slice::pauses, &Slice::elapsed_ns,
-                            &Slice::thread_cpu_ns, &Slice::other_cpu_ns, &Slice::sleeps,
-                            &Slice::preemptions, &Slice::page_faults, &Slice::cycles,
-                            &Slice::instructions, &Slice::user_ns, &Slice::system_ns}) {
+  for (auto const member :
+       {&Slice::iterations, &Slice::time_ns, &Slice::pauses, &Slice::elapsed_ns,
+        &Slice::unpaused_ns, &Slice::thread_cpu_ns, &Slice::other_cpu_ns, &Slice::sleeps,
+        &Slice::preemptions, &Slice::page_faults, &Slice::cycles, &Slice::instructions,
+        &Slice::user_ns, &Slice::system_ns}) {
     totals.*member += slice.*member;
   }
   series.resize(round + 1);

@@ -188,7 +188,8 @@ constexpr Setting setting_table[] = {
      [](Settings const& s) { return s.memory ? std::to_string(*s.memory) : "auto"; }},
     count_setting<&Settings::threads, 1, 65'536>(
         "threads",
-        "what state.threads() returns and the bundled ops use; auto is one for each allowed CPU"),
+        "what state.threads() returns and the bundled ops use; auto is one for each allowed CPU, "
+        "within any quota"),
     count_setting<&Settings::seed, 0>(
         "seed", "what state.seed() returns; the same for all variants and both sides"),
     count_setting<&Settings::device, 0, 1023>("device", "the number of the GPU to use"),

@@ -54,6 +54,7 @@ struct Traits {
   bool counts_allocations = false;
   bool is_threaded = false;   // several threads each run the body
   bool paces_itself = false;  // it chooses its own iterations, and answers each grant with a Pace
+  bool holds_gpu = false;     // the worker keeps some of a GPU, even while it is stopped
   std::uint64_t timer_address = 0;  // of the worker's `current_timer`, for the profiler
 };
 

@@ -51,6 +51,7 @@ void fields(Traits& value, auto&& field) {
   field("counts_allocations", value.counts_allocations);
   field("is_threaded", value.is_threaded);
   field("paces_itself", value.paces_itself);
+  field("holds_gpu", value.holds_gpu);
   field("timer_address", value.timer_address);
 }
 

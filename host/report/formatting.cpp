@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "model/id.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
 
@@ -17,11 +18,6 @@ int ratio_decimals(Interval const& ratio) {
   if (ratio.estimate >= 9.95) return 1;
   if (ratio.estimate > 0 && ratio.estimate < 0.1) return 1 - std::floor(std::log10(ratio.estimate));
   return std::abs(ratio.estimate - 1) < 0.05 ? 3 : 2;
-}
-
-/// Returns the settings at the end of the result's id, such as "@threads:2", or an empty string.
-std::string settings_suffix(Result const& result) {
-  return result.id.substr(std::min(result.id.find('@', result.case_name.size()), result.id.size()));
 }
 
 }  // namespace
@@ -94,10 +90,6 @@ std::string full_name(std::string const& id, std::string const& side) {
   return side.empty() ? id : id + " (" + side + ")";
 }
 
-std::string lasting_name(Result const& result) {
-  return result.original_name.empty() ? result.id : result.original_name + settings_suffix(result);
-}
-
 std::string format_usage(Result const& result) {
   if (!result.user_time_ns || !result.system_time_ns || !result.peak_memory_bytes) return "";
   return fmt::format(
@@ -110,7 +102,7 @@ Named<std::string> coordinates(Result const& result) {
   if (result.variants == ranked_cases)
     all.emplace_back(ranked_cases, result.case_name.substr(result.case_name.find('/') + 1));
   for (auto const& [name, value] : result.params) all.emplace_back(name, to_text(value));
-  if (auto const suffix = settings_suffix(result); !suffix.empty()) {
+  if (auto const suffix = std::string(settings_suffix(result.id)); !suffix.empty()) {
     all.emplace_back("@", suffix.substr(1));
   }
   return all;

@@ -31,10 +31,6 @@ std::vector<std::string> fault_lines(Result const& result);
 std::string full_name(Result const& result);
 std::string full_name(std::string const& id, std::string const& side);
 
-/// Returns the instance's Google Benchmark name if it has one, and otherwise its id. This name lets
-/// results from before and after a move to benchdock be matched.
-std::string lasting_name(Result const& result);
-
 /// Returns the result's parameters as text. If the id has a suffix such as "@threads:2", that is
 /// added as a parameter named "@". If separate cases are ranked, the case comes first, as
 /// `ranked_cases`.

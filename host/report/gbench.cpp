@@ -1,9 +1,10 @@
 // Writes Google Benchmark's JSON, for its compare.py and for the dashboards that read the format.
+#include <benchdock/detail/gbench_json.hpp>
 #include <map>
 
-#include "model/gbench_fields.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
+#include "report/lasting_names.hpp"
 #include "support/json.hpp"
 
 namespace benchdock::host {
@@ -31,24 +32,18 @@ Json gbench_heading(Context const& context) {
           {"library_build_type", "release"}};
 }
 
-/// Returns a row's name. It includes the side, or readers would take the sides of a comparison for
-/// repetitions of one benchmark.
-std::string gbench_name(Result const& result) {
-  return lasting_name(result) + (result.side.empty() ? "" : "/side:" + result.side);
-}
-
-Json gbench_row(Result const& result, std::size_t family, std::span<double const> times,
-                std::size_t repetition) {
+Json gbench_row(Result const& result, std::string const& row_name, std::size_t family,
+                std::span<double const> times, std::size_t repetition) {
   double const time = times[repetition];
   double const share = result.time_ns->estimate > 0 ? time / result.time_ns->estimate : 1;
   // compare.py divides by cpu_time, so the real time stands in where there is no CPU time, as for a
   // result timed by a device's clock.
   bool const has_cpu_time = result.clock == ClockKind::wall && result.cpu_time_ns > 0.0;
   Json row{
-      {"name", gbench_name(result)},
+      {"name", row_name},
       {"family_index", family},
       {"per_family_instance_index", 0},
-      {"run_name", gbench_name(result)},
+      {"run_name", row_name},
       {"run_type", "iteration"},
       {"repetitions", times.size()},
       {"repetition_index", repetition},
@@ -60,7 +55,8 @@ Json gbench_row(Result const& result, std::size_t family, std::span<double const
   if (auto const rate = result.per_second(result.items)) row["items_per_second"] = *rate / share;
   if (auto const rate = result.per_second(result.bytes)) row["bytes_per_second"] = *rate / share;
   for (auto [name, value] : result.counters) {
-    while (is_gbench_field(name) || row.contains(name)) name.insert(0, "counter.");
+    while (detail::is_gbench_field(name) || row.contains(name))
+      name.insert(0, detail::gbench_counter_prefix);
     if (std::isfinite(value)) row[name] = value;
   }
   return row;
@@ -71,14 +67,17 @@ Json gbench_row(Result const& result, std::size_t family, std::span<double const
 std::string render_gbench(std::span<Results const> runs, bool row_for_each_worker) {
   std::string rows;
   std::map<std::string, std::size_t> families;
+  LastingNames const names(runs);
   for (auto const& run : runs) {
     for (auto const& result : run.results) {
       if (!result.time_ns) continue;  // A time of 0 would read as a speed-up.
       auto const family = families.try_emplace(full_name(result), families.size()).first->second;
+      // Without the side, readers would take the sides for repetitions of one benchmark.
+      auto const name = names.of(result) + (result.side.empty() ? "" : "/side:" + result.side);
       std::span<double const> times(&result.time_ns->estimate, 1);
       if (row_for_each_worker && !result.samples_ns.empty()) times = result.samples_ns;
       for (std::size_t i = 0; i < times.size(); ++i) {
-        rows += (rows.empty() ? "\n" : ",\n") + dump(gbench_row(result, family, times, i));
+        rows += (rows.empty() ? "\n" : ",\n") + dump(gbench_row(result, name, family, times, i));
       }
     }
   }

@@ -5,6 +5,7 @@
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/history_text.hpp"
+#include "report/lasting_names.hpp"
 #include "report/leaderboard_text.hpp"
 #include "report/outcomes.hpp"
 #include "report/page/page.hpp"
@@ -66,7 +67,7 @@ Json page_latency(Latency const& latency) {
   return page;
 }
 
-Json page_row(Outcome const& outcome) {
+Json page_row(Outcome const& outcome, LastingNames const& names) {
   auto const& result = *outcome.result;
   Json row{{"id", result.id}, {"side", outcome.side()}, {"case", shown_case(result)}};
   if (auto const* const comparison = outcome.comparison) {
@@ -88,7 +89,7 @@ Json page_row(Outcome const& outcome) {
 
   row["status"] = name_of(result.status);
   row["message"] = result.message;
-  row["lastingName"] = lasting_name(result);
+  row["lastingName"] = names.of(result);
   row["params"] = coordinates(result);
   row["machine"] = result.machine.value_or(0);
   row["time"] = page_interval(result.time_ns);
@@ -115,6 +116,8 @@ Json page_machine(Context const& context) {
       {"processor", context.cpu},
       {"CPUs", context.cpus > 0 ? std::to_string(context.cpus) : ""},
       {"memory", context.memory_bytes > 0 ? format_bytes(context.memory_bytes) : ""},
+      {"CPU quota", context.cpu_quota ? fmt::format("{:g}", *context.cpu_quota) : ""},
+      {"memory limit", context.memory_limit_bytes ? format_bytes(*context.memory_limit_bytes) : ""},
       {"system", context.system},
       {"governor", context.governor},
       {"benchdock", context.benchdock}};
@@ -170,8 +173,9 @@ Json page_run(Results const& run) {
   for (auto const& board : leaderboard_texts(run))
     page["leaderboards"].push_back(page_leaderboard(board));
   page["growth"] = sweep_notes(run);
+  LastingNames const names({&run, 1});
   auto& rows = page["rows"];
-  for (auto const& outcome : outcomes_of(run)) rows.push_back(page_row(outcome));
+  for (auto const& outcome : outcomes_of(run)) rows.push_back(page_row(outcome, names));
   return page;
 }
 

@@ -103,9 +103,10 @@ struct Tally {
     seconds += test.seconds;
   }
 
+  /// Leaves out `skipped`, which Jenkins's schema does not allow on <testsuites>.
   std::string attributes() {
-    return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}")", tests,
-                       elements["failure"], elements["error"], elements["skipped"], seconds);
+    return fmt::format(R"(tests="{}" failures="{}" errors="{}" time="{:.3f}")", tests,
+                       elements["failure"], elements["error"], seconds);
   }
 };
 
@@ -141,10 +142,11 @@ std::string render_junit(std::span<Results const> runs) {
       total.add(test);
     }
     suites += fmt::format(
-        "  <testsuite name=\"benchdock {}\" {} timestamp=\"{}\" hostname=\"{}\">\n{}  "
+        "  <testsuite name=\"benchdock {}\" {} skipped=\"{}\" timestamp=\"{}\" "
+        "hostname=\"{}\">\n{}  "
         "</testsuite>\n",
-        name_of(run.mode), tally.attributes(), xml_text(run.context.date),
-        xml_text(run.context.host), elements);
+        name_of(run.mode), tally.attributes(), tally.elements["skipped"],
+        xml_text(run.context.date), xml_text(run.context.host), elements);
   }
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {}>\n{}</testsuites>\n",

@@ -27,14 +27,23 @@ void require_shallow(std::string_view text) {
   }
 }
 
+InputError not_json(std::string const& source, Json::exception const& error) {
+  std::string_view const what = error.what();
+  return InputError(source + " is damaged, or is not JSON: " +
+                    std::string(what.substr(what.find("] ") + 2, 300)));
+}
+
 }  // namespace
 
 Results parse_results(std::string_view text, std::string const& source) {
   try {
     require_shallow(text);
     auto json = Json::parse(text, nullptr, false);
-    if (json.is_discarded()) json = Json::parse(replace_non_finite_literals(text));
-    if (is_gbench_document(json)) return read_gbench_document(json);
+    if (json.is_discarded() || is_gbench_document(json)) {
+      json = parse_gbench_json(text);
+      if (is_gbench_document(json)) return read_gbench_document(std::move(json));
+      json = Json::parse(text);
+    }
     if (!json.is_object() || !json.contains("format") || json["format"] != results_format) {
       throw InputError(source + " is not a benchdock results file, nor Google Benchmark's JSON");
     }
@@ -47,10 +56,16 @@ Results parse_results(std::string_view text, std::string const& source) {
                        std::to_string(results_version));
     }
     return decode_results(json);
+  } catch (Json::parse_error const& error) {
+    constexpr std::size_t first_bytes = 4;
+    if (error.byte > first_bytes || text.empty()) throw not_json(source, error);
+    throw InputError(
+        source +
+        " is damaged, or is not JSON from its start. JSON must be UTF-8: save it so, with nothing "
+        "before "
+        "it. Google Benchmark's --benchmark_out=FILE does that, and PowerShell's > does not");
   } catch (Json::exception const& error) {
-    std::string_view const what = error.what();
-    throw InputError(source + " is damaged, or is not JSON: " +
-                     std::string(what.substr(what.find("] ") + 2, 300)));
+    throw not_json(source, error);
   } catch (DecodeError const& error) {
     throw InputError(source + " is damaged: " + error.what());
   }

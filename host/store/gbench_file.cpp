@@ -1,23 +1,16 @@
 // Collects the rows of Google Benchmark's JSON into one result for each benchmark.
 #include "store/gbench_file.hpp"
 
-#include <benchdock/detail/gbench_name.hpp>
+#include <benchdock/detail/gbench_json.hpp>
 #include <map>
 #include <numeric>
-#include <set>
 
-#include "model/gbench_fields.hpp"
+#include "store/gbench_rows.hpp"
+#include "store/original_names.hpp"
 #include "support/files.hpp"
 
 namespace benchdock::host {
 namespace {
-
-template <class T>
-T member_or(Json const& object, char const* name, T value) {
-  auto const found = object.find(name);
-  if (found != object.end()) decode_at(*found, value, [&] { return name; });
-  return value;
-}
 
 Context gbench_context(Json const& json) {
   require_json(json.is_object(), "an object", json);
@@ -31,12 +24,10 @@ Context gbench_context(Json const& json) {
   return context;
 }
 
-/// Returns whether the file comes from a Google Benchmark before 1.9, which divides a threaded
-/// benchmark's time by its thread count. Files state their version only since 1.8.4, so a file
-/// without a version counts as old.
-bool divides_by_threads(Json const& context) {
-  auto const version = member_or<std::string>(context, "library_version", "v1.8.");
-  return version.starts_with("v1.8.") || version.starts_with("1.8.");
+/// Returns the name of the program, from a path of any operating system.
+std::string program_name(Json const& context) {
+  auto const path = member_or<std::string>(context, "executable", "gbench");
+  return Path(path.substr(path.find_last_of("/\\") + 1)).stem();
 }
 
 double nanoseconds_in(std::string const& unit) {
@@ -51,9 +42,8 @@ void update_mean(std::optional<double>& mean, double value, std::size_t count) {
 
 class GbenchReader {
  public:
-  explicit GbenchReader(Json const& context)
-      : divides_(divides_by_threads(context)),
-        program_(Path(member_or<std::string>(context, "executable", "gbench")).stem()) {}
+  GbenchReader(std::string program, ThreadedTime threaded_time)
+      : threaded_time_(threaded_time), program_(std::move(program)) {}
 
   void add(Json const& row) {
     require_json(row.is_object() && row.contains("name"), "a row with a name", row);
@@ -88,34 +78,40 @@ class GbenchReader {
   }
 
  private:
-  /// Two benchmarks can have the same name, so the row's family_index is part of the key.
-  static std::pair<std::string, std::int64_t> key_of(Json const& row) {
+  /// Two benchmarks can have the same name, so the row's indices are part of the key.
+  using Key = std::tuple<std::string, std::int64_t, std::int64_t>;
+  static Key key_of(Json const& row) {
     return {member_or(row, "run_name", member_or<std::string>(row, "name", "")),
-            member_or<std::int64_t>(row, "family_index", 0)};
+            member_or<std::int64_t>(row, "family_index", 0),
+            member_or<std::int64_t>(row, "per_family_instance_index", 0)};
   }
 
   /// Returns the result that a row belongs to, creating it if necessary.
   Result& result_for(Json const& row) {
-    auto const [entry, is_new] = indices_.try_emplace(key_of(row), results_.size());
-    auto const& name = entry->first.first;
-    if (!is_new) return results_[entry->second];
+    auto const [entry, is_new] = indices_.try_emplace(key_of(row));
+    // Before 1.5.4 there are no indices, but each benchmark counts its repetitions from 0.
+    bool const starts_again = !row.contains("family_index") && row.contains("repetitions") &&
+                              member_or<std::int64_t>(row, "repetition_index", 1) == 0;
+    if (!is_new && !starts_again) return results_[entry->second];
+    entry->second = results_.size();
 
-    auto const parts = detail::parse_gbench_name(name);
-    Result result{.original_name = name, .position = std::ssize(results_)};
-    std::string rest;
-    for (auto const& [parameter, value] : parts.parameters()) {
-      result.params.emplace_back(parameter, value);
-      rest += "/" + parameter + ":" + std::to_string(value);
-    }
-    auto const wanted = program_ + "/" + parts.case_name();
-    result.case_name = wanted;
-    for (int copy = 2; !ids_.insert(result.case_name + rest).second; ++copy) {
-      result.case_name = wanted + "_" + std::to_string(copy);
-    }
-    result.id = result.case_name + rest;
+    auto const& name = std::get<0>(entry->first);
+    auto const parts = parse_row_name(name, row);
+    auto const params = parts.parameters();
+    Result result{.case_name = program_ + "/" + parts.case_name(),
+                  .params = {params.begin(), params.end()},
+                  .original_name = name,
+                  .position = std::ssize(results_)};
+    ids_.claim(result);
     if (parts.is_manual()) result.clock = ClockKind::manual;
-    if (auto const threads = member_or<std::int64_t>(row, "threads", 1); threads > 1) {
+    if (auto const threads = member_or(row, "threads", parts.threads.value_or(1)); threads > 1) {
       result.concurrency = threads;
+      if (threaded_time_ == ThreadedTime::unknown) {
+        result.warnings.emplace_back(
+            "its file names no release of Google Benchmark, so the time is read as 1.9 writes it; "
+            "if "
+            "1.8 wrote it, it is too short by the number of threads");
+      }
     }
     return results_.emplace_back(std::move(result));
   }
@@ -126,7 +122,7 @@ class GbenchReader {
 
   double time_of(Json const& row, Result const& result) const {
     return member_or(row, "real_time", std::nan("")) * unit_of(row) *
-           (divides_ ? result.concurrency.value_or(1) : 1);
+           (threaded_time_ == ThreadedTime::divided ? result.concurrency.value_or(1) : 1);
   }
 
   /// Keeps a "stddev" row for a benchmark of which only the mean is known.
@@ -146,6 +142,12 @@ class GbenchReader {
     double const unit = unit_of(row);
     double const time = time_of(row, result);
     if (!std::isfinite(time) || time < 0) throw DecodeError("real_time is no time");
+    // Releases before 1.5, whose rows lack `run_name`, may round a short time to 0.
+    if (time == 0 && row.contains("run_name") && result.clock != ClockKind::manual) {
+      result.status = Status::error;
+      result.message = "it has no time, as when a benchmark leaves its loop early";
+      return;
+    }
     result.samples_ns.push_back(time);
     auto const count = result.samples_ns.size();
     update_mean(result.cpu_time_ns, member_or(row, "cpu_time", missing) * unit, count);
@@ -155,11 +157,13 @@ class GbenchReader {
     update_mean(result.items, member_or(row, "items_per_second", missing) * seconds_each, count);
     update_mean(result.bytes, member_or(row, "bytes_per_second", missing) * seconds_each, count);
     if (!is_aggregate) {
-      result.iterations =
-          result.iterations.value_or(0) + member_or<std::int64_t>(row, "iterations", 0);
+      constexpr double most = 1e18;
+      auto const sum = result.iterations.value_or(0) + member_or(row, "iterations", 0.0);
+      result.iterations = std::llround(sum > 0 ? std::min(sum, most) : 0);
     }
-    for (auto const& [name, value] : row.items()) {
-      if (is_gbench_field(name) || !(value.is_number() || value.is_null())) continue;
+    for (auto const& [key, value] : row.items()) {
+      if (detail::is_gbench_field(key) || !(value.is_number() || value.is_null())) continue;
+      auto const name = detail::gbench_counter_name(key);
       auto const* const earlier = find_named(result.counters, name);
       auto mean = earlier != nullptr ? std::optional(*earlier) : std::nullopt;
       update_mean(mean, decode_as<double>(value), count);
@@ -167,40 +171,32 @@ class GbenchReader {
     }
   }
 
-  bool divides_;
+  ThreadedTime threaded_time_;
   std::string program_;
-  std::map<std::pair<std::string, std::int64_t>, std::size_t> indices_;
-  std::set<std::string> ids_;
+  std::map<Key, std::size_t> indices_;
+  UniqueIds ids_;
   std::vector<Result> results_;
 };
 
 }  // namespace
 
-std::string replace_non_finite_literals(std::string_view text) {
-  constexpr std::array<std::string_view, 4> words{"NaN", "-NaN", "Infinity", "-Infinity"};
-  std::string strict;
-  bool in_text = false;
-  while (!text.empty()) {
-    auto const starts = [&](std::string_view word) { return text.starts_with(word); };
-    auto const word = in_text ? words.end() : std::ranges::find_if(words, starts);
-    std::size_t const length = word != words.end() ? word->size() : text[0] == '\\' ? 2 : 1;
-    in_text = in_text != (text[0] == '"');
-    strict += word != words.end() ? "null" : text.substr(0, length);
-    text.remove_prefix(std::min(length, text.size()));
-  }
-  return strict;
+Json parse_gbench_json(std::string_view text) {
+  // Names and labels are written byte for byte, which may not be as UTF-8.
+  return Json::parse(
+      Json::parse(dump(Json(detail::strict_gbench_json(text)))).get_ref<std::string const&>());
 }
 
 bool is_gbench_document(Json const& json) {
   return json.is_object() && json.contains("benchmarks") && !json.contains("format");
 }
 
-Results read_gbench_document(Json const& json) {
+Results read_gbench_document(Json json) {
   auto const context = json.value("context", Json::object());
   Results results{.complete = true, .context = gbench_context(context)};
-  auto const& rows = json["benchmarks"];
+  auto& rows = json["benchmarks"];
   require_json(rows.is_array(), "a list of benchmarks", rows);
-  GbenchReader reader(context);
+  mark_old_aggregates(rows);
+  GbenchReader reader(program_name(context), threaded_time_of(context, rows));
   for (std::size_t i = 0; i < rows.size(); ++i) {
     try {
       reader.add(rows[i]);
@@ -216,26 +212,6 @@ Results read_gbench_document(Json const& json) {
 bool is_imported(Results const& run) {
   return run.plan.empty() &&
          std::ranges::none_of(run.results, &std::string::empty, &Result::original_name);
-}
-
-void align_gbench_names(std::vector<Results>& runs) {
-  auto const own = std::ranges::find_if_not(runs, is_imported);
-  auto const& model = own != runs.end() ? *own : runs.front();
-  for (auto& run : runs) {
-    if (&run == &model || !is_imported(run)) continue;
-    std::multimap<std::string_view, Result const*> unmatched;
-    for (auto const& result : model.results) {
-      unmatched.emplace(result.original_name.empty() ? result.id : result.original_name, &result);
-    }
-    for (auto& result : run.results) {
-      auto const found = unmatched.lower_bound(result.original_name);
-      if (found == unmatched.end() || found->first != result.original_name) continue;
-      auto const& namesake = *unmatched.extract(found).mapped();
-      result.id = namesake.id;
-      result.case_name = namesake.case_name;
-      result.params = namesake.params;
-    }
-  }
 }
 
 }  // namespace benchdock::host

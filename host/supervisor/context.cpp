@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <ctime>
 
+#include "support/control_group.hpp"
 #include "support/error.hpp"
 #include "support/machine.hpp"
 #include "support/process.hpp"
@@ -71,6 +72,8 @@ Context describe_machine(std::optional<std::string> const& label) {
           .mhz = leading_number(proc_field("/proc/cpuinfo", "cpu MHz")),
           .caches = read_caches(),
           .memory_bytes = proc_bytes("/proc/meminfo", "MemTotal"),
+          .cpu_quota = own_control_group().cpu_quota(),
+          .memory_limit_bytes = own_control_group().memory_limit(),
           .system = fmt::format("{} {} {}", system.sysname, system.release, system.machine),
           .governor = read_if_present(Path(first_cpu) / "cpufreq/scaling_governor"),
           .load = leading_number(read_if_present("/proc/loadavg"))};

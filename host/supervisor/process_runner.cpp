@@ -73,6 +73,8 @@ class ProcessRunner final : public Runner {
   }
 
   std::int64_t available_memory() const override { return host::available_memory(); }
+  std::optional<double> cpu_quota() const override { return cpu_quota_; }
+  Throttling throttling() const override { return own_control_group().throttling(); }
   Cpus allowed_cpus() const override { return host::allowed_cpus(); }
   int current_cpu() const override { return ::sched_getcpu(); }
   void set_affinity(Cpus const& cpus) override { host::set_affinity(cpus); }
@@ -81,6 +83,7 @@ class ProcessRunner final : public Runner {
  private:
   OutputSink on_output_;
   std::stop_token stop_;
+  std::optional<double> cpu_quota_ = own_control_group().cpu_quota();
   // Created with the first worker, as some commands need no worker.
   std::optional<Spawner> spawner_;
 };

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "supervisor/worker.hpp"
+#include "support/control_group.hpp"
 #include "support/machine.hpp"
 #include "support/process.hpp"
 
@@ -26,6 +27,9 @@ struct MachineLoad {
 /// Returns a warning if other programs are using much of the machine, and otherwise nothing.
 std::optional<std::string> busy_machine_warning(MachineLoad const& load);
 
+/// Returns a warning if the CPU quota ran out often, and otherwise nothing.
+std::optional<std::string> throttling_warning(Throttling const& counts);
+
 class Runner {
  public:
   virtual ~Runner() = default;
@@ -46,6 +50,8 @@ class Runner {
   virtual MachineLoad load() const = 0;
   virtual TimerCosts timer_costs() const = 0;
   virtual std::int64_t available_memory() const = 0;
+  virtual std::optional<double> cpu_quota() const = 0;
+  virtual Throttling throttling() const = 0;
 
   /// These three functions apply to the supervisor's own thread.
   virtual Cpus allowed_cpus() const = 0;

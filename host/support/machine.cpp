@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <limits>
 
+#include "support/control_group.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -14,22 +15,6 @@ namespace {
 
 std::int64_t leading_integer(std::string const& text) {
   return std::strtoll(text.c_str(), nullptr, 10);
-}
-
-/// Returns how many more bytes the tightest cgroup v2 memory limit allows. The page cache counts as
-/// free, because the kernel can drop it.
-std::int64_t control_group_room() {
-  auto room = std::numeric_limits<std::int64_t>::max();
-  auto const own = proc_field("/proc/self/cgroup", "0:");
-  for (Path group = own.empty() ? "/" : own;; group = group.parent_path()) {
-    auto const folder = "/sys/fs/cgroup" / group.relative_path();
-    if (auto const limit = leading_integer(read_if_present(folder / "memory.max")); limit > 0) {
-      auto const stat = read_if_present(folder / "memory.stat");
-      room =
-          std::min(room, limit - (stat.starts_with("anon ") ? leading_integer(stat.substr(5)) : 0));
-    }
-    if (!group.has_relative_path()) return room;
-  }
 }
 
 }  // namespace
@@ -43,6 +28,10 @@ Cpus allowed_cpus(pid_t thread) {
     if (CPU_ISSET(cpu, &mask)) cpus.insert(cpu);
   }
   return cpus.empty() ? Cpus{0} : cpus;
+}
+
+std::size_t usable_cpu_count() {
+  return within_quota(allowed_cpus().size(), own_control_group().cpu_quota());
 }
 
 void set_affinity(Cpus const& cpus, pid_t thread) {
@@ -65,7 +54,9 @@ int memory_node_of(int cpu) {
 
 std::int64_t available_memory() {
   auto const free = proc_bytes("/proc/meminfo", "MemAvailable");
-  return free > 0 ? std::min(free, control_group_room()) : control_group_room();
+  auto const room =
+      own_control_group().memory_room().value_or(std::numeric_limits<std::int64_t>::max());
+  return free > 0 ? std::min(free, room) : room;
 }
 
 std::int64_t resident_memory(pid_t process) {

@@ -14,6 +14,9 @@ using Cpus = std::set<int>;
 /// Returns the CPUs that a thread may run on. Here and in set_affinity, thread 0 is the caller.
 Cpus allowed_cpus(pid_t thread = 0);
 
+/// Returns how many threads can run at once, on the allowed CPUs and within the cgroup's quota.
+std::size_t usable_cpu_count();
+
 void set_affinity(Cpus const& cpus, pid_t thread = 0);
 
 /// Returns the CPU's NUMA node, or -1 if that is unknown or the machine has only one node.

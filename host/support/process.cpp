@@ -1,8 +1,6 @@
-// Starts processes with posix_spawn, which unlike fork is safe in a program that has threads.
+// Starts processes, waits for them, and captures what they print.
 #include "support/process.hpp"
 
-#include <fcntl.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -10,11 +8,13 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstring>
 #include <system_error>
 
 #include "support/error.hpp"
+#include "support/spawn.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
@@ -36,45 +36,16 @@ std::vector<std::string> environment_entries(ProcessOptions const& options) {
   return entries;
 }
 
-std::vector<char*> pointers_to(std::vector<std::string> const& words) {
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(),
-                         [](std::string const& word) { return const_cast<char*>(word.c_str()); });
-  return pointers;
+/// Returns a signal's name without "SIG", or null if it has none.
+char const* signal_name(int signal) {
+  // Linux has these numbers on both x86-64 and Arm.
+  constexpr std::array names{"HUP",  "INT",    "QUIT", "ILL",   "TRAP", "ABRT", "BUS",  "FPE",
+                             "KILL", "USR1",   "SEGV", "USR2",  "PIPE", "ALRM", "TERM", "STKFLT",
+                             "CHLD", "CONT",   "STOP", "TSTP",  "TTIN", "TTOU", "URG",  "XCPU",
+                             "XFSZ", "VTALRM", "PROF", "WINCH", "POLL", "PWR",  "SYS"};
+  static_assert(names.size() == SIGSYS);
+  return signal >= 1 && signal <= SIGSYS ? names[signal - 1] : nullptr;
 }
-
-/// Owns the posix_spawn file actions that give the child its descriptors and close all others.
-class FileActions {
- public:
-  FileActions(std::vector<int> const& descriptors, Path const& folder) {
-    ::posix_spawn_file_actions_init(&actions_);
-    if (!folder.empty()) ::posix_spawn_file_actions_addchdir_np(&actions_, folder.c_str());
-    auto const count = static_cast<int>(descriptors.size());
-    for (int target = 0; target < count; ++target) {
-      auto source = descriptors[target];
-      if (source < 0) {
-        ::posix_spawn_file_actions_addopen(&actions_, target, "/dev/null", O_RDWR, 0);
-        continue;
-      }
-      // In the child, an earlier action has already overwritten each descriptor below `target`. If
-      // the source is one of those, a copy with a higher number is used instead.
-      if (source < target)
-        source = copies_.emplace_back(::fcntl(source, F_DUPFD_CLOEXEC, count)).get();
-      if (source < 0) throw std::runtime_error(with_errno("cannot start a process"));
-      ::posix_spawn_file_actions_adddup2(&actions_, source, target);
-    }
-    ::posix_spawn_file_actions_addclosefrom_np(&actions_, count);
-  }
-  FileActions(FileActions const&) = delete;
-  FileActions& operator=(FileActions const&) = delete;
-  ~FileActions() { ::posix_spawn_file_actions_destroy(&actions_); }
-
-  posix_spawn_file_actions_t const* get() const { return &actions_; }
-
- private:
-  posix_spawn_file_actions_t actions_{};
-  std::vector<Descriptor> copies_;
-};
 
 std::string& list_variable(Environment& variables, std::string const& name) {
   return variables.try_emplace(name, variable_or_empty(name)).first->second;
@@ -106,29 +77,9 @@ std::vector<Path> folders_in(Environment variables, std::string const& name) {
 }
 
 Process::Process(ProcessOptions const& options) {
-  FileActions const files(options.descriptors, options.folder);
-  auto const environment = environment_entries(options);
-  auto const& file = options.executable.empty() ? options.words.at(0) : options.executable;
-
-  sigset_t none;
-  sigset_t all;
-  ::sigemptyset(&none);
-  ::sigfillset(&all);
-  posix_spawnattr_t attributes;
-  ::posix_spawnattr_init(&attributes);
-  ::posix_spawnattr_setsigmask(&attributes, &none);
-  ::posix_spawnattr_setsigdefault(&attributes, &all);
-  ::posix_spawnattr_setflags(
-      &attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
-                       (options.has_own_session ? POSIX_SPAWN_SETSID : POSIX_SPAWN_SETPGROUP));
-  auto const words = pointers_to(options.words);
-  auto const entries = pointers_to(environment);
+  Spawn const spawn(options, environment_entries(options));
   started_ = Clock::now();
-  auto const error =
-      ::posix_spawnp(&id_, file.c_str(), files.get(), &attributes, words.data(), entries.data());
-  ::posix_spawnattr_destroy(&attributes);
-  if (error != 0)
-    throw std::system_error(error, std::generic_category(), "cannot run " + options.words[0]);
+  id_ = spawn.start();
 }
 
 Process::~Process() {
@@ -162,9 +113,9 @@ ProcessExit Process::wait(rusage* usage) {
 
 std::string describe_exit(ProcessExit const& exit) {
   if (!exit.by_signal) return fmt::format("exited with code {}", exit.number);
-  char const* const name = ::sigabbrev_np(exit.number);
+  char const* const name = signal_name(exit.number);
   if (name == nullptr) return fmt::format("killed by signal {}", exit.number);
-  return fmt::format("killed by SIG{} ({}{})", name, ::sigdescr_np(exit.number),
+  return fmt::format("killed by SIG{} ({}{})", name, ::strsignal(exit.number),
                      exit.number == SIGKILL ? ", perhaps for lack of memory" : "");
 }
 

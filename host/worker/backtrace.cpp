@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -33,9 +34,9 @@ bool is_stack_overflow(siginfo_t const& info, ucontext_t const& context) {
   auto const address = reinterpret_cast<std::uintptr_t>(info.si_addr);
   rlimit limit{};
   ::getrlimit(RLIMIT_STACK, &limit);
-  return info.si_signo == SIGSEGV && info.si_code > 0 && ::gettid() == backtrace_process &&
-         address + max_probe_bytes >= pointer && address < main_stack_top &&
-         main_stack_top - address > limit.rlim_cur / 2;
+  return info.si_signo == SIGSEGV && info.si_code > 0 &&
+         ::syscall(SYS_gettid) == backtrace_process && address + max_probe_bytes >= pointer &&
+         address < main_stack_top && main_stack_top - address > limit.rlim_cur / 2;
 }
 
 void on_fatal_signal(int signal, siginfo_t* info, void* context) {

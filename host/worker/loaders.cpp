@@ -21,7 +21,7 @@ std::int32_t serve_for_loader(char const* const* arguments, std::size_t count) {
 }
 
 void set_plugin_finder(bd_status (*find)(void*, char const*, char const**), void* user) {
-  call_defaults().threads = static_cast<int>(allowed_cpus().size());
+  call_defaults().threads = static_cast<int>(usable_cpu_count());
   registry().set_sources(
       [find, user](std::string const& name) {
         char const* path = nullptr;

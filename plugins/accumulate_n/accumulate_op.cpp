@@ -1,5 +1,5 @@
 // Declares the op `accumulate`: add_n over a stream.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <benchdock/stream.hpp>
 

@@ -1,5 +1,5 @@
 // Declares the op `add_n`, with its implementations for the CPU.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "accumulate_n/add_n.hpp"
 #include "accumulate_n/ops.hpp"

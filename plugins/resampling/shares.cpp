@@ -1,7 +1,7 @@
 // Compares counts with their binomial distributions.
 #include "resampling/shares.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numeric>

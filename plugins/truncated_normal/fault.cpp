@@ -1,5 +1,5 @@
 // Finds the parameters that cannot be sampled.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "truncated_normal/interval.hpp"
 #include "truncated_normal/sample.hpp"

@@ -1,6 +1,6 @@
 // The goodness-of-fit test. Each sample must be within its bounds, and the samples' CDF values
 // (their levels) must be uniform. The test shares no formula with the samplers.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 #include <optional>

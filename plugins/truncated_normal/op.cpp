@@ -1,7 +1,7 @@
 // Declares the op `sample`, with its implementations for the CPU.
 #include "truncated_normal/op.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "truncated_normal/sample.hpp"
 

@@ -1,7 +1,7 @@
 // Tests whether a sequence looks independent and uniform on [0, 1).
 #include "truncated_normal/uniformity.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -26,6 +26,13 @@ function(benchdock_add_gbench_bridge name)
   target_sources(${name} PRIVATE ${generated})
   target_link_libraries(${name} PRIVATE benchmark::benchmark)
 
+  # The linker cannot wrap a function that is optimised together with its callers.
+  get_property(library TARGET benchmark::benchmark PROPERTY ALIASED_TARGET)
+  get_property(is_imported TARGET benchmark::benchmark PROPERTY IMPORTED)
+  if(library AND NOT is_imported)
+    target_compile_options(${library} PRIVATE -fno-lto)
+  endif()
+
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${bridge}/hooks.cpp)
   file(READ ${bridge}/hooks.cpp hooks)
   string(REGEX MATCHALL "_ZN9benchmark[A-Za-z0-9_]+" symbols "${hooks}")

@@ -17,11 +17,27 @@ macro(benchdock_find_cuda)
   endif()
 endmacro()
 
+# benchdock_choose_cuda_architectures(RESULT NVCC)
+#
+# Chooses from what that nvcc can build: the older of sm_70 and sm_75, whose code runs on both, then
+# sm_80 and sm_90. The last also has PTX, for later GPUs. RESULT is empty if nvcc does not tell.
+function(benchdock_choose_cuda_architectures result nvcc)
+  execute_process(COMMAND ${nvcc} --list-gpu-arch OUTPUT_VARIABLE known ERROR_QUIET)
+  set(chosen "")
+  foreach(generation IN ITEMS "7[05]" 80 90)
+    if(known MATCHES "compute_(${generation})\n")
+      list(APPEND chosen ${CMAKE_MATCH_1}-real)
+    endif()
+  endforeach()
+  string(REGEX REPLACE "-real$" "" chosen "${chosen}")
+  set(${result} "${chosen}" PARENT_SCOPE)
+endfunction()
+
 # benchdock_set_cuda_defaults(TARGET)
 #
 # Links the CUDA runtime statically, so that the plugin loads on a machine with no driver. Builds
-# code for sm_80 and sm_90, with PTX for later GPUs, unless CMAKE_CUDA_ARCHITECTURES or CUDAARCHS
-# names other architectures.
+# for the architectures that are chosen above, unless CMAKE_CUDA_ARCHITECTURES or CUDAARCHS names
+# others.
 function(benchdock_set_cuda_defaults target)
   set_target_properties(${target} PROPERTIES CUDA_RUNTIME_LIBRARY Static)
   # CUDA_STANDARD would otherwise follow CMAKE_CXX_STANDARD, and CMake 3.25 refuses 20 for CUDA.
@@ -36,7 +52,10 @@ function(benchdock_set_cuda_defaults target)
     set_property(CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY HELPSTRING "From CUDAARCHS")
   elseif(help STREQUAL "CUDA architectures" AND
          CMAKE_CUDA_ARCHITECTURES STREQUAL "$CACHE{CMAKE_CUDA_ARCHITECTURES}")
-    set(CMAKE_CUDA_ARCHITECTURES "80-real;90" CACHE STRING "The GPUs to build for" FORCE)
+    benchdock_choose_cuda_architectures(chosen ${CMAKE_CUDA_COMPILER})
+    if(chosen)
+      set(CMAKE_CUDA_ARCHITECTURES "${chosen}" CACHE STRING "The GPUs to build for" FORCE)
+    endif()
   endif()
   set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}")
 endfunction()

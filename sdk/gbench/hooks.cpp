@@ -47,6 +47,7 @@ size_t __real__ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterE(ben
 
 void __real__ZN9benchmark5State16StartKeepRunningEv(benchmark::State* state);
 void __wrap__ZN9benchmark5State16StartKeepRunningEv(benchmark::State* state) {
+  ++benchdock::gbench::open_loops;
   if (benchdock::gbench::watch_loop) benchdock::gbench::watch_loop(true);
   __real__ZN9benchmark5State16StartKeepRunningEv(state);
 }
@@ -55,6 +56,7 @@ void __real__ZN9benchmark5State17FinishKeepRunningEv(benchmark::State* state);
 void __wrap__ZN9benchmark5State17FinishKeepRunningEv(benchmark::State* state) {
   __real__ZN9benchmark5State17FinishKeepRunningEv(state);
   if (benchdock::gbench::watch_loop) benchdock::gbench::watch_loop(false);
+  --benchdock::gbench::open_loops;
 }
 
 // From 1.9.3, BENCHMARK_MAIN would re-execute the process to turn ASLR off. A worker must not do
@@ -77,6 +79,15 @@ namespace benchdock::gbench {
 std::vector<Family*>& families() {
   static std::vector<Family*> all;
   return all;
+}
+
+bool hooks_work() {
+  auto const before = families().size();
+  // libbenchmark never lists or runs a benchmark with this prefix.
+  benchmark::RegisterBenchmark("DISABLED_benchdock_hooks", +[](benchmark::State& /*state*/) {});
+  bool const was_seen = families().size() > before;
+  families().resize(before);
+  return was_seen;
 }
 
 void run_specified(benchmark::BenchmarkReporter& reporter) {

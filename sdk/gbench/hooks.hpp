@@ -3,6 +3,7 @@
 
 #include <benchmark/benchmark.h>
 
+#include <atomic>
 #include <functional>
 #include <string>
 #include <type_traits>
@@ -21,6 +22,12 @@ std::vector<Family*>& families();
 /// An optional callback, called on this thread when a benchmark's loop begins (true) and ends
 /// (false).
 inline thread_local std::function<void(bool is_looping)> watch_loop;
+
+/// The number of benchmark loops, on all threads, that have begun and not reached their end.
+inline std::atomic<int> open_loops;
+
+/// Returns whether calls to libbenchmark reach the wrappers.
+bool hooks_work();
 
 /// Calls libbenchmark's own RunSpecifiedBenchmarks, bypassing the wrapper.
 void run_specified(benchmark::BenchmarkReporter& reporter);

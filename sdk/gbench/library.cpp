@@ -119,32 +119,48 @@ std::vector<Listed> list_benchmarks() {
   for (std::size_t i = 0; i < all.size(); ++i)
     all[i]->Repetitions(first_mark + static_cast<int>(i));
   auto const marked = all_names();
-  for (auto* const family : all) family->Repetitions(resting_mark);
-
-  std::vector<Listed> listed;
+  std::vector<Family*> owners(originals.size());
   for (std::size_t i = 0; i < originals.size(); ++i) {
-    auto const mark = detail::parse_gbench_name(marked.at(i)).repeats.value_or(0);
+    auto const name = detail::parse_gbench_name(marked.at(i));
+    auto const mark = name.repeats.value_or(0);
     if (mark < resting_mark) {
       std::fprintf(stderr, "left out, as it was registered outside the plugin: %s\n",
                    originals[i].c_str());
     }
     if (mark < first_mark) continue;
-    auto* const family = all.at(mark - first_mark);
-    listed.push_back({family, originals[i], detail::parse_gbench_name(originals[i])});
+    owners[i] = all.at(mark - first_mark);
     // libbenchmark forbids a fixed iteration count together with MinTime or MinWarmUpTime. MinTime
     // cannot be set to 0, but the smallest positive double passes libbenchmark's check for 0.
-    if (listed.back().name.has_time_limit) {
-      family->MinTime(std::numeric_limits<double>::min())->MinWarmUpTime(0);
-    }
+    if (name.has_time_limit)
+      owners[i]->MinTime(std::numeric_limits<double>::min())->MinWarmUpTime(0);
+  }
+
+  // With a count of iterations, a name shows where its arguments end, whatever they are called.
+  for (auto* const family : all) family->Repetitions(resting_mark);
+  for (auto* const family : owners) {
+    if (family != nullptr) family->Iterations(1);
+  }
+  auto const counted = all_names();
+  std::vector<Listed> listed;
+  for (std::size_t i = 0; i < originals.size(); ++i) {
+    if (owners[i] == nullptr) continue;
+    auto const head_size = counted.at(i).rfind("/iterations:1/repeats:");
+    listed.push_back({owners[i], originals[i], detail::parse_gbench_name(originals[i], head_size)});
   }
   return listed;
 }
 
 Outcome run_benchmark(Listed const& benchmark, std::int64_t iterations) {
+  open_loops = 0;
   auto const run = run_marked(*benchmark.family, filter_for(benchmark.name), iterations);
   if (!run) return {};
   auto outcome = outcome_of(*run, 0);
   if (outcome.status != Outcome::Status::ran) return outcome;
+  // A release build of libbenchmark before 1.9 does not check this, and reports no time.
+  if (open_loops > 0 || run->iterations < iterations * run->threads) {
+    return {Outcome::Status::failed,
+            "it left its loop early: fewer iterations were done than were asked for"};
+  }
 
   ThreadRules rules{true, false};
   if (run->threads > 1) {

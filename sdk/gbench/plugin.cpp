@@ -79,7 +79,8 @@ void add_case(Plugin& plugin, GatheredCase const& gathered) {
     added.param(gathered.parameters[i], values);
     if (i == first.name.arguments.size()) added.bounds(1, max_threads);
   }
-  for (auto const& point : gathered.points) added.point(point);
+  for (std::size_t i = 0; i < gathered.points.size(); ++i)
+    added.point(gathered.points[i], gathered.benchmarks[i].original_name);
 }
 
 /// Returns the argv for `main`: the plugin's name, then the words of the environment variable
@@ -95,6 +96,11 @@ std::vector<std::string> main_arguments() {
 }
 
 void declare(Plugin& plugin) {
+  if (!hooks_work()) {
+    return detail::raise(BD_ERROR,
+                         "the linker did not let the bridge intercept libbenchmark's functions; "
+                         "link a libbenchmark that was built without link-time optimisation");
+  }
   if (int const code = run_main_until_benchmarks(main_arguments()); code != 0) {
     return detail::raise(BD_ERROR, "its main returned " + std::to_string(code) +
                                        " before it ran any benchmark; give it arguments with "

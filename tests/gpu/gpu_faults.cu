@@ -49,6 +49,32 @@ void add_zeros(bd::Call& call) {
   fill<<<1, 256, 0, bd::cuda::stream(call)>>>(sum.data(), sum.size(), 0);
 }
 
+__global__ void add_to(float* sum, float const* input, std::size_t size) {
+  for (std::size_t i = threadIdx.x; i < size; i += blockDim.x) sum[i] += input[i];
+}
+
+/// Gives the right sum, and then writes where it must not.
+template <bool spoils_input>
+void add_and_stray(bd::Call& call) {
+  auto const inputs = call.tensors<float const>("inputs");
+  auto const sum = call.output<float>("sum", inputs[0].shape());
+  auto* const stream = bd::cuda::stream(call);
+  fill<<<1, 256, 0, stream>>>(sum.data(), sum.size() + (spoils_input ? 0 : 1), 0);
+  for (auto const& input : inputs)
+    add_to<<<1, 256, 0, stream>>>(sum.data(), input.data(), sum.size());
+  if (spoils_input)
+    fill<<<1, 256, 0, stream>>>(const_cast<float*>(inputs[0].data()), sum.size(), 0);
+}
+
+void measure_hog(bd::State& state) {
+  bd::cuda::open(state);
+  std::size_t free = 0;
+  std::size_t total = 0;
+  bd::cuda::check(cudaMemGetInfo(&free, &total));
+  bd::cuda::Buffer<float> const buffer(total / sizeof(float) / 10 * 6);
+  bd::cuda::measure(state, [](cudaStream_t stream) { spin<<<1, 1, 0, stream>>>(20'000); });
+}
+
 }  // namespace
 
 BENCHDOCK_PLUGIN("gpu_faults", "1.0.0", plugin) {
@@ -57,5 +83,8 @@ BENCHDOCK_PLUGIN("gpu_faults", "1.0.0", plugin) {
       .param("how", {"plain", "slow_host", "synchronises", "default_stream", "other_stream"});
   plugin.add_case("fault", "Goes wrong in the middle of measuring", measure_fault)
       .variants("fault", {"illegal_address", "bad_launch", "too_large", "none"});
+  plugin.add_case("hog", "Holds over half of the GPU's memory", measure_hog);
+  plugin.add_impl("accumulate_n.add_n", "past_end", add_and_stray<false>).on(bd::cuda::device());
+  plugin.add_impl("accumulate_n.add_n", "spoils", add_and_stray<true>).on(bd::cuda::device());
   plugin.add_impl("accumulate_n.add_n", "zeros", add_zeros).on(bd::cuda::device());
 }

@@ -86,6 +86,29 @@ TEST_F(Gpu, AWrongKernelIsCaught) {
   EXPECT_EQ(results.at("zeros")["status"], "wrong");
 }
 
+TEST_F(Gpu, AStrayWriteIsCaught) {
+  auto const results =
+      by("impl", benchdock("check --format json --plugin gpu_faults --set impl=past_end,spoils "
+                           "--filter accumulate_n/add_n --set size=128 --set inputs=10"));
+  EXPECT_EQ(results.at("past_end")["status"], "wrong");
+  EXPECT_EQ(results.at("spoils")["status"], "wrong");
+}
+
+// On a card in exclusive-process mode, this tests that mode too.
+TEST_F(Gpu, SidesThatEachNeedMostOfTheCardAreCompared) {
+  auto const document = benchdock(
+      "compare --format json ../../test_plugins/gpu_faults.so ../../test_plugins/gpu_faults.so "
+      "--filter gpu_faults/hog --processes 2 --time 20ms");
+  EXPECT_TRUE(document.at("comparisons").at(0).contains("ratio")) << document;
+  EXPECT_THAT(document["results"].dump(), HasSubstr("cannot share the GPU"));
+}
+
+TEST_F(Gpu, AMissingKernelImageIsNamed) {
+  auto const result = benchdock("check --format json --filter no_image").at("results").at(0);
+  if (result["status"] == "ok") GTEST_SKIP() << "this GPU runs the plugin's one architecture";
+  EXPECT_THAT(result.value("message", ""), HasSubstr("no kernel image for this GPU"));
+}
+
 TEST_F(Gpu, AnErrorCostsOnlyTheInstanceThatCausedIt) {
   auto results = by("fault", benchdock("run --format json --filter gpu_faults/fault --processes 2 "
                                        "--time 20ms --iterations 200"));

@@ -34,7 +34,7 @@ TEST_F(WithoutGpu, TheCacheIsColdOrHot) {
               HasSubstr("expected cold or hot"));
 }
 
-TEST_F(WithoutGpu, CuFilesBuildForSm80AndSm90UnlessTheUserSaysOtherwise) {
+TEST_F(WithoutGpu, CuFilesBuildForCommonGpusUnlessTheUserSaysOtherwise) {
   write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.22)
     project(mine CXX)
     set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -46,9 +46,24 @@ TEST_F(WithoutGpu, CuFilesBuildForSm80AndSm90UnlessTheUserSaysOtherwise) {
     return read("build/compile_commands.json");
   };
   EXPECT_THAT(commands_with("-DSOURCE=" + product::source_folder().string()),
-              AllOf(HasSubstr("code=[sm_80]"), HasSubstr("code=[compute_90,sm_90]")));
+              AllOf(testing::ContainsRegex("sm_7[05]"), HasSubstr("code=[sm_80]"),
+                    HasSubstr("code=[compute_90,sm_90]")));
   EXPECT_THAT(commands_with("-DCMAKE_CUDA_ARCHITECTURES=86-real"),
               AllOf(HasSubstr("code=[sm_86]"), Not(HasSubstr("sm_90"))));
+}
+
+TEST_F(WithoutGpu, TheArchitecturesAreAmongThoseOfTheToolkit) {
+  write("choose.cmake", R"(include(${SOURCE}/sdk/cmake/benchdock_cuda.cmake)
+    benchdock_choose_cuda_architectures(chosen ./nvcc)
+    message("${chosen}"))");
+  auto const chosen_from = [&](std::string const& numbers) {
+    permissions(write("nvcc", "#!/bin/sh\nprintf 'compute_%s\\n' " + numbers),
+                std::filesystem::perms::owner_all);
+    return execute({"cmake", "-DSOURCE=" + product::source_folder().string(), "-P", "choose.cmake"})
+        .err;
+  };
+  EXPECT_EQ(chosen_from("35 52 70 72 75 80 86 87"), "70-real;80\n");
+  EXPECT_EQ(chosen_from("75 80 86 90 100 120"), "75-real;80-real;90\n");
 }
 
 }  // namespace

@@ -35,6 +35,7 @@ MailProg=/bin/true
 MpiDefault=none
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 ReturnToService=2
+MaxArraySize=8
 NodeName=first NodeHostname={host} NodeAddr={address} Port={ports[1]} CPUs=1
 NodeName=second NodeHostname={host} NodeAddr={address} Port={ports[2]} CPUs=1
 PartitionName=both Nodes=first,second Default=YES

@@ -26,7 +26,7 @@ constexpr double min_balanced_share = 0.75;
 std::vector<Path> link_all(Relinker const& relinker, std::size_t count) {
   std::vector<Path> files(count);
   std::atomic<std::size_t> next = 0;
-  std::vector<std::future<void>> threads(std::min(allowed_cpus().size(), max_links_at_once));
+  std::vector<std::future<void>> threads(std::min(usable_cpu_count(), max_links_at_once));
   for (auto& thread : threads) {
     thread = std::async(std::launch::async, [&] {
       for (auto layout = next++; layout < count; layout = next++)

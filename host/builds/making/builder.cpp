@@ -56,6 +56,19 @@ Descriptor Builder::hold_off_builds() const {
 
 Path Builder::build_source(Path const& source, CompilerChoice const& compiler) {
   if (loader_of(source) != nullptr) return source;
+  auto const subject = join({source, compiler.compiler, compiler.flags}, " ");
+  if (auto const pinned = builds_.find(subject)) return *pinned;
+  try {
+    auto plugin = make_plugin(source, compiler);
+    builds_.add(subject, plugin);
+    return plugin;
+  } catch (BuildFailed const& failure) {
+    builds_.add(subject, failure.log);
+    throw;
+  }
+}
+
+Path Builder::make_plugin(Path const& source, CompilerChoice const& compiler) {
   Toolchain const toolchain(compiler);
   auto const name = source.stem() += ".so";
   // Without a key the source is compiled all the same, which tells what is wrong with it.
@@ -102,6 +115,16 @@ bool Builder::predates_benchmarks(Workspace const& workspace) const {
 
 BuiltTree Builder::build_revision(Project const& project, Revision& revision,
                                   CompilerChoice const& compiler, bool may_be_too_old) {
+  auto const subject = join({revision.label, compiler.compiler, compiler.flags}, " ");
+  if (auto const pinned = builds_.find(subject))
+    return exists(*pinned / "source") ? read_built_tree(*pinned) : BuiltTree{*pinned};
+  auto tree = make_tree(project, revision, compiler, may_be_too_old);
+  builds_.add(subject, tree.folder);
+  return tree;
+}
+
+BuiltTree Builder::make_tree(Project const& project, Revision& revision,
+                             CompilerChoice const& compiler, bool may_be_too_old) {
   Toolchain const toolchain(compiler);
   auto const snapshot = snapshot_of(project, revision);
   require_no_path_into(project, snapshot, compiler.flags);

@@ -3,6 +3,7 @@
 
 #include "builds/making/build_cache.hpp"
 #include "builds/making/built_tree.hpp"
+#include "builds/making/pinned_builds.hpp"
 #include "builds/making/project.hpp"
 
 namespace benchdock::host {
@@ -29,12 +30,18 @@ class Builder {
   /// before this builder builds again.
   Descriptor hold_off_builds() const;
 
+  PinnedBuilds const& builds() const { return builds_; }
+
  private:
+  Path make_plugin(Path const& source, CompilerChoice const& compiler);
+  BuiltTree make_tree(Project const& project, Revision& revision, CompilerChoice const& compiler,
+                      bool may_be_too_old);
   BuildCache& cache();
   bool predates_benchmarks(Workspace const& workspace) const;
   Snapshot snapshot_of(Project const& project, Revision& revision);
 
   BuildEvents events_;
+  PinnedBuilds builds_;
   std::optional<BuildCache> cache_;
   std::optional<Snapshots> snapshots_;
 };

@@ -104,7 +104,7 @@ CMakeOutcome build_with_cmake(Path const& source, Path const& build, Recipe cons
 
   std::vector<std::string> words{"cmake", "--build", build, "--config", "Release"};
   if (variable_or_empty("CMAKE_BUILD_PARALLEL_LEVEL").empty())
-    words.insert(words.end(), {"--parallel", std::to_string(allowed_cpus().size())});
+    words.insert(words.end(), {"--parallel", std::to_string(usable_cpu_count())});
   for (auto const& target : recipe.targets) {
     if (names.contains(target)) {
       words.insert(words.end(), {"--target", target});

@@ -2,8 +2,13 @@
 // effect.
 #include "builds/making/source_plugin.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "model/plugin_file.hpp"
 #include "support/loaders.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -32,6 +37,30 @@ Path find_nvcc() {
   throw InputError("a .cu file needs the CUDA toolkit; put nvcc on the PATH or name it in CUDACXX");
 }
 
+/// Takes the GPUs from CUDAARCHS, or else chooses them as benchdock_cuda.cmake does.
+Arguments architecture_flags(Path const& nvcc) {
+  auto chosen = split(variable_or_empty("CUDAARCHS"), ';');
+  std::erase(chosen, "");
+  if (chosen.empty()) {
+    auto const known = split(capture_output({nvcc, "--list-gpu-arch"}).out, '\n');
+    for (std::string const number : {"70", "75", "80", "90"}) {
+      if (std::ranges::count(known, "compute_" + number) > 0 && (number != "75" || chosen.empty()))
+        chosen.push_back(number + "-real");
+    }
+    if (!chosen.empty()) chosen.back().resize(2);
+  }
+  Arguments flags;
+  for (auto const& item : chosen) {
+    if (item == "native" || item.starts_with("all")) return {"-arch=" + item};
+    auto const number = item.substr(0, item.find('-'));
+    if (!item.ends_with("-virtual"))
+      flags.push_back(fmt::format("-gencode=arch=compute_{0},code=sm_{0}", number));
+    if (!item.ends_with("-real"))
+      flags.push_back(fmt::format("-gencode=arch=compute_{0},code=compute_{0}", number));
+  }
+  return flags;
+}
+
 /// Returns the command that compiles the source, without -c or an output.
 Arguments compile_command(Path const& source, Toolchain const& toolchain) {
   auto const language = language_of(source);
@@ -50,8 +79,8 @@ Arguments compile_command(Path const& source, Toolchain const& toolchain) {
                         toolchain.flags(language)});
   }
   return concatenate(
-      {{find_nvcc(), "-std=c++17", "-Xcompiler=-fPIC,-ffunction-sections,-fvisibility=hidden",
-        "-gencode=arch=compute_80,code=sm_80", "-gencode=arch=compute_90,code=[sm_90,compute_90]"},
+      {{find_nvcc(), "-std=c++17", "-Xcompiler=-fPIC,-ffunction-sections,-fvisibility=hidden"},
+       architecture_flags(find_nvcc()),
        common,
        words_of("CUDAFLAGS"),
        toolchain.flags(language)});

@@ -68,7 +68,8 @@ Task task_for(Instance const& instance, Settings const& settings, Runner const& 
             .params = instance.params,
             .impl_plugin = instance.impl_plugin,
             .seed = settings.seed,
-            .threads = static_cast<int>(settings.threads.value_or(cpus.size())),
+            .threads = static_cast<int>(
+                settings.threads.value_or(within_quota(cpus.size(), runner.cpu_quota()))),
             .device = static_cast<int>(settings.device),
             .memory_limit = settings.memory.value_or(0),
             .gpu_cache = settings.gpu_cache,

@@ -1,4 +1,4 @@
-// A round is split into batches if its workers do not fit in memory together.
+// A round is split into batches if its workers do not fit together, in memory or on a GPU.
 #include "engine/measure/round_runner.hpp"
 
 #include <fmt/format.h>
@@ -39,6 +39,10 @@ RoundRunner::RoundRunner(Group const& group, Launcher& launcher, bool reuses_wor
 std::vector<Samples> RoundRunner::finish() {
   for (auto& member : members_) {
     Auditor::judge_costs(member.samples, true);
+    // A single thread's waiting is seen, and taken off its time.
+    if (auto const warning = throttling_warning(throttling_);
+        warning && (member.is_threaded || member.samples.kind != WorkKind::plugin))
+      member.samples.warnings.push_back(*warning);
     if (!member.samples.is_ok() || !(member.counts_allocations || settings_.allocations)) continue;
     count_allocations(member.instance, settings_, job_for(member), launcher_, member.samples);
   }
@@ -141,6 +145,7 @@ Job RoundRunner::job_for(Member& member) const {
 bool RoundRunner::run(std::size_t round, std::vector<double> const& shares, Seconds length) {
   round_ = round;
   auditor_.begin_round();
+  auto const throttling = runner_.throttling();
   // Workers start in random order, as the order decides which memory the kernel gives to each.
   std::vector<std::size_t> order(members_.size());
   std::iota(order.begin(), order.end(), 0);
@@ -151,33 +156,66 @@ bool RoundRunner::run(std::size_t round, std::vector<double> const& shares, Seco
   auto const budget = length * std::uniform_real_distribution(0.75, 1.25)(random_);
   ActiveWorkers workers;
   for (auto const i : order) {
-    auto& member = members_[i];
-    if (!workers.empty() && !has_room_for(member, workers)) run_batch(workers);
-    auto& active = workers.emplace_back(ActiveWorker{member, session_for(member)});
-    auto const traits = start(active.session, member);
-    if (traits) {
-      member.samples.repeats_setup = traits->repeats_setup;
-      member.counts_allocations = traits->counts_allocations;
-      member.is_threaded = member.is_threaded || traits->is_threaded;
-      member.calibrator.begin_worker(*traits, budget * shares[i], order.size() > 1, random_);
-      active.length = budget * shares[i];
-      // Programs all start at once, but commands wait for their turns.
-      if (traits->paces_itself)
-        active.pace = member.samples.kind == WorkKind::program ? Pace::setting_up : Pace::paused;
-    }
-    warm_up(active, turn_rules(), random_);
-    if (!active.session.is_open()) continue;
-    member.memory = std::max(member.memory, active.session.worker().memory());
-    if (extra_ != nullptr) extra_->on_ready(i, active.session.worker(), *traits);
-    // Freezing a worker that is being traced is slow, and needless unless it has threads.
-    active.is_frozen_between_turns =
-        order.size() > 1 && !active.pace && (extra_ == nullptr || member.is_threaded);
-    if (active.is_frozen_between_turns) active.session.worker().freeze();
+    if (!workers.empty() && !has_room_for(members_[i], workers)) run_batch(workers);
+    add_beside_gpu_users(workers, i, budget * shares[i], order.size() > 1);
   }
   run_batch(workers);
+  auto const after = runner_.throttling();
+  throttling_.periods += after.periods - throttling.periods;
+  throttling_.throttled += after.throttled - throttling.throttled;
   if (extra_ == nullptr && !must_start_over_) audit_members(!has_samples_);
   has_samples_ = true;
   return !must_start_over_;
+}
+
+/// Starts the member's worker, and warms it up.
+void RoundRunner::add_worker(ActiveWorkers& workers, std::size_t index, Seconds length,
+                             bool has_rivals) {
+  auto& member = members_[index];
+  auto& active = workers.emplace_back(ActiveWorker{member, session_for(member)});
+  auto const traits = start(active.session, member);
+  if (!traits) return;
+  member.samples.repeats_setup = traits->repeats_setup;
+  member.counts_allocations = traits->counts_allocations;
+  member.is_threaded = member.is_threaded || traits->is_threaded;
+  member.calibrator.begin_worker(*traits, length, has_rivals, random_);
+  active.length = length;
+  // Programs all start at once, but commands wait for their turns.
+  if (traits->paces_itself)
+    active.pace = member.samples.kind == WorkKind::program ? Pace::setting_up : Pace::paused;
+  warm_up(active, turn_rules(), random_);
+  if (!active.session.is_open()) return;
+  member.memory = std::max(member.memory, active.session.worker().memory());
+  if (extra_ != nullptr) extra_->on_ready(index, active.session.worker(), *traits);
+  // Freezing a worker that is being traced is slow, and needless unless it has threads.
+  active.is_frozen_between_turns =
+      has_rivals && !active.pace && (extra_ == nullptr || member.is_threaded);
+  if (active.is_frozen_between_turns) active.session.worker().freeze();
+}
+
+/// A stopped worker keeps its share of a GPU, and an exclusive one keeps all of it. So a worker
+/// that cannot start beside such a one gets another try, once the others have finished.
+void RoundRunner::add_beside_gpu_users(ActiveWorkers& workers, std::size_t index, Seconds length,
+                                       bool has_rivals) {
+  auto const holds_gpu = [](ActiveWorker const& active) { return active.session.holds_gpu(); };
+  if (gpu_is_full_ && std::ranges::any_of(workers, holds_gpu)) run_batch(workers);
+  if (std::ranges::none_of(workers, holds_gpu))
+    return add_worker(workers, index, length, has_rivals);
+
+  auto& member = members_[index];
+  auto before = std::pair(member.samples, member.has_run);
+  add_worker(workers, index, length, has_rivals);
+  auto const status = member.samples.worker_result.status;
+  if (status != Status::skipped && status != Status::error && status != Status::crashed) return;
+  workers.pop_back();
+  std::tie(member.samples, member.has_run) = std::move(before);
+  run_batch(workers);
+  add_worker(workers, index, length, has_rivals);
+  if (!member.samples.is_ok()) return;
+  gpu_is_full_ = true;
+  member.samples.warnings.emplace_back(
+      "the workers of this comparison cannot share the GPU, so whole workers take turns, and drift "
+      "cancels less well");
 }
 
 bool RoundRunner::has_room_for(Member const& member, ActiveWorkers const& workers) {

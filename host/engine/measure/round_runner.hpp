@@ -38,6 +38,9 @@ class RoundRunner {
   std::optional<Traits> start(Session& session, Member& member);
   void audit_members(bool is_first_round);
   Job job_for(Member& member) const;
+  void add_worker(ActiveWorkers& workers, std::size_t index, Seconds length, bool has_rivals);
+  void add_beside_gpu_users(ActiveWorkers& workers, std::size_t index, Seconds length,
+                            bool has_rivals);
   bool has_room_for(Member const& member, ActiveWorkers const& workers);
   void run_batch(ActiveWorkers& workers);
   TurnRules turn_rules() const;
@@ -57,6 +60,8 @@ class RoundRunner {
   Cpus near_;
   int node_ = -1;
   std::size_t round_ = 0;
+  Throttling throttling_;  // over all the rounds
+  bool gpu_is_full_ = false;
   bool has_samples_ = false;
   bool must_start_over_ = false;
   bool has_warned_of_memory_ = false;

@@ -38,6 +38,7 @@ std::optional<Traits> Session::start(Job const& job, Environment const& variable
                                               find_plugin);
   auto const traits = exchange<Traits>([&] { return worker_->start(job, limits); });
   samples_.last_start_seconds = Seconds(launcher_.runner().now() - began).count();
+  holds_gpu_ = traits && traits->holds_gpu;
   return traits;
 }
 
@@ -68,7 +69,8 @@ void Session::close(WorkerResult worker_result) {
         *changed + " has changed during the run, and two builds are never mixed; run again";
   }
   // A worker is not reused after a failure, which may have left the process in any state.
-  bool const is_reusable = !is_failure(worker_result.status) && !reuse_key_.empty();
+  // Nor is one kept that holds a GPU, which the next worker may need whole.
+  bool const is_reusable = !is_failure(worker_result.status) && !reuse_key_.empty() && !holds_gpu_;
   samples_.add_worker_result(std::move(worker_result));
   auto worker = std::move(worker_);
   if (is_reusable) {

@@ -29,6 +29,7 @@ class Session {
   void finish();
 
   bool is_open() const { return worker_ != nullptr; }
+  bool holds_gpu() const { return is_open() && holds_gpu_; }
   Worker& worker() const { return *worker_; }
 
   /// Returns whether the worker failed after running other instances, which may be to blame.
@@ -45,6 +46,7 @@ class Session {
   std::string reuse_key_;
   std::unique_ptr<Worker> worker_;
   bool is_reused_ = false;
+  bool holds_gpu_ = false;
   bool failed_in_reused_worker_ = false;
 };
 

@@ -43,7 +43,10 @@ void collect(SlurmRun const& run, Results& results) {
   auto parts = run.saved_parts();
   if (parts.empty()) return;
   auto const plan = results.plan;
+  // A branch may have moved while the job waited, but the tasks used this machine's builds.
+  auto revisions = std::move(results.context.revisions);
   results = merge_shards(std::move(parts)).results;
+  results.context.revisions = std::move(revisions);
   if (results.plan == plan) return;
   results.complete = false;
   results.warnings.emplace_back(
@@ -52,8 +55,8 @@ void collect(SlurmRun const& run, Results& results) {
 
 }  // namespace
 
-Results execute_on_slurm(RunRequest const& request, PlannedRun& planned, Services const& services,
-                         Results results) {
+Results execute_on_slurm(RunRequest const& request, PlannedRun& planned, PinnedBuilds const& builds,
+                         Services const& services, Results results) {
   auto const& slurm = request.sharding.slurm.value();
   std::optional<Recorder> recorder;
   if (request.out) recorder.emplace(resolve_path(*request.out));
@@ -80,10 +83,12 @@ Results execute_on_slurm(RunRequest const& request, PlannedRun& planned, Service
   bool was_stopped = false;
   try {
     if (auto const job = resumes ? run.live_job() : std::nullopt) run.follow(*job);
-    if (auto const job = run.submit(planned.sbatch, slurm)) run.follow(*job);
+    if (auto const job = run.submit(planned.sbatch, slurm, builds)) run.follow(*job);
     for (auto const& failure : run.failures()) services.observer.on_notice(failure);
   } catch (Stopped const&) {
     was_stopped = true;
+  } catch (JobLost const&) {
+    throw;
   } catch (InputError const&) {
     if (!resumes) run.clear();  // Slurm accepted no job, so nothing needs the folder.
     throw;

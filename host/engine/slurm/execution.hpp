@@ -7,7 +7,7 @@ namespace benchdock::host {
 
 /// Takes the place of `execute` when the request has `sharding.slurm`. If a shard does not finish,
 /// the results come back marked incomplete.
-Results execute_on_slurm(RunRequest const& request, PlannedRun& planned, Services const& services,
-                         Results results);
+Results execute_on_slurm(RunRequest const& request, PlannedRun& planned, PinnedBuilds const& builds,
+                         Services const& services, Results results);
 
 }  // namespace benchdock::host

@@ -26,6 +26,29 @@ std::string log_pattern(Path const& folder) {
       Remedy::move_output);
 }
 
+/// Returns the words that name the job to squeue or scancel. `option` goes before its number.
+std::vector<std::string> with_job(std::vector<std::string> words, std::string const& job,
+                                  std::string const& option) {
+  auto const parts = split(job, ';');
+  if (parts.size() > 1) words.push_back("--clusters=" + parts[1]);
+  words.push_back(option + parts.at(0));
+  return words;
+}
+
+/// Returns advice if the array has an index that the cluster does not allow, and otherwise nothing.
+std::string array_size_advice(std::int64_t last_index) {
+  if (!find_program("scontrol")) return {};
+  for (auto const& line : split(capture_output({"scontrol", "show", "config"}).out, '\n')) {
+    if (!line.starts_with("MaxArraySize")) continue;
+    std::int64_t const size = std::strtoll(line.c_str() + line.find('=') + 1, nullptr, 10);
+    if (last_index < size) break;
+    if (size < 2) return "\nThis cluster allows no job arrays; submit each --shard I/N as a job";
+    return fmt::format("\nThis cluster's MaxArraySize is {}, so use at most {} shards", size,
+                       size - 1);
+  }
+  return {};
+}
+
 }  // namespace
 
 bool TaskState::has_ended() const {
@@ -42,6 +65,10 @@ Path task_log(Path const& folder, std::int64_t index) {
 std::string submit_array(std::vector<std::string> options, std::vector<std::int64_t> const& indices,
                          Path const& folder, Path const& script,
                          std::vector<std::string> const& words, Observer& observer) {
+  // With --quiet, which may be cut short, sbatch would not print the job's id.
+  std::erase_if(options, [](std::string const& word) {
+    return word.starts_with("--qu") && std::string_view("--quiet").starts_with(word);
+  });
   // sbatch takes the last of repeated options. So defaults go before the user's options, and the
   // options that benchdock relies on go after them.
   options.insert(options.begin(), {"sbatch", "--job-name=benchdock", "--nodes=1", "--requeue"});
@@ -50,10 +77,17 @@ std::string submit_array(std::vector<std::string> options, std::vector<std::int6
                   "--output=" + log_pattern(folder), "--open-mode=append", script});
   options.insert(options.end(), words.begin(), words.end());
   auto const answer = capture_output(std::move(options));
-  auto job = answer.out.substr(0, answer.out.find_first_not_of("0123456789"));
-  if (!answer.succeeded || job.empty()) {
-    throw InputError("Slurm refused the job: " +
-                     (answer.errors.empty() ? answer.out : answer.errors));
+  auto job = answer.out.substr(0, answer.out.find('\n'));
+  if (answer.succeeded && answer.out.empty()) {
+    throw JobLost(
+        "sbatch took the job but printed no id, so it cannot be followed or cancelled. When it has "
+        "ended, --resume merges its results from " +
+        folder.string());
+  }
+  if (!answer.succeeded || job.find_first_of("0123456789") != 0) {
+    throw InputError(
+        "Slurm refused the job: " + (answer.errors.empty() ? answer.out : answer.errors) +
+        array_size_advice(indices.back()));
   }
   if (!answer.errors.empty()) observer.on_warning(answer.errors);
   return job;
@@ -63,7 +97,8 @@ std::optional<TaskStates> query_array(std::string const& job, Observer& observer
   // The user's SQUEUE_ variables are removed, since they could hide tasks, and a hidden task would
   // look as if it had ended.
   auto const answer = capture_output(
-      {"squeue", "--noheader", "--array", "--states=all", "--jobs=" + job, "--format=%K %T %N"},
+      with_job({"squeue", "--noheader", "--array", "--states=all", "--format=%K %T %N"}, job,
+               "--jobs="),
       "SQUEUE_");
   if (!answer.succeeded && answer.errors.find("Invalid job id") == std::string::npos) {
     observer.on_warning("squeue failed, and will be tried again: " + answer.errors);
@@ -78,7 +113,8 @@ std::optional<TaskStates> query_array(std::string const& job, Observer& observer
 }
 
 void cancel_array(std::string const& job, Observer& observer) {
-  if (auto const answer = capture_output({"scancel", job}, "SCANCEL_"); !answer.succeeded) {
+  if (auto const answer = capture_output(with_job({"scancel"}, job, ""), "SCANCEL_");
+      !answer.succeeded) {
     observer.on_warning("job " + job + " may still be running: " + answer.errors);
   }
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/observer.hpp"
+#include "support/error.hpp"
 #include "support/files.hpp"
 
 namespace benchdock::host {
@@ -20,8 +21,14 @@ struct TaskState {
 
 using TaskStates = std::map<std::int64_t, TaskState>;
 
+/// A job may be running, but its id is unknown.
+struct JobLost : InputError {
+  using InputError::InputError;
+};
+
 /// Submits one task for each index, which runs `script` in `folder` with `words` as its arguments.
-/// Returns the job's id. Throws InputError with Slurm's own message if the job is refused.
+/// Returns the job's id, followed by ";CLUSTER" if it went to another cluster. Throws InputError
+/// with Slurm's own message if the job is refused.
 std::string submit_array(std::vector<std::string> options, std::vector<std::int64_t> const& indices,
                          Path const& folder, Path const& script,
                          std::vector<std::string> const& words, Observer& observer);

@@ -24,6 +24,7 @@ cd "$1" && [ -x "$5" ] || {
   exit 2
 }
 out=$2/shard-$SLURM_ARRAY_TASK_ID.json shard=$SLURM_ARRAY_TASK_ID/$3 balance=$4
+export BENCHDOCK_PINNED_BUILDS="$2/builds.json"
 shift 4
 )";
 
@@ -84,7 +85,7 @@ void SlurmRun::clear() const {
   for (auto const& entry : std::filesystem::directory_iterator(folder_, error)) {
     auto const name = entry.path().filename().string();
     if (name.starts_with("shard-") || name == "job" || name == "task.sh" ||
-        name == "balance.json") {
+        name == "balance.json" || name == "builds.json") {
       remove(entry.path(), error);
     }
   }
@@ -127,13 +128,15 @@ std::vector<std::int64_t> SlurmRun::unfinished() const {
 }
 
 std::optional<std::string> SlurmRun::submit(std::vector<std::string> const& options,
-                                            SlurmRequest const& request) {
+                                            SlurmRequest const& request,
+                                            PinnedBuilds const& builds) {
   look_at_files();
   auto const indices = unfinished();
   if (indices.empty()) return std::nullopt;
   tasks_.clear();
   create_directories(folder_);
   replace_file(folder_ / "task.sh", std::string(task_preamble) + request.start_shard);
+  builds.save(folder_ / "builds.json");
   std::vector<std::string> words{resolve_path("."), folder_, std::to_string(shards_),
                                  exists(balance_file()) ? balance_file() : ""};
   words.insert(words.end(), request.command.begin(), request.command.end());
@@ -163,7 +166,9 @@ void SlurmRun::wait_for(std::string const& job) {
   Backoff slurm(Seconds(2), Seconds(30));
   std::optional<Clock::time_point> ended;
   auto const awaits_file = [&](std::int64_t index) {
-    return tasks_.contains(index) && tasks_[index].state == "COMPLETED" &&
+    // A task that was last seen running has since been forgotten by Slurm, and may have ended well.
+    return tasks_.contains(index) &&
+           (tasks_[index].state == "COMPLETED" || !tasks_[index].has_ended()) &&
            Clock::now() - *ended < max_file_delay;
   };
   for (std::string shown;; std::this_thread::sleep_for(std::chrono::milliseconds(100))) {

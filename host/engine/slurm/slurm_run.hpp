@@ -1,6 +1,7 @@
 // One run's shards as a Slurm job array, and the shared folder through which they report.
 #pragma once
 
+#include "builds/making/pinned_builds.hpp"
 #include "engine/request.hpp"
 #include "engine/services.hpp"
 #include "engine/slurm/job_array.hpp"
@@ -31,7 +32,7 @@ class SlurmRun {
 
   /// Submits the unfinished shards and returns the job's id, or nothing if every shard is finished.
   std::optional<std::string> submit(std::vector<std::string> const& options,
-                                    SlurmRequest const& request);
+                                    SlurmRequest const& request, PinnedBuilds const& builds);
 
   /// Reports progress until every task has ended. If an exception such as Stopped interrupts the
   /// wait, cancels the job and rethrows.

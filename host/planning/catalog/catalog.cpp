@@ -6,24 +6,12 @@
 #include <algorithm>
 
 #include "model/id.hpp"
+#include "model/matching.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
-namespace {
-
-/// A benchmark's name may tell how long it runs, and it is the same benchmark if that changes.
-std::string without_limits(std::string name) {
-  for (std::string_view const limit :
-       {"/iterations:", "/min_time:", "/min_warmup_time:", "/repeats:"}) {
-    if (auto const at = name.rfind(limit); at != std::string::npos)
-      name.erase(at, name.find('/', at + 1) - at);
-  }
-  return name;
-}
-
-}  // namespace
 
 std::string Catalog::add_file(PluginFile const& file) {
   if (!file.fault.empty()) throw InputError(load_failure(file.path, file.fault));
@@ -45,6 +33,7 @@ PluginInfo const& Catalog::load(std::string const& name) {
     if (file == nullptr) throw InputError(index_.not_found(name));
     auto info = candidates_.contains(name) ? candidates_.at(name) : describe(*file);
     auto& plugin = loaded_.emplace(name, std::move(info)).first->second;
+    add_point_names(plugin);
     add_benchmarks(plugin);
     link(plugin);
     return plugin;
@@ -115,7 +104,7 @@ void Catalog::link(PluginInfo const& plugin) {
 /// Gathers a program's benchmarks into cases, with a point for each benchmark.
 void Catalog::add_benchmarks(PluginInfo& program) {
   std::map<std::string, std::size_t> indices;
-  std::map<std::string, int> namesakes;
+  auto const matching = matching_names(program.name, names_of(program.listing.benchmarks));
   for (std::size_t i = 0; i < program.listing.benchmarks.size(); ++i) {
     auto const& benchmark = program.listing.benchmarks[i];
     auto const name = program.name + "/" + benchmark.case_name;
@@ -125,10 +114,7 @@ void Catalog::add_benchmarks(PluginInfo& program) {
       for (auto const& [param, value] : params) added.params.push_back({param});
     }
     auto& info = program.cases[indices[name]];
-    auto const matching = without_limits(benchmark.name);
-    Instance const linked{
-        .benchmark = i,
-        .matching_name = fmt::format("{}/{}#{}", program.name, matching, namesakes[matching]++)};
+    Instance const linked{.benchmark = i, .matching_name = matching[i]};
     if (!std::ranges::equal(info.params, params, {}, &ParamInfo::name,
                             &Params::value_type::first) ||
         !benchmarks_.try_emplace(make_id(name, params), linked).second)
@@ -145,13 +131,34 @@ void Catalog::add_benchmarks(PluginInfo& program) {
   }
 }
 
+/// Notes the original names that a plugin has given to the points of its cases.
+void Catalog::add_point_names(PluginInfo const& plugin) {
+  std::vector<std::string> originals;
+  for (auto const& info : plugin.cases)
+    originals.insert(originals.end(), info.point_names.begin(), info.point_names.end());
+  auto const matching = matching_names(plugin.name, originals);
+  auto next = matching.begin();
+  for (auto const& info : plugin.cases) {
+    if (!info.point_names.empty()) first_point_names_[info.name] = *next;
+    for (std::size_t i = 0; i < info.point_names.size(); ++i) {
+      Params params;
+      for (auto const& value : info.points.at(i))
+        params.emplace_back(info.params.at(params.size()).name, value);
+      benchmarks_[make_id(info.name, params)] = {.matching_name = *next++};
+    }
+  }
+}
+
 bool Catalog::link_benchmark(Instance& instance) const {
-  if (benchmarks_.empty() || !loaded_.at(plugin_of(instance.case_name)).program) return true;
-  auto const found = benchmarks_.find(instance.id);
-  if (found == benchmarks_.end()) return false;
-  instance.benchmark = found->second.benchmark;
-  instance.matching_name = found->second.matching_name;
-  return true;
+  if (auto const found = benchmarks_.find(instance.id); found != benchmarks_.end()) {
+    instance.benchmark = found->second.benchmark;
+    instance.matching_name = found->second.matching_name;
+    return true;
+  }
+  if (auto const first = first_point_names_.find(instance.case_name);
+      first != first_point_names_.end())
+    instance.matching_name = make_id(first->second, instance.params);
+  return benchmarks_.empty() || !loaded_.at(plugin_of(instance.case_name)).program;
 }
 
 std::vector<PluginInfo const*> Catalog::loaded() const {

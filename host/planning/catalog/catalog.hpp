@@ -67,8 +67,8 @@ class Catalog {
   /// If the case runs an op, adds the `impl` parameter, whose values are the op's implementations.
   CaseInfo complete(CaseInfo declared) const;
 
-  /// If the instance is of a program, links it with its benchmark. Returns false if the program has
-  /// none with those parameters.
+  /// Links the instance with its benchmark, if it has an original name. Returns false if it is of a
+  /// program that has none with those parameters.
   bool link_benchmark(Instance& instance) const;
 
   PluginIndex& index() { return index_; }
@@ -76,6 +76,7 @@ class Catalog {
  private:
   void link(PluginInfo const& plugin);
   void add_benchmarks(PluginInfo& program);
+  void add_point_names(PluginInfo const& plugin);
 
   PluginIndex index_;
   Describer describer_;
@@ -83,7 +84,8 @@ class Catalog {
   std::map<std::string, std::string> failures_;
   std::map<std::string, PluginInfo> candidates_;
   std::vector<Rejected> rejected_;
-  std::map<std::string, Instance> benchmarks_;  // those of the programs, by id
+  std::map<std::string, Instance> benchmarks_;            // those that have an original name, by id
+  std::map<std::string, std::string> first_point_names_;  // by case
 };
 
 }  // namespace benchdock::host

@@ -121,6 +121,7 @@ ReportedSample read_sample(bd_sample const* definition) {
                         if_known(given.cpu_ns),
                         if_known(given.items),
                         if_known(given.bytes)};
+  sample.threads = given.threads;
   for (std::size_t i = 0; i < given.counter_count; ++i)
     set_named(sample.counters, or_empty(given.counter_names[i]), given.counter_values[i]);
   return sample;

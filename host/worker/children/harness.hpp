@@ -17,6 +17,7 @@ struct ReportedSample {
   std::optional<double> items;
   std::optional<double> bytes;
   Named<double> counters;
+  std::int64_t threads = 0;  // 0 if they are as listed
 };
 
 struct ReportedBenchmark {

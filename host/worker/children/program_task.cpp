@@ -248,6 +248,8 @@ class ProgramMeasurement {
     if (samples.empty()) raise_error("the program reported no time for it");
     if (is_interleaved_ && !timed_.allows_cpu_time(samples)) return fall_back();
     observed_.is_threaded = observed_.is_threaded || timed_.is_threaded();
+    if (auto const threads = samples.back().threads; threads > 0)
+      result_.concurrency = threads > 1 ? std::optional(threads) : std::nullopt;
     result_.items = samples.back().items;
     result_.bytes = samples.back().bytes;
     result_.counters = samples.back().counters;

@@ -84,4 +84,12 @@ std::vector<LoadedFile> mapped_since(std::vector<LoadedFile> const& earlier) {
 
 std::vector<LoadedFile> mapped_files() { return mapped_since({}); }
 
+bool has_cuda_driver() {
+  auto const is_driver = [](dl_phdr_info* library, std::size_t /*size*/, void* /*user*/) {
+    return std::string_view(library->dlpi_name).find("/libcuda.so") != std::string_view::npos ? 1
+                                                                                              : 0;
+  };
+  return ::dl_iterate_phdr(is_driver, nullptr) != 0;
+}
+
 }  // namespace benchdock::host

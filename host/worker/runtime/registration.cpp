@@ -161,6 +161,13 @@ void register_case(bd_plugin& plugin, bd_case const* definition) {
     HeldValue const points(given.points, Elements::borrow);
     for (auto const& point : list_items(points.raw()))
       info.points.push_back(read_point(point, info.params));
+    HeldValue const names(given.point_names, Elements::borrow);
+    for (auto const& name : list_items(names.raw())) {
+      if (name.kind != BD_TEXT) raise_error("a point's name must be text");
+      info.point_names.emplace_back(or_empty(name.as.text));
+    }
+    if (!info.point_names.empty() && info.point_names.size() != info.points.size())
+      raise_error("either every point has a name, or none");
     if (std::ranges::count_if(info.params, &ParamInfo::is_variants) + !info.op.empty() > 1) {
       raise_error("only one parameter can be the variants; declare the others with param()");
     }

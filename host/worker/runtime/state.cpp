@@ -10,6 +10,7 @@
 #include "worker/judge/spot_check.hpp"
 #include "worker/runtime/cache_folder.hpp"
 #include "worker/runtime/failure.hpp"
+#include "worker/runtime/mapped_files.hpp"
 #include "worker/runtime/peak_memory.hpp"
 
 namespace host = benchdock::host;
@@ -126,6 +127,8 @@ std::int64_t bd_state::begin_measuring() {
   judge_.before_body();
   if (task_.times_singly) single_times_.emplace();
   traits_.is_threaded = result_.concurrency > 1;
+  traits_.holds_gpu =
+      host::find_named(result_.facts, "gpu.name") != nullptr || host::has_cuda_driver();
   return begin_turn(channel_.begin(traits_));
 }
 

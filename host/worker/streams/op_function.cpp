@@ -1,5 +1,5 @@
 // Wraps an op as a function value, which can also map the op over a stream.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <benchdock/stream.hpp>
 

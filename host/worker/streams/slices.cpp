@@ -1,5 +1,5 @@
 // Presents tensors as a stream of their slices along the first axis.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <benchdock/stream.hpp>
 

@@ -1,7 +1,7 @@
 // Error handling for pipelines and the plugins built on them.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <exception>

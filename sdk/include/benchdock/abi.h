@@ -140,6 +140,9 @@ typedef struct bd_case {
   /* The parameter combinations that run by default. BD_NONE runs them all. Otherwise this is a list
    * of points, and each point is a list with one value for each of the leading parameters. */
   bd_value points;
+  /* For a case that stands for another library's benchmarks: a list with that library's name for
+   * each point. Builds are then matched by those names, not by ids. Otherwise BD_NONE. */
+  bd_value point_names;
 } bd_case;
 
 enum {

@@ -66,6 +66,7 @@ typedef struct bd_sample {
   char const* const* counter_names;
   double const* counter_values;
   size_t counter_count;
+  int64_t threads; /* unless it is 0, this replaces the listed benchmark's */
 } bd_sample;
 
 /* A program that has run to its end. The text is valid until the next call of `capture`. */

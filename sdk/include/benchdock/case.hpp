@@ -79,6 +79,14 @@ class Case {
     return *this;
   }
 
+  /// Adds a point that stands for a benchmark of another library, with one value for each
+  /// parameter. Builds are matched by `original_name`. Either all of a case's points have one, or
+  /// none.
+  Case& point(Values const& values, std::string const& original_name) {
+    point_names_.emplace_back(original_name);
+    return point(values);
+  }
+
   /// Sets the range of the most recently added parameter, a number. Both ends are included.
   Case& bounds(Value const& minimum, Value const& maximum = {}) {
     if (auto* const last = last_param("bounds")) {
@@ -135,6 +143,7 @@ class Case {
       pointers.push_back(&params.back());
     }
     Value const points = points_.empty() ? Value() : Value(points_);
+    Value const point_names = point_names_.empty() ? Value() : Value(point_names_);
     bd_case const definition{sizeof(bd_case),
                              name_.c_str(),
                              doc_.c_str(),
@@ -143,7 +152,8 @@ class Case {
                              op_.empty() ? nullptr : op_.c_str(),
                              run_,
                              user_,
-                             points.raw()};
+                             points.raw(),
+                             point_names.raw()};
     detail::succeeded(detail::host->add_case(plugin, &definition));
   }
 
@@ -152,6 +162,7 @@ class Case {
   std::string op_;
   std::vector<Param> params_;
   std::vector<Value> points_;
+  std::vector<Value> point_names_;
   bd_status (*run_)(void*, bd_state*) = nullptr;
   void* user_ = nullptr;
 };

@@ -31,6 +31,7 @@ struct Sample {
   double bytes = -1;
   std::int32_t clock = BD_CLOCK_WALL;
   std::map<std::string, double> counters = {};
+  std::int64_t threads = 0;
 };
 
 struct Capture {
@@ -76,9 +77,9 @@ class Program {
       names.push_back(name.c_str());
       values.push_back(value);
     }
-    bd_sample const sample{sizeof sample, given.clock, given.iterations, given.time_ns,
-                           given.cpu_ns,  given.items, given.bytes,      names.data(),
-                           values.data(), names.size()};
+    bd_sample const sample{sizeof sample, given.clock,  given.iterations, given.time_ns,
+                           given.cpu_ns,  given.items,  given.bytes,      names.data(),
+                           values.data(), names.size(), given.threads};
     detail::succeeded(table().add_sample(raw_, index, &sample));
   }
   void finish(std::int64_t index, bd_status status = BD_OK, std::string const& message = {}) {

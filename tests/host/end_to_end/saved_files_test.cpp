@@ -68,6 +68,27 @@ TEST_F(SavedSides, RealSlowdownsDoNotWidenTheThreshold) {
   EXPECT_THAT(compare(before, after, 3), HasSubstr("5 slower, 5 same"));
 }
 
+TEST_F(SavedSides, BenchmarksAreMatchedByTheirOwnNames) {
+  Json const before{rows({100}, "a b")[0], rows({900}, "ab")[0]};
+  Json const after{rows({5000}, "a  b")[0], before[1], before[0]};
+  auto const table = compare(before, after, 0);
+  EXPECT_THAT(table,
+              AllOf(HasSubstr("1 added"), Not(HasSubstr("slower")), Not(HasSubstr("faster"))));
+}
+
+TEST_F(SavedSides, WhatAFileDoesNotTellDoesNotDiffer) {
+  auto const own = measure(running("clocked/ranked") + Words{"--out", "own.json"});
+  Json other{
+      {"context", {{"host_name", own["context"]["host"]}, {"num_cpus", own["context"]["cpus"]}}},
+      {"benchmarks", rows({1e9}, own["results"][0]["id"])}};
+  write("other.json", other.dump());
+  EXPECT_THAT(benchdock({"compare", "other.json", "own.json"}).err,
+              Not(HasSubstr("machines differ")));
+  other["context"]["num_cpus"] = 9999;
+  write("other.json", other.dump());
+  EXPECT_THAT(benchdock({"compare", "other.json", "own.json"}).err, HasSubstr("(9999 CPUs), and"));
+}
+
 TEST_F(SavedSides, DifferingSettingsAreWarnedOf) {
   measure(running("clocked/ranked") +
           Words{"--threads", "2", "--iterations", "1", "--out", "a.json"});

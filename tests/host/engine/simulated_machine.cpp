@@ -47,7 +47,10 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
   }
   SimulatedWorker(SimulatedWorker const&) = delete;
   SimulatedWorker& operator=(SimulatedWorker const&) = delete;
-  ~SimulatedWorker() override { --machine_.live_workers_; }
+  ~SimulatedWorker() override {
+    --machine_.live_workers_;
+    machine_.gpu_used_ -= gpu_share_;
+  }
 
   std::variant<Traits, JobResult> start(Job const& job, Limits const& /*limits*/) override {
     auto const name = job.describe ? *job.describe : plugin_of(job.task->case_name);
@@ -60,7 +63,11 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
     pass(worker_start + behaviour.setup);
     result_.files = {{plugin.info.path, plugin.info.build_id}};
     if (++workers >= behaviour.fails_from_worker) result_.status = behaviour.status;
+    if (machine_.gpu_used_ + behaviour.gpu_share > 1) result_.status = Status::skipped;
     if (result_.status == Status::skipped) return JobResult{result_};
+    gpu_share_ += behaviour.gpu_share;
+    machine_.gpu_used_ += behaviour.gpu_share;
+    machine_.last_threads = job.task->threads;
 
     cost_ns_ = behaviour.cost_ns * noise(behaviour.process_deviation);
     if (auto const* const way = find_named(job.task->params, "way"))
@@ -69,7 +76,7 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
       cost_ns_ *= 10;
     growth_ns_ = behaviour.growth_ns;
     slice_deviation_ = behaviour.slice_deviation;
-    return Traits{};
+    return Traits{.is_threaded = behaviour.is_threaded, .holds_gpu = gpu_share_ > 0};
   }
 
   std::variant<Slice, JobResult> grant(Grant const& grant) override {
@@ -105,6 +112,7 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
   SimulatedMachine& machine_;
   FindPlugin find_plugin_;
   WorkerResult result_;
+  double gpu_share_ = 0;
   double cost_ns_ = 0;
   double growth_ns_ = 0;
   double slice_deviation_ = 0;

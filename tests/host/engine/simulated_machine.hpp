@@ -21,6 +21,8 @@ struct SimulatedCase {
   int fails_from_worker = 1;
   /// The values of the parameter `way`, if any, each with a factor on the cost.
   Named<double> variants;
+  double gpu_share = 0;  // of the one GPU; a worker that finds too little free is skipped
+  bool is_threaded = false;
 };
 
 struct SimulatedPlugin {
@@ -43,6 +45,10 @@ class SimulatedMachine final : public Runner {
   /// Called before each measuring worker starts. It may throw, to simulate a fault of the machine.
   std::function<void()> before_worker;
 
+  std::optional<double> quota;
+  Throttling throttled;
+  int last_threads = 0;  // what the latest task was given
+
   std::unique_ptr<Worker> start_worker(Path const& program, Environment const& variables,
                                        FindPlugin find_plugin) override;
   Clock::time_point now() const override { return now_; }
@@ -53,6 +59,8 @@ class SimulatedMachine final : public Runner {
   MachineLoad load() const override { return {.cpus = 4}; }
   TimerCosts timer_costs() const override { return {0.3, 30}; }
   std::int64_t available_memory() const override { return std::int64_t{1} << 34U; }
+  std::optional<double> cpu_quota() const override { return quota; }
+  Throttling throttling() const override { return throttled; }
   Cpus allowed_cpus() const override { return {0, 1, 2, 3}; }
   int current_cpu() const override { return 0; }
   void set_affinity(Cpus const& /*cpus*/) override {}
@@ -76,6 +84,7 @@ class SimulatedMachine final : public Runner {
   std::map<Path, Installed> plugins_;
   std::vector<std::string> started_;
   int live_workers_ = 0;
+  double gpu_used_ = 0;
 };
 
 }  // namespace benchdock::host

@@ -103,7 +103,10 @@ class JunitTest(ExportTest):
             for node in case
             if node.tag != "system-out"
         }
-        counted = sum(int(root.attrib[name]) for name in ("failures", "errors", "skipped"))
+        # These are all that Jenkins's junit-10.xsd allows there.
+        self.assertLessEqual(set(root.attrib), {"name", "time", "tests", "failures", "errors"})
+        self.assertEqual(root.attrib["failures"], root[0].attrib["failures"])
+        counted = sum(int(root[0].attrib[name]) for name in ("failures", "errors", "skipped"))
         self.assertEqual(counted, len(found))
         return found
 

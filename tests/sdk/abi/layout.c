@@ -47,6 +47,8 @@ AT(bd_case, param_count, 32);
 AT(bd_case, op, 40);
 AT(bd_case, run, 48);
 AT(bd_case, user, 56);
+AT(bd_case, points, 64);
+AT(bd_case, point_names, 64 + sizeof(bd_value));
 
 AT(bd_slot, size, 0);
 AT(bd_slot, name, 8);

@@ -107,6 +107,61 @@ TEST_P(Bridge, RunsValuesThatWereNeverRegistered) {
                                           {"suite/BM_range/arg0:5/threads:2", 5000}}));
 }
 
+TEST_P(Bridge, AnArgumentOrACounterMayBeNamedLikeAnOption) {
+  auto const results = run("awkward.so", {"--exclude=awkward/early", "--exclude=awkward/batch"});
+  EXPECT_EQ(manual_times(results), (Times{{"awkward/查找", 500},
+                                          {"awkward/ab", 2000},
+                                          {"awkward/threads/threads:2", 2000},
+                                          {"awkward/threads/threads:4", 4000},
+                                          {"awkward/iterations/iterations:2", 2000},
+                                          {"awkward/iterations/iterations:4", 4000},
+                                          {"awkward/repeats/repeats:2", 2000},
+                                          {"awkward/repeats/repeats:4", 4000}}));
+  EXPECT_EQ(result_of(results, "awkward/solver/iterations:200")["counters"]["given"], 200);
+  EXPECT_FALSE(result_of(results, "awkward/pool/threads:4").contains("concurrency"));
+
+  auto const program = measure({"run", built / "awkward_program", "--processes=2",
+                                "--filter=*/pool", "--filter=*/threads", "--filter=*/repeats"});
+  EXPECT_FALSE(result_of(program, "awkward_program/pool/threads:4").contains("concurrency"));
+  auto const& counted = result_of(program, "awkward_program/threads/threads:4");
+  EXPECT_NEAR(counted["time_ns"]["estimate"], 4000, 1);
+  EXPECT_EQ(counted["counters"], (Json{{"threads", 8}}));
+}
+
+// A libbenchmark with assertions aborts, and a release build is left to the bridge.
+TEST_P(Bridge, ALoopThatIsLeftEarlyHasNoTime) {
+  auto const result = run("awkward.so", {"--filter=awkward/early"}, 1)["results"].at(0);
+  EXPECT_FALSE(result.contains("time_ns"));
+}
+
+TEST_P(Bridge, ALongBatchIsNotBlamedOnTheClock) {
+  EXPECT_THAT(run("awkward.so", {"--filter=awkward/batch"})["results"].dump(),
+              Not(testing::HasSubstr("reading the clock")));
+}
+
+TEST_P(Bridge, BuildsAreMatchedByOriginalNamesWhateverTheLinker) {
+  std::string const linker =
+      works({"ld.lld-19", "--version"}) ? "-B/usr/lib/llvm-19/bin -fuse-ld=lld" : "";
+  execute({"cmake", "-S", Path(OUTSIDE_DIR) / "gbench", "-B", "added",
+           "-DBENCHDOCK_SOURCE=" + source_folder().string(),
+           "-DCMAKE_PREFIX_PATH=" + prefix.string(), "-DAWKWARD_DEFINITIONS=ADDED",
+           GetParam() == "system" ? "-DCMAKE_MODULE_LINKER_FLAGS=" + linker
+                                  : "-DCMAKE_CXX_FLAGS=-flto"});
+  execute({"cmake", "--build", "added", "--target", "awkward"});
+  Words const filters{"--filter=awkward/ab*", "--filter=awkward/查找", "--filter=awkward/排序"};
+  auto const verdicts = [&](Words const& words) {
+    auto const compared = measure(Words{"compare"} + words);
+    std::multiset<std::string> found;
+    for (auto const& comparison : compared["comparisons"]) found.insert(comparison["verdict"]);
+    return found;
+  };
+  auto const expected = testing::ElementsAre("added", "added", "same", "same");
+  EXPECT_THAT(verdicts(Words{built / "awkward.so", "added/awkward.so"} + filters), expected);
+  run("awkward.so", {filters[0], filters[1], "--out=old.json"});
+  run(folder() / "added/awkward.so", filters + Words{"--out=new.json"});
+  EXPECT_THAT(verdicts({"old.json", "new.json"}), expected);
+}
+
 TEST_P(Bridge, SetsASlowFixtureUpAtMostTwiceInAWorker) {
   run("suite.so", {"--filter=suite/Slow.query", "--env=SET_UP_LOG=set-ups"});
   std::map<int, int> counts;

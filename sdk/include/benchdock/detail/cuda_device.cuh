@@ -14,6 +14,20 @@
 
 #pragma GCC visibility push(hidden)
 namespace benchdock::cuda {
+namespace detail {
+
+inline std::string missing_kernel_image() {
+  int id = 0;
+  cudaDeviceProp gpu{};
+  std::string text = "the plugin has no kernel image for this GPU";
+  if (cudaGetDevice(&id) != cudaSuccess || cudaGetDeviceProperties(&gpu, id) != cudaSuccess)
+    return text;
+  auto const number = std::to_string(10 * gpu.major + gpu.minor);
+  return text + " (" + gpu.name + ", sm_" + number + "); build it with CUDAARCHS=" + number +
+         " or -DCMAKE_CUDA_ARCHITECTURES=" + number;
+}
+
+}  // namespace detail
 
 /// Ends the case or the call unless CUDA succeeded: as `skipped` if the machine has no GPU that
 /// could do the work, and otherwise as an `error`.
@@ -27,9 +41,10 @@ inline void check(cudaError_t error) {
     case cudaErrorStubLibrary:
       throw Error(BD_SKIPPED, "no GPU: the CUDA driver is missing or too old");
     case cudaErrorNoDevice:
-    case cudaErrorNoKernelImageForDevice:
     case cudaErrorSystemDriverMismatch:
       throw Error(BD_SKIPPED, "no GPU: " + what);
+    case cudaErrorNoKernelImageForDevice:
+      throw Error(BD_SKIPPED, detail::missing_kernel_image());
     case cudaErrorMemoryAllocation:
       throw Error(BD_SKIPPED, "the GPU has too little memory free");
     default:

@@ -147,6 +147,60 @@ TEST_F(Slurm, AFolderThatTheNodesCannotSeeIsExplained) {
   EXPECT_THAT(finish(1), HasSubstr("shared with the nodes"));
 }
 
+TEST_F(Slurm, AShardWithAFailedInstanceIsNoFailedTask) {
+  write("spoil-2", "");
+  ASSERT_NO_FATAL_FAILURE(start({"3"}, {"--slurm-options=--quiet"}));
+  remove(folder() / "hold-3");
+  finish(1);
+  expect_whole();
+  EXPECT_TRUE(eventually([&] {
+    return queue({"--jobs", job, "--states=all", "--format=%T"}) == "COMPLETED\nCOMPLETED\n";
+  }));
+}
+
+TEST_F(Slurm, AJobIsFollowedAndCancelledOnTheClusterThatTookIt) {
+  for (auto const& [name, output] :
+       {std::pair{"sbatch", "7;far"}, {"squeue", "1 RUNNING"}, {"scancel", ""}}) {
+    permissions(write(std::string("bin/") + name, std::string("#!/bin/sh\necho \"$@\" >") + name +
+                                                      ".words\necho '" + output + "'"),
+                std::filesystem::perms::owner_all);
+  }
+  run.emplace(command(on_slurm(), {"PATH=" + (folder() / "bin").string() + ":/usr/bin:/bin"}),
+              folder());
+  EXPECT_TRUE(
+      eventually([&] { return read("squeue.words").ends_with("--clusters=far --jobs=7\n"); }));
+  kill(-run->id(), SIGINT);
+  finish(128 + SIGINT);
+  EXPECT_EQ(read("scancel.words"), "--clusters=far 7\n");
+}
+
+TEST_F(Slurm, MoreShardsThanAnArrayMayHaveAreExplained) {
+  EXPECT_THAT(benchdock(steps({"--set=n=1,2,3,4,5,6,7,8,9", "--slurm=9"}), 2).err,
+              HasSubstr("MaxArraySize is 8, so use at most 7 shards"));
+}
+
+TEST_F(Slurm, TasksTakeTheBuildsOfTheCommandThatSubmittedThem) {
+  write("code/p.c", "#define NAME \"priced\"\n#define COST 1000\n" +
+                        read_text(source_folder() / "tests/host/fixtures/priced.c"));
+  write("CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.22)\nproject(p C)\n"
+        "find_package(benchdock REQUIRED)\nbenchdock_add_plugin(priced SOURCES code/p.c)");
+  write(".gitignore", "all.json*\ncache");
+  execute({"sh", "-c",
+           "git init -q && git add . && git -c user.name=t -c user.email=t@t commit -qm one"});
+  Words const cache{"XDG_CACHE_HOME=" + (folder() / "cache").string()};
+  run.emplace(command({"compare", "HEAD", "--time=5ms", "--slurm=1", "--slurm-options=--hold",
+                       "--out=all.json"},
+                      cache),
+              folder());
+  ASSERT_TRUE(eventually([&] { return exists("all.json.slurm/job"); }));
+  job = read("all.json.slurm/job");
+  write("code/p.c", "#error the working tree has changed while the job waited");
+  execute({"scontrol", "release", job});
+  finish(0);
+  EXPECT_TRUE(is_complete("all.json"));
+}
+
 TEST_F(Slurm, ARefusalIsGivenInSlurmsWords) {
   EXPECT_THAT(benchdock(on_slurm({"--slurm-partition=none"}), 2).err,
               HasSubstr("invalid partition"));

@@ -1,0 +1,54 @@
+"""The tarball and the wheel of scripts/build-portable need nothing but glibc 2.28."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PACKAGES = [*ROOT.glob("dist/benchdock-*.tar.gz"), *ROOT.glob("dist/benchdock-*manylinux*.whl")]
+GLIBC = re.compile(r"ld-linux|lib(c|m|dl|rt|pthread|util)\.so")
+
+
+def output(*words, **options):
+    return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+
+
+def newest_glibc(file):
+    found = re.findall(r"Name: GLIBC_([\d.]+)", output("readelf", "--version-info", file))
+    return max((tuple(map(int, version.split("."))) for version in found), default=())
+
+
+def test_the_versions_that_a_file_needs_are_found(tmp_path):
+    source = "int puts(char const*); int main(void) { return puts(__func__); }"
+    output("cc", "-xc", "-", "-o", tmp_path / "program", input=source)
+    assert newest_glibc(tmp_path / "program") >= (2, 2)
+
+
+@pytest.fixture(params=PACKAGES, ids=lambda path: path.name)
+def unpacked(request, tmp_path):
+    is_wheel = request.param.suffix == ".whl"
+    shutil.unpack_archive(request.param, tmp_path / "a b", "zip" if is_wheel else "gztar")
+    return tmp_path / "a b"
+
+
+def test_each_file_needs_only_old_symbols_and_bundled_libraries(unpacked):
+    files = [
+        file for file in unpacked.rglob("*") if file.is_file() and file.read_bytes()[:4] == b"\x7fELF"
+    ]
+    assert {"benchdock", "benchdock-worker", "accumulate_n.so"} <= {file.name for file in files}
+    for file in files:
+        assert newest_glibc(file) <= (2, 28), file
+        for name, path in re.findall(r"(\S+) => (.*)", output("ldd", file)):
+            assert GLIBC.search(name) or path.startswith(str(unpacked)), (file, name, path)
+
+
+def test_it_runs_a_bundled_plugin_and_builds_another(unpacked):
+    if (unpacked / "benchdock/__main__.py").exists():
+        pytest.skip("pip sets the modes of a wheel's programs")
+    program = next(unpacked.glob("*/bin/benchdock"))
+    plain = {"PATH": "/usr/bin:/bin", "HOME": str(unpacked)}
+    for selection in ("--filter=accumulate_n/add_n", f"--plugin={ROOT}/examples/my_sum.cpp"):
+        output(program, "run", selection, "--time=5ms", "--set=size=128", env=plain)
