@@ -15,6 +15,9 @@ function(benchdock_install_bundled_libraries)
   endif()
   install(CODE "set(from [[${BENCHDOCK_BUNDLE_FROM}]])\nset(build [[${PROJECT_BINARY_DIR}]])")
   install(CODE [[
+    if(POLICY CMP0207)
+      cmake_policy(SET CMP0207 NEW)
+    endif()
     file(GLOB modules ${build}/lib/benchdock/plugins/*.so ${build}/lib/benchdock/harnesses/*.so)
     file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${build}/bin/benchdock MODULES ${modules}
          DIRECTORIES ${from} RESOLVED_DEPENDENCIES_VAR libraries

@@ -27,8 +27,10 @@ std::string cache_table(std::vector<CacheEntry> const& entries) {
   for (auto const& entry : entries) {
     auto const used =
         std::chrono::system_clock::to_time_t(std::chrono::file_clock::to_sys(entry.last_used));
+    std::tm local{};
+    ::localtime_r(&used, &local);
     rows.push_back({{format_bytes(entry.bytes), Style::plain, Align::right},
-                    {fmt::format("{:%Y-%m-%d %H:%M}", fmt::localtime(used))},
+                    {fmt::format("{:%Y-%m-%d %H:%M}", local)},
                     {entry.description}});
   }
   return draw_grid(rows, stdout_wants_colour()) + "\n" + total_of(entries) + ", in " +

@@ -1,6 +1,7 @@
 // The parts of the results that tell of revisions, and of a bisection between two of them.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>

@@ -2,9 +2,9 @@
 #include <benchdock/detail/gbench_json.hpp>
 #include <map>
 
+#include "model/lasting_names.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
-#include "report/lasting_names.hpp"
 #include "support/json.hpp"
 
 namespace benchdock::host {

@@ -1,11 +1,11 @@
 // Writes the HTML report: one page that works offline, made by putting the results as JSON into the
 // template under page/.
+#include "model/lasting_names.hpp"
 #include "report/closing_line.hpp"
 #include "report/explanations.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/history_text.hpp"
-#include "report/lasting_names.hpp"
 #include "report/leaderboard_text.hpp"
 #include "report/outcomes.hpp"
 #include "report/page/page.hpp"

@@ -3,6 +3,7 @@
 
 #include "model/description.hpp"
 #include "model/id.hpp"
+#include "model/lasting_names.hpp"
 #include "model/matching.hpp"
 #include "store/gbench_file.hpp"
 
@@ -10,8 +11,9 @@ namespace benchdock::host {
 namespace {
 
 /// Returns a key for each result, which is empty if it has no original name. An imported run knows
-/// no plugins and no settings, and may be an export, whose names are ids.
+/// no plugins, and may be an export, so beside one all results go by the names that an export has.
 std::vector<std::string> alignment_keys(Results const& run, bool has_import) {
+  LastingNames const lasting({&run, 1});
   std::map<std::string, std::vector<std::size_t>> by_scope;
   for (std::size_t i = 0; i < run.results.size(); ++i) {
     auto const& result = run.results[i];
@@ -24,10 +26,8 @@ std::vector<std::string> alignment_keys(Results const& run, bool has_import) {
   std::vector<std::string> keys(run.results.size());
   for (auto const& [scope, indices] : by_scope) {
     std::vector<std::string> names;
-    for (auto const i : indices) {
-      auto const& result = run.results[i];
-      names.push_back(result.original_name.empty() ? result.id : result.original_name);
-    }
+    for (auto const i : indices)
+      names.push_back(has_import ? lasting.of(run.results[i]) : run.results[i].original_name);
     names = matching_names(scope, names);
     for (std::size_t k = 0; k < names.size(); ++k) keys[indices[k]] = names[k];
   }
@@ -40,7 +40,10 @@ void align_run(Results& run, std::vector<std::string> const& keys,
   for (std::size_t i = 0; i < keys.size(); ++i) {
     if (keys[i].empty()) continue;
     auto& result = run.results[i];
-    auto const [entry, is_new] = named.try_emplace(keys[i], &result);
+    // The other run may have this name in several suites, one of which is this program.
+    auto const in_suite = "/" + plugin_of(result.case_name) + keys[i];
+    auto const [entry, is_new] =
+        named.try_emplace(named.contains(in_suite) ? in_suite : keys[i], &result);
     if (is_new) {
       ids.claim(result);
     } else {

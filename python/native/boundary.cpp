@@ -20,7 +20,7 @@ void open_runtime() {
 void raise_status(bd_status status, std::string const& message) {
   auto const error =
       py::module_::import("benchdock.errors").attr("from_status")(status, py::bytes(message));
-  PyErr_SetObject(error.get_type().ptr(), error.ptr());
+  PyErr_SetObject(py::type::handle_of(error).ptr(), error.ptr());
   throw py::error_already_set();
 }
 

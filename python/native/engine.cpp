@@ -98,7 +98,7 @@ void translate(
   auto const raise = [](char const* type, std::string const& message, auto&&... more) {
     auto const error =
         py::module_::import("benchdock.errors").attr(type)(printable_lines(message), more...);
-    PyErr_SetObject(error.get_type().ptr(), error.ptr());
+    PyErr_SetObject(py::type::handle_of(error).ptr(), error.ptr());
   };
   try {
     std::rethrow_exception(thrown);

@@ -41,6 +41,7 @@ def test_each_file_needs_only_old_symbols_and_bundled_libraries(unpacked):
     assert {"benchdock", "benchdock-worker", "accumulate_n.so"} <= {file.name for file in files}
     for file in files:
         assert newest_glibc(file) <= (2, 28), file
+        assert str(ROOT) not in output("readelf", "--dynamic", file), file
         for name, path in re.findall(r"(\S+) => (.*)", output("ldd", file)):
             assert GLIBC.search(name) or path.startswith(str(unpacked)), (file, name, path)
 

@@ -17,6 +17,9 @@
 namespace benchdock::host {
 namespace {
 
+/// SHF_GNU_RETAIN, which the headers of glibc 2.28 lack.
+constexpr GElf_Xword retained_flag = 1U << 21U;
+
 using ElfHandle = std::unique_ptr<Elf, int (*)(Elf*)>;
 
 template <class T>
@@ -195,7 +198,7 @@ void write_spacer_object(Path const& to) {
   for (char const* const name : {".text.unlikely", ".text.startup", ".text.hot", ".text"}) {
     add(name,
         {.sh_type = SHT_PROGBITS,
-         .sh_flags = SHF_ALLOC | SHF_EXECINSTR | SHF_GNU_RETAIN,
+         .sh_flags = SHF_ALLOC | SHF_EXECINSTR | retained_flag,
          .sh_addralign = 16},
         code);
   }

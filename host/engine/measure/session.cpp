@@ -53,7 +53,9 @@ void Session::finish() {
 }
 
 void Session::close(WorkerResult worker_result) {
-  note_unswept_files(worker_result.files, launcher_.layouts(), samples_.layouts);
+  // A script's worker is reused, so it may hold a native plugin from before. Its code is not timed.
+  if (launcher_.script_of(instance_).empty())
+    note_unswept_files(worker_result.files, launcher_.layouts(), samples_.layouts);
   if (auto const& plugin = *launcher_.plugins_of(instance_).front(); plugin.runs_outside_workers())
     worker_result.files = files_of(plugin, launcher_.side(instance_));
   for (auto& file : worker_result.files) file.path = launcher_.layouts().original_of(file.path);

@@ -16,7 +16,7 @@ struct Error : std::runtime_error {
 template <class... Arguments>
 [[noreturn, gnu::cold, gnu::noinline]] void fail(fmt::format_string<Arguments...> format,
                                                  Arguments&&... arguments) {
-  throw Error(fmt::vformat(format, fmt::make_format_args(arguments...)));
+  throw Error(fmt::format(format, std::forward<Arguments>(arguments)...));
 }
 
 /// Throws an error that starts with `what`, unless the value is in the range.

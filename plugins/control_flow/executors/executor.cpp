@@ -1,6 +1,8 @@
 // Selects an executor for a graph, and wraps a graph as a pipeline function.
 #include "control_flow/executors/executor.hpp"
 
+#include <algorithm>
+
 #include "control_flow/graph/builder.hpp"
 
 namespace control_flow {

@@ -2,6 +2,7 @@
 // abi_programs.h says what each function and field means.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>

@@ -220,7 +220,7 @@ TEST(GbenchFile, ANameThatTwoSuitesShareIsExportedWithEachSuite) {
   std::vector<std::string> names;
   for (auto const& result : parse_results(render({&run, 1}, Format::gbench), "").results)
     names.push_back(result.original_name);
-  EXPECT_THAT(names, ElementsAre("suite/a", "b", "suite/b_2", "other/a"));
+  EXPECT_THAT(names, ElementsAre("suite/a", "b", "b#2", "other/a"));
 }
 
 TEST(GbenchFile, ABadRowIsNamed) {

@@ -10,7 +10,7 @@ namespace benchdock::host {
 
 /// A result goes by its original name if it has one, and otherwise by its id. Where two suites of a
 /// run have the same original name, each has its suite's name before it. Where one suite has it
-/// twice, the second goes by its id.
+/// twice, the second has "#2" after it.
 class LastingNames {
  public:
   /// The runs must outlive this object.

@@ -1,5 +1,5 @@
 // Each side of each run is named by itself, so an export does not depend on the files beside it.
-#include "report/lasting_names.hpp"
+#include "model/lasting_names.hpp"
 
 #include <set>
 
@@ -21,12 +21,13 @@ LastingNames::LastingNames(std::span<Results const> runs) {
     std::map<std::pair<std::string, std::string>, std::set<std::string>> suites;
     for (auto const& result : run.results)
       suites[{result.side, wanted_name(result)}].insert(plugin_of(result.case_name));
-    std::set<std::pair<std::string, std::string>> taken;
+    std::map<std::pair<std::string, std::string>, int> copies;
     for (auto const& result : run.results) {
       auto name = wanted_name(result);
       if (!result.original_name.empty() && suites[{result.side, name}].size() > 1)
         name.insert(0, plugin_of(result.case_name) + "/");
-      names_[&result] = taken.emplace(result.side, name).second ? name : result.id;
+      auto const copy = ++copies[{result.side, name}];
+      names_[&result] = copy == 1 ? name : name + "#" + std::to_string(copy);
     }
   }
 }
