@@ -43,7 +43,16 @@ LEAVE_MAIN(_ZN9benchmark22RunSpecifiedBenchmarksENSt3__112basic_stringIcNS0_11ch
 LEAVE_MAIN(_ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterENSt3__112basic_stringIcNS2_11char_traitsIcEENS2_9allocatorIcEEEE)
 LEAVE_MAIN(_ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterES1_NSt3__112basic_stringIcNS2_11char_traitsIcEENS2_9allocatorIcEEEE)
 
-size_t __real__ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterE(benchmark::BenchmarkReporter*);
+// The bridge calls the overload that all the others end in. In a static libbenchmark, lld also
+// wraps the calls that those others make.
+size_t run_with_filter(benchmark::BenchmarkReporter*, benchmark::BenchmarkReporter*, std::string)
+#if defined(_LIBCPP_VERSION)
+    asm("__real__ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterES1_NSt3__112basic_stringIcNS2_11char_traitsIcEENS2_9allocatorIcEEEE");
+#elif _GLIBCXX_USE_CXX11_ABI
+    asm("__real__ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterES1_NSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE");
+#else
+    asm("__real__ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterES1_Ss");
+#endif
 
 void __real__ZN9benchmark5State16StartKeepRunningEv(benchmark::State* state);
 void __wrap__ZN9benchmark5State16StartKeepRunningEv(benchmark::State* state) {
@@ -91,7 +100,7 @@ bool hooks_work() {
 }
 
 void run_specified(benchmark::BenchmarkReporter& reporter) {
-  __real__ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterE(&reporter);
+  run_with_filter(&reporter, nullptr, benchmark::GetBenchmarkFilter());
 }
 
 }  // namespace benchdock::gbench

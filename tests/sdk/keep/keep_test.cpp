@@ -20,7 +20,8 @@ class Keep : public product::ProductTest, public testing::WithParamInterface<cha
 TEST_P(Keep, LoadsAndStoresOfEveryKindOfValueHappen) {
   for (auto const* const level : {"-O0", "-O2"}) {
     compile("kinds.cpp", {level, "-o", "kinds"});
-    execute({folder() / "kinds"});
+    bool const is_emulated = GetParam() == std::string(CXX_COMPILER) && *EMULATOR != '\0';
+    execute({is_emulated ? EMULATOR : "env", folder() / "kinds"});
   }
 }
 
