@@ -36,7 +36,9 @@ def unpacked(request, tmp_path):
 
 def test_each_file_needs_only_old_symbols_and_bundled_libraries(unpacked):
     files = [
-        file for file in unpacked.rglob("*") if file.is_file() and file.read_bytes()[:4] == b"\x7fELF"
+        file
+        for file in unpacked.rglob("*")
+        if file.is_file() and file.read_bytes()[:4] == b"\x7fELF"
     ]
     assert {"benchdock", "benchdock-worker", "accumulate_n.so"} <= {file.name for file in files}
     for file in files:

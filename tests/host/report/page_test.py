@@ -85,7 +85,10 @@ class PageTest(ProductTest):
 
     def test_three_revisions_are_charted_and_steps_come_first(self) -> None:
         labels, times = ["v1", "v2", made_up.HOSTILE], [100, 150, 50]
-        rows = [made_up.result("demo/x", {}, t, side=side) for side, t in zip(labels, times, strict=False)]
+        rows = [
+            made_up.result("demo/x", {}, t, side=side)
+            for side, t in zip(labels, times, strict=False)
+        ]
         comparisons = [
             made_up.comparison("demo/x", "demo/x", ratio, verdict)
             | {"baseline_side": "v1", "candidate_side": side}
