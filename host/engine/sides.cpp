@@ -184,6 +184,7 @@ void Sides::require_rows_for_rejected(std::vector<Group> const& groups) const {
   auto const& rejected = builds_[0].catalog.rejected();
   if (rejected.empty() || std::ranges::count(groups, "impl", &Group::variants) > 0) return;
   std::vector<std::string> faults;
+  faults.reserve(rejected.size());
   for (auto const& one : rejected) faults.push_back(one.origin + ": " + one.fault);
   throw InputError(join(faults, "\n"));
 }

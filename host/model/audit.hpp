@@ -2,6 +2,7 @@
 // calls had to do the work. docs/candidates.md describes the method.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "support/files.hpp"

@@ -40,9 +40,9 @@ void mark_old_aggregates(Json& rows) {
     if (name.ends_with("_mean") && has_aggregates(stem)) current = stem;
     // The median, the deviation and any statistics of the user's own follow the mean.
     if (!name.starts_with(current + "_") || has_aggregates(name)) current.clear();
-    bool const is_complexity = name.ends_with("_BigO") || name.ends_with("_RMS");
-    if (current.empty() && !(is_complexity && number_in(row, "iterations").value_or(0) == 0))
-      continue;
+    bool const is_complexity = (name.ends_with("_BigO") || name.ends_with("_RMS")) &&
+                               number_in(row, "iterations").value_or(0) == 0;
+    if (current.empty() && !is_complexity) continue;
     auto const& owner = current.empty() ? stem : current;
     row["run_type"] = "aggregate";
     row["run_name"] = owner;

@@ -70,14 +70,14 @@ pid_t Spawn::start() const {
   ::sigfillset(&all);
   ::pthread_sigmask(SIG_SETMASK, &all, &before);
   int volatile error = 0;
-  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  // NOLINTBEGIN(bugprone-unsafe-functions,clang-analyzer-unix.Vfork)
   pid_t const id = ::vfork();
   if (id == 0) {
     become_child();
     error = errno;
     ::_exit(EXIT_FAILURE);
   }
-  // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  // NOLINTEND(bugprone-unsafe-functions,clang-analyzer-unix.Vfork)
   if (id < 0) error = errno;
   ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
   if (error == 0) return id;

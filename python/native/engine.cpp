@@ -101,7 +101,7 @@ void translate(
     PyErr_SetObject(py::type::handle_of(error).ptr(), error.ptr());
   };
   try {
-    std::rethrow_exception(thrown);
+    std::rethrow_exception(std::move(thrown));
   } catch (RequestRefused const& error) {
     raise("InputError", error.what() + std::string(advice_for(error.remedy)));
   } catch (InputError const& error) {

@@ -233,6 +233,7 @@ bd_value const& bd_call::output(std::string_view name) {
 
 host::HeldValue bd_call::outputs() {
   std::vector<host::HeldValue> values;
+  values.reserve(op_.outputs.size());
   for (auto const& slot : op_.outputs) values.emplace_back(output(slot.name), Elements::borrow);
   return host::HeldValue::list(std::move(values));
 }

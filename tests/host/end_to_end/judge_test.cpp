@@ -162,13 +162,13 @@ TEST_F(Candidates, OneThatFailsInAnyWayCostsOnlyItsOwnRow) {
   write_candidate("crashes.c", "crashes", "crashes", "abort();");
   write_candidate("crashes_early.c", "crashes_early", "early", "", "abort();");
   write_candidate("hangs.c", "hangs", "hangs", "pause();");
-  auto const results =
-      measure(running("doubling/time") +
-                  Words{"--plugin", "candidates/", "--set", "in_own_body=false,true", "--set",
-                        "impl=reference,good,same_plugin,same_impl,same_as_op,typo,crashes,crashes_"
-                        "early,hangs",
-                        "--timeout=8s", "--setup-timeout=10min", "--processes=2", "--layouts=1"},
-              1, cache());
+  std::string const impls =
+      "reference,good,same_plugin,same_impl,same_as_op,typo,crashes,crashes_early,hangs";
+  auto const results = measure(
+      running("doubling/time") + Words{"--plugin", "candidates/", "--set", "in_own_body=false,true",
+                                       "--set", "impl=" + impls, "--timeout=8s",
+                                       "--setup-timeout=10min", "--processes=2", "--layouts=1"},
+      1, cache());
   auto rows = rows_of(results);
   EXPECT_TRUE(rows["good"].contains("rank")) << rows["good"];
   std::map<std::string, std::string> const reasons{

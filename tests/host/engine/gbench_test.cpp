@@ -215,7 +215,7 @@ TEST(GbenchFile, ARowWithNoTimeIsAnError) {
 TEST(GbenchFile, ANameThatTwoSuitesShareIsExportedWithEachSuite) {
   auto run = read_rows(R"({"name": "a", "real_time": 1}, {"name": "b", "real_time": 1},
                           {"name": "b", "family_index": 1, "real_time": 1})");
-  auto& other = run.results.emplace_back(Result(run.results[0]));
+  auto& other = run.results.emplace_back(run.results[0]);
   other.id = other.case_name = "other/a";
   std::vector<std::string> names;
   for (auto const& result : parse_results(render({&run, 1}, Format::gbench), "").results)
