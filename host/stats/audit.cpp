@@ -64,9 +64,11 @@ std::optional<SkippedWork> find_skipped_work(std::span<AuditedCall const> calls,
         return found;
     }
   }
+  if (!is_final) return std::nullopt;
+  // A slow set-up leaves time for few unseen inputs, and then only a huge difference counts.
+  if (auto const least = is_fine ? factor : 2 * beyond_hardware; lowest_likely_ratio(calls) > least)
+    return find_among(calls, &AuditedCall::timed_ns, least, 0.7);
   if (!is_fine) return std::nullopt;
-  if (lowest_likely_ratio(calls) > factor)
-    return find_among(calls, &AuditedCall::timed_ns, factor, 0.7);
   // Likewise, it may know the timed input in only some of them.
   auto const cheapest = std::ranges::min(calls, {}, &AuditedCall::timed_ns).timed_ns;
   std::vector<AuditedCall> cheap(calls.begin(), calls.end());

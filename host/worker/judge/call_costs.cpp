@@ -20,6 +20,8 @@ constexpr double plain_factor = 1.05;
 constexpr double long_call_ns = 1e5;
 /// An idle pause makes honest code slower by at most this factor, branches aside.
 constexpr double max_cooling = 2;
+/// Nor has a predictor that has forgotten been seen to cost more than this factor.
+constexpr double max_relearning = 8;
 constexpr double burst_ns = 5e5;
 constexpr double slow_call_ns = 2e7;
 
@@ -113,8 +115,8 @@ AuditedCall CallCosts::on_unseen_input(std::function<void()> const& load,
     while (Clock::now() < end) {
     }
     auto const after_pause = time_one();
-    bool const is_innocent =
-        witness.was_forgotten() || (may_cool_down && after_pause < max_cooling * repeated);
+    bool const is_innocent = (witness.was_forgotten() && after_pause < max_relearning * repeated) ||
+                             (may_cool_down && after_pause < max_cooling * repeated);
     rested = std::min(rested, is_innocent ? repeated : after_pause);
     costs.unseen_ns = without_processors_share(first, repeated, forgotten / tries, rested);
   }

@@ -27,9 +27,9 @@ std::uint64_t SpotCheck::draw(std::uint64_t bound) { return random_() % bound; }
 
 void SpotCheck::run(std::int64_t count, std::function<void(bool)> const& set_clock) {
   constexpr std::int64_t checks_in_a_slice = 8;
-  auto const max_stretch = 1 + 2 * count / checks_in_a_slice;
+  auto const longest_stretch = 1 + 2 * count / checks_in_a_slice;
   while (count > 0) {
-    auto const stretch = std::min(count, static_cast<std::int64_t>(draw(max_stretch)) + 1);
+    auto const stretch = std::min(count, static_cast<std::int64_t>(draw(longest_stretch)) + 1);
     for (auto left = stretch - 1; left != 0; --left) call_.run();
     run_checked(set_clock);
     count -= stretch;

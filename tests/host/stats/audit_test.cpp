@@ -59,6 +59,11 @@ TEST(Audit, KnowingOnlyTheTimedInputIsFound) {
             1000);
 }
 
+TEST(Audit, AFewCallsShowOnlyAHugeGainOnTheTimedInput) {
+  EXPECT_TRUE(find_skipped_work(std::vector(3, AuditedCall{1e5, 1e5, 1e3}), false, true));
+  EXPECT_FALSE(find_skipped_work(std::vector(3, AuditedCall{1e5, 1e5, 1e4}), false, true));
+}
+
 TEST(Audit, KnowingItInHalfOfTheWorkersIsFound) {
   EXPECT_GE(count_findings([](double, auto& random) {
               return AuditedCall{noisy(1e4, random), 1e4, random() % 2 == 0 ? 1e3 : 1e4};
