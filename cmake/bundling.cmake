@@ -7,6 +7,8 @@ if(BENCHDOCK_BUNDLE_FROM)
   set(CMAKE_INSTALL_RPATH $ORIGIN/../lib/benchdock/bundled $ORIGIN/bundled $ORIGIN/../bundled
                           $ORIGIN/../../bundled $ORIGIN/prefix/lib/benchdock/bundled)
   set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/benchdock)
+  file(CREATE_LINK ${BENCHDOCK_BUNDLE_FROM} ${PROJECT_BINARY_DIR}/lib/benchdock/bundled SYMBOLIC)
 endif()
 
 function(benchdock_install_bundled_libraries)
@@ -20,12 +22,12 @@ function(benchdock_install_bundled_libraries)
     endif()
     file(GLOB modules ${build}/lib/benchdock/plugins/*.so ${build}/lib/benchdock/harnesses/*.so)
     file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${build}/bin/benchdock MODULES ${modules}
-         DIRECTORIES ${from} RESOLVED_DEPENDENCIES_VAR libraries
+         RESOLVED_DEPENDENCIES_VAR libraries CONFLICTING_DEPENDENCIES_PREFIX found_twice
          PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|util)[.]so")
     set(bundled "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/benchdock/bundled")
     file(MAKE_DIRECTORY ${bundled})
     # A wheel cannot hold links, so each file is copied under the name that is asked for.
-    foreach(library IN LISTS libraries)
+    foreach(library IN LISTS libraries found_twice_FILENAMES)
       cmake_path(GET library FILENAME name)
       file(COPY_FILE ${from}/${name} ${bundled}/${name})
       execute_process(COMMAND strip --strip-debug ${bundled}/${name} COMMAND_ERROR_IS_FATAL ANY)
