@@ -5,6 +5,7 @@
 #include <benchdock/stream.hpp>
 #include <bit>
 
+#include "common/compute/vector_target.hpp"
 #include "read_all.hpp"
 
 namespace {
@@ -24,7 +25,9 @@ void measure_add_n(bd::State& state) {
     for (float const term : input) folded ^= std::bit_cast<std::uint32_t>(term);
   }
   state.set_bytes(inputs.size() * size * sizeof(float));
-  if (state.get<std::string>("work") == "simd") {
+  auto const work = state.get<std::string>("work");
+  if (work == "simd_avx2") compute::avoid_avx512();
+  if (work != "read") {
     state.measure(bd::OpCall("accumulate_n.add_n", "simd").set("inputs", inputs));
   } else {
     state.measure([&] { return read_all(arrays, size); });
@@ -64,7 +67,7 @@ BENCHDOCK_PLUGIN("accumulate_n_limits", "1.0.0", plugin) {
   plugin.add_case("add_n", "Reads or adds arrays of 16384 floats", measure_add_n)
       .param("inputs", {10, 300})
       .bounds(1)
-      .variants("work", {"read", "simd"});
+      .variants("work", {"read", "simd", "simd_avx2"});
   plugin.add_case("accumulate", "Adds a stream of arrays of 1024 floats", measure_accumulate)
       .param("inputs", {10, 100000})
       .bounds(2);

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "common/compute/philox_fill.hpp"
+#include "common/compute/vector_target.hpp"
 #include "truncated_normal/sample.hpp"
 #include "truncated_normal/workloads.hpp"
 
@@ -14,6 +15,7 @@ namespace {
 namespace bd = benchdock;
 
 constexpr std::int64_t count = 1000000;
+constexpr std::string_view avx2 = "_avx2";
 
 void measure_philox(bd::State& state, bd::Array<float> const& out) {
   state.measure([&] { compute::philox_fill(state.seed(), 0, 0, count / 4, out.data()); });
@@ -31,7 +33,11 @@ void fill_by_rejection(std::mt19937& engine, bd::Array<float> const& out) {
 }
 
 void measure_work(bd::State& state) {
-  auto const work = state.get<std::string>("work");
+  auto work = state.get<std::string>("work");
+  if (work.ends_with(avx2)) {
+    work.resize(work.size() - avx2.size());
+    compute::avoid_avx512();
+  }
   bd::Array<float> const out({count});
   state.set_items(count);
   if (work == "philox") return measure_philox(state, out);
@@ -62,11 +68,13 @@ void measure_work(bd::State& state) {
 }  // namespace truncated_normal
 
 BENCHDOCK_PLUGIN("truncated_normal_limits", "1.0.0", plugin) {
-  std::vector<std::string> works{"philox", "std_loop", "two_threads"};
+  std::vector<std::string> works{"philox",       "std_loop",    "two_threads",     "philox_avx2",
+                                 "general_avx2", "two_sd_avx2", "per_element_avx2"};
   for (auto const& workload : truncated_normal::workloads) works.emplace_back(workload.name);
   plugin.add_case("million", "Fills a million floats", truncated_normal::measure_work)
       .param("against", {"any"}, "only tells one comparison's instances from another's")
       .open()
       .variants("work", works,
-                "a case on one thread; or Philox alone, or two_sd by <random> or on two threads");
+                "a case on one thread; or Philox alone, or two_sd by <random> or on two threads; "
+                "_avx2 leaves AVX-512 unused");
 }

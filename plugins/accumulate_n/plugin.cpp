@@ -2,6 +2,7 @@
 #include "accumulate_n/ops.hpp"
 #include "accumulate_n/step/step.hpp"
 #include "common/compute/philox_fill.hpp"
+#include "common/compute/vector_target.hpp"
 
 namespace accumulate_n {
 namespace {
@@ -37,6 +38,7 @@ void measure_add_n(bd::State& state) {
     compute::fill_uniform(state.seed(), 0, k, {input.data(), input.size()});
   }
   state.set_bytes(bytes_of(state));
+  state.set_fact("cpu.vectors", compute::vector_target());
   state.measure(bd::OpCall("accumulate_n.add_n").set("inputs", inputs));
 }
 
@@ -66,6 +68,7 @@ void measure_step(bd::State& state) {
   std::uint64_t seed = state.seed();
   auto sum = step.run(seed);
   state.set_items(options.inputs);
+  state.set_fact("cpu.vectors", compute::vector_target());
   state.measure([&] { sum = step.run(++seed); });
   state.set_counter("peak_bytes", step.peak_bytes());
   check_step(state, options, seed, sum);

@@ -97,6 +97,28 @@ def function(name: str, doc: str, double: str, single: str) -> str:
     )
 
 
+def probit_pieces() -> str:
+    """The last piece is for 1 - y^2 just past 1, by rounding, so it continues the one before."""
+
+    def piece(power: int, scale: int = 1) -> tuple[list[Any], Any]:
+        def curve(t: Any) -> tuple[Any, Any]:
+            y = mp.sqrt(1 - (1 + t) * mp.mpf(2) ** power)
+            return (1 + t) / scale - mp.mpf(1.5), mp.sqrt(2) * mp.erfinv(y) / y
+
+        found = fit(curve, 6, 0)[0]
+        return found, max(abs(evaluate(found, x) / y - 1) for x, y in sample(curve, 100))
+
+    pieces = [*(piece(power) for power in range(-15, 0)), piece(-1, 2)]
+    rows = ", ".join(
+        "{" + ", ".join(f"{float(found[i]):.8e}F" for found, _ in pieces) + "}" for i in range(7)
+    )
+    return (
+        "/// z / y as above, for 1 - y^2 = 2^(k - 15) (1.5 + f) with |f| <= 0.5. Element [i][k] is\n"
+        f"/// the coefficient of f^i. Relative error {float(max(e for _, e in pieces)):.1e}\n"
+        f"inline constexpr float probit_pieces[7][16] = {{{rows}}};"
+    )
+
+
 def main() -> None:
     print("// Approximations used by formulas-inl.hpp. fit_approximations.py generates this file.")
     print("// T is the type of the samples. It decides the precision and the range of each fit.\n")
@@ -131,6 +153,7 @@ def main() -> None:
             statement(mass_curve, 6, 0),
             statement(mass_curve, 3, 0),
         ),
+        probit_pieces(),
     ):
         print(text)
 

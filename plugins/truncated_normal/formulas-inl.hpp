@@ -159,11 +159,11 @@ BENCHDOCK_INLINE V sample_as(Row<V> const& row, Draw<V> draw) {
 }
 
 /// Computes a sample in each lane, using the form that the lane's row needs.
-template <class V>
+template <class V, class CentralForm = Central>
 BENCHDOCK_INLINE V sample_lanes(Row<V> const& row, Draw<V> draw) {
   auto const offset = is_offset(row);
   V sample = row.low;
-  if (any<V>(Not(offset))) sample = sample_as<Central>(row, draw);
+  if (any<V>(Not(offset))) sample = sample_as<CentralForm>(row, draw);
   if (any<V>(offset)) sample = IfThenElse(offset, sample_as<Offset>(row, draw), sample);
   return sample;
 }

@@ -1,4 +1,5 @@
 // The truncated_normal plugin and its cases.
+#include "common/compute/vector_target.hpp"
 #include "truncated_normal/op.hpp"
 #include "truncated_normal/workloads.hpp"
 
@@ -28,6 +29,7 @@ void measure_as(bd::State& state, Workload const& workload) {
       .set("dtype", bd::to_string(bd::dtype_of<T>()));
   state.set_items(count);
   state.set_bytes(count * sizeof(T));
+  state.set_fact("cpu.vectors", compute::vector_target());
   state.measure(call);
 }
 

@@ -1,5 +1,5 @@
 // Computes the Row constants of a distribution, for samples of type T. This file continues
-// formulas-inl.hpp, and V holds doubles.
+// formulas-inl.hpp, and V holds doubles, except in set_up_plain.
 
 /// The thresholds at which the offset form replaces the central form. At these thresholds both
 /// forms are off by about 5e-6 of the mass for float, and 1e-12 for double.
@@ -83,6 +83,16 @@ BENCHDOCK_INLINE void set_offset(Row<V>& row, V a, V half_width, V stddev) {
   row.above = exp<T>(minus_depth);
 }
 
+template <class T, class V, class Mask>
+BENCHDOCK_INLINE void divide_into_steps(Row<V>& row, Mask mirrored) {
+  V const half = splat<V>(0.5);
+  row.step = row.step * splat<V>(1 / Regime<T>::steps);
+  row.below = MulAdd(row.step, half, row.below);
+  row.above = MulAdd(row.step, half, row.above);
+  row.y0 = MulAdd(row.step, half, row.y0);
+  row.scale = IfThenElse(mirrored, Neg(row.scale), row.scale);
+}
+
 template <class T, class V>
 BENCHDOCK_INLINE Row<V> set_up(BasicDistribution<V> const& given) {
   V const half = splat<V>(0.5);
@@ -108,12 +118,37 @@ BENCHDOCK_INLINE Row<V> set_up(BasicDistribution<V> const& given) {
     for_fields([offset](V& to, V const& from) { to = IfThenElse(offset, from, to); }, row, other);
   }
 
-  row.step = row.step * splat<V>(1 / Regime<T>::steps);
-  row.below = MulAdd(row.step, half, row.below);
-  row.above = MulAdd(row.step, half, row.above);
-  row.y0 = MulAdd(row.step, half, row.y0);
-  row.scale = IfThenElse(mirrored, Neg(row.scale), row.scale);
+  divide_into_steps<T>(row, mirrored);
   row.low = round_up<T>(min);
   row.high = Neg(round_up<T>(Neg(max)));
   return row;
+}
+
+/// Sets rows up in float, which takes a third of the time. That is precise enough only for a plain
+/// row: one that is neither narrow nor far out. Returns which lanes hold such a row.
+template <class V>
+BENCHDOCK_INLINE auto set_up_plain(BasicDistribution<V> const& given, Row<V>& row) {
+  V const to_min = (given.min - given.mean) / given.stddev;
+  V const to_max = (given.max - given.mean) / given.stddev;
+  auto const mirrored = Neg(to_min) > to_max;
+  V const a = IfThenElse(mirrored, Neg(to_max), to_min);
+  V const b = IfThenElse(mirrored, Neg(to_min), to_max);
+  // With a larger stddev, a difference that has overflowed might have mattered.
+  auto const is_plain =
+      And(And(a<splat<V>(3), b - a> splat<V>(3.0 / 16)), given.stddev < splat<V>(1e30));
+  V const zero = splat<V>(0);
+  V const largest = splat<V>(Regime<float>::largest);
+  row = {zero,
+         zero,
+         zero,
+         zero,
+         splat<V>(-1),
+         zero,
+         given.mean,
+         given.stddev,
+         Max(given.min, Neg(largest)),
+         Min(given.max, largest)};
+  if (any<V>(is_plain)) set_central<float>(row, a, b);
+  divide_into_steps<float>(row, mirrored);
+  return is_plain;
 }

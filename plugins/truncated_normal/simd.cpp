@@ -2,6 +2,7 @@
 // time.
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "common/compute/philox_fill.hpp"
 #include "common/compute/threads.hpp"
@@ -35,6 +36,21 @@ void gather(Parameter const& parameter, std::int64_t first, std::int64_t count, 
     for (std::int64_t i = 0; i < count; ++i) out[i] = parameter.at(first + i);
   }
   std::fill(out + count, out + batch, out[0]);  // Lanes past the last row need valid numbers too.
+}
+
+/// A value that no float holds exactly becomes NaN, so that its row is not plain.
+void gather(Parameter const& parameter, std::int64_t first, std::int64_t count, float* out) {
+  if (parameter.rows_per_value == 1 && parameter.type == Parameter::Type::float32) {
+    std::copy_n(static_cast<float const*>(parameter.values) + first, count, out);
+    std::fill(out + count, out + batch, out[0]);
+    return;
+  }
+  double wide[batch];
+  gather(parameter, first, count, wide);
+  std::ranges::transform(wide, out, [](double value) {
+    auto const narrow = static_cast<float>(value);
+    return narrow == value ? narrow : std::numeric_limits<float>::quiet_NaN();
+  });
 }
 
 template <class T>
@@ -72,17 +88,56 @@ class TileSampler {
   using Column = std::array<T, batch>;
   static constexpr std::int64_t lanes = hn::MaxLanes(Tag());
 
-  void set_up_rows(std::int64_t first, std::int64_t count) {
-    BasicDistribution<double[batch]> given;
+  static constexpr bool has_pieces = sizeof(T) == 4 && lanes == 16;
+  using CentralForm = std::conditional_t<has_pieces, PiecewiseCentral, Central>;
+
+  template <class Real>
+  void gather_all(std::int64_t first, std::int64_t count, BasicDistribution<Real[batch]>& given) {
     gather(request_.parameters.mean, first, count, given.mean);
     gather(request_.parameters.stddev, first, count, given.stddev);
     gather(request_.parameters.min, first, count, given.min);
     gather(request_.parameters.max, first, count, given.max);
+  }
 
+  /// How a row is set up depends on that row alone, so its neighbours never change its samples.
+  void set_up_rows(std::int64_t first, std::int64_t count) {
+    if constexpr (sizeof(T) == 8) {
+      set_up_in_double(first, count);
+    } else {
+      BasicDistribution<float[batch]> given;
+      gather_all(first, count, given);
+      Tag const tag;
+      bool has_double_rows = false;
+      for (std::int64_t i = 0; i < count; i += lanes) {
+        Row<V> row;
+        auto const is_plain =
+            set_up_plain<V>({hn::LoadU(tag, given.mean + i), hn::LoadU(tag, given.stddev + i),
+                             hn::LoadU(tag, given.min + i), hn::LoadU(tag, given.max + i)},
+                            row);
+        if (!has_double_rows && !hn::AllTrue(tag, is_plain)) {
+          // This overwrites the vectors that are done, so they are done again.
+          set_up_in_double(first, count);
+          has_double_rows = true;
+          i = -lanes;
+          continue;
+        }
+        for_fields(
+            [&](Column& to, V const& from) {
+              hn::StoreU(
+                  has_double_rows ? IfThenElse(is_plain, from, hn::LoadU(tag, &to[i])) : from, tag,
+                  &to[i]);
+            },
+            rows_, row);
+      }
+    }
+  }
+
+  void set_up_in_double(std::int64_t first, std::int64_t count) {
+    BasicDistribution<double[batch]> given;
+    gather_all(first, count, given);
     hn::ScalableTag<double> const wide;
     using Wide = hn::Vec<decltype(wide)>;
-    // sample_elements reads whole vectors of T.
-    std::int64_t const padded = request_.row_length == 1 ? hwy::RoundUpTo(count, lanes) : count;
+    std::int64_t const padded = hwy::RoundUpTo(count, lanes);  // Whole vectors of T are read.
     for (std::int64_t i = 0; i < padded; i += hn::MaxLanes(wide)) {
       auto const row =
           set_up<T, Wide>({hn::LoadU(wide, given.mean + i), hn::LoadU(wide, given.stddev + i),
@@ -96,7 +151,7 @@ class TileSampler {
     for (std::int64_t i = 0; i < count; i += lanes) {
       Row<V> row;
       for_fields([i](V& to, Column const& from) { to = hn::LoadU(Tag(), &from[i]); }, row, rows_);
-      hn::Store(sample_lanes(row, draw_at(start + i)), Tag(), handed_on_ + i);
+      hn::Store(sample_lanes<V, CentralForm>(row, draw_at(start + i)), Tag(), handed_on_ + i);
     }
     std::copy_n(handed_on_, count, out_ + start);
   }
@@ -106,7 +161,7 @@ class TileSampler {
       std::int64_t const begin = std::max<std::int64_t>(start, 0);
       std::int64_t const end = std::min(start + request_.row_length, size_);
       if (rows_.alpha[i] < 0) {
-        sample_row<Central>(i, begin, end);
+        sample_row<CentralForm>(i, begin, end);
       } else {
         sample_row<Offset>(i, begin, end);
       }
@@ -125,8 +180,10 @@ class TileSampler {
     for (std::int64_t i = 0; i < count; i += lanes) {
       hn::Store(Form::mass(row, draw(i)), tag, handed_on_ + i);
     }
-    for (std::int64_t i = 0; i < count; i += lanes) {
-      hn::Store(Form::depth(row, draw(i), hn::Load(tag, handed_on_ + i)), tag, handed_on_ + i);
+    if constexpr (!std::is_same_v<Form, PiecewiseCentral>) {
+      for (std::int64_t i = 0; i < count; i += lanes) {
+        hn::Store(Form::depth(row, draw(i), hn::Load(tag, handed_on_ + i)), tag, handed_on_ + i);
+      }
     }
     // Another thread may own the next tile, so a row that would spill there goes through a buffer.
     std::int64_t const spill_end = begin + (count + lanes - 1) / lanes * lanes;

@@ -3,7 +3,6 @@
 
 #include <oneapi/tbb/concurrent_queue.h>
 #include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_group.h>
 
 #include <numeric>
 
@@ -72,24 +71,16 @@ class Step::Graph {
     return input;
   }
 
-  /// Produces the chain on one thread, whose cache holds the previous link. Meanwhile another
-  /// thread may add that link to the sum.
+  /// Produces and adds the chain on one thread, whose cache holds the previous link. Fetching a
+  /// link into another core's cache takes longer than adding it.
   void chain() {
-    tbb::task_group adding;
     for (std::size_t k = 0; k < options_.inputs; ++k) {
       Buffer input = k == 0 ? uniform(0) : pool_.take();
       if (Buffer previous; handed_on_.try_pop(previous))
         fill_next_link(previous.get(), {input.get(), options_.size});
       if (k + 1 < options_.inputs) handed_on_.push(input);
-      auto const add = [this, k, input] { collector_.receive({&places_[k], 1}, input); };
-      if (threads_ == 1 || options_.method == Method::add_n) {
-        add();
-      } else {
-        adding.wait();
-        adding.run(add);
-      }
+      collector_.receive({&places_[k], 1}, std::move(input));
     }
-    adding.wait();
   }
 
   StepOptions options_;

@@ -13,5 +13,5 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   target_compile_options(vectors INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-march=armv8-a+crypto>)
 endif()
 
-add_library(compute STATIC philox_fill.cpp threads.cpp)
+add_library(compute STATIC philox_fill.cpp threads.cpp vector_target.cpp)
 target_link_libraries(compute PUBLIC philox PRIVATE vectors TBB::tbb)

@@ -110,6 +110,11 @@ class State {
     }
   }
 
+  /// Records a fact about the machine or the build in the results, such as the instruction set.
+  void set_fact(char const* name, Value const& value) const {
+    detail::host->set_context(state_, name, &value.raw());
+  }
+
   /// Ends the case as `wrong` unless `ok`. In a plugin without exceptions, the case must return
   /// when this returns false.
   bool require(bool ok, std::string_view what) {

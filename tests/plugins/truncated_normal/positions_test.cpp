@@ -108,6 +108,37 @@ TYPED_TEST(Positions, AreTheSameForTheCudaGridAndEveryVectorTarget) {
   }
 }
 
+// The grid sets every row up in double, and has no piecewise form.
+TEST(PlainRows, AreSampledAsPreciselyInFloatWhateverTheirNeighbours) {
+  constexpr std::int64_t rows = 50000;
+  std::mt19937 random(4);
+  std::vector<float> minima(rows);
+  std::vector<float> maxima(rows);
+  for (std::int64_t i = 0; i < rows; ++i) {
+    minima[i] = std::uniform_real_distribution(-6.0F, 3.5F)(random);
+    maxima[i] = minima[i] + std::exp(std::uniform_real_distribution(-2.5F, 2.5F)(random));
+  }
+  float const mean = 0;
+  double const stddev = 1;
+  using enum Parameter::Type;
+  Request const request{rows,
+                        1,
+                        {{&mean, float32, rows},
+                         {&stddev, float64, rows},
+                         {minima.data(), float32, 1},
+                         {maxima.data(), float32, 1}},
+                        5};
+  auto const expected = on_grid<float>(request);
+  for_each_target([&] {
+    auto const samples = on_vectors<float>(request, 1);
+    for (std::int64_t i = 0; i < rows; ++i) ASSERT_NEAR(samples[i], expected[i], 3e-6) << i;
+    for (std::int64_t const i : {3, 64, 1001, 1002, 1003}) {
+      auto const alike = request_for({0, 1, minima[i], maxima[i]}, i + 1, 1, 5);
+      EXPECT_EQ(on_vectors<float>(alike, 1)[i], samples[i]) << i;
+    }
+  });
+}
+
 TEST(Grid, TakesSeveralPassesOverLargeRequests) {
   MixedRows const rows(21001, 101);
   ASSERT_LT(Grid<double>(rows.request()).tiles(), rows.request().size() / 1000);

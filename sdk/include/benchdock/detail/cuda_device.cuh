@@ -119,20 +119,18 @@ inline std::string driver_version() {
 }
 
 inline void describe_device(State const& state) {
-  auto const fact = [&](char const* name, Value const& value) {
-    benchdock::detail::host->set_context(state.raw(), name, &value.raw());
-  };
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, current_device()));
-  fact("gpu.name", std::string(properties.name));
-  fact("gpu.architecture", "sm_" + std::to_string(10 * properties.major + properties.minor));
-  fact("gpu.multiprocessors", properties.multiProcessorCount);
-  fact("gpu.memory_bytes", properties.totalGlobalMem);
-  fact("gpu.l2_bytes", properties.l2CacheSize);
-  fact("gpu.sm_clock_mhz", attribute(cudaDevAttrClockRate) / 1000);
-  fact("gpu.memory_clock_mhz", attribute(cudaDevAttrMemoryClockRate) / 1000);
-  fact("gpu.peak_bytes_per_second", peak_bytes_per_second());
-  fact("gpu.driver", driver_version());
+  state.set_fact("gpu.name", std::string(properties.name));
+  state.set_fact("gpu.architecture",
+                 "sm_" + std::to_string(10 * properties.major + properties.minor));
+  state.set_fact("gpu.multiprocessors", properties.multiProcessorCount);
+  state.set_fact("gpu.memory_bytes", properties.totalGlobalMem);
+  state.set_fact("gpu.l2_bytes", properties.l2CacheSize);
+  state.set_fact("gpu.sm_clock_mhz", attribute(cudaDevAttrClockRate) / 1000);
+  state.set_fact("gpu.memory_clock_mhz", attribute(cudaDevAttrMemoryClockRate) / 1000);
+  state.set_fact("gpu.peak_bytes_per_second", peak_bytes_per_second());
+  state.set_fact("gpu.driver", driver_version());
 }
 
 }  // namespace detail
