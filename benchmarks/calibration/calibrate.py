@@ -35,6 +35,7 @@ KEPT_ASIDE = [
     "printing", "bisecting",
 ]  # fmt: skip
 KINDS = TUNED_ON + KEPT_ASIDE
+MEMORY_BOUND = ["memory_200us", "hashing", "searching", "copying"]
 SUITE_SIZE = 50
 
 
@@ -48,18 +49,18 @@ def output_of(*words: object) -> Row:
     return document
 
 
-def compare(options: argparse.Namespace, sides: list[Path], *flags: str) -> Row:
-    return output_of(options.program, "compare", *sides, *flags, *options.flags, "--format=json")
+def compare(program: Path, sides: list[Path], *flags: str) -> Row:
+    return output_of(program, "compare", *sides, *flags, "--format=json")
 
 
-def try_benchdock(options: argparse.Namespace, sides: list[Path], kind: str) -> Row:
+def try_benchdock(options: argparse.Namespace, program: Path, sides: list[Path], kind: str) -> Row:
     began = time.monotonic()
     choice = f"--program-arg={kind}" if options.programs else f"--set=kind={kind}"
-    found = compare(options, sides, choice)
+    found = compare(program, sides, choice, *options.flags)
     comparison = found["comparisons"][0]
     return {
         **comparison["ratio"],
-        "method": options.name,
+        "method": options.name if program == options.program else "the other release",
         "verdict": comparison["verdict"],
         "seconds": time.monotonic() - began,
         "samples": [result["samples_ns"] for result in found["results"]],
@@ -91,7 +92,8 @@ def try_google(sides: list[Path], kind: str, seconds: float) -> Row:
 def try_suite(options: argparse.Namespace, sides: list[Path], chance: random.Random) -> Row:
     instances = [f"*/copy:{copy}/kind:{kind}" for copy in (1, 2) for kind in KINDS]
     left_out = [f"--exclude={one}" for one in chance.sample(instances, len(instances) - SUITE_SIZE)]
-    found = compare(options, sides, "--set=copy=1,2", "--set=kind=" + ",".join(KINDS), *left_out)
+    selection = ["--set=copy=1,2", "--set=kind=" + ",".join(KINDS), *left_out]
+    found = compare(options.program, sides, *selection, *options.flags)
     verdicts = [row["verdict"] for row in found["comparisons"]]
     return {"method": "suite", "passed": "slower" not in verdicts, "verdicts": verdicts}
 
@@ -100,13 +102,15 @@ def trials(options: argparse.Namespace, builds: Builds) -> Iterator[Row]:
     """Each round has new builds, and gives each kind of work one of four edits."""
     for index in range(options.first, options.first + options.rounds):
         for position, kind in enumerate(options.kinds):
-            number = 4 * index + (position + index) % 4 + 1
+            number = 0 if options.no_edits else 4 * index + (position + index) % 4 + 1
             for slowdown in options.slowdowns:
                 trial = {"kind": kind, "slowdown": slowdown, "build": number}
                 build = builds.google if options.programs else builds.plugin
                 sides = [build(0, 0), build(number, slowdown)]
-                row = try_benchdock(options, sides, kind)
+                row = try_benchdock(options, options.program, sides, kind)
                 yield trial | row
+                if options.beside and index - options.first < options.beside_rounds:
+                    yield trial | try_benchdock(options, options.beside, sides, kind)
                 if index - options.first < options.google_rounds:
                     sides = [builds.google(0, 0), builds.google(number, slowdown)]
                     yield trial | try_google(sides, kind, row["seconds"])
@@ -149,6 +153,7 @@ def print_table(state: str, all_rows: list[Row], by_kind: bool) -> None:
     titles += ["interval holds", "error: median, 95th, largest", "mean time"]
     print("\n| " + " | ".join(titles) + " |\n" + "|---" * len(titles) + "|")
     parts = {"all": KINDS, "tuned on": TUNED_ON, "kept aside": KEPT_ASIDE}
+    parts["memory-bound"] = MEMORY_BOUND
     parts |= {kind: [kind] for kind in KINDS if by_kind}
     for method in dict.fromkeys(row["method"] for row in rows):
         for title, kinds in parts.items():
@@ -175,6 +180,9 @@ def read_options() -> argparse.Namespace:
         "--log", type=Path, help="add each trial to this file, and count all it holds"
     )
     parser.add_argument("--program", type=Path, default=BENCHDOCK, help="such as another release")
+    parser.add_argument("--beside", type=Path, help="another release's program, to take turns with")
+    parser.add_argument("--beside-rounds", type=int, default=sys.maxsize, help="(default: all)")
+    parser.add_argument("--no-edits", action="store_true", help="both sides have the same layouts")
     parser.add_argument("--name", default="benchdock", help="of the program's rows in the table")
     parser.add_argument("flags", nargs="*", help="for compare, after --")
     return parser.parse_args()

@@ -73,4 +73,17 @@ void judge_ratio(Estimate const& ratio, std::size_t comparisons, Seconds time,
                            : "";
 }
 
+void note_what_could_hide(Comparison& comparison) {
+  if (comparison.verdict != Verdict::unsure || !comparison.ratio) return;
+  if (!comparison.ratio->has_ends()) {
+    comparison.message = "the budget left it no interval, so it could hide any change";
+    return;
+  }
+  // A verdict that was withdrawn for another reason keeps that reason.
+  if (lies_within(*comparison.ratio, comparison.threshold) || comparison.ratio->high <= 1) return;
+  comparison.could_hide = comparison.ratio->high - 1;
+  comparison.message = fmt::format("within the budget, it could still hide a slowdown of {:.1f}%",
+                                   std::ceil(1000 * *comparison.could_hide) / 10);
+}
+
 }  // namespace benchdock::host

@@ -20,4 +20,7 @@ Comparison compare_statuses(Result const* baseline, Result const* candidate, dou
 void judge_ratio(Estimate const& ratio, std::size_t comparisons, Seconds time,
                  Comparison& comparison);
 
+/// In a run with a budget, an `unsure` verdict tells how large a slowdown it leaves open.
+void note_what_could_hide(Comparison& comparison);
+
 }  // namespace benchdock::host

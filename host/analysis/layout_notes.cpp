@@ -37,8 +37,7 @@ void note_layouts(Samples const& samples, Result& result) {
 }
 
 void doubt_difference(Samples const& samples, Result& result, Comparison& comparison) {
-  bool const differs =
-      comparison.verdict == Verdict::slower || comparison.verdict == Verdict::faster;
+  bool const differs = is_change(comparison.verdict);
   if (!differs || !samples.layouts.has_fixed_code() || samples.clock == ClockKind::gpu) return;
   comparison.may_be_layout = true;
   comparison.message = "possibly due to code layout";

@@ -64,6 +64,15 @@ std::vector<Command> make_commands() {
                              {{"explain", "",
                                "profile in further workers: each instance, or in a comparison each "
                                "that changed, to name the functions that did"}}};
+  Flag const budget{"budget", "DURATION",
+                    "end the whole command within this time. Every instance gets a first look, and "
+                    "the rest goes where a change is likeliest"};
+  FlagGroup const large_suites{
+      "Large suites",
+      {{"jobs", "N",
+        "measure N comparisons at once, each on a core of its own, or auto for all cores. Those "
+        "with threads or a GPU run alone (default: 1)"},
+       budget}};
   FlagGroup const running{
       "Running",
       {out,
@@ -80,7 +89,8 @@ std::vector<Command> make_commands() {
        "Measure, check and rank the selected cases",
        "A MANIFEST is a YAML file, or the name of a bundled one, such as quick. Flags beat an "
        "entry's settings, which beat the manifest's.",
-       {selection, programs, ranking, running, explaining, cluster_flags(), settings_flags()},
+       {selection, programs, ranking, running, large_suites, explaining, cluster_flags(),
+        settings_flags()},
        run_command},
       {"check",
        "[MANIFEST...]",
@@ -106,6 +116,7 @@ std::vector<Command> make_commands() {
           filter,
           exclude}},
         running,
+        {"Large suites", {budget}},
         explaining,
         cluster_flags(),
         settings_flags()},
@@ -117,7 +128,8 @@ std::vector<Command> make_commands() {
        "file, a folder "
        "of those, a results file, or a name from the manifest's sides. The first is the baseline. "
        "One revision alone is compared with the working tree, which is also git:. as a SIDE.",
-       {manifests, selection, programs, running, explaining, cluster_flags(), settings_flags()},
+       {manifests, selection, programs, running, large_suites, explaining, cluster_flags(),
+        settings_flags()},
        compare_command},
       {"bisect",
        "OLD NEW",

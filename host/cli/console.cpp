@@ -33,6 +33,8 @@ bool is_terminal(int descriptor) {
   return ::isatty(descriptor) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
 }
 
+bool stdout_has_reader() { return ::isatty(results_descriptor) != 0; }
+
 bool stdout_wants_colour() {
   char const* const refusal = std::getenv("NO_COLOR");
   return is_terminal(results_descriptor) && (refusal == nullptr || *refusal == '\0');

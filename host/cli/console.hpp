@@ -10,6 +10,9 @@ namespace benchdock::host {
 /// Returns whether the descriptor is a terminal that can redraw a line.
 bool is_terminal(int descriptor);
 
+/// Returns whether the results go to a terminal.
+bool stdout_has_reader();
+
 /// Returns whether standard output is a terminal and NO_COLOR is unset or empty.
 bool stdout_wants_colour();
 

@@ -26,6 +26,10 @@ void ConsoleObserver::on_planned() {
 
 void ConsoleObserver::on_measuring(std::size_t instances) { progress_.emplace(instances); }
 
+void ConsoleObserver::on_budget(Seconds left) {
+  if (progress_) progress_->count_down(left);
+}
+
 void ConsoleObserver::on_group_progress(Group const& group, double share) {
   if (progress_) progress_->show(group, share);
 }

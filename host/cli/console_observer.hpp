@@ -18,6 +18,7 @@ class ConsoleObserver final : public Observer {
   void on_build_progress(std::string const& line) override;
   void on_planned() override;
   void on_measuring(std::size_t instances) override;
+  void on_budget(Seconds left) override;
   void on_group_progress(Group const& group, double share) override;
   void on_waiting(Group const& group, Seconds waited) override;
   void on_group_done(Group const& group, std::span<Result const> results) override;

@@ -94,7 +94,7 @@ std::string man_page() {
          roff_rows(
              {{"BENCHDOCK_PLUGIN_PATH", "folders to look for plugins in, separated by colons"},
               {"NO_COLOR", "if it is set, tables have no colour"},
-              {"XDG_CACHE_HOME", "where state.cache_dir() is made; ~/.cache by default"}}) +
+              {"XDG_CACHE_HOME", "where builds and state.cache_dir() lie; ~/.cache by default"}}) +
          ".SH EXIT STATUS\n" + roff_rows(exit_code_rows());
 }
 

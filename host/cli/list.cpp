@@ -17,8 +17,6 @@ struct Listing {
   Json json = Json::array();
 };
 
-std::string first_line(std::string const& doc) { return doc.substr(0, doc.find('\n')); }
-
 Listing list_plugins(std::vector<PluginFile> const& files) {
   Listing listing;
   for (auto const& file : files) {

@@ -73,7 +73,7 @@ void print_report(std::span<Results const> runs, Format format) {
         "there is no profile to write; --explain makes them, in a comparison only for what "
         "changed");
   bool const colour = stdout_wants_colour();
-  bool const has_reader = format == Format::table && ::isatty(STDOUT_FILENO) != 0;
+  bool const has_reader = format == Format::table && stdout_has_reader();
   print_to_stdout(render(runs, format, colour) + (has_reader ? legend(runs, colour) : ""));
 }
 

@@ -16,6 +16,9 @@ class Progress {
   Progress& operator=(Progress const&) = delete;
   ~Progress();
 
+  /// From here on, the bar and the time left follow the clock.
+  void count_down(Seconds left) { budget_ = left + (Clock::now() - began_); }
+
   /// Redraws the bar. `share` is the part of the current group that is done, from 0 to 1.
   void show(Group const& group, double share) const;
   /// Shows that a set-up is taking long. Without a terminal, that is said once for each group.
@@ -30,6 +33,7 @@ class Progress {
   std::set<std::string> warnings_;
   std::int64_t last_waiting_group_ = -1;
   long shown_seconds_ = 0;
+  std::optional<Seconds> budget_;
   Clock::time_point began_ = Clock::now();
 };
 

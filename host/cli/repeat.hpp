@@ -5,7 +5,7 @@
 
 namespace benchdock::host {
 
-/// Returns a shell command that runs the instance alone, in one process, under gdb.
+/// Returns a shell command that runs the instance alone: under gdb, unless it needs workers.
 std::string repeat_command(Reproduction const& reproduction);
 
 }  // namespace benchdock::host

@@ -84,6 +84,8 @@ RunRequest read_request(Invocation const& invocation, Mode mode) {
                      .in_process = invocation.has("in-process"),
                      .explain = invocation.has("explain"),
                      .repeat_command = repeat_command};
+  if (auto const text = invocation.value("jobs")) request.jobs = read_jobs("--jobs", *text);
+  if (auto const text = invocation.value("budget")) request.budget = read_budget("--budget", *text);
   if (invocation.command == "exec") {
     request.selection.exec = {invocation.words,
                               invocation.values("name"),
@@ -107,7 +109,7 @@ int run_in_mode(Invocation const& invocation, Mode mode) {
   auto request = read_request(invocation, mode);
   if (compares_saved_results(request)) {
     for (char const* const flag : {"set", "plugin", "program", "explain", "latency", "resume",
-                                   "dry-run", "shard", "slurm", "balance"}) {
+                                   "dry-run", "shard", "slurm", "balance", "jobs", "budget"}) {
       if (invocation.has(flag))
         throw InputError(std::string("--") + flag + " does not apply to saved results");
     }

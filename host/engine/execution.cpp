@@ -1,20 +1,12 @@
-// Measures a plan's groups one after another, and saves the results after each group.
+// Resumes a run if it was asked to, has its groups measured, and writes the results file.
 #include "engine/execution.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <list>
-
-#include "analysis/assemble.hpp"
 #include "engine/errors.hpp"
-#include "engine/explain.hpp"
-#include "engine/measure/advice.hpp"
-#include "engine/measure/child_tasks.hpp"
-#include "engine/measure/group.hpp"
-#include "engine/measure/latency.hpp"
-#include "engine/measure/long_loops.hpp"
 #include "engine/resume.hpp"
+#include "engine/schedule/schedules.hpp"
 #include "model/result_index.hpp"
 #include "support/text.hpp"
 
@@ -32,7 +24,7 @@ void require_allowed_cpus(Plan const& plan, Cpus const& allowed) {
   }
 }
 
-/// Groups that were in doubt finish last, but the results file lists groups in the plan's order.
+/// Groups finish in any order, but the results file lists groups in the plan's order.
 void sort_by_position(Results& results) {
   if (std::ranges::is_sorted(results.results, {}, &Result::position)) return;
   ResultIndex const index(results);
@@ -43,144 +35,51 @@ void sort_by_position(Results& results) {
   std::ranges::stable_sort(results.results, {}, &Result::position);
 }
 
-/// One pass over a plan, which measures each group that is not yet in the results.
-class Execution {
- public:
-  Execution(RunRequest const& request, PlannedRun& planned, Services const& services,
-            std::optional<Recorder>& recorder, Results& results)
-      : request_(request),
-        plan_(planned.plan),
-        sides_(planned.sides),
-        services_(services),
-        recorder_(recorder),
-        results_(results) {}
-
-  void run() {
-    std::set<std::int64_t> finished;
-    for (auto const& result : results_.results) finished.insert(result.position);
-    std::size_t instances = 0;
-    for (auto const& group : plan_.groups)
-      instances += finished.contains(group.position) ? 0 : group.members.size();
-
-    services_.observer.on_measuring(instances);
-    if (recorder_) recorder_->record(results_);
-    for (auto const& group : plan_.groups) {
-      if (!finished.contains(group.position)) measure(group);
-    }
-    settle_doubts();
-    results_.complete = true;
-    launcher_.retire_idle_workers();
+std::vector<Group const*> unfinished_groups(Plan const& plan, Results const& results) {
+  std::set<std::int64_t> finished;
+  for (auto const& result : results.results) finished.insert(result.position);
+  std::vector<Group const*> groups;
+  for (auto const& group : plan.groups) {
+    if (!finished.contains(group.position)) groups.push_back(&group);
   }
+  return groups;
+}
 
- private:
-  /// Finishes the group, or puts it aside if it is in doubt when its time is up.
-  void measure(Group const& group) {
-    throw_if_stopped(services_.stop);
-    services_.observer.on_group_progress(group, 0);
-    bool const only_checks = results_.mode == Mode::check;
-    if (request_.in_process)
-      return finish(group, measure_in_process(group, launcher_, only_checks));
-    if (only_checks) return finish(group, check_group(group, launcher_));
+/// Measures each group that is not yet in the results.
+void measure_plan(RunRequest const& request, PlannedRun& planned, Services const& services,
+                  std::optional<Recorder>& recorder, Results& results) {
+  auto const groups = unfinished_groups(planned.plan, results);
+  std::size_t instances = 0;
+  for (auto const* const group : groups) instances += group->members.size();
+  services.observer.on_measuring(instances);
+  if (recorder) recorder->record(results);
 
-    auto& measurement = in_doubt_.emplace_back(group, plan_.comparisons, launcher_);
-    measurement.measure();
-    time_saved_ += std::max(Seconds{}, measurement.allowance() - measurement.time_used());
-    if (measurement.is_in_doubt()) return;
-    finish(group, measurement.finish());
-    in_doubt_.pop_back();
-  }
-
-  /// Shares the time that settled groups have saved among the groups that were put aside.
-  void settle_doubts() {
-    // One group's share is limited, as its ratio may lie too near the threshold to settle.
-    constexpr double max_allowances = 4;
-    for (; !in_doubt_.empty(); in_doubt_.pop_front()) {
-      auto& measurement = in_doubt_.front();
-      auto const before = measurement.time_used();
-      auto const extra =
-          std::min(time_saved_ / in_doubt_.size(), max_allowances * measurement.allowance());
-      if (extra > Seconds{}) measurement.measure(extra);
-      time_saved_ -= measurement.time_used() - before;
-      finish(measurement.group(), measurement.finish());
+  Collector collector(request, planned, services, recorder, results);
+  Bench bench(planned.sides.launcher());
+  if (bool const only_checks = results.mode == Mode::check; only_checks || request.in_process) {
+    for (auto const* const group : groups) {
+      throw_if_stopped(services.stop);
+      services.observer.on_group_progress(*group, 0);
+      collector.add(*group,
+                    request.in_process ? measure_in_process(*group, bench.launcher, only_checks)
+                                       : check_group(*group, bench.launcher),
+                    bench);
     }
-  }
-
-  void finish(Group const& group, std::vector<Samples> samples) {
-    add(group, std::move(samples));
-    if (recorder_) recorder_->record(results_);
-    services_.observer.on_group_done(group, std::span(results_.results).last(group.members.size()));
-  }
-
-  /// All members fail, since a failure of the baseline alone would pass the gate.
-  void fail_if_mixed_up(Group const& group, std::vector<Samples>& samples) const {
-    for (std::size_t i = 0; i < samples.size(); ++i) {
-      auto const message =
-          sides_.find_mix_up(group.members[i].side, samples[i].worker_result.files);
-      if (!message) continue;
-      for (auto& member : samples) member.fail(Status::error, *message);
+  } else {
+    // Each lane has its own workers, and a group that waits may hold a folder open.
+    if (request.jobs != 1 || request.budget) allow_many_open_files();
+    Workload workload(groups, planned.plan.comparisons, request.jobs, bench, collector);
+    if (services.deadline) {
+      measure_within_budget(workload, bench, *services.deadline);
+    } else {
+      measure_by_allowance(workload);
     }
+    results.complete = true;
+    workload.retire_idle_workers();
   }
-
-  void add(Group const& group, std::vector<Samples> samples) {
-    fail_if_mixed_up(group, samples);
-    compare_outputs(group, samples);
-    bool const has_workers = results_.mode != Mode::check && !request_.in_process;
-    if (has_workers && results_.mode == Mode::compare) try_long_loops(group, launcher_, samples);
-    if (has_workers && group.settings->latency) measure_latencies(group, launcher_, samples);
-    for (std::size_t i = 0; i < samples.size(); ++i) {
-      warn_of_doubtful_time(samples[i], *group.settings, services_.runner);
-      samples[i].ran_own_files = std::ranges::any_of(
-          samples[i].worker_result.files,
-          [&](LoadedFile const& file) { return sides_.owns(group.members[i].side, file.path); });
-    }
-    auto const first = results_.results.size();
-    auto const first_comparison = results_.comparisons.size();
-    assemble(group, samples, plan_.comparisons, !request_.in_process, results_);
-    if (has_workers && request_.explain) {
-      explainer_.explain(group, samples, results_.mode == Mode::compare,
-                         std::span(results_.results).subspan(first),
-                         std::span(results_.comparisons).subspan(first_comparison));
-    }
-    for (std::size_t i = 0; i < samples.size(); ++i) {
-      auto const& instance = group.members[i];
-      auto& result = results_.results[first + i];
-      if (!results_.machines.empty()) result.machine = results_.machines.size() - 1;
-      bool const has_run = !launcher_.excuse_of(instance);
-      launcher_.note_outcome(instance, result.status);
-      if (is_failure(result.status) && has_run && request_.repeat_command) {
-        result.repeat = request_.repeat_command(
-            reproduction_of(instance, *group.settings, samples[i], launcher_));
-      }
-      for (auto const& [name, fact] : samples[i].worker_result.facts)
-        set_named(results_.context.facts, name, fact);
-      for (auto const& name : samples[i].worker_result.plugins) note_loaded(name, instance.side);
-    }
-  }
-
-  /// Records a plugin that a worker loaded. The plan may not know of it, because a case can call
-  /// any plugin's op.
-  void note_loaded(std::string const& name, std::size_t side) {
-    if (!noted_.emplace(side, name).second) return;
-    try {
-      sides_.catalog(side).load(name);
-      results_.context.plugins = sides_.plugin_records();
-    } catch (InputError const& error) {
-      services_.observer.on_warning(error.what());
-    }
-  }
-
-  RunRequest const& request_;
-  Plan const& plan_;
-  Sides& sides_;
-  Services const& services_;
-  std::optional<Recorder>& recorder_;
-  Results& results_;
-  Launcher launcher_ = sides_.launcher();
-  Explainer explainer_{launcher_};
-  std::set<std::pair<std::size_t, std::string>> noted_;
-  std::list<GroupMeasurement> in_doubt_;
-  Seconds time_saved_{};
-};
+  results.complete = true;
+  bench.launcher.retire_idle_workers();
+}
 
 }  // namespace
 
@@ -200,7 +99,7 @@ Results execute(RunRequest const& request, PlannedRun& planned, Services const& 
   services.warn_of_all(results.warnings);
 
   try {
-    Execution(request, planned, services, recorder, results).run();
+    measure_plan(request, planned, services, recorder, results);
   } catch (Stopped const&) {
     return finish_run(std::move(results), recorder);
   } catch (std::exception const& error) {

@@ -61,8 +61,7 @@ class ProfileRounds final : public ExtraRounds {
 };
 
 bool shows_change(Comparison const& comparison) {
-  return comparison.ratio &&
-         (comparison.verdict == Verdict::slower || comparison.verdict == Verdict::faster);
+  return comparison.ratio && is_change(comparison.verdict);
 }
 
 std::size_t member_on(std::string const& side, std::span<Result const> members) {

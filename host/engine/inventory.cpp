@@ -5,6 +5,7 @@
 #include "engine/sides.hpp"
 #include "planning/request.hpp"
 #include "support/escape.hpp"
+#include "support/loaders.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
@@ -132,7 +133,8 @@ Description look_up(std::string name, SelectionRequest const& request, Observer&
   Sides sides(with_sources_compiled(request, services), general_settings(selection), services,
               selection);
   auto& catalog = sides.catalog();
-  if (std::error_code error; name.ends_with(".so") && exists(resolve_path(name), error))
+  if (std::error_code error;
+      (name.ends_with(".so") || loader_of(name) != nullptr) && exists(resolve_path(name), error))
     name = catalog.add(name, {});
   for (auto const& given : sides.build().given) catalog.load(given);
 

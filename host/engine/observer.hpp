@@ -8,8 +8,9 @@
 
 namespace benchdock::host {
 
-/// The engine calls these functions on its caller's thread. Each does nothing by default. The text
-/// may come from plugins and files, so a front end must escape it before showing it.
+/// The engine calls these functions one at a time: on its caller's thread, unless the request has
+/// several jobs. Each does nothing by default. The text may come from plugins and files, so a front
+/// end must escape it before showing it.
 class Observer {
  public:
   virtual ~Observer() = default;
@@ -30,6 +31,9 @@ class Observer {
 
   /// Measuring begins on this machine. Instances that a resumed run has finished are not counted.
   virtual void on_measuring(std::size_t /*instances*/) {}
+
+  /// Follows on_measuring if the request has a budget.
+  virtual void on_budget(Seconds /*left*/) {}
 
   /// `share` is an estimate of how much of the group is done, from 0 to 1.
   virtual void on_group_progress(Group const& /*group*/, double /*share*/) {}

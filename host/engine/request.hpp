@@ -57,10 +57,17 @@ struct RunRequest {
   bool in_process = false;           // run the cases in this process, for a debugger or a profiler
   bool explain = false;              // profile each instance, or in a comparison each that changed
   ShardingOptions sharding;
+  std::int64_t jobs = 1;  // how many groups to measure at once; 0 for one on each core
+  std::optional<Seconds>
+      budget;  // for the whole request, builds included; on Slurm, for each shard
 
   /// Returns the command that repeats a failed instance, which is stored in the result's `repeat`.
   /// The function may be left unset.
   std::function<std::string(Reproduction const&)> repeat_command;
 };
+
+/// These read what a user typed for `jobs` and `budget`. Their InputError names `source`.
+std::int64_t read_jobs(std::string const& source, std::string const& text);
+Seconds read_budget(std::string const& source, std::string const& text);
 
 }  // namespace benchdock::host

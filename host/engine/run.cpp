@@ -1,9 +1,12 @@
 // Plans a request, and hands the plan to the local or the Slurm execution.
 #include "engine/run.hpp"
 
+#include <thread>
+
 #include "analysis/summary.hpp"
 #include "engine/execution.hpp"
 #include "engine/saved_sides.hpp"
+#include "engine/schedule/serial_observer.hpp"
 #include "engine/slurm/execution.hpp"
 #include "planning/request.hpp"
 
@@ -39,29 +42,75 @@ class PreparedRun {
   PlannedRun planned_;
 };
 
-}  // namespace
+/// Asks for a stop when the caller does, or when the time is up. It polls the caller's token, which
+/// a signal handler may set, and which must therefore have no callbacks.
+class Alarm {
+ public:
+  Alarm(std::stop_token caller, Seconds time)
+      : timer_([this, caller = std::move(caller),
+                end = Clock::now() + time](std::stop_token const& cancelled) {
+          while (!cancelled.stop_requested() && !caller.stop_requested() && Clock::now() < end)
+            std::this_thread::sleep_for(std::chrono::milliseconds(20));
+          source_.request_stop();
+        }) {}
 
-Results run(RunRequest const& request, Observer& observer, std::stop_token stop, Runner& runner) {
+  std::stop_token token() const { return source_.get_token(); }
+
+ private:
+  std::stop_source source_;
+  std::jthread timer_;
+};
+
+/// On Slurm, each shard keeps to the budget by itself.
+bool keeps_to_budget(RunRequest const& request) {
+  return request.budget && !request.sharding.slurm;
+}
+
+Results serve(RunRequest const& request, Services const& services) {
   if (request.mode != Mode::compare && !request.sides.empty())
     throw InputError("only a comparison takes sides");
-  Services const services{runner, observer, std::move(stop)};
+  if ((request.jobs != 1 || request.budget) && (request.in_process || request.mode == Mode::check))
+    throw InputError("jobs and a budget apply only to measuring in workers");
   auto const whole = with_default_manifest(request);
   if (are_results_files(request.sides)) return compare_results_files(whole, services);
 
   PreparedRun prepared(whole, services);
   auto& planned = prepared.planned();
-  auto results = begin_results(request, planned, runner);
+  auto results = begin_results(request, planned, services.runner);
   // A run on Slurm measures nothing on this machine.
   auto const quiet = request.sharding.slurm ? Descriptor() : prepared.builder().hold_off_builds();
-  observer.on_planned();
+  services.observer.on_planned();
   if (!request.sharding.slurm) return execute(request, planned, services, std::move(results));
   return execute_on_slurm(request, planned, prepared.builder().builds(), services,
                           std::move(results));
 }
 
+}  // namespace
+
+Results run(RunRequest const& request, Observer& observer, std::stop_token stop, Runner& runner) {
+  SerialObserver serial(observer);
+  Services services{runner, serial, std::move(stop)};
+  if (!keeps_to_budget(request)) return serve(request, services);
+  auto const deadline = runner.now() + std::chrono::duration_cast<Clock::duration>(
+                                           request.budget.value_or(Seconds{}));
+  services.deadline = deadline;
+  try {
+    return serve(request, services);
+  } catch (Stopped const&) {
+    if (runner.now() < deadline) throw;
+    throw std::runtime_error("the budget ran out while building and loading; raise it");
+  }
+}
+
 Results run(RunRequest const& request, Observer& observer, std::stop_token stop) {
-  auto const runner = real_runner(observer, stop);
-  return run(request, observer, std::move(stop), *runner);
+  // The schedule aims to end earlier. The alarm is for a build or a worker that takes too long.
+  std::optional<Alarm> alarm;
+  if (request.budget && keeps_to_budget(request))
+    stop = alarm.emplace(stop, *request.budget + std::chrono::milliseconds(20)).token();
+  // What workers print reaches the observer through the runner, and so must take turns here too.
+  SerialObserver serial(observer);
+  auto const runner = real_runner(serial, stop);
+  return run(request, serial, std::move(stop), *runner);
 }
 
 Plan dry_run(RunRequest const& request, Observer& observer) {

@@ -12,6 +12,7 @@ struct Services {
   Runner& runner;
   Observer& observer;
   std::stop_token stop;
+  std::optional<Clock::time_point> deadline;  // the end of the request's budget
 
   void warn_of_all(std::vector<std::string> const& warnings) const {
     for (auto const& warning : warnings) observer.on_warning(warning);

@@ -177,6 +177,7 @@ void SideBuilder::build_revision(SideSpec const& spec, SidePath& side) {
     });
   }
   auto& revision = side.revision.emplace(spec.revision);
+  revision.label = spec.label;
   auto const tree =
       builder_.build_revision(*project_, revision, spec.compiler, spec.may_be_too_old);
   revision.no_benchmarks =
@@ -188,6 +189,7 @@ void SideBuilder::build_revision(SideSpec const& spec, SidePath& side) {
   side.path = tree.folder;
   side.workspace = tree.workspace;
   side.working_folder = (tree.folder / "source" / project_->folder).lexically_normal();
+  if (!is_directory(side.working_folder)) side.working_folder = tree.folder;
   side.files.emplace();
   for (auto const* const files : {&tree.plugins, &tree.libraries}) {
     for (auto const& file : *files) side.files->push_back(tree.folder / file);

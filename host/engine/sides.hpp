@@ -56,7 +56,7 @@ class Sides {
   std::unique_ptr<LayoutStore> layouts_ = std::make_unique<LayoutStore>();
   std::vector<Build> builds_;
   std::vector<Side> sides_;
-  // These four are empty outside `compare`.
+  // These five are empty outside `compare`.
   std::vector<SidePath> paths_;
   std::vector<SideFiles> files_;
   std::vector<std::vector<PluginFile>> plugins_;

@@ -21,7 +21,7 @@ struct Revision {
   std::string subject;
   std::string date;  // the committer's, in ISO 8601
   bool uncommitted = false;
-  bool no_benchmarks = false;  // its build made no plugin
+  bool no_benchmarks = false;  // its build made no plugin or program, and there are no commands
 };
 
 /// A commit at which an instance became slower or faster, or began to fail.

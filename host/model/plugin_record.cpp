@@ -22,11 +22,8 @@ std::map<std::string, std::string> library_ids(PluginRecord const& plugin) {
 }  // namespace
 
 PluginRecord record_of(PluginInfo const& plugin, std::string const& side) {
-  PluginRecord record{plugin.name, plugin.version,  plugin.path,     plugin.build_id,
-                      side,        plugin.compiler, plugin.optimised};
-  for (auto const& library : plugin.libraries)
-    record.libraries.push_back({library.path, library.build_id});
-  return record;
+  return {plugin.name, plugin.version,  plugin.path,      plugin.build_id,
+          side,        plugin.compiler, plugin.optimised, plugin.libraries};
 }
 
 std::optional<std::string> build_difference(PluginRecord const& before, PluginRecord const& after) {

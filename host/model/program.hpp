@@ -48,6 +48,7 @@ struct CommandTask {
   std::vector<std::string> cleanup;
   std::vector<std::string> reference;  // the command whose output it must repeat
   std::vector<std::string> reference_prepare;
+  std::vector<std::string> reference_cleanup;
   Named<std::string> variables;
   Path input;
   Path directory;
@@ -106,6 +107,7 @@ void fields(CommandTask& value, auto&& field) {
   field("cleanup", value.cleanup);
   field("reference", value.reference);
   field("reference_prepare", value.reference_prepare);
+  field("reference_cleanup", value.reference_cleanup);
   field("variables", value.variables);
   field("input", value.input);
   field("directory", value.directory);

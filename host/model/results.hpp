@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "model/description.hpp"
 #include "model/history.hpp"
 #include "model/latency.hpp"
 #include "model/profile.hpp"
@@ -97,10 +98,11 @@ struct Result {
   std::optional<bool> tied_with_best;
   std::vector<Expectation> expectations;
 
-  Named<std::string> settings;   // the settings that differ from their defaults, as flag values
-  std::int64_t position = 0;     // the index of the instance's group in the whole plan
-  double wall_seconds = 0;       // the instance's share of the run's duration
-  double measuring_seconds = 0;  // the part of `wall_seconds` spent in timed slices
+  Named<std::string> settings;       // the settings that differ from their defaults, as flag values
+  std::int64_t position = 0;         // the index of the instance's group in the whole plan
+  double wall_seconds = 0;           // the instance's share of the run's duration
+  double measuring_seconds = 0;      // the part of `wall_seconds` spent in timed slices
+  std::optional<std::int64_t> jobs;  // set if this many groups were being measured at once
   std::optional<std::size_t> machine;  // an index into Results::machines, if that list is in use
 
   /// Converts an amount per iteration, such as `items` or `bytes`, to a rate over all threads.
@@ -136,15 +138,13 @@ struct Comparison {
   bool same_files = false;     // neither worker loaded a file of its own side
   bool may_be_layout = false;  // a difference that was found with code in only one layout
 
+  /// Set for an `unsure` verdict under a budget: the largest slowdown within the interval.
+  std::optional<double> could_hide;
+
   std::optional<std::vector<Cause>> causes;  // set if both sides were profiled
 
   /// Returns whether this comparison tells anything about the speed of the two sides.
   bool is_compared() const { return ratio && !same_files; }
-};
-
-struct LibraryRecord {
-  std::string path;
-  std::string build_id;
 };
 
 /// Identifies the build of a plugin that a run used.
@@ -156,7 +156,7 @@ struct PluginRecord {
   std::string side;
   std::string compiler;
   bool optimised = true;
-  std::vector<LibraryRecord> libraries;
+  std::vector<LoadedFile> libraries;
 };
 
 /// One of the CPU's caches.

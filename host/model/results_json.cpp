@@ -133,6 +133,7 @@ void fields(Result& value, auto&& field) {
   field("position", value.position);
   field("wall_seconds", value.wall_seconds);
   field("measuring_seconds", value.measuring_seconds);
+  field("jobs", value.jobs);
   field("machine", value.machine);
 
   // A file from another program may give only the rates. The amounts are then derived from them.
@@ -156,6 +157,7 @@ void fields(Comparison& value, auto&& field) {
   field("verdict", value.verdict, required);
   field("threshold", value.threshold);
   field("message", value.message, sparse);
+  field("could_hide", value.could_hide);
   field("causes", value.causes);
 }
 
@@ -171,11 +173,6 @@ void fields(LeaderboardRow& value, auto&& field) {
   field("instances", value.instances);
   field("declined", value.declined);
   field("message", value.message, sparse);
-}
-
-void fields(LibraryRecord& value, auto&& field) {
-  field("path", value.path);
-  field("build_id", value.build_id);
 }
 
 void fields(PluginRecord& value, auto&& field) {

@@ -44,11 +44,10 @@ bool is_threaded(Slice const& slice) {
   return slice.other_cpu_ns > 0.02 * slice.elapsed_ns + 10'000;
 }
 
-void Samples::add_slice(std::size_t round, Grant const& grant, Slice const& slice) {
+void Samples::add_slice(std::size_t round, Grant const& grant, Slice const& slice, int place) {
   clock = clock_of(slice);
   granted += static_cast<double>(grant.count);
   ++slices;
-  if (!is_threaded(slice)) stalled_ns += stall_ns(slice);
   for (auto const member :
        {&Slice::iterations, &Slice::time_ns, &Slice::pauses, &Slice::elapsed_ns,
         &Slice::unpaused_ns, &Slice::thread_cpu_ns, &Slice::other_cpu_ns, &Slice::sleeps,
@@ -57,7 +56,7 @@ void Samples::add_slice(std::size_t round, Grant const& grant, Slice const& slic
     totals.*member += slice.*member;
   }
   series.resize(round + 1);
-  if (slice.iterations > 0) series[round].push_back(turn_of(grant, slice));
+  if (slice.iterations > 0) series[round].emplace_back(turn_of(grant, slice)).place = place;
 }
 
 void Samples::add_worker_result(WorkerResult worker) {

@@ -1,8 +1,6 @@
 // Collects everything that the workers of one instance have reported.
 #pragma once
 
-#include <map>
-
 #include "model/results.hpp"
 #include "model/series.hpp"
 #include "model/slice.hpp"
@@ -46,11 +44,10 @@ struct Samples {
   Slice totals;
   double granted = 0;  // the iterations that were granted, including any that were dropped
   double slices = 0;
-  double stalled_ns = 0;
 
   bool is_ok() const { return worker_result.status == Status::ok; }
 
-  void add_slice(std::size_t round, Grant const& grant, Slice const& slice);
+  void add_slice(std::size_t round, Grant const& grant, Slice const& slice, int place = 0);
   void add_worker_result(WorkerResult worker);
   /// Marks the instance as failed. If it has failed already, the first failure is kept.
   void fail(Status status, std::string message);

@@ -14,6 +14,7 @@ struct Turn {
   // known. They are kept because a rare cost of the code may fall among them.
   double rewarm_ns = 0;
   double rewarm_iterations = 0;
+  int place = 0;  // in the order of all the members' turns of its round, from 1; 0 if unknown
 };
 
 using Turns = std::vector<Turn>;

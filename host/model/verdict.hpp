@@ -27,4 +27,8 @@ constexpr auto names(Verdict /*tag*/) {
 
 inline constexpr std::array default_fail_on{Verdict::failed, Verdict::slower, Verdict::removed};
 
+constexpr bool is_change(Verdict verdict) {
+  return verdict == Verdict::slower || verdict == Verdict::faster;
+}
+
 }  // namespace benchdock::host

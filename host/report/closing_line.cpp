@@ -45,6 +45,11 @@ std::string closing_line(Results const& results) {
       results.mode == Mode::compare && compared < total) {
     line += fmt::format("; {} of {} not compared", total - compared, total);
   }
+  double hidden = 0;
+  for (auto const& comparison : results.comparisons)
+    hidden = std::max(hidden, comparison.could_hide.value_or(0));
+  if (hidden > 0)
+    line += fmt::format("; the unsure could hide up to {:.1f}%", std::ceil(1000 * hidden) / 10);
   if (auto const reason = nothing_compared(results)) line += "; " + *reason;
   if (auto const missed = count_missed(results); missed > 0) {
     line += "; " + count_of(missed, "expectation") + " missed";

@@ -42,7 +42,7 @@ void add_figure_rows(Result const* baseline, Result const* candidate, std::vecto
 void add_cause_rows(Comparison const& comparison, ResultIndex const& index, std::size_t column,
                     std::vector<GridRow>& rows) {
   if (comparison.causes) add_function_rows(cause_lines(*comparison.causes), column, rows);
-  if (comparison.verdict != Verdict::slower && comparison.verdict != Verdict::faster) return;
+  if (!is_change(comparison.verdict)) return;
   for (auto const& line : changed_counts(index.baseline(comparison), index.candidate(comparison)))
     rows.emplace_back(column).push_back({.text = "  " + line, .spills = true});
 }

@@ -19,7 +19,7 @@ std::string format_revision(Revision const& revision) {
 std::vector<Finding> findings_of(Results const& results) {
   std::vector<Finding> findings;
   for (auto const& step : results.steps) {
-    auto const message = step.message.substr(0, step.message.find('\n'));
+    auto const message = first_line(step.message);
     auto& finding = findings.emplace_back(Finding{
         step.id, step.verdict,
         step.ratio ? format_verdict({.ratio = step.ratio, .verdict = step.verdict}) : message,

@@ -22,7 +22,7 @@ std::string place_of(Result const& result) {
 LeaderboardLine line_of(LeaderboardRow const& row, ResultsById const& results) {
   LeaderboardLine line{row, row.rank ? std::to_string(*row.rank) : "-"};
   auto const place = row.worst.empty() ? "" : place_of(*results.at(row.worst));
-  auto const reason = row.message.substr(0, row.message.find('\n'));
+  auto const reason = first_line(row.message);
   if (is_failure(row.status)) {
     line.note = fmt::format("{} at {}: {}", name_of(row.status), place, reason);
   } else if (row.declined > 0) {

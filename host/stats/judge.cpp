@@ -2,6 +2,7 @@
 #include "stats/judge.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 namespace benchdock::host {
 namespace {
@@ -63,6 +64,21 @@ double effort_to_settle(Estimate const& ratio, double threshold, std::size_t com
                          : (threshold - change) / interval_critical_t(later);
   return error_needed > 0 ? std::pow(ratio.relative_error / error_needed, 2)
                           : std::numeric_limits<double>::infinity();
+}
+
+double chance_of_slowdown(Estimate const& ratio, double threshold) {
+  // Beforehand, one instance in twenty is slower, by an amount that is half-normal with this scale.
+  constexpr double prior_odds = 1.0 / 19;
+  auto const scale = std::max(0.1, 2 * threshold);
+  // An error from few rounds is widened, so that a normal distribution can stand in for Student's.
+  auto const error = ratio.degrees_of_freedom == 0
+                         ? scale
+                         : ratio.relative_error * critical_t(ratio.degrees_of_freedom, 0.05) / 1.96;
+  auto const spread = std::hypot(error, scale);
+  auto const z = std::clamp(std::log(ratio.value) / error * scale / spread, -8.0, 8.0);
+  auto const odds =
+      prior_odds * error / spread * std::exp(z * z / 2) * std::erfc(-z / std::numbers::sqrt2);
+  return odds / (1 + odds);
 }
 
 }  // namespace benchdock::host

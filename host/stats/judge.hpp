@@ -30,4 +30,8 @@ Verdict judge(Estimate const& ratio, double threshold, std::size_t comparisons);
 /// `unsure` verdict. It is infinite if the ratio lies exactly at the threshold.
 double effort_to_settle(Estimate const& ratio, double threshold, std::size_t comparisons);
 
+/// Returns how likely a slowdown is, given that few instances have one. It only decides where time
+/// is spent, and has no part in a verdict.
+double chance_of_slowdown(Estimate const& ratio, double threshold);
+
 }  // namespace benchdock::host

@@ -70,38 +70,96 @@ Estimate trimmed_ratio(PairedSide const& below, PairedSide const& above,
     residuals[order[rank]] = above.means[i] / mean_above - below.means[i] / mean_below;
   }
   auto ratio = with_layout_error(mean_above / mean_below, design, residuals, by_offset);
-  if (cut == 0) return ratio;
-  ratio.degrees_of_freedom = std::min(ratio.degrees_of_freedom, kept - 1.0);
-  ratio.relative_error *= std::sqrt((count - 1.0) * count / ((kept - 1.0) * kept));
+  if (cut > 0) {
+    ratio.degrees_of_freedom = std::min(ratio.degrees_of_freedom, kept - 1.0);
+    ratio.relative_error *= std::sqrt((count - 1.0) * count / ((kept - 1.0) * kept));
+  }
+  ratio.relative_error = std::hypot(ratio.relative_error, shared_error);
   return ratio;
 }
 
-}  // namespace
-
-Estimate paired_ratio(Series const& baseline, Series const& candidate, std::size_t layouts) {
-  Design design{.layouts = layouts};
+/// The rounds that both sides took part in.
+struct PairedRounds {
+  Design design;
   PairedSide below;
   PairedSide above;
+};
+
+PairedRounds pair_rounds(Series const& baseline, Series const& candidate, std::size_t layouts) {
+  PairedRounds rounds{{.layouts = layouts}};
+  auto& [design, below, above] = rounds;
   for (std::size_t round = 0; round < std::min(baseline.size(), candidate.size()); ++round) {
     if (baseline[round].empty() || candidate[round].empty()) continue;
     design.rounds.push_back(round);
     below.workers.push_back(&baseline[round]);
     above.workers.push_back(&candidate[round]);
   }
-  if (below.workers.empty()) return {};
+  if (below.workers.empty()) return rounds;
   // Both sides cap their spikes at one size. Otherwise a side with a rare cost of its own would
   // also keep more of the machine's stalls.
   auto const spike = std::max(recurring_spike(below.workers), recurring_spike(above.workers));
   for (auto* const side : {&below, &above}) side->means = worker_means(side->workers, spike);
+  return rounds;
+}
 
+/// Returns the logarithm of the ratio of two costs, for each time that one side's turn followed the
+/// other's.
+std::vector<double> log_ratios_of_neighbours(Turns const& below, Turns const& above) {
+  auto const cost = [](Turn const& turn) { return std::max(turn.time_ns / turn.iterations, 1e-9); };
+  std::vector<double> logs;
+  auto next = below.begin();  // the baseline's first turn after `turn`
+  for (auto turn = above.begin(); turn != above.end(); ++turn) {
+    while (next != below.end() && next->place <= turn->place) ++next;
+    if (next != below.begin() && (turn == above.begin() || turn[-1].place < next[-1].place))
+      logs.push_back(std::log(cost(*turn) / cost(next[-1])));
+    if (next != below.end() && (turn + 1 == above.end() || next->place < turn[1].place))
+      logs.push_back(std::log(cost(*turn) / cost(*next)));
+  }
+  return logs;
+}
+
+double median_of(std::vector<double> values) {
+  std::ranges::sort(values);
+  return std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
+}
+
+}  // namespace
+
+Estimate paired_ratio(Series const& baseline, Series const& candidate, std::size_t layouts) {
+  auto const [design, below, above] = pair_rounds(baseline, candidate, layouts);
+  if (below.workers.empty()) return {};
   std::vector<double> ratios(below.means.size());
   std::ranges::transform(above.means, below.means, ratios.begin(), std::divides());
   bool const by_offset = offsets_matter(design, ratios);
   auto const cut =
       by_offset || may_differ_in_rare_costs(below, above) ? 0 : trimmed_of(ratios.size());
-  auto ratio = trimmed_ratio(below, above, ratios, design, cut, by_offset);
-  ratio.relative_error = std::hypot(ratio.relative_error, shared_error);
-  return ratio;
+  return trimmed_ratio(below, above, ratios, design, cut, by_offset);
+}
+
+std::optional<NeighbourRatio> neighbour_ratio(Series const& baseline, Series const& candidate,
+                                              std::size_t layouts) {
+  constexpr std::size_t min_neighbours = 4;  // in a round, on average
+  auto [design, below, above] = pair_rounds(baseline, candidate, layouts);
+  std::vector<double> ratios;
+  std::vector<double> gaps;
+  std::size_t neighbours = 0;
+  for (std::size_t i = 0; i < below.workers.size(); ++i) {
+    auto const logs = log_ratios_of_neighbours(*below.workers[i], *above.workers[i]);
+    if (logs.empty()) return std::nullopt;
+    neighbours += logs.size();
+    ratios.push_back(std::exp(median_of(logs)));
+    gaps.push_back(std::log(above.means[i] / below.means[i] / ratios[i]));
+    above.means[i] = below.means[i] * ratios[i];
+  }
+  if (ratios.size() < 2 || neighbours < min_neighbours * ratios.size()) return std::nullopt;
+  // The precise estimate is trusted only while the general one agrees with it (Hausman,
+  // "Specification tests in econometrics", Econometrica 46, 1978).
+  auto const gap = std::abs(mean_of(gaps));
+  bool const by_offset = offsets_matter(design, ratios);
+  auto const cut = by_offset ? 0 : trimmed_of(ratios.size());
+  return NeighbourRatio{
+      trimmed_ratio(below, above, ratios, design, cut, by_offset),
+      gap > shared_error && gap > rare_cost_t * with_error(1, gaps).relative_error};
 }
 
 }  // namespace benchdock::host

@@ -2,6 +2,8 @@
 // their rounds.
 #pragma once
 
+#include <optional>
+
 #include "stats/estimate.hpp"
 
 namespace benchdock::host {
@@ -10,5 +12,16 @@ namespace benchdock::host {
 /// The rounds with the highest and lowest ratios are trimmed, unless the sides differ in rare
 /// costs, or the ratio depends on the offset of the code.
 Estimate paired_ratio(Series const& baseline, Series const& candidate, std::size_t layouts = 1);
+
+struct NeighbourRatio {
+  Estimate ratio;
+  bool rare_costs_differ = false;  // the ratio of the means disagrees with it
+};
+
+/// Returns the ratio of a typical iteration, from slices that ran one right after the other. It
+/// sees through a machine whose speed jumps from one millisecond to the next, but it is blind to
+/// rare costs. Returns nothing if the workers had too few turns.
+std::optional<NeighbourRatio> neighbour_ratio(Series const& baseline, Series const& candidate,
+                                              std::size_t layouts = 1);
 
 }  // namespace benchdock::host

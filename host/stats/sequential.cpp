@@ -108,18 +108,38 @@ double share_against(SequentialComparison const& comparison, std::size_t referen
   return !comparison.baseline && is_behind ? loser_share : 1;
 }
 
+/// Returns whether the ratio of neighbouring slices may stand in for that of the means. It never
+/// shows `same`, as it cannot rule out a rare cost. Unless it is clearly the more precise, it would
+/// only be a second chance for a false alarm.
+bool shows_change_sooner(SequentialComparison const& comparison, Estimate const& typical,
+                         Estimate const& mean) {
+  constexpr double max_share_of_error = 0.85;
+  auto const verdict = judge(typical, comparison.threshold, comparison.comparisons);
+  auto const margin = margin_of(comparison.threshold);
+  return typical.relative_error < max_share_of_error * mean.relative_error &&
+         ((verdict == Verdict::slower && mean.value > 1 + margin) ||
+          (verdict == Verdict::faster && mean.value < 1 - margin));
+}
+
 }  // namespace
 
 Estimate ratio_between(SequentialComparison const& comparison, std::size_t reference,
                        std::size_t member) {
   auto const& baseline = *comparison.members[reference].series;
   auto const& candidate = *comparison.members[member].series;
-  auto const paired = paired_ratio(
-      baseline, candidate,
-      common_layouts(comparison.members[reference].layouts, comparison.members[member].layouts));
-  if (paired.workers > 0) return paired;
-  return unpaired_ratio(estimate_mean(worker_means(baseline)),
-                        estimate_mean(worker_means(candidate)));
+  auto const layouts =
+      common_layouts(comparison.members[reference].layouts, comparison.members[member].layouts);
+  auto const paired = paired_ratio(baseline, candidate, layouts);
+  if (paired.workers == 0) {
+    return unpaired_ratio(estimate_mean(worker_means(baseline)),
+                          estimate_mean(worker_means(candidate)));
+  }
+  if (judge(paired, comparison.threshold, comparison.comparisons) != Verdict::unsure) return paired;
+  auto const typical = neighbour_ratio(baseline, candidate, layouts);
+  return typical && !typical->rare_costs_differ &&
+                 shows_change_sooner(comparison, typical->ratio, paired)
+             ? typical->ratio
+             : paired;
 }
 
 std::optional<std::size_t> reference_of(SequentialComparison const& comparison) {
@@ -157,6 +177,34 @@ bool looks_slower(SequentialComparison const& comparison) {
     return ranking && ranking->verdict == Verdict::unsure &&
            ranking->ratio.value > 1 + comparison.threshold;
   });
+}
+
+bool needs_long_workers(SequentialComparison const& comparison) {
+  // Both estimates have the luck of each process in their errors. If one has far less error, the
+  // other's comes from within the workers.
+  constexpr double small_share_of_error = 0.5;
+  auto const reference = reference_of(comparison);
+  return std::ranges::any_of(active_members(comparison), [&](std::size_t i) {
+    if (i == reference) return false;
+    auto const& baseline = *comparison.members[*reference].series;
+    auto const typical = neighbour_ratio(baseline, *comparison.members[i].series);
+    auto const mean = paired_ratio(baseline, *comparison.members[i].series);
+    return typical && (typical->rare_costs_differ ||
+                       typical->ratio.relative_error < small_share_of_error * mean.relative_error);
+  });
+}
+
+double chance_of_change(SequentialComparison const& comparison) {
+  auto const reference = reference_of(comparison);
+  double most = 0;
+  for (auto const i : active_members(comparison)) {
+    if (i == reference) continue;
+    auto ratio = ratio_between(comparison, *reference, i);
+    if (judge(ratio, comparison.threshold, comparison.comparisons) != Verdict::unsure) continue;
+    if (!comparison.is_gate) ratio.value = std::max(ratio.value, 1 / ratio.value);
+    most = std::max(most, chance_of_slowdown(ratio, comparison.threshold));
+  }
+  return most > 0 ? most : chance_of_slowdown({.value = 1}, comparison.threshold);
 }
 
 std::vector<std::optional<Ranking>> rankings(SequentialComparison const& comparison) {

@@ -46,6 +46,14 @@ std::vector<double> next_shares(SequentialComparison const& comparison, bool has
 /// slow side. Spare time is best spent on such a comparison.
 bool looks_slower(SequentialComparison const& comparison);
 
+/// Returns whether the noise comes from within the workers, or a member has rare costs of its own.
+/// More and shorter workers would then gain nothing, and might end before such a cost comes.
+bool needs_long_workers(SequentialComparison const& comparison);
+
+/// Returns the largest chance that an `unsure` member is slower or, outside a gate, that it
+/// differs. With no such member, it is the chance for one of which nothing is known.
+double chance_of_change(SequentialComparison const& comparison);
+
 struct Ranking {
   Estimate ratio;  // against the reference
   Verdict verdict = Verdict::same;

@@ -108,7 +108,7 @@ void Recorder::record(Results const& results) {
       throw std::runtime_error(with_errno("cannot write " + journal_path_.string()));
     line = write_results(results, true);
   } else {
-    Results part;
+    Results part{.machines = results.machines};
     if (context_size != context_written_) part.context = results.context;
     part.results.assign(results.results.begin() + results_written_, results.results.end());
     part.comparisons.assign(results.comparisons.begin() + comparisons_written_,

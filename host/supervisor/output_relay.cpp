@@ -37,11 +37,7 @@ bool OutputRelay::drain(int pipe) {
   return true;
 }
 
-std::string OutputRelay::tail() const {
-  auto lines = split(trim(tail_), '\n');
-  if (lines.size() > tail_lines) lines.erase(lines.begin(), lines.end() - tail_lines);
-  return join(lines, "\n");
-}
+std::string OutputRelay::tail() const { return join(last_lines(tail_, tail_lines), "\n"); }
 
 void OutputRelay::finish() {
   if (!unfinished_.empty()) sink_(unfinished_ + "\n");

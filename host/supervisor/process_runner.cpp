@@ -4,6 +4,7 @@
 #include <sched.h>
 
 #include <benchdock/keep.hpp>
+#include <mutex>
 #include <random>
 #include <thread>
 
@@ -40,8 +41,8 @@ class ProcessRunner final : public Runner {
 
   std::unique_ptr<Worker> start_worker(Path const& program, Environment const& variables,
                                        FindPlugin find_plugin) override {
-    if (!spawner_) spawner_.emplace();
-    return std::make_unique<WorkerProcess>(*spawner_, program, variables, std::move(find_plugin),
+    auto const& spawner = shared_spawner();
+    return std::make_unique<WorkerProcess>(spawner, program, variables, std::move(find_plugin),
                                            on_output_, stop_);
   }
 
@@ -75,12 +76,20 @@ class ProcessRunner final : public Runner {
   std::int64_t available_memory() const override { return host::available_memory(); }
   std::optional<double> cpu_quota() const override { return cpu_quota_; }
   Throttling throttling() const override { return own_control_group().throttling(); }
-  Cpus allowed_cpus() const override { return host::allowed_cpus(); }
+  Cpus allowed_cpus() const override { return allowed_cpus_; }
   int current_cpu() const override { return ::sched_getcpu(); }
   void set_affinity(Cpus const& cpus) override { host::set_affinity(cpus); }
   int memory_node_of(int cpu) const override { return host::memory_node_of(cpu); }
+  CpuPlace place_of(int cpu) const override { return host::place_of(cpu); }
 
  private:
+  Spawner const& shared_spawner() {
+    std::scoped_lock const lock(mutex_);
+    return spawner_ ? *spawner_ : spawner_.emplace();
+  }
+
+  Cpus allowed_cpus_ = host::allowed_cpus();
+  std::mutex mutex_;
   OutputSink on_output_;
   std::stop_token stop_;
   std::optional<double> cpu_quota_ = own_control_group().cpu_quota();

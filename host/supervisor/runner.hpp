@@ -30,6 +30,7 @@ std::optional<std::string> busy_machine_warning(MachineLoad const& load);
 /// Returns a warning if the CPU quota ran out often, and otherwise nothing.
 std::optional<std::string> throttling_warning(Throttling const& counts);
 
+/// Several threads may call a runner at once.
 class Runner {
  public:
   virtual ~Runner() = default;
@@ -53,13 +54,16 @@ class Runner {
   virtual std::optional<double> cpu_quota() const = 0;
   virtual Throttling throttling() const = 0;
 
-  /// These three functions apply to the supervisor's own thread.
+  /// Returns the CPUs that the run may use, whichever its threads are pinned to.
   virtual Cpus allowed_cpus() const = 0;
+
+  /// These two functions apply to the calling thread.
   virtual int current_cpu() const = 0;
   virtual void set_affinity(Cpus const& cpus) = 0;
 
   /// Returns the CPU's NUMA node, or -1 if that is unknown or the machine has only one node.
   virtual int memory_node_of(int cpu) const = 0;
+  virtual CpuPlace place_of(int cpu) const = 0;
 };
 
 }  // namespace benchdock::host

@@ -173,8 +173,8 @@ std::optional<Message> WorkerProcess::wait() {
   }
 }
 
-/// Handles the buffered phase, find_plugin and backtrace messages. Returns the first message of any
-/// other kind.
+/// Handles the buffered phase, stack_overflow and backtrace messages. Returns the first message of
+/// any other kind.
 std::optional<Message> WorkerProcess::take_message() {
   while (auto message = reader_.next()) {
     if (message->kind == MessageKind::phase) {

@@ -54,7 +54,7 @@ class ElfFile {
   /// Returns the names of the shared libraries that the file asks the loader for.
   std::vector<std::string> needed_libraries() const;
 
-  /// Returns the folders of its RUNPATH and RPATH, with $ORIGIN left as it is.
+  /// Returns the folders of its RUNPATH, or else its RPATH, with $ORIGIN left as it is.
   std::vector<std::string> library_folders() const;
 
   /// Returns the name by which other files ask for this library, or an empty string.

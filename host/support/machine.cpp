@@ -2,6 +2,7 @@
 #include "support/machine.hpp"
 
 #include <sched.h>
+#include <sys/resource.h>
 
 #include <cstdlib>
 #include <limits>
@@ -50,6 +51,22 @@ int memory_node_of(int cpu) {
     if (name.starts_with("node")) return static_cast<int>(leading_integer(name.substr(4)));
   }
   return -1;
+}
+
+CpuPlace place_of(int cpu) {
+  auto const lowest_in = [&](char const* list, int if_unknown) {
+    auto const text = read_if_present("/sys/devices/system/cpu/cpu" + std::to_string(cpu) + list);
+    return text.empty() ? if_unknown : static_cast<int>(leading_integer(text));
+  };
+  return {lowest_in("/topology/thread_siblings_list", cpu),
+          lowest_in("/cache/index3/shared_cpu_list", 0)};
+}
+
+void allow_many_open_files() {
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  ::setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 std::int64_t available_memory() {

@@ -22,6 +22,17 @@ void set_affinity(Cpus const& cpus, pid_t thread = 0);
 /// Returns the CPU's NUMA node, or -1 if that is unknown or the machine has only one node.
 int memory_node_of(int cpu);
 
+/// Where a CPU lies. A core or a cache is named by the lowest CPU that shares it.
+struct CpuPlace {
+  int core = 0;
+  int cache = 0;  // the third-level cache
+};
+
+CpuPlace place_of(int cpu);
+
+/// Raises the limit on open files as far as this process may.
+void allow_many_open_files();
+
 /// Returns how many bytes the kernel could provide without swapping, within the cgroup's limit.
 std::int64_t available_memory();
 std::int64_t resident_memory(pid_t process);

@@ -58,6 +58,17 @@ std::string join(std::vector<std::string> const& parts, std::string_view separat
   return fmt::to_string(fmt::join(parts, separator));
 }
 
+std::string first_line(std::string_view text) {
+  return std::string(text.substr(0, text.find('\n')));
+}
+
+std::vector<std::string> last_lines(std::string_view text, std::size_t count) {
+  auto lines = split(trim(text), '\n');
+  lines.erase(lines.begin(),
+              lines.end() - static_cast<std::ptrdiff_t>(std::min(count, lines.size())));
+  return lines;
+}
+
 std::string count_of(std::size_t count, std::string_view noun) {
   return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
 }

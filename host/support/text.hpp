@@ -13,6 +13,11 @@ std::string lower(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(std::vector<std::string> const& parts, std::string_view separator);
 
+std::string first_line(std::string_view text);
+
+/// Returns up to `count` lines from the end of the trimmed text.
+std::vector<std::string> last_lines(std::string_view text, std::size_t count);
+
 /// Returns a count with its noun, such as "1 worker" or "2 workers".
 std::string count_of(std::size_t count, std::string_view noun);
 

@@ -37,8 +37,8 @@ int move_out_of_reach(int descriptor) {
   return moved;
 }
 
-/// The worker's end of the socket to the supervisor. It also applies the CPU pinning and the page
-/// moves that a grant asks for.
+/// The worker's end of the socket to the supervisor. It also applies the CPU pinning that a grant
+/// asks for.
 class Connection final : public SupervisorChannel {
  public:
   int socket() const { return socket_; }
@@ -121,7 +121,6 @@ class Connection final : public SupervisorChannel {
   int socket_ = move_out_of_reach(worker_socket_descriptor);
   int lookups_ = move_out_of_reach(worker_lookup_descriptor);
   pid_t process_ = ::getpid();
-  // Held from a request to its reply, so that no thread takes another thread's reply.
   MessageReader reader_;
   Cpus allowed_;
   std::int64_t pinned_to_ = -1;

@@ -23,8 +23,9 @@ def run(*manifests: Word, **options: Any) -> Results:
 
     The options are named after the flags. `plugins`, `plugin_path`, `programs`, `filter`, `exclude`
     and `rank` each take one item or several. `params` maps a parameter to its values, as `--set`
-    does. `out`, `resume`, `label` and `explain` are as on the command line. `progress` is true,
-    false, or a function that gets a `Progress`. Any other is a setting, such as `time="100ms"`.
+    does. `out`, `resume`, `label`, `explain`, `jobs` and `budget` are as on the command line.
+    `progress` is true, false, or a function that gets a `Progress`. Any other is a setting, such as
+    `time="100ms"`.
 
     A failed instance is a result, and `passed` is then false. A bad request raises `InputError`.
     Ctrl-C ends the workers, saves what is finished to `out`, and raises `KeyboardInterrupt`.
@@ -79,19 +80,23 @@ def _execute(
     resume: bool = False,
     label: str | None = None,
     explain: bool = False,
+    jobs: int | str = 1,
+    budget: str | datetime.timedelta | None = None,
     progress: bool | Callable[[Progress], object] = True,
     **options: Any,
 ) -> Results:
     if resume and out is None:
         raise InputError("resume needs out, the file to carry on")
     lists = ("manifests", "plugins", "plugin_path", "programs", "filter", "exclude", "rank")
-    request: dict[str, Any] = {name: _words(options.pop(name, ())) for name in lists}
+    request: dict[str, Any] = {name: _words(options.pop(name, None) or ()) for name in lists}
     request |= {
         "sides": _words(sides),
         "out": out and os.fsencode(out),
         "resume": resume,
         "label": label,
         "explain": explain,
+        "jobs": _text(jobs),
+        "budget": None if budget is None else _text(budget),
     }
     request["params"] = [
         f"{name}={_text([values] if isinstance(values, str) else values)}"

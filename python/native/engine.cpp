@@ -46,21 +46,25 @@ class ForwardingObserver final : public Observer {
 
 RunRequest read_request(Mode mode, py::dict const& given) {
   auto const words = [&](char const* key) { return given[key].cast<std::vector<std::string>>(); };
-  return {.mode = mode,
-          .selection = {.manifests = words("manifests"),
-                        .plugins = words("plugins"),
-                        .plugin_path = words("plugin_path"),
-                        .filters = words("filter"),
-                        .excludes = words("exclude"),
-                        .sets = words("params"),
-                        .settings = given["settings"].cast<Named<std::string>>(),
-                        .programs = words("programs"),
-                        .rank = words("rank")},
-          .sides = words("sides"),
-          .label = given["label"].cast<std::optional<std::string>>(),
-          .out = given["out"].cast<std::optional<std::string>>(),
-          .resume = given["resume"].cast<bool>(),
-          .explain = given["explain"].cast<bool>()};
+  RunRequest request{.mode = mode,
+                     .selection = {.manifests = words("manifests"),
+                                   .plugins = words("plugins"),
+                                   .plugin_path = words("plugin_path"),
+                                   .filters = words("filter"),
+                                   .excludes = words("exclude"),
+                                   .sets = words("params"),
+                                   .settings = given["settings"].cast<Named<std::string>>(),
+                                   .programs = words("programs"),
+                                   .rank = words("rank")},
+                     .sides = words("sides"),
+                     .label = given["label"].cast<std::optional<std::string>>(),
+                     .out = given["out"].cast<std::optional<std::string>>(),
+                     .resume = given["resume"].cast<bool>(),
+                     .explain = given["explain"].cast<bool>()};
+  request.jobs = read_jobs("jobs", given["jobs"].cast<std::string>());
+  if (auto const text = given["budget"].cast<std::optional<std::string>>())
+    request.budget = read_budget("budget", *text);
+  return request;
 }
 
 Results run_command(std::string const& command, py::dict const& given, py::handle receive,

@@ -20,6 +20,7 @@ bool may_look_around(Path const& file) {
 }  // namespace
 
 Bundle const& LayoutStore::read(Path const& file) {
+  std::scoped_lock const lock(mutex_);
   auto const [entry, is_new] = bundles_.try_emplace(file);
   if (is_new) entry->second = read_bundle(file);
   for (auto const& layouts : entry->second) by_build_id_.try_emplace(layouts.build_id, &layouts);
@@ -35,6 +36,7 @@ FileLayouts const* LayoutStore::find(LoadedFile const& file) {
 }
 
 std::size_t LayoutStore::count_of(LoadedFile const& file) {
+  std::scoped_lock const lock(mutex_);
   auto const* const layouts = find(file);
   return layouts != nullptr ? layouts->layouts.size() : 1;
 }
@@ -88,6 +90,7 @@ Path LayoutStore::unpack(std::string const& bytes, Path const& original) {
 }
 
 Path LayoutStore::in_layout(LoadedFile const& file, std::size_t layout) {
+  std::scoped_lock const lock(mutex_);
   auto const* const layouts = find(file);
   if (layouts == nullptr) return file.path;
   layout %= layouts->layouts.size();
@@ -101,11 +104,13 @@ Path LayoutStore::in_layout(LoadedFile const& file, std::size_t layout) {
 }
 
 Path LayoutStore::as_linked(FileLayouts const& library, Path const& on_disk) {
+  std::scoped_lock const lock(mutex_);
   return unpack(unpack_layout(library, library.as_linked),
                 on_disk.empty() ? Path(library.name) : on_disk);
 }
 
 Path LayoutStore::original_of(Path const& path) const {
+  std::scoped_lock const lock(mutex_);
   auto const found = originals_.find(path);
   return found != originals_.end() ? found->second : path;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 #include <optional>
 
 #include "builds/layouts/bundle.hpp"
@@ -11,7 +12,7 @@
 namespace benchdock::host {
 
 /// Layouts are found by build id, so they are used only for the very build that they were made
-/// from. All functions throw InputError if a bundle is damaged.
+/// from. All functions throw InputError if a bundle is damaged. Threads may share a store.
 class LayoutStore {
  public:
   /// Reads the file's bundle, unless that was done before, and returns it.
@@ -36,6 +37,7 @@ class LayoutStore {
   Path unpack(std::string const& bytes, Path const& original);
   Path mirror_folders(Path const& file);
 
+  mutable std::recursive_mutex mutex_;
   std::optional<ScratchFolder> scratch_;
   std::size_t folders_ = 0;
   std::map<Path, Bundle> bundles_;

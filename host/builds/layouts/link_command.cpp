@@ -6,6 +6,7 @@
 #include "builds/making/toolchain.hpp"
 #include "model/plugin_file.hpp"
 #include "support/text.hpp"
+#include "support/words.hpp"
 
 namespace benchdock::host {
 namespace {

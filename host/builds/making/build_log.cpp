@@ -35,9 +35,7 @@ std::vector<std::string> BuildLog::last_lines(std::size_t count) const {
   std::string text(400 * count, '\0');
   auto const start = std::max<off_t>(0, ::lseek(file_.get(), 0, SEEK_END) - std::ssize(text));
   text.resize(std::max<ssize_t>(0, ::pread(file_.get(), text.data(), text.size(), start)));
-  auto lines = split(trim(text), '\n');
-  lines.erase(lines.begin(), lines.end() - std::min(count, lines.size()));
-  return lines;
+  return host::last_lines(text, count);
 }
 
 void BuildLog::run(std::vector<std::string> const& words, Path const& folder,

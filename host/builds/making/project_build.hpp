@@ -8,8 +8,8 @@
 
 namespace benchdock::host {
 
-/// Returns a tree with only `plugins` and `missing` set. The workspace must hold the snapshot.
-/// Throws BuildFailed.
+/// Returns a tree with only `plugins`, `executables`, `hints` and `missing` set. The workspace must
+/// hold the snapshot. Throws BuildFailed.
 BuiltTree build_project(Project const& project, Workspace const& workspace,
                         Snapshot const& snapshot, Toolchain const& toolchain, BuildLog& log);
 

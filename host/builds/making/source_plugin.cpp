@@ -9,6 +9,7 @@
 #include "model/plugin_file.hpp"
 #include "support/loaders.hpp"
 #include "support/text.hpp"
+#include "support/words.hpp"
 
 namespace benchdock::host {
 namespace {

@@ -3,12 +3,12 @@
 #include "builds/making/toolchain.hpp"
 
 #include <algorithm>
-#include <boost/tokenizer.hpp>
 
 #include "builds/side_files.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
+#include "support/words.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -61,18 +61,6 @@ std::vector<std::string> choose_compiler(std::string const& chosen, Language lan
 
 }  // namespace
 
-std::vector<std::string> split_words(std::string const& text) {
-  try {
-    using Separator = boost::escaped_list_separator<char>;
-    boost::tokenizer<Separator> const tokens(text, Separator("\\", " \t\r\n", "'\""));
-    std::vector<std::string> words(tokens.begin(), tokens.end());
-    std::erase(words, "");
-    return words;
-  } catch (std::exception const& error) {
-    throw InputError("cannot split " + in_quotes(text) + " into words: " + error.what());
-  }
-}
-
 Toolchain::Toolchain(CompilerChoice const& choice)
     : choice_(choice),
       c_(choose_compiler(choice.compiler, Language::c)),
@@ -121,7 +109,7 @@ PATH={path}
 which=--only-benchmarks links=
 for word; do
   case $word in
-    -c|-E|-S|-M|-MM|-fsyntax-only) links=; break ;;
+    -|-c|-E|-S|-M|-MM|-fsyntax-only) links=; break ;;
     {named}) which= links=yes ;;
     -o*|*.o|@*) links=yes ;;
   esac

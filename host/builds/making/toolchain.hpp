@@ -48,7 +48,4 @@ class Toolchain {
   std::vector<std::string> cpp_;
 };
 
-/// Splits text into words as a shell would, but expands nothing. Throws InputError.
-std::vector<std::string> split_words(std::string const& text);
-
 }  // namespace benchdock::host

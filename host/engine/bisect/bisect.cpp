@@ -61,6 +61,8 @@ Results compare_ends(RunRequest const& request, SideBuilder& builder,
 }  // namespace
 
 Results bisect(RunRequest request, Observer& observer, std::stop_token stop) {
+  if (request.jobs != 1 || request.budget)
+    throw InputError("a bisection takes neither jobs nor a budget");
   auto const runner = real_runner(observer, stop);
   Services const services{*runner, observer, std::move(stop)};
   request.mode = Mode::compare;

@@ -21,9 +21,7 @@ constexpr int forced_depth = 2;
 
 double change_of(Probe const& probe) { return std::abs(std::log(probe.ratio->estimate)); }
 
-bool has_changed(Probe const& probe) {
-  return probe.verdict == Verdict::slower || probe.verdict == Verdict::faster;
-}
+bool has_changed(Probe const& probe) { return is_change(probe.verdict); }
 
 bool fails(Health health) { return health == Health::wrong || health == Health::broken; }
 

@@ -14,16 +14,21 @@ class SupervisorPin {
   SupervisorPin(Runner& runner, int cpu) : runner_(runner) { runner_.set_affinity({cpu}); }
   SupervisorPin(SupervisorPin const&) = delete;
   SupervisorPin& operator=(SupervisorPin const&) = delete;
-  ~SupervisorPin() { runner_.set_affinity(before_); }
+  ~SupervisorPin() { runner_.set_affinity(runner_.allowed_cpus()); }
 
  private:
   Runner& runner_;
-  Cpus before_ = runner_.allowed_cpus();
+};
+
+/// When a turn is taken: see Turn::place.
+struct Moment {
+  std::size_t round = 0;
+  int place = 0;
 };
 
 /// Runs one slice in the worker. The slice becomes a sample unless the worker was warming up, was
 /// suspended, or turned out to use threads while it was pinned to one CPU.
-void take_turn(ActiveWorker& active, std::size_t round, int cpu, std::mt19937_64& random) {
+void take_turn(ActiveWorker& active, Moment moment, int cpu, std::mt19937_64& random) {
   auto& member = active.member;
   bool const is_timed = member.calibrator.is_warm();
   auto grant = member.calibrator.next(random);
@@ -37,13 +42,13 @@ void take_turn(ActiveWorker& active, std::size_t round, int cpu, std::mt19937_64
     slice->elapsed_ns = slice->time_ns = std::min(slice->elapsed_ns, slice->thread_cpu_ns);
     slice->rewarm_elapsed_ns = 0;
   } else if (is_timed && !was_held_back) {
-    member.samples.add_slice(round, grant, *slice);
+    member.samples.add_slice(moment.round, grant, *slice, moment.place);
   }
   member.calibrator.record(grant, *slice);
 }
 
 /// Lets a worker that paces itself go on until its program is paused or is setting up.
-void take_paced_turn(ActiveWorker& active, std::size_t round, int cpu) {
+void take_paced_turn(ActiveWorker& active, Moment moment, int cpu) {
   Grant const grant{.count = 1, .cpu = cpu, .length_ns = Nanoseconds(active.length).count()};
   do {
     auto const slice = active.session.run_slice(grant);
@@ -54,12 +59,13 @@ void take_paced_turn(ActiveWorker& active, std::size_t round, int cpu) {
     auto& samples = active.member.samples;
     if (slice->iterations > 0 &&
         (samples.kind == WorkKind::program || !active.session.worker().was_suspended()))
-      samples.add_slice(round, {.count = std::llround(slice->iterations)}, *slice);
+      samples.add_slice(moment.round, {.count = std::llround(slice->iterations)}, *slice,
+                        moment.place);
   } while (active.pace == Pace::keeps_turn);
 }
 
 /// Nothing is timed while a program sets up, but all that set up do so at once.
-void wait_for_setups(ActiveWorkers& workers, TurnRules const& rules, int cpu,
+void wait_for_setups(ActiveWorkers& workers, TurnRules const& rules, Moment moment, int cpu,
                      Runner const& runner) {
   auto const is_setting_up = [](ActiveWorker const& active) {
     return active.pace == Pace::setting_up;
@@ -67,7 +73,7 @@ void wait_for_setups(ActiveWorkers& workers, TurnRules const& rules, int cpu,
   if (std::ranges::none_of(workers, is_setting_up)) return;
   for (auto const began = runner.now(); std::ranges::any_of(workers, is_setting_up);) {
     for (auto& active : workers) {
-      if (is_setting_up(active)) take_paced_turn(active, rules.round, cpu);
+      if (is_setting_up(active)) take_paced_turn(active, moment, cpu);
     }
     rules.on_waiting(runner.now() - began);
   }
@@ -91,16 +97,16 @@ int choose_cpu(Cpus const& cpus, Runner const& runner, std::mt19937_64& random) 
 
 void warm_up(ActiveWorker& active, TurnRules const& rules, std::mt19937_64& random) {
   while (active.session.is_open() && !active.pace && !active.member.calibrator.is_warm())
-    take_turn(active, rules.round, -1, random);
+    take_turn(active, {rules.round}, -1, random);
 }
 
 void take_turns(ActiveWorkers& workers, TurnRules const& rules, Runner& runner,
                 std::mt19937_64& random) {
   auto const cpu = rules.cpus.empty() ? -1 : choose_cpu(rules.cpus, runner, random);
   std::optional<SupervisorPin> pin;
-  if (cpu >= 0 && std::ranges::none_of(workers, [](ActiveWorker const& active) {
-        return active.member.is_threaded;
-      })) {
+  if (cpu >= 0 && !rules.is_on_lane &&
+      std::ranges::none_of(workers,
+                           [](ActiveWorker const& active) { return active.member.is_threaded; })) {
     pin.emplace(runner, cpu);
   }
 
@@ -117,16 +123,16 @@ void take_turns(ActiveWorkers& workers, TurnRules const& rules, Runner& runner,
                                      : calibrator.progress() + calibrator.step() * jitter;
   };
   std::ranges::for_each(workers, draw);
-  while (true) {
-    wait_for_setups(workers, rules, cpu, runner);
+  for (Moment moment{rules.round, 1};; ++moment.place) {
+    wait_for_setups(workers, rules, moment, cpu, runner);
     auto& active = *std::ranges::min_element(workers, {}, &ActiveWorker::next_turn);
     if (std::isinf(active.next_turn)) return;
     if (!active.pace) {
-      take_turn(active, rules.round, cpu, random);
+      take_turn(active, moment, cpu, random);
       if (active.session.is_open() && active.is_frozen_between_turns)
         active.session.worker().freeze();
     } else if (active.pace != Pace::done) {
-      take_paced_turn(active, rules.round, cpu);
+      take_paced_turn(active, moment, cpu);
     }
     draw(active);
   }

@@ -17,6 +17,7 @@ struct Member {
   IterationCalibrator calibrator;
   std::int64_t memory = 0;  // the most bytes that any of its workers has held
   bool is_threaded = false;
+  bool holds_gpu = false;
   bool has_run = false;
   bool counts_allocations = false;
 };
@@ -41,6 +42,7 @@ struct TurnRules {
   /// The CPUs to choose from. All workers without threads share the chosen one. If the set is
   /// empty, no worker is pinned.
   Cpus cpus;
+  bool is_on_lane = false;  // the supervisor's thread is pinned already
   /// Is called again and again while a program sets up, with how long that has taken.
   std::function<void(Seconds)> on_waiting;
 };

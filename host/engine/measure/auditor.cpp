@@ -21,6 +21,17 @@ bool is_reference(Instance const& instance) {
   return impl != nullptr && to_text(*impl) == "reference";
 }
 
+std::optional<SkippedWork> skipped_work_of(Samples const& samples, bool is_final) {
+  if (!samples.is_ok() || samples.audited.empty()) return std::nullopt;
+  // The reported time leaves out stalls and unlucky workers, so work could hide in those.
+  auto calls = samples.audited;
+  if (samples.clock == ClockKind::wall && samples.totals.pauses == 0 && samples.slices > 0) {
+    auto const reported = estimate_time(samples.series, samples.layouts.count).value;
+    for (auto& call : calls) call.timed_ns = std::min(call.timed_ns, max_audit_drift * reported);
+  }
+  return find_skipped_work(calls, is_threaded(samples.totals), is_final);
+}
+
 }  // namespace
 
 bool Auditor::audits(Instance const& instance) const {
@@ -37,7 +48,7 @@ void Auditor::begin_round() {
 void Auditor::complete(Instance const& instance, Job& job, Samples& samples) {
   if (instance.impl_plugin.empty()) return;
   auto& task = job.task.value();
-  samples.check_seed = task.check_seed = launcher_.check_seed(settings_);
+  samples.check_seed = task.check_seed = launcher_->check_seed(settings_);
   if (audits(instance)) task.audit = inputs_for(instance, job);
 }
 
@@ -52,9 +63,9 @@ AuditTask const& Auditor::inputs_for(Instance const& instance, Job const& job) {
   auto& task = side.of_round.emplace(
       AuditTask{static_cast<std::int64_t>(seeds_() >> 1U), folder, folder / "round"});
   create_directories(task.round_answers);
-  auto const began = launcher_.runner().now();
+  auto const began = launcher_->runner().now();
   while (side.can_record && task.unseen_inputs.size() < max_unseen_inputs &&
-         launcher_.runner().now() - began < recording_time) {
+         launcher_->runner().now() - began < recording_time) {
     auto const file = task.round_answers / fmt::format("input{}", task.unseen_inputs.size());
     side.can_record = record(instance, job, file);
     if (side.can_record) task.unseen_inputs.push_back(file);
@@ -76,12 +87,12 @@ bool Auditor::record(Instance const& instance, Job job, Path const& file) {
 }
 
 Samples Auditor::run_alone(Instance const& instance, Job const& job, std::string const& reuse_key) {
-  auto const& side = launcher_.side(instance);
+  auto const& side = launcher_->side(instance);
   Samples samples;
-  Session session(launcher_, instance, samples, reuse_key);
+  Session session(*launcher_, instance, samples, reuse_key);
   // A case that times a body of its own shows its call only by running it.
   if (session.start(job, environment_for(side, settings_), side.finder(),
-                    limits_for(instance, limits_for(settings_, launcher_.runner()))))
+                    limits_for(instance, limits_for(settings_, launcher_->runner()))))
     session.run_slice({.count = 1});
   session.finish();
   return samples;
@@ -94,7 +105,7 @@ void Auditor::examine(Instance const& instance, Job job, Samples& samples) {
   auto const found =
       run_alone(instance, job,
                 fmt::format("{}examining {} {}",
-                            launcher_.script_of(instance).empty() ? "" : script_key_prefix,
+                            launcher_->script_of(instance).empty() ? "" : script_key_prefix,
                             instance.side, instance.impl_plugin));
   if (found.is_ok() || (found.fault && found.fault->phase == name_of(Phase::probing))) return;
   samples.fault = found.fault;
@@ -102,16 +113,12 @@ void Auditor::examine(Instance const& instance, Job job, Samples& samples) {
   samples.worker_result.failed_audit = true;
 }
 
+bool Auditor::suspects(Samples const& samples) {
+  return skipped_work_of(samples, true).has_value();
+}
+
 void Auditor::judge_costs(Samples& samples, bool is_final) {
-  if (!samples.is_ok()) return;
-  if (samples.audited.empty()) return;
-  // The reported time leaves out stalls and unlucky workers, so work could hide in those.
-  auto calls = samples.audited;
-  if (samples.clock == ClockKind::wall && samples.totals.pauses == 0 && samples.slices > 0) {
-    auto const reported = estimate_time(samples.series, samples.layouts.count).value;
-    for (auto& call : calls) call.timed_ns = std::min(call.timed_ns, max_audit_drift * reported);
-  }
-  auto const skipped = find_skipped_work(calls, is_threaded(samples.totals), is_final);
+  auto const skipped = skipped_work_of(samples, is_final);
   if (!skipped) return;
   samples.fail(Status::wrong,
                fmt::format("its timed calls did not do all the work: a call takes {} on a repeated "

@@ -12,7 +12,9 @@ namespace benchdock::host {
 
 class Auditor {
  public:
-  Auditor(Group const& group, Launcher& launcher) : group_(group), launcher_(launcher) {}
+  Auditor(Group const& group, Launcher& launcher) : group_(group), launcher_(&launcher) {}
+
+  void move_to(Launcher& launcher) { launcher_ = &launcher; }
 
   /// Forgets the last round's inputs. Those of a side are recorded when a member first needs them.
   void begin_round();
@@ -22,6 +24,9 @@ class Auditor {
 
   /// Has one more worker make the checks of worker/judge/examination.hpp.
   void examine(Instance const& instance, Job job, Samples& samples);
+
+  /// Returns whether the final judgement of its calls so far would be `wrong`.
+  static bool suspects(Samples const& samples);
 
   /// Marks the member `wrong` if its timed calls did less work than its calls on unseen inputs.
   static void judge_costs(Samples& samples, bool is_final);
@@ -40,7 +45,7 @@ class Auditor {
 
   Group const& group_;
   Settings const& settings_ = *group_.settings;
-  Launcher& launcher_;
+  Launcher* launcher_;
   std::mt19937_64 seeds_;
   std::optional<ScratchFolder> folder_;
   std::map<std::size_t, SideInputs> sides_;

@@ -14,11 +14,10 @@ constexpr double unsettled_times = 2.5;
 /// allowance. So `time` also bounds a case whose set-up is slow.
 constexpr double wall_allowance = 1.3;
 
-/// A comparison that is unsettled after this many rounds is mostly held up by between-process
-/// variance, which only more processes can average out. So later workers measure for less time:
+/// A comparison that is unsettled after `full_rounds` is often held up by between-process variance,
+/// which only more processes can average out. So later workers measure for less time:
 /// `starts_in_a_worker` times as long as a worker takes to start, but at least `min_share` of the
 /// full length.
-constexpr std::size_t full_rounds = 12;
 constexpr double min_share = 0.25;
 constexpr double starts_in_a_worker = 1.5;
 
@@ -51,13 +50,16 @@ Seconds Budget::allowance(std::span<Samples const> members) const {
   return count_ok(members) > 1 ? time_ * unsettled_times * count_ok(members) : time_;
 }
 
-Seconds Budget::next_round(std::span<Samples const> members, std::size_t workers) {
+Seconds Budget::next_round(std::span<Samples const> members, std::size_t workers, Seconds longest) {
+  constexpr double shortest_share = 0.1;
   auto length = time_ / workers_in_time;
-  if (rounds_++ >= std::max(full_rounds, min_workers_) && workers > 1) {
+  longest = std::max(longest, shortest_share * length);
+  if (rounds_++ >= std::max(full_rounds, min_workers_) && workers > 1 && !keeps_full_length_) {
     auto const slowest = std::ranges::max_element(members, {}, &Samples::last_start_seconds);
     length = std::clamp(Seconds(starts_in_a_worker * slowest->last_start_seconds),
                         min_share * length, length);
   }
+  length = std::min(length, longest);
   granted_ += length;
   return length;
 }

@@ -9,6 +9,9 @@ namespace benchdock::host {
 /// A full-length worker measures for the `time` setting divided by this number.
 inline constexpr double workers_in_time = 20;
 
+/// Workers have their full length for at least this many rounds.
+inline constexpr std::size_t full_rounds = 12;
+
 class Budget {
  public:
   Budget(Settings const& settings, std::size_t members);
@@ -20,14 +23,18 @@ class Budget {
   Seconds allowance(std::span<Samples const> members) const;
 
   /// Returns how long each worker measures in the next round, which has `workers` workers, and
-  /// counts that time as used.
-  Seconds next_round(std::span<Samples const> members, std::size_t workers);
+  /// counts that time as used. It keeps to `longest`, unless the workers would be too short to use.
+  Seconds next_round(std::span<Samples const> members, std::size_t workers,
+                     Seconds longest = Seconds::max());
+
+  void keep_full_length() { keeps_full_length_ = true; }
 
  private:
   Seconds time_;
   std::size_t min_workers_;
   std::size_t rounds_ = 0;
   Seconds granted_{};
+  bool keeps_full_length_ = false;
 };
 
 }  // namespace benchdock::host

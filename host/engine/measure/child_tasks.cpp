@@ -40,6 +40,7 @@ class CommandMaker {
     if (given_.same_output && variant_ != given_.variants.data()) {
       task.reference = words_of(given_.variants.front().text);
       task.reference_prepare = words_of(given_.variants.front().prepare);
+      task.reference_cleanup = words_of(given_.variants.front().cleanup);
     }
     if (!given_.input.empty())
       task.input = resolve_path(fill_in(given_.input, params_),

@@ -14,43 +14,85 @@ namespace benchdock::host {
 /// blame, so the caller makes a second attempt without reusing workers.
 class GroupRun {
  public:
-  GroupRun(Group const& group, Launcher& launcher, bool reuses_workers)
-      : group_(group), launcher_(launcher), rounds_(group, launcher, reuses_workers) {}
+  GroupRun(Group const& group, std::size_t comparisons, Launcher& launcher, bool reuses_workers)
+      : group_(group),
+        comparisons_(comparisons),
+        runner_(launcher.runner()),
+        observer_(launcher.observer()),
+        rounds_(group, launcher, reuses_workers) {}
 
   /// Runs rounds until the stopping rule is met, with `time_limit` times the usual time. Returns
   /// false if a reused worker failed.
-  bool measure(std::size_t comparisons, double time_limit) {
-    auto const sweep = rounds_.choose_layouts();
-    std::vector<double> shares;
-    for (; !is_settled_early_; ++round_) {
+  bool measure(double time_limit) {
+    shares_.clear();
+    while (true) {
       // A round is not begun if its imports alone would use up the time.
       auto const used =
           (budget_.share_used(samples_) + rounds_.cost_of_loading(round_) / allowance()) /
           time_limit;
-      // Only a whole sweep is balanced, so no member stops in the middle of one.
-      if (round_ % sweep == 0 || shares.empty())
-        shares = next_shares(comparison_of(group_, samples_, comparisons), used < 1);
-      for (std::size_t i = 0; i < shares.size(); ++i)
-        shares[i] = samples_[i].is_ok() ? shares[i] : 0;
-      if (std::ranges::max(shares) == 0) return true;
-      launcher_.observer().on_group_progress(
+      if (!choose_members(used < 1)) return true;
+      observer_.on_group_progress(
           group_, std::min(used, static_cast<double>(round_) / settings_.processes));
-      auto const length =
-          budget_.next_round(samples_, shares.size() - std::ranges::count(shares, 0));
-      if (!rounds_.run(round_, shares, length)) return false;
-      give_up_on_the_sampleless();
-      is_settled_early_ = round_ == 0 && settle_from_single_start(group_, comparisons, samples_);
+      if (!run_round(budget_.next_round(samples_, workers()))) return false;
+    }
+  }
+
+  /// Runs rounds until the stopping rule is met or the visit ends. Returns false as above.
+  bool measure(Visit const& visit) {
+    auto const fewest = (settings_.processes + sweep_ - 1) / sweep_ * sweep_;
+    for (auto end = visit.deadline; choose_members(round_ < max_rounds); end = visit.end) {
+      if (visit.is_first_look && round_ >= fewest) break;
+      observer_.on_group_progress(group_, 0);
+      Seconds const left = end - runner_.now();
+      // A first look is cut short only if even the shortest workers would not fit.
+      auto const needed = visit.is_first_look ? round_overhead_ : round_time_;
+      if (round_ > 0 && left < needed) break;
+      auto longest = Seconds::max();
+      if (visit.is_first_look)
+        longest =
+            (Seconds(visit.end - runner_.now()) / (fewest - round_) - round_overhead_) / workers();
+      if (!run_round(budget_.next_round(samples_, workers(), longest))) return false;
     }
     return true;
   }
 
-  std::vector<Samples> const& samples() const { return samples_; }
-  Budget const& budget() const { return budget_; }
-
-  std::vector<Samples> finish() { return rounds_.finish(); }
+  SequentialComparison comparison() const { return comparison_of(group_, samples_, comparisons_); }
+  Seconds allowance() const { return budget_.allowance(samples_); }
+  double share_used() const { return budget_.share_used(samples_); }
+  bool is_settled() const { return is_settled_; }
+  std::size_t round() const { return round_; }
+  Seconds round_time() const { return round_time_; }
+  RoundRunner& rounds() { return rounds_; }
 
  private:
-  Seconds allowance() const { return budget_.allowance(samples_); }
+  /// Further rounds would only repeat the same layouts.
+  static constexpr std::size_t max_rounds = 2000;
+
+  std::size_t workers() const { return shares_.size() - std::ranges::count(shares_, 0); }
+
+  /// Sets each member's share of the next round, and returns whether there is such a round.
+  bool choose_members(bool has_time_left) {
+    // Only a whole sweep is balanced, so no member stops in the middle of one.
+    if (round_ % sweep_ == 0 || shares_.empty()) shares_ = next_shares(comparison(), has_time_left);
+    for (std::size_t i = 0; i < shares_.size(); ++i)
+      shares_[i] = samples_[i].is_ok() && !is_settled_early_ ? shares_[i] : 0;
+    is_settled_ = workers() == 0;
+    return !is_settled_;
+  }
+
+  bool run_round(Seconds length) {
+    auto const began = runner_.now();
+    if (!rounds_.run(round_, shares_, length)) return false;
+    round_time_ = runner_.now() - began;
+    round_overhead_ = std::max(Seconds{}, round_time_ - length * workers());
+    give_up_on_the_sampleless();
+    is_settled_early_ = round_ == 0 && settle_from_single_start(group_, comparisons_, samples_);
+    // The one start has been spread over as many rounds as it had repetitions.
+    for (auto const& samples : samples_)
+      round_ = is_settled_early_ ? std::max(round_, samples.series.size()) : round_;
+    if (++round_ == full_rounds && needs_long_workers(comparison())) budget_.keep_full_length();
+    return true;
+  }
 
   /// Fails each member that has had ten workers with no samples. A device may drop every sample,
   /// and the run must still end.
@@ -67,44 +109,71 @@ class GroupRun {
 
   Group const& group_;
   Settings const& settings_ = *group_.settings;
-  Launcher& launcher_;
+  std::size_t comparisons_;
+  Runner& runner_;
+  Observer& observer_;
   RoundRunner rounds_;
+  std::size_t sweep_ = rounds_.choose_layouts();
   std::vector<Samples>& samples_ = rounds_.samples();
   std::vector<int> empty_workers_ = std::vector<int>(samples_.size());
+  std::vector<double> shares_;
   std::size_t round_ = 0;
   Budget budget_{settings_, samples_.size()};
+  Seconds round_time_{};      // of the latest round
+  Seconds round_overhead_{};  // the part of it that was not given to measuring
+  bool is_settled_ = false;
   bool is_settled_early_ = false;
 };
 
 GroupMeasurement::GroupMeasurement(Group const& group, std::size_t comparisons, Launcher& launcher)
     : group_(group),
       comparisons_(comparisons),
-      launcher_(launcher),
-      run_(std::make_unique<GroupRun>(group, launcher, true)) {}
+      run_(std::make_unique<GroupRun>(group, comparisons, launcher, true)) {}
 
 GroupMeasurement::~GroupMeasurement() = default;
 
-void GroupMeasurement::measure(Seconds extra) {
-  launcher_.prepare_for(group_);
-  auto const time_limit =
-      extra > Seconds{} ? run_->budget().share_used(run_->samples()) + extra / allowance() : 1;
-  if (run_->measure(comparisons_, time_limit)) return;
-  run_ = std::make_unique<GroupRun>(group_, launcher_, false);
-  run_->measure(comparisons_, time_limit);
+void GroupMeasurement::attempt(Launcher& launcher, std::function<bool(GroupRun&)> const& measure) {
+  launcher.prepare_for(group_);
+  run_->rounds().move_to(launcher);
+  if (measure(*run_)) return;
+  run_ = std::make_unique<GroupRun>(group_, comparisons_, launcher, false);
+  measure(*run_);
+}
+
+void GroupMeasurement::measure(Launcher& launcher, Seconds extra) {
+  auto const time_limit = extra > Seconds{} ? run_->share_used() + extra / allowance() : 1;
+  attempt(launcher, [&](GroupRun& run) { return run.measure(time_limit); });
+}
+
+void GroupMeasurement::measure(Launcher& launcher, Visit const& visit) {
+  attempt(launcher, [&](GroupRun& run) { return run.measure(visit); });
 }
 
 bool GroupMeasurement::is_in_doubt() const {
-  auto const comparison = comparison_of(group_, run_->samples(), comparisons_);
+  auto const comparison = run_->comparison();
   return comparison.is_gate && looks_slower(comparison);
 }
 
-Seconds GroupMeasurement::allowance() const { return run_->budget().allowance(run_->samples()); }
+bool GroupMeasurement::is_settled() const { return run_->is_settled(); }
 
-Seconds GroupMeasurement::time_used() const {
-  return allowance() * run_->budget().share_used(run_->samples());
+double GroupMeasurement::chance_of_change() const {
+  return host::chance_of_change(run_->comparison());
 }
 
-std::vector<Samples> GroupMeasurement::finish() { return run_->finish(); }
+Seconds GroupMeasurement::allowance() const { return run_->allowance(); }
+Seconds GroupMeasurement::time_used() const { return allowance() * run_->share_used(); }
+std::size_t GroupMeasurement::rounds() const { return run_->round(); }
+Seconds GroupMeasurement::expected_round_time() const { return run_->round_time(); }
+
+void GroupMeasurement::finish(Launcher& launcher) {
+  launcher.prepare_for(group_);
+  run_->rounds().move_to(launcher);
+  run_->rounds().finish();
+}
+
+std::vector<Samples> GroupMeasurement::samples() const {
+  return run_->rounds().judged_samples(run_->round());
+}
 
 std::vector<Samples> run_extra_rounds(Group const& group, std::vector<Samples> const& measured,
                                       std::vector<bool> const& takes_part, Launcher& launcher,

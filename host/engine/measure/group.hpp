@@ -10,7 +10,18 @@ namespace benchdock::host {
 
 class GroupRun;
 
-/// The measurement of one group, which can be taken up again later with more time.
+/// Thrown on a lane by a group that must not be measured beside others.
+struct NeedsWholeMachine : std::exception {};
+
+/// A stretch of time that a run with a budget gives to one group.
+struct Visit {
+  Clock::time_point end;       // only the visit's first round is expected to go past this
+  Clock::time_point deadline;  // and no round past this
+  bool is_first_look = false;  // it has the fewest rounds for a verdict, shortened to fit
+};
+
+/// The measurement of one group, which can be taken up again later, with more time and another
+/// launcher.
 class GroupMeasurement {
  public:
   /// `comparisons` is the number of comparisons in the whole plan.
@@ -20,24 +31,34 @@ class GroupMeasurement {
   ~GroupMeasurement();
 
   /// The first call has the group's own allowance. A later call has `extra` more.
-  void measure(Seconds extra = {});
+  void measure(Launcher& launcher, Seconds extra = {});
+
+  /// Measures by the clock, whatever the group's own allowance.
+  void measure(Launcher& launcher, Visit const& visit);
 
   /// Whether the group compares builds, and one of them looks slower but has no verdict yet.
   bool is_in_doubt() const;
+  bool is_settled() const;
+  double chance_of_change() const;
 
   /// Both are sums over the members.
   Seconds allowance() const;
   Seconds time_used() const;
 
-  Group const& group() const { return group_; }
+  std::size_t rounds() const;
+  Seconds expected_round_time() const;
 
-  /// Counts allocations where that was asked for, and hands over each member's samples.
-  std::vector<Samples> finish();
+  /// Ends the audits, and counts allocations where that was asked for.
+  void finish(Launcher& launcher);
+
+  /// Returns each member's samples, without those of a round that was cut off.
+  std::vector<Samples> samples() const;
 
  private:
+  void attempt(Launcher& launcher, std::function<bool(GroupRun&)> const& measure);
+
   Group const& group_;
   std::size_t comparisons_;
-  Launcher& launcher_;
   std::unique_ptr<GroupRun> run_;
 };
 

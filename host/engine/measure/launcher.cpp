@@ -113,6 +113,14 @@ PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const&
   }
 }
 
+Launcher Launcher::for_lane(Lane lane) const {
+  Launcher other(sides_, services_, *layouts_);
+  other.plugins_ = plugins_;
+  other.shared_ = shared_;
+  other.lane_ = lane;
+  return other;
+}
+
 void Launcher::admit(PluginInfo const& plugin, std::size_t side) {
   if (!plugin.path.empty()) find_changed({{plugin.path, plugin.build_id}});
   find_changed(plugin.libraries);
@@ -162,19 +170,23 @@ Seconds Launcher::cost_of_loading(Instance const& instance, std::string const& k
 
 std::int64_t Launcher::check_seed(Settings const& settings) {
   if (settings.check_seed) return *settings.check_seed;
-  if (!check_seed_) check_seed_ = static_cast<std::uint32_t>(runner().draw_seed());
-  return *check_seed_;
+  std::scoped_lock const lock(shared_->mutex);
+  auto& seed = shared_->check_seed;
+  if (!seed) seed = static_cast<std::uint32_t>(runner().draw_seed());
+  return *seed;
 }
 
 void Launcher::note_outcome(Instance const& instance, Status status) {
+  std::scoped_lock const lock(shared_->mutex);
   if (instance.is_candidate && status == Status::timeout)
-    hung_on_.try_emplace(instance.impl_plugin, instance.id);
+    shared_->hung_on.try_emplace(instance.impl_plugin, instance.id);
 }
 
 std::optional<WorkerResult> Launcher::excuse_of(Instance const& instance) const {
   if (!instance.fault.empty()) return WorkerResult{Status::error, instance.fault};
-  auto const hung = hung_on_.find(instance.impl_plugin);
-  if (hung == hung_on_.end()) return std::nullopt;
+  std::scoped_lock const lock(shared_->mutex);
+  auto const hung = shared_->hung_on.find(instance.impl_plugin);
+  if (hung == shared_->hung_on.end()) return std::nullopt;
   return WorkerResult{Status::timeout, "not run, as it hung on " + hung->second};
 }
 
@@ -234,8 +246,9 @@ void Launcher::retire_idle_workers(bool keeps_scripts) {
 }
 
 std::optional<std::string> Launcher::find_changed(std::vector<LoadedFile> const& files) {
+  std::scoped_lock const lock(shared_->mutex);
   for (auto const& file : files) {
-    if (build_ids_.try_emplace(file.path, file.build_id).first->second != file.build_id)
+    if (shared_->build_ids.try_emplace(file.path, file.build_id).first->second != file.build_id)
       return file.path;
   }
   return std::nullopt;

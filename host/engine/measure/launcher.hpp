@@ -2,6 +2,8 @@
 // same build of each file.
 #pragma once
 
+#include <mutex>
+
 #include "builds/layouts/layout_store.hpp"
 #include "engine/services.hpp"
 #include "model/plan.hpp"
@@ -41,16 +43,27 @@ PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const&
 /// plugin.
 inline constexpr char const* script_key_prefix = "script ";
 
+/// One of several CPUs on which groups are measured at the same time.
+struct Lane {
+  int cpu = 0;
+  std::size_t count = 1;  // of all the lanes
+};
+
 /// Holds what the sessions of a run share: the sides, the idle workers, and the build id that was
-/// first seen for each file.
+/// first seen for each file. A launcher serves one thread.
 class Launcher {
  public:
   /// `layouts` must outlive the launcher, as must each plugin that is admitted.
   Launcher(std::vector<Side> sides, Services services, LayoutStore& layouts)
       : sides_(std::move(sides)), services_(std::move(services)), layouts_(&layouts) {}
 
+  /// Returns a launcher for another thread. It shares all with this one but the idle workers.
+  Launcher for_lane(Lane lane) const;
+  std::optional<Lane> const& lane() const { return lane_; }
+
   Runner& runner() const { return services_.runner; }
   Observer& observer() const { return services_.observer; }
+  std::stop_token const& stop() const { return services_.stop; }
 
   /// Records a plugin of a side, with the build ids of the plugin and its libraries.
   void admit(PluginInfo const& plugin, std::size_t side);
@@ -108,15 +121,21 @@ class Launcher {
                                           std::vector<LoadedFile> const& files) const;
 
  private:
+  struct Shared {
+    std::mutex mutex;
+    std::map<std::string, std::string> build_ids;
+    std::optional<std::int64_t> check_seed;
+    std::map<std::string, std::string> hung_on;  // for a candidate's plugin, an instance's id
+  };
+
   bool reuses_workers(Instance const& instance) const;
 
   std::vector<Side> sides_;
   Services services_;
   LayoutStore* layouts_;
   std::map<std::pair<std::size_t, std::string>, PluginInfo const*> plugins_;  // by side and name
-  std::map<std::string, std::string> build_ids_;
-  std::optional<std::int64_t> check_seed_;
-  std::map<std::string, std::string> hung_on_;  // for a candidate's plugin, an instance's id
+  std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
+  std::optional<Lane> lane_;
   std::map<std::string, std::unique_ptr<Worker>> idle_workers_;
   std::pair<std::string, Settings const*> idle_workers_are_for_;
 };

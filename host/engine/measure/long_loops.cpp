@@ -45,7 +45,8 @@ void try_long_loops(Group const& group, Launcher& launcher, std::vector<Samples>
     auto const& observed = samples[i].worker_result.observed;
     Seconds const start(launcher.plugins_of(group.members[i]).front()->listing.start_seconds);
     takes_part[i] = samples[i].kind == WorkKind::program && samples[i].is_ok() && start < length &&
-                    observed.slow_setups == 0 && 10 * Nanoseconds(observed.iteration_ns) < length;
+                    Seconds(observed.longest_setup_seconds) < length &&
+                    10 * Nanoseconds(observed.iteration_ns) < length;
   }
   for (auto const rounds : {std::size_t{1}, confirming_rounds}) {
     if (!takes_part[0] || std::ranges::count(takes_part, true) < 2) return;

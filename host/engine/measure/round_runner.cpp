@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "engine/measure/allocations.hpp"
 #include "engine/measure/child_tasks.hpp"
@@ -19,7 +20,7 @@ RoundRunner::RoundRunner(Group const& group, Launcher& launcher, bool reuses_wor
                          ExtraRounds* extra)
     : group_(group),
       settings_(*group.settings),
-      launcher_(launcher),
+      launcher_(&launcher),
       reuses_workers_(reuses_workers),
       extra_(extra),
       samples_(group.members.size()) {
@@ -29,24 +30,87 @@ RoundRunner::RoundRunner(Group const& group, Launcher& launcher, bool reuses_wor
     if (auto excuse = launcher.excuse_of(group.members[i]))
       samples_[i].worker_result = std::move(*excuse);
   }
-  // All the workers use one NUMA node, or a member with nearer memory would look like faster
-  // code.
-  node_ = runner_.memory_node_of(choose_cpu(allowed_, runner_, random_));
-  std::ranges::copy_if(allowed_, std::inserter(near_, near_.end()),
-                       [&](int cpu) { return node_ < 0 || runner_.memory_node_of(cpu) == node_; });
+  move_to(launcher);
 }
 
-std::vector<Samples> RoundRunner::finish() {
+void RoundRunner::move_to(Launcher& launcher) {
+  launcher_ = &launcher;
+  auditor_.move_to(launcher);
+  // All the workers of a round use one NUMA node, or a member with nearer memory would look like
+  // faster code.
+  if (auto const& lane = launcher.lane()) {
+    near_ = {lane->cpu};
+    node_ = runner_.memory_node_of(lane->cpu);
+  } else if (near_.size() <= 1) {
+    node_ = runner_.memory_node_of(choose_cpu(allowed_, runner_, random_));
+    near_ = allowed_;
+    std::erase_if(near_,
+                  [&](int cpu) { return node_ >= 0 && runner_.memory_node_of(cpu) != node_; });
+  }
+}
+
+/// The calls of one worker share its luck, so a few workers can make honest code look bad. A
+/// suspect gets further workers, of which only the audited calls are kept.
+void RoundRunner::confirm_suspicions() {
+  constexpr int further_workers = 8;
+  constexpr double share_of_time = 0.01;
+  std::vector<double> shares;
+  std::ranges::transform(samples_, std::back_inserter(shares), &Auditor::suspects);
+  if (std::ranges::max(shares) == 0) return;
+  auto measured = samples_;
+  reuses_workers_ = false;
+  for (int i = 0; i < further_workers; ++i) {
+    run(round_ + 1, shares, share_of_time * settings_.time);
+    for (std::size_t j = 0; j < shares.size(); ++j) shares[j] = samples_[j].is_ok() ? shares[j] : 0;
+    if (std::ranges::max(shares) == 0) break;
+  }
+  for (std::size_t i = 0; i < samples_.size(); ++i) {
+    measured[i].audited = samples_[i].audited;
+    if (samples_[i].is_ok()) samples_[i] = std::move(measured[i]);
+  }
+}
+
+void RoundRunner::finish() {
+  is_finishing_ = true;
+  confirm_suspicions();
   for (auto& member : members_) {
-    Auditor::judge_costs(member.samples, true);
+    if (!member.samples.is_ok() || !(member.counts_allocations || settings_.allocations)) continue;
+    count_allocations(member.instance, settings_, job_for(member), *launcher_, member.samples);
+  }
+}
+
+std::vector<Samples> RoundRunner::judged_samples(std::size_t rounds) const {
+  std::vector<Samples> all;
+  for (auto const& member : members_) {
+    auto& samples = all.emplace_back(member.samples);
+    samples.series.resize(std::min(rounds, samples.series.size()));
+    Auditor::judge_costs(samples, true);
     // A single thread's waiting is seen, and taken off its time.
     if (auto const warning = throttling_warning(throttling_);
-        warning && (member.is_threaded || member.samples.kind != WorkKind::plugin))
-      member.samples.warnings.push_back(*warning);
-    if (!member.samples.is_ok() || !(member.counts_allocations || settings_.allocations)) continue;
-    count_allocations(member.instance, settings_, job_for(member), launcher_, member.samples);
+        warning && (member.is_threaded || samples.kind != WorkKind::plugin))
+      samples.warnings.push_back(*warning);
   }
-  return std::move(samples_);
+  return all;
+}
+
+/// Only running a case shows whether it has threads, uses a GPU, or needs much memory.
+void RoundRunner::require_fit_for_lane() const {
+  auto const& lane = launcher_->lane();
+  if (!lane || extra_ != nullptr || is_finishing_) return;
+  auto const is_gpu_driver = [](LoadedFile const& file) {
+    return Path(file.path).filename().string().starts_with("libcuda.so");
+  };
+  std::int64_t most_memory = 0;
+  for (auto const& member : members_) {
+    auto const& result = member.samples.worker_result;
+    // One that has failed or skipped may have found the GPU taken by another lane.
+    if (member.is_threaded || result.observed.is_threaded || member.holds_gpu ||
+        std::ranges::any_of(result.files, is_gpu_driver))
+      throw NeedsWholeMachine();
+    most_memory = std::max({most_memory, member.memory, member.samples.peak_memory_bytes});
+  }
+  if (std::cmp_greater(most_memory * members_.size() * lane->count, limits_.memory))
+    throw NeedsWholeMachine();
 }
 
 std::optional<std::vector<Samples>> RoundRunner::check() {
@@ -78,26 +142,26 @@ void RoundRunner::audit_members(bool is_first_round) {
 std::string RoundRunner::reuse_key(Member const& member, std::size_t round) const {
   if (!reuses_workers_) return {};
   auto const& instance = member.instance;
-  auto const script = launcher_.script_of(instance);
+  auto const script = launcher_->script_of(instance);
   if (script.empty())
     return fmt::format("{} {} {} {}", round, &member - members_.data(), instance.side,
                        instance.impl_plugin);
   // A script's worker serves it in any case and at any place in a group, to spare its imports.
   auto const earlier = std::count_if(members_.data(), &member, [&](Member const& other) {
-    return other.instance.side == instance.side && launcher_.script_of(other.instance) == script;
+    return other.instance.side == instance.side && launcher_->script_of(other.instance) == script;
   });
   return fmt::format("{}{} {} {} {}", script_key_prefix, round, earlier, instance.side, script);
 }
 
 Session RoundRunner::session_for(Member const& member) const {
-  return {launcher_, member.instance, member.samples, reuse_key(member, round_)};
+  return {*launcher_, member.instance, member.samples, reuse_key(member, round_)};
 }
 
 Seconds RoundRunner::cost_of_loading(std::size_t round) const {
   Seconds cost{};
   for (auto const& member : members_) {
     if (member.samples.is_ok())
-      cost += launcher_.cost_of_loading(member.instance, reuse_key(member, round));
+      cost += launcher_->cost_of_loading(member.instance, reuse_key(member, round));
   }
   return cost;
 }
@@ -105,8 +169,7 @@ Seconds RoundRunner::cost_of_loading(std::size_t round) const {
 std::size_t RoundRunner::choose_layouts() {
   std::size_t most = 1;
   for (auto& member : members_) {
-    if (!has_samples_)
-      member.samples.layouts = layout_use_of(member.instance, settings_, launcher_);
+    member.samples.layouts = layout_use_of(member.instance, settings_, *launcher_);
     most = std::max(most, member.samples.layouts.count);
   }
   return std::min(most, sweep_length);
@@ -114,11 +177,11 @@ std::size_t RoundRunner::choose_layouts() {
 
 std::optional<Traits> RoundRunner::start(Session& session, Member& member) {
   auto const layouts = member.samples.layouts.count;
-  auto side = launcher_.side(member.instance);
+  auto side = launcher_->side(member.instance);
   auto job = job_for(member);
   try {
-    if (layouts > 1) side = side_in_layout(member.instance, round_ % layouts, launcher_);
-    add_child_work(member.instance, settings_, side, launcher_, *job.task);
+    if (layouts > 1) side = side_in_layout(member.instance, round_ % layouts, *launcher_);
+    add_child_work(member.instance, settings_, side, *launcher_, *job.task);
     if (extra_ == nullptr) auditor_.complete(member.instance, job, member.samples);
   } catch (InputError const& error) {
     member.samples.fail(Status::error, error.what());
@@ -134,9 +197,12 @@ Job RoundRunner::job_for(Member& member) const {
   task.observed = member.samples.worker_result.observed;
   task.runs_trials = !std::exchange(member.has_run, true) && extra_ == nullptr;
   if (extra_ != nullptr) extra_->adjust(task);
-  auto const& side = launcher_.side(member.instance);
+  auto const& side = launcher_->side(member.instance);
+  // On a lane, the first worker sets up with all the CPUs in sight. Code that sizes its thread pool
+  // by them would otherwise pass for single-threaded.
+  auto const& cpus = launcher_->lane() && round_ > 0 ? near_ : allowed_;
   return {.plugins = side.plugin_names(),
-          .cpus = {allowed_.begin(), allowed_.end()},
+          .cpus = {cpus.begin(), cpus.end()},
           .memory_node = node_,
           .task = task,
           .folder = side.folder};
@@ -160,6 +226,7 @@ bool RoundRunner::run(std::size_t round, std::vector<double> const& shares, Seco
     add_beside_gpu_users(workers, i, budget * shares[i], order.size() > 1);
   }
   run_batch(workers);
+  require_fit_for_lane();
   auto const after = runner_.throttling();
   throttling_.periods += after.periods - throttling.periods;
   throttling_.throttled += after.throttled - throttling.throttled;
@@ -178,6 +245,8 @@ void RoundRunner::add_worker(ActiveWorkers& workers, std::size_t index, Seconds 
   member.samples.repeats_setup = traits->repeats_setup;
   member.counts_allocations = traits->counts_allocations;
   member.is_threaded = member.is_threaded || traits->is_threaded;
+  member.holds_gpu = traits->holds_gpu;
+  require_fit_for_lane();
   member.calibrator.begin_worker(*traits, length, has_rivals, random_);
   active.length = length;
   // Programs all start at once, but commands wait for their turns.
@@ -186,6 +255,7 @@ void RoundRunner::add_worker(ActiveWorkers& workers, std::size_t index, Seconds 
   warm_up(active, turn_rules(), random_);
   if (!active.session.is_open()) return;
   member.memory = std::max(member.memory, active.session.worker().memory());
+  require_fit_for_lane();
   if (extra_ != nullptr) extra_->on_ready(index, active.session.worker(), *traits);
   // Freezing a worker that is being traced is slow, and needless unless it has threads.
   active.is_frozen_between_turns =
@@ -263,8 +333,8 @@ void RoundRunner::run_batch(ActiveWorkers& workers) {
 
 TurnRules RoundRunner::turn_rules() const {
   // Only the warm-up shows whether a case uses threads, so without one no worker is pinned.
-  return {round_, settings_.warmup == 0 ? Cpus{} : near_,
-          [this](Seconds waited) { launcher_.observer().on_waiting(group_, waited); }};
+  return {round_, settings_.warmup == 0 ? Cpus{} : near_, launcher_->lane().has_value(),
+          [this](Seconds waited) { launcher_->observer().on_waiting(group_, waited); }};
 }
 
 }  // namespace benchdock::host

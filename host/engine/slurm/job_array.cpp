@@ -77,7 +77,7 @@ std::string submit_array(std::vector<std::string> options, std::vector<std::int6
                   "--output=" + log_pattern(folder), "--open-mode=append", script});
   options.insert(options.end(), words.begin(), words.end());
   auto const answer = capture_output(std::move(options));
-  auto job = answer.out.substr(0, answer.out.find('\n'));
+  auto job = first_line(answer.out);
   if (answer.succeeded && answer.out.empty()) {
     throw JobLost(
         "sbatch took the job but printed no id, so it cannot be followed or cancelled. When it has "

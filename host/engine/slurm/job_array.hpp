@@ -1,5 +1,5 @@
-// Submits, queries and cancels a Slurm job array. It uses only sbatch, squeue and scancel, which
-// need no accounting database.
+// Submits, queries and cancels a Slurm job array. It uses only sbatch, squeue, scontrol and
+// scancel, which need no accounting database.
 #pragma once
 
 #include <map>

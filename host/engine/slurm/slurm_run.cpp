@@ -56,9 +56,8 @@ bool have_ended(TaskStates const& tasks) {
 }
 
 std::string end_of_log(Path const& log) {
-  constexpr std::ptrdiff_t max_lines = 5;
-  auto const lines = split(read_if_present(log), '\n');
-  return join({lines.end() - std::min(max_lines, std::ssize(lines)), lines.end()}, "\n  ");
+  constexpr std::size_t max_lines = 5;
+  return join(last_lines(read_if_present(log), max_lines), "\n  ");
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ class CommandMeasurement {
       check_exit(time_command(options_for(command_.reference, &*expected_)).exit,
                  "there is no output to compare with, as the first command",
                  command_.ignores_failure);
-      run_aside(command_.cleanup, "cleanup");
+      run_aside(command_.reference_cleanup, "the first command's cleanup");
       observed_.output_digest = digest_of(*expected_);
     }
     auto const runs = task_.warmup.value_or(observed_.has_run ? 0 : 1);

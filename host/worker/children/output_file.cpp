@@ -39,10 +39,9 @@ std::string OutputFile::read(std::int64_t offset, std::size_t max_bytes) const {
 
 std::string OutputFile::tail() const {
   constexpr std::int64_t max_bytes = 2000;
-  constexpr std::ptrdiff_t max_lines = 12;
-  auto lines = split(trim(read(std::max<std::int64_t>(0, size() - max_bytes), max_bytes)), '\n');
-  lines.erase(lines.begin(), lines.end() - std::min(max_lines, std::ssize(lines)));
-  return join(lines, "\n");
+  constexpr std::size_t max_lines = 12;
+  auto const end = read(std::max<std::int64_t>(0, size() - max_bytes), max_bytes);
+  return join(last_lines(end, max_lines), "\n");
 }
 
 std::string digest_of(OutputFile const& file) {

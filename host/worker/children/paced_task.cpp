@@ -21,8 +21,7 @@ JobResult run_paced_task(Task const& task, SupervisorChannel& channel) {
     }
   });
   if (status != BD_OK) {
-    using enum Status;
-    result.status = status == BD_SKIPPED ? skipped : status == BD_WRONG ? wrong : error;
+    result.status = status_after(status);
     result.message = last_failure();
   }
   if (result.status != Status::ok) result.observed.output_digest.clear();

@@ -7,31 +7,23 @@
 #include <algorithm>
 
 #include "worker/children/usage.hpp"
+#include "worker/runtime/clocks.hpp"
 #include "worker/runtime/failure.hpp"
 
 namespace benchdock::host {
-namespace {
-
-double thread_cpu_ns() {
-  timespec time{};
-  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return 1e9 * time.tv_sec + time.tv_nsec;
-}
-
-}  // namespace
 
 FinishedCommand time_command(ProcessOptions const& options) {
-  auto const own_cpu = thread_cpu_ns();
+  auto const own_cpu = clock_ns(CLOCK_THREAD_CPUTIME_ID);
   Process process(options);
   siginfo_t ended{};
   TEMP_FAILURE_RETRY(::waitid(P_PID, process.id(), &ended, WEXITED | WNOWAIT));
   auto const elapsed = Nanoseconds(Clock::now() - process.started()).count();
-  auto const starting_ns = thread_cpu_ns() - own_cpu;
+  auto const starting_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID) - own_cpu;
   auto const main = read_child_state(process.id()).usage;
   rusage all{};
   auto const exit = process.wait(&all);
-  auto const user_ns = 1e9 * all.ru_utime.tv_sec + 1e3 * all.ru_utime.tv_usec;
-  auto const system_ns = 1e9 * all.ru_stime.tv_sec + 1e3 * all.ru_stime.tv_usec;
+  auto const user_ns = timeval_ns(all.ru_utime);
+  auto const system_ns = timeval_ns(all.ru_stime);
   return {exit,
           {.iterations = 1,
            .time_ns = elapsed,

@@ -4,10 +4,9 @@
 // cannot tell from it.
 #include "worker/judge/call_costs.hpp"
 
-#include <ctime>
-
 #include "support/units.hpp"
 #include "worker/judge/branch_predictor.hpp"
+#include "worker/runtime/clocks.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -28,12 +27,6 @@ constexpr double slow_call_ns = 2e7;
 bool has_other_threads() {
   std::error_code error;
   return hard_link_count(Path("/proc/self/task"), error) > 3;
-}
-
-double process_cpu_ns() {
-  timespec time{};
-  ::clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-  return 1e9 * time.tv_sec + time.tv_nsec;
 }
 
 /// Returns the first call's cost without what the processor's own memory accounts for.
@@ -62,12 +55,12 @@ CallCosts::CallCosts(bd_call& call, double loop_ns) : call_(call), timed_ns_(loo
 
 double CallCosts::time_one() {
   bool const reads_cpu = timed_ns_ > long_call_ns && call_.device() == nullptr;
-  auto const cpu_before = reads_cpu ? process_cpu_ns() : 0;
+  auto const cpu_before = reads_cpu ? clock_ns(CLOCK_PROCESS_CPUTIME_ID) : 0;
   auto const began = Clock::now();
   call_.run();
   call_.synchronize();
   auto const wall = Nanoseconds(Clock::now() - began).count();
-  return reads_cpu ? std::min(wall, process_cpu_ns() - cpu_before) : wall;
+  return reads_cpu ? std::min(wall, clock_ns(CLOCK_PROCESS_CPUTIME_ID) - cpu_before) : wall;
 }
 
 double CallCosts::time_many(double total_ns) {

@@ -162,8 +162,9 @@ void OtherValues::try_values_of(HeldValue const& trial) {
 void OtherValues::try_one_change() {
   constexpr int repeats = 3;
   auto const tensors = tensors_in(input_.raw());
-  for (std::size_t i = 0; i < std::min<std::size_t>(tensors.size(), 4); ++i) {
-    auto const& tensor = tensors[i];
+  constexpr std::size_t tries = 3;  // A change may move an element onto its equal.
+  for (std::size_t i = 0; i < tries * std::min<std::size_t>(tensors.size(), 4); ++i) {
+    auto const& tensor = tensors[i / tries];
     if (!may_replace(tensor)) continue;
     copy_elements(timed_.raw(), input_.raw());
     call_.set_arguments(input_);

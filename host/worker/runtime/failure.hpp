@@ -3,6 +3,7 @@
 #pragma once
 
 #include <benchdock/error.hpp>
+#include "model/status.hpp"
 
 namespace benchdock::host {
 
@@ -45,5 +46,12 @@ T& given(T* pointer) {
 }
 
 inline char const* or_empty(char const* text) { return text != nullptr ? text : ""; }
+
+/// Returns the status of an instance whose case has failed with `status`.
+inline Status status_after(bd_status status) {
+  return status == BD_SKIPPED ? Status::skipped
+         : status == BD_WRONG ? Status::wrong
+                              : Status::error;
+}
 
 }  // namespace benchdock::host

@@ -15,18 +15,11 @@
 #include <cstring>
 
 #include "worker/runtime/buffer.hpp"
+#include "worker/runtime/clocks.hpp"
 #include "worker/runtime/timer_state.hpp"
 
 namespace benchdock::host {
 namespace {
-
-double clock_ns(clockid_t clock) {
-  timespec time{};
-  ::clock_gettime(clock, &time);
-  return 1e9 * time.tv_sec + time.tv_nsec;
-}
-
-double timeval_ns(timeval const& time) { return 1e9 * time.tv_sec + 1e3 * time.tv_usec; }
 
 /// Brings the process's CPU clock up to date. That clock lags by up to a tick for each thread that
 /// is running on another CPU, until the thread's own clock is read.

@@ -86,8 +86,7 @@ void bd_state::set_context(std::string const& name, bd_value const& value) {
 void bd_state::conclude(bd_status status, std::string const& message) {
   std::lock_guard const lock(mutex_);
   if (status == BD_OK || is_concluded_.exchange(true)) return;
-  using enum host::Status;
-  result_.status = status == BD_SKIPPED ? skipped : status == BD_WRONG ? wrong : error;
+  result_.status = host::status_after(status);
   result_.message = message.substr(0, 4096);
 }
 

@@ -43,16 +43,19 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
  public:
   SimulatedWorker(SimulatedMachine& machine, FindPlugin find_plugin)
       : machine_(machine), find_plugin_(std::move(find_plugin)) {
+    std::scoped_lock const lock(machine_.mutex_);
     ++machine_.live_workers_;
   }
   SimulatedWorker(SimulatedWorker const&) = delete;
   SimulatedWorker& operator=(SimulatedWorker const&) = delete;
   ~SimulatedWorker() override {
+    std::scoped_lock const lock(machine_.mutex_);
     --machine_.live_workers_;
     machine_.gpu_used_ -= gpu_share_;
   }
 
   std::variant<Traits, JobResult> start(Job const& job, Limits const& /*limits*/) override {
+    std::scoped_lock const lock(machine_.mutex_);
     auto const name = job.describe ? *job.describe : plugin_of(job.task->case_name);
     auto& plugin = machine_.plugins_.at(find_plugin_(name).path);
     if (job.describe) return JobResult{.plugin = plugin.info};
@@ -74,8 +77,8 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
       cost_ns_ *= *find_named(behaviour.variants, to_text(*way));
     if (behaviour.slow_worker_period > 0 && workers % behaviour.slow_worker_period == 0)
       cost_ns_ *= 10;
-    growth_ns_ = behaviour.growth_ns;
-    slice_deviation_ = behaviour.slice_deviation;
+    behaviour_ = &behaviour;
+    whereabouts_ = &machine_.whereabouts[job.task->case_name];
     return Traits{.is_threaded = behaviour.is_threaded, .holds_gpu = gpu_share_ > 0};
   }
 
@@ -83,10 +86,21 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
     if (result_.status == Status::crashed || result_.status == Status::timeout)
       throw WorkerFailure(result_.status, "a simulated failure", {.phase = "measuring"});
     if (grant.count == 0) return JobResult{result_};
-    auto const each_ns = (cost_ns_ + growth_ns_ * grant.count / 2) * noise(slice_deviation_);
-    auto const time_ns = each_ns * grant.count;
+    std::scoped_lock const lock(machine_.mutex_);
+    if (grant.is_warm_up == 0) {
+      whereabouts_->cpus.insert(static_cast<int>(grant.cpu));
+      whereabouts_->threads.insert(std::this_thread::get_id());
+    }
+    if (machine_.jump_chance > 0 &&
+        std::bernoulli_distribution(machine_.jump_chance)(machine_.random_))
+      machine_.is_slowed_ = !machine_.is_slowed_;
+    auto const growth_ns = behaviour_->growth_ns;
+    auto const each_ns = (cost_ns_ + growth_ns * grant.count / 2) *
+                         noise(behaviour_->slice_deviation) * (machine_.is_slowed_ ? 1.7 : 1);
+    auto const time_ns =
+        each_ns * grant.count + (++slices_ % 20 == 0 ? behaviour_->rare_cost_ns : 0);
     auto const rewarm_ns = each_ns * grant.rewarm;
-    cost_ns_ += growth_ns_ * (grant.count + grant.rewarm);
+    cost_ns_ += growth_ns * (grant.count + grant.rewarm);
     pass(Nanoseconds(time_ns + rewarm_ns));
     return Slice{.iterations = static_cast<double>(grant.count),
                  .time_ns = time_ns,
@@ -100,7 +114,7 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
   void freeze() override {}
   void retire() override {}
   bool was_suspended() const override { return false; }
-  std::int64_t memory() const override { return 1 << 20; }
+  std::int64_t memory() const override { return behaviour_->memory_bytes; }
 
  private:
   double noise(double deviation) {
@@ -114,8 +128,10 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
   WorkerResult result_;
   double gpu_share_ = 0;
   double cost_ns_ = 0;
-  double growth_ns_ = 0;
-  double slice_deviation_ = 0;
+  int slices_ = 0;
+  static inline SimulatedCase const idle;
+  SimulatedCase const* behaviour_ = &idle;
+  Whereabouts* whereabouts_ = nullptr;
 };
 
 void SimulatedMachine::install(Path const& file, SimulatedPlugin plugin) {
@@ -128,6 +144,22 @@ void SimulatedMachine::install(Path const& file, SimulatedPlugin plugin) {
     for (auto const& [way, factor] : behaviour.variants) info.params[0].values.emplace_back(way);
     installed.cases[info.name] = {std::move(behaviour)};
   }
+}
+
+Clock::time_point SimulatedMachine::now() const {
+  std::scoped_lock const lock(mutex_);
+  return now_;
+}
+
+std::uint64_t SimulatedMachine::draw_seed() {
+  std::scoped_lock const lock(mutex_);
+  return random_();
+}
+
+Cpus SimulatedMachine::allowed_cpus() const {
+  Cpus all;
+  for (auto const& [number, cpu] : cpus) all.insert(number);
+  return all;
 }
 
 std::unique_ptr<Worker> SimulatedMachine::start_worker(Path const& /*program*/,

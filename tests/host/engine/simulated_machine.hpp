@@ -2,7 +2,9 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 #include <random>
+#include <thread>
 
 #include "supervisor/runner.hpp"
 
@@ -23,6 +25,8 @@ struct SimulatedCase {
   Named<double> variants;
   double gpu_share = 0;  // of the one GPU; a worker that finds too little free is skipped
   bool is_threaded = false;
+  double rare_cost_ns = 0;  // is added to every twentieth slice
+  std::int64_t memory_bytes = 1 << 20;
 };
 
 struct SimulatedPlugin {
@@ -31,6 +35,19 @@ struct SimulatedPlugin {
   std::string build_id = "01";
 };
 
+/// What the kernel would say of one CPU.
+struct SimulatedCpu {
+  CpuPlace place;
+  int node = -1;
+};
+
+/// Where the timed slices of one case were run.
+struct Whereabouts {
+  Cpus cpus;  // -1 stands for a slice that was not pinned
+  std::set<std::thread::id> threads;
+};
+
+/// Threads share its one clock, so lanes save no time on it.
 class SimulatedMachine final : public Runner {
  public:
   explicit SimulatedMachine(std::uint64_t seed = 1) : random_(seed) {}
@@ -45,14 +62,17 @@ class SimulatedMachine final : public Runner {
   /// Called before each measuring worker starts. It may throw, to simulate a fault of the machine.
   std::function<void()> before_worker;
 
+  std::map<int, SimulatedCpu> cpus{{0, {{0}}}, {1, {{1}}}, {2, {{2}}}, {3, {{3}}}};
+  std::map<std::string, Whereabouts> whereabouts;  // by case
+  double jump_chance = 0;  // in each slice, of a jump between full speed and 1.7 times the cost
   std::optional<double> quota;
   Throttling throttled;
   int last_threads = 0;  // what the latest task was given
 
   std::unique_ptr<Worker> start_worker(Path const& program, Environment const& variables,
                                        FindPlugin find_plugin) override;
-  Clock::time_point now() const override { return now_; }
-  std::uint64_t draw_seed() override { return random_(); }
+  Clock::time_point now() const override;
+  std::uint64_t draw_seed() override;
   Context describe_machine(std::optional<std::string> const& label) const override {
     return {.date = "2000-01-01T00:00:00Z", .label = label.value_or(""), .host = "simulated"};
   }
@@ -61,10 +81,11 @@ class SimulatedMachine final : public Runner {
   std::int64_t available_memory() const override { return std::int64_t{1} << 34U; }
   std::optional<double> cpu_quota() const override { return quota; }
   Throttling throttling() const override { return throttled; }
-  Cpus allowed_cpus() const override { return {0, 1, 2, 3}; }
+  Cpus allowed_cpus() const override;
   int current_cpu() const override { return 0; }
   void set_affinity(Cpus const& /*cpus*/) override {}
-  int memory_node_of(int /*cpu*/) const override { return -1; }
+  int memory_node_of(int cpu) const override { return cpus.at(cpu).node; }
+  CpuPlace place_of(int cpu) const override { return cpus.at(cpu).place; }
 
  private:
   class SimulatedWorker;
@@ -79,12 +100,14 @@ class SimulatedMachine final : public Runner {
     std::map<std::string, InstalledCase> cases;
   };
 
+  mutable std::mutex mutex_;
   std::mt19937_64 random_;
   Clock::time_point now_;
   std::map<Path, Installed> plugins_;
   std::vector<std::string> started_;
   int live_workers_ = 0;
   double gpu_used_ = 0;
+  bool is_slowed_ = false;
 };
 
 }  // namespace benchdock::host

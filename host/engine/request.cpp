@@ -1,0 +1,31 @@
+// Reads the parts of a request that all front ends take as text.
+#include "engine/request.hpp"
+
+#include "support/quantity.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+auto read_typed(std::string const& source, std::string const& text, auto const& read) {
+  try {
+    return read(*flag_value(source, text));
+  } catch (Diagnostic const& diagnostic) {
+    throw DiagnosticError(describe(diagnostic));
+  }
+}
+
+}  // namespace
+
+std::int64_t read_jobs(std::string const& source, std::string const& text) {
+  constexpr std::int64_t max_jobs = 1024;
+  if (lower(text) == "auto") return 0;
+  return read_typed(source, text, [](Node const& node) { return read_integer(node, 1, max_jobs); });
+}
+
+Seconds read_budget(std::string const& source, std::string const& text) {
+  // Elsewhere `m` is refused, as it is likelier to be a mistyped `ms`.
+  return read_typed(source, text.ends_with('m') ? text + "in" : text, read_duration);
+}
+
+}  // namespace benchdock::host

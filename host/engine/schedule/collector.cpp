@@ -1,0 +1,84 @@
+// A group is judged by itself, on its own lane, and only then joins the run's results.
+#include "engine/schedule/collector.hpp"
+
+#include "analysis/assemble.hpp"
+#include "analysis/comparison.hpp"
+#include "engine/measure/advice.hpp"
+#include "engine/measure/child_tasks.hpp"
+#include "engine/measure/latency.hpp"
+#include "engine/measure/long_loops.hpp"
+#include "support/error.hpp"
+
+namespace benchdock::host {
+
+/// All members fail, since a failure of the baseline alone would pass the gate.
+void Collector::fail_if_mixed_up(Group const& group, std::vector<Samples>& samples) const {
+  std::scoped_lock const lock(mutex_);
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    auto const side = group.members[i].side;
+    auto const& files = samples[i].worker_result.files;
+    samples[i].ran_own_files = std::ranges::any_of(
+        files, [&](LoadedFile const& file) { return sides_.owns(side, file.path); });
+    if (auto const message = sides_.find_mix_up(side, files)) {
+      for (auto& member : samples) member.fail(Status::error, *message);
+    }
+  }
+}
+
+Results Collector::judge(Group const& group, std::vector<Samples>& samples, Bench& bench) const {
+  Results part{.mode = results_.mode, .sides = results_.sides};
+  fail_if_mixed_up(group, samples);
+  compare_outputs(group, samples);
+  bool const has_workers =
+      part.mode != Mode::check && !request_.in_process && !services_.stop.stop_requested();
+  if (has_workers && part.mode == Mode::compare) try_long_loops(group, bench.launcher, samples);
+  if (has_workers && group.settings->latency) measure_latencies(group, bench.launcher, samples);
+  for (auto& member : samples) warn_of_doubtful_time(member, *group.settings, services_.runner);
+  assemble(group, samples, comparisons_, !request_.in_process, part);
+  if (request_.budget) std::ranges::for_each(part.comparisons, note_what_could_hide);
+  if (has_workers && request_.explain) {
+    bench.explainer.explain(group, samples, part.mode == Mode::compare, part.results,
+                            part.comparisons);
+  }
+  return part;
+}
+
+void Collector::add(Group const& group, std::vector<Samples> samples, Bench& bench,
+                    std::size_t jobs) {
+  auto part = judge(group, samples, bench);
+  auto& launcher = bench.launcher;
+  std::scoped_lock const lock(mutex_);
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    auto const& instance = group.members[i];
+    auto& result = part.results[i];
+    if (!results_.machines.empty()) result.machine = results_.machines.size() - 1;
+    if (jobs > 1) result.jobs = jobs;
+    bool const has_run = !launcher.excuse_of(instance);
+    launcher.note_outcome(instance, result.status);
+    if (is_failure(result.status) && has_run && request_.repeat_command) {
+      result.repeat =
+          request_.repeat_command(reproduction_of(instance, *group.settings, samples[i], launcher));
+    }
+    for (auto const& [name, fact] : samples[i].worker_result.facts)
+      set_named(results_.context.facts, name, fact);
+    for (auto const& name : samples[i].worker_result.plugins) note_loaded(name, instance.side);
+  }
+  std::ranges::move(part.results, std::back_inserter(results_.results));
+  std::ranges::move(part.comparisons, std::back_inserter(results_.comparisons));
+  if (recorder_) recorder_->record(results_);
+  services_.observer.on_group_done(group, std::span(results_.results).last(samples.size()));
+}
+
+/// Records a plugin that a worker loaded. The plan may not know of it, because a case can call
+/// any plugin's op.
+void Collector::note_loaded(std::string const& name, std::size_t side) {
+  if (services_.stop.stop_requested() || !noted_.emplace(side, name).second) return;
+  try {
+    sides_.catalog(side).load(name);
+    results_.context.plugins = sides_.plugin_records();
+  } catch (InputError const& error) {
+    services_.observer.on_warning(error.what());
+  }
+}
+
+}  // namespace benchdock::host

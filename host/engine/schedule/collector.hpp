@@ -1,0 +1,41 @@
+// Turns the samples of finished groups into results, and saves them as they come.
+#pragma once
+
+#include "engine/planned_run.hpp"
+#include "engine/schedule/lanes.hpp"
+#include "store/recorder.hpp"
+
+namespace benchdock::host {
+
+/// Several lanes may use one collector.
+class Collector {
+ public:
+  Collector(RunRequest const& request, PlannedRun& planned, Services const& services,
+            std::optional<Recorder>& recorder, Results& results)
+      : request_(request),
+        comparisons_(planned.plan.comparisons),
+        sides_(planned.sides),
+        services_(services),
+        recorder_(recorder),
+        results_(results) {}
+
+  /// Also runs the further workers that the request asks for, such as for a profile, unless the run
+  /// has been stopped. `jobs` is the number of lanes that the group was measured among.
+  void add(Group const& group, std::vector<Samples> samples, Bench& bench, std::size_t jobs = 1);
+
+ private:
+  void fail_if_mixed_up(Group const& group, std::vector<Samples>& samples) const;
+  Results judge(Group const& group, std::vector<Samples>& samples, Bench& bench) const;
+  void note_loaded(std::string const& name, std::size_t side);
+
+  RunRequest const& request_;
+  std::size_t comparisons_;
+  Sides& sides_;
+  Services const& services_;
+  mutable std::mutex mutex_;  // for `sides_`, and the members that follow
+  std::optional<Recorder>& recorder_;
+  Results& results_;
+  std::set<std::pair<std::size_t, std::string>> noted_;
+};
+
+}  // namespace benchdock::host
