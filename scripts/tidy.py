@@ -66,7 +66,7 @@ def check(files: list[Path], flags: Flags) -> str:
 def main() -> int:
     known = flags_by_file(Path(sys.argv[1]))
     units: dict[tuple[Flags, Path], list[Path]] = defaultdict(list)
-    for file in (Path(name).resolve() for name in sys.argv[2:] if not name.endswith(".cu")):
+    for file in (Path(name).resolve() for name in sys.argv[2:]):
         units[flags_for(file, known), file if stands_alone(file) else file.parent].append(file)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         largest_first = sorted(units.items(), key=lambda unit: -len(unit[1]))

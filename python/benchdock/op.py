@@ -98,14 +98,20 @@ class Op:
 
     def values(self, arguments: str | Iterable[str], low: float, high: float) -> "Op":
         """Declares that values in this range are fair for those tensors, at every timed shape."""
-        return self._add_values(arguments, lambda random, shape: random.uniform(low, high, shape))
+
+        def draw(random: Any, like: Any) -> Any:
+            if like.dtype.kind in "iub":
+                return random.uniform(low, high + 1, like.shape) // 1
+            return random.uniform(low, high, like.shape)
+
+        return self._add_values(arguments, draw)
 
     def magnitudes(self, arguments: str | Iterable[str], smallest: float, largest: float) -> "Op":
         """Like `values`, for both signs and all magnitudes between two positive numbers."""
 
-        def draw(random: Any, shape: tuple[int, ...]) -> Any:
-            sizes = smallest * (largest / smallest) ** random.random(shape)
-            return random.choice([-1, 1], shape) * sizes
+        def draw(random: Any, like: Any) -> Any:
+            sizes = smallest * (largest / smallest) ** random.random(like.shape)
+            return random.choice([-1, 1], like.shape) * sizes
 
         return self._add_values(arguments, draw)
 
@@ -119,9 +125,7 @@ class Op:
         self._record.rule = function
         return function
 
-    def _add_values(
-        self, arguments: str | Iterable[str], draw: Callable[[Any, tuple[int, ...]], Any]
-    ) -> "Op":
+    def _add_values(self, arguments: str | Iterable[str], draw: Callable[[Any, Any], Any]) -> "Op":
         names = [arguments] if isinstance(arguments, str) else list(arguments)
         if unknown := set(names) - {slot.name for slot in self._record.arguments}:
             raise Error(f"{self._record.full_name} has no argument {min(unknown)}")
@@ -132,7 +136,11 @@ class Op:
             from benchdock._arrays import map_arrays
 
             def redraw(array: Any) -> Any:
-                return np.asarray(draw(random, array.shape)).astype(array.dtype)
+                drawn = draw(random, array)
+                if array.dtype.kind in "iu":
+                    limits = np.iinfo(array.dtype)
+                    drawn = np.clip(drawn, limits.min, np.nextafter(limits.max + 1.0, 0))
+                return np.asarray(drawn).astype(array.dtype)
 
             timed = {} if like is None else like.arguments()
             return {

@@ -19,7 +19,7 @@ class OpCall:
     """A call of an op, for `State.measure`. It borrows its tensors.
 
     With no `impl`, it uses the instance's variant if the case ranks that op's implementations, and
-    otherwise the op's default.
+    otherwise the op's default. `impl` is given by position, as keywords are the op's arguments.
     """
 
     def __init__(self, op: str, impl: str | None = None, /, **arguments: Any) -> None:
@@ -132,11 +132,13 @@ class State:
     ) -> None:
         handle = self._handle
         inputs: list[Any] = []
+        item: Any
         is_first = True
         while count := handle.next_slice():
             while count:
                 handle.pause_clock()
                 inputs.clear()
+                item = None  # The last input too is dropped while the clock is paused.
                 end = time.perf_counter() + BATCH_SECONDS
                 while not inputs or (
                     len(inputs) < min(count, MAX_BATCH) and time.perf_counter() < end

@@ -155,7 +155,7 @@ TEST_F(Manual, TheStepsOfTheCiMatrixWork) {
   EXPECT_THAT(read("summary.md"), HasSubstr("inputs:300"));
 }
 
-// tests/host/cluster submits real jobs.
+// tests/host/end_to_end/cluster submits real jobs.
 TEST_F(Manual, TheSlurmCommandAndManifestAreAccepted) {
   add_flags("--dry-run");
   write("sweep.yaml", block_with("docs/clusters.md", "slurm: {"));

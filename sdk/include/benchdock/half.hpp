@@ -30,9 +30,9 @@ struct Float16 {
       narrow = 0x7E00U;
     } else if (magnitude >= 0x477FF000U) {  // 65520, which rounds to infinity
       narrow = 0x7C00U;
+    } else if (magnitude < 0x38800000U) {
       // A subnormal result. Floats near 0.5 are spaced like float16's subnormals, so adding 0.5
       // does the rounding.
-    } else if (magnitude < 0x38800000U) {
       narrow = detail::bit_cast<std::uint32_t>(detail::bit_cast<float>(magnitude) + 0.5F) & 0x7FFU;
     } else {
       narrow = (magnitude - 0x38000000U + 0xFFFU + ((magnitude >> 13U) & 1U)) >> 13U;

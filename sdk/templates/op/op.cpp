@@ -37,6 +37,9 @@ BENCHDOCK_PLUGIN("my_plugin", "0.1.0", plugin) {
   plugin.add_op("lengths", "The Euclidean length of each row")
       .argument("x", bd::kind::tensor, "a float32 matrix")
       .output("lengths", bd::kind::tensor, "one for each row")
+      .validate([](bd::Arguments const& given) {
+        if (given.any_tensor("x").shape().size() != 2) given.refuse("x must be a matrix");
+      })
       .trials(5, make_trial)
       // These values are fair at every shape that is timed: large, tiny, and mixed.
       .values("x", 1e12, 1e15)

@@ -111,14 +111,15 @@ bd_status benchdock_plugin_entry(bd_host const* table, bd_plugin* plugin) {
 
 TEST_F(Explain, LatencyShowsARareCostAndSaysWhenABodyIsTooShort) {
   auto const results =
-      measure(running("profiled/rare_cost") +
-              Words{"--latency", "--filter", "profiled/tiny", "--iterations", "5000"});
+      measure(running("profiled/rare_cost") + Words{"--latency", "--iterations", "5000"});
   auto const& latency = result_of(results, "profiled/rare_cost")["latency"];
   EXPECT_NEAR(latency["median_ns"], 1e4, 200);
   EXPECT_NEAR(latency["p99_ns"], 9e6, 2e5);
   EXPECT_EQ(latency["worst_ns"], 9e6);
   EXPECT_EQ(latency["histogram"].size(), 2);
-  EXPECT_THAT(result_of(results, "profiled/tiny")["warnings"].dump(),
+  auto const tiny =
+      measure(running("profiled/tiny") + Words{"--latency", "--iterations", "1000000"});
+  EXPECT_THAT(result_of(tiny, "profiled/tiny")["warnings"].dump(),
               HasSubstr("too short to time singly"));
   EXPECT_THAT(benchdock({"exec", "true", "--latency", "--time", "10ms", "--format", "csv"}).out,
               HasSubstr(",user_time_ns,system_time_ns,median_ns,p99_ns,worst_ns\n"));

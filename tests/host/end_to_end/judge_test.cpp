@@ -11,7 +11,7 @@ class Judge : public ProductTest {
               Words const& variables = {}) const {
     return measure(
         running("contest/time") +
-            Words{"--set", "impl=" + impls, "--time", "200ms", "--processes=3", "--threshold=50%"} +
+            Words{"--set", "impl=" + impls, "--time", "200ms", "--processes=5", "--threshold=50%"} +
             more,
         code, variables);
   }

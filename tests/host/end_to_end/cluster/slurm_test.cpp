@@ -180,14 +180,18 @@ TEST_F(Slurm, MoreShardsThanAnArrayMayHaveAreExplained) {
 }
 
 TEST_F(Slurm, TasksTakeTheBuildsOfTheCommandThatSubmittedThem) {
-  write("code/p.c", "#define NAME \"priced\"\n#define COST 1000\n" +
-                        read_text(source_folder() / "tests/host/fixtures/priced.c"));
+  auto const set_cost = [&](std::string const& cost) {
+    write("code/p.c", "#define NAME \"priced\"\n#define COST " + cost + "\n" +
+                          read_text(source_folder() / "tests/host/fixtures/priced.c"));
+  };
+  set_cost("1000");
   write("CMakeLists.txt",
         "cmake_minimum_required(VERSION 3.22)\nproject(p C)\n"
         "find_package(benchdock REQUIRED)\nbenchdock_add_plugin(priced SOURCES code/p.c)");
   write(".gitignore", "all.json*\ncache");
   execute({"sh", "-c",
            "git init -q && git add . && git -c user.name=t -c user.email=t@t commit -qm one"});
+  set_cost("2000");
   Words const cache{"XDG_CACHE_HOME=" + (folder() / "cache").string()};
   run.emplace(command({"compare", "HEAD", "--time=5ms", "--slurm=1", "--slurm-options=--hold",
                        "--out=all.json"},
@@ -197,7 +201,7 @@ TEST_F(Slurm, TasksTakeTheBuildsOfTheCommandThatSubmittedThem) {
   job = read("all.json.slurm/job");
   write("code/p.c", "#error the working tree has changed while the job waited");
   execute({"scontrol", "release", job});
-  finish(0);
+  finish(3);
   EXPECT_TRUE(is_complete("all.json"));
 }
 
