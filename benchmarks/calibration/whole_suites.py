@@ -29,10 +29,14 @@ def try_jobs(options: argparse.Namespace, builds: Builds) -> None:
     for part in range(options.rounds):
         sides = [builds.plugin(0, 0), builds.plugin(part + 1, options.slowdown)]
         for jobs in sorted(verdicts, reverse=part % 2 == 1):
-            rows, taken = timed_comparisons(sides, f"--jobs={jobs}", "--set=kind=" + ",".join(KINDS))
+            rows, taken = timed_comparisons(
+                sides, f"--jobs={jobs}", "--set=kind=" + ",".join(KINDS)
+            )
             verdicts[jobs].update(row["verdict"] for row in rows)
             seconds[jobs] += taken
-            print(f"--jobs {jobs}: {seconds[jobs]:.0f} s so far, {dict(verdicts[jobs])}", flush=True)
+            print(
+                f"--jobs {jobs}: {seconds[jobs]:.0f} s so far, {dict(verdicts[jobs])}", flush=True
+            )
     print(f"{seconds[1] / seconds[options.jobs]:.2f} times the throughput")
 
 

@@ -25,7 +25,10 @@ std::int64_t read_jobs(std::string const& source, std::string const& text) {
 
 Seconds read_budget(std::string const& source, std::string const& text) {
   // Elsewhere `m` is refused, as it is likelier to be a mistyped `ms`.
-  return read_typed(source, text.ends_with('m') ? text + "in" : text, read_duration);
+  auto const unit = text.find_first_not_of("0123456789. ");
+  bool const is_minutes =
+      unit != std::string::npos && unit > 0 && unit + 1 == text.size() && text.back() == 'm';
+  return read_typed(source, is_minutes ? text + "in" : text, read_duration);
 }
 
 }  // namespace benchdock::host

@@ -21,6 +21,18 @@ void add_counts(std::vector<std::string>& parts, std::vector<Item> const& items,
   }
 }
 
+std::string hidden_changes(std::vector<Comparison> const& comparisons) {
+  double most = 0;
+  bool lacks_interval = false;
+  for (auto const& comparison : comparisons) {
+    most = std::max(most, comparison.could_hide.value_or(0));
+    lacks_interval = lacks_interval || (comparison.ratio && !comparison.ratio->has_ends());
+  }
+  if (most == 0) return "";
+  if (lacks_interval) return "; the unsure could hide any change";
+  return fmt::format("; the unsure could hide up to {:.1f}%", std::ceil(1000 * most) / 10);
+}
+
 }  // namespace
 
 std::string closing_line(Results const& results) {
@@ -45,11 +57,7 @@ std::string closing_line(Results const& results) {
       results.mode == Mode::compare && compared < total) {
     line += fmt::format("; {} of {} not compared", total - compared, total);
   }
-  double hidden = 0;
-  for (auto const& comparison : results.comparisons)
-    hidden = std::max(hidden, comparison.could_hide.value_or(0));
-  if (hidden > 0)
-    line += fmt::format("; the unsure could hide up to {:.1f}%", std::ceil(1000 * hidden) / 10);
+  line += hidden_changes(results.comparisons);
   if (auto const reason = nothing_compared(results)) line += "; " + *reason;
   if (auto const missed = count_missed(results); missed > 0) {
     line += "; " + count_of(missed, "expectation") + " missed";

@@ -76,6 +76,14 @@ std::string const& text_of(Node const& node, std::string_view expected) {
   return node.text;
 }
 
+std::string const& word_of(Node const& node, std::string_view expected) {
+  auto const& text = text_of(node, expected);
+  if (trim(text).empty() || text.find('\0') != std::string::npos)
+    throw Diagnostic(node.location,
+                     "expected " + std::string(expected) + ", found " + in_quotes(text));
+  return text;
+}
+
 std::vector<Field> const& fields_of(Node const& node, std::string_view expected) {
   if (node.kind != Node::Kind::map) raise_wrong_kind(node, expected);
   return node.fields;

@@ -41,6 +41,9 @@ std::string flag_item(std::string_view text);
 std::string const& text_of(Node const& node, std::string_view expected);
 std::vector<Field> const& fields_of(Node const& node, std::string_view expected);
 
+/// Like text_of, for a name, a path or a command: it also refuses blank text, and a NUL.
+std::string const& word_of(Node const& node, std::string_view expected);
+
 /// Returns a list's items. Any other node is treated as a list of one item.
 std::vector<NodePtr> items_of(NodePtr const& node);
 

@@ -100,6 +100,11 @@ TEST_F(Manual, TheReadmesSessionWorks) {
   EXPECT_THAT(printed, HasSubstr("against quick"));
 }
 
+TEST_F(Manual, TheCommandsForLargeSuitesWork) {
+  shorten();
+  EXPECT_THAT(follow("docs/large-suites.md"), HasSubstr("truncated_normal/two_sd"));
+}
+
 TEST_F(Manual, TheReportsWork) {
   shorten();
   follow("docs/reports.md");

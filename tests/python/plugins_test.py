@@ -185,6 +185,48 @@ def test_a_rule_judges_and_an_implementation_may_prepare_or_convert(write_plugin
     assert found == ["ok", "ok", "ok", "wrong"]
 
 
+def test_fair_values_for_integers_reach_both_ends(write_plugin):
+    body = """
+        import numpy as np
+
+        @plugin.op("twice")
+        def twice(x):
+            return 2 * x
+
+        twice.trials()(lambda random, index: {"x": np.zeros(3, "i4")})
+        twice.values("x", -1, 1)
+        plugin.impl("twice", "not_for_one")(lambda x: np.where(x == 1, 0, 2 * x))
+
+        @plugin.case("time", implementations="twice")
+        def time(state):
+            state.measure(benchdock.OpCall("whole.twice", x=np.full(500, 7, "i4")))
+        """
+    found = statuses(benchdock.check(plugins=write_plugin("whole.py", body)))
+    assert [status for status, _ in found.values()] == ["ok", "wrong"]
+
+
+def test_inputs_are_dropped_before_the_next_are_made(write_plugin):
+    body = """
+        import time, weakref
+
+        class Input:
+            pass
+
+        @plugin.case("drop")
+        def drop(state):
+            alive = weakref.WeakSet()
+
+            def make():
+                assert not alive
+                time.sleep(0.001)  # so that each batch has one input
+                alive.add(made := Input())
+                return made
+
+            state.measure(make, lambda given: None)
+        """
+    assert benchdock.run(plugins=write_plugin("drops.py", body), processes=1, iterations=5).passed
+
+
 def test_a_case_that_hides_its_call_gets_a_warning(write_plugin):
     body = """
         @plugin.op("total")

@@ -22,6 +22,13 @@ PRICED = """
 """
 
 
+def test_jobs_and_a_budget_are_keywords(write_plugin):
+    plugin = write_plugin("priced.py", PRICED)
+    assert benchdock.run(plugins=plugin, time="10ms", processes=2, jobs="auto", budget="10m").passed
+    with pytest.raises(benchdock.InputError, match="budget: .*it needs a unit"):
+        benchdock.run(plugins=plugin, budget="10")
+
+
 @pytest.fixture
 def results(write_plugin):
     return benchdock.run(

@@ -64,6 +64,13 @@ std::string read_text(Path const& path) {
   return text.str();
 }
 
+Words lines_of(std::string const& text) {
+  Words lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
 bool eventually(std::function<bool()> const& condition) {
   for (int tries = 0; tries < 12'000 && !condition(); ++tries)
     std::this_thread::sleep_for(std::chrono::milliseconds(5));

@@ -45,6 +45,7 @@ Path source_folder();
 std::string test_plugin(std::string const& name);
 
 std::string read_text(Path const& path);
+Words lines_of(std::string const& text);
 
 /// Polls for up to a minute. False if the condition never held.
 bool eventually(std::function<bool()> const& condition);

@@ -10,7 +10,9 @@ namespace {
 /// Shares of the time that is left when measuring begins.
 constexpr double first_looks_share = 0.5;
 constexpr double visit_share = 0.002;
-constexpr double spare_share = 0.01;  // for saving and showing the results
+
+/// Returns the time that is kept for a round that overruns, and for saving and showing the results.
+Seconds spare_of(Seconds whole) { return std::min(0.01 * whole + Seconds(0.2), 0.2 * whole); }
 
 Clock::time_point after(Clock::time_point start, Seconds time) {
   return start + std::chrono::duration_cast<Clock::duration>(time);
@@ -95,7 +97,7 @@ class BudgetedRun {
   Clock::time_point end_of_sampling(std::size_t unfinished = 0) {
     std::scoped_lock const lock(mutex_);
     auto const each = finishing_ / std::max<std::size_t>(finished_, 1);
-    return after(deadline_, -spare_share * whole_ - each * unfinished / workload_.width());
+    return after(deadline_, -spare_of(whole_) - each * unfinished / workload_.width());
   }
 
   Workload& workload_;

@@ -29,17 +29,9 @@ constexpr ManifestKey side_table[] = {
     {"env", "variables for its workers"},
 };
 
-std::string const& read_word(Node const& node, std::string_view expected) {
-  auto const& text = text_of(node, expected);
-  if (trim(text).empty() || text.find('\0') != std::string::npos)
-    throw Diagnostic(node.location,
-                     "expected " + std::string(expected) + ", found " + in_quotes(text));
-  return text;
-}
-
 std::vector<std::string> read_words(NodePtr const& list, std::string_view expected) {
   std::vector<std::string> words;
-  for (auto const& item : items_of(list)) words.push_back(read_word(*item, expected));
+  for (auto const& item : items_of(list)) words.push_back(word_of(*item, expected));
   return words;
 }
 
@@ -56,15 +48,15 @@ std::vector<std::string> read_relative_paths(NodePtr const& list) {
 }
 
 NamedSide read_named_side(Field const& field, Diagnostics& diagnostics) {
-  NamedSide side{read_word(*field.key, "a side's name")};
+  NamedSide side{word_of(*field.key, "a side's name")};
   if (field.value->kind == Node::Kind::missing) return side;
   Keys const keys(*field.value, "a side", names_of(side_table), diagnostics);
   keys.read("from", [&](NodePtr const& value) {
-    read_word(*value, "a side, such as main");
+    word_of(*value, "a side, such as main");
     side.from = value;
   });
   keys.read("compiler",
-            [&](auto const& v) { side.compiler.compiler = read_word(*v, "a compiler"); });
+            [&](auto const& v) { side.compiler.compiler = word_of(*v, "a compiler"); });
   keys.read("flags", [&](NodePtr const& value) {
     auto const flags = read_words(value, "compiler flags");
     // Text is split as a shell would split it, but each item of a list is one word.
@@ -83,11 +75,11 @@ Recipe read_recipe(Node const& map, Diagnostics& diagnostics) {
   Keys const keys(map, "build", names_of(build_table), diagnostics);
   Recipe recipe{map.location.source->folder};
   keys.read("source", [&](auto const& v) {
-    recipe.source = resolve_path(read_word(*v, "a folder"), recipe.manifest_folder);
+    recipe.source = resolve_path(word_of(*v, "a folder"), recipe.manifest_folder);
   });
   keys.read("cmake", [&](auto const& v) { recipe.cmake = read_words(v, "an argument for CMake"); });
   keys.read("targets", [&](auto const& v) { recipe.targets = read_words(v, "a target"); });
-  keys.read("command", [&](auto const& v) { recipe.command = read_word(*v, "a command"); });
+  keys.read("command", [&](auto const& v) { recipe.command = word_of(*v, "a command"); });
   keys.read("outputs", [&](auto const& v) { recipe.outputs = read_relative_paths(v); });
   keys.read("overlay", [&](auto const& v) { recipe.overlay = read_relative_paths(v); });
   keys.read("layouts", [&](auto const& v) { recipe.layouts = read_integer(*v, 1, max_layouts); });

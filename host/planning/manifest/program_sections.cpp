@@ -32,9 +32,7 @@ constexpr ManifestKey command_table[] = {
 
 NodePtr word_node(NodePtr const& node, std::string_view expected, bool may_be_empty = false) {
   auto const& text = text_of(*node, expected);
-  if ((!may_be_empty && trim(text).empty()) || text.find('\0') != std::string::npos)
-    throw Diagnostic(node->location,
-                     "expected " + std::string(expected) + ", found " + in_quotes(text));
+  if (!may_be_empty || !trim(text).empty()) word_of(*node, expected);
   return node;
 }
 

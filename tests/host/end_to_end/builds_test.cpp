@@ -270,6 +270,15 @@ TEST_F(Builds, NamedSidesTakeWhatTheCommandSelectsAndRefuseWhatCannotWork) {
   }
 }
 
+TEST_F(Builds, ACompilerProbeCanReadStandardInput) {
+  add_make_project();
+  edit("benchdock.yaml", R"(build:
+  command: echo 'int main(void) { return 0; }' | $CC -x c - -o /dev/null && make
+  layouts: 1)");
+  commit();
+  EXPECT_NEAR(ratio_of({"HEAD"}), 1, 1e-9);
+}
+
 TEST_F(Builds, FlagsThatABuildIgnoresAreRefused) {
   add_make_project();
   edit("benchdock.yaml", "build: {command: make CC=/usr/bin/cc}\nsides: {a: {}, b: {flags: -O3}}");

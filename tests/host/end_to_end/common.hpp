@@ -1,8 +1,6 @@
 // Small functions that the end-to-end tests share.
 #pragma once
 
-#include <sstream>
-
 #include "support/product.hpp"
 
 using namespace product;
@@ -10,13 +8,6 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
-
-inline Words lines_of(std::string const& text) {
-  Words lines;
-  std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);) lines.push_back(line);
-  return lines;
-}
 
 inline Words operator+(Words words, Words const& more) {
   words.insert(words.end(), more.begin(), more.end());

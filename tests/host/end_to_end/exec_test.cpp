@@ -67,6 +67,9 @@ TEST_F(Exec, AnotherOutputIsWrong) {
 TEST_F(Exec, PrepareAndCleanupSurroundEveryRun) {
   EXPECT_EQ(once({"rmdir made", "--prepare", "mkdir made", "--warmup", "2"})[0]["status"], "ok");
   EXPECT_EQ(once({"mkdir made", "--cleanup", "rmdir made", "--warmup", "2"})[0]["status"], "ok");
+  EXPECT_EQ(once({"mkdir a", "mkdir b", "--cleanup", "rmdir a", "--cleanup", "rmdir b",
+                  "--same-output"})[1]["status"],
+            "ok");
   EXPECT_EQ(message_of(once({"true", "--prepare", "false"}, 1)[0]), "prepare exited with code 1");
 }
 

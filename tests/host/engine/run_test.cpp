@@ -1,6 +1,7 @@
 // Whole runs through the engine: rounds, verdicts, failures, stops, resumes and shards.
 #include "engine/saved_results.hpp"
 #include "host/engine/engine_fixture.hpp"
+#include "model/results_json.hpp"
 #include "store/merge.hpp"
 
 namespace benchdock::host {
@@ -119,6 +120,28 @@ TEST_F(EngineRun, ShardsMergeIntoTheWholePlan) {
   EXPECT_THAT(merged.results,
               ElementsAre(Field(&Result::id, "demo/a"), Field(&Result::id, "demo/b"),
                           Field(&Result::id, "demo/c")));
+}
+
+TEST_F(EngineRun, TheJournalOfAResumedMergeCanBeRead) {
+  auto request = run_of({{"a", {}}, {"b", {}}, {"c", {}}, {"d", {}}});
+  request.sharding.shard = {1, 2};
+  auto const file = write("all.json", write_results(merge_shards({{"", run(request)}}).results));
+  request.sharding.shard.reset();
+  request.out = file;
+  request.resume = true;
+  std::size_t most_saved = 0;
+  machine.before_worker = [&] { most_saved = load_results(file).results.size(); };
+  run(request);
+  EXPECT_EQ(most_saved, 3);
+}
+
+TEST_F(EngineRun, TheAuditRefusesOnlyWhatFurtherWorkersConfirm) {
+  auto request = run_of({{"unlucky", {.suspect_workers = 2}}, {"cheat", {.suspect_workers = 99}}});
+  request.selection.settings = {{"processes", "2"}};
+  auto const results = run(request).results;
+  EXPECT_EQ(results.at(0).status, Status::ok);
+  EXPECT_EQ(results.at(0).samples_ns.size(), 2);
+  EXPECT_EQ(results.at(1).status, Status::wrong);
 }
 
 TEST_F(EngineRun, ABadRequestIsAnInputErrorBeforeAnyWorkerMeasures) {

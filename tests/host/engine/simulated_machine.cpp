@@ -77,6 +77,10 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
       cost_ns_ *= *find_named(behaviour.variants, to_text(*way));
     if (behaviour.slow_worker_period > 0 && workers % behaviour.slow_worker_period == 0)
       cost_ns_ *= 10;
+    if (behaviour.suspect_workers > 0) {
+      auto const unseen_ns = cost_ns_ * (workers <= behaviour.suspect_workers ? 1.4 : 1);
+      result_.audited.assign(3, {unseen_ns, cost_ns_, cost_ns_});
+    }
     behaviour_ = &behaviour;
     whereabouts_ = &machine_.whereabouts[job.task->case_name];
     return Traits{.is_threaded = behaviour.is_threaded, .holds_gpu = gpu_share_ > 0};

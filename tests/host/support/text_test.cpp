@@ -6,6 +6,7 @@
 #include "support/escape.hpp"
 #include "support/scalar.hpp"
 #include "support/units.hpp"
+#include "support/words.hpp"
 
 namespace benchdock::host {
 
@@ -41,6 +42,11 @@ TEST(Numbers, ArePlainAndShortestOrScaled) {
   EXPECT_EQ(format_time(Nanoseconds(999.7)), "1.00 us");
   EXPECT_EQ(format_count(19.53e6), "19.5 M");
   EXPECT_EQ(format_bytes(1536), "1.50 KiB");
+}
+
+TEST(SplitWords, QuotesOfOneKindStayInsideThoseOfTheOther) {
+  EXPECT_EQ(split_words(R"( -DMODE='"fast"'  "it's" a\ b '')"),
+            (std::vector<std::string>{"-DMODE=\"fast\"", "it's", "a b"}));
 }
 
 }  // namespace benchdock::host

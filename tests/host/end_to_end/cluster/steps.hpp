@@ -1,18 +1,9 @@
 // Runs the `steps` plugin, whose four groups each have two instances.
 #pragma once
 
-#include <sstream>
-
 #include "support/product.hpp"
 
 namespace product {
-
-inline Words lines_of(std::string const& text) {
-  Words lines;
-  std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);) lines.push_back(line);
-  return lines;
-}
 
 class StepsTest : public ProductTest {
  protected:
