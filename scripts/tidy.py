@@ -1,6 +1,6 @@
 """tidy.py BUILD FILE...: runs clang-tidy on those files, as BUILD compiles them.
 
-Most of clang-tidy's time goes to the standard headers, so the files that are compiled alike are
+Most of clang-tidy's time goes to parsing headers, so the files that are compiled alike are
 checked as one unit. Where they clash in one unit, it is halved until they do not.
 """
 
@@ -54,7 +54,7 @@ def check(files: list[Path], flags: Flags) -> str:
         )
         unit.flush()
         source = unit.name if len(files) > 1 else str(files[0])
-        tidy = ["clang-tidy-19", "--quiet", f"--config-file={ROOT}/.clang-tidy", source]
+        tidy = ["clang-tidy-22", "--quiet", f"--config-file={ROOT}/.clang-tidy", source]
         done = subprocess.run(
             [*tidy, "--", "-w", *flags], capture_output=True, text=True, check=False
         )

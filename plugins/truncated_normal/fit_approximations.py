@@ -113,7 +113,8 @@ def probit_pieces() -> str:
         "{" + ", ".join(f"{float(found[i]):.8e}F" for found, _ in pieces) + "}" for i in range(7)
     )
     return (
-        "/// z / y as above, for 1 - y^2 = 2^(k - 15) (1.5 + f) with |f| <= 0.5. Element [i][k] is\n"
+        "/// z / y as above, for 1 - y^2 = 2^(k - 15) (1.5 + f) with |f| <= 0.5."
+        " Element [i][k] is\n"
         f"/// the coefficient of f^i. Relative error {float(max(e for _, e in pieces)):.1e}\n"
         f"inline constexpr float probit_pieces[7][16] = {{{rows}}};"
     )

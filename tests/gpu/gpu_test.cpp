@@ -15,6 +15,7 @@ using testing::HasSubstr;
 Json benchdock(std::string const& words) {
   std::filesystem::current_path(std::filesystem::read_symlink("/proc/self/exe").parent_path());
   auto const command = "BENCHDOCK_PLUGIN_PATH=../../test_plugins ../../bin/benchdock " + words;
+  // NOLINTNEXTLINE(bugprone-command-processor): the words are this file's own.
   std::unique_ptr<FILE, int (*)(FILE*)> const output(::popen(command.c_str(), "r"), ::pclose);
   return Json::parse(output.get(), nullptr, false);
 }

@@ -23,6 +23,9 @@ add_layer_tests(library_tests FOLDERS analysis planning profiler report stats st
                 LAYERS analysis planning profiler report stats store)
 add_layer_tests(engine_tests FOLDERS engine LAYERS analysis engine planning report simulation stats store)
 target_link_libraries(engine_tests PRIVATE product_support)
+add_test_program(jobs_tests SOURCES engine/schedule/jobs_test.cpp LABEL threads
+                 LIBRARIES product_support benchdock_analysis benchdock_engine benchdock_planning
+                           benchdock_report benchdock_simulation benchdock_stats benchdock_store)
 
 file(GLOB end_to_end_sources CONFIGURE_DEPENDS end_to_end/*.cpp)
 add_test_program(end_to_end_tests SOURCES ${end_to_end_sources} LIBRARIES product_support)

@@ -53,14 +53,14 @@ void RoundRunner::move_to(Launcher& launcher) {
 /// suspect gets further workers, of which only the audited calls are kept.
 void RoundRunner::confirm_suspicions() {
   constexpr int further_workers = 8;
-  constexpr double share_of_time = 0.01;
+  constexpr double share_for_each = 0.01;
   std::vector<double> shares;
   std::ranges::transform(samples_, std::back_inserter(shares), &Auditor::suspects);
   if (std::ranges::max(shares) == 0) return;
   auto measured = samples_;
   reuses_workers_ = false;
   for (int i = 0; i < further_workers; ++i) {
-    run(round_ + 1, shares, share_of_time * settings_.time);
+    run(round_ + 1, shares, share_for_each * settings_.time);
     for (std::size_t j = 0; j < shares.size(); ++j) shares[j] = samples_[j].is_ok() ? shares[j] : 0;
     if (std::ranges::max(shares) == 0) break;
   }

@@ -1,6 +1,8 @@
 // A group is judged by itself, on its own lane, and only then joins the run's results.
 #include "engine/schedule/collector.hpp"
 
+#include <algorithm>
+
 #include "analysis/assemble.hpp"
 #include "analysis/comparison.hpp"
 #include "engine/measure/advice.hpp"

@@ -1,6 +1,8 @@
 // After the first looks, each unsettled group gets time in proportion to its chance of a change.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "engine/schedule/schedules.hpp"
 #include "support/text.hpp"
 

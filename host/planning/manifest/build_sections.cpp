@@ -55,8 +55,7 @@ NamedSide read_named_side(Field const& field, Diagnostics& diagnostics) {
     word_of(*value, "a side, such as main");
     side.from = value;
   });
-  keys.read("compiler",
-            [&](auto const& v) { side.compiler.compiler = word_of(*v, "a compiler"); });
+  keys.read("compiler", [&](auto const& v) { side.compiler.compiler = word_of(*v, "a compiler"); });
   keys.read("flags", [&](NodePtr const& value) {
     auto const flags = read_words(value, "compiler flags");
     // Text is split as a shell would split it, but each item of a list is one word.

@@ -57,6 +57,7 @@ constexpr Registers registers_for() {
 /// Makes the compiler put `value` in a register.
 template <class T>
 [[gnu::always_inline]] inline void use_in_register(T const& value) {
+  // NOLINTNEXTLINE(bugprone-branch-clone): the constraints differ.
   if constexpr (registers_for<T>() == Registers::general) {
     asm volatile("" : : "r"(value) : "memory");
   } else if constexpr (registers_for<T>() == Registers::real) {
@@ -73,6 +74,7 @@ template <class T>
 /// Makes the compiler put `value` in a register, and assume that it has changed there.
 template <class T>
 [[gnu::always_inline]] inline void change_in_register(T& value) {
+  // NOLINTNEXTLINE(bugprone-branch-clone): the constraints differ.
   if constexpr (registers_for<T>() == Registers::general) {
     asm volatile("" : "+r"(value) : : "memory");
   } else if constexpr (registers_for<T>() == Registers::real) {

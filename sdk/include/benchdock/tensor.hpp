@@ -120,9 +120,11 @@ class Tensor : public AnyTensor {
   template <class U, class = std::enable_if_t<std::is_same_v<U const, T> && !std::is_const_v<U>>>
   Tensor(Tensor<U> const& writable) : AnyTensor(writable), size_(writable.size()) {}
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the same answers, cached or typed.
   std::size_t size() const { return size_; }
-  bool empty() const { return size_ == 0; }
   T* data() const { return static_cast<T*>(AnyTensor::data()); }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
+  bool empty() const { return size_ == 0; }
   T* begin() const { return data(); }
   T* end() const { return data() + size_; }
   T& operator[](std::size_t index) const { return data()[index]; }
