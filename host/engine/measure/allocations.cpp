@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "engine/measure/budget.hpp"
+#include "engine/measure/allowance.hpp"
 #include "engine/measure/calibration.hpp"
 #include "engine/measure/own_allocator.hpp"
 #include "engine/measure/session.hpp"

@@ -68,7 +68,9 @@ Grant IterationCalibrator::next(std::mt19937_64& random) const {
   if (auto const fixed = is_warm_ ? iterations_ : warmup_) {
     grant.count = std::min(grant.count, *fixed - counted_);
   } else if (is_warm_ && rewarms()) {
-    grant.count = std::max<std::int64_t>(grant.count, 2);
+    // Rounding would give a slow body the same count each time. A periodic cost could then always
+    // fall in the timed iterations, or always in the untimed one.
+    grant.count = std::max(grant.count, std::uniform_int_distribution<std::int64_t>(2, 3)(random));
     grant.rewarm = std::max<std::int64_t>(1, std::llround(grant.count * rewarm_share));
   }
   return grant;

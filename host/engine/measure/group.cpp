@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "analysis/assemble.hpp"
-#include "engine/measure/budget.hpp"
+#include "engine/measure/allowance.hpp"
 #include "engine/measure/round_runner.hpp"
 #include "engine/measure/single_start.hpp"
 
@@ -28,12 +28,12 @@ class GroupRun {
     while (true) {
       // A round is not begun if its imports alone would use up the time.
       auto const used =
-          (budget_.share_used(samples_) + rounds_.cost_of_loading(round_) / allowance()) /
+          (allowance_.share_used(samples_) + rounds_.cost_of_loading(round_) / allowance()) /
           time_limit;
       if (!choose_members(used < 1)) return true;
       observer_.on_group_progress(
           group_, std::min(used, static_cast<double>(round_) / settings_.processes));
-      if (!run_round(budget_.next_round(samples_, workers()))) return false;
+      if (!run_round(allowance_.next_round(samples_, workers()))) return false;
     }
   }
 
@@ -51,15 +51,15 @@ class GroupRun {
       if (visit.is_first_look)
         longest =
             (Seconds(visit.end - runner_.now()) / (fewest - round_) - round_overhead_) / workers();
-      if (!run_round(budget_.next_round(samples_, workers(), longest))) return false;
+      if (!run_round(allowance_.next_round(samples_, workers(), longest))) return false;
     }
     return true;
   }
 
   SequentialComparison comparison() const { return comparison_of(group_, samples_, comparisons_); }
-  Seconds allowance() const { return budget_.allowance(samples_); }
-  double share_used() const { return budget_.share_used(samples_); }
-  bool is_settled() const { return is_settled_; }
+  Seconds allowance() const { return allowance_.total(samples_); }
+  double share_used() const { return allowance_.share_used(samples_); }
+  bool is_settled() const { return !shares_.empty() && workers() == 0; }
   std::size_t round() const { return round_; }
   Seconds round_time() const { return round_time_; }
   RoundRunner& rounds() { return rounds_; }
@@ -76,8 +76,7 @@ class GroupRun {
     if (round_ % sweep_ == 0 || shares_.empty()) shares_ = next_shares(comparison(), has_time_left);
     for (std::size_t i = 0; i < shares_.size(); ++i)
       shares_[i] = samples_[i].is_ok() && !is_settled_early_ ? shares_[i] : 0;
-    is_settled_ = workers() == 0;
-    return !is_settled_;
+    return workers() > 0;
   }
 
   bool run_round(Seconds length) {
@@ -90,7 +89,7 @@ class GroupRun {
     // The one start has been spread over as many rounds as it had repetitions.
     for (auto const& samples : samples_)
       round_ = is_settled_early_ ? std::max(round_, samples.series.size()) : round_;
-    if (++round_ == full_rounds && needs_long_workers(comparison())) budget_.keep_full_length();
+    if (++round_ == full_rounds && needs_long_workers(comparison())) allowance_.keep_full_length();
     return true;
   }
 
@@ -118,10 +117,9 @@ class GroupRun {
   std::vector<int> empty_workers_ = std::vector<int>(samples_.size());
   std::vector<double> shares_;
   std::size_t round_ = 0;
-  Budget budget_{settings_, samples_.size()};
+  Allowance allowance_{settings_, samples_.size()};
   Seconds round_time_{};      // of the latest round
   Seconds round_overhead_{};  // the part of it that was not given to measuring
-  bool is_settled_ = false;
   bool is_settled_early_ = false;
 };
 

@@ -47,6 +47,27 @@ TEST(IterationCalibrator, SlicesLastAboutAMillisecondAndFillTheBudget) {
   }
 }
 
+TEST(IterationCalibrator, APeriodicCostCannotKeepToTheTimedIterationsOrTheUntimed) {
+  for (double const cost : {4e5, 5e5, 9e5, 1.9e6}) {
+    IterationCalibrator calibrator({});
+    calibrate_worker(calibrator, cost);
+    std::mt19937_64 random(1);
+    std::vector<bool> is_timed;
+    while (is_timed.size() < 24'000) {
+      auto const grant = calibrator.next(random);
+      is_timed.insert(is_timed.end(), grant.rewarm, false);
+      is_timed.insert(is_timed.end(), grant.count, true);
+    }
+    auto const share_of_every = [&](std::size_t period) {
+      double timed = 0;
+      for (std::size_t i = 0; i < 24'000; i += period) timed += is_timed[i] ? 1 : 0;
+      return timed * period / 24'000;
+    };
+    for (std::size_t const period : {2, 3, 4, 12})
+      EXPECT_NEAR(share_of_every(period), share_of_every(1), 0.05) << cost << " " << period;
+  }
+}
+
 TEST(IterationCalibrator, ALongIterationIsOneSliceAfterOneWarmUp) {
   IterationCalibrator calibrator({});
   auto const calibrated = calibrate_worker(calibrator, 1e9);

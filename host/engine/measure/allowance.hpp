@@ -12,15 +12,15 @@ inline constexpr double workers_in_time = 20;
 /// Workers have their full length for at least this many rounds.
 inline constexpr std::size_t full_rounds = 12;
 
-class Budget {
+class Allowance {
  public:
-  Budget(Settings const& settings, std::size_t members);
+  Allowance(Settings const& settings, std::size_t members);
 
   /// Returns the share of the group's time that is used. It is 1 or more once the time is up.
   double share_used(std::span<Samples const> members) const;
 
   /// Returns the measuring time that these members may use together while they are unsettled.
-  Seconds allowance(std::span<Samples const> members) const;
+  Seconds total(std::span<Samples const> members) const;
 
   /// Returns how long each worker measures in the next round, which has `workers` workers, and
   /// counts that time as used. It keeps to `longest`, unless the workers would be too short to use.

@@ -1,5 +1,5 @@
 // Divides the `time` setting among a group's rounds.
-#include "engine/measure/budget.hpp"
+#include "engine/measure/allowance.hpp"
 
 #include <algorithm>
 
@@ -21,6 +21,10 @@ constexpr double wall_allowance = 1.3;
 constexpr double min_share = 0.25;
 constexpr double starts_in_a_worker = 1.5;
 
+/// A shortened worker still has time for this many iterations. Each worker starts afresh, so one
+/// with only a few would never reach a cost that comes, say, at every twelfth.
+constexpr double min_iterations = 32;
+
 /// A larger group, such as a folder of candidates, shares the time of this many members, though
 /// each keeps `min_share` of its own.
 constexpr double full_members = 10;
@@ -29,14 +33,22 @@ double count_ok(std::span<Samples const> members) {
   return static_cast<double>(std::ranges::count_if(members, &Samples::is_ok));
 }
 
+/// Returns the time that a worker is worth, given how long it takes to start and to iterate.
+Seconds worthwhile_length(Samples const& samples) {
+  bool const has_iterations = samples.kind == WorkKind::plugin && samples.granted > 0;
+  Nanoseconds const iteration(has_iterations ? samples.totals.elapsed_ns / samples.granted : 0);
+  return std::max<Seconds>(Seconds(starts_in_a_worker * samples.last_start_seconds),
+                           min_iterations * iteration);
+}
+
 }  // namespace
 
-Budget::Budget(Settings const& settings, std::size_t members)
+Allowance::Allowance(Settings const& settings, std::size_t members)
     : time_(settings.time *
             std::clamp(full_members / static_cast<double>(members), min_share, 1.0)),
       min_workers_(settings.processes) {}
 
-double Budget::share_used(std::span<Samples const> members) const {
+double Allowance::share_used(std::span<Samples const> members) const {
   auto longest = granted_;
   for (auto const& samples : members) {
     if (!samples.is_ok()) continue;
@@ -46,18 +58,18 @@ double Budget::share_used(std::span<Samples const> members) const {
   return longest / time_ / (count_ok(members) > 1 ? unsettled_times : 1);
 }
 
-Seconds Budget::allowance(std::span<Samples const> members) const {
+Seconds Allowance::total(std::span<Samples const> members) const {
   return count_ok(members) > 1 ? time_ * unsettled_times * count_ok(members) : time_;
 }
 
-Seconds Budget::next_round(std::span<Samples const> members, std::size_t workers, Seconds longest) {
+Seconds Allowance::next_round(std::span<Samples const> members, std::size_t workers,
+                              Seconds longest) {
   constexpr double shortest_share = 0.1;
   auto length = time_ / workers_in_time;
   longest = std::max(longest, shortest_share * length);
   if (rounds_++ >= std::max(full_rounds, min_workers_) && workers > 1 && !keeps_full_length_) {
-    auto const slowest = std::ranges::max_element(members, {}, &Samples::last_start_seconds);
-    length = std::clamp(Seconds(starts_in_a_worker * slowest->last_start_seconds),
-                        min_share * length, length);
+    auto const& slowest = *std::ranges::max_element(members, {}, worthwhile_length);
+    length = std::clamp(worthwhile_length(slowest), min_share * length, length);
   }
   length = std::min(length, longest);
   granted_ += length;
