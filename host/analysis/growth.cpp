@@ -61,8 +61,7 @@ std::optional<double> as_size(Scalar const& value) {
 using Line = std::map<double, Result const*>;
 
 std::string line_name_of(Result const& result) {
-  if (result.variants == ranked_cases)
-    return result.case_name.substr(result.case_name.find('/') + 1);
+  if (result.variants == ranked_cases) return ranked_name(result);
   auto const* const variant = find_named(result.params, result.variants);
   auto const name = variant != nullptr ? to_text(*variant) : "";
   return name + (name.empty() || result.side.empty() ? "" : " ") + result.side;

@@ -200,7 +200,7 @@ Plan Sides::plan(Selection const& selection, Diagnostics& diagnostics) {
   require_rows_for_rejected(groups[0]);
   for (auto const& ranking : selection.manifest.rankings) {
     if (paths_.empty() && of_sides[0].empty() && !groups[0].empty())
-      rank_cases(ranking, groups[0], of_sides[0]);
+      rank_cases(ranking, selection.missing_ranked_cases, groups[0], of_sides[0]);
   }
   diagnostics.add_common(of_sides);
   auto doubts = diagnostics.warnings();

@@ -123,6 +123,13 @@ inline std::string shown_case(Result const& result) {
   return result.group.substr(0, result.group.find_first_of("/@", result.group.find('/') + 1));
 }
 
+/// Returns the name of a case among those ranked with it. It keeps the name of its plugin unless
+/// that is the first case's.
+inline std::string ranked_name(Result const& result) {
+  auto const plugin = result.group.substr(0, result.group.find('/') + 1);
+  return result.case_name.substr(result.case_name.starts_with(plugin) ? plugin.size() : 0);
+}
+
 /// Compares two results, which `baseline` and `candidate` name by id. If one side lacks the
 /// instance, both fields hold the id that the other side has.
 struct Comparison {

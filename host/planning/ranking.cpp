@@ -10,7 +10,8 @@ namespace benchdock::host {
 namespace {
 
 /// Returns the cases that the globs match, in the order of the globs and then of the plan.
-std::vector<std::string> cases_of(CaseRanking const& ranking, std::vector<Group> const& groups) {
+std::vector<std::string> cases_of(CaseRanking const& ranking, MissingCases missing,
+                                  std::vector<Group> const& groups) {
   std::vector<std::string> planned;
   for (auto const& group : groups) {
     auto const& name = group.members.front().case_name;
@@ -27,14 +28,14 @@ std::vector<std::string> cases_of(CaseRanking const& ranking, std::vector<Group>
       matches_any = true;
       if (std::ranges::count(cases, name) == 0) cases.push_back(name);
     }
-    if (matches_any) continue;
+    if (matches_any || missing == MissingCases::are_left_out) continue;
     auto choices = planned;
     for (auto& name : choices)
       name.erase(0, glob->text.find('/') == std::string::npos ? name.find('/') + 1 : 0);
     throw Diagnostic(glob->location, "no selected case is left to rank as " +
                                          in_quotes(glob->text) + suggest(glob->text, choices));
   }
-  if (cases.size() < 2)
+  if (cases.size() < 2 && missing == MissingCases::are_mistakes)
     throw Diagnostic(ranking.front()->location,
                      "a ranking needs two cases or more, and this has only " + cases.front());
   return cases;
@@ -79,9 +80,11 @@ void regroup(std::vector<std::string> const& cases, std::vector<Group>& groups) 
 
 }  // namespace
 
-void rank_cases(CaseRanking const& ranking, std::vector<Group>& groups, Diagnostics& diagnostics) {
+void rank_cases(CaseRanking const& ranking, MissingCases missing, std::vector<Group>& groups,
+                Diagnostics& diagnostics) {
   diagnostics.attempt([&] {
-    auto const cases = cases_of(ranking, groups);
+    auto const cases = cases_of(ranking, missing, groups);
+    if (cases.size() < 2) return;
     regroup(cases, groups);
     auto const has_several = [&](Group const& group) {
       return std::ranges::count(cases, group.members.front().case_name) > 0 &&

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "model/plan.hpp"
-#include "planning/manifest/manifest.hpp"
+#include "planning/selection.hpp"
 
 namespace benchdock::host {
 
 /// Regroups the instances of the ranking's cases by the parameters that all those cases have. A
 /// glob may leave out the plugin's name. Mistakes go to `diagnostics`.
-void rank_cases(CaseRanking const& ranking, std::vector<Group>& groups, Diagnostics& diagnostics);
+void rank_cases(CaseRanking const& ranking, MissingCases missing, std::vector<Group>& groups,
+                Diagnostics& diagnostics);
 
 }  // namespace benchdock::host

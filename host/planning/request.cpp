@@ -114,7 +114,11 @@ Selection read_selection(SelectionRequest const& request, Diagnostics& diagnosti
   for (auto const& path : flag_values("--program", request.programs))
     manifest.programs.push_back({path});
   selection.program_arguments = request.program_arguments;
-  if (!request.rank.empty()) manifest.rankings = {ranking_for(request.rank)};
+  if (!request.rank.empty()) {
+    manifest.rankings = {ranking_for(request.rank)};
+  } else if (!selection.filters.empty() || !selection.excludes.empty()) {
+    selection.missing_ranked_cases = MissingCases::are_left_out;
+  }
   if (!request.exec.commands.empty()) manifest.commands.push_back(entry_for(request.exec));
   selection.commands = make_command_cases(manifest.commands, selection.sets, diagnostics);
   return selection;

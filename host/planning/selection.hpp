@@ -8,6 +8,9 @@
 
 namespace benchdock::host {
 
+/// A filter may take away cases that a manifest ranks. The rest are then ranked without them.
+enum class MissingCases { are_mistakes, are_left_out };
+
 /// The checked form of a SelectionRequest, with all its manifests merged into one.
 struct Selection {
   Manifest manifest;
@@ -17,6 +20,7 @@ struct Selection {
   Overrides flags;                    // the settings from the command line
   std::vector<CommandCase> commands;  // made from the manifest's
   std::vector<std::string> program_arguments;
+  MissingCases missing_ranked_cases = MissingCases::are_mistakes;
 };
 
 /// The plugins of one side.

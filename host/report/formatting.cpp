@@ -99,8 +99,7 @@ std::string format_usage(Result const& result) {
 
 Named<std::string> coordinates(Result const& result) {
   Named<std::string> all;
-  if (result.variants == ranked_cases)
-    all.emplace_back(ranked_cases, result.case_name.substr(result.case_name.find('/') + 1));
+  if (result.variants == ranked_cases) all.emplace_back(ranked_cases, ranked_name(result));
   for (auto const& [name, value] : result.params) all.emplace_back(name, to_text(value));
   if (auto const suffix = std::string(settings_suffix(result.id)); !suffix.empty()) {
     all.emplace_back("@", suffix.substr(1));

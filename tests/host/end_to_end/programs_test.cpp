@@ -194,6 +194,23 @@ TEST_F(Programs, SeparateCasesAreRankedOnTheirCommonParameters) {
               HasSubstr("did you mean \"dearer\""));
 }
 
+TEST_F(Programs, AFilterMayTakeAwayACaseThatTheManifestRanks) {
+  write("rank.yaml", "rank: [dearer, priced]\n");
+  EXPECT_THAT(benchdock(with_cases({"priced"}) + Words{"rank.yaml", "--dry-run"}).out,
+              AllOf(HasSubstr("priced/arg0:2"), Not(HasSubstr("dearer"))));
+  write("typo.yaml", "rank: [deerer, priced]\n");
+  EXPECT_THAT(benchdock({"run", "--program", google, "typo.yaml", "--dry-run"}, 2).err,
+              HasSubstr("did you mean \"dearer\""));
+}
+
+TEST_F(Programs, RankedCasesOfTwoProgramsAreToldApart) {
+  std::filesystem::copy_file(google, write("other/notes.txt", "").parent_path() / "twin");
+  EXPECT_THAT(benchdock(with_cases({"priced"}) + Words{"--program", "other/twin", "--filter",
+                                                       "twin/priced", "--rank", "--time", "10ms"})
+                  .out,
+              AllOf(HasSubstr("against priced"), HasSubstr("twin/priced ")));
+}
+
 TEST_F(Programs, Catch2sBenchmarksAreFoundAndJudgedOneByOne) {
   auto const results = measure({"run", "--program", catch2, "--processes", "2"}, 1);
   auto const of = [&](std::string const& name) {
