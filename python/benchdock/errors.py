@@ -28,6 +28,9 @@ class RunError(Error):
         super().__init__(message)
         self.results = results
 
+    def __reduce__(self) -> tuple[type[RunError], tuple[str, Results]]:
+        return type(self), (str(self), self.results)
+
 
 class Skipped(Error):
     """A case does not apply here, or an implementation declines its arguments."""

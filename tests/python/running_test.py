@@ -65,6 +65,8 @@ def test_a_notebook_gets_the_report_as_text_in_a_frame(results):
 def test_saved_results_load_and_compare(results):
     assert benchdock.load("r.json").results == results.results
     assert pickle.loads(pickle.dumps(results)).leaderboard == results.leaderboard
+    error = pickle.loads(pickle.dumps(benchdock.RunError("the disk is full", results)))
+    assert (str(error), error.results.results) == ("the disk is full", results.results)
     assert {each["verdict"] for each in benchdock.compare("r.json", "r.json").comparisons} == {
         "same"
     }
