@@ -7,6 +7,7 @@
 
 #include "stats/judge.hpp"
 #include "support/quantity.hpp"
+#include "support/units.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -82,8 +83,8 @@ void note_what_could_hide(Comparison& comparison) {
   // A verdict that was withdrawn for another reason keeps that reason.
   if (lies_within(*comparison.ratio, comparison.threshold) || comparison.ratio->high <= 1) return;
   comparison.could_hide = comparison.ratio->high - 1;
-  comparison.message = fmt::format("within the budget, it could still hide a slowdown of {:.1f}%",
-                                   std::ceil(1000 * *comparison.could_hide) / 10);
+  comparison.message = "within the budget, it could still hide a slowdown of " +
+                       format_percent_bound(*comparison.could_hide);
 }
 
 }  // namespace benchdock::host

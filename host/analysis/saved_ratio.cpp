@@ -35,11 +35,8 @@ std::pair<double, double> extremes_of(Result const& result) {
   return time.has_ends() ? std::pair(time.low, time.high) : std::pair(time.estimate, time.estimate);
 }
 
-double median_of(Result const& result) {
-  auto samples = result.samples_ns;
-  std::ranges::sort(samples);
-  return samples.empty() ? result.time_ns->estimate
-                         : (samples[(samples.size() - 1) / 2] + samples[samples.size() / 2]) / 2;
+double median_time(Result const& result) {
+  return result.samples_ns.empty() ? result.time_ns->estimate : median_of(result.samples_ns);
 }
 
 /// Returns whether `slow` is far past `fast`, which decides where few or noisy repetitions give a
@@ -48,7 +45,7 @@ double median_of(Result const& result) {
 bool lies_far_above(Result const& slow, Result const& fast, double threshold) {
   constexpr double beyond_any_drift = 4;
   return extremes_of(slow).first > (1 + threshold) * (1 + usual_drift) * extremes_of(fast).second ||
-         median_of(slow) > (1 + threshold) * beyond_any_drift * median_of(fast);
+         median_time(slow) > (1 + threshold) * beyond_any_drift * median_time(fast);
 }
 
 }  // namespace

@@ -56,6 +56,7 @@ void measure_plan(RunRequest const& request, PlannedRun& planned, Services const
 
   Collector collector(request, planned, services, recorder, results);
   Bench bench(planned.sides.launcher());
+  std::optional<Workload> workload;
   if (bool const only_checks = results.mode == Mode::check; only_checks || request.in_process) {
     for (auto const* const group : groups) {
       throw_if_stopped(services.stop);
@@ -68,16 +69,15 @@ void measure_plan(RunRequest const& request, PlannedRun& planned, Services const
   } else {
     // Each lane has its own workers, and a group that waits may hold a folder open.
     if (request.jobs != 1 || request.budget) allow_many_open_files();
-    Workload workload(groups, planned.plan.comparisons, request.jobs, bench, collector);
+    workload.emplace(groups, planned.plan.comparisons, request.jobs, bench, collector);
     if (services.deadline) {
-      measure_within_budget(workload, bench, *services.deadline);
+      measure_within_budget(*workload, bench, *services.deadline);
     } else {
-      measure_by_allowance(workload);
+      measure_by_allowance(*workload);
     }
-    results.complete = true;
-    workload.retire_idle_workers();
   }
   results.complete = true;
+  if (workload) workload->retire_idle_workers();
   bench.launcher.retire_idle_workers();
 }
 

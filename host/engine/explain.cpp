@@ -23,7 +23,7 @@ class ProfileRounds final : public ExtraRounds {
         samples_(samples),
         runner_(runner),
         each_(profile_times * time),
-        end_(runner.now() + std::chrono::duration_cast<Clock::duration>(each_ * members)) {}
+        end_(time_after(runner.now(), each_ * members)) {}
 
   std::optional<Seconds> length_of(std::size_t round) override {
     if (!failure.empty() || (round >= min_profile_rounds && runner_.now() > end_))

@@ -85,21 +85,23 @@ Results serve(RunRequest const& request, Services const& services) {
                           std::move(results));
 }
 
-}  // namespace
-
-Results run(RunRequest const& request, Observer& observer, std::stop_token stop, Runner& runner) {
-  SerialObserver serial(observer);
-  Services services{runner, serial, std::move(stop)};
+Results serve_in_time(RunRequest const& request, Services services) {
   if (!keeps_to_budget(request)) return serve(request, services);
-  auto const deadline = runner.now() + std::chrono::duration_cast<Clock::duration>(
-                                           request.budget.value_or(Seconds{}));
+  auto const deadline = time_after(services.runner.now(), request.budget.value_or(Seconds{}));
   services.deadline = deadline;
   try {
     return serve(request, services);
   } catch (Stopped const&) {
-    if (runner.now() < deadline) throw;
+    if (services.runner.now() < deadline) throw;
     throw std::runtime_error("the budget ran out while building and loading; raise it");
   }
+}
+
+}  // namespace
+
+Results run(RunRequest const& request, Observer& observer, std::stop_token stop, Runner& runner) {
+  SerialObserver serial(observer);
+  return serve_in_time(request, {runner, serial, std::move(stop)});
 }
 
 Results run(RunRequest const& request, Observer& observer, std::stop_token stop) {
@@ -110,7 +112,7 @@ Results run(RunRequest const& request, Observer& observer, std::stop_token stop)
   // What workers print reaches the observer through the runner, and so must take turns here too.
   SerialObserver serial(observer);
   auto const runner = real_runner(serial, stop);
-  return run(request, serial, std::move(stop), *runner);
+  return serve_in_time(request, {*runner, serial, std::move(stop)});
 }
 
 Plan dry_run(RunRequest const& request, Observer& observer) {

@@ -8,6 +8,7 @@
 #include "analysis/summary.hpp"
 #include "report/history_text.hpp"
 #include "support/text.hpp"
+#include "support/units.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -30,7 +31,7 @@ std::string hidden_changes(std::vector<Comparison> const& comparisons) {
   }
   if (most == 0) return "";
   if (lacks_interval) return "; the unsure could hide any change";
-  return fmt::format("; the unsure could hide up to {:.1f}%", std::ceil(1000 * most) / 10);
+  return "; the unsure could hide up to " + format_percent_bound(most);
 }
 
 }  // namespace

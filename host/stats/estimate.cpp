@@ -19,6 +19,11 @@ double mean_of(std::span<double const> values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / values.size();
 }
 
+double median_of(std::vector<double> values) {
+  std::ranges::sort(values);
+  return std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
+}
+
 Estimate with_error(double value, std::span<double const> relative) {
   auto const workers = relative.size();
   if (workers < 2) return {.value = value, .workers = workers};

@@ -14,7 +14,9 @@ struct Estimate {
   std::size_t workers = 0;
 };
 
+/// `values` must not be empty for these two.
 double mean_of(std::span<double const> values);
+double median_of(std::vector<double> values);
 
 /// Returns an estimate of `value` whose relative error is the standard error of the mean of
 /// `relative`, which holds one number for each worker.

@@ -118,11 +118,6 @@ std::vector<double> log_ratios_of_neighbours(Turns const& below, Turns const& ab
   return logs;
 }
 
-double median_of(std::vector<double> values) {
-  std::ranges::sort(values);
-  return std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
-}
-
 }  // namespace
 
 Estimate paired_ratio(Series const& baseline, Series const& candidate, std::size_t layouts) {

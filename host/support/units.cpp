@@ -39,4 +39,8 @@ std::string format_percent(double share) {
   return fmt::format("{:.{}f}%", 100 * share, std::abs(share) < 0.0995 ? 1 : 0);
 }
 
+std::string format_percent_bound(double share) {
+  return fmt::format("{:.1f}%", std::ceil(1000 * share) / 10);
+}
+
 }  // namespace benchdock::host

@@ -106,30 +106,32 @@ class TileSampler {
     } else {
       BasicDistribution<float[batch]> given;
       gather_all(first, count, given);
-      Tag const tag;
-      bool has_double_rows = false;
-      for (std::int64_t i = 0; i < count; i += lanes) {
-        Row<V> row;
-        auto const is_plain =
-            set_up_plain<V>({hn::LoadU(tag, given.mean + i), hn::LoadU(tag, given.stddev + i),
-                             hn::LoadU(tag, given.min + i), hn::LoadU(tag, given.max + i)},
-                            row);
-        if (!has_double_rows && !hn::AllTrue(tag, is_plain)) {
-          // This overwrites the vectors that are done, so they are done again.
-          set_up_in_double(first, count);
-          has_double_rows = true;
-          i = -lanes;
-          continue;
-        }
-        for_fields(
-            [&](Column& to, V const& from) {
-              hn::StoreU(
-                  has_double_rows ? IfThenElse(is_plain, from, hn::LoadU(tag, &to[i])) : from, tag,
-                  &to[i]);
-            },
-            rows_, row);
-      }
+      if (set_up_plain_rows(given, count, /*has_double_rows=*/false)) return;
+      set_up_in_double(first, count);
+      set_up_plain_rows(given, count, /*has_double_rows=*/true);
     }
+  }
+
+  /// Sets up the rows for which single precision is enough. Unless the other rows are set up
+  /// already, it returns false as soon as it meets one.
+  HWY_INLINE bool set_up_plain_rows(BasicDistribution<float[batch]> const& given,
+                                    std::int64_t count, bool has_double_rows) {
+    Tag const tag;
+    for (std::int64_t i = 0; i < count; i += lanes) {
+      Row<V> row;
+      auto const is_plain =
+          set_up_plain<V>({hn::LoadU(tag, given.mean + i), hn::LoadU(tag, given.stddev + i),
+                           hn::LoadU(tag, given.min + i), hn::LoadU(tag, given.max + i)},
+                          row);
+      if (!has_double_rows && !hn::AllTrue(tag, is_plain)) return false;
+      for_fields(
+          [&](Column& to, V const& from) {
+            hn::StoreU(has_double_rows ? IfThenElse(is_plain, from, hn::LoadU(tag, &to[i])) : from,
+                       tag, &to[i]);
+          },
+          rows_, row);
+    }
+    return true;
   }
 
   void set_up_in_double(std::int64_t first, std::int64_t count) {

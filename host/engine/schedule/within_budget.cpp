@@ -16,8 +16,12 @@ constexpr double visit_share = 0.002;
 /// Returns the time that is kept for a round that overruns, and for saving and showing the results.
 Seconds spare_of(Seconds whole) { return std::min(0.01 * whole + Seconds(0.2), 0.2 * whole); }
 
-Clock::time_point after(Clock::time_point start, Seconds time) {
-  return start + std::chrono::duration_cast<Clock::duration>(time);
+std::vector<Pending*> looked_at(Workload& workload) {
+  auto groups = workload.unfinished();
+  std::erase_if(groups, [](Pending const* pending) {
+    return !pending->measurement || pending->measurement->rounds() == 0;
+  });
+  return groups;
 }
 
 class BudgetedRun {
@@ -29,14 +33,8 @@ class BudgetedRun {
     look_at_each();
     while (visit_most_urgent()) {
     }
-    workload_.for_each(looked_at(),
+    workload_.for_each(looked_at(workload_),
                        [&](Pending& pending, Bench& bench) { finish(pending, bench); });
-  }
-
-  std::vector<Pending*> looked_at() const {
-    auto groups = workload_.unfinished();
-    std::erase_if(groups, [](Pending const* pending) { return pending->urgency == 0; });
-    return groups;
   }
 
  private:
@@ -44,24 +42,24 @@ class BudgetedRun {
   /// later ones a little.
   void look_at_each() {
     auto const groups = workload_.unfinished();
-    auto const end = after(runner_.now(), first_looks_share * whole_);
+    auto const end = time_after(runner_.now(), first_looks_share * whole_);
     std::atomic<std::size_t> looks = 0;
     workload_.for_each(groups, [&](Pending& pending, Bench& bench) {
       auto const now = runner_.now();
       if (now >= deadline_) return;
       auto const width = pending.runs_alone ? 1 : workload_.width();
       auto const turns = std::max(1.0, static_cast<double>(groups.size() - looks) / width);
-      visit(pending, bench, {after(now, Seconds(end - now) / turns), end_of_sampling(), true});
+      visit(pending, bench, {time_after(now, Seconds(end - now) / turns), end_of_sampling(), true});
       ++looks;
     });
   }
 
   /// Returns false if there is no group for which a further round would fit.
   bool visit_most_urgent() {
-    auto groups = looked_at();
+    auto groups = looked_at(workload_);
     auto const end = end_of_sampling(groups.size());
     std::erase_if(groups, [&](Pending const* pending) {
-      return after(runner_.now(), pending->measurement->expected_round_time()) >= end;
+      return time_after(runner_.now(), pending->measurement->expected_round_time()) >= end;
     });
     if (groups.empty()) return false;
     std::ranges::stable_sort(groups, std::greater(), &Pending::urgency);
@@ -73,14 +71,13 @@ class BudgetedRun {
     constexpr Seconds shortest_visit(0.5);
     auto const length = std::max(visit_share * whole_, shortest_visit);
     workload_.for_each(groups, [&](Pending& pending, Bench& bench) {
-      visit(pending, bench, {std::min(after(runner_.now(), length), end), end});
+      visit(pending, bench, {std::min(time_after(runner_.now(), length), end), end});
     });
     return true;
   }
 
   void visit(Pending& pending, Bench& bench, Visit const& stretch) {
     auto& measurement = *pending.measurement;
-    if (measurement.rounds() == 0) pending.urgency = 0;
     measurement.measure(bench.launcher, stretch);
     auto const used = std::max(measurement.time_used().count(), 1e-9);
     pending.urgency = measurement.chance_of_change() / used;
@@ -99,7 +96,7 @@ class BudgetedRun {
   Clock::time_point end_of_sampling(std::size_t unfinished = 0) {
     std::scoped_lock const lock(mutex_);
     auto const each = finishing_ / std::max<std::size_t>(finished_, 1);
-    return after(deadline_, -spare_of(whole_) - each * unfinished / workload_.width());
+    return time_after(deadline_, -spare_of(whole_) - each * unfinished / workload_.width());
   }
 
   Workload& workload_;
@@ -121,10 +118,7 @@ void measure_within_budget(Workload& workload, Bench& bench, Clock::time_point d
   } catch (Stopped const&) {
     if (runner.now() < deadline) throw;
     // The deadline has cut a worker off. Every whole round still counts.
-    for (auto* const pending : workload.unfinished()) {
-      if (pending->measurement && pending->measurement->rounds() > 0)
-        workload.finish(*pending, bench);
-    }
+    for (auto* const pending : looked_at(workload)) workload.finish(*pending, bench);
   }
   std::size_t missed = 0;
   for (auto const* const pending : workload.unfinished()) missed += pending->group->members.size();
