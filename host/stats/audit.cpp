@@ -55,7 +55,9 @@ std::optional<SkippedWork> find_skipped_work(std::span<AuditedCall const> calls,
                                              bool is_final) {
   if (calls.size() < min_calls) return std::nullopt;
   bool const is_fine = is_final && calls.size() >= calls_for_fine_limit;
-  auto const factor = !is_fine ? gross_factor : is_threaded ? threaded_factor : fine_factor;
+  auto factor = is_threaded ? threaded_factor : fine_factor;
+  // The first few calls may all be one worker's, in which the hardware's share was misjudged.
+  if (!is_fine) factor = is_final ? gross_factor : beyond_hardware;
   if (auto const found = find_among(calls, &AuditedCall::repeated_ns, factor, 0.7)) return found;
   // Code may skip its work in only some of its workers.
   if (is_fine && !is_threaded) {

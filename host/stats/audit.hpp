@@ -14,8 +14,8 @@ struct SkippedWork {
   double repeated_ns = 0;
 };
 
-/// Each cost is that of a single call, so one outlier proves nothing. With `is_final` false, more
-/// calls will come, and only a gross difference counts. `is_threaded` allows for more noise.
+/// Each cost is that of a single call, so one outlier proves nothing. With `is_final` false, only a
+/// difference that no hardware explains counts. `is_threaded` allows for more noise.
 std::optional<SkippedWork> find_skipped_work(std::span<AuditedCall const> calls, bool is_threaded,
                                              bool is_final);
 

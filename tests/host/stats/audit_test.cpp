@@ -64,6 +64,12 @@ TEST(Audit, AFewCallsShowOnlyAHugeGainOnTheTimedInput) {
   EXPECT_FALSE(find_skipped_work(std::vector(3, AuditedCall{1e5, 1e5, 1e4}), false, true));
 }
 
+TEST(Audit, OneWorkerAloneShowsOnlyWhatNoBranchPredictorCouldGain) {
+  // An honest sort on two threads, whose pool fell asleep in one worker.
+  EXPECT_FALSE(find_skipped_work(std::vector(3, AuditedCall{23.6e3, 3.46e3, 3.46e3}), true, false));
+  EXPECT_TRUE(find_skipped_work(std::vector(3, AuditedCall{35e3, 3.46e3, 3.46e3}), true, false));
+}
+
 TEST(Audit, KnowingItInHalfOfTheWorkersIsFound) {
   EXPECT_GE(count_findings([](double, auto& random) {
               return AuditedCall{noisy(1e4, random), 1e4, random() % 2 == 0 ? 1e3 : 1e4};
