@@ -15,6 +15,13 @@ double stall_ns(Slice const& slice) {
   return std::clamp(stall, 0.0, std::max(0.0, slice.elapsed_ns - slice.thread_cpu_ns));
 }
 
+/// Returns how long, at least, no thread of a threaded slice ran although one was ready to. The
+/// measuring thread may have waited for the case's own threads, but only for as long as they ran.
+double threaded_stall_ns(Slice const& slice) {
+  auto const idle = slice.elapsed_ns - slice.thread_cpu_ns - slice.other_cpu_ns;
+  return std::max(0.0, std::min(slice.run_queue_ns - slice.other_cpu_ns, idle));
+}
+
 /// Converts a slice to the form that the estimators use. A stall is subtracted from a wall-clock
 /// time, and the turn is marked as disturbed if the stall's effect on the time is uncertain.
 Turn turn_of(Grant const& grant, Slice const& slice) {
@@ -22,6 +29,10 @@ Turn turn_of(Grant const& grant, Slice const& slice) {
   if (clock_of(slice) == ClockKind::gpu || slice.elapsed_ns <= 0) return turn;
   if (is_threaded(slice)) {
     turn.is_disturbed = slice.preemptions > 0;
+    if (clock_of(slice) == ClockKind::wall) {
+      turn.starved_ns = turn.time_ns * threaded_stall_ns(slice) / slice.elapsed_ns;
+      turn.time_ns -= turn.starved_ns;
+    }
     return turn;
   }
   // If the case's clock ran for only part of the slice, a stall may have fallen inside or outside

@@ -15,6 +15,9 @@ struct Turn {
   double rewarm_ns = 0;
   double rewarm_iterations = 0;
   int place = 0;  // in the order of all the members' turns of its round, from 1; 0 if unknown
+  // How long other programs kept all the threads of a threaded case from running. It has been taken
+  // off `time_ns`, but is only a lower bound.
+  double starved_ns = 0;
 };
 
 using Turns = std::vector<Turn>;

@@ -78,7 +78,20 @@ Estimate trimmed_ratio(PairedSide const& below, PairedSide const& above,
   return ratio;
 }
 
-/// The rounds that both sides took part in.
+/// Returns the rounds that both sides took part in. Those with a starved worker are left out,
+/// unless they are most of the rounds, as on a machine that is always busy.
+std::vector<std::size_t> usable_rounds(Series const& baseline, Series const& candidate) {
+  std::vector<std::size_t> shared;
+  std::vector<std::size_t> unstarved;
+  for (std::size_t round = 0; round < std::min(baseline.size(), candidate.size()); ++round) {
+    if (baseline[round].empty() || candidate[round].empty()) continue;
+    shared.push_back(round);
+    if (!is_starved(baseline[round]) && !is_starved(candidate[round])) unstarved.push_back(round);
+  }
+  return 2 * unstarved.size() >= shared.size() ? unstarved : shared;
+}
+
+/// The rounds that a ratio is estimated from.
 struct PairedRounds {
   Design design;
   PairedSide below;
@@ -88,9 +101,8 @@ struct PairedRounds {
 PairedRounds pair_rounds(Series const& baseline, Series const& candidate, std::size_t layouts) {
   PairedRounds rounds{{.layouts = layouts}};
   auto& [design, below, above] = rounds;
-  for (std::size_t round = 0; round < std::min(baseline.size(), candidate.size()); ++round) {
-    if (baseline[round].empty() || candidate[round].empty()) continue;
-    design.rounds.push_back(round);
+  design.rounds = usable_rounds(baseline, candidate);
+  for (auto const round : design.rounds) {
     below.workers.push_back(&baseline[round]);
     above.workers.push_back(&candidate[round]);
   }

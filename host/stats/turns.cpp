@@ -84,6 +84,16 @@ void drop_disturbed(std::span<Turns* const> round) {
     std::erase_if(*turns, [](Turn const& turn) { return turn.is_disturbed; });
 }
 
+bool is_starved(Turns const& turns) {
+  double starved_ns = 0;
+  double time_ns = 0;
+  for (auto const& turn : turns) {
+    starved_ns += turn.starved_ns;
+    time_ns += turn.time_ns;
+  }
+  return starved_ns > time_ns;
+}
+
 double typical_cost(Turns const& turns) {
   return std::max(median_cost(turns, &Turn::time_ns, &Turn::iterations), 1e-9);
 }

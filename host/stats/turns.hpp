@@ -3,7 +3,7 @@
 // The estimate follows the mean, so that a rare rehash or flush counts in full. Three things keep
 // the machine's own stalls out of it:
 //  1. Time that the kernel says the thread went without a CPU is taken off before it gets here.
-//  2. Where that time is unknown, slices that were preempted are dropped, if enough others remain.
+//  2. Where that time is uncertain, preempted slices are dropped, if enough others remain.
 //  3. A spike (the time that a slice takes beyond the median cost) is capped at the largest size
 //     seen in several workers: the code's own rare costs recur, and the machine's stalls do not.
 #pragma once
@@ -19,6 +19,10 @@ namespace benchdock::host {
 /// left. If one worker kept its disturbed slices and another did not, the machine's load would look
 /// like a difference between them.
 void drop_disturbed(std::span<Turns* const> round);
+
+/// Returns whether a threaded worker was kept from running for more than half of its time. Its few
+/// slices then say more about the scheduler than about the code.
+bool is_starved(Turns const& turns);
 
 /// Returns the median cost of an iteration, which leaves rare costs out. It is always above zero.
 double typical_cost(Turns const& turns);

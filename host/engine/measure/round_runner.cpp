@@ -85,7 +85,7 @@ std::vector<Samples> RoundRunner::judged_samples(std::size_t rounds) const {
     auto& samples = all.emplace_back(member.samples);
     samples.series.resize(std::min(rounds, samples.series.size()));
     Auditor::judge_costs(samples, true);
-    // A single thread's waiting is seen, and taken off its time.
+    // Only a single thread's waiting is seen in full, and taken off its time.
     if (auto const warning = throttling_warning(throttling_);
         warning && (member.is_threaded || samples.kind != WorkKind::plugin))
       samples.warnings.push_back(*warning);

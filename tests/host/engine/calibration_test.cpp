@@ -96,11 +96,28 @@ TEST(Samples, TimeWithoutACpuIsTakenOffButSleepIsNot) {
   samples.add_slice(0, {}, slice);
   slice.sleeps = 1;
   samples.add_slice(0, {}, slice);
-  slice.other_cpu_ns = 1e6;
-  samples.add_slice(0, {}, slice);
   EXPECT_NEAR(samples.series[0][0].time_ns, 1e6, 1);
   EXPECT_NEAR(samples.series[0][1].time_ns, 2e6, 1);
-  EXPECT_EQ(samples.series[0][2].time_ns, 5e6);
+}
+
+TEST(Samples, AThreadedSliceLosesOnlyTheWaitThatItsOwnThreadsCannotExplain) {
+  auto const time_of = [](double other_cpu_ns, double run_queue_ns) {
+    Samples samples;
+    samples.add_slice(0, {},
+                      {.iterations = 1,
+                       .time_ns = 5e6,
+                       .elapsed_ns = 5e6,
+                       .thread_cpu_ns = 1e6,
+                       .other_cpu_ns = other_cpu_ns,
+                       .run_queue_ns = run_queue_ns});
+    auto const& turn = samples.series[0][0];
+    EXPECT_NEAR(turn.time_ns + turn.starved_ns, 5e6, 1);
+    return turn.time_ns;
+  };
+  EXPECT_NEAR(time_of(1e6, 3e6), 3e6, 1);  // other programs had the CPUs
+  EXPECT_EQ(time_of(4e6, 4e6), 5e6);       // its own threads shared one CPU
+  EXPECT_EQ(time_of(12e6, 4e6), 5e6);      // it has more threads than there are CPUs
+  EXPECT_EQ(time_of(1e6, 0), 5e6);         // its threads slept
 }
 
 }  // namespace

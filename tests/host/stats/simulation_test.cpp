@@ -202,5 +202,17 @@ TEST(Turns, DisturbedSlicesAreDroppedOnlyIfEveryWorkerHasEnoughOthers) {
   EXPECT_EQ(mostly_clean.size(), 7);
 }
 
+TEST(PairedRatio, RoundsWithAStarvedWorkerAreLeftOutUnlessTheyAreMostOfThem) {
+  Series const baseline(8, Turns(4, {100, 1}));
+  Series candidate(8, Turns(4, {102, 1}));
+  Turns const starved(4, {.time_ns = 150, .iterations = 1, .starved_ns = 1000});
+  std::fill_n(candidate.begin(), 4, starved);
+  EXPECT_NEAR(paired_ratio(baseline, candidate).value, 1.02, 1e-9);
+  EXPECT_NEAR(paired_ratio(candidate, baseline).value, 1 / 1.02, 1e-9);
+  EXPECT_EQ(paired_ratio(baseline, candidate).workers, 4);
+  candidate[4] = starved;
+  EXPECT_EQ(paired_ratio(baseline, candidate).workers, 8);
+}
+
 }  // namespace
 }  // namespace benchdock::host
