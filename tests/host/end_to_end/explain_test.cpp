@@ -61,8 +61,9 @@ TEST_F(Explain, ProgramsAndCommandsAreProfiledToo) {
 
 TEST_F(Explain, TheSlowedFunctionComesFirstAndAnUnchangedInstanceIsLeftAlone) {
   write("sides.yaml", "sides: {old: {}, new: {env: {EXTRA: 3000000}}}\n");
-  benchdock(Words{"compare", "--manifest", "sides.yaml", "--explain", "--time", "500ms",
-                  "--threshold", "50%", "--out", "out.json", "--filter", "profiled/rare_cost"} +
+  // Under a sanitizer, workers start so slowly that less time would leave only a few dozen samples.
+  benchdock(Words{"compare", "--manifest", "sides.yaml", "--explain", "--time", "2s", "--threshold",
+                  "50%", "--out", "out.json", "--filter", "profiled/rare_cost"} +
                 selecting("profiled/calls"),
             3);
   auto const comparisons = Json::parse(read("out.json"))["comparisons"];
