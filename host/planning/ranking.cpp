@@ -11,7 +11,7 @@ namespace {
 
 /// Returns the cases that the globs match, in the order of the globs and then of the plan.
 std::vector<std::string> cases_of(CaseRanking const& ranking, MissingCases missing,
-                                  std::vector<Group> const& groups) {
+                                  std::vector<Group> const& groups, Diagnostics& diagnostics) {
   std::vector<std::string> planned;
   for (auto const& group : groups) {
     auto const& name = group.members.front().case_name;
@@ -19,6 +19,7 @@ std::vector<std::string> cases_of(CaseRanking const& ranking, MissingCases missi
       planned.push_back(name);
   }
   std::vector<std::string> cases;
+  CaseRanking unmatched;
   for (auto const& glob : ranking) {
     bool matches_any = false;
     for (auto const& name : planned) {
@@ -28,12 +29,18 @@ std::vector<std::string> cases_of(CaseRanking const& ranking, MissingCases missi
       matches_any = true;
       if (std::ranges::count(cases, name) == 0) cases.push_back(name);
     }
-    if (matches_any || missing == MissingCases::are_left_out) continue;
+    if (!matches_any) unmatched.push_back(glob);
+  }
+  // A filter that leaves none of the cases has set the whole ranking aside, which needs no warning.
+  if (cases.empty() && missing == MissingCases::are_left_out) return cases;
+  for (auto const& glob : unmatched) {
     auto choices = planned;
     for (auto& name : choices)
       name.erase(0, glob->text.find('/') == std::string::npos ? name.find('/') + 1 : 0);
-    throw Diagnostic(glob->location, "no selected case is left to rank as " +
-                                         in_quotes(glob->text) + suggest(glob->text, choices));
+    auto const message = "no selected case is left to rank as " + in_quotes(glob->text) +
+                         suggest(glob->text, choices);
+    if (missing == MissingCases::are_mistakes) throw Diagnostic(glob->location, message);
+    diagnostics.warn(glob->location, message);
   }
   if (cases.size() < 2 && missing == MissingCases::are_mistakes)
     throw Diagnostic(ranking.front()->location,
@@ -83,7 +90,7 @@ void regroup(std::vector<std::string> const& cases, std::vector<Group>& groups) 
 void rank_cases(CaseRanking const& ranking, MissingCases missing, std::vector<Group>& groups,
                 Diagnostics& diagnostics) {
   diagnostics.attempt([&] {
-    auto const cases = cases_of(ranking, missing, groups);
+    auto const cases = cases_of(ranking, missing, groups, diagnostics);
     if (cases.size() < 2) return;
     regroup(cases, groups);
     auto const has_several = [&](Group const& group) {

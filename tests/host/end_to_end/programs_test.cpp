@@ -203,6 +203,15 @@ TEST_F(Programs, AFilterMayTakeAwayACaseThatTheManifestRanks) {
               HasSubstr("did you mean \"dearer\""));
 }
 
+TEST_F(Programs, AFilterDoesNotHideAMistypedRankedCase) {
+  write("typo.yaml", "rank: [deerer, priced]\n");
+  EXPECT_THAT(benchdock(with_cases({"dearer", "priced"}) + Words{"typo.yaml", "--dry-run"}).err,
+              AllOf(HasSubstr("typo.yaml:1"), HasSubstr("did you mean \"dearer\"")));
+  write("other.yaml", "rank: [first, second]\n");
+  EXPECT_THAT(benchdock(with_cases({"priced"}) + Words{"other.yaml", "--dry-run"}).err,
+              Not(HasSubstr("to rank")));
+}
+
 TEST_F(Programs, RankedCasesOfTwoProgramsAreToldApart) {
   std::filesystem::copy_file(google, write("other/notes.txt", "").parent_path() / "twin");
   EXPECT_THAT(benchdock(with_cases({"priced"}) + Words{"--program", "other/twin", "--filter",
