@@ -15,11 +15,14 @@ double stall_ns(Slice const& slice) {
   return std::clamp(stall, 0.0, std::max(0.0, slice.elapsed_ns - slice.thread_cpu_ns));
 }
 
-/// Returns how long, at least, no thread of a threaded slice ran although one was ready to. The
-/// measuring thread may have waited for the case's own threads, but only for as long as they ran.
-double threaded_stall_ns(Slice const& slice) {
+/// Returns the least share of a threaded slice's timed part in which no thread ran although one was
+/// ready to. The measuring thread may have waited for the case's own threads, but only for as long
+/// as they ran. It may also have waited while the clock was paused, as it is while threads wake.
+double threaded_stall_share(Slice const& slice) {
   auto const idle = slice.elapsed_ns - slice.thread_cpu_ns - slice.other_cpu_ns;
-  return std::max(0.0, std::min(slice.run_queue_ns - slice.other_cpu_ns, idle));
+  auto const paused = slice.elapsed_ns - slice.unpaused_ns;
+  auto const starved = std::min(slice.run_queue_ns - slice.other_cpu_ns, idle) - paused;
+  return starved > 0 ? starved / slice.unpaused_ns : 0;
 }
 
 /// Converts a slice to the form that the estimators use. A stall is subtracted from a wall-clock
@@ -30,7 +33,7 @@ Turn turn_of(Grant const& grant, Slice const& slice) {
   if (is_threaded(slice)) {
     turn.is_disturbed = slice.preemptions > 0;
     if (clock_of(slice) == ClockKind::wall) {
-      turn.starved_ns = turn.time_ns * threaded_stall_ns(slice) / slice.elapsed_ns;
+      turn.starved_ns = turn.time_ns * threaded_stall_share(slice);
       turn.time_ns -= turn.starved_ns;
     }
     return turn;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <boost/math/distributions/fisher_f.hpp>
 #include <map>
+#include <ranges>
+#include <set>
 
 #include "model/layouts.hpp"
 
@@ -56,6 +58,18 @@ Design design_of(Series const& series, std::size_t layouts) {
 }
 
 }  // namespace
+
+std::size_t count_offsets(Design const& design) {
+  std::set<std::size_t> offsets;
+  for (auto const round : design.rounds) offsets.insert(round % offsets_of(design));
+  return offsets.size();
+}
+
+bool can_compare_offsets(Design const& design) {
+  std::map<std::size_t, std::size_t> sweep_sizes;
+  for (auto const round : design.rounds) ++sweep_sizes[round / offsets_of(design)];
+  return std::ranges::count(sweep_sizes | std::views::values, offsets_of(design)) >= 2;
+}
 
 bool offsets_matter(Design const& design, std::span<double const> values) {
   // With other counts, a layout's offset does not follow from its round's place in a sweep.

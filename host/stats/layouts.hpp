@@ -13,6 +13,12 @@ struct Design {
   std::size_t layouts = 1;
 };
 
+/// Returns how many different offsets the rounds have.
+std::size_t count_offsets(Design const& design);
+
+/// Returns whether there are enough whole sweeps for `offsets_matter` to see an effect, if any.
+bool can_compare_offsets(Design const& design);
+
 /// Returns whether `values`, one for each round, clearly differ between the offsets of a sweep.
 bool offsets_matter(Design const& design, std::span<double const> values);
 

@@ -41,9 +41,13 @@ bool may_differ_in_rare_costs(PairedSide const& below, PairedSide const& above) 
          std::abs(mean_of(gaps)) > rare_cost_t * with_error(1, gaps).relative_error;
 }
 
-/// Returns how many of `count` values to trim at each end: about a fifth, but none from fewer than
-/// eight, where every degree of freedom is needed.
-std::size_t trimmed_of(std::size_t count) { return count < 3 ? 0 : (count - 3) / 5; }
+/// Returns how many rounds to trim at each end: about a fifth, but none from fewer than eight,
+/// where every degree of freedom is needed, and none if one offset's rounds could pass for
+/// outliers.
+std::size_t trimmed_of(Design const& design) {
+  auto const count = design.rounds.size();
+  return count < 3 || !can_compare_offsets(design) ? 0 : (count - 3) / 5;
+}
 
 /// Returns the ratio of the two sides' means, without the `cut` rounds that have the lowest ratios
 /// and the `cut` that have the highest. `ratios` has each round's own.
@@ -79,16 +83,19 @@ Estimate trimmed_ratio(PairedSide const& below, PairedSide const& above,
 }
 
 /// Returns the rounds that both sides took part in. Those with a starved worker are left out,
-/// unless they are most of the rounds, as on a machine that is always busy.
-std::vector<std::size_t> usable_rounds(Series const& baseline, Series const& candidate) {
-  std::vector<std::size_t> shared;
-  std::vector<std::size_t> unstarved;
+/// unless they are most of the rounds, as on a machine that is always busy, or all of one offset's.
+Design usable_rounds(Series const& baseline, Series const& candidate, std::size_t layouts) {
+  Design shared{.layouts = layouts};
+  Design unstarved{.layouts = layouts};
   for (std::size_t round = 0; round < std::min(baseline.size(), candidate.size()); ++round) {
     if (baseline[round].empty() || candidate[round].empty()) continue;
-    shared.push_back(round);
-    if (!is_starved(baseline[round]) && !is_starved(candidate[round])) unstarved.push_back(round);
+    shared.rounds.push_back(round);
+    if (!is_starved(baseline[round]) && !is_starved(candidate[round]))
+      unstarved.rounds.push_back(round);
   }
-  return 2 * unstarved.size() >= shared.size() ? unstarved : shared;
+  bool const is_enough = 2 * unstarved.rounds.size() >= shared.rounds.size() &&
+                         count_offsets(unstarved) == count_offsets(shared);
+  return is_enough ? unstarved : shared;
 }
 
 /// The rounds that a ratio is estimated from.
@@ -99,9 +106,8 @@ struct PairedRounds {
 };
 
 PairedRounds pair_rounds(Series const& baseline, Series const& candidate, std::size_t layouts) {
-  PairedRounds rounds{{.layouts = layouts}};
+  PairedRounds rounds{usable_rounds(baseline, candidate, layouts)};
   auto& [design, below, above] = rounds;
-  design.rounds = usable_rounds(baseline, candidate);
   for (auto const round : design.rounds) {
     below.workers.push_back(&baseline[round]);
     above.workers.push_back(&candidate[round]);
@@ -138,8 +144,7 @@ Estimate paired_ratio(Series const& baseline, Series const& candidate, std::size
   std::vector<double> ratios(below.means.size());
   std::ranges::transform(above.means, below.means, ratios.begin(), std::divides());
   bool const by_offset = offsets_matter(design, ratios);
-  auto const cut =
-      by_offset || may_differ_in_rare_costs(below, above) ? 0 : trimmed_of(ratios.size());
+  auto const cut = by_offset || may_differ_in_rare_costs(below, above) ? 0 : trimmed_of(design);
   return trimmed_ratio(below, above, ratios, design, cut, by_offset);
 }
 
@@ -163,7 +168,7 @@ std::optional<NeighbourRatio> neighbour_ratio(Series const& baseline, Series con
   // "Specification tests in econometrics", Econometrica 46, 1978).
   auto const gap = std::abs(mean_of(gaps));
   bool const by_offset = offsets_matter(design, ratios);
-  auto const cut = by_offset ? 0 : trimmed_of(ratios.size());
+  auto const cut = by_offset ? 0 : trimmed_of(design);
   return NeighbourRatio{
       trimmed_ratio(below, above, ratios, design, cut, by_offset),
       gap > shared_error && gap > rare_cost_t * with_error(1, gaps).relative_error};

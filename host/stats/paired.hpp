@@ -11,7 +11,7 @@ namespace benchdock::host {
 /// Returns the candidate's mean divided by the baseline's, over the rounds that both took part in.
 /// The rounds with the highest and lowest ratios are trimmed, unless the sides differ in rare
 /// costs, or the ratio depends on the offset of the code. Rounds with a starved worker are left
-/// out, unless they are most of the rounds.
+/// out, unless they are most of the rounds or all of one offset's.
 Estimate paired_ratio(Series const& baseline, Series const& candidate, std::size_t layouts = 1);
 
 struct NeighbourRatio {

@@ -84,15 +84,19 @@ void drop_disturbed(std::span<Turns* const> round) {
     std::erase_if(*turns, [](Turn const& turn) { return turn.is_disturbed; });
 }
 
-bool is_starved(Turns const& turns) {
+double starved_share(std::span<Turns const> workers) {
   double starved_ns = 0;
   double time_ns = 0;
-  for (auto const& turn : turns) {
-    starved_ns += turn.starved_ns;
-    time_ns += turn.time_ns;
+  for (auto const& turns : workers) {
+    for (auto const& turn : turns) {
+      starved_ns += turn.starved_ns;
+      time_ns += turn.time_ns;
+    }
   }
-  return starved_ns > time_ns;
+  return starved_ns > 0 ? starved_ns / (starved_ns + time_ns) : 0;
 }
+
+bool is_starved(Turns const& turns) { return starved_share({&turns, 1}) > 0.5; }
 
 double typical_cost(Turns const& turns) {
   return std::max(median_cost(turns, &Turn::time_ns, &Turn::iterations), 1e-9);

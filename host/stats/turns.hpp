@@ -20,6 +20,9 @@ namespace benchdock::host {
 /// like a difference between them.
 void drop_disturbed(std::span<Turns* const> round);
 
+/// Returns the share of threaded workers' time for which other programs kept them from running.
+double starved_share(std::span<Turns const> workers);
+
 /// Returns whether a threaded worker was kept from running for more than half of its time. Its few
 /// slices then say more about the scheduler than about the code.
 bool is_starved(Turns const& turns);

@@ -107,6 +107,7 @@ TEST(Samples, AThreadedSliceLosesOnlyTheWaitThatItsOwnThreadsCannotExplain) {
                       {.iterations = 1,
                        .time_ns = 5e6,
                        .elapsed_ns = 5e6,
+                       .unpaused_ns = 5e6,
                        .thread_cpu_ns = 1e6,
                        .other_cpu_ns = other_cpu_ns,
                        .run_queue_ns = run_queue_ns});
@@ -118,6 +119,24 @@ TEST(Samples, AThreadedSliceLosesOnlyTheWaitThatItsOwnThreadsCannotExplain) {
   EXPECT_EQ(time_of(4e6, 4e6), 5e6);       // its own threads shared one CPU
   EXPECT_EQ(time_of(12e6, 4e6), 5e6);      // it has more threads than there are CPUs
   EXPECT_EQ(time_of(1e6, 0), 5e6);         // its threads slept
+}
+
+TEST(Samples, AThreadedSliceKeepsItsTimeIfItsWaitCouldHaveFallenInAPause) {
+  auto const time_of = [](double unpaused_ns) {
+    Samples samples;
+    samples.add_slice(0, {},
+                      {.iterations = 1,
+                       .time_ns = unpaused_ns,
+                       .elapsed_ns = 8e6,
+                       .unpaused_ns = unpaused_ns,
+                       .thread_cpu_ns = 1e6,
+                       .other_cpu_ns = 1e6,
+                       .run_queue_ns = 7e6});
+    return samples.series[0][0].time_ns;
+  };
+  EXPECT_EQ(time_of(0), 0);
+  EXPECT_EQ(time_of(1e6), 1e6);
+  EXPECT_NEAR(time_of(7e6), 2e6, 1);
 }
 
 }  // namespace

@@ -31,5 +31,13 @@ TEST_F(DoubtfulTimes, CodeThatIsSlowInAFewProcessesIsWarnedOf) {
   EXPECT_THAT(results.at(1).warnings, ElementsAre(HasSubstr("2 of its workers took over 3 times")));
 }
 
+TEST_F(DoubtfulTimes, ThreadsThatWaitLongForOtherProgramsAreWarnedOf) {
+  auto const results = run(run_of({{"brief", {.is_threaded = true, .wait_factor = 0.05}},
+                                   {"long", {.is_threaded = true, .wait_factor = 1}}}))
+                           .results;
+  EXPECT_THAT(results.at(0).warnings, IsEmpty());
+  EXPECT_THAT(results.at(1).warnings, ElementsAre(HasSubstr("other programs for at least 50%")));
+}
+
 }  // namespace
 }  // namespace benchdock::host

@@ -105,12 +105,16 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
         each_ns * grant.count + (++slices_ % 20 == 0 ? behaviour_->rare_cost_ns : 0);
     auto const rewarm_ns = each_ns * grant.rewarm;
     cost_ns_ += growth_ns * (grant.count + grant.rewarm);
-    pass(Nanoseconds(time_ns + rewarm_ns));
+    auto const wait_ns = time_ns * behaviour_->wait_factor;
+    auto const other_cpu_ns = wait_ns > 0 ? time_ns / 2 : 0;
+    pass(Nanoseconds(time_ns + wait_ns + rewarm_ns));
     return Slice{.iterations = static_cast<double>(grant.count),
-                 .time_ns = time_ns,
-                 .elapsed_ns = time_ns,
-                 .unpaused_ns = time_ns,
-                 .thread_cpu_ns = time_ns,
+                 .time_ns = time_ns + wait_ns,
+                 .elapsed_ns = time_ns + wait_ns,
+                 .unpaused_ns = time_ns + wait_ns,
+                 .thread_cpu_ns = time_ns - other_cpu_ns,
+                 .other_cpu_ns = other_cpu_ns,
+                 .run_queue_ns = wait_ns + other_cpu_ns,
                  .rewarm_elapsed_ns = rewarm_ns,
                  .rewarm_cpu_ns = rewarm_ns};
   }

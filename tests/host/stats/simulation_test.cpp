@@ -214,5 +214,17 @@ TEST(PairedRatio, RoundsWithAStarvedWorkerAreLeftOutUnlessTheyAreMostOfThem) {
   EXPECT_EQ(paired_ratio(baseline, candidate).workers, 8);
 }
 
+TEST(PairedRatio, StarvedRoundsDoNotHideASlowdownAtOneOffset) {
+  auto const ratio_with_starved = [](std::size_t rounds, std::vector<std::size_t> const& starved) {
+    Series const baseline(rounds, Turns(4, {100, 1}));
+    Series candidate = baseline;
+    for (std::size_t round = 1; round < rounds; round += 4) candidate[round] = Turns(4, {140, 1});
+    for (auto const round : starved) candidate[round][0].starved_ns = 1e4;
+    return paired_ratio(baseline, candidate, 16).value;
+  };
+  EXPECT_NEAR(ratio_with_starved(8, {1, 5}), 1.1, 1e-9);   // all the rounds of the slow offset
+  EXPECT_NEAR(ratio_with_starved(12, {1, 5}), 1.1, 1e-9);  // one whole sweep is left
+}
+
 }  // namespace
 }  // namespace benchdock::host
