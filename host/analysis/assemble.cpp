@@ -7,6 +7,7 @@
 #include "analysis/comparison.hpp"
 #include "analysis/expectations.hpp"
 #include "analysis/layout_notes.hpp"
+#include "analysis/starvation.hpp"
 #include "stats/layouts.hpp"
 
 namespace benchdock::host {
@@ -114,6 +115,7 @@ void rank_variants(Group const& group, SequentialComparison const& sequential, b
     if (i == reference || result.status == Status::skipped || !judges) continue;
     comparisons.push_back(paired_comparison(&members[*reference], &result, all[i], *group.settings,
                                             sequential.comparisons));
+    doubt_starved(samples[*reference], samples[i], comparisons.back());
     for (auto const member : {*reference, i})
       doubt_difference(samples[member], members[member], comparisons.back());
   }
@@ -147,6 +149,7 @@ void compare_sides(Group const& group, SequentialComparison const& sequential,
     comparison.baseline_side = results.sides[0];
     comparison.candidate_side = results.sides[side];
     if (!comparison.ratio) continue;
+    doubt_starved(samples[0], samples[i], comparison);
     for (auto const member : {std::size_t{0}, i})
       doubt_difference(samples[member], members[member], comparison);
     doubt_short_loops(samples[i], members[i], comparison);
@@ -187,6 +190,7 @@ void assemble(Group const& group, std::vector<Samples> const& samples, std::size
     auto const& instance = group.members[i];
     auto& result = results.results.emplace_back(result_of(instance, samples[i]));
     note_layouts(samples[i], result);
+    note_starvation(samples[i], result);
     result.settings = settings;
     result.position = group.position;
     if (!results.sides.empty()) result.side = results.sides[instance.side];

@@ -7,7 +7,6 @@
 #include "engine/measure/child_tasks.hpp"
 #include "stats/estimate.hpp"
 #include "stats/patterns.hpp"
-#include "stats/turns.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -55,12 +54,6 @@ void warn_of_doubtful_time(Samples& samples, Settings const& settings, Runner co
         "{} of its workers took over {} times as long as the rest, and a ratio may leave "
         "those out; look for a cost that depends on the process, such as on a hash seed",
         slow, slow_worker_factor));
-  }
-  if (auto const starved = starved_share(samples.series); starved > 0.1) {
-    samples.warnings.push_back(fmt::format(
-        "its threads had to wait for other programs for at least {} of the time, which can hide "
-        "a change in how well they overlap, or in how long they sleep; measure it on idle cores",
-        format_percent(starved)));
   }
 }
 

@@ -8,8 +8,7 @@
 namespace benchdock::host {
 
 /// Adds a warning if the body seems to be optimised away, the clock's own cost dominates it, its
-/// cost grows as it runs, it is far slower in some workers than in the rest, or its threads had to
-/// wait for other programs.
+/// cost grows as it runs, or it is far slower in some workers than in the rest.
 void warn_of_doubtful_time(Samples& samples, Settings const& settings, Runner const& runner);
 
 /// Collects what a front end needs to run this instance again by itself.

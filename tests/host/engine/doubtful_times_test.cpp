@@ -39,5 +39,25 @@ TEST_F(DoubtfulTimes, ThreadsThatWaitLongForOtherProgramsAreWarnedOf) {
   EXPECT_THAT(results.at(1).warnings, ElementsAre(HasSubstr("other programs for at least 50%")));
 }
 
+TEST_F(DoubtfulTimes, StarvedThreadsGetNoVerdictIfWorkHasMovedBetweenThem) {
+  auto const verdict_of = [&](double cost_ns, double second_thread_share, double wait_factor = 1) {
+    SimulatedCase const before{.is_threaded = true, .wait_factor = wait_factor};
+    auto after = before;
+    after.cost_ns = cost_ns;
+    after.second_thread_share = second_thread_share;
+    return run(comparison_of({{"x", before}}, {{"x", after}})).comparisons.at(0).verdict;
+  };
+  EXPECT_EQ(verdict_of(1e6, 0.5), Verdict::same);
+  EXPECT_EQ(verdict_of(0.5e6, 0.5), Verdict::faster);
+  EXPECT_EQ(verdict_of(2e6, 0.5), Verdict::slower);
+  EXPECT_EQ(verdict_of(2e6, 0.75), Verdict::slower);  // more work, all on the second thread
+  for (auto const cost_ns : {0.9e6, 1e6, 1.1e6}) {
+    EXPECT_EQ(verdict_of(cost_ns, 0.1), Verdict::unsure) << cost_ns;
+    EXPECT_EQ(verdict_of(cost_ns, 0.9), Verdict::unsure) << cost_ns;
+  }
+  EXPECT_EQ(verdict_of(3e6, 0.1), Verdict::slower);          // its first thread alone takes longer
+  EXPECT_EQ(verdict_of(0.9e6, 0.1, 0.01), Verdict::faster);  // they hardly waited
+}
+
 }  // namespace
 }  // namespace benchdock::host

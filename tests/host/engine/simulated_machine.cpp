@@ -106,7 +106,7 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
     auto const rewarm_ns = each_ns * grant.rewarm;
     cost_ns_ += growth_ns * (grant.count + grant.rewarm);
     auto const wait_ns = time_ns * behaviour_->wait_factor;
-    auto const other_cpu_ns = wait_ns > 0 ? time_ns / 2 : 0;
+    auto const other_cpu_ns = wait_ns > 0 ? time_ns * behaviour_->second_thread_share : 0;
     pass(Nanoseconds(time_ns + wait_ns + rewarm_ns));
     return Slice{.iterations = static_cast<double>(grant.count),
                  .time_ns = time_ns + wait_ns,

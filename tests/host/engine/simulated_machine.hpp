@@ -25,9 +25,10 @@ struct SimulatedCase {
   Named<double> variants;
   double gpu_share = 0;  // of the one GPU; a worker that finds too little free is skipped
   bool is_threaded = false;
-  double wait_factor = 0;   // its two threads wait for other programs this many times their cost
-  double rare_cost_ns = 0;  // is added to every twentieth slice
-  int suspect_workers = 0;  // in this many, a call on an unseen input seems 40% dearer
+  double wait_factor = 0;  // its two threads wait for other programs this many times their cost
+  double second_thread_share = 0.5;  // of the work, if they wait
+  double rare_cost_ns = 0;           // is added to every twentieth slice
+  int suspect_workers = 0;           // in this many, a call on an unseen input seems 40% dearer
   std::int64_t memory_bytes = 1 << 20;
 };
 
