@@ -16,6 +16,7 @@ function(benchdock_install_bundled_libraries)
     return()
   endif()
   install(CODE "set(from [[${BENCHDOCK_BUNDLE_FROM}]])\nset(build [[${PROJECT_BINARY_DIR}]])")
+  install(CODE "set(source [[${PROJECT_SOURCE_DIR}]])")
   install(CODE [[
     if(POLICY CMP0207)
       cmake_policy(SET CMP0207 NEW)
@@ -32,5 +33,10 @@ function(benchdock_install_bundled_libraries)
       file(COPY_FILE ${from}/${name} ${bundled}/${name})
       execute_process(COMMAND strip --strip-debug ${bundled}/${name} COMMAND_ERROR_IS_FATAL ANY)
     endforeach()
+    # Only a conda environment says where its libraries' licences are.
+    if(EXISTS ${from}/../conda-meta)
+      execute_process(COMMAND python3 ${source}/scripts/copy_licences.py ${from}/.. ${bundled}
+                      COMMAND_ERROR_IS_FATAL ANY)
+    endif()
   ]])
 endfunction()

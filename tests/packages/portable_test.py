@@ -48,6 +48,17 @@ def test_each_file_needs_only_old_symbols_and_bundled_libraries(unpacked):
             assert GLIBC.search(name) or path.startswith(str(unpacked)), (file, name, path)
 
 
+def test_each_bundled_library_has_its_licence(unpacked):
+    bundled = next(unpacked.glob("**/lib/benchdock/bundled"))
+    lines = (bundled / "licences/index.tsv").read_text().splitlines()[1:]
+    libraries_of = {line.split("\t")[0]: line.split("\t")[3].split() for line in lines}
+    listed = {name for names in libraries_of.values() for name in names}
+    assert listed == {file.name for file in bundled.glob("*.so*")}
+    assert {"eigen", "libstdcxx", "chart.js"} <= libraries_of.keys()
+    for package in libraries_of:
+        assert any((bundled / "licences" / package).iterdir()), package
+
+
 def test_it_runs_a_bundled_plugin_and_builds_another(unpacked):
     if (unpacked / "benchdock/__main__.py").exists():
         pytest.skip("pip sets the modes of a wheel's programs")
