@@ -6,6 +6,7 @@
 #include "cli/help.hpp"
 #include "cli/signals.hpp"
 #include "engine/errors.hpp"
+#include "engine/link.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
@@ -38,6 +39,16 @@ char const* advice_for(Remedy remedy) {
   return "";
 }
 
+void set_up_process() {
+  // With these signals ignored, a closed pipe or a file size limit makes a write fail instead of
+  // killing the program, which can then save its results and report the error.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  // If SIGCHLD were inherited as ignored, the kernel would discard the workers' exit statuses.
+  std::signal(SIGCHLD, SIG_DFL);
+  occupy_standard_descriptors();
+}
+
 int dispatch(std::vector<std::string> arguments) {
   if (arguments.empty()) {
     print_to_stderr(program_help());
@@ -62,14 +73,10 @@ int dispatch(std::vector<std::string> arguments) {
 }  // namespace
 
 int run_program(std::vector<std::string> const& arguments) {
-  // With these signals ignored, a closed pipe or a file size limit makes a write fail instead of
-  // killing the program, which can then save its results and report the error.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-  // If SIGCHLD were inherited as ignored, the kernel would discard the workers' exit statuses.
-  std::signal(SIGCHLD, SIG_DFL);
-  occupy_standard_descriptors();
   try {
+    // A compiler must inherit the signals and descriptors that its build has.
+    if (auto const code = serve_own_build(arguments)) return *code;
+    set_up_process();
     return dispatch(arguments);
   } catch (Stopped const&) {
     return exit_signal_base + stop_signal();

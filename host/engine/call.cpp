@@ -1,8 +1,7 @@
 // Checks a call against the op's signature, and has a worker perform it.
 #include "engine/call.hpp"
 
-#include "engine/side_builder.hpp"
-#include "engine/sides.hpp"
+#include "engine/catalogs.hpp"
 #include "planning/call_arguments.hpp"
 #include "planning/request.hpp"
 #include "support/escape.hpp"
@@ -14,9 +13,9 @@ std::string call_op(OpCall const& call, Observer& observer, std::stop_token cons
   auto const settings = general_settings(read_selection_or_throw(call.selection));
   auto const runner = real_runner(observer, stop);
   Services const services{*runner, observer, stop};
-  Sides sides(with_sources_compiled(call.selection, services), settings, services);
-  auto& catalog = sides.catalog();
-  for (auto const& name : sides.build().given) catalog.load(name);
+  auto catalogs = catalog_of_selection(call.selection, {}, settings, services);
+  auto& catalog = catalogs.of(0);
+  for (auto const& name : catalog.scope().given) catalog.load(name);
   auto const& op = catalog.op(call.op);
   auto const impls = catalog.implementations(op.name);
   if (!call.impl.empty() && find_by_name(impls, call.impl) == nullptr) {
@@ -38,13 +37,13 @@ std::string call_op(OpCall const& call, Observer& observer, std::stop_token cons
   // apply.
   auto limits = limits_for(settings, *runner);
   if (find_named(call.selection.settings, "timeout") == nullptr) limits.other = Seconds::max();
-  auto const side = sides.side();
+  auto const setup = catalogs.setup(0);
   Path program;
   for (auto const* const plugin : catalog.loaded()) {
     if (plugin->is_script()) program = plugin->worker_program;
   }
-  auto reply = runner->start_worker(program, environment_for(side, settings), side.finder())
-                   ->run({.plugins = side.plugin_names(), .call = request}, limits)
+  auto reply = runner->start_worker(program, environment_for(setup, settings), setup.finder())
+                   ->run({.plugins = setup.plugin_names(), .call = request}, limits)
                    .reply.value();
   if (reply.status == CallStatus::bad_input) throw InputError(reply.text);
   if (reply.status == CallStatus::failed) throw std::runtime_error(reply.text);

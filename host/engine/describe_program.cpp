@@ -35,14 +35,14 @@ void add_libraries_of(Path const& executable, Environment const& variables,
   }
 }
 
-void describe_commands(PluginFile const& file, Side const& side, Settings const& settings,
+void describe_commands(PluginFile const& file, WorkerSetup const& setup, Settings const& settings,
                        PluginInfo& info) {
   info.doc = "Plain commands";
   info.commands = file.commands;
   info.executables = file.executables;
-  // The folder stands for a revision's scripts and data, since its name follows from its files.
+  // A revision's commands may use any of its scripts and data.
   Digest digest;
-  digest.add(side.folder.string());
+  digest.add(setup.source_digest);
   for (auto const& given : file.commands) {
     info.cases.push_back(describe_command_case(given));
     for (auto const& variant : given.variants)
@@ -53,19 +53,19 @@ void describe_commands(PluginFile const& file, Side const& side, Settings const&
   info.build_id = digest.hex();
   for (auto const& [word, path] : file.executables) {
     add_file(path, info.libraries);
-    add_libraries_of(path, environment_for(side, settings), info.libraries);
+    add_libraries_of(path, environment_for(setup, settings), info.libraries);
   }
 }
 
-Listing list_in_worker(PluginInfo const& info, Side const& side, Settings const& settings,
+Listing list_in_worker(PluginInfo const& info, WorkerSetup const& setup, Settings const& settings,
                        Runner& runner) {
   Task task{.program = program_task_for(info)};
   add_limits(settings, task);
   for (auto const& library : info.libraries) task.program->libraries.push_back(library.path);
   try {
-    auto const worker = runner.start_worker({}, environment_for(side, settings), side.finder());
+    auto const worker = runner.start_worker({}, environment_for(setup, settings), setup.finder());
     // The worker keeps the time limits, as a harness may start the program several times.
-    auto done = worker->run({.task = task, .folder = side.folder},
+    auto done = worker->run({.task = task, .folder = setup.folder},
                             {.memory = limits_for(settings, runner).memory});
     if (done.listing) return std::move(*done.listing);
     throw InputError(done.worker_result.message);
@@ -79,20 +79,20 @@ Listing list_in_worker(PluginInfo const& info, Side const& side, Settings const&
 
 }  // namespace
 
-PluginInfo describe_program(PluginFile const& file, Side side, Settings const& settings,
+PluginInfo describe_program(PluginFile const& file, WorkerSetup setup, Settings const& settings,
                             Services const& services) {
   PluginInfo info{
       .name = file.name, .path = file.path, .reuses_workers = true, .program = file.program};
   if (!file.program) {
-    describe_commands(file, side, settings, info);
+    describe_commands(file, setup, settings, info);
     return info;
   }
   info.doc = "A program for the harness " + file.program->harness;
   info.build_id = identify(file.path).build_id;
-  add_libraries_of(file.path, environment_for(side, settings), info.libraries);
-  set_named(side.sources.files, file.program->harness, file.program->harness_file.string());
+  add_libraries_of(file.path, environment_for(setup, settings), info.libraries);
+  set_named(setup.sources.files, file.program->harness, file.program->harness_file.string());
   services.observer.on_build_progress("listing the benchmarks of " + file.name);
-  info.listing = list_in_worker(info, side, settings, services.runner);
+  info.listing = list_in_worker(info, setup, settings, services.runner);
   services.observer.on_build_progress("");
   return info;
 }

@@ -6,7 +6,7 @@
 namespace benchdock::host {
 
 /// A program is listed by its harness, in a worker. Throws InputError.
-PluginInfo describe_program(PluginFile const& file, Side side, Settings const& settings,
+PluginInfo describe_program(PluginFile const& file, WorkerSetup setup, Settings const& settings,
                             Services const& services);
 
 }  // namespace benchdock::host

@@ -55,7 +55,7 @@ void measure_plan(RunRequest const& request, PlannedRun& planned, Services const
   if (recorder) recorder->record(results);
 
   Collector collector(request, planned, services, recorder, results);
-  Bench bench(planned.sides.launcher());
+  Bench bench(planned.catalogs.launcher());
   std::optional<Workload> workload;
   if (bool const only_checks = results.mode == Mode::check; only_checks || request.in_process) {
     for (auto const* const group : groups) {
@@ -89,7 +89,7 @@ Results execute(RunRequest const& request, PlannedRun& planned, Services const& 
   std::optional<Recorder> recorder;
   if (request.out) recorder.emplace(resolve_path(*request.out));
   if (auto earlier = request.resume && recorder ? recorder->earlier() : std::nullopt) {
-    resume_from(std::move(*earlier), planned.sides, results);
+    resume_from(std::move(*earlier), planned.catalogs, results);
     services.observer.on_notice("resuming after " +
                                 count_of(results.results.size(), "finished instance"));
   }

@@ -121,7 +121,7 @@ void Explainer::explain(Group const& group, std::vector<Samples> const& samples,
       members[i].warnings.push_back("there is no profile, as " + obstacle);
       continue;
     }
-    auto const& sources = launcher_.side(group.members[i]).built_in;
+    auto const& sources = launcher_.setup(group.members[i]).repository;
     auto const original_of = [&store = launcher_.layouts()](Path const& file) {
       return store.original_of(file);
     };

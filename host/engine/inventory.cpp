@@ -1,8 +1,7 @@
 // Loads the plugins that a listing or a description needs, and picks from what they hold.
 #include "engine/inventory.hpp"
 
-#include "engine/side_builder.hpp"
-#include "engine/sides.hpp"
+#include "engine/catalogs.hpp"
 #include "planning/request.hpp"
 #include "support/escape.hpp"
 #include "support/loaders.hpp"
@@ -11,10 +10,10 @@
 namespace benchdock::host {
 namespace {
 
-std::vector<std::string> listed_plugins(Selection const& selection, Build& build) {
-  auto names = selection.filters.empty() && !build.given.empty()
-                   ? build.given
-                   : build.catalog.index().all_names();
+std::vector<std::string> listed_plugins(Selection const& selection, Catalog& catalog) {
+  auto names = selection.filters.empty() && !catalog.scope().given.empty()
+                   ? catalog.scope().given
+                   : catalog.index().all_names();
   std::erase_if(names, [&](std::string const& name) {
     return !passes_filters(selection, name) &&
            std::ranges::none_of(selection.filters,
@@ -27,12 +26,12 @@ std::vector<std::string> listed_plugins(Selection const& selection, Build& build
 
 /// Loads the listed plugins. A failure to load is an error if the user asked for that plugin by
 /// name, and otherwise only a warning.
-void load_listed(std::vector<std::string> const& names, Selection const& selection, Build& build,
-                 Observer& observer) {
-  for (auto const& name : build.given) build.catalog.load(name);
+void load_listed(std::vector<std::string> const& names, Selection const& selection,
+                 Catalog& catalog, Observer& observer) {
+  for (auto const& name : catalog.scope().given) catalog.load(name);
   for (auto const& name : names) {
     try {
-      build.catalog.load(name);
+      catalog.load(name);
     } catch (InputError const& error) {
       if (std::ranges::any_of(selection.filters,
                               [&](auto const& glob) { return plugin_of(glob) == name; }))
@@ -53,19 +52,19 @@ std::vector<OpDescription> listed_ops(Selection const& selection, Catalog const&
   return ops;
 }
 
-std::vector<CaseInfo> listed_cases(Selection const& selection, Sides& sides) {
-  auto& catalog = sides.catalog();
+std::vector<CaseInfo> listed_cases(Selection const& selection, Catalogs& catalogs) {
+  auto& catalog = catalogs.of(0);
   bool const needs_instances =
       !selection.sets.empty() || !selection.filters.empty() || !selection.excludes.empty();
   std::set<std::string> planned;
   if (needs_instances) {
     auto whole = selection;
-    if (whole.filters.empty() && sides.build().given.empty()) whole.filters = {"*"};
+    if (whole.filters.empty() && catalog.scope().given.empty()) whole.filters = {"*"};
     Diagnostics diagnostics;
-    for (auto const& group : sides.plan(whole, diagnostics).groups)
+    for (auto const& group : catalogs.plan(whole, diagnostics).groups)
       planned.insert(group.members[0].case_name);
   }
-  auto const& given = sides.build().given;
+  auto const& given = catalog.scope().given;
   auto const is_given = [&](std::string const& name) {
     return given.empty() || std::ranges::count(given, name) > 0;
   };
@@ -91,16 +90,16 @@ Inventory take_inventory(SelectionRequest const& request, InventoryKinds kinds,
   auto const selection = read_selection_or_throw(request);
   auto const runner = real_runner(observer);
   Services const services{*runner, observer};
-  Sides sides(with_sources_compiled(request, services), general_settings(selection), services,
-              selection);
-  for (auto const& rejected : sides.catalog().rejected())
+  auto catalogs = catalog_of_selection(request, selection, general_settings(selection), services);
+  auto& catalog = catalogs.of(0);
+  for (auto const& rejected : catalog.rejected())
     observer.on_warning(rejected.origin + ": " + rejected.fault);
-  auto const names = listed_plugins(selection, sides.build());
-  if (kinds.ops || kinds.cases) load_listed(names, selection, sides.build(), observer);
+  auto const names = listed_plugins(selection, catalog);
+  if (kinds.ops || kinds.cases) load_listed(names, selection, catalog, observer);
   Inventory inventory;
-  for (auto const& name : names) inventory.plugins.push_back(*sides.catalog().index().find(name));
-  if (kinds.ops) inventory.ops = listed_ops(selection, sides.catalog());
-  if (kinds.cases) inventory.cases = listed_cases(selection, sides);
+  for (auto const& name : names) inventory.plugins.push_back(*catalog.index().find(name));
+  if (kinds.ops) inventory.ops = listed_ops(selection, catalog);
+  if (kinds.cases) inventory.cases = listed_cases(selection, catalogs);
   return inventory;
 }
 
@@ -130,13 +129,12 @@ Description look_up(std::string name, SelectionRequest const& request, Observer&
   auto const runner = real_runner(observer);
   Services const services{*runner, observer};
   auto const selection = read_selection_or_throw(request);
-  Sides sides(with_sources_compiled(request, services), general_settings(selection), services,
-              selection);
-  auto& catalog = sides.catalog();
+  auto catalogs = catalog_of_selection(request, selection, general_settings(selection), services);
+  auto& catalog = catalogs.of(0);
   if (std::error_code error;
       (name.ends_with(".so") || loader_of(name) != nullptr) && exists(resolve_path(name), error))
     name = catalog.add(name, {});
-  for (auto const& given : sides.build().given) catalog.load(given);
+  for (auto const& given : catalog.scope().given) catalog.load(given);
 
   auto const& plugin = catalog.load(plugin_of(name));
   if (name == plugin.name) return plugin;

@@ -1,7 +1,9 @@
 // The command runs unchanged first, so that the file itself is the one that it would have made.
 #include "engine/link.hpp"
 
+#include "builds/internal_commands.hpp"
 #include "builds/layouts/add_layouts.hpp"
+#include "builds/layouts/lost_layouts.hpp"
 #include "planning/catalog/harnesses.hpp"
 #include "support/elf.hpp"
 
@@ -9,19 +11,22 @@ namespace benchdock::host {
 
 CommandOutput link_with_layouts(std::vector<std::string> const& command, std::size_t layouts,
                                 bool only_benchmarks, Observer& observer) {
-  // A compiler's wrapper may run `link` too. Only the outermost adds layouts, and the variable
-  // tells the others.
-  constexpr char const* nesting_variable = "BENCHDOCK_LINKING";
-  if (!variable_or_empty(nesting_variable).empty()) return capture_output(command);
-  ::setenv(nesting_variable, "1", 1);
-  std::unique_ptr<char const, int (*)(char const*)> const unset(nesting_variable, ::unsetenv);
+  if (!variable_or_empty(linking_variable).empty()) return capture_output(command);
+  ::setenv(linking_variable, "1", 1);
+  std::unique_ptr<char const, int (*)(char const*)> const unset(linking_variable, ::unsetenv);
   auto done = capture_output(command);
   if (!done.succeeded) return done;
   auto const is_wanted = [&](Path const& file) {
     return !only_benchmarks || !is_executable(file) || Harnesses({}).of(file) != nullptr;
   };
-  for (auto const& warning : add_layouts(command, layouts, is_wanted)) observer.on_warning(warning);
+  auto const outcome = add_layouts(command, layouts, is_wanted);
+  if (!outcome.warning.empty()) observer.on_warning(outcome.warning);
+  if (outcome.are_lost) report_lost_layouts(outcome.warning);
   return done;
+}
+
+std::optional<int> serve_own_build(std::vector<std::string> const& arguments) {
+  return run_internal_command(arguments);
 }
 
 }  // namespace benchdock::host

@@ -1,4 +1,5 @@
-// Links a file with its code layouts, in place of a compiler's own link command.
+// What benchdock does when a build runs it: it links a file with its code layouts, or helps one of
+// its own builds.
 #pragma once
 
 #include "engine/observer.hpp"
@@ -11,5 +12,9 @@ namespace benchdock::host {
 /// started. With `only_benchmarks`, an executable gets layouts only if a harness recognises it.
 CommandOutput link_with_layouts(std::vector<std::string> const& command, std::size_t layouts,
                                 bool only_benchmarks, Observer& observer);
+
+/// If benchdock has started itself with these arguments, as the wrapper of a compiler say, does
+/// that job and returns the exit code. It may replace the calling process.
+std::optional<int> serve_own_build(std::vector<std::string> const& arguments);
 
 }  // namespace benchdock::host

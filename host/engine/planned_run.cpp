@@ -18,17 +18,17 @@ RunRequest with_default_manifest(RunRequest request) {
   return request;
 }
 
-PlannedRun plan_run(RunRequest const& request, SideBuilder const& builder,
-                    std::vector<SidePath> const& sides, Services const& services,
+PlannedRun plan_run(RunRequest const& request, SideResolver const& resolver,
+                    std::vector<Side> const& sides, Services const& services,
                     Diagnostics diagnostics) {
   auto const& sharding = request.sharding;
-  auto const& selection = builder.selection();
+  auto const& selection = resolver.selection();
   auto sbatch = sharding.slurm
                     ? sbatch_options(selection.manifest.slurm, sharding.slurm->options, diagnostics)
                     : std::vector<std::string>{};
   auto balance = sharding.balance ? load_results(*sharding.balance) : Results{};
-  Sides loaded(builder.request(), general_settings(selection), services, selection, sides,
-               request.in_process);
+  Catalogs loaded(sides, resolver.request(), selection, general_settings(selection), services,
+                  request.in_process);
   auto plan = loaded.plan(selection, diagnostics);
   if (sharding.shard) plan = take_shard(std::move(plan), *sharding.shard, balance);
   return {std::move(loaded), std::move(plan), std::move(balance), std::move(sbatch)};
@@ -40,15 +40,15 @@ Results begin_results(RunRequest const& request, PlannedRun const& planned, Runn
                   .groups = planned.plan.positions,
                   .shard = request.sharding.shard,
                   .context = runner.describe_machine(request.label),
-                  .warnings = planned.sides.warnings()};
-  for (std::size_t i = 0; request.mode == Mode::compare && i < planned.sides.side_count(); ++i) {
-    results.sides.push_back(planned.sides.side(i).label);
+                  .warnings = planned.catalogs.warnings()};
+  for (auto const& side : planned.catalogs.sides()) {
+    if (request.mode == Mode::compare) results.sides.push_back(side.label);
+    if (side.revision) results.context.revisions.push_back(*side.revision);
   }
   std::set<Settings const*> all_settings;
   for (auto const& group : planned.plan.groups) all_settings.insert(group.settings.get());
   for (auto const* const settings : all_settings) warn_of_weak_gate(*settings, results);
-  results.context.plugins = planned.sides.plugin_records();
-  results.context.revisions = planned.sides.revisions();
+  results.context.plugins = planned.catalogs.plugin_records();
   return results;
 }
 

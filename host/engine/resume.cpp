@@ -8,7 +8,7 @@
 
 namespace benchdock::host {
 
-void require_resumable(Results const& earlier, Sides& sides, Results const& results) {
+void require_resumable(Results const& earlier, Catalogs& catalogs, Results const& results) {
   auto const refuse = [](std::string const& reason) {
     throw RequestRefused("cannot resume: " + reason + " since those results were saved",
                          Remedy::start_again);
@@ -20,27 +20,32 @@ void require_resumable(Results const& earlier, Sides& sides, Results const& resu
       shard_of(earlier) != shard_of(results)) {
     refuse("the command has changed");
   }
+  for (auto const& before : earlier.context.revisions) {
+    auto const now = std::ranges::find(results.context.revisions, before.label, &Revision::label);
+    if (now == results.context.revisions.end() || now->source_digest != before.source_digest)
+      refuse("the files of " + before.label + " have changed");
+  }
   for (auto const& before : earlier.context.plugins) {
     std::size_t const side = std::ranges::find(results.sides, before.side) - results.sides.begin();
-    if (side >= sides.side_count() || sides.catalog(side).index().find(before.name) == nullptr) {
+    if (side >= catalogs.sides().size() || catalogs.of(side).index().find(before.name) == nullptr) {
       refuse("the plan has changed: the plugin " + before.name + " has gone");
     }
-    auto const now = record_of(sides.catalog(side).load(before.name), before.side);
+    auto const now = record_of(catalogs.of(side).load(before.name), before.side);
     if (auto const difference = build_difference(before, now)) refuse(*difference);
   }
   if (earlier.plan != results.plan)
     refuse("the plan (its instances or their settings) has changed");
 }
 
-void resume_from(Results earlier, Sides& sides, Results& results) {
-  require_resumable(earlier, sides, results);
+void resume_from(Results earlier, Catalogs& catalogs, Results& results) {
+  require_resumable(earlier, catalogs, results);
   if (earlier.context.cpu != results.context.cpu) {
     results.warnings.push_back("the earlier part of this run was measured on another CPU, " +
                                earlier.context.cpu);
   }
   results.machines = std::move(earlier.machines);
   if (!results.machines.empty()) results.machines.emplace_back(results.context).plugins.clear();
-  results.context.plugins = sides.plugin_records();
+  results.context.plugins = catalogs.plugin_records();
   results.context.facts = std::move(earlier.context.facts);
   results.results = std::move(earlier.results);
   results.comparisons = std::move(earlier.comparisons);

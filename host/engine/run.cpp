@@ -5,7 +5,7 @@
 
 #include "analysis/summary.hpp"
 #include "engine/execution.hpp"
-#include "engine/saved_sides.hpp"
+#include "engine/saved_comparison.hpp"
 #include "engine/schedule/serial_observer.hpp"
 #include "engine/slurm/execution.hpp"
 #include "planning/request.hpp"
@@ -17,28 +17,28 @@ namespace {
 class PreparedRun {
  public:
   PreparedRun(RunRequest const& request, Services const& services)
-      : builder_(request.selection, read_selection(request.selection, diagnostics_), services),
-        planned_(plan_run(request, builder_, build(request), services, diagnostics_)) {}
+      : resolver_(request.selection, read_selection(request.selection, diagnostics_),
+                  services.build_events()),
+        planned_(plan_run(request, resolver_, resolve_sides(request), services, diagnostics_)) {}
 
-  SideBuilder const& builder() const { return builder_; }
+  SideResolver const& resolver() const { return resolver_; }
   PlannedRun& planned() { return planned_; }
 
  private:
-  std::vector<SidePath> build(RunRequest const& request) {
-    if (request.mode != Mode::compare) {
-      builder_.compile_selected_sources();
-      return {};
-    }
+  std::vector<Side> resolve_sides(RunRequest const& request) {
+    if (request.mode != Mode::compare) return {resolver_.resolve_selection()};
     // A build takes long, so mistakes are reported before one, and not together with the plan's.
     if (!are_all_paths(request.sides)) diagnostics_.raise_if_any();
-    auto const specs = read_side_specs(request.sides, builder_.selection().manifest.sides);
+    auto const specs = read_side_specs(request.sides, resolver_.selection().manifest.sides);
     for (auto const& spec : specs) require_out_is_not_input(request.out, spec.path);
     if (request.out) require_writable(resolve_path(*request.out));
-    return builder_.build_sides(specs);
+    auto sides = resolver_.resolve(specs);
+    require_recipe_met(sides);
+    return sides;
   }
 
   Diagnostics diagnostics_;
-  SideBuilder builder_;
+  SideResolver resolver_;
   PlannedRun planned_;
 };
 
@@ -78,10 +78,10 @@ Results serve(RunRequest const& request, Services const& services) {
   auto& planned = prepared.planned();
   auto results = begin_results(request, planned, services.runner);
   // A run on Slurm measures nothing on this machine.
-  auto const quiet = request.sharding.slurm ? Descriptor() : prepared.builder().hold_off_builds();
+  auto const quiet = request.sharding.slurm ? Descriptor() : prepared.resolver().hold_off_builds();
   services.observer.on_planned();
   if (!request.sharding.slurm) return execute(request, planned, services, std::move(results));
-  return execute_on_slurm(request, planned, prepared.builder().builds(), services,
+  return execute_on_slurm(request, planned, prepared.resolver().builds(), services,
                           std::move(results));
 }
 
@@ -120,7 +120,7 @@ Plan dry_run(RunRequest const& request, Observer& observer) {
   Services const services{*runner, observer};
   PreparedRun prepared(with_default_manifest(request), services);
   auto& planned = prepared.planned();
-  services.warn_of_all(planned.sides.warnings());
+  services.warn_of_all(planned.catalogs.warnings());
   return std::move(planned.plan);
 }
 

@@ -3,6 +3,7 @@
 
 #include <stop_token>
 
+#include "builds/making/build_log.hpp"
 #include "engine/observer.hpp"
 #include "supervisor/process_runner.hpp"
 
@@ -16,6 +17,12 @@ struct Services {
 
   void warn_of_all(std::vector<std::string> const& warnings) const {
     for (auto const& warning : warnings) observer.on_warning(warning);
+  }
+
+  BuildEvents build_events() const {
+    return {std::bind_front(&Observer::on_warning, &observer),
+            std::bind_front(&Observer::on_notice, &observer),
+            std::bind_front(&Observer::on_build_progress, &observer), stop};
   }
 };
 

@@ -5,9 +5,8 @@
 
 #include <boost/core/demangle.hpp>
 
+#include "engine/catalogs.hpp"
 #include "engine/measure/group.hpp"
-#include "engine/side_builder.hpp"
-#include "engine/sides.hpp"
 #include "model/id.hpp"
 #include "planning/request.hpp"
 #include "support/escape.hpp"
@@ -60,10 +59,10 @@ Instance first_instance(CaseInfo const& info, std::vector<ImplInfo> const& impls
   return instance;
 }
 
-void try_cases(PluginInfo const& plugin, Sides& sides, Settings const& settings,
+void try_cases(PluginInfo const& plugin, Catalogs& catalogs, Settings const& settings,
                Findings& findings) {
-  auto const& catalog = sides.catalog();
-  auto launcher = sides.launcher();
+  auto const& catalog = catalogs.of(0);
+  auto launcher = catalogs.launcher();
   auto const shared = std::make_shared<Settings const>(settings);
   for (auto const* const owner : catalog.loaded()) {
     for (auto const& info : owner->cases) {
@@ -97,21 +96,22 @@ Findings validate_plugin(std::string const& file, SelectionRequest const& reques
   Services const services{*runner, observer};
   if (is_source_name(path))
     path = with_sources_compiled({.plugins = {path}}, services).plugins.at(0);
-  Sides sides(with_sources_compiled(request, services), for_loading, services);
+  auto catalogs = catalog_of_selection(request, {}, for_loading, services);
+  auto& catalog = catalogs.of(0);
   Findings findings;
   try {
-    auto const name = sides.catalog().add_file(inspect_plugin(path));
+    auto const name = catalog.add_file(inspect_plugin(path));
     if (loader_of(path) == nullptr) inspect_symbols(path, findings);
-    for (auto const& given : sides.build().given) sides.catalog().load(given);
-    auto const& plugin = sides.catalog().load(name);
+    for (auto const& given : catalog.scope().given) catalog.load(given);
+    auto const& plugin = catalog.load(name);
     findings.summary =
         fmt::format("the plugin {} {} has {}, {} and {}", plugin.name, plugin.version,
                     count_of(plugin.cases.size(), "case"), count_of(plugin.ops.size(), "op"),
                     count_of(plugin.impls.size(), "implementation"));
     if (plugin.cases.empty() && plugin.impls.empty())
       findings.errors.emplace_back("it registers nothing; add a case");
-    std::ranges::copy(sides.warnings(), std::back_inserter(findings.warnings));
-    try_cases(plugin, sides, settings, findings);
+    std::ranges::copy(catalogs.warnings(), std::back_inserter(findings.warnings));
+    try_cases(plugin, catalogs, settings, findings);
   } catch (InputError const& error) {
     findings.errors.emplace_back(error.what());
   }

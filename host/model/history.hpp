@@ -22,6 +22,7 @@ struct Revision {
   std::string date;  // the committer's, in ISO 8601
   bool uncommitted = false;
   bool no_benchmarks = false;  // its build made no plugin or program, and there are no commands
+  std::string source_digest;   // of all its files, with the overlay
 };
 
 /// A commit at which an instance became slower or faster, or began to fail.

@@ -200,6 +200,7 @@ void fields(Revision& value, auto&& field) {
   field("date", value.date);
   field("uncommitted", value.uncommitted, sparse);
   field("no_benchmarks", value.no_benchmarks, sparse);
+  field("source_digest", value.source_digest, sparse);
 }
 
 void fields(Step& value, auto&& field) {

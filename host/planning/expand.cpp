@@ -172,14 +172,14 @@ void keep_matching_cases(Choice& choice, std::vector<Field> const& sets) {
 
 }  // namespace
 
-std::vector<Group> expand(Selection const& selection, Build& build, Diagnostics& diagnostics,
+std::vector<Group> expand(Selection const& selection, Catalog& catalog, Diagnostics& diagnostics,
                           std::vector<std::string>& warnings) {
-  auto choices = choose_cases(selection, build, diagnostics, warnings);
+  auto choices = choose_cases(selection, catalog, diagnostics, warnings);
   for (auto& choice : choices) keep_matching_cases(choice, selection.sets);
   auto const sweeps = make_sweeps(choices, selection.sets, diagnostics);
   bool const was_sound = diagnostics.empty();
 
-  Expander expander(selection, build.catalog);
+  Expander expander(selection, catalog);
   std::map<Entry const*, bool> matched;
   for (auto const& sweep : sweeps) matched[sweep.entry] |= expander.add(sweep);
   for (auto const& [entry, any] : matched) {

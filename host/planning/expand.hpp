@@ -8,7 +8,7 @@ namespace benchdock::host {
 
 /// Returns the selected instances, with variants grouped for ranking. Each mistake goes to
 /// `diagnostics`, and only the item that has the mistake is left out.
-std::vector<Group> expand(Selection const& selection, Build& build, Diagnostics& diagnostics,
+std::vector<Group> expand(Selection const& selection, Catalog& catalog, Diagnostics& diagnostics,
                           std::vector<std::string>& warnings);
 
 }  // namespace benchdock::host

@@ -28,9 +28,9 @@ bool is_excluded(Selection const& selection, std::string const& name) {
 
 class Chooser {
  public:
-  Chooser(Selection const& selection, Build& build, Diagnostics& diagnostics,
+  Chooser(Selection const& selection, Catalog& catalog, Diagnostics& diagnostics,
           std::vector<std::string>& warnings)
-      : selection_(selection), build_(build), diagnostics_(diagnostics), warnings_(warnings) {}
+      : selection_(selection), catalog_(catalog), diagnostics_(diagnostics), warnings_(warnings) {}
 
   std::vector<Choice> choose() {
     load_given();
@@ -64,16 +64,16 @@ class Chooser {
     // The `impl` parameters are added last, because any plugin loaded above may add
     // implementations.
     for (auto& choice : choices) {
-      for (auto& info : choice.cases) info = build_.catalog.complete(std::move(info));
+      for (auto& info : choice.cases) info = catalog_.complete(std::move(info));
     }
     return choices;
   }
 
  private:
   void load_given() {
-    given_ = build_.given;
+    given_ = catalog_.scope().given;
     if (selection_.manifest.entries.empty() && selection_.filters.empty()) {
-      std::ranges::copy_if(build_.offered, std::back_inserter(given_),
+      std::ranges::copy_if(catalog_.scope().offered, std::back_inserter(given_),
                            [&](auto const& name) { return passes_filters(selection_, name); });
     }
     // Every listed file is registered before any plugin is loaded. Otherwise one plugin's
@@ -81,13 +81,13 @@ class Chooser {
     std::vector<std::pair<std::string, SourceLocation>> listed;
     for (auto const& node : selection_.manifest.plugins) {
       at(node->location, [&] {
-        listed.emplace_back(build_.catalog.add(node->text, node->location.source->folder),
+        listed.emplace_back(catalog_.add(node->text, node->location.source->folder),
                             node->location);
       });
     }
-    for (auto const& name : given_) build_.catalog.load(name);
+    for (auto const& name : given_) catalog_.load(name);
     for (auto const& item : listed) {
-      at(item.second, [&] { given_.push_back(build_.catalog.load(item.first).name); });
+      at(item.second, [&] { given_.push_back(catalog_.load(item.first).name); });
     }
   }
 
@@ -98,8 +98,8 @@ class Chooser {
                                  [](CaseInfo const& info) { return !info.op.empty(); });
     };
     if (std::ranges::none_of(choices, runs_an_op)) return;
-    for (auto const& name : build_.offered) {
-      if (!is_excluded(selection_, name)) build_.catalog.load(name);
+    for (auto const& name : catalog_.scope().offered) {
+      if (!is_excluded(selection_, name)) catalog_.load(name);
     }
   }
 
@@ -115,17 +115,18 @@ class Chooser {
   }
 
   bool is_sides_own(std::string const& name) const {
-    return std::ranges::count(given_, name) + std::ranges::count(build_.offered, name) > 0;
+    return std::ranges::count(given_, name) + std::ranges::count(catalog_.scope().offered, name) >
+           0;
   }
 
   std::vector<std::string> wildcard_names(std::string const& glob) {
-    if (!build_.is_closed) return build_.catalog.index().all_names();
+    if (!catalog_.scope().is_closed) return catalog_.index().all_names();
     // Loading a plugin also loads those whose ops it implements, and the glob may mean their cases.
-    for (auto const& name : build_.offered) {
-      if (could_select(glob, name) && passes_filters(selection_, name)) build_.catalog.load(name);
+    for (auto const& name : catalog_.scope().offered) {
+      if (could_select(glob, name) && passes_filters(selection_, name)) catalog_.load(name);
     }
-    std::set<std::string> names(build_.offered.begin(), build_.offered.end());
-    for (auto const* const plugin : build_.catalog.loaded()) names.insert(plugin->name);
+    std::set<std::string> names(catalog_.scope().offered.begin(), catalog_.scope().offered.end());
+    for (auto const* const plugin : catalog_.loaded()) names.insert(plugin->name);
     return {names.begin(), names.end()};
   }
 
@@ -134,10 +135,11 @@ class Chooser {
   PluginInfo const* load_for(Node const& pattern, std::string const& name, bool is_named) {
     // In `compare`, a side's own broken plugin throws, so that it is not mistaken for a missing
     // one.
-    if (build_.is_closed && is_sides_own(name)) return &build_.catalog.load(name);
+    if (catalog_.scope().is_closed && is_sides_own(name)) return &catalog_.load(name);
     try {
-      if (build_.masked.contains(name)) throw InputError("this build has no plugin " + name);
-      return &build_.catalog.load(name);
+      if (catalog_.scope().masked.contains(name))
+        throw InputError("this build has no plugin " + name);
+      return &catalog_.load(name);
     } catch (InputError const& error) {
       if (is_named) {
         diagnostics_.add(pattern.location, error.what());
@@ -190,11 +192,11 @@ class Chooser {
     std::set<std::string> seen;
     for (auto const& name : given_) {
       if (!seen.insert(name).second) continue;
-      auto const& plugin = build_.catalog.load(name);
+      auto const& plugin = catalog_.load(name);
       std::ranges::copy(plugin.cases, std::back_inserter(cases));
       for (auto const& impl : plugin.impls) ops.insert(impl.op);
     }
-    for (auto const* const plugin : build_.catalog.loaded()) {
+    for (auto const* const plugin : catalog_.loaded()) {
       if (seen.contains(plugin->name)) continue;
       std::ranges::copy_if(plugin->cases, std::back_inserter(cases),
                            [&](CaseInfo const& info) { return ops.contains(info.op); });
@@ -203,7 +205,7 @@ class Chooser {
   }
 
   Selection const& selection_;
-  Build& build_;
+  Catalog& catalog_;
   Diagnostics& diagnostics_;
   std::vector<std::string>& warnings_;
   std::vector<std::string> given_;
@@ -237,9 +239,9 @@ void warn_of_idle_filters(Selection const& selection,
   }
 }
 
-std::vector<Choice> choose_cases(Selection const& selection, Build& build, Diagnostics& diagnostics,
-                                 std::vector<std::string>& warnings) {
-  return Chooser(selection, build, diagnostics, warnings).choose();
+std::vector<Choice> choose_cases(Selection const& selection, Catalog& catalog,
+                                 Diagnostics& diagnostics, std::vector<std::string>& warnings) {
+  return Chooser(selection, catalog, diagnostics, warnings).choose();
 }
 
 }  // namespace benchdock::host

@@ -23,19 +23,6 @@ struct Selection {
   MissingCases missing_ranked_cases = MissingCases::are_mistakes;
 };
 
-/// The plugins of one side.
-struct Build {
-  Catalog catalog;
-  /// The plugins that --plugin names, or that `compare` was given as files.
-  std::vector<std::string> given;
-  /// The plugins in a folder given to `compare`; each is loaded only if it is selected.
-  std::vector<std::string> offered;
-  /// The plugins that only other sides have; a copy on the search path must not stand in for them.
-  std::set<std::string> masked;
-  /// True in `compare`, where a wildcard does not look for more plugins on the search path.
-  bool is_closed = false;
-};
-
 /// One entry of a manifest, with the cases that it selects.
 struct Choice {
   Entry entry;
@@ -60,7 +47,7 @@ void warn_of_idle_filters(Selection const& selection,
 
 /// Returns the cases of each entry, and loads only the plugins that are needed. If a plugin cannot
 /// be loaded and only a wildcard selects it, that is a warning, not an error.
-std::vector<Choice> choose_cases(Selection const& selection, Build& build, Diagnostics& diagnostics,
-                                 std::vector<std::string>& warnings);
+std::vector<Choice> choose_cases(Selection const& selection, Catalog& catalog,
+                                 Diagnostics& diagnostics, std::vector<std::string>& warnings);
 
 }  // namespace benchdock::host

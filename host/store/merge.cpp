@@ -24,10 +24,12 @@ Fingerprint plan_fingerprint(Results const& results) {
                                    results.shard.value_or(Shard{}).count)}};
 }
 
-/// Identifies the builds of benchdock, the plugins and their libraries. System libraries are left
-/// out, because they may differ from machine to machine.
+/// Identifies the builds of benchdock, the plugins and their libraries, and the revisions' files.
+/// System libraries are left out, because they may differ from machine to machine.
 Fingerprint build_fingerprint(Results const& results) {
   Fingerprint print{{"benchdock", results.context.benchdock}};
+  for (auto const& revision : results.context.revisions)
+    print["the source of " + revision.label] = revision.source_digest;
   for (auto const& plugin : results.context.plugins) {
     auto const name = plugin.name + (plugin.side.empty() ? "" : " (" + plugin.side + ")");
     print["the plugin " + name] = plugin.version + " " + plugin.build_id;

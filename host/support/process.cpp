@@ -119,6 +119,12 @@ std::string describe_exit(ProcessExit const& exit) {
                      exit.number == SIGKILL ? ", perhaps for lack of memory" : "");
 }
 
+void become_program(std::vector<std::string> const& words) {
+  ::execvp(words.at(0).c_str(), pointers_to(words).data());
+  write_all(STDERR_FILENO, with_errno("cannot run " + words[0]) + "\n");
+  ::_exit(127);
+}
+
 std::optional<Path> find_program(std::string const& name) {
   bool const is_path = name.find('/') != std::string::npos;
   for (auto const& folder : is_path ? std::vector<Path>{""} : folders_in({}, "PATH")) {

@@ -79,6 +79,10 @@ class Process {
   pid_t id_ = 0;
 };
 
+/// Replaces this process with the program, which inherits all that it has. If that fails, it prints
+/// the cause and exits with 127, as a shell does.
+[[noreturn]] void become_program(std::vector<std::string> const& words);
+
 /// Returns the absolute path of a program that is named by a path or is on the PATH, if it exists.
 std::optional<Path> find_program(std::string const& name);
 

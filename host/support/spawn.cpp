@@ -14,7 +14,6 @@
 #include "support/machine.hpp"
 
 namespace benchdock::host {
-namespace {
 
 std::vector<char*> pointers_to(std::vector<std::string> const& words) {
   std::vector<char*> pointers(words.size() + 1);
@@ -22,8 +21,6 @@ std::vector<char*> pointers_to(std::vector<std::string> const& words) {
                          [](std::string const& word) { return const_cast<char*>(word.c_str()); });
   return pointers;
 }
-
-}  // namespace
 
 Spawn::Spawn(ProcessOptions const& options, std::vector<std::string> environment)
     : options_(options),

@@ -5,6 +5,9 @@
 
 namespace benchdock::host {
 
+/// Returns the words as execve takes them. They must outlive the result.
+std::vector<char*> pointers_to(std::vector<std::string> const& words);
+
 /// Prepares all that a child needs, so that starting it takes as little time as it can.
 class Spawn {
  public:

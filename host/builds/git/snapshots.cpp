@@ -1,10 +1,11 @@
-// Submodules are flattened into the one list of files, so that a single index describes a checkout.
+// Nothing here writes a file, in the user's repository or elsewhere.
 #include "builds/git/snapshots.hpp"
 
 #include <algorithm>
 
-#include "builds/side_files.hpp"
+#include "builds/binaries.hpp"
 #include "model/results_json.hpp"
+#include "support/digest.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
@@ -13,6 +14,7 @@ namespace benchdock::host {
 namespace {
 
 constexpr std::string_view submodule_mode = "160000";
+constexpr std::string_view executable_mode = "100755";
 
 std::vector<std::string> records_of(std::string const& listing) {
   auto records = split(listing, '\0');
@@ -24,13 +26,6 @@ std::vector<std::string> records_of(std::string const& listing) {
 std::pair<std::vector<std::string>, std::string> split_record(std::string const& record) {
   auto const tab = record.find('\t');
   return {split(record.substr(0, tab), ' '), record.substr(tab + 1)};
-}
-
-void add_index(std::string const& listing, std::string const& prefix, Snapshot& snapshot) {
-  for (auto const& record : records_of(listing)) {
-    auto const [words, path] = split_record(record);
-    snapshot.files[prefix + path] = words.at(0) + " " + words.at(1);
-  }
 }
 
 /// Returns the paths that `git ls-files` lists. With -t each starts with a tag and a space, so a
@@ -82,20 +77,6 @@ std::vector<Repository> find_submodule(Repository const& parent, std::string con
   return found;
 }
 
-/// A symbolic link with a whole path into the repository would give every revision today's file.
-void keep_links_inside(Snapshot const& snapshot, Path const& top, Path const& folder) {
-  for (auto const& [path, entry] : snapshot.files) {
-    auto const link = folder / path;
-    if (!is_link_entry(entry) || !is_symlink(link)) continue;
-    auto const target = read_symlink(link);
-    if (target.is_relative() || !is_inside(target, top)) continue;
-    auto const copy = folder / relative(target, top);
-    if (!exists(copy)) continue;
-    remove(link);
-    create_symlink(copy.lexically_relative(link.parent_path()), link);
-  }
-}
-
 /// Returns whether the path is a symbolic link to a folder outside the repository, such as a build
 /// folder on another disk. A build would write through it.
 bool leads_to_outer_folder(Path const& top, Path const& path) {
@@ -108,28 +89,16 @@ bool lies_at(std::string const& file, std::string const& path) {
   return file == path || file.starts_with(path + "/");
 }
 
-}  // namespace
-
-Snapshots::Snapshots(Repository repository, Path left_out)
-    : repository_(std::move(repository)), left_out_(std::move(left_out)) {
-  create_directory(scratch_.path() / "objects");
+Checkout checkout_of(Repository const& repository, std::string const& commit) {
+  return {
+      .repository = repository,
+      .commit = commit,
+      .tags = repository.run({"for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"})};
 }
 
-/// Returns the variables with which git writes only to the scratch folder.
-Environment Snapshots::with_new_index() {
-  return {{"GIT_OBJECT_DIRECTORY", scratch_.path() / "objects"},
-          {"GIT_INDEX_FILE", scratch_.path() / ("index" + std::to_string(indexes_++))}};
-}
-
-Snapshot Snapshots::of_commit(std::string const& commit) {
-  Snapshot snapshot;
-  add_commit(repository_, commit, "", snapshot);
-  return snapshot;
-}
-
-void Snapshots::add_commit(Repository const& repository, std::string const& commit,
-                           std::string const& prefix, Snapshot& snapshot) {
-  object_stores_.insert(repository.common_folder() / "objects");
+void add_commit(Repository const& repository, std::string const& commit, std::string const& prefix,
+                Snapshot& snapshot) {
+  snapshot.checkouts.emplace(prefix, checkout_of(repository, commit));
   for (auto const& record :
        records_of(repository.run({"ls-tree", "-r", "-z", "--full-tree", commit}))) {
     auto const [words, path] = split_record(record);
@@ -142,7 +111,7 @@ void Snapshots::add_commit(Repository const& repository, std::string const& comm
     auto const holder = std::ranges::find_if(
         places, [&](Repository const& place) { return place.find_commit(object).has_value(); });
     if (places.empty()) {
-      snapshot.empty_submodules.push_back(prefix + path);
+      snapshot.missing_submodules[prefix + path] = object;
     } else if (holder != places.end()) {
       add_commit(*holder, object, prefix + path + "/", snapshot);
     } else {
@@ -153,128 +122,162 @@ void Snapshots::add_commit(Repository const& repository, std::string const& comm
   }
 }
 
+bool is_file_or_link(Path const& path) {
+  std::error_code error;
+  auto const kind = symlink_status(path, error);
+  return is_regular_file(kind) || is_symlink(kind);
+}
+
+/// Takes the file as it is on disk, in place of what the snapshot has at `path`.
+void add_from_disk(Path const& file, std::string const& path, bool is_executable,
+                   Snapshot& snapshot) {
+  if (is_file_or_link(file)) {
+    auto const& added = snapshot.from_disk[path] = std::make_shared<DiskFile>(file, is_executable);
+    snapshot.files[path] = added->entry();
+  } else if (snapshot.files.erase(path) > 0) {
+    snapshot.removed.insert(path);
+  }
+}
+
+/// Returns the tracked files that differ from the index. `unwatched` has the blobs of those that
+/// git was told not to look at, as with --assume-unchanged.
+std::set<std::string> edited_files(Repository const& repository,
+                                   std::map<std::string, std::string> const& unwatched) {
+  auto edited = listed_paths(repository, {"--modified"});
+  for (auto const& [path, blob] : unwatched) {
+    if (repository.attempt({"hash-object", "--", path}).out != blob) edited.insert(path);
+  }
+  return edited;
+}
+
+}  // namespace
+
+std::string Snapshot::digest() const {
+  Digest digest;
+  for (auto const& [path, entry] : files) digest.add(path).add(entry);
+  return digest.hex();
+}
+
+Snapshot Snapshots::of_commit(std::string const& commit) const {
+  Snapshot snapshot;
+  add_commit(repository_, commit, "", snapshot);
+  return snapshot;
+}
+
 Snapshot const& Snapshots::of_working_tree() {
-  if (!working_tree_) add_working_tree(repository_, "", working_tree_.emplace());
+  if (!working_tree_) {
+    Snapshot snapshot;
+    add_working_tree(repository_, "", snapshot);
+    working_tree_ = std::move(snapshot);
+  }
   return *working_tree_;
 }
 
 void Snapshots::add_working_tree(Repository const& repository, std::string const& prefix,
-                                 Snapshot& snapshot) {
-  object_stores_.insert(repository.common_folder() / "objects");
+                                 Snapshot& snapshot) const {
   auto const& top = repository.top();
-  auto changed = listed_paths(repository, {"--modified"});
-  std::set<std::string> nested;
+  auto checkout = checkout_of(repository, repository.find_commit("HEAD").value_or(""));
+  auto& index = checkout.index.emplace();
+  std::map<std::string, std::string> nested;  // other repositories, with a submodule's commit
+  std::map<std::string, std::string> unwatched;
   for (auto const& record : records_of(repository.run({"ls-files", "-z", "-v", "--stage"}))) {
     auto const [words, path] = split_record(record);
-    // Any tag but H marks a file that git does not look at, such as with --assume-unchanged.
-    if (std::error_code error; words.at(0) != "H" && exists(top / path, error))
-      changed.insert(path);
-    if (words.at(1) == submodule_mode) {
-      nested.insert(path);
-      changed.erase(path);
-    } else if (!changed.contains(path)) {
-      snapshot.files[prefix + path] = words[1] + " " + words.at(2);
+    auto const entry = words.at(1) + " " + words.at(2);
+    index += entry + '\t' + path + '\0';
+    if (words[1] == submodule_mode) {
+      nested[path] = words[2];
+      continue;
     }
+    snapshot.files[prefix + path] = entry;
+    if (words[0] != "H" && is_file_or_link(top / path)) unwatched[path] = words[2];
+  }
+  snapshot.checkouts.emplace(prefix, std::move(checkout));
+
+  // With core.fileMode=false, only the index knows that a script is executable.
+  bool const trusts_modes =
+      repository.attempt({"config", "--bool", "core.fileMode"}).out != "false";
+  for (auto const& path : edited_files(repository, unwatched)) {
+    if (nested.contains(path)) continue;
+    add_from_disk(top / path, prefix + path,
+                  !trusts_modes && snapshot.files[prefix + path].starts_with(executable_mode),
+                  snapshot);
   }
   for (auto const& path : listed_paths(repository, {"--others", "--exclude-standard"})) {
     if (is_inside(top / path, left_out_) || is_build_product(top, path) ||
         leads_to_outer_folder(top, path))
       continue;
     if (path.ends_with('/')) {
-      nested.insert(path.substr(0, path.size() - 1));
+      nested.try_emplace(path.substr(0, path.size() - 1));
     } else {
-      changed.insert(path);
+      add_from_disk(top / path, prefix + path, false, snapshot);
     }
   }
-  add_files(repository, changed, prefix, snapshot);
-  for (auto const& path : nested) {
+  for (auto const& [path, commit] : nested) {
     if (auto const inner = Repository::open(top / path / ".git", top / path)) {
       add_working_tree(*inner, prefix + path + "/", snapshot);
-    } else {
-      snapshot.empty_submodules.push_back(prefix + path);
+    } else if (!commit.empty()) {
+      snapshot.missing_submodules[prefix + path] = commit;
     }
   }
 }
 
-/// Stores the files as they are on disk, and adds them to the snapshot. Deleted ones are left out.
-void Snapshots::add_files(Repository const& repository, std::set<std::string> const& paths,
-                          std::string const& prefix, Snapshot& snapshot) {
-  std::string input;
-  for (auto const& path : paths) {
-    std::error_code error;
-    auto const kind = symlink_status(repository.top() / path, error);
-    if (is_regular_file(kind) || is_symlink(kind)) input += path + '\0';
+/// Returns what the working tree has at `path`, with every file taken from disk.
+Snapshot Snapshots::part_of_working_tree(std::string const& path) {
+  auto const& top = repository_.top();
+  auto part = of_working_tree();
+  auto const lies_elsewhere = [&](auto const& item) { return !lies_at(item.first, path); };
+  std::erase_if(part.checkouts, lies_elsewhere);
+  std::erase_if(part.from_disk, lies_elsewhere);
+  std::erase_if(part.missing_submodules, lies_elsewhere);
+  // A sparse checkout has files that are not on disk.
+  std::erase_if(part.files, [&](auto const& item) {
+    return lies_elsewhere(item) || !is_file_or_link(top / item.first);
+  });
+  for (auto const& [name, entry] : part.files) {
+    if (!part.from_disk.contains(name))
+      part.from_disk[name] =
+          std::make_shared<DiskFile>(top / name, entry.starts_with(executable_mode));
   }
-  if (input.empty()) return;
-  auto const variables = with_new_index();
-  repository.run({"-c", "core.safecrlf=false", "update-index", "--add", "-z", "--stdin"}, variables,
-                 input);
-  add_index(repository.run({"ls-files", "-z", "--stage"}, variables), prefix, snapshot);
+  if (part.files.empty()) {
+    for (auto const& name : listed_paths(repository_, {"--others", "--", ":(literal)" + path}))
+      add_from_disk(top / name, name, false, part);
+  }
+  if (part.files.empty())
+    throw InputError("overlay: the working tree has no file at " + in_quotes(path));
+  return part;
 }
 
 void Snapshots::overlay(Snapshot& snapshot, std::string const& path) {
-  auto const [entry, is_new] = overlays_.try_emplace(path);
-  auto& taken = entry->second;
-  if (is_new) {
-    for (auto const& file : of_working_tree().files) {
-      if (lies_at(file.first, path)) taken.files.insert(file);
-    }
-    if (taken.files.empty())
-      add_files(repository_, listed_paths(repository_, {"--others", "--", ":(literal)" + path}), "",
-                taken);
+  if (!overlays_.contains(path)) overlays_.emplace(path, part_of_working_tree(path));
+  auto const& part = overlays_.at(path);
+  auto const is_in_the_way = [&](auto const& item) {
+    return lies_at(item.first, path) || lies_at(path, item.first);
+  };
+  for (auto const& item : snapshot.files) {
+    if (is_in_the_way(item)) snapshot.removed.insert(item.first);
   }
-  if (taken.files.empty())
-    throw InputError("overlay: the working tree has no file at " + in_quotes(path));
-  std::erase_if(snapshot.files, [&](auto const& file) {
-    return lies_at(file.first, path) || lies_at(path, file.first);
-  });
-  snapshot.files.insert(taken.files.begin(), taken.files.end());
+  // A submodule of the working tree comes with its own checkout, which has these files too.
+  for (auto const& name : working_tree_->removed) {
+    if (lies_at(name, path)) snapshot.removed.insert(name);
+  }
+  auto const replace = [&](auto member) {
+    std::erase_if(snapshot.*member, is_in_the_way);
+    (snapshot.*member).insert((part.*member).begin(), (part.*member).end());
+  };
+  replace(&Snapshot::checkouts);
+  replace(&Snapshot::from_disk);
+  replace(&Snapshot::files);
+  replace(&Snapshot::missing_submodules);
 }
 
-void Snapshots::check_out(Snapshot const& snapshot, Path const& folder, Path const& index) {
-  std::string listing;
-  for (auto const& [path, entry] : snapshot.files) listing += entry + '\t' + path + '\0';
-  // The user's objects are out of sight while the tree is written, or git would touch them.
-  auto variables = with_new_index();
-  repository_.run({"update-index", "-z", "--index-info"}, variables, listing);
-  auto const tree = repository_.run({"write-tree", "--missing-ok"}, variables);
-
-  std::string stores;
-  for (auto const& store : object_stores_) stores += store.string() + '\n';
-  auto const alternates = scratch_.path() / "objects/info/alternates";
-  create_directories(alternates.parent_path());
-  write_file(alternates, stores);
-  variables["GIT_INDEX_FILE"] = index;
-  variables["GIT_WORK_TREE"] = folder;
-  repository_.run({"read-tree", "--reset", "-u", tree}, variables);
-  keep_links_inside(snapshot, repository_.top(), folder);
-  remove(alternates);
-}
-
-Snapshot Snapshots::checked_out(Path const& index) const {
-  Snapshot snapshot;
-  add_index(repository_.run({"ls-files", "-z", "--stage"}, {{"GIT_INDEX_FILE", index}}), "",
-            snapshot);
-  return snapshot;
-}
-
-bool Snapshots::working_tree_contains(std::vector<std::string> const& texts) const {
-  return repository_
-      .attempt({"grep", "--untracked", "--quiet", "-I", "--fixed-strings", "-f", "-"}, {},
-               join(texts, "\n"))
-      .succeeded;
-}
-
-bool Snapshots::contains(Path const& folder, Path const& index,
-                         std::vector<std::string> const& texts,
-                         std::vector<std::string> const& globs) const {
-  std::vector<std::string> words{"grep", "--quiet", "-I", "--fixed-strings", "-f", "-", "--"};
-  words.insert(words.end(), globs.begin(), globs.end());
-  return !texts.empty() &&
-         repository_
-             .attempt(words, {{"GIT_INDEX_FILE", index}, {"GIT_WORK_TREE", folder}},
-                      join(texts, "\n"))
-             .succeeded;
+void require_same_missing_submodules(Snapshot const& one, Snapshot const& other) {
+  std::map<std::string, std::string> differing;
+  std::ranges::set_symmetric_difference(one.missing_submodules, other.missing_submodules,
+                                        std::inserter(differing, differing.end()));
+  if (differing.empty()) return;
+  throw InputError("the submodule " + differing.begin()->first +
+                   " differs between the sides, but this clone lacks it; get it with `git "
+                   "submodule update --init --recursive`, in a checkout of a revision that has it");
 }
 
 }  // namespace benchdock::host

@@ -37,19 +37,19 @@ std::vector<Path> link_all(Relinker const& relinker, std::size_t count) {
   return files;
 }
 
-std::vector<std::string> warn_of_imbalance(Path const& output, std::vector<Path> const& layouts,
-                                           Relinker const& relinker) {
+std::string warn_of_imbalance(Path const& output, std::vector<Path> const& layouts,
+                              Relinker const& relinker) {
   std::vector<std::vector<FunctionSymbol>> functions;
   functions.reserve(layouts.size());
   for (auto const& layout : layouts) functions.push_back(ElfFile(layout).functions());
   auto const balance = check_balance(functions, relinker.aligned_functions());
   if (balance.share >= min_balanced_share) return {};
-  return {fmt::format(
+  return fmt::format(
       "only {:.0f}% of the code of {} takes every offset in its layouts, and {} does not; compile "
       "it "
       "with -ffunction-sections, so that an aligned function cannot hold the others in place",
       100 * balance.share, output.string(),
-      boost::core::demangle(balance.example.c_str()).substr(0, 80))};
+      boost::core::demangle(balance.example.c_str()).substr(0, 80));
 }
 
 void add_libraries(LinkCommand const& command, Bundle& bundle) {
@@ -66,8 +66,8 @@ void add_libraries(LinkCommand const& command, Bundle& bundle) {
 
 }  // namespace
 
-std::vector<std::string> add_layouts(std::vector<std::string> const& words, std::size_t count,
-                                     std::function<bool(Path const&)> const& is_wanted) {
+LayoutOutcome add_layouts(std::vector<std::string> const& words, std::size_t count,
+                          std::function<bool(Path const&)> const& is_wanted) {
   auto const command = read_link_command(words);
   auto const& output = command.output;
   if (count < 2 || !command.links || read_start(output, SELFMAG) != ELFMAG) return {};
@@ -82,9 +82,9 @@ std::vector<std::string> add_layouts(std::vector<std::string> const& words, std:
     bundle.front().build_id = elf.build_id();
     add_libraries(command, bundle);
     (is_library ? write_bundle_beside : embed_bundle)(output, bundle);
-    return warn_of_imbalance(output, layouts, relinker);
+    return {warn_of_imbalance(output, layouts, relinker)};
   } catch (std::exception const& error) {
-    return {fmt::format("{} has only one code layout: {}", output.string(), error.what())};
+    return {fmt::format("{} has only one code layout: {}", output.string(), error.what()), true};
   }
 }
 

@@ -3,39 +3,14 @@
 
 #include <algorithm>
 
-#include "builds/making/toolchain.hpp"
+#include "builds/command_words.hpp"
 #include "model/plugin_file.hpp"
 #include "support/text.hpp"
-#include "support/words.hpp"
 
 namespace benchdock::host {
 namespace {
 
 using Role = LinkWord::Role;
-using Words = std::vector<std::string>;
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> choices) {
-  return std::ranges::count(choices, word) > 0;
-}
-
-bool is_file(Path const& path) {
-  std::error_code error;
-  return is_regular_file(path, error);
-}
-
-Words expand_response_files(Words const& words, int depth = 0) {
-  constexpr int max_depth = 8;
-  Words expanded;
-  for (auto const& word : words) {
-    if (!word.starts_with('@') || depth == max_depth || !is_file(word.substr(1))) {
-      expanded.push_back(word);
-      continue;
-    }
-    auto const inner = split_words(read_file(word.substr(1)));
-    std::ranges::move(expand_response_files(inner, depth + 1), std::back_inserter(expanded));
-  }
-  return expanded;
-}
 
 /// Gives each of the linker's own arguments a word that starts with -Wl, and joins -L, -l, -o and
 /// -x with their values.

@@ -7,6 +7,9 @@
 
 #include <thread>
 
+#include "builds/internal_commands.hpp"
+#include "builds/layouts/lost_layouts.hpp"
+#include "support/digest.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
@@ -14,21 +17,45 @@
 namespace benchdock::host {
 namespace {
 
+/// A build inherits none of these, so they cannot change it. Git's may be those of a hook in the
+/// user's repository, and the others differ from one shell or terminal to the next.
+constexpr std::string_view withheld_variables =
+    "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE BENCHDOCK_CACHE_SIZE _ OLDPWD PWD SHLVL COLUMNS LINES "
+    "SSH_CLIENT SSH_CONNECTION SSH_TTY TMUX TMUX_PANE WINDOWID XDG_SESSION_ID";
+
 /// Descriptor 3 is a pipe that only benchdock can write to. When that closes, the watchdog asks the
-/// process group to end, and make and ninja then remove their half-written files. Git's variables
-/// go, as they may be those of a hook in the user's repository.
-constexpr char const* watchdog_script = R"({ read -r _ <&3; kill -TERM 0; } &
-unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
-exec "$@" 3<&-)";
+/// process group to end.
+std::string watchdog_script() {
+  return fmt::format("{{ read -r _ <&3; kill -TERM 0; }} &\nunset {}\nexec \"$@\" 3<&-",
+                     withheld_variables);
+}
 
 }  // namespace
 
-BuildLog::BuildLog(Path file, std::string subject, BuildEvents const& events)
-    : path_(std::move(file)),
-      file_(::open(path_.c_str(), O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666)),
+std::string digest_of_environment() {
+  auto ignored = split(withheld_variables, ' ');
+  ignored.emplace_back("TMPDIR");  // Each command of a build gets a new one.
+  std::set<std::string> entries;
+  for (auto* const* entry = environ; *entry != nullptr; ++entry) {
+    std::string const text = *entry;
+    if (std::ranges::count(ignored, text.substr(0, text.find('='))) == 0) entries.insert(text);
+  }
+  Digest digest;
+  for (auto const& entry : entries) digest.add(entry);
+  return digest.hex();
+}
+
+BuildLog::BuildLog(BuildFolder folder, std::string subject, bool is_watched, Words const& ignored,
+                   BuildEvents const& events)
+    : folder_(std::move(folder)),
+      file_(::open(folder_.log().c_str(), O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666)),
       subject_(std::move(subject)),
+      watcher_(watch_command(folder_, is_watched, ignored)),
+      variables_(expect_layouts(folder_)),
       events_(events) {
-  if (!file_) throw InputError(with_errno("cannot write " + path_.string()));
+  if (!file_) throw InputError(with_errno("cannot write " + folder_.log().string()));
+  // LeakSanitizer makes a traced program fail, and a build may run one that it has made.
+  append_to(variables_, "LSAN_OPTIONS", "detect_leaks=0");
 }
 
 std::vector<std::string> BuildLog::last_lines(std::size_t count) const {
@@ -38,18 +65,16 @@ std::vector<std::string> BuildLog::last_lines(std::size_t count) const {
   return host::last_lines(text, count);
 }
 
-void BuildLog::run(std::vector<std::string> const& words, Path const& folder,
-                   Environment const& variables) {
+void BuildLog::run(Words const& words, Path const& folder, Environment variables) {
   using namespace std::chrono_literals;
   write_all(file_.get(), "$ " + shell_words(words) + "\n");
 
   auto [watched, held] = make_pipe();
-  ProcessOptions options{.words = {"sh", "-c", watchdog_script, "sh"},
-                         .variables = variables,
-                         .folder = folder,
-                         .descriptors = {-1, file_.get(), file_.get(), watched.get()}};
-  options.words.insert(options.words.end(), words.begin(), words.end());
-  Process process(options);
+  variables.insert(variables_.begin(), variables_.end());
+  Process process({.words = concatenate({{"sh", "-c", watchdog_script(), "sh"}, watcher_, words}),
+                   .variables = std::move(variables),
+                   .folder = folder,
+                   .descriptors = {-1, file_.get(), file_.get(), watched.get()}});
   for (auto next_report = Clock::now(); !process.exit_if_ended();
        std::this_thread::sleep_for(4ms)) {
     if (events_.stop.stop_requested()) held = Descriptor();
@@ -60,11 +85,13 @@ void BuildLog::run(std::vector<std::string> const& words, Path const& folder,
   auto const exit = process.wait();
   events_.on_progress("");
   throw_if_stopped(events_.stop);
+  collect_sightings(folder_, sightings_);
   if (!exit.by_signal && exit.number == 0) return;
   constexpr std::size_t shown_lines = 25;
-  throw BuildFailed(fmt::format("{} did not build. The log ends:\n    {}\nThe whole log is {}",
-                                subject_, join(last_lines(shown_lines), "\n    "), path_.string()),
-                    path_);
+  throw BuildFailed(
+      fmt::format("{} did not build. The log ends:\n    {}\nThe whole log is {}", subject_,
+                  join(last_lines(shown_lines), "\n    "), folder_.log().string()),
+      folder_.log());
 }
 
 }  // namespace benchdock::host

@@ -1,4 +1,4 @@
-// A key is looked up again once the lock is held, since another command may just have built it.
+// Writes the order for each build: what identifies it, and how it is made.
 #include "builds/making/builder.hpp"
 
 #include "builds/making/project_build.hpp"
@@ -11,34 +11,45 @@
 namespace benchdock::host {
 namespace {
 
-/// Returns a digest of all that decides how a project is built, apart from its files.
-Digest workspace_digest(Project const& project, Toolchain const& toolchain) {
+std::string name_of_revision(Revision const& revision, CompilerChoice const& compiler) {
+  auto const chosen = std::string(trim(compiler.compiler + " " + compiler.flags));
+  return (revision.uncommitted
+              ? "the working tree"
+              : short_commit(revision.commit) + " " + in_quotes(revision.subject)) +
+         (chosen.empty() ? "" : " with " + chosen);
+}
+
+BuildOrder order_for(Project const& project, Snapshot const& snapshot, std::string const& subject) {
   auto const& recipe = project.recipe;
-  auto digest = toolchain.identity();
-  digest.add(project.repository.common_folder().string()).add(project.folder.string());
-  digest.add(recipe.command).add(std::to_string(recipe.layouts.value_or(0)));
-  for (auto const* const words : {&recipe.cmake, &recipe.targets}) digest.add(join(*words, "\n"));
-  for (auto const& name : project.named_executables) digest.add(name);
-  return digest.add(project.harnesses);
-}
-
-std::string tree_key(Digest digest, Project const& project, Snapshot const& snapshot) {
-  digest.add(join(project.recipe.outputs, "\n")).add(project.has_own_build ? "own" : "");
-  digest.add(project.current_folder.string());
-  for (auto const& source : project.sources) digest.add(source.string());
-  for (auto const& [path, entry] : snapshot.files) digest.add(path).add(entry);
-  return digest.hex();
-}
-
-std::string name_of_revision(Revision const& revision) {
-  if (revision.uncommitted) return "the working tree";
-  return short_commit(revision.commit) + " " + in_quotes(revision.subject);
+  auto const& top = project.repository.top();
+  BuildOrder order{
+      .verb = "building",
+      .subject = subject,
+      .description =
+          (top / project.folder / "").lexically_normal().parent_path().string() + ": " + subject,
+      .repository = top,
+      .layouts = static_cast<std::size_t>(recipe.layouts.value_or(default_layouts)),
+      .executables = {project.named_executables.begin(), project.named_executables.end()}};
+  order.key.add(top.string()).add(project.folder.string()).add(snapshot.digest());
+  order.key.add(recipe.command).add(std::to_string(recipe.layouts.value_or(0)));
+  for (auto const& words : {recipe.cmake, recipe.targets, recipe.outputs, order.executables})
+    order.key.add(shell_words(words));
+  order.key.add(project.has_own_build ? "own" : "").add(project.current_folder.string());
+  for (auto const& source : project.sources) order.key.add(source.string());
+  order.conditions.add(project.harnesses);
+  // A build may ask git for its version. Git's objects never change, so they are no inputs.
+  for (auto const& [prefix, checkout] : snapshot.checkouts) {
+    order.key.add(prefix).add(checkout.commit);
+    order.conditions.add(checkout.tags);
+    order.ignored.push_back(weakly_canonical(checkout.repository.common_folder() / "objects"));
+  }
+  return order;
 }
 
 std::string advice_on_failure(Project const& project, Snapshot const& snapshot) {
   std::string advice;
-  if (!snapshot.empty_submodules.empty()) {
-    advice += "\nThe submodule " + snapshot.empty_submodules.front() +
+  if (!snapshot.missing_submodules.empty()) {
+    advice += "\nThe submodule " + snapshot.missing_submodules.begin()->first +
               " is empty; if the build needs it, run `git submodule update --init --recursive`";
   }
   if (project.has_own_build && project.recipe.command.empty() && project.recipe.targets.empty())
@@ -46,50 +57,67 @@ std::string advice_on_failure(Project const& project, Snapshot const& snapshot) 
   return advice;
 }
 
-}  // namespace
-
-BuildCache& Builder::cache() { return cache_ ? *cache_ : cache_.emplace(events_); }
-
-Descriptor Builder::hold_off_builds() const {
-  return cache_ ? cache_->lock_for_measuring() : Descriptor();
+/// Returns whether the user's files define a plugin, and those in the folder `copy` do not.
+bool predates_benchmarks(Repository const& repository, Path const& copy) {
+  auto const define_plugin = [&](char const* which, Path const& folder) {
+    return repository
+        .attempt({"grep", which, "--quiet", "-I", "-e", "BENCHDOCK_PLUGIN", "-e",
+                  "benchdock_add_plugin", "-e", "benchdock_plugin_entry"},
+                 {{"GIT_WORK_TREE", folder}})
+        .succeeded;
+  };
+  return !define_plugin("--no-index", copy) && define_plugin("--untracked", repository.top());
 }
 
-Path Builder::build_source(Path const& source, CompilerChoice const& compiler) {
-  if (loader_of(source) != nullptr) return source;
-  auto const subject = join({source, compiler.compiler, compiler.flags}, " ");
-  if (auto const pinned = builds_.find(subject)) return *pinned;
+}  // namespace
+
+CleanBuilds& Builder::clean_builds() {
+  return clean_builds_ ? *clean_builds_ : clean_builds_.emplace(events_);
+}
+
+Descriptor Builder::hold_off_builds() const {
+  return clean_builds_ ? clean_builds_->cache().lock_for_measuring() : Descriptor();
+}
+
+BuiltTree Builder::unless_pinned(std::string const& subject,
+                                 std::function<BuiltTree()> const& obtain) {
+  if (auto const folder = pinned_.find(subject)) return read_built_tree({*folder});
   try {
-    auto plugin = make_plugin(source, compiler);
-    builds_.add(subject, plugin);
-    return plugin;
+    auto tree = obtain();
+    pinned_.add(subject, tree.folder.path);
+    return tree;
   } catch (BuildFailed const& failure) {
-    builds_.add(subject, failure.log);
+    pinned_.add(subject, failure.log);
     throw;
   }
 }
 
-Path Builder::make_plugin(Path const& source, CompilerChoice const& compiler) {
-  Toolchain const toolchain(compiler);
-  auto const name = source.stem() += ".so";
-  // Without a key the source is compiled all the same, which tells what is wrong with it.
-  auto const key = source_key(source, toolchain);
-  if (auto const found = key ? cache().find(*key) : std::nullopt) return *found / name;
-  auto const lock = cache().lock_for_building();
-  if (auto const found = key ? cache().find(*key) : std::nullopt) return *found / name;
-
-  auto const shown = proximate(source).string();
-  events_.on_notice("compiling " + shown);
-  auto const folder = cache().begin(key.value_or(Digest().add(source.string()).hex()));
-  BuildLog log(folder / "build.log", shown, events_);
-  compile_plugin(source, folder / name, toolchain, default_layouts, log);
-  if (source_key(source, toolchain) != key)
-    throw InputError(shown + " has changed while it was compiled; run again");
-  cache().complete(folder, source);
-  return folder / name;
+Path Builder::build_source(Path const& source, CompilerChoice const& compiler) {
+  if (loader_of(source) != nullptr) return source;
+  auto const obtain = [&] {
+    // Relative paths in flags start from the current folder.
+    return clean_builds().obtain(
+        {.key = Digest().add(source.string()).add(read_file(source)),
+         .conditions = Digest().add(std::filesystem::current_path().string()),
+         .verb = "compiling",
+         .subject = proximate(source),
+         .description = source,
+         .layouts = default_layouts,
+         .make =
+             [&](BuildSite const& site) {
+               auto const plugin = site.folder.build() / source.stem() += ".so";
+               compile_plugin(source, plugin, site);
+               return BuiltTree{.plugins = {plugin}};
+             }},
+        Toolchain(compiler));
+  };
+  return unless_pinned(join({source, compiler.compiler, compiler.flags}, " "), obtain)
+      .plugins.at(0);
 }
 
 Snapshot Builder::snapshot_of(Project const& project, Revision& revision) {
-  if (!snapshots_) snapshots_.emplace(project.repository, cache().root().parent_path());
+  if (!snapshots_)
+    snapshots_.emplace(project.repository, clean_builds().cache().root().parent_path());
   bool const is_working_tree = revision.uncommitted;
   auto snapshot =
       is_working_tree ? snapshots_->of_working_tree() : snapshots_->of_commit(revision.commit);
@@ -105,69 +133,62 @@ Snapshot Builder::snapshot_of(Project const& project, Revision& revision) {
   return snapshot;
 }
 
-/// Returns whether the user's files define a plugin, and those in the workspace do not.
-bool Builder::predates_benchmarks(Workspace const& workspace) const {
-  std::vector<std::string> const marks{"BENCHDOCK_PLUGIN", "benchdock_add_plugin",
-                                       "benchdock_plugin_entry"};
-  return !snapshots_->contains(workspace.source(), workspace.index(), marks) &&
-         snapshots_->working_tree_contains(marks);
+void Builder::require_comparable(Project const& project, std::vector<Revision> revisions) {
+  if (pinned_.are_given()) return;
+  auto const first = snapshot_of(project, revisions.at(0));
+  for (auto& other : std::span(revisions).subspan(1))
+    require_same_missing_submodules(first, snapshot_of(project, other));
 }
 
-BuiltTree Builder::build_revision(Project const& project, Revision& revision,
-                                  CompilerChoice const& compiler, bool may_be_too_old) {
-  auto const subject = join({revision.label, compiler.compiler, compiler.flags}, " ");
-  if (auto const pinned = builds_.find(subject))
-    return exists(*pinned / "source") ? read_built_tree(*pinned) : BuiltTree{*pinned};
-  auto tree = make_tree(project, revision, compiler, may_be_too_old);
-  builds_.add(subject, tree.folder);
-  return tree;
+/// Throws InputError if the build has read a file of the user's working tree in place of its own,
+/// differing one.
+void Builder::require_own_files(Project const& project, Snapshot const& snapshot,
+                                Stamps const& inputs) {
+  auto const top = (project.repository.top() / "").string();
+  for (auto input = inputs.lower_bound(top); input != inputs.end() && input->first.starts_with(top);
+       ++input) {
+    auto const path = input->first.substr(top.size());
+    auto const entry_in = [&](Snapshot const& one) {
+      return one.files.contains(path) ? one.files.at(path) : "";
+    };
+    if (snapshot.from_disk.contains(path) ||
+        entry_in(snapshot) == entry_in(snapshots_->of_working_tree()))
+      continue;
+    throw InputError("the build reads " + input->first +
+                     ", through which every revision would get today's file; give a relative path "
+                     "in the flags, the recipe or the variable that leads there");
+  }
 }
 
-BuiltTree Builder::make_tree(Project const& project, Revision& revision,
-                             CompilerChoice const& compiler, bool may_be_too_old) {
-  Toolchain const toolchain(compiler);
-  auto const snapshot = snapshot_of(project, revision);
-  require_no_path_into(project, snapshot, compiler.flags);
-  auto const digest = workspace_digest(project, toolchain);
-  auto const key = tree_key(digest, project, snapshot);
-  if (auto const found = cache().find(key)) return read_built_tree(*found);
-  auto const lock = cache().lock_for_building();
-  if (auto const found = cache().find(key)) return read_built_tree(*found);
-
-  auto const chosen = std::string(trim(compiler.compiler + " " + compiler.flags));
-  auto const subject = name_of_revision(revision) + (chosen.empty() ? "" : " with " + chosen);
-  auto const place =
-      (project.repository.top() / project.folder / "").lexically_normal().parent_path().string();
-  events_.on_notice("building " + subject);
-  auto const known = cache().find(digest.hex());
-  Workspace const workspace{known ? *known : cache().begin(digest.hex())};
-  auto const record_workspace = [&] {
-    cache().complete(workspace.folder, place + ": its build folder");
-  };
-  if (!known) record_workspace();
-  switch_workspace(workspace, snapshot, *snapshots_,
-                   project.has_own_build && project.recipe.command.empty());
-
-  auto const folder = cache().begin(key);
-  BuildLog log(folder / "build.log", subject, events_);
-  BuiltTree tree;
+BuiltTree Builder::make_revision(Project const& project, Snapshot const& snapshot,
+                                 BuildSite const& site, std::string const& subject,
+                                 bool may_be_too_old) {
   try {
-    tree = build_project(project, workspace, snapshot, toolchain, log);
+    auto tree = build_project(project, snapshot, site);
+    require_own_files(project, snapshot, site.log.sightings().inputs);
+    return tree;
   } catch (BuildFailed const& failure) {
-    record_workspace();
-    if (!may_be_too_old || !predates_benchmarks(workspace))
+    if (!may_be_too_old || !predates_benchmarks(project.repository, site.folder.source()))
       throw BuildFailed(failure.what() + advice_on_failure(project, snapshot), failure.log);
     events_.on_notice(subject +
                       " did not build, but is older than the first benchmark; the log is " +
                       failure.log.string());
-    return {folder, workspace.folder};
+    return {.source_digest = snapshot.digest(), .has_failed = true};
   }
-  tree.folder = folder;
-  save_built_tree(tree, workspace, snapshot);
-  create_directories(folder / "source" / project.folder);
-  record_workspace();
-  cache().complete(folder, place + ": " + subject);
-  return tree;
+}
+
+BuiltTree Builder::build_revision(Project const& project, Revision& revision,
+                                  CompilerChoice const& compiler, bool may_be_too_old) {
+  return unless_pinned(join({revision.label, compiler.compiler, compiler.flags}, " "), [&] {
+    Toolchain const toolchain(compiler);
+    auto const snapshot = snapshot_of(project, revision);
+    auto const subject = name_of_revision(revision, compiler);
+    auto order = order_for(project, snapshot, subject);
+    order.make = [&](BuildSite const& site) {
+      return make_revision(project, snapshot, site, subject, may_be_too_old);
+    };
+    return clean_builds().obtain(std::move(order), toolchain);
+  });
 }
 
 }  // namespace benchdock::host

@@ -1,8 +1,8 @@
 // Builds sources and revisions, or finds their builds in the cache.
 #pragma once
 
-#include "builds/making/build_cache.hpp"
-#include "builds/making/built_tree.hpp"
+#include "builds/git/snapshots.hpp"
+#include "builds/making/clean_builds.hpp"
 #include "builds/making/pinned_builds.hpp"
 #include "builds/making/project.hpp"
 
@@ -19,10 +19,14 @@ class Builder {
   /// Returns the plugin that one source file gives.
   Path build_source(Path const& source, CompilerChoice const& compiler);
 
+  /// Throws InputError if the revisions cannot all be checked out so that they differ as they
+  /// should. It builds nothing.
+  void require_comparable(Project const& project, std::vector<Revision> revisions);
+
   /// Builds the revision's commit, or the working tree if `revision.uncommitted` is set; that flag
   /// is then cleared if the working tree has no change. All calls must be for one project. If
   /// `may_be_too_old` is set, a commit that is older than the first benchmark need not build, and
-  /// then has no plugin.
+  /// then has no plugin. Calling it again undoes what runs have done to the build's files.
   BuiltTree build_revision(Project const& project, Revision& revision,
                            CompilerChoice const& compiler, bool may_be_too_old);
 
@@ -30,19 +34,19 @@ class Builder {
   /// before this builder builds again.
   Descriptor hold_off_builds() const;
 
-  PinnedBuilds const& builds() const { return builds_; }
+  PinnedBuilds const& builds() const { return pinned_; }
 
  private:
-  Path make_plugin(Path const& source, CompilerChoice const& compiler);
-  BuiltTree make_tree(Project const& project, Revision& revision, CompilerChoice const& compiler,
-                      bool may_be_too_old);
-  BuildCache& cache();
-  bool predates_benchmarks(Workspace const& workspace) const;
+  BuiltTree unless_pinned(std::string const& subject, std::function<BuiltTree()> const& obtain);
+  BuiltTree make_revision(Project const& project, Snapshot const& snapshot, BuildSite const& site,
+                          std::string const& subject, bool may_be_too_old);
+  void require_own_files(Project const& project, Snapshot const& snapshot, Stamps const& inputs);
+  CleanBuilds& clean_builds();
   Snapshot snapshot_of(Project const& project, Revision& revision);
 
   BuildEvents events_;
-  PinnedBuilds builds_;
-  std::optional<BuildCache> cache_;
+  PinnedBuilds pinned_;
+  std::optional<CleanBuilds> clean_builds_;
   std::optional<Snapshots> snapshots_;
 };
 

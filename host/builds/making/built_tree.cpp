@@ -1,68 +1,67 @@
-// Everything is copied, because a later build may write into a file that a hard link would share.
+// The list of the folder's files is written last, and its presence says that the build is finished.
 #include "builds/making/built_tree.hpp"
 
-#include "builds/side_files.hpp"
-#include "model/plugin_file.hpp"
+#include "builds/making/build_cache.hpp"
+#include "support/digest.hpp"
 #include "support/json.hpp"
 
 namespace benchdock::host {
 
 void fields(BuiltTree& value, auto&& field) {
-  field("workspace", value.workspace);
   field("plugins", value.plugins);
   field("libraries", value.libraries);
   field("executables", value.executables);
   field("hints", value.hints);
   field("missing", value.missing);
+  field("source_digest", value.source_digest);
 }
 
 namespace {
 
-bool is_build_systems_own(Path const& path) {
-  return std::ranges::any_of(path, [](Path const& part) {
-    return part == "CMakeFiles" || part == "_deps" || part.string().starts_with('.');
-  });
+constexpr char const* contents_name = "contents";
+
+Stamps contents_of(BuildFolder const& folder) {
+  return stamps_under(folder.path, {contents_name, BuildCache::record_name, BuildCache::lock_name});
 }
 
 }  // namespace
 
-void save_built_tree(BuiltTree& tree, Workspace const& workspace, Snapshot const& snapshot) {
-  using std::filesystem::copy_options;
-  auto const place_of = [&](Path const& file) {
-    auto place = tree.folder / file.lexically_relative(workspace.folder);
-    create_directories(place.parent_path());
-    return place;
-  };
-  for (auto const& [path, entry] : snapshot.files) {
-    auto const file = workspace.source() / path;
-    // The build may have removed it.
-    if (exists(symlink_status(file))) copy(file, place_of(file), copy_options::copy_symlinks);
+void save_built_tree(BuiltTree const& tree, std::optional<BuildInputs> const& inputs) {
+  auto const& path = tree.folder.path;
+  write_file(path / "tree.json", dump(encode(tree)));
+  if (inputs) {
+    write_stamps(path / "inputs", inputs->files);
+    write_file(path / "conditions", inputs->conditions);
   }
-  for (auto const& file : made_files(workspace, snapshot)) {
-    auto const path = file.lexically_relative(workspace.folder);
-    bool const is_library =
-        is_shared_object_name(file) && is_compiled(file) && !is_plugin_file(file);
-    // An executable may read data that the build has put beside it.
-    bool const may_be_data =
-        *path.begin() == "source" || (!tree.executables.empty() && !is_build_systems_own(path));
-    bool const is_data = file.extension() == ".layouts" || (may_be_data && !is_compiled(file));
-    bool const is_wanted = is_library || is_data || std::ranges::count(tree.plugins, path) > 0 ||
-                           std::ranges::count(tree.executables, path) > 0;
-    if (!is_wanted || !exists(file)) continue;
-    // A link with a whole path would lead to whichever revision the workspace holds later.
-    bool const keeps_link =
-        is_symlink(file) && (read_symlink(file).is_relative() || is_directory(file));
-    copy(file, place_of(file), keeps_link ? copy_options::copy_symlinks : copy_options::none);
-    if (is_library) tree.libraries.push_back(path);
-  }
-  tree.workspace = workspace.folder;
-  write_file(tree.folder / "tree.json", dump(encode(tree)));
+  write_stamps(path / contents_name, contents_of(tree.folder));
 }
 
-BuiltTree read_built_tree(Path const& folder) {
-  auto tree = decode_as<BuiltTree>(Json::parse(read_file(folder / "tree.json")));
+BuiltTree read_built_tree(BuildFolder const& folder) {
+  auto tree = decode_as<BuiltTree>(Json::parse(read_file(folder.path / "tree.json")));
   tree.folder = folder;
   return tree;
+}
+
+bool is_up_to_date(BuildFolder const& folder, std::string const& conditions) {
+  return read_if_present(folder.path / "conditions") == conditions &&
+         are_current(read_stamps(folder.path / "inputs"));
+}
+
+std::optional<std::vector<Path>> files_left_by_runs(BuildFolder const& folder) {
+  if (!exists(folder.path / contents_name)) return std::nullopt;
+  auto present = contents_of(folder);
+  for (auto const& [name, stamp] : read_stamps(folder.path / contents_name)) {
+    auto const found = present.extract(name);
+    if (!found || found.mapped() != stamp) return std::nullopt;
+  }
+  std::vector<Path> added;
+  added.reserve(present.size());
+  for (auto const& [name, stamp] : present) added.push_back(folder.path / name);
+  return added;
+}
+
+std::string edition_of(BuildFolder const& folder) {
+  return Digest().add(read_if_present(folder.path / contents_name)).hex();
 }
 
 }  // namespace benchdock::host

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "builds/command_words.hpp"
 #include "support/json.hpp"
 #include "support/machine.hpp"
 #include "support/text.hpp"
@@ -19,6 +20,8 @@ std::vector<std::string> configure_command(Path const& source, Path const& build
                                  return word.starts_with("-G") || word.starts_with("--preset");
                                });
   if (!names_generator && find_program("ninja")) words.emplace_back("-GNinja");
+  // Otherwise export(PACKAGE) would offer this revision to the builds of others, and of the user.
+  words.emplace_back("-DCMAKE_EXPORT_NO_PACKAGE_REGISTRY:INTERNAL=ON");
   if (recipe.layouts) words.push_back("-DBENCHDOCK_LAYOUTS=" + std::to_string(*recipe.layouts));
   words.insert(words.end(), recipe.cmake.begin(), recipe.cmake.end());
   return words;
@@ -49,7 +52,7 @@ bool sounds_like_benchmarks(std::string const& text) {
 }
 
 /// Returns the options in CMake's cache that are off, and whose name or help speaks of benchmarks.
-/// If there are none it returns those that speak of tests, with which benchmarks are often built.
+/// After them come those that speak of tests, with which benchmarks are often built.
 std::vector<std::string> options_for_benchmarks(Path const& build) {
   std::vector<std::string> likely;
   std::vector<std::string> possible;
@@ -74,7 +77,10 @@ std::vector<std::string> options_for_benchmarks(Path const& build) {
       possible.push_back(hint);
     }
   }
-  return likely.empty() ? possible : likely;
+  constexpr std::size_t max_of_each = 6;
+  for (auto* const hints : {&likely, &possible})
+    hints->resize(std::min(hints->size(), max_of_each));
+  return concatenate({likely, possible});
 }
 
 }  // namespace
@@ -84,7 +90,6 @@ CMakeOutcome build_with_cmake(Path const& source, Path const& build, Recipe cons
   auto const api = build / ".cmake/api/v1";
   create_directories(api / "query");
   write_file(api / "query/codemodel-v2", "");
-  // Configuring runs every time, since a project may list its sources with file(GLOB).
   log.run(configure_command(source, build, recipe), source, variables);
 
   CMakeOutcome outcome;
@@ -114,10 +119,10 @@ CMakeOutcome build_with_cmake(Path const& source, Path const& build, Recipe cons
   }
   if (recipe.targets.empty() || outcome.missing_targets.size() < recipe.targets.size())
     log.run(words, source, variables);
-  outcome.hints = options_for_benchmarks(build);
   for (auto const& [name, file] : executables) {
     if (!exists(file)) outcome.hints.push_back("targets: [" + name + "]");
   }
+  outcome.hints = concatenate({outcome.hints, options_for_benchmarks(build)});
   return outcome;
 }
 

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <vector>
 
 #include "support/files.hpp"
 
@@ -15,16 +16,19 @@ class PinnedBuilds {
   /// Starts with the builds in the file that BENCHDOCK_PINNED_BUILDS names, if it names one.
   PinnedBuilds();
 
+  bool are_given() const { return !given_.empty(); }
+
   /// Returns what was pinned for `subject` by the command that wrote the file. Throws BuildFailed
-  /// if it did not build there, and InputError if this machine cannot see it.
+  /// if it did not build there, and InputError if this machine cannot see it or it has been
+  /// replaced.
   std::optional<Path> find(std::string const& subject) const;
 
-  /// `file` is what the build made, or its log if it failed.
+  /// `file` is the build's folder, or its log if it failed.
   void add(std::string const& subject, Path const& file) { own_[subject] = file; }
   void save(Path const& file) const;
 
  private:
-  std::map<std::string, Path> given_;
+  std::map<std::string, std::vector<std::string>> given_;
   std::map<std::string, Path> own_;
 };
 

@@ -57,28 +57,6 @@ std::string Project::from_top(std::string const& path) const {
   return whole;
 }
 
-void require_no_path_into(Project const& project, Snapshot const& snapshot,
-                          std::string const& flags) {
-  auto text = join({project.recipe.command, join(project.recipe.cmake, " "), flags}, " ");
-  for (char const* const name :
-       {"CPPFLAGS", "CFLAGS", "CXXFLAGS", "CUDAFLAGS", "CPATH", "LDFLAGS", "LDLIBS"})
-    text += " " + variable_or_empty(name);
-  auto const top = project.repository.top().string();
-  for (auto start = text.find(top); start != std::string::npos; start = text.find(top, start + 1)) {
-    auto const path =
-        text.substr(start, text.find_first_of(" \t\n:;,='\"", start + top.size()) - start);
-    auto const inside =
-        (Path(path) / "").lexically_normal().parent_path().lexically_relative(top).string();
-    auto const next = snapshot.files.lower_bound(inside + "/");
-    if (inside == "." || snapshot.files.contains(inside) ||
-        (next != snapshot.files.end() && next->first.starts_with(inside + "/"))) {
-      throw InputError(
-          "the build's flags or recipe name " + path +
-          ", through which every revision would get today's files; give a relative path");
-    }
-  }
-}
-
 std::optional<Path> find_default_manifest() {
   auto const repository = Repository::around(".");
   auto const folder =

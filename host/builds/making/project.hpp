@@ -3,7 +3,7 @@
 
 #include <functional>
 #include <set>
-#include "builds/git/snapshots.hpp"
+#include "builds/git/repository.hpp"
 #include "model/recipe.hpp"
 
 namespace benchdock::host {
@@ -26,11 +26,6 @@ struct Project {
   /// Turns a path of the recipe into one from the top. Throws InputError if it leads outside.
   std::string from_top(std::string const& path) const;
 };
-
-/// Throws InputError if the recipe, `flags` or a variable such as CXXFLAGS has a whole path to the
-/// snapshot's files, through which every revision would get today's.
-void require_no_path_into(Project const& project, Snapshot const& snapshot,
-                          std::string const& flags);
 
 /// Returns the benchdock.yaml in the current folder or the nearest one above it, up to the top of
 /// the repository.

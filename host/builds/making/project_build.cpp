@@ -2,10 +2,10 @@
 // all the sides.
 #include "builds/making/project_build.hpp"
 
+#include "builds/binaries.hpp"
+#include "builds/git/checkout.hpp"
 #include "builds/making/cmake_build.hpp"
 #include "builds/making/source_plugin.hpp"
-#include "builds/side_files.hpp"
-#include "model/layouts.hpp"
 #include "model/plugin_file.hpp"
 #include "support/elf.hpp"
 #include "support/loaders.hpp"
@@ -13,24 +13,40 @@
 namespace benchdock::host {
 namespace {
 
+/// Returns the files in the source and build folders that are not part of the snapshot.
+std::vector<Path> made_files(BuildFolder const& folder, Snapshot const& snapshot) {
+  std::vector<Path> files;
+  for (auto const& top : {folder.build(), folder.source()}) {
+    for (auto const& entry : std::filesystem::recursive_directory_iterator(top)) {
+      if (!is_directory(entry.symlink_status()) &&
+          !snapshot.files.contains(entry.path().lexically_relative(folder.source())))
+        files.push_back(entry.path());
+    }
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
 /// Returns the files that the project's own build made, which may be plugins or programs.
-std::vector<Path> run_own_build(Project const& project, Workspace const& workspace,
-                                Snapshot const& snapshot, Environment variables, BuildLog& log,
-                                BuiltTree& tree) {
-  auto const source = (workspace.source() / project.folder).lexically_normal();
+std::vector<Path> run_own_build(Project const& project, Snapshot const& snapshot,
+                                BuildSite const& site, BuiltTree& tree) {
+  auto const source = (site.folder.source() / project.folder).lexically_normal();
   auto const& recipe = project.recipe;
   if (!exists(recipe.command.empty() ? source / "CMakeLists.txt" : source)) return {};
-  // The cache may lie within a repository, which `git describe` in the build must not find.
-  variables["GIT_CEILING_DIRECTORIES"] = workspace.folder;
-  variables["BENCHDOCK_BUILD_DIR"] = workspace.build();
+  auto variables = site.variables;
+  variables["CC"] = site.toolchain.wrapper_name(Language::c);
+  variables["CXX"] = site.toolchain.wrapper_name(Language::cpp);
+  variables["BENCHDOCK_BUILD_DIR"] = site.folder.build();
+  // The cache may lie within a repository, which git must not find from the build folder.
+  variables["GIT_CEILING_DIRECTORIES"] = site.folder.path;
   if (recipe.command.empty()) {
-    auto outcome = build_with_cmake(source, workspace.build(), recipe, variables, log);
+    auto outcome = build_with_cmake(source, site.folder.build(), recipe, variables, site.log);
     tree.missing = std::move(outcome.missing_targets);
     tree.hints = std::move(outcome.hints);
     return outcome.files;
   }
-  log.run({"sh", "-ec", recipe.command}, source, variables);
-  auto files = made_files(workspace, snapshot);
+  site.log.run({"sh", "-ec", recipe.command}, source, variables);
+  auto files = made_files(site.folder, snapshot);
   std::erase_if(files, [](Path const& file) {
     return is_symlink(file) || (!is_shared_object_name(file) && !is_executable(file));
   });
@@ -38,12 +54,12 @@ std::vector<Path> run_own_build(Project const& project, Workspace const& workspa
 }
 
 /// Looks for each of the recipe's outputs in the build folder, and then in the source folder.
-std::vector<Path> named_outputs(Project const& project, Workspace const& workspace,
+std::vector<Path> named_outputs(Project const& project, BuildFolder const& folder,
                                 BuiltTree& tree) {
   std::vector<Path> files;
   for (auto const& output : project.recipe.outputs) {
-    auto file = workspace.build() / output;
-    if (!exists(file)) file = workspace.source() / project.from_top(output);
+    auto file = folder.build() / output;
+    if (!exists(file)) file = folder.source() / project.from_top(output);
     if (!exists(file)) {
       tree.missing.push_back(output);
     } else if (is_plugin_file(file) || is_executable(file)) {
@@ -56,44 +72,54 @@ std::vector<Path> named_outputs(Project const& project, Workspace const& workspa
   return files;
 }
 
+/// Throws InputError if the side has a compiler or flags of its own, and some code was compiled
+/// without them.
+void require_choice_honoured(BuildSite const& site) {
+  auto const& other = site.log.sightings().unwrapped_compiler;
+  if (site.toolchain.choice() == CompilerChoice{} ||
+      (other.empty() && was_wrapper_used(site.folder.path)))
+    return;
+  throw InputError("the build names " + (other.empty() ? "its compiler" : other) +
+                   " by a path of its own, so a side's `compiler` and `flags` have no effect; let "
+                   "it use CC and CXX");
+}
+
+void add_own_build(Project const& project, Snapshot const& snapshot, BuildSite const& site,
+                   BuiltTree& tree) {
+  auto files = run_own_build(project, snapshot, site, tree);
+  if (!project.recipe.outputs.empty()) files = named_outputs(project, site.folder, tree);
+  for (auto const& file : files) {
+    if (!is_inside(file, site.folder.path)) continue;
+    if (is_plugin_file(file)) tree.plugins.push_back(file);
+    if (is_executable(file) &&
+        (project.named_executables.contains(file.filename()) || project.has_benchmarks(file)))
+      tree.executables.push_back(file);
+  }
+  if (!tree.plugins.empty() || !tree.executables.empty()) require_choice_honoured(site);
+  for (auto const& file : made_files(site.folder, snapshot)) {
+    if (is_shared_object_name(file) && is_compiled(file) && !is_plugin_file(file))
+      tree.libraries.push_back(file);
+  }
+}
+
 }  // namespace
 
-BuiltTree build_project(Project const& project, Workspace const& workspace,
-                        Snapshot const& snapshot, Toolchain const& toolchain, BuildLog& log) {
-  auto const layouts = project.recipe.layouts.value_or(default_layouts);
-  BuiltTree tree;
-  std::vector<Path> files;
-  auto const compiled = workspace.build() / ".sources";
-  remove_all(compiled);
-  if (project.has_own_build) {
-    files = run_own_build(
-        project, workspace, snapshot,
-        toolchain.write_wrappers(workspace.wrappers(), layouts, project.named_executables), log,
-        tree);
-    if (!project.recipe.outputs.empty()) files = named_outputs(project, workspace, tree);
-    std::erase_if(files, [&](Path const& file) { return !is_inside(file, workspace.folder); });
-    for (auto const& file : files) {
-      if (is_executable(file) &&
-          (project.named_executables.contains(file.filename()) || project.has_benchmarks(file)))
-        tree.executables.push_back(file.lexically_relative(workspace.folder));
-    }
-    std::erase_if(files, [](Path const& file) { return !is_plugin_file(file); });
-    if (!files.empty() || !tree.executables.empty())
-      toolchain.require_wrappers_used(workspace.wrappers());
-  }
+BuiltTree build_project(Project const& project, Snapshot const& snapshot, BuildSite const& site) {
+  auto const source = site.folder.source();
+  check_out(snapshot, source);
+  BuiltTree tree{.source_digest = snapshot.digest()};
+  if (project.has_own_build) add_own_build(project, snapshot, site, tree);
   for (auto const& path : project.sources) {
     if (!snapshot.files.contains(path)) continue;
     if (loader_of(path) != nullptr) {
-      files.push_back(workspace.source() / path);
+      tree.plugins.push_back(source / path);
       continue;
     }
-    auto const& plugin = files.emplace_back(compiled / path / (path.stem() += ".so"));
-    create_directories(plugin.parent_path());
-    create_directories(workspace.source() / project.current_folder);
-    compile_plugin(workspace.source() / path, plugin, toolchain, layouts, log,
-                   workspace.source() / project.current_folder);
+    create_directories(source / project.current_folder);
+    tree.plugins.push_back(site.folder.build() / ".sources" / path / (path.stem() += ".so"));
+    compile_plugin(source / path, tree.plugins.back(), site, source / project.current_folder);
   }
-  for (auto const& file : files) tree.plugins.push_back(file.lexically_relative(workspace.folder));
+  create_directories(source / project.folder);
   return tree;
 }
 

@@ -1,16 +1,14 @@
-// Runs a project's build in its workspace, and picks the plugins from what it made.
+// Checks a revision out, runs its build, and picks the plugins and programs from what that made.
 #pragma once
 
-#include "builds/making/build_log.hpp"
+#include "builds/git/snapshots.hpp"
+#include "builds/making/build_site.hpp"
 #include "builds/making/built_tree.hpp"
 #include "builds/making/project.hpp"
-#include "builds/making/toolchain.hpp"
 
 namespace benchdock::host {
 
-/// Returns a tree with only `plugins`, `executables`, `hints` and `missing` set. The workspace must
-/// hold the snapshot. Throws BuildFailed.
-BuiltTree build_project(Project const& project, Workspace const& workspace,
-                        Snapshot const& snapshot, Toolchain const& toolchain, BuildLog& log);
+/// Throws BuildFailed if the code does not build, and otherwise InputError.
+BuiltTree build_project(Project const& project, Snapshot const& snapshot, BuildSite const& site);
 
 }  // namespace benchdock::host

@@ -14,15 +14,7 @@
 namespace benchdock::host {
 namespace {
 
-using Arguments = std::vector<std::string>;
-
-Arguments concatenate(std::initializer_list<Arguments> parts) {
-  Arguments all;
-  for (auto const& part : parts) all.insert(all.end(), part.begin(), part.end());
-  return all;
-}
-
-Arguments words_of(std::string const& variable) { return split_words(variable_or_empty(variable)); }
+Words words_of(std::string const& variable) { return split_words(variable_or_empty(variable)); }
 
 bool is_cuda(Path const& source) { return source.extension() == ".cu"; }
 
@@ -39,7 +31,7 @@ Path find_nvcc() {
 }
 
 /// Takes the GPUs from CUDAARCHS, or else chooses them as benchdock_cuda.cmake does.
-Arguments architecture_flags(Path const& nvcc) {
+Words architecture_flags(Path const& nvcc) {
   auto chosen = split(variable_or_empty("CUDAARCHS"), ';');
   std::erase(chosen, "");
   if (chosen.empty()) {
@@ -50,7 +42,7 @@ Arguments architecture_flags(Path const& nvcc) {
     }
     if (!chosen.empty()) chosen.back().resize(2);
   }
-  Arguments flags;
+  Words flags;
   for (auto const& item : chosen) {
     if (item == "native" || item.starts_with("all")) return {"-arch=" + item};
     auto const number = item.substr(0, item.find('-'));
@@ -63,31 +55,31 @@ Arguments architecture_flags(Path const& nvcc) {
 }
 
 /// Returns the command that compiles the source, without -c or an output.
-Arguments compile_command(Path const& source, Toolchain const& toolchain) {
+Words compile_command(Path const& source, BuildFolder const& folder, Toolchain const& toolchain) {
   auto const language = language_of(source);
-  Arguments const common{"-O3", "-DNDEBUG", "-I" + (install_prefix() / "include").string(), source};
-  // Without the map, __FILE__ would make two sides differ by where their sources lie.
-  Arguments const code{"-g1", "-fPIC", "-ffunction-sections", "-fvisibility=hidden",
-                       "-fmacro-prefix-map=" + source.parent_path().string() + "=."};
-  if (!is_cuda(source)) {
-    bool const is_c = language == Language::c;
-    return concatenate({toolchain.compiler(language),
-                        {is_c ? "-std=gnu17" : "-std=gnu++20"},
-                        common,
-                        code,
-                        words_of("CPPFLAGS"),
-                        words_of(is_c ? "CFLAGS" : "CXXFLAGS"),
-                        toolchain.flags(language)});
+  Words const common{"-O3", "-DNDEBUG", "-I" + (folder.tools() / "include").string(), source};
+  if (is_cuda(source)) {
+    return concatenate(
+        {{find_nvcc(), "-std=c++17", "-Xcompiler=-fPIC,-ffunction-sections,-fvisibility=hidden"},
+         architecture_flags(find_nvcc()),
+         common,
+         words_of("CUDAFLAGS"),
+         toolchain.flags(language)});
   }
-  return concatenate(
-      {{find_nvcc(), "-std=c++17", "-Xcompiler=-fPIC,-ffunction-sections,-fvisibility=hidden"},
-       architecture_flags(find_nvcc()),
-       common,
-       words_of("CUDAFLAGS"),
-       toolchain.flags(language)});
+  bool const is_c = language == Language::c;
+  Words code{"-fPIC", "-fvisibility=hidden"};
+  // Revisions have paths of one length. Other sources would differ by where they lie.
+  if (!is_inside(source, folder.path))
+    code.push_back("-fmacro-prefix-map=" + source.parent_path().string() + "=.");
+  return concatenate({{folder.tools() / "bin" / toolchain.wrapper_name(language)},
+                      {is_c ? "-std=gnu17" : "-std=gnu++20"},
+                      common,
+                      code,
+                      words_of("CPPFLAGS"),
+                      words_of(is_c ? "CFLAGS" : "CXXFLAGS")});
 }
 
-Arguments libraries_for(Path const& source) {
+Words libraries_for(Path const& source) {
   auto libraries = concatenate({words_of("LDFLAGS"), words_of("LDLIBS"), {"-pthread", "-lm"}});
   if (!is_cuda(source)) return libraries;
   auto const toolkit = canonical(find_nvcc()).parent_path().parent_path();
@@ -108,28 +100,18 @@ bool is_plugin_source(Path const& file) {
          read_if_present(file).find("BENCHDOCK_PLUGIN") != std::string::npos;
 }
 
-std::optional<std::string> source_key(Path const& source, Toolchain const& toolchain) {
-  auto const command = concatenate({compile_command(source, toolchain), {"-E"}});
-  if (!find_program(command[0])) return std::nullopt;
-  auto const preprocessed = capture_output(command);
-  if (!preprocessed.succeeded) return std::nullopt;
-  auto digest = toolchain.identity().add(preprocessed.out);
-  for (auto const& word : libraries_for(source)) {
-    if (is_regular_file(Path(word))) digest.add(read_file(word));
-  }
-  return digest.hex();
-}
-
-void compile_plugin(Path const& source, Path const& plugin, Toolchain const& toolchain,
-                    std::size_t layouts, BuildLog& log, Path const& folder) {
+void compile_plugin(Path const& source, Path const& plugin, BuildSite const& site,
+                    Path const& start) {
+  auto const& [folder, toolchain, layouts, variables, log] = site;
+  create_directories(plugin.parent_path());
   auto const object = plugin.parent_path() / (source.filename() += ".o");
-  log.run(concatenate({compile_command(source, toolchain), {"-c", "-o", object}}), folder);
+  log.run(concatenate({compile_command(source, folder, toolchain), {"-c", "-o", object}}), start);
 
   auto const language = language_of(source);
   auto const exports = install_prefix() / "lib/cmake/benchdock/exports.map";
   // The compiler's flags come again, as some, such as -fopenmp, also choose libraries.
   auto const flags = is_cuda(source)
-                         ? Arguments{}
+                         ? Words{}
                          : concatenate({words_of(language == Language::c ? "CFLAGS" : "CXXFLAGS"),
                                         toolchain.flags(language)});
   log.run(concatenate({{own_executable(), "link", "--layouts", std::to_string(layouts), "--"},
@@ -138,8 +120,7 @@ void compile_plugin(Path const& source, Path const& plugin, Toolchain const& too
                         "--version-script=" + exports.string()},
                        flags,
                        libraries_for(source)}),
-          folder);
-  remove(object);
+          start);
 }
 
 }  // namespace benchdock::host

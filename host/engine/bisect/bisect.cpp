@@ -33,19 +33,21 @@ std::optional<Results> earlier_search(RunRequest const& request, PlannedRun& pla
     throw RequestRefused("cannot resume: those results are for other commits", Remedy::start_again);
   // Without a search, they are those of the ends, which `execute` carries on from.
   if (!earlier->bisection) return std::nullopt;
-  require_resumable(*earlier, planned.sides, expected);
+  require_resumable(*earlier, planned.catalogs, expected);
   earlier->steps.clear();
   earlier->slides.clear();
   earlier->warnings = expected.warnings;
   return earlier;
 }
 
-Results compare_ends(RunRequest const& request, SideBuilder& builder,
+Results compare_ends(RunRequest const& request, SideResolver& resolver,
                      std::vector<SideSpec> const& ends, Services const& services) {
-  auto planned = plan_run(request, builder, builder.build_sides(ends), services);
+  auto const sides = resolver.resolve(ends);
+  require_recipe_met(sides);
+  auto planned = plan_run(request, resolver, sides, services);
   auto results = begin_results(request, planned, services.runner);
   auto earlier = earlier_search(request, planned, results);
-  auto const quiet = builder.hold_off_builds();
+  auto const quiet = resolver.hold_off_builds();
   services.observer.on_planned();
   if (!earlier) {
     // A pipe or a device must get only the final results.
@@ -71,9 +73,10 @@ Results bisect(RunRequest request, Observer& observer, std::stop_token stop) {
       Repository::around(".")->first_parents(ends[0].revision.commit, ends[1].revision.commit);
   request = with_default_manifest(std::move(request));
   if (request.out) require_writable(resolve_path(*request.out));
-  SideBuilder builder(request.selection, read_selection_or_throw(request.selection), services);
+  SideResolver resolver(request.selection, read_selection_or_throw(request.selection),
+                        services.build_events());
 
-  auto results = compare_ends(request, builder, ends, services);
+  auto results = compare_ends(request, resolver, ends, services);
   if (!results.bisection && !results.complete) return results;
   if (!results.bisection) results.bisection = {.commits = std::ssize(commits) - 1};
   results.complete = false;
@@ -85,7 +88,7 @@ Results bisect(RunRequest request, Observer& observer, std::stop_token stop) {
   };
   try {
     save();
-    Prober prober(request, builder, commits, services, results, save);
+    Prober prober(request, resolver, commits, services, results, save);
     search_commits(commits, prober.ends(), std::bind_front(&Prober::compare, &prober), results);
     results.complete = true;
   } catch (Stopped const&) {

@@ -54,19 +54,19 @@ void lengthen(Plan& plan) {
   }
 }
 
-}  // namespace
-
-SideSpec side_for(Revision const& commit, std::string label) {
-  return {.label = std::move(label),
+SideSpec side_for(Revision const& commit) {
+  return {.label = short_commit(commit.commit),
           .kind = SideSpec::Kind::revision,
           .revision = commit,
           .may_be_too_old = true};
 }
 
-Prober::Prober(RunRequest request, SideBuilder& builder, std::vector<Revision> const& commits,
+}  // namespace
+
+Prober::Prober(RunRequest request, SideResolver& resolver, std::vector<Revision> const& commits,
                Services services, Results& results, std::function<void()> save)
     : request_(std::move(request)),
-      builder_(builder),
+      resolver_(resolver),
       commits_(commits),
       services_(std::move(services)),
       ends_(results),
@@ -111,15 +111,9 @@ Probe const* Prober::recall(CommitPair pair, std::string const& id, Attempt atte
   return found != log_.probes.end() ? &*found : nullptr;
 }
 
-SidePath const& Prober::side_at(std::size_t commit) {
-  if (!sides_.contains(commit))
-    sides_[commit] =
-        builder_.build_side(side_for(commits_[commit], short_commit(commits_[commit].commit)));
-  return sides_.at(commit);
-}
-
 Results Prober::measure(CommitPair pair, std::set<std::string> const& ids, Attempt attempt) {
-  std::vector const sides{side_at(pair.from), side_at(pair.to)};
+  auto const sides =
+      resolver_.resolve({side_for(commits_[pair.from]), side_for(commits_[pair.to])});
   bool const is_search = attempt == Attempt::search || attempt == Attempt::longer_search;
   bool const is_longer =
       attempt == Attempt::longer_search || attempt == Attempt::longer_confirmation;
@@ -128,12 +122,12 @@ Results Prober::measure(CommitPair pair, std::set<std::string> const& ids, Attem
                   sides[1].label, is_longer ? " for longer" : "",
                   count_of(pair.to - pair.from, "commit"), count_of(ids.size(), "instance")));
 
-  auto const quiet = builder_.hold_off_builds();
+  auto const quiet = resolver_.hold_off_builds();
   ProbeObserver observer(services_.observer);
   Services const services{services_.runner, observer, services_.stop};
   std::optional<PlannedRun> planned;
   try {
-    planned.emplace(plan_run(request_, builder_, sides, services));
+    planned.emplace(plan_run(request_, resolver_, sides, services));
   } catch (RequestRefused const&) {
     return {.complete = true};  // Neither commit has anything that is selected.
   } catch (DiagnosticError const&) {

@@ -10,7 +10,7 @@ class Prober {
  public:
   /// `results` compares the first and the last of the commits. Each new probe is added to its
   /// `bisection`, and `save` is then called. A probe that is there already is not measured again.
-  Prober(RunRequest request, SideBuilder& builder, std::vector<Revision> const& commits,
+  Prober(RunRequest request, SideResolver& resolver, std::vector<Revision> const& commits,
          Services services, Results& results, std::function<void()> save);
 
   /// Returns the comparisons in `results` as probes.
@@ -22,25 +22,20 @@ class Prober {
 
  private:
   Probe const* recall(CommitPair pair, std::string const& id, Attempt attempt) const;
-  SidePath const& side_at(std::size_t commit);
   Results measure(CommitPair pair, std::set<std::string> const& ids, Attempt attempt);
   std::vector<Probe> probes_of(Results const& results, CommitPair pair, Attempt attempt) const;
 
   RunRequest request_;
-  SideBuilder& builder_;
+  SideResolver& resolver_;
   std::vector<Revision> const& commits_;
   Services services_;
   Results const& ends_;
   Bisection& log_;
   std::function<void()> save_;
-  std::map<std::size_t, SidePath> sides_;
   /// Maps an instance's id at either end to the one that it is known by. They differ if its case
   /// has gained a parameter.
   std::map<std::string, std::string> known_ids_;
   std::map<std::string, Result const*> oldest_results_;  // by known id; may be null
 };
-
-/// Returns the side for a commit.
-SideSpec side_for(Revision const& commit, std::string label);
 
 }  // namespace benchdock::host

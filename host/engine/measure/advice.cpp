@@ -59,7 +59,7 @@ void warn_of_doubtful_time(Samples& samples, Settings const& settings, Runner co
 
 Reproduction reproduction_of(Instance const& instance, Settings const& settings,
                              Samples const& samples, Launcher const& launcher) {
-  auto const& side = launcher.side(instance);
+  auto const& side = launcher.setup(instance);
   if (auto const& plugin = *launcher.plugins_of(instance).front(); plugin.runs_outside_workers()) {
     Task task;
     add_child_work(instance, settings, side, launcher, task);

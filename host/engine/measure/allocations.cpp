@@ -38,7 +38,7 @@ void count_allocations(Instance const& instance, Settings const& settings, Job c
     samples.warnings.emplace_back("allocations are counted only in plugins");
     return;
   }
-  auto variables = environment_for(launcher.side(instance), settings);
+  auto variables = environment_for(launcher.setup(instance), settings);
   prepend_to(variables, "LD_PRELOAD", counter_for_preload());
   // AddressSanitizer otherwise refuses to run behind the counter.
   prepend_to(variables, "ASAN_OPTIONS", "verify_asan_link_order=0");
@@ -46,7 +46,7 @@ void count_allocations(Instance const& instance, Settings const& settings, Job c
   Session session(launcher, instance, scratch, "");
   IterationCalibrator calibrator(settings);
   std::mt19937_64 random(settings.seed);
-  if (auto const traits = session.start(job, variables, launcher.side(instance).finder(),
+  if (auto const traits = session.start(job, variables, launcher.setup(instance).finder(),
                                         limits_for(settings, launcher.runner()))) {
     calibrator.begin_worker(*traits, settings.time / workers_in_time, false, random);
   }

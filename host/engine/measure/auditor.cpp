@@ -87,11 +87,11 @@ bool Auditor::record(Instance const& instance, Job job, Path const& file) {
 }
 
 Samples Auditor::run_alone(Instance const& instance, Job const& job, std::string const& reuse_key) {
-  auto const& side = launcher_->side(instance);
+  auto const& setup = launcher_->setup(instance);
   Samples samples;
   Session session(*launcher_, instance, samples, reuse_key);
   // A case that times a body of its own shows its call only by running it.
-  if (session.start(job, environment_for(side, settings_), side.finder(),
+  if (session.start(job, environment_for(setup, settings_), setup.finder(),
                     limits_for(instance, limits_for(settings_, launcher_->runner()))))
     session.run_slice({.count = 1});
   session.finish();

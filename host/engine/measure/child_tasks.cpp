@@ -1,7 +1,7 @@
 // A command's word that names one of the side's executables is replaced by that file's layout.
 #include "engine/measure/child_tasks.hpp"
 
-#include "builds/side_files.hpp"
+#include "builds/binaries.hpp"
 #include "planning/command_line.hpp"
 #include "support/digest.hpp"
 #include "support/text.hpp"
@@ -12,17 +12,17 @@ namespace {
 /// The most benchmarks that one start of a program is asked to run.
 constexpr std::size_t max_benchmarks_in_a_start = 100;
 
-Path in_layout(Path const& file, Side const& side) {
-  return side.relocate ? side.relocate(file) : file;
+Path in_layout(Path const& file, WorkerSetup const& setup) {
+  return setup.relocate ? setup.relocate(file) : file;
 }
 
 class CommandMaker {
  public:
-  CommandMaker(Instance const& instance, PluginInfo const& plugin, Side const& side)
+  CommandMaker(Instance const& instance, PluginInfo const& plugin, WorkerSetup const& setup)
       : given_(command_of(instance, plugin)),
         params_(instance.params),
         plugin_(plugin),
-        side_(side) {
+        setup_(setup) {
     if (given_.variants.size() == 1) return;
     variant_ = &*std::ranges::find(given_.variants, to_text(params_.back().second),
                                    &CommandVariant::label);
@@ -44,13 +44,13 @@ class CommandMaker {
     }
     if (!given_.input.empty())
       task.input = resolve_path(fill_in(given_.input, params_),
-                                given_.directory.empty() ? side_.folder : given_.directory);
+                                given_.directory.empty() ? setup_.folder : given_.directory);
     if (given_.uses_shell) task.variables = shell_variables(params_);
     // This serves a shell, and a command such as `env tool` that starts another.
     Environment search;
     for (auto const& [word, file] : plugin_.executables) {
       if (word.find('/') == std::string::npos)
-        prepend_to(search, "PATH", in_layout(file, side_).parent_path());
+        prepend_to(search, "PATH", in_layout(file, setup_).parent_path());
     }
     task.variables.insert(task.variables.end(), search.begin(), search.end());
     return task;
@@ -62,7 +62,7 @@ class CommandMaker {
     if (words.empty()) return words;
     if (auto const* const file = find_named(plugin_.executables, words[0]);
         file != nullptr && !given_.uses_shell)
-      words[0] = in_layout(*file, side_);
+      words[0] = in_layout(*file, setup_);
     return words;
   }
 
@@ -70,7 +70,7 @@ class CommandMaker {
   CommandVariant const* variant_ = given_.variants.data();
   Params params_;
   PluginInfo const& plugin_;
-  Side const& side_;
+  WorkerSetup const& setup_;
 };
 
 }  // namespace
@@ -101,7 +101,7 @@ void add_limits(Settings const& settings, Task& task) {
   task.setup_timeout_seconds = settings.setup_timeout.count();
 }
 
-void add_child_work(Instance const& instance, Settings const& settings, Side const& side,
+void add_child_work(Instance const& instance, Settings const& settings, WorkerSetup const& setup,
                     Launcher const& launcher, Task& task) {
   auto const& plugin = *launcher.plugins_of(instance).front();
   if (!plugin.runs_outside_workers()) return;
@@ -109,22 +109,22 @@ void add_child_work(Instance const& instance, Settings const& settings, Side con
   task.iterations = settings.iterations;
   task.warmup = settings.warmup;
   if (!plugin.program) {
-    task.command = CommandMaker(instance, plugin, side).make();
+    task.command = CommandMaker(instance, plugin, setup).make();
     return;
   }
   auto& added = task.program.emplace(program_task_for(plugin));
-  added.program.path = in_layout(plugin.path, side);
+  added.program.path = in_layout(plugin.path, setup);
   auto const rest = std::span(plugin.listing.benchmarks).subspan(instance.benchmark);
   added.listing = {{rest.begin(), rest.begin() + std::min<std::ptrdiff_t>(
                                                      std::ssize(rest), max_benchmarks_in_a_start)},
                    plugin.listing.start_seconds};
 }
 
-std::vector<LoadedFile> files_of(PluginInfo const& plugin, Side const& side) {
+std::vector<LoadedFile> files_of(PluginInfo const& plugin, WorkerSetup const& setup) {
   std::vector<LoadedFile> files;
   if (plugin.program) files.push_back(identify(plugin.path));
   // A revision's commands may run scripts from its own folder.
-  if (!plugin.program && !side.folder.empty()) files.push_back({side.folder});
+  if (!plugin.program && !setup.folder.empty()) files.push_back({setup.folder});
   for (auto const& library : plugin.libraries) files.push_back(identify(library.path));
   return files;
 }

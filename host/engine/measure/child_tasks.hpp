@@ -19,11 +19,11 @@ void add_limits(Settings const& settings, Task& task);
 
 /// Adds the instance's program or command to the task, if it has one. `side` is the instance's side
 /// in the layout to use. Throws InputError.
-void add_child_work(Instance const& instance, Settings const& settings, Side const& side,
+void add_child_work(Instance const& instance, Settings const& settings, WorkerSetup const& setup,
                     Launcher const& launcher, Task& task);
 
 /// Returns the files that a program or a command consists of, as they are now.
-std::vector<LoadedFile> files_of(PluginInfo const& plugin, Side const& side);
+std::vector<LoadedFile> files_of(PluginInfo const& plugin, WorkerSetup const& setup);
 
 /// In a comparison, a command that must keep its output is wrong if that differs from the
 /// baseline's.

@@ -11,7 +11,7 @@ namespace {
 
 Samples measure_one(Instance const& instance, Settings const& settings, Launcher& launcher,
                     bool only_checks) {
-  auto const& side = launcher.side(instance);
+  auto const& side = launcher.setup(instance);
   Samples samples{.layouts = {.is_turned_off = true}};
   if (auto excuse = launcher.excuse_of(instance)) return {.worker_result = std::move(*excuse)};
   IterationCalibrator calibrator(settings);

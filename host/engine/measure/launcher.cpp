@@ -23,7 +23,7 @@ bool has_other_build(PluginInfo const& plugin, LoadedFile const& library) {
 
 }  // namespace
 
-FindPlugin Side::finder() const {
+FindPlugin WorkerSetup::finder() const {
   return [copy = sources, move = relocate](std::string const& name) {
     auto file = find_plugin(copy, name);
     try {
@@ -35,19 +35,19 @@ FindPlugin Side::finder() const {
   };
 }
 
-std::vector<std::string> Side::plugin_names() const {
+std::vector<std::string> WorkerSetup::plugin_names() const {
   std::vector<std::string> names;
   names.reserve(sources.files.size());
   for (auto const& [name, path] : sources.files) names.push_back(name);
   return names;
 }
 
-Environment environment_for(Side const& side, Settings const& settings) {
-  auto variables = side.variables;
+Environment environment_for(WorkerSetup const& setup, Settings const& settings) {
+  auto variables = setup.variables;
   variables.insert(settings.env.begin(), settings.env.end());
-  for (auto const& folder : side.library_folders | std::views::reverse)
+  for (auto const& folder : setup.library_folders | std::views::reverse)
     prepend_to(variables, "LD_LIBRARY_PATH", folder);
-  for (auto const& folder : side.last_library_folders)
+  for (auto const& folder : setup.last_library_folders)
     append_to(variables, "LD_LIBRARY_PATH", folder);
   return variables;
 }
@@ -79,19 +79,19 @@ Task task_for(Instance const& instance, Settings const& settings, Runner const& 
   return task;
 }
 
-PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const& settings,
+PluginInfo describe_in_worker(PluginFile const& file, WorkerSetup setup, Settings const& settings,
                               Runner& runner) {
-  set_named(side.sources.files, file.name, file.path.string());
+  set_named(setup.sources.files, file.name, file.path.string());
   try {
     auto const* const loader = loader_of(file.path);
     auto const program = loader != nullptr ? loader->worker : Path();
     auto const began = runner.now();
     auto const worker =
-        runner.start_worker(program, environment_for(side, settings), side.finder());
+        runner.start_worker(program, environment_for(setup, settings), setup.finder());
     auto limits = limits_for(settings, runner);
     limits.is_impatient = file.is_candidate;
     auto done = worker->run(
-        {.plugins = side.plugin_names(), .describe = file.name, .folder = side.folder}, limits);
+        {.plugins = setup.plugin_names(), .describe = file.name, .folder = setup.folder}, limits);
     if (done.plugin && loader != nullptr) {
       done.plugin->worker_program = program;
       done.plugin->load_seconds = Seconds(runner.now() - began).count();
@@ -114,7 +114,7 @@ PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const&
 }
 
 Launcher Launcher::for_lane(Lane lane) const {
-  Launcher other(sides_, services_, *layouts_);
+  Launcher other(setups_, services_, *layouts_);
   other.plugins_ = plugins_;
   other.shared_ = shared_;
   other.lane_ = lane;
@@ -191,7 +191,7 @@ std::optional<WorkerResult> Launcher::excuse_of(Instance const& instance) const 
 }
 
 bool Launcher::differs_between_sides(LoadedFile const& library) const {
-  return sides_.size() > 1 && std::ranges::any_of(plugins_, [&](auto const& item) {
+  return setups_.size() > 1 && std::ranges::any_of(plugins_, [&](auto const& item) {
            return has_other_build(*item.second, library);
          });
 }

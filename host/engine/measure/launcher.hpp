@@ -12,14 +12,14 @@
 namespace benchdock::host {
 
 /// What the workers of one side are started with.
-struct Side {
-  std::string label;  // empty outside compare
+struct WorkerSetup {
   PluginSources sources;
   std::vector<Path> library_folders;       // searched first for shared libraries
   std::vector<Path> last_library_folders;  // searched after those of LD_LIBRARY_PATH
   Environment variables;                   // these win over the setting `env`
-  Path folder;    // where its workers start; if empty, in the current folder
-  Path built_in;  // for a revision, the source folder that its debug information names
+  Path folder;      // where its workers start; if empty, in the current folder
+  Path repository;  // for a revision, where its debug information says that the sources lie
+  std::string source_digest;  // for a revision, of all its files
   /// If set, returns the file to load in place of a plugin's own.
   std::function<Path(Path const&)> relocate;
 
@@ -29,14 +29,14 @@ struct Side {
   std::vector<std::string> plugin_names() const;
 };
 
-Environment environment_for(Side const& side, Settings const& settings);
+Environment environment_for(WorkerSetup const& setup, Settings const& settings);
 Limits limits_for(Settings const& settings, Runner const& runner);
 Limits limits_for(Instance const& instance, Limits usual);
 Task task_for(Instance const& instance, Settings const& settings, Runner const& runner);
 
 /// Loads the plugin in a worker of its own, and returns what the plugin registers. Throws
 /// InputError if loading fails in any way.
-PluginInfo describe_in_worker(PluginFile const& file, Side side, Settings const& settings,
+PluginInfo describe_in_worker(PluginFile const& file, WorkerSetup setup, Settings const& settings,
                               Runner& runner);
 
 /// Starts the reuse key of a script's worker, which is kept when the run moves on to another
@@ -54,8 +54,8 @@ struct Lane {
 class Launcher {
  public:
   /// `layouts` must outlive the launcher, as must each plugin that is admitted.
-  Launcher(std::vector<Side> sides, Services services, LayoutStore& layouts)
-      : sides_(std::move(sides)), services_(std::move(services)), layouts_(&layouts) {}
+  Launcher(std::vector<WorkerSetup> setups, Services services, LayoutStore& layouts)
+      : setups_(std::move(setups)), services_(std::move(services)), layouts_(&layouts) {}
 
   /// Returns a launcher for another thread. It shares all with this one but the idle workers.
   Launcher for_lane(Lane lane) const;
@@ -68,7 +68,7 @@ class Launcher {
   /// Records a plugin of a side, with the build ids of the plugin and its libraries.
   void admit(PluginInfo const& plugin, std::size_t side);
 
-  Side const& side(Instance const& instance) const { return sides_[instance.side]; }
+  WorkerSetup const& setup(Instance const& instance) const { return setups_[instance.side]; }
   LayoutStore& layouts() const { return *layouts_; }
 
   /// Returns the plugins that are known to take part in the instance: the one with its case, and
@@ -130,7 +130,7 @@ class Launcher {
 
   bool reuses_workers(Instance const& instance) const;
 
-  std::vector<Side> sides_;
+  std::vector<WorkerSetup> setups_;
   Services services_;
   LayoutStore* layouts_;
   std::map<std::pair<std::size_t, std::string>, PluginInfo const*> plugins_;  // by side and name

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "builds/side_files.hpp"
+#include "builds/binaries.hpp"
 #include "engine/measure/child_tasks.hpp"
 #include "model/layouts.hpp"
 #include "planning/command_cases.hpp"
@@ -59,10 +59,11 @@ void note_unswept_files(std::vector<LoadedFile> const& files, LayoutStore& store
   }
 }
 
-Side side_in_layout(Instance const& instance, std::size_t layout, Launcher const& launcher) {
+WorkerSetup setup_in_layout(Instance const& instance, std::size_t layout,
+                            Launcher const& launcher) {
   auto& store = launcher.layouts();
-  auto side = launcher.side(instance);
-  side.relocate = [&store, layout](Path const& plugin) {
+  auto setup = launcher.setup(instance);
+  setup.relocate = [&store, layout](Path const& plugin) {
     return loader_of(plugin) != nullptr ? plugin
                                         : store.in_layout({plugin, build_id_of(plugin)}, layout);
   };
@@ -70,11 +71,11 @@ Side side_in_layout(Instance const& instance, std::size_t layout, Launcher const
     if (store.count_of(file) == 1) return;
     auto const unpacked = store.in_layout(file, layout);
     if (is_library)
-      side.library_folders.insert(side.library_folders.begin(), unpacked.parent_path());
+      setup.library_folders.insert(setup.library_folders.begin(), unpacked.parent_path());
     // A layout has the RUNPATH of the build tree, which an install may have changed in the file.
     auto const searched = library_folders_of(unpacked);
     std::ranges::copy_if(
-        library_folders_of(file.path), std::back_inserter(side.last_library_folders),
+        library_folders_of(file.path), std::back_inserter(setup.last_library_folders),
         [&](Path const& folder) { return std::ranges::count(searched, folder) == 0; });
   };
   for (auto const* const plugin : launcher.plugins_of(instance)) {
@@ -82,7 +83,7 @@ Side side_in_layout(Instance const& instance, std::size_t layout, Launcher const
     if (!plugin->path.empty()) add({plugin->path, plugin->build_id}, false);
     for (auto const& library : plugin->libraries) add(library, true);
   }
-  return side;
+  return setup;
 }
 
 }  // namespace benchdock::host

@@ -17,6 +17,6 @@ LayoutUse layout_use_of(Instance const& instance, Settings const& settings,
 void note_unswept_files(std::vector<LoadedFile> const& files, LayoutStore& store, LayoutUse& use);
 
 /// Returns the instance's side, changed so that its workers load that layout of each file.
-Side side_in_layout(Instance const& instance, std::size_t layout, Launcher const& launcher);
+WorkerSetup setup_in_layout(Instance const& instance, std::size_t layout, Launcher const& launcher);
 
 }  // namespace benchdock::host

@@ -177,17 +177,17 @@ std::size_t RoundRunner::choose_layouts() {
 
 std::optional<Traits> RoundRunner::start(Session& session, Member& member) {
   auto const layouts = member.samples.layouts.count;
-  auto side = launcher_->side(member.instance);
+  auto setup = launcher_->setup(member.instance);
   auto job = job_for(member);
   try {
-    if (layouts > 1) side = side_in_layout(member.instance, round_ % layouts, *launcher_);
-    add_child_work(member.instance, settings_, side, *launcher_, *job.task);
+    if (layouts > 1) setup = setup_in_layout(member.instance, round_ % layouts, *launcher_);
+    add_child_work(member.instance, settings_, setup, *launcher_, *job.task);
     if (extra_ == nullptr) auditor_.complete(member.instance, job, member.samples);
   } catch (InputError const& error) {
     member.samples.fail(Status::error, error.what());
     return std::nullopt;
   }
-  return session.start(job, environment_for(side, settings_), side.finder(),
+  return session.start(job, environment_for(setup, settings_), setup.finder(),
                        limits_for(member.instance, limits_));
 }
 
@@ -197,15 +197,15 @@ Job RoundRunner::job_for(Member& member) const {
   task.observed = member.samples.worker_result.observed;
   task.runs_trials = !std::exchange(member.has_run, true) && extra_ == nullptr;
   if (extra_ != nullptr) extra_->adjust(task);
-  auto const& side = launcher_->side(member.instance);
+  auto const& setup = launcher_->setup(member.instance);
   // On a lane, the first worker sets up with all the CPUs in sight. Code that sizes its thread pool
   // by them would otherwise pass for single-threaded.
   auto const& cpus = launcher_->lane() && round_ > 0 ? near_ : allowed_;
-  return {.plugins = side.plugin_names(),
+  return {.plugins = setup.plugin_names(),
           .cpus = {cpus.begin(), cpus.end()},
           .memory_node = node_,
           .task = task,
-          .folder = side.folder};
+          .folder = setup.folder};
 }
 
 bool RoundRunner::run(std::size_t round, std::vector<double> const& shares, Seconds length) {

@@ -57,7 +57,7 @@ void Session::close(WorkerResult worker_result) {
   if (launcher_.script_of(instance_).empty())
     note_unswept_files(worker_result.files, launcher_.layouts(), samples_.layouts);
   if (auto const& plugin = *launcher_.plugins_of(instance_).front(); plugin.runs_outside_workers())
-    worker_result.files = files_of(plugin, launcher_.side(instance_));
+    worker_result.files = files_of(plugin, launcher_.setup(instance_));
   for (auto& file : worker_result.files) file.path = launcher_.layouts().original_of(file.path);
   if (auto const swapped = launcher_.find_swapped(instance_, worker_result.files)) {
     worker_result.status = Status::error;

@@ -9,6 +9,7 @@
 #include "engine/measure/child_tasks.hpp"
 #include "engine/measure/latency.hpp"
 #include "engine/measure/long_loops.hpp"
+#include "sides/checks.hpp"
 #include "support/error.hpp"
 
 namespace benchdock::host {
@@ -17,11 +18,11 @@ namespace benchdock::host {
 void Collector::fail_if_mixed_up(Group const& group, std::vector<Samples>& samples) const {
   std::scoped_lock const lock(mutex_);
   for (std::size_t i = 0; i < samples.size(); ++i) {
-    auto const side = group.members[i].side;
+    auto const& side = catalogs_.sides()[group.members[i].side];
     auto const& files = samples[i].worker_result.files;
     samples[i].ran_own_files = std::ranges::any_of(
-        files, [&](LoadedFile const& file) { return sides_.owns(side, file.path); });
-    if (auto const message = sides_.find_mix_up(side, files)) {
+        files, [&](LoadedFile const& file) { return is_own_file(file.path, side); });
+    if (auto const message = find_mix_up(catalogs_.sides(), side, files)) {
       for (auto& member : samples) member.fail(Status::error, *message);
     }
   }
@@ -76,8 +77,8 @@ void Collector::add(Group const& group, std::vector<Samples> samples, Bench& ben
 void Collector::note_loaded(std::string const& name, std::size_t side) {
   if (services_.stop.stop_requested() || !noted_.emplace(side, name).second) return;
   try {
-    sides_.catalog(side).load(name);
-    results_.context.plugins = sides_.plugin_records();
+    catalogs_.of(side).load(name);
+    results_.context.plugins = catalogs_.plugin_records();
   } catch (InputError const& error) {
     services_.observer.on_warning(error.what());
   }

@@ -14,7 +14,7 @@ class Collector {
             std::optional<Recorder>& recorder, Results& results)
       : request_(request),
         comparisons_(planned.plan.comparisons),
-        sides_(planned.sides),
+        catalogs_(planned.catalogs),
         services_(services),
         recorder_(recorder),
         results_(results) {}
@@ -30,7 +30,7 @@ class Collector {
 
   RunRequest const& request_;
   std::size_t comparisons_;
-  Sides& sides_;
+  Catalogs& catalogs_;
   Services const& services_;
   mutable std::mutex mutex_;  // for `sides_`, and the members that follow
   std::optional<Recorder>& recorder_;

@@ -18,10 +18,11 @@ Path task_folder(std::optional<std::string> const& out) {
 
 /// Throws InputError unless the results that the Slurm tasks have saved are from this plan, these
 /// builds and this number of shards.
-void require_own_parts(SlurmRun const& run, Sides& sides, Results expected, std::int64_t shards) {
+void require_own_parts(SlurmRun const& run, Catalogs& catalogs, Results expected,
+                       std::int64_t shards) {
   for (auto& part : run.saved_parts()) {
     expected.shard = Shard{part.results.shard.value_or(Shard{}).index, shards};
-    require_resumable(part.results, sides, expected);
+    require_resumable(part.results, catalogs, expected);
   }
 }
 
@@ -67,10 +68,10 @@ Results execute_on_slurm(RunRequest const& request, PlannedRun& planned, PinnedB
 
   bool const resumes = request.resume && exists(run.folder());
   if (resumes) {
-    require_own_parts(run, planned.sides, results, shards);
+    require_own_parts(run, planned.catalogs, results, shards);
   } else if (auto earlier = request.resume && recorder ? recorder->earlier() : std::nullopt;
              earlier && !earlier->results.empty()) {
-    require_resumable(*earlier, planned.sides, results);
+    require_resumable(*earlier, planned.catalogs, results);
     if (!earlier->complete) {
       throw RequestRefused("cannot resume on Slurm without the shards in " + run.folder().string(),
                            Remedy::resume_here);

@@ -1,4 +1,4 @@
-// The catalog holds the descriptions of one build's plugins. It loads each when first needed.
+// The catalog holds the descriptions of one side's plugins. It loads each when first needed.
 #pragma once
 
 #include <functional>
@@ -17,6 +17,18 @@ struct Rejected {
   std::string origin;
   std::string fault;
   std::set<std::string> ops;
+};
+
+/// Names the plugins that a side has been handed, as opposed to those on the search path.
+struct CatalogScope {
+  /// The plugins that --plugin names, or that `compare` was given as files.
+  std::vector<std::string> given;
+  /// The plugins in a folder given to `compare`; each is loaded only if it is selected.
+  std::vector<std::string> offered;
+  /// The plugins that only other sides have; a copy on the search path must not stand in for them.
+  std::set<std::string> masked;
+  /// True in `compare`, where a wildcard does not look for more plugins on the search path.
+  bool is_closed = false;
 };
 
 class Catalog {
@@ -72,6 +84,7 @@ class Catalog {
   bool link_benchmark(Instance& instance) const;
 
   PluginIndex& index() { return index_; }
+  CatalogScope& scope() { return scope_; }
 
  private:
   void link(PluginInfo const& plugin);
@@ -80,6 +93,7 @@ class Catalog {
 
   PluginIndex index_;
   Describer describer_;
+  CatalogScope scope_;
   std::map<std::string, PluginInfo> loaded_;
   std::map<std::string, std::string> failures_;
   std::map<std::string, PluginInfo> candidates_;

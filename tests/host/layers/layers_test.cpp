@@ -13,20 +13,21 @@ using testing::Not;
 
 /// What each layer may include besides itself. This is the table in docs/architecture.md.
 std::map<std::string, Names> allowed_includes() {
-  std::map<std::string, Names> allowed{
-      {"protocol", {}},
-      {"worker", {"protocol"}},
-      {"supervisor", {"protocol"}},
-      {"planning", {}},
-      {"stats", {}},
-      {"analysis", {"stats"}},
-      {"store", {}},
-      {"report", {"analysis"}},
-      {"builds", {}},
-      {"profiler", {}},
-      {"engine",
-       {"protocol", "supervisor", "planning", "stats", "analysis", "store", "builds", "profiler"}},
-      {"cli", {"engine", "report", "store"}}};
+  std::map<std::string, Names> allowed{{"protocol", {}},
+                                       {"worker", {"protocol"}},
+                                       {"supervisor", {"protocol"}},
+                                       {"planning", {}},
+                                       {"stats", {}},
+                                       {"analysis", {"stats"}},
+                                       {"store", {}},
+                                       {"report", {"analysis"}},
+                                       {"builds", {}},
+                                       {"sides", {"builds", "planning"}},
+                                       {"profiler", {}},
+                                       {"engine",
+                                        {"protocol", "supervisor", "planning", "stats", "analysis",
+                                         "store", "builds", "sides", "profiler"}},
+                                       {"cli", {"engine", "report", "store"}}};
   for (auto& [layer, names] : allowed) names.insert({"support", "model"});
   allowed["model"] = {"support"};
   allowed["support"] = {};

@@ -19,12 +19,12 @@ inline PluginInfo describe_made_up(PluginFile const& file) {
 /// Plans a manifest over the plugins `demo` and `other`. Throws InputError with all the
 /// diagnostics.
 inline Plan plan_of(std::string_view manifest, Selection selection = {}) {
-  Build build{{PluginIndex(), describe_made_up}};
-  for (char const* const name : {"demo", "other"}) build.catalog.add_file({.name = name});
+  Catalog catalog(PluginIndex(), describe_made_up);
+  for (char const* const name : {"demo", "other"}) catalog.add_file({.name = name});
   Diagnostics diagnostics;
   std::vector<std::string> warnings;
   selection.manifest = parse_manifest(manifest, "m.yaml", diagnostics);
-  auto groups = expand(selection, build, diagnostics, warnings);
+  auto groups = expand(selection, catalog, diagnostics, warnings);
   diagnostics.raise_if_any();
   return seal_plan(std::move(groups));
 }

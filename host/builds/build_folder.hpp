@@ -1,0 +1,33 @@
+// Names the parts of the folder that one build has to itself.
+#pragma once
+
+#include "support/files.hpp"
+
+namespace benchdock::host {
+
+/// A folder is named by a key of 16 characters and this ending, so all have paths of one length.
+/// The ending keeps the key away from the last bytes of any path into the folder: a compiler may
+/// copy those bytes separately, in a piece too short for relocate_object to recognise.
+inline constexpr std::string_view build_folder_ending = ".benchdock";
+
+/// The key of the stand-in. No four characters of it in a row are likely to occur in an object.
+inline constexpr std::string_view stand_in_key = "zqXjKvWyQxJkVwZY";
+
+struct BuildFolder {
+  Path path;
+
+  Path source() const { return path / "source"; }  // stands for the top of the repository
+  Path build() const { return path / "build"; }
+  Path log() const { return path / "build.log"; }
+
+  /// A prefix that has the compilers' wrappers in `bin`, and the SDK.
+  Path tools() const { return path / "tools"; }
+
+  /// A symbolic link to whichever folder is being built. Compilers are given paths through it, so
+  /// that the compiler cache sees the same commands for every revision.
+  Path stand_in() const { return path.parent_path() / stand_in_key += build_folder_ending; }
+
+  std::string key() const { return path.stem(); }
+};
+
+}  // namespace benchdock::host

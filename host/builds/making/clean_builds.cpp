@@ -1,0 +1,146 @@
+// Nothing is ever built on top of an earlier build. In doubt a build is made again, which the
+// compiler cache makes cheap.
+#include "builds/making/clean_builds.hpp"
+
+#include "builds/binaries.hpp"
+#include "builds/layouts/lost_layouts.hpp"
+#include "builds/wrapper/compiler_cache.hpp"
+#include "builds/wrapper/tools.hpp"
+#include "support/json.hpp"
+#include "support/machine.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// The compiler cache may take this fraction of the whole cache.
+constexpr std::int64_t compiler_cache_divisor = 4;
+
+/// Returns what -march=native depends on.
+std::string processor_features() {
+  std::string text;
+  for (char const* const name : {"model name", "flags", "CPU part", "Features"})
+    text += proc_field("/proc/cpuinfo", name);
+  return text;
+}
+
+/// Points the stand-in at a folder while this object lives. Only one build runs at a time.
+class StandIn {
+ public:
+  explicit StandIn(BuildFolder const& folder) : link_(folder.stand_in()) {
+    remove_tree(link_);
+    create_directory_symlink(folder.path.filename(), link_);
+  }
+  StandIn(StandIn const&) = delete;
+  StandIn& operator=(StandIn const&) = delete;
+  ~StandIn() {
+    std::error_code error;
+    remove(link_, error);
+  }
+
+ private:
+  Path link_;
+};
+
+}  // namespace
+
+BuiltTree CleanBuilds::obtain(BuildOrder order, Toolchain const& toolchain) {
+  auto settings = toolchain.wrapper_settings();
+  settings.repository = order.repository;
+  settings.layouts = order.layouts;
+  settings.executables = order.executables;
+  order.key.add(toolchain.choice().compiler).add(toolchain.choice().flags);
+  order.conditions.add(dump(encode(settings))).add(digest_of_environment());
+  order.conditions.add(processor_features());
+  order.conditions.add(own_executable().string()).add(build_id_of(own_executable()));
+
+  Descriptor lock;
+  // A folder that another command is using cannot be mended, so the next one is tried.
+  for (int copy = 0;; ++copy) {
+    BuildFolder const folder{cache_.root() / Digest(order.key).add(std::to_string(copy)).hex() +=
+                             build_folder_ending};
+    auto litter = inspect(folder, order.conditions.hex());
+    if (!lock && (!litter || !litter->empty())) {
+      cache_.release(folder.path);
+      lock = cache_.lock_for_building();
+      // Another command may just have built it.
+      litter = inspect(folder, order.conditions.hex());
+    }
+    if (litter && litter->empty()) return read_built_tree(folder);
+    if (!cache_.claim(folder.path)) {
+      cache_.release(folder.path);
+    } else if (litter) {
+      std::ranges::for_each(*litter, remove_tree);
+      return read_built_tree(folder);
+    } else {
+      events_.on_notice(order.verb + " " + order.subject);
+      settings.folder = folder.path;
+      add_compiler_cache(settings);
+      return build(order, toolchain, settings, true);
+    }
+  }
+}
+
+/// Returns the files that must be removed before the build is used, or nothing if it cannot be.
+std::optional<std::vector<Path>> CleanBuilds::inspect(BuildFolder const& folder,
+                                                      std::string const& conditions) {
+  auto litter = cache_.hold(folder.path) ? files_left_by_runs(folder) : std::nullopt;
+  if (litter && !made_.contains(folder.path) && !is_up_to_date(folder, conditions)) litter.reset();
+  return litter;
+}
+
+void CleanBuilds::add_compiler_cache(WrapperSettings& settings) {
+  settings.ccache = find_program("ccache").value_or("");
+  if (settings.ccache.empty())
+    return say_once("ccache is not installed, so every build compiles all of its sources");
+  auto const folder = cache_.root() / "ccache";
+  cache_.claim(folder);
+  cache_.describe(folder, "the compiler cache");
+  // ccache sees none of these, although objects depend on them.
+  auto const scope = Digest()
+                         .add(settings.repository.string())
+                         .add(install_prefix().string())
+                         .add(processor_features())
+                         .add(variable_or_empty("CCC_OVERRIDE_OPTIONS"));
+  settings.ccache_variables =
+      ccache_variables(folder, cache_.max_bytes() / compiler_cache_divisor, scope.hex());
+}
+
+BuiltTree CleanBuilds::build(BuildOrder const& order, Toolchain const& toolchain,
+                             WrapperSettings settings, bool is_watched) {
+  BuildFolder const folder{settings.folder};
+  BuildCache::empty(folder.path);
+  create_directory(folder.build());
+  StandIn const stand_in(folder);
+  auto variables = install_tools(settings);
+  BuildLog log(folder, order.subject, is_watched,
+               concatenate({order.ignored, {cache_.root() / "ccache"}}), events_);
+  auto const& seen = log.sightings();
+  BuiltTree tree;
+  try {
+    tree = order.make({folder, toolchain, order.layouts, std::move(variables), log});
+  } catch (BuildFailed const&) {
+    cache_.describe(folder.path, order.description + ", which failed");
+    if (!seen.needs_privileges) throw;
+  }
+  if (seen.needs_privileges) return build(order, toolchain, std::move(settings), false);
+
+  auto const lost = lost_layouts(folder);
+  if (lost) events_.on_warning("the build of " + order.subject + " is not kept, as " + *lost);
+  if (seen.was_refused) {
+    say_once(std::string(is_watched ? "this system forbids ptrace" : "a build needs privileges") +
+             ", so benchdock cannot see what the build reads, and will build it again next time");
+  }
+  tree.folder = folder;
+  save_built_tree(tree, !lost && !tree.has_failed && seen.knows_all_inputs()
+                            ? std::optional(BuildInputs{order.conditions.hex(), seen.inputs})
+                            : std::nullopt);
+  cache_.describe(folder.path, order.description);
+  made_.insert(folder.path);
+  return tree;
+}
+
+void CleanBuilds::say_once(std::string const& notice) {
+  if (said_.insert(notice).second) events_.on_notice(notice);
+}
+
+}  // namespace benchdock::host

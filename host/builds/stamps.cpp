@@ -1,0 +1,68 @@
+// A stamp holds the inode's time of change. Unlike the time of modification, tools such as tar and
+// `cp -p` cannot set it back.
+#include "builds/stamps.hpp"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "support/digest.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+std::string stamp_from(struct stat const& about) {
+  if (!S_ISREG(about.st_mode) && !S_ISLNK(about.st_mode)) return fmt::format("{:o}", about.st_mode);
+  return fmt::format("{:o} {} {} {}.{}", about.st_mode, about.st_ino, about.st_size,
+                     about.st_ctim.tv_sec, about.st_ctim.tv_nsec);
+}
+
+std::string digest_of_names(Path const& folder) {
+  std::error_code error;
+  Digest digest;
+  for (auto const& path : std::set<Path>(std::filesystem::directory_iterator(folder, error), {}))
+    digest.add(path.filename().string());
+  return digest.hex();
+}
+
+}  // namespace
+
+std::string stamp_of(std::string const& path) {
+  struct stat about{};
+  if (::stat(path.c_str(), &about) != 0) return "absent";
+  return path.ends_with('/') ? digest_of_names(path) : stamp_from(about);
+}
+
+bool are_current(Stamps const& stamps) {
+  return std::ranges::all_of(stamps,
+                             [](auto const& item) { return stamp_of(item.first) == item.second; });
+}
+
+Stamps stamps_under(Path const& folder, std::set<std::string> const& left_out) {
+  Stamps stamps;
+  for (auto const& entry : std::filesystem::recursive_directory_iterator(
+           folder, std::filesystem::directory_options::skip_permission_denied)) {
+    auto name = entry.path().string().substr(folder.native().size() + 1);
+    if (struct stat about{}; !left_out.contains(name) && ::lstat(entry.path().c_str(), &about) == 0)
+      stamps.emplace(std::move(name), stamp_from(about));
+  }
+  return stamps;
+}
+
+// A path may hold any byte but zero, so zeros part the fields.
+void write_stamps(Path const& file, Stamps const& stamps) {
+  std::string text;
+  for (auto const& [path, stamp] : stamps) text += path + '\0' + stamp + '\0';
+  replace_file(file, text);
+}
+
+Stamps read_stamps(Path const& file) {
+  auto const parts = split(read_file(file), '\0');
+  Stamps stamps;
+  for (std::size_t i = 0; i + 1 < parts.size(); i += 2) stamps[parts[i]] = parts[i + 1];
+  return stamps;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,184 @@
+// One table gives both the seccomp filter and the meaning of each call's arguments.
+#include "builds/watch/file_calls.hpp"
+
+#include <elf.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <linux/audit.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/ptrace.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <sys/user.h>
+
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <optional>
+
+namespace benchdock::host {
+namespace {
+
+enum class Action {
+  look,
+  look_unless_empty,  // the C library's fstat is such a call, with the flag AT_EMPTY_PATH
+  open,
+  open_by_struct,
+  make_folder,
+  connect
+};
+
+struct FileCall {
+  unsigned number;
+  Action action;
+  unsigned path;  // the index of that argument. If it is 1, a folder's descriptor comes before it
+  unsigned flags = 0;
+};
+
+// These two are newer than the oldest C library that benchdock is built with.
+constexpr unsigned openat2_number = 437;
+constexpr unsigned faccessat2_number = 439;
+
+constexpr FileCall file_calls[] = {
+    {SYS_openat, Action::open, 1, 2},
+    {openat2_number, Action::open_by_struct, 1, 2},
+    {SYS_newfstatat, Action::look_unless_empty, 1, 3},
+    {SYS_statx, Action::look_unless_empty, 1, 2},
+    {SYS_faccessat, Action::look, 1},
+    {faccessat2_number, Action::look, 1},
+    {SYS_execve, Action::look, 0},
+    {SYS_execveat, Action::look, 1},
+    {SYS_mkdirat, Action::make_folder, 1},
+    {SYS_connect, Action::connect, 1},
+#ifdef __x86_64__
+    {SYS_open, Action::open, 0, 1},
+    {SYS_stat, Action::look, 0},
+    {SYS_lstat, Action::look, 0},
+    {SYS_access, Action::look, 0},
+    {SYS_mkdir, Action::make_folder, 0},
+#endif
+};
+
+struct CallInProgress {
+  std::uint64_t number;
+  std::array<std::uint64_t, 4> arguments;
+};
+
+#ifdef __x86_64__
+constexpr unsigned own_architecture = AUDIT_ARCH_X86_64;
+CallInProgress call_in(user_regs_struct const& r) {
+  return {r.orig_rax, {r.rdi, r.rsi, r.rdx, r.r10}};
+}
+#else
+constexpr unsigned own_architecture = AUDIT_ARCH_AARCH64;
+CallInProgress call_in(user_regs_struct const& r) {
+  return {r.regs[8], {r.regs[0], r.regs[1], r.regs[2], r.regs[3]}};
+}
+#endif
+
+std::vector<sock_filter> filter_program() {
+  auto const load = [](std::size_t offset) {
+    return sock_filter BPF_STMT(BPF_LD | BPF_W | BPF_ABS, static_cast<unsigned>(offset));
+  };
+  auto const skip_unless = [](std::uint16_t test, unsigned value, std::uint8_t count) {
+    return sock_filter BPF_JUMP(static_cast<std::uint16_t>(BPF_JMP | test), value, 0, count);
+  };
+  sock_filter const stop = BPF_STMT(BPF_RET, SECCOMP_RET_TRACE);
+  sock_filter const allow = BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW);
+
+  // A 32-bit program numbers its calls differently, so it stops at all of them.
+  std::vector<sock_filter> program{load(offsetof(seccomp_data, arch)),
+                                   BPF_JUMP(BPF_JMP | BPF_JEQ, own_architecture, 1, 0), stop,
+                                   load(offsetof(seccomp_data, nr))};
+  for (auto const& call : file_calls) {
+    if (call.action != Action::look_unless_empty) {
+      program.insert(program.end(), {skip_unless(BPF_JEQ, call.number, 1), stop});
+      continue;
+    }
+    program.insert(program.end(), {skip_unless(BPF_JEQ, call.number, 4),
+                                   load(offsetof(seccomp_data, args) + sizeof(__u64) * call.flags),
+                                   skip_unless(BPF_JSET, AT_EMPTY_PATH, 1), allow, stop});
+  }
+  program.push_back(allow);
+  return program;
+}
+
+bool read_memory(pid_t thread, std::uint64_t address, void* bytes, std::size_t size) {
+  iovec const here{bytes, size};
+  iovec const there{reinterpret_cast<void*>(address), size};
+  return ::process_vm_readv(thread, &here, 1, &there, 1, 0) == static_cast<ssize_t>(size);
+}
+
+/// Reads in aligned blocks, none of which can cross into a page that is not mapped.
+std::optional<std::string> read_path(pid_t thread, std::uint64_t address) {
+  std::string path;
+  for (std::array<char, 512> block; path.size() < PATH_MAX;) {
+    auto const size = block.size() - (address + path.size()) % block.size();
+    if (!read_memory(thread, address + path.size(), block.data(), size)) return std::nullopt;
+    auto* const end = std::find(block.data(), block.data() + size, '\0');
+    path.append(block.data(), end);
+    if (end != block.data() + size) break;
+  }
+  return path;
+}
+
+FileUse use_of(std::uint64_t flags) {
+  if ((flags & O_TMPFILE) == O_TMPFILE || (flags & O_PATH) != 0) return FileUse::read;
+  if ((flags & O_DIRECTORY) != 0) return FileUse::list;
+  if ((flags & O_TRUNC) != 0 || (flags & O_ACCMODE) == O_WRONLY) return FileUse::overwrite;
+  return (flags & O_CREAT) != 0 ? FileUse::create : FileUse::read;
+}
+
+bool is_network_address(pid_t thread, std::uint64_t address) {
+  sa_family_t family = AF_UNSPEC;
+  read_memory(thread, address, &family, sizeof family);
+  return family == AF_INET || family == AF_INET6;
+}
+
+}  // namespace
+
+void stop_at_file_calls() {
+  auto program = filter_program();
+  sock_fprog const filter{static_cast<unsigned short>(program.size()), program.data()};
+  ::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+  ::prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
+}
+
+void report_file_call(pid_t thread, TraceListener& listener) {
+  user_regs_struct registers{};
+  iovec place{&registers, sizeof registers};
+  if (::ptrace(PTRACE_GETREGSET, thread, NT_PRSTATUS, &place) != 0) return;  // It was killed.
+  auto const [number, arguments] = call_in(registers);
+  auto const* const call = std::ranges::find(file_calls, number, &FileCall::number);
+  if (place.iov_len != sizeof registers || call == std::end(file_calls))
+    return listener.on_unknown_input();
+  auto const address = arguments[call->path];
+  if (call->action == Action::connect) {
+    if (is_network_address(thread, address)) listener.on_unknown_input();
+    return;
+  }
+  if (address == 0) return;
+  auto path = read_path(thread, address);
+  if (!path) return listener.on_unknown_input();
+  if (!path->starts_with('/')) {
+    auto const folder = call->path == 1 ? static_cast<int>(arguments[0]) : AT_FDCWD;
+    std::error_code error;
+    path = std::filesystem::read_symlink(folder == AT_FDCWD
+                                             ? fmt::format("/proc/{}/cwd", thread)
+                                             : fmt::format("/proc/{}/fd/{}", thread, folder),
+                                         error) /
+           *path;
+    if (!path->starts_with('/')) return;  // The call is about to fail.
+  }
+  auto flags = call->flags != 0 ? arguments[call->flags] : 0;
+  if (call->action == Action::open_by_struct) read_memory(thread, flags, &flags, sizeof flags);
+  bool const opens = call->action == Action::open || call->action == Action::open_by_struct;
+  listener.on_file(*path, opens                                 ? use_of(flags)
+                          : call->action == Action::make_folder ? FileUse::create
+                                                                : FileUse::read);
+}
+
+}  // namespace benchdock::host

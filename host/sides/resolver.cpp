@@ -1,0 +1,248 @@
+// Decides what must be built for each side. The `builds` layer does the building.
+#include "sides/resolver.hpp"
+
+#include <algorithm>
+
+#include "builds/binaries.hpp"
+#include "builds/making/source_plugin.hpp"
+#include "planning/catalog/harnesses.hpp"
+#include "sides/folders.hpp"
+#include "sides/plugins.hpp"
+#include "sides/programs.hpp"
+#include "support/elf.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
+
+namespace benchdock::host {
+namespace {
+
+bool is_on_search_path(std::string const& name, SelectionRequest const& request) {
+  return PluginIndex(plugin_search_path(request.plugin_path)).find(name) != nullptr;
+}
+
+bool is_source_file(Path const& path) {
+  std::error_code error;
+  return is_source_or_script(path) && is_regular_file(path, error);
+}
+
+/// Returns the plugins in a folder, except those that are named after one of `sources`.
+std::vector<Path> plugins_in(Path const& folder, std::vector<Path> const& sources,
+                             BuildEvents const& events) {
+  std::vector<Side> sides{{.kind = Side::Kind::folder,
+                           .path = folder,
+                           .shared_objects = files_under(folder, is_shared_object_name)}};
+  auto& side = sides.front();
+  std::erase_if(side.shared_objects, [&](Path const& file) {
+    return std::ranges::count(sources, file.stem(), &Path::stem) > 0;
+  });
+  std::ranges::for_each(choose_plugins(sides), events.on_warning);
+  if (sources.empty()) require_benchmarks(side);
+  std::vector<Path> files(side.plugins.size());
+  std::ranges::transform(side.plugins, files.begin(), &PluginFile::path);
+  return files;
+}
+
+/// Returns the sources that a side given by a path stands for. A folder that has plugins stands for
+/// those.
+std::vector<Path> sources_at(Path const& path) {
+  if (is_source_file(path)) return {path};
+  if (!is_directory(path) ||
+      std::ranges::any_of(files_under(path, is_shared_object_name), is_plugin_file))
+    return {};
+  return files_under(path, is_plugin_source);
+}
+
+/// Returns the line of a build's log that most likely tells why it failed.
+std::string first_error_in(Path const& log) {
+  auto const lines = split(read_if_present(log), '\n');
+  auto const found = std::ranges::find_if(lines, [](std::string const& line) {
+    return !line.starts_with("$ ") && (line.find("error") != std::string::npos ||
+                                       line.find("undefined reference") != std::string::npos);
+  });
+  auto line = found != lines.end() ? *found : lines.back();
+  if (auto const here = std::filesystem::current_path().string() + "/"; line.starts_with(here))
+    line.erase(0, here.size());
+  return line;
+}
+
+/// The loader only prints a complaint, and the side would then be measured without its library.
+void require_preloads_exist(SideSpec const& spec) {
+  if (!spec.variables.contains("LD_PRELOAD")) return;
+  auto const errors = capture_with({.words = {"true"}, .variables = spec.variables}).errors;
+  if (errors.find("cannot be preloaded") != std::string::npos)
+    throw InputError("the side " + spec.label + " cannot start: " + errors);
+}
+
+}  // namespace
+
+SideResolver::SideResolver(SelectionRequest request, Selection selection, BuildEvents const& events)
+    : request_(std::move(request)), selection_(std::move(selection)), builder_(events) {
+  // Returns whether the word stands for sources or a folder, and has been dealt with.
+  auto const take = [&](std::string const& word, Path const& from) {
+    auto const path = resolve_path(word, from);
+    std::error_code error;
+    bool const is_folder = !word.empty() && is_directory(path, error) &&
+                           !(is_plain_name(word) && is_on_search_path(word, request_));
+    if (!is_folder && !is_source_file(path)) return false;
+    auto const sources = is_folder ? files_under(path, is_plugin_source) : std::vector{path};
+    sources_.insert(sources_.end(), sources.begin(), sources.end());
+    if (!is_folder) return true;
+    auto const plugins = plugins_in(path, sources, events);
+    request_.plugins.insert(request_.plugins.end(), plugins.begin(), plugins.end());
+    for (auto const* const files : {&sources, &plugins})
+      in_folders_.insert(files->begin(), files->end());
+    return true;
+  };
+  for (auto const& word : std::exchange(request_.plugins, {})) {
+    if (!take(word, {})) request_.plugins.push_back(word);
+  }
+  std::erase_if(selection_.manifest.plugins, [&](NodePtr const& node) {
+    return !is_plain_name(node->text) && take(node->text, node->location.source->folder);
+  });
+}
+
+std::vector<Path> SideResolver::compile(std::vector<Path> const& sources,
+                                        CompilerChoice const& compiler) {
+  std::vector<Path> plugins;
+  for (auto const& source : sources) {
+    auto const& plugin = plugins.emplace_back(builder_.build_source(source, compiler));
+    if (plugin != source && !is_plugin_file(plugin))
+      throw InputError(source.string() + " defines no plugin; it needs BENCHDOCK_PLUGIN");
+  }
+  return plugins;
+}
+
+Candidate SideResolver::compile_candidate(Path const& source) {
+  try {
+    return {source, compile({source}, {}).front()};
+  } catch (BuildFailed const& failure) {
+    return {.origin = source, .fault = "it did not build: " + first_error_in(failure.log)};
+  } catch (InputError const& error) {
+    return {.origin = source, .fault = error.what()};
+  }
+}
+
+Side SideResolver::resolve_selection() {
+  // A file that is named as well as found in a folder is taken once, and as named.
+  std::vector<Path> named;
+  for (auto const& source : sources_) {
+    bool const is_named = !in_folders_.contains(source) || std::ranges::count(sources_, source) > 1;
+    if (is_named && std::ranges::count(named, source) == 0) named.push_back(source);
+  }
+  std::erase_if(request_.plugins,
+                [&](std::string const& word) { return in_folders_.contains(word); });
+  std::ranges::copy(compile(named, {}), std::back_inserter(request_.plugins));
+  for (auto const& file : in_folders_) {
+    if (std::ranges::count(named, file) > 0) continue;
+    request_.candidates.push_back(is_source_or_script(file) ? compile_candidate(file)
+                                                            : Candidate{file, file});
+  }
+  return {.kind = Side::Kind::selection};
+}
+
+/// Returns whether a named side with no `from` is the project, and not what `run` would load.
+bool SideResolver::means_working_tree(SideSpec const& spec) const {
+  auto const& manifest = selection_.manifest;
+  if (manifest.build) return true;
+  if (!sources_.empty()) return false;
+  if (spec.compiler != CompilerChoice{}) return true;
+  if (!request_.plugins.empty() || !manifest.plugins.empty() || !manifest.programs.empty() ||
+      !manifest.commands.empty())
+    return false;
+  auto globs = selection_.filters;
+  for (auto const& entry : manifest.entries) globs.push_back(entry.pattern->text);
+  return std::ranges::none_of(
+      globs, [&](std::string const& glob) { return is_on_search_path(plugin_of(glob), request_); });
+}
+
+Project const& SideResolver::project() {
+  if (project_) return *project_;
+  project_ = find_project(Repository::around(".").value(), selection_.manifest.build, sources_,
+                          !selection_.commands.empty());
+  Harnesses const harnesses(request_.plugin_path);
+  project_->named_executables = named_executables(selection_);
+  project_->has_benchmarks = [harnesses](Path const& file) {
+    return harnesses.of(file) != nullptr;
+  };
+  project_->harnesses = join(harnesses.names(), " ");
+  // A plugin in the user's own build folder must not stand in for that of a revision.
+  std::erase_if(selection_.manifest.plugins, [&](NodePtr const& node) {
+    return !is_plain_name(node->text) &&
+           is_inside(resolve_path(node->text, node->location.source->folder),
+                     project_->repository.top());
+  });
+  return *project_;
+}
+
+void SideResolver::build_revision(SideSpec const& spec, Side& side) {
+  auto& revision = side.revision.emplace(spec.revision);
+  revision.label = spec.label;
+  side.build = builder_.build_revision(project(), revision, spec.compiler, spec.may_be_too_old);
+  revision.source_digest = side.build.source_digest;
+  revision.no_benchmarks =
+      side.build.plugins.empty() && side.build.executables.empty() && selection_.commands.empty();
+  side.kind = Side::Kind::revision;
+  side.path = side.build.folder.path;
+  side.repository = project().repository.top();
+  side.working_folder = (side.build.folder.source() / project().folder).lexically_normal();
+  if (!is_directory(side.working_folder)) side.working_folder = side.path;
+}
+
+Side SideResolver::resolve_one(SideSpec const& spec) {
+  Side side{.label = spec.label, .variables = spec.variables};
+  auto others = sources_;
+  if (spec.kind == SideSpec::Kind::revision) {
+    build_revision(spec, side);
+    std::erase_if(others, [&](Path const& source) { return is_inside(source, side.repository); });
+  } else if (spec.kind == SideSpec::Kind::selection) {
+    side.compiled = compile(std::exchange(others, {}), spec.compiler);
+  } else if (auto const sources = sources_at(spec.path); !sources.empty()) {
+    side.kind = Side::Kind::sources;
+    side.compiled = compile(sources, spec.compiler);
+  } else if (spec.compiler == CompilerChoice{}) {
+    side.kind = is_directory(spec.path) ? Side::Kind::folder : Side::Kind::file;
+    side.path = spec.path;
+  } else {
+    throw InputError("the side " + spec.label + " has a compiler or flags, but " +
+                     spec.path.string() + " is built already; take it from a source or a revision");
+  }
+  side.more_plugins = compile(others, spec.compiler);
+  return side;
+}
+
+std::vector<Side> SideResolver::resolve(std::vector<SideSpec> specs) {
+  std::vector<Revision> revisions;
+  for (auto& spec : specs) {
+    require_preloads_exist(spec);
+    if (spec.kind == SideSpec::Kind::selection && means_working_tree(spec)) {
+      spec.kind = SideSpec::Kind::revision;
+      spec.revision = working_tree_revision();
+    }
+    if (spec.kind == SideSpec::Kind::revision) revisions.push_back(spec.revision);
+  }
+  if (!revisions.empty()) builder_.require_comparable(project(), revisions);
+  std::vector<Side> sides;
+  sides.reserve(specs.size());
+  for (auto const& spec : specs) sides.push_back(resolve_one(spec));
+  return sides;
+}
+
+void require_recipe_met(std::vector<Side> const& sides) {
+  for (auto const& side : sides) {
+    for (auto const& name : side.build.missing) {
+      if (std::ranges::all_of(sides, [&](Side const& any) {
+            return !any.revision || std::ranges::count(any.build.missing, name) > 0;
+          }))
+        throw InputError("build: no side has the target or output " + in_quotes(name));
+    }
+  }
+  if (std::ranges::all_of(
+          sides, [](Side const& side) { return side.revision && side.revision->no_benchmarks; })) {
+    throw InputError(
+        "no side's build made a plugin, or a program with benchmarks. Say in the manifest's "
+        "`build` how to turn them on, or add one with benchdock_add_plugin." +
+        advice_on_building(sides.back()));
+  }
+}
+
+}  // namespace benchdock::host
