@@ -12,6 +12,14 @@
 namespace benchdock::host {
 namespace {
 
+/// These go in a file, because CMake warns of each unused variable on its command line.
+Path write_presets(Path const& build) {
+  auto file = build / ".cmake/benchdock.cmake";
+  // export(PACKAGE) would offer this revision to the builds of others, and to the user's own.
+  write_file(file, "set(CMAKE_EXPORT_NO_PACKAGE_REGISTRY ON CACHE INTERNAL \"\")\n");
+  return file;
+}
+
 std::vector<std::string> configure_command(Path const& source, Path const& build,
                                            Recipe const& recipe) {
   std::vector<std::string> words{"cmake", "-S", source, "-B", build, "-DCMAKE_BUILD_TYPE=Release"};
@@ -20,8 +28,7 @@ std::vector<std::string> configure_command(Path const& source, Path const& build
                                  return word.starts_with("-G") || word.starts_with("--preset");
                                });
   if (!names_generator && find_program("ninja")) words.emplace_back("-GNinja");
-  // Otherwise export(PACKAGE) would offer this revision to the builds of others, and of the user.
-  words.emplace_back("-DCMAKE_EXPORT_NO_PACKAGE_REGISTRY:INTERNAL=ON");
+  words.insert(words.end(), {"-C", write_presets(build)});
   if (recipe.layouts) words.push_back("-DBENCHDOCK_LAYOUTS=" + std::to_string(*recipe.layouts));
   words.insert(words.end(), recipe.cmake.begin(), recipe.cmake.end());
   return words;

@@ -7,6 +7,7 @@
 
 #include "builds/binaries.hpp"
 #include "builds/wrapper/relocation.hpp"
+#include "support/digest.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -53,6 +54,17 @@ bool has_assembler_input(std::string_view text) {
   return false;
 }
 
+/// Leaves out gcc's second line, if that names the current folder, as in `# 1 "/build//"`.
+std::string digest_of_source(std::string_view text) {
+  auto const second = text.find('\n') + 1;
+  auto const line = text.substr(second, text.find('\n', second) - second);
+  bool const names_folder = line.starts_with("# ") && line.ends_with("//\"");
+  return Digest()
+      .add(text.substr(0, second))
+      .add(text.substr(second + (names_folder ? line.size() : 0)))
+      .hex();
+}
+
 }  // namespace
 
 Named<std::string> ccache_variables(Path const& cache, std::int64_t max_bytes,
@@ -93,12 +105,13 @@ CommandOutput compile_through_cache(WrapperSettings const& settings, Words words
 
 int screen_preprocessor(Words const& words) {
   auto const done = capture_output(words);
-  auto const output = read_compiler_command({words.begin() + 1, words.end()}).output;
-  write_all(STDOUT_FILENO, done.out);
   write_all(STDERR_FILENO, done.errors);
-  bool const is_safe =
-      done.succeeded && !has_assembler_input(output.empty() ? done.out : read_file(output));
-  return is_safe ? EXIT_SUCCESS : EXIT_FAILURE;
+  if (!done.succeeded) return EXIT_FAILURE;
+  auto const output = read_compiler_command({words.begin() + 1, words.end()}).output;
+  auto const text = output.empty() ? done.out : read_file(output);
+  if (has_assembler_input(text)) return EXIT_FAILURE;
+  write_file(output.empty() ? "/dev/stdout" : output, digest_of_source(text) + "\n");
+  return EXIT_SUCCESS;
 }
 
 }  // namespace benchdock::host

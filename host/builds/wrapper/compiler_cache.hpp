@@ -21,8 +21,10 @@ Named<std::string> ccache_variables(Path const& cache, std::int64_t max_bytes,
 CommandOutput compile_through_cache(WrapperSettings const& settings, Words words,
                                     CompilerCommand const& command);
 
-/// Runs the preprocessor for ccache, and returns its exit code. It fails if the assembler would
-/// read further files, which makes ccache run the compiler and keep nothing.
+/// Runs the preprocessor for ccache, and returns an exit code. It fails if the assembler would read
+/// further files, which makes ccache run the compiler and keep nothing. Otherwise it hands over
+/// only a digest of the source. Given the text, ccache would ask for each header's file thousands
+/// of times, and stop for the tracer each time.
 int screen_preprocessor(Words const& words);
 
 }  // namespace benchdock::host
