@@ -193,14 +193,6 @@ std::optional<std::string> ElfFile::section(std::string_view name) const {
   return std::nullopt;
 }
 
-std::vector<GElf_Shdr> ElfFile::section_headers() const {
-  std::vector<GElf_Shdr> headers;
-  for (Elf_Scn* next = nullptr; (next = ::elf_nextscn(elf_.get(), next)) != nullptr;) {
-    if (::gelf_getshdr(next, &headers.emplace_back()) == nullptr) throw cut_short(size_);
-  }
-  return headers;
-}
-
 std::vector<FunctionSymbol> ElfFile::functions() const {
   std::vector<FunctionSymbol> found;
   for (auto const& [name, symbol] : symbols(SHT_SYMTAB)) {

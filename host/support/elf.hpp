@@ -63,8 +63,6 @@ class ElfFile {
   /// Returns the contents of the section with that name, if there is one.
   std::optional<std::string> section(std::string_view name) const;
 
-  std::vector<GElf_Shdr> section_headers() const;
-
   /// Returns the functions in the symbol table, which a stripped file lacks.
   std::vector<FunctionSymbol> functions() const;
 

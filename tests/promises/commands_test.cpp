@@ -15,7 +15,7 @@ void expect_same_in(Words const& keys, Json const& kept, Json const& current,
 void expect_same_result(Json const& kept, Json const& current) {
   std::string const id = kept.at("id");
   expect_same_in({"id", "case", "params", "side", "status", "counters", "items", "bytes",
-                  "concurrency", "group", "variants", "settings", "position"},
+                  "concurrency", "group", "variants", "settings", "position", "layouts"},
                  kept, current, id);
   if (kept.value("clock", "") == "manual") {
     expect_same_in({"clock", "ns_per_item", "items_per_second", "bytes_per_second", "rank"}, kept,
@@ -38,6 +38,10 @@ void expect_same_outcome(Json const& kept, Json const& current) {
   expect_same_fields(kept, current, "");
   expect_same_in({"format", "complete", "mode", "sides", "plan", "groups", "shard"}, kept, current,
                  "");
+
+  for (std::size_t i = 0; kept.contains("steps") && i < kept["steps"].size(); ++i)
+    expect_same_in({"id", "commit", "verdict"}, kept["steps"][i], current.at("steps").at(i),
+                   "step");
 
   ASSERT_EQ(current.at("results").size(), kept.at("results").size());
   for (std::size_t i = 0; i < kept["results"].size(); ++i)

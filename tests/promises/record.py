@@ -37,16 +37,22 @@ def require_every_flag(commands: list[list[str]]) -> None:
 
 
 def build_plugins() -> None:
+    """The plugin in linked/ is kept, as its layouts are in the format of the release."""
     for side, flags in (("baseline", []), ("candidate", ["-DCANDIDATE"])):
         os.mkdir(side)
         compiler = ["c++", "-std=c++17", "-O1", "-shared", "-fPIC", "-Iinclude", *flags]
         subprocess.run([*compiler, "plugin.cpp", "-o", f"{side}/released.so"], check=True)
+    os.mkdir(FOLDER / "linked")
+    compiler = ["cc", "-O2", "-shared", "-fPIC", "-ffunction-sections", "-Iinclude", "layouts.c"]
+    subprocess.run([PROGRAM, "link", "--", *compiler, "-o", FOLDER / "linked/placed.so"], check=True)
+    shutil.copytree(FOLDER / "linked", "linked")
 
 
 def keep(name: str, text: str) -> None:
     """Saves the text without the paths and the name of this machine."""
     text = text.replace(str(PREFIX), "/opt/benchdock").replace(os.getcwd(), "/opt/plugins")
     text = re.sub(rf"\b{re.escape(socket.gethostname())}\b", "builder", text)
+    text = text.replace(os.environ["XDG_CACHE_HOME"], "/opt/cache")
     for path in (FOLDER / name, Path(name)):
         path.parent.mkdir(exist_ok=True)
         path.write_text(text)
@@ -54,7 +60,8 @@ def keep(name: str, text: str) -> None:
 
 def record_command(code: str, *words: str) -> None:
     arguments, kept = (words[:-2], words[-1]) if ">" in words else (words, None)
-    done = subprocess.run([PROGRAM, *arguments], capture_output=True, text=True, check=False)
+    command = arguments if arguments[0].startswith("./") else (PROGRAM, *arguments)
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode != int(code):
         sys.exit(f"{' '.join(words)} gave {done.returncode}, not {code}:\n{done.stderr}")
     if kept:

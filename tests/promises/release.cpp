@@ -8,6 +8,12 @@
 namespace product {
 namespace {
 
+#ifdef __x86_64__
+constexpr bool is_x86_64 = true;
+#else
+constexpr bool is_x86_64 = false;
+#endif
+
 Words release_folders() {
   Words names;
   for (auto const& entry : std::filesystem::directory_iterator(TEST_DATA_DIR)) {
@@ -53,7 +59,9 @@ std::vector<CommandLine> Release::command_lines(std::string const& name) const {
   std::vector<CommandLine> lines;
   for (auto const& text : split(joined, '\n')) {
     auto const words = split(text.substr(0, text.find('#')), ' ');
-    if (words.empty() || (!HAS_CUDA && text.ends_with("# needs CUDA"))) continue;
+    if (words.empty() || (!HAS_CUDA && text.ends_with("# needs CUDA")) ||
+        (!is_x86_64 && text.ends_with("# needs x86-64")))
+      continue;
     auto const arrow = std::ranges::find(words, ">");
     lines.push_back({.exit_code = std::stoi(words[0]),
                      .arguments = {words.begin() + 1, arrow},
@@ -64,6 +72,7 @@ std::vector<CommandLine> Release::command_lines(std::string const& name) const {
 }
 
 Finished Release::replay(CommandLine const& line) const {
+  if (line.arguments[0].starts_with("./")) return execute(line.arguments, line.exit_code);
   return benchdock(line.arguments, line.exit_code, {"XDG_CACHE_HOME=" + folder().string()});
 }
 

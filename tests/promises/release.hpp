@@ -22,7 +22,7 @@ class Release : public ProductTest, public testing::WithParamInterface<std::stri
   /// Copies the build "frozen" or "recompiled" of the release's plugin into the folder `side`.
   void place_plugin(std::string const& build, std::string const& side) const;
 
-  /// Reads commands/NAME.txt. Commands that need CUDA are left out of a build without it.
+  /// Reads commands/NAME.txt. Commands that need CUDA or x86-64 are left out of other builds.
   std::vector<CommandLine> command_lines(std::string const& name) const;
 
   /// Runs the command, and expects the exit code that the release gave.

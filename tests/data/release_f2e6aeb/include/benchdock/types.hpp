@@ -1,0 +1,58 @@
+// A list of types for a case to run over.
+#pragma once
+
+#include <algorithm>
+#include <benchdock/dtype.hpp>
+#include <string_view>
+#include <vector>
+
+#pragma GCC visibility push(hidden)
+namespace benchdock {
+
+/// Tells a case over types which type to use: read it as `typename decltype(tag)::type`.
+template <class T>
+struct Type {
+  using type = T;
+};
+
+namespace detail {
+
+/// Returns NumPy's name for a number type, and "string" for std::string. Other types get the
+/// compiler's spelling, which differs between compilers.
+template <class T>
+std::string type_name() {
+  if constexpr ((std::is_arithmetic_v<T> && sizeof(T) <= 8) || std::is_same_v<T, Float16> ||
+                std::is_same_v<T, BFloat16>) {
+    return to_string(dtype_of<T>());
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    return "string";
+  } else {
+    std::string_view signature = __PRETTY_FUNCTION__;
+    signature.remove_prefix(signature.find("T = ") + 4);
+    return std::string(signature.substr(0, std::min(signature.find(';'), signature.size() - 1)));
+  }
+}
+
+}  // namespace detail
+
+/// A list of types: `Types<float, double>{}`, or with names of your own,
+/// `Types<Map, HashMap>{"map", "hash_map"}`.
+template <class... Ts>
+struct Types {
+  static_assert(sizeof...(Ts) > 0, "benchdock: Types needs at least one type");
+
+  Types() : names{detail::type_name<Ts>()...} {}
+  Types(std::conditional_t<true, char const*, Ts>... given) : names{std::string(given)...} {}
+
+  /// Calls `visitor(Type<T>{})` for the type of that name.
+  template <class Visitor>
+  void visit(std::string const& name, Visitor&& visitor) const {
+    std::size_t index = 0;
+    static_cast<void>(((names[index++] == name && (visitor(Type<Ts>{}), true)) || ...));
+  }
+
+  std::vector<std::string> names;
+};
+
+}  // namespace benchdock
+#pragma GCC visibility pop

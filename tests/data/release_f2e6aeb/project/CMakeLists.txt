@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.22)
+project(suite C)
+find_package(benchdock 1.0 REQUIRED)
+benchdock_add_plugin(suite SOURCES suite.c LAYOUTS 4)
+target_compile_definitions(suite PRIVATE FACTOR=${FACTOR})
