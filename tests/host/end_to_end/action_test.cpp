@@ -66,6 +66,13 @@ TEST_F(Action, AHarmlessPullRequestPasses) {
   EXPECT_THAT(run_action(2), HasSubstr("no merge base with gone"));
 }
 
+TEST_F(Action, ACheckoutOfTheBaseItselfIsRefused) {
+  open_pull_request("2000");
+  git({"fetch", "--depth=1", "origin", base});
+  git({"checkout", "--force", "FETCH_HEAD"});
+  EXPECT_THAT(run_action(2), HasSubstr("no change to judge"));
+}
+
 TEST_F(Action, AFailedBuildIsShownInTheSummary) {
   open_pull_request("no_such_name");
   run_action(2);
