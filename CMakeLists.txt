@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(benchdock VERSION 1.0.0 LANGUAGES C CXX
+project(benchdock VERSION 1.1.0 LANGUAGES C CXX
         DESCRIPTION "A plugin-based benchmark framework: is it faster, and is it still right?")
 
 # Inside another project (FetchContent), the default is the SDK alone, which needs no library.

@@ -104,18 +104,23 @@ def main() -> None:
     parser.add_argument("--searches", type=int, default=20, help="of each kind of history")
     parser.add_argument("--first", type=int, default=0, help="the seed of the first history")
     parser.add_argument("--program", type=Path, default=HERE.parents[1] / "build/bin/benchdock")
+    parser.add_argument("--beside", type=Path, action="append", default=[], help="another release")
     options = parser.parse_args()
     for title, has_steps in [("two steps", True), ("no step", False)]:
-        rows = []
+        searches: dict[Path, list[dict[str, Any]]] = {
+            program.resolve(): [] for program in [options.program, *options.beside]
+        }
         for seed in range(options.first, options.first + options.searches):
-            rows.append(search(options.program.resolve(), seed, has_steps))
-            print(rows[-1], flush=True)
-        builds = [row["builds"] for row in rows]
-        print(
-            f"{title}: right in {sum(row['right'] for row in rows)} of {len(rows)},",
-            f"with {min(builds)} to {max(builds)} builds,",
-            f"in {sum(row['seconds'] for row in rows) / len(rows):.0f} s on average",
-        )
+            for program, rows in searches.items():
+                rows.append(search(program, seed, has_steps))
+                print(rows[-1], flush=True)
+        for program, rows in searches.items():
+            builds = [row["builds"] for row in rows]
+            print(
+                f"{program}, {title}: right in {sum(row['right'] for row in rows)} of {len(rows)},",
+                f"with {min(builds)} to {max(builds)} builds,",
+                f"in {sum(row['seconds'] for row in rows) / len(rows):.0f} s on average",
+            )
 
 
 if __name__ == "__main__":

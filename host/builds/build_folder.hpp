@@ -10,7 +10,8 @@ namespace benchdock::host {
 /// copy those bytes separately, in a piece too short for relocate_object to recognise.
 inline constexpr std::string_view build_folder_ending = ".benchdock";
 
-/// The key of the stand-in. No four characters of it in a row are likely to occur in an object.
+/// The key of the stand-in. No four characters of it in a row are likely to occur in an object, and
+/// a real key, which is hexadecimal, has none of them.
 inline constexpr std::string_view stand_in_key = "zqXjKvWyQxJkVwZY";
 
 struct BuildFolder {

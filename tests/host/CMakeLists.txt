@@ -1,7 +1,7 @@
 add_subdirectory(end_to_end/cluster)
 add_subdirectory(fixtures)
 add_subdirectory(layers)
-add_script_test(report/exports_test.py report/page_test.py)
+add_script_test(builds/clean_build_test.py report/exports_test.py report/page_test.py)
 
 # add_layer_tests(PROGRAM FOLDERS folder... LAYERS layer...) builds the tests in those folders as
 # one program. A program for each folder would compile GoogleTest's headers once for each.
@@ -19,8 +19,8 @@ target_include_directories(benchdock_simulation PUBLIC ${PROJECT_SOURCE_DIR}/tes
 target_link_libraries(benchdock_simulation PUBLIC benchdock_supervisor benchdock_protocol)
 
 add_layer_tests(worker_tests FOLDERS protocol worker LAYERS protocol worker)
-add_layer_tests(library_tests FOLDERS analysis planning profiler report stats store support
-                LAYERS analysis planning profiler report stats store)
+add_layer_tests(library_tests FOLDERS analysis builds planning profiler report stats store support
+                LAYERS analysis builds planning profiler report stats store)
 add_layer_tests(engine_tests FOLDERS engine LAYERS analysis engine planning report simulation stats store)
 target_link_libraries(engine_tests PRIVATE product_support)
 add_test_program(jobs_tests SOURCES engine/schedule/jobs_test.cpp LABEL threads

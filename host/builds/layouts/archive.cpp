@@ -43,8 +43,10 @@ std::vector<Path> unpack_archive(Path const& archive, Path const& folder) {
   return members;
 }
 
-void write_thin_archive(Path const& archive, std::vector<Path> const& members) {
+void write_thin_archive(Path const& archive, std::vector<Path> const& members, bool has_lto) {
   std::vector<std::string> words{"ar", "qcsT", archive};
+  // Unless it is told the format, ar loads every compiler's plugin, which takes ten times as long.
+  if (!has_lto) words.insert(words.begin() + 1, "--target=default");
   for (auto const& member : members) words.push_back(absolute(member));
   output_of(std::move(words));
 }

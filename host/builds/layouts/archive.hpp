@@ -11,7 +11,8 @@ namespace benchdock::host {
 /// under `folder`, by their own names. Throws InputError.
 std::vector<Path> unpack_archive(Path const& archive, Path const& folder);
 
-/// Writes a thin archive, which only refers to its members. Throws InputError.
-void write_thin_archive(Path const& archive, std::vector<Path> const& members);
+/// Writes a thin archive, which only refers to its members. `has_lto` says that some hold
+/// intermediate code. Throws InputError.
+void write_thin_archive(Path const& archive, std::vector<Path> const& members, bool has_lto);
 
 }  // namespace benchdock::host

@@ -133,7 +133,8 @@ std::string Relinker::place(Input const& input, Path const& folder, std::size_t 
     write_padded_object(member.path, file, layout);
   }
   if (input.word.role == LinkWord::Role::object) return files.front();
-  write_thin_archive(folder / input.word.file.filename(), files);
+  write_thin_archive(folder / input.word.file.filename(), files,
+                     std::ranges::any_of(input.members, is_lto));
   return folder / input.word.file.filename();
 }
 

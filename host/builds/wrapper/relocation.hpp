@@ -10,7 +10,7 @@ std::string through_stand_in(std::string text, BuildFolder const& folder);
 std::string through_own_folder(std::string text, BuildFolder const& folder);
 
 /// Replaces the stand-in in the object's strings, such as those of __FILE__. Returns false if the
-/// object is no ELF file, or has a trace of the stand-in elsewhere, as when the compiler has copied
+/// object is no ELF file, or has the stand-in in pieces, as when the compiler has copied
 /// a path into instructions. It must then be compiled again in its own folder.
 bool relocate_object(Path const& object, BuildFolder const& folder);
 

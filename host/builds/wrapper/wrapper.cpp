@@ -49,6 +49,10 @@ Words side_flags(WrapperSettings const& settings, WrappedCompiler const& compile
   if (!command.has_inputs || settings.flags.empty()) return {};
   auto flags = flags_for_language(settings.flags,
                                   command.has_cpp || (compiler.is_for_cpp && !command.names_c));
+  // Flags for the linker would turn the making of a precompiled header into a link.
+  if (command.stage == Stage::compile)
+    std::erase_if(
+        flags, [](auto const& flag) { return flag.starts_with("-Wl,") || flag.starts_with("-l"); });
   // Under -Werror, clang refuses a flag that is meant for another stage. gcc never does.
   std::error_code error;
   auto const name = canonical(Path(compiler.words.front()), error).filename().string();

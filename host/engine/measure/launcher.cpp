@@ -44,6 +44,7 @@ std::vector<std::string> WorkerSetup::plugin_names() const {
 
 Environment environment_for(WorkerSetup const& setup, Settings const& settings) {
   auto variables = setup.variables;
+  if (!setup.source_digest.empty()) variables[source_digest_variable] = setup.source_digest;
   variables.insert(settings.env.begin(), settings.env.end());
   for (auto const& folder : setup.library_folders | std::views::reverse)
     prepend_to(variables, "LD_LIBRARY_PATH", folder);

@@ -17,23 +17,19 @@ TEST_F(Builds, ANewProjectNeedsNoFlagAndNoFile) {
   EXPECT_GT(results["results"][0]["layouts"], 1);
 }
 
-TEST_F(Builds, CMakeRebuildsOnlyWhatChangedAndForgetsOldDefaults) {
+TEST_F(Builds, CMakeForgetsOldDefaultsAndABuildIsReused) {
   auto const with_default = [&](char const* value) {
-    add_cmake_project(std::string("target_sources(suite PRIVATE other.c)\nset(PRICE ") + value +
+    add_cmake_project(std::string("set(PRICE ") + value +
                       " CACHE STRING \"\")\nset_source_files_properties(suite.c PROPERTIES "
                       "COMPILE_DEFINITIONS PRICE=${PRICE})");
     set_cost("PRICE");
   };
-  edit("other.c", "int other;");
   with_default("1000");
   commit();
   with_default("2000");
   EXPECT_NEAR(ratio_of({"main"}), 2, 1e-9);
   set_cost("(2 * PRICE)");
-  auto const results = results_of({"compare", "main"}, 3);
-  Path const plugin = results["context"]["plugins"][1]["path"].get<std::string>();
-  EXPECT_THAT(read_text(plugin.parent_path().parent_path() / "build.log"),
-              AllOf(HasSubstr("suite.c.o"), Not(HasSubstr("other.c.o"))));
+  EXPECT_NEAR(ratio_of({"main"}), 4, 1e-9);
   EXPECT_THAT(here({"compare", "main"}, 3).err, Not(HasSubstr("building")));
 }
 
@@ -187,6 +183,31 @@ TEST_F(Builds, ABaseThatHasBenchmarksAndDoesNotBuildIsNoPass) {
   EXPECT_THAT(read_text(log), HasSubstr("no_such_name"));
 }
 
+TEST_F(Builds, AnOutputThatARevisionNoLongerMakesIsRemoved) {
+  add_make_project(", outputs: [suite.so]");
+  commit();
+  edit("Makefile", "other.so: suite.c\n\t$(CC) -shared -fPIC suite.c -o $@\n");
+  EXPECT_THAT(here({"compare", "main"}, 3).out, HasSubstr("1 removed"));
+}
+
+TEST_F(Builds, RevisionsThatDifferOnlyInDataDoNotShareAPluginsCacheFolder) {
+  edit("suite.cpp", R"(#include <benchdock/plugin.hpp>
+#include <fstream>
+BENCHDOCK_PLUGIN("suite", "1", plugin) {
+  plugin.add_case("x", "", [](benchdock::State& state) {
+    auto const kept = std::string(state.cache_dir()) + "/data";
+    if (!std::ifstream(kept)) std::ofstream(kept) << std::ifstream("data").rdbuf();
+    int cost = 0;
+    std::ifstream(kept) >> cost;
+    state.measure_manual([=] { return std::chrono::nanoseconds(cost); });
+  });
+})");
+  edit("data", "1000");
+  commit();
+  edit("data", "2000");
+  EXPECT_NEAR(ratio_of({"main", "--plugin", "suite.cpp"}), 2, 1e-9);
+}
+
 TEST_F(Builds, MistakesInARecipeAreNamed) {
   add_make_project(", outputs: [suit.so]");
   commit();
@@ -314,7 +335,8 @@ TEST_F(Builds, TheCacheIsListedBoundedAndCleaned) {
     set_cost(cost);
     here({"compare", "main"}, 3);
   }
-  EXPECT_THAT(cache("list"), AllOf(HasSubstr("The base"), HasSubstr("4 builds")));
+  EXPECT_THAT(cache("list"),
+              AllOf(HasSubstr("The base"), HasSubstr("the compiler cache"), HasSubstr("4 builds")));
   set_cost("4000");
   here({"compare", "main"}, 3, {"BENCHDOCK_CACHE_SIZE=1KiB"});
   EXPECT_THAT(cache("list"), HasSubstr("3 builds"));

@@ -49,8 +49,10 @@ TEST_F(ProgramRevisions, AProgramIsRecognisedAndGetsLayoutsAndItsOwnLibrary) {
 
 TEST_F(ProgramRevisions, TheOptionThatWouldBuildThemIsNamed) {
   add_google_project("OFF");
+  edit("CMakeLists.txt", read_text(folder() / top / "CMakeLists.txt") + "option(P_TESTS \"\" OFF)");
   commit();
-  EXPECT_THAT(here({"compare", "HEAD"}, 2).err, HasSubstr("cmake: [-DP_SPEED=ON]"));
+  EXPECT_THAT(here({"compare", "HEAD"}, 2).err,
+              HasSubstr("cmake: [-DP_SPEED=ON]\n    cmake: [-DP_TESTS=ON]"));
 }
 
 TEST_F(ProgramRevisions, ACommandRunsEachRevisionsOwnToolAndBisectFindsAWrongAnswer) {

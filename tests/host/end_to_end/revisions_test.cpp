@@ -59,12 +59,102 @@ TEST_F(Revisions, ANameIsNeverAnOptionOrShellSyntax) {
   EXPECT_FALSE(exists(top + "/hit"));
 }
 
-TEST_F(Revisions, AFileWinsOverARevisionOfItsName) {
+TEST_F(Revisions, AWordThatIsBothAPathAndARevisionIsRefused) {
   add_make_project();
   commit();
+  git({"branch", "bench"});
   edit("main", "text");
+  edit("bench/suite.c", read_text(folder() / top / "suite.c"));
+  edit("bench/cost.h", "#define COST 2000\n");
   EXPECT_THAT(here({"compare", "main"}, 2).err, HasSubstr("git:main"));
-  here({"compare", "git:main"}, 0);
+  EXPECT_THAT(here({"compare", "HEAD", "new=bench"}, 2).err,
+              AllOf(HasSubstr("\"git:bench\""), HasSubstr("\"./bench\"")));
+  EXPECT_NEAR(ratio_of({"git:bench", "./bench"}), 2, 1e-9);
+}
+
+TEST_F(Revisions, GitAnswersForEachRevisionInItsCopy) {
+  add_source();
+  edit("benchdock.yaml", "build: {layouts: 1, command: sh build.sh}");
+  auto const answers = (folder() / "answers").string();
+  edit("build.sh", "echo $(git describe --dirty) $(git rev-parse HEAD) >>" + answers +
+                       "\n$CC -shared -fPIC suite.c -o suite.so");
+  auto const first = commit();
+  git({"tag", "--annotate", "--message", "One", "v1"});
+  auto const second = commit();
+  git({"tag", "--annotate", "--message", "Two", "v2"});
+  set_cost("(999 + 1)");
+  auto const before = state();
+  here({"compare", "v1", "main", "git:."}, 0);
+  EXPECT_EQ(state(), before);
+  git({"tag", "--delete", "v2"});
+  git({"tag", "--annotate", "--message", "Three", "v3"});
+  here({"compare", "main", "main"}, 0);
+  EXPECT_THAT(lines_of(read("answers")),
+              ElementsAre("v1 " + first, "v2 " + second, "v2-dirty " + second, "v3 " + second));
+}
+
+TEST_F(Revisions, AnEditedScriptKeepsItsModeWhereGitIgnoresModes) {
+  add_make_project();
+  edit("benchdock.yaml", "build: {layouts: 1, command: ./build.sh}");
+  edit("build.sh", "#!/bin/sh\nmake\n");
+  git({"config", "core.fileMode", "false"});
+  git({"add", "--chmod=+x", "build.sh"});
+  commit();
+  edit("build.sh", "#!/bin/sh\necho '#define COST 2000' >cost.h; make\n");
+  EXPECT_NEAR(ratio_of({"main"}), 2, 1e-9);
+}
+
+TEST_F(Revisions, FilesThatBecomeFoldersOrLinksAreTakenAsTheyAre) {
+  add_make_project();
+  edit("cost.h",
+       "#if __has_include(\"gone/a.h\")\n#include \"gone/a.h\"\n#else\n"
+       "#include \"link/a.h\"\n#endif\n");
+  edit("gone/a.h", "#define COST 1000\n");
+  edit("link/a.h", "#define COST 2000\n");
+  edit("folder", "a file");
+  commit();
+  execute({"sh", "-c", "cd \"$0\"; rm -r gone link folder; ln -s \"$PWD/folder\" link", top});
+  edit("folder/a.h", "#define COST 3000\n");
+  auto const before = state();
+  EXPECT_NEAR(ratio_of({"main"}), 3, 1e-9);
+  EXPECT_EQ(state(), before);
+}
+
+TEST_F(Revisions, ASubmodulesLargeFilesComeFromItsOwnStore) {
+  if (!works({"git", "lfs", "version"})) GTEST_SKIP() << "needs Git LFS";
+  current = top + "/lib";
+  create_directory(folder() / current);
+  git({"init"});
+  git({"lfs", "install", "--local"});
+  git({"lfs", "track", "cost.h"});
+  for (char const* const cost : {"1000", "3000"}) {
+    current = top + "/lib";
+    set_cost(cost);
+    commit();
+    current = top;
+    add_make_project();
+    edit("cost.h", "#include \"lib/cost.h\"\n");
+    commit();
+  }
+  EXPECT_NEAR(ratio_of({"HEAD~1..HEAD"}), 3, 1e-9);
+  EXPECT_FALSE(exists(top + "/.git/lfs"));
+}
+
+TEST_F(Revisions, AMissingSubmoduleIsRefusedOnlyIfItDiffers) {
+  add_make_project();
+  auto const point_at = [&](char digit) {
+    git({"update-index", "--add", "--cacheinfo", "160000," + std::string(40, digit) + ",lib"});
+    git({"commit", "--message", "Move the submodule"});
+  };
+  commit();
+  create_directory(folder() / top / "lib");
+  point_at('1');
+  point_at('2');
+  here({"compare", "HEAD"}, 0);
+  for (char const* const base : {"HEAD~1", "HEAD~2"}) {
+    EXPECT_THAT(here({"compare", base}, 2).err,
+                AllOf(HasSubstr("submodule lib differs"), Not(HasSubstr("building"))));
+  }
 }
 
 TEST_F(Revisions, ASubmoduleComesAtEachRevisionsOwnCommit) {

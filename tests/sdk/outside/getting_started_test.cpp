@@ -198,6 +198,7 @@ TEST_F(Packaged, TheDebNamesItsLibrariesAndRunsTheMainJob) {
   pack("DEB");
   EXPECT_THAT(execute({"sh", "-c", "dpkg-deb --field benchdock_*.deb Depends"}).out,
               testing::ContainsRegex("libtbb.*libyaml-cpp"));
+  EXPECT_EQ(execute({"sh", "-c", "dpkg-deb --field benchdock_*.deb Recommends"}).out, "ccache\n");
   execute({"sh", "-c", "dpkg-deb --extract benchdock_*.deb ."});
   expect_the_main_job_to_run();
 }
