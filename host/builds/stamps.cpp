@@ -32,7 +32,9 @@ std::string digest_of_names(Path const& folder) {
 std::string stamp_of(std::string const& path) {
   struct stat about{};
   if (::stat(path.c_str(), &about) != 0) return "absent";
-  return path.ends_with('/') ? digest_of_names(path) : stamp_from(about);
+  std::error_code error;
+  return (path.ends_with('/') ? digest_of_names(path) : stamp_from(about)) +
+         std::filesystem::read_symlink(path, error).string();
 }
 
 bool are_current(Stamps const& stamps) {

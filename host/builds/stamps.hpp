@@ -11,8 +11,9 @@ namespace benchdock::host {
 /// Maps paths to their stamps.
 using Stamps = std::map<std::string, std::string>;
 
-/// Returns a text that differs once the file has been written, replaced, created or removed. It
-/// follows symbolic links. A folder's stamp covers the names in it only if the path ends in "/".
+/// Returns a text that differs once the file has been written, replaced, created or removed. A
+/// symbolic link's stamp covers both the link and its target. A folder's stamp covers the names in
+/// it only if the path ends in "/".
 std::string stamp_of(std::string const& path);
 
 /// Returns whether each path still has its stamp.

@@ -23,16 +23,34 @@ void write_git_folder(Checkout const& checkout, Path const& folder) {
   if (exists(original / "shallow")) copy(original / "shallow", folder);
 }
 
+Environment variables_for(Path const& copy) {
+  return {{"GIT_WORK_TREE", copy}, {"GIT_INDEX_FILE", copy / ".git/index"}};
+}
+
 /// The user's own repository writes the files, since it has the filters, the store of Git LFS and
 /// the remote of a partial clone.
 void write_tracked_files(Checkout const& checkout, Path const& folder) {
-  Environment const variables{{"GIT_WORK_TREE", folder}, {"GIT_INDEX_FILE", folder / ".git/index"}};
+  auto const variables = variables_for(folder);
   auto const& repository = checkout.repository;
   if (checkout.index) {
     repository.run({"update-index", "-z", "--index-info"}, variables, *checkout.index);
     repository.run({"checkout-index", "--all", "--force", "--index"}, variables);
   } else {
     repository.run({"read-tree", "--reset", "-u", checkout.commit}, variables);
+  }
+}
+
+/// The user may have checked out another commit of a submodule than the index has. A build that
+/// runs `git submodule update` must leave that commit in place.
+void record_submodule(Snapshot const& snapshot, std::string const& prefix, Path const& folder) {
+  for (auto const& [outer, checkout] : snapshot.checkouts | std::views::reverse) {
+    if (outer == prefix || !prefix.starts_with(outer)) continue;
+    auto const path = prefix.substr(outer.size(), prefix.size() - outer.size() - 1);
+    // This fails if the index has no such submodule.
+    checkout.repository.attempt(
+        {"update-index", "--cacheinfo", "160000", snapshot.checkouts.at(prefix).commit, path},
+        variables_for(folder / outer));
+    return;
   }
 }
 
@@ -82,6 +100,7 @@ void check_out(Snapshot const& snapshot, Path const& folder) {
     }
     write_git_folder(checkout, place / ".git");
     write_tracked_files(checkout, place);
+    if (checkout.index) record_submodule(snapshot, prefix, folder);
   }
   for (auto const& path : snapshot.removed) remove_from_copy(folder, path);
   write_disk_files(snapshot, folder);

@@ -114,15 +114,17 @@ bool BuildCache::hold(Path const& folder) {
 bool BuildCache::claim(Path const& folder) {
   release(folder);
   create_directories(folder);
-  bool const is_alone = lock_entry(folder, LockKind::exclusive).has_value();
+  bool is_alone = false;
+  if (auto const exclusive = lock_entry(folder, LockKind::exclusive)) {
+    is_alone = true;
+    remove(folder / record_name);
+  }
   auto lock = lock_entry(folder, LockKind::shared);
   if (lock) held_[folder] = std::move(*lock);
   return is_alone && lock;
 }
 
 void BuildCache::empty(Path const& folder) {
-  // The record goes first, so that no command takes what an interruption leaves.
-  remove(folder / record_name);
   for (auto const& path : std::set<Path>(std::filesystem::directory_iterator(folder), {})) {
     if (path.filename() != lock_name) remove_tree(path);
   }
@@ -156,6 +158,8 @@ bool BuildCache::evict(CacheEntry const& entry) {
   try {
     auto const lock = lock_entry(entry.folder, LockKind::exclusive);
     if (!lock) return false;
+    // The record goes first, so that no command takes what an interruption leaves.
+    remove(entry.folder / record_name);
     empty(entry.folder);
     remove_all(entry.folder);
     return true;

@@ -34,8 +34,8 @@ class BuildCache {
   bool hold(Path const& folder);
   void release(Path const& folder) { held_.erase(folder); }
 
-  /// Holds the entry, which is made if necessary, and returns whether no other command holds it.
-  /// This and the next two need the lock for building.
+  /// Holds the entry, which is made if necessary, and returns whether no other command holds it. If
+  /// so, none can until it is described again. This and the next two need the lock for building.
   bool claim(Path const& folder);
 
   /// Removes all the files of a claimed entry.

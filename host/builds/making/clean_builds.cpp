@@ -58,18 +58,20 @@ BuiltTree CleanBuilds::obtain(BuildOrder order, Toolchain const& toolchain) {
   for (int copy = 0;; ++copy) {
     BuildFolder const folder{cache_.root() / Digest(order.key).add(std::to_string(copy)).hex() +=
                              build_folder_ending};
-    auto litter = inspect(folder, order.conditions.hex());
-    if (!lock && (!litter || !litter->empty())) {
+    auto state = inspect(folder, order.conditions.hex());
+    if (state != State::ready && !lock) {
       cache_.release(folder.path);
       lock = cache_.lock_for_building();
       // Another command may just have built it.
-      litter = inspect(folder, order.conditions.hex());
+      state = inspect(folder, order.conditions.hex());
     }
-    if (litter && litter->empty()) return read_built_tree(folder);
+    if (state == State::ready) return read_built_tree(folder);
     if (!cache_.claim(folder.path)) {
       cache_.release(folder.path);
-    } else if (litter) {
+    } else if (auto const litter =
+                   state == State::littered ? files_left_by_runs(folder) : std::nullopt) {
       std::ranges::for_each(*litter, remove_tree);
+      cache_.describe(folder.path, order.description);
       return read_built_tree(folder);
     } else {
       events_.on_notice(order.verb + " " + order.subject);
@@ -80,12 +82,11 @@ BuiltTree CleanBuilds::obtain(BuildOrder order, Toolchain const& toolchain) {
   }
 }
 
-/// Returns the files that must be removed before the build is used, or nothing if it cannot be.
-std::optional<std::vector<Path>> CleanBuilds::inspect(BuildFolder const& folder,
-                                                      std::string const& conditions) {
-  auto litter = cache_.hold(folder.path) ? files_left_by_runs(folder) : std::nullopt;
-  if (litter && !made_.contains(folder.path) && !is_up_to_date(folder, conditions)) litter.reset();
-  return litter;
+CleanBuilds::State CleanBuilds::inspect(BuildFolder const& folder, std::string const& conditions) {
+  auto const litter = cache_.hold(folder.path) ? files_left_by_runs(folder) : std::nullopt;
+  if (!litter || !(made_.contains(folder.path) || is_up_to_date(folder, conditions)))
+    return State::unusable;
+  return litter->empty() ? State::ready : State::littered;
 }
 
 void CleanBuilds::add_compiler_cache(WrapperSettings& settings) {
@@ -100,6 +101,7 @@ void CleanBuilds::add_compiler_cache(WrapperSettings& settings) {
                          .add(settings.repository.string())
                          .add(install_prefix().string())
                          .add(processor_features())
+                         .add(build_id_of(find_program("as").value_or("")))
                          .add(variable_or_empty("CCC_OVERRIDE_OPTIONS"));
   settings.ccache_variables =
       ccache_variables(folder, cache_.max_bytes() / compiler_cache_divisor, scope.hex());
@@ -129,6 +131,9 @@ BuiltTree CleanBuilds::build(BuildOrder const& order, Toolchain const& toolchain
   if (seen.was_refused) {
     say_once(std::string(is_watched ? "this system forbids ptrace" : "a build needs privileges") +
              ", so benchdock cannot see what the build reads, and will build it again next time");
+  } else if (seen.has_unknown_inputs) {
+    say_once(
+        "the build asks a server, whose answers may change, so it will be made again next time");
   }
   tree.folder = folder;
   save_built_tree(tree, !lost && !tree.has_failed && seen.knows_all_inputs()

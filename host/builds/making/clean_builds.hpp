@@ -28,7 +28,7 @@ struct BuildOrder {
   std::function<BuiltTree(BuildSite const&)> make;
 };
 
-/// What it returns stays on disk while it lives.
+/// A build that this object has returned stays on disk while the object lives.
 class CleanBuilds {
  public:
   explicit CleanBuilds(BuildEvents const& events) : events_(events), cache_(events) {}
@@ -39,8 +39,10 @@ class CleanBuilds {
   BuiltTree obtain(BuildOrder order, Toolchain const& toolchain);
 
  private:
-  std::optional<std::vector<Path>> inspect(BuildFolder const& folder,
-                                           std::string const& conditions);
+  /// A `littered` build has files that runs have added.
+  enum class State { ready, littered, unusable };
+
+  State inspect(BuildFolder const& folder, std::string const& conditions);
   BuiltTree build(BuildOrder const& order, Toolchain const& toolchain, WrapperSettings settings,
                   bool is_watched);
   void add_compiler_cache(WrapperSettings& settings);

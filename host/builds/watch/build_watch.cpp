@@ -63,9 +63,9 @@ class BuildWatcher final : public TraceListener {
     if (use == FileUse::overwrite || (use == FileUse::create && !exists)) {
       written_.insert({target, target + '/'});
     } else if (!written_.contains(target)) {
-      // The name shows if a link is pointed elsewhere, and the target whose file it is.
-      auto const stamp = stamp_of(name);
-      sightings.inputs.insert({{name, stamp}, {target, stamp}});
+      // The name shows when a link is pointed elsewhere. The target shows when a link leads to the
+      // user's working tree.
+      for (auto const& input : {name, target}) sightings.inputs.try_emplace(input, stamp_of(input));
     }
   }
 

@@ -13,7 +13,7 @@ struct Sightings {
   /// that it looked for in vain, such as a header in each folder of the include path.
   Stamps inputs;
   bool was_refused = false;         // the system does not allow watching
-  bool has_unknown_inputs = false;  // it used the network, say
+  bool has_unknown_inputs = false;  // it asked a server, say
   bool needs_privileges = false;    // it ran a program such as sudo, which cannot work when watched
   std::string unwrapped_compiler;   // one that compiled the project's code without a wrapper
 

@@ -51,6 +51,8 @@ constexpr FileCall file_calls[] = {
     {faccessat2_number, Action::look, 1},
     {SYS_execve, Action::look, 0},
     {SYS_execveat, Action::look, 1},
+    {SYS_readlinkat, Action::look, 1},
+    {SYS_chdir, Action::look, 0},
     {SYS_mkdirat, Action::make_folder, 1},
     {SYS_connect, Action::connect, 1},
 #ifdef __x86_64__
@@ -58,6 +60,7 @@ constexpr FileCall file_calls[] = {
     {SYS_stat, Action::look, 0},
     {SYS_lstat, Action::look, 0},
     {SYS_access, Action::look, 0},
+    {SYS_readlink, Action::look, 0},
     {SYS_mkdir, Action::make_folder, 0},
 #endif
 };
@@ -132,10 +135,18 @@ FileUse use_of(std::uint64_t flags) {
   return (flags & O_CREAT) != 0 ? FileUse::create : FileUse::read;
 }
 
-bool is_network_address(pid_t thread, std::uint64_t address) {
+/// Returns whether the socket's address is on the network, or is that of a local server such as
+/// Docker's. The services that the C library itself asks, as for users' names, do not count.
+bool is_server_address(pid_t thread, std::uint64_t address) {
   sa_family_t family = AF_UNSPEC;
   read_memory(thread, address, &family, sizeof family);
-  return family == AF_INET || family == AF_INET6;
+  if (family != AF_UNIX) return family == AF_INET || family == AF_INET6;
+  auto const path = read_path(thread, address + sizeof family).value_or("");
+  std::error_code error;
+  return is_socket(Path(path), error) &&
+         std::ranges::none_of(
+             std::array{"/nscd/", "/systemd/", "/sss/", "/dev/log"},
+             [&](char const* part) { return path.find(part) != std::string::npos; });
 }
 
 }  // namespace
@@ -157,7 +168,7 @@ void report_file_call(pid_t thread, TraceListener& listener) {
     return listener.on_unknown_input();
   auto const address = arguments[call->path];
   if (call->action == Action::connect) {
-    if (is_network_address(thread, address)) listener.on_unknown_input();
+    if (is_server_address(thread, address)) listener.on_unknown_input();
     return;
   }
   if (address == 0) return;

@@ -41,15 +41,14 @@ bool may_hold_paths(Words const& words, Environment const& variables) {
                              [&](auto text) { return done.out.find(text) != std::string::npos; });
 }
 
-/// Looks for .incbin or .include within a line that has a string, as inline assembly does. The
-/// lines that start with # only name files.
+/// Looks for .incbin or .include on a line that has a quote, as inline assembly does. The lines
+/// that start with # only name files.
 bool has_assembler_input(std::string_view text) {
   for (auto at = text.find(".inc"); at != std::string_view::npos; at = text.find(".inc", at + 1)) {
-    auto const rest = text.substr(at);
+    auto const rest = text.substr(at, text.find('\n', at) - at);
+    if (!rest.starts_with(".incbin") && !rest.starts_with(".include")) continue;
     auto const start = text.rfind('\n', at) + 1;
-    if ((rest.starts_with(".incbin") || rest.starts_with(".include")) && text[start] != '#' &&
-        text.find('"', start) < at)
-      return true;
+    if (text[start] != '#' && text.find('"', start) < at + rest.size()) return true;
   }
   return false;
 }
@@ -84,7 +83,9 @@ CommandOutput compile_through_cache(WrapperSettings const& settings, Words words
   if (settings.ccache.empty() || !command.is_cacheable || !is_plain_compiler(words)) return {};
   BuildFolder const folder{settings.folder};
   for (std::size_t i = 1; i < words.size(); ++i) {
-    if (!is_about_output(words, i)) words[i] = through_stand_in(words[i], folder);
+    // The compiler still runs in the real folder, so debug information needs the maps for both.
+    if (!is_about_output(words, i) && !words[i].starts_with("-fdebug-prefix-map="))
+      words[i] = through_stand_in(words[i], folder);
   }
   Environment variables(settings.ccache_variables.begin(), settings.ccache_variables.end());
   variables["CCACHE_PATH"] = folder.tools() / "bin";

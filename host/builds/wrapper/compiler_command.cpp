@@ -1,10 +1,13 @@
 // An option that is not known here does no harm: a command that then fails is run again as it was.
 #include "builds/wrapper/compiler_command.hpp"
 
+#include "support/elf.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
+
+constexpr std::string_view own_processor = own_machine == EM_X86_64 ? "x86_64" : "aarch64";
 
 enum class InputKind { c, cpp, c_header, cpp_header, other };
 
@@ -93,7 +96,9 @@ bool is_compiler_name(Path const& file) {
   auto parts = split(file.filename().string(), '-');
   if (parts.size() > 1 && parts.back().find_first_not_of("0123456789.") == std::string::npos)
     parts.pop_back();
-  return !parts.empty() &&
+  bool const is_native = parts.size() == 1 || (parts.size() > 1 && parts[0] == own_processor &&
+                                               std::ranges::count(parts, "linux") > 0);
+  return is_native &&
          is_one_of(parts.back(), {"cc", "c++", "gcc", "g++", "clang", "clang++", "icx", "icpx"});
 }
 

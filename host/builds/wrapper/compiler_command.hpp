@@ -25,7 +25,8 @@ struct CompilerCommand {
 /// `arguments` lacks the compiler's name. Relative paths start from the current folder.
 CompilerCommand read_compiler_command(Words const& arguments);
 
-/// Returns whether the file is named like gcc or clang, as x86_64-linux-gnu-g++-12 is.
+/// Returns whether the file is named like gcc or clang, as x86_64-linux-gnu-g++-12 is. A compiler
+/// for another kind of machine does not count, since none of its code is measured.
 bool is_compiler_name(Path const& file);
 
 }  // namespace benchdock::host

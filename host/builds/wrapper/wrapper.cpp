@@ -25,12 +25,23 @@ void leave_wrappers(BuildFolder const& folder) {
   write_file(used_mark(folder.path), "");
 }
 
+/// Returns the name of the compiler's own file: cc may be gcc or clang.
+std::string real_name_of(WrappedCompiler const& compiler) {
+  std::error_code error;
+  return canonical(Path(compiler.words.front()), error).filename();
+}
+
 /// -g1 gives profiles their lines and inlined functions. It changes no code, and a project's own -g
 /// wins. The maps keep the build's folder out of debug information, so that equal code gives equal
 /// files.
-Words debug_flags(WrapperSettings const& settings) {
+Words first_flags(WrapperSettings const& settings, WrappedCompiler const& compiler) {
   BuildFolder const own{settings.folder};
   Words flags{"-g1"};
+  // gcc would ask for each part of each header's path, and stop for the tracer each time.
+  if (auto const name = real_name_of(compiler);
+      name.find("gcc") != std::string::npos ||
+      (name.find("g++") != std::string::npos && !name.starts_with("clang")))
+    flags.emplace_back("-fno-canonical-system-headers");
   auto const map = [&](Path const& from, Path const& to) {
     if (!to.empty()) flags.push_back("-fdebug-prefix-map=" + from.string() + "=" + to.string());
   };
@@ -54,9 +65,8 @@ Words side_flags(WrapperSettings const& settings, WrappedCompiler const& compile
     std::erase_if(
         flags, [](auto const& flag) { return flag.starts_with("-Wl,") || flag.starts_with("-l"); });
   // Under -Werror, clang refuses a flag that is meant for another stage. gcc never does.
-  std::error_code error;
-  auto const name = canonical(Path(compiler.words.front()), error).filename().string();
-  if (name.starts_with("clang") || name.starts_with("ic")) flags.emplace_back("-Qunused-arguments");
+  if (is_one_of(split(real_name_of(compiler), '-').at(0), {"clang", "clang++", "icx", "icpx"}))
+    flags.emplace_back("-Qunused-arguments");
   return flags;
 }
 
@@ -86,10 +96,12 @@ int run_compiler(WrapperSettings const& settings, WrappedCompiler const& compile
 
   // With link-time optimisation, a link generates code too.
   auto const extended = [&](Words const& given) {
-    return concatenate({compiler.words, debug_flags(settings), given, sections, flags});
+    return concatenate({compiler.words, first_flags(settings, compiler), given, sections, flags});
   };
-  auto done = compile_through_cache(settings, extended(expanded),
-                                    read_compiler_command(concatenate({expanded, flags})));
+  auto done = compile_through_cache(
+      settings, extended(expanded),
+      read_compiler_command(
+          concatenate({{compiler.words.begin() + 1, compiler.words.end()}, expanded, flags})));
   if (!done.succeeded) {
     done = capture_output(command.stage == Stage::compile
                               ? extended(arguments)

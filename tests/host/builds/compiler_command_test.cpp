@@ -43,9 +43,10 @@ TEST(CompilerCommands, OnlyOneSourceWithNoHiddenInputIsCached) {
 }
 
 TEST(CompilerCommands, CompilersAreKnownByName) {
-  for (char const* const name : {"cc", "/usr/bin/g++-12", "x86_64-linux-gnu-gcc-12", "clang-19.1"})
+  for (char const* const name : {"cc", "/usr/bin/g++-12", "clang-19.1"})
     EXPECT_TRUE(is_compiler_name(name)) << name;
-  for (char const* const name : {"gcc-ar-12", "clang-tidy", "nvcc", "mpicc", "ccache", ""})
+  for (char const* const name :
+       {"gcc-ar-12", "clang-tidy", "nvcc", "mpicc", "ccache", "arm-none-eabi-gcc", ""})
     EXPECT_FALSE(is_compiler_name(name)) << name;
 }
 

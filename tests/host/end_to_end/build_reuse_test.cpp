@@ -61,6 +61,17 @@ TEST_F(BuildReuse, SoDoAGeneratorsInputsALinkAndAFoldersListing) {
   EXPECT_EQ(baseline_ns(true), 2500);
 }
 
+TEST_F(BuildReuse, ALinkCountsAlthoughTheBuildOnlyResolvesIt) {
+  write("outside/one/price", "1000");
+  write("outside/other/price", "2000");
+  use_command("echo \"#define COST $(cat $(realpath " + outside("current") +
+              ")/price)\" >cost.h; " + link);
+  for (auto const& [target, cost] : {std::pair{"one", 1000}, {"other", 2000}}) {
+    execute({"ln", "-sfn", target, outside("current")});
+    EXPECT_EQ(baseline_ns(true), cost);
+  }
+}
+
 TEST_F(BuildReuse, ASourcesLibraryCounts) {
   add_source();
   edit("cost.h", "");

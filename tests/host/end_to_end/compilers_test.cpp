@@ -58,6 +58,21 @@ TEST_F(Compilers, APathIsRightInInstructionsAndUnderLinkTimeOptimisation) {
     use_flags(flags);
     EXPECT_NEAR(ratio_for_data(), 2, 1e-9) << flags;
   }
+  use_flags("");
+  EXPECT_THAT(here({"compare", "main"}, 3, {"CC=gcc -flto"}).out, HasSubstr("2.00x slower"));
+}
+
+TEST_F(Compilers, AnObjectDoesNotDependOnWhichRevisionFilledTheCache) {
+  use_flags("");
+  edit("cost.c", "double cost(void) { return 1000; }");
+  commit();
+  commit();
+  auto const build_id_of = [&](char const* revision) {
+    return results_of({"compare", revision, revision})["context"]["plugins"][0]["build_id"];
+  };
+  auto const older = build_id_of("main~1");
+  benchdock({"cache", "clean"}, 0, environment());
+  EXPECT_EQ(build_id_of("main"), older);
 }
 
 TEST_F(Compilers, FilesThatOnlyTheAssemblerReadsAreNeverStale) {
@@ -68,6 +83,13 @@ extern char const digit[] __attribute__((visibility("hidden")));
 double cost(void) { return 1000 * *digit; })");
     EXPECT_NEAR(ratio_for_data(), 2, 1e-9) << directive;
   }
+  edit("cost.c", R"code(__asm__(R"(.section .rodata
+digit:
+  .incbin "digit.bin"
+.previous)");
+extern char const digit[] __attribute__((visibility("hidden")));
+double cost(void) { return 1000 * *digit; })code");
+  EXPECT_NEAR(ratio_for_data(), 2, 1e-9);
 }
 
 TEST_F(Compilers, CMakesWholePathsLeadToEachSidesOwnFiles) {

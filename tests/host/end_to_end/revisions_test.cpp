@@ -182,6 +182,12 @@ TEST_F(Revisions, ASubmoduleComesAtEachRevisionsOwnCommit) {
   EXPECT_NEAR(ratio_of({"HEAD"}), 2, 1e-9);
   EXPECT_EQ(state(), before);
 
+  // Many builds update their submodules, which must not undo a change that is not yet staged.
+  git({"-C", "lib", "checkout", "--force", first});
+  edit("benchdock.yaml", "build: {layouts: 1, command: git submodule update --init && make}");
+  EXPECT_NEAR(ratio_of({"HEAD"}), 1.0 / 3, 1e-9);
+  git({"checkout", "benchdock.yaml"});
+
   git({"update-index", "--cacheinfo", "160000," + std::string(40, '1') + ",lib"});
   git({"commit", "--message", "Use a commit that was never fetched"});
   EXPECT_THAT(here({"compare", "HEAD~1..HEAD"}, 2).err, HasSubstr("fetch origin 1111"));
