@@ -23,14 +23,15 @@ benchdock_add_layer(worker USES protocol LIBRARIES Boost::headers Threads::Threa
 benchdock_add_layer(supervisor USES protocol LIBRARIES Threads::Threads ${CMAKE_DL_LIBS})
 benchdock_add_layer(planning LIBRARIES yaml-cpp::yaml-cpp)
 benchdock_add_layer(stats LIBRARIES Boost::headers)
-benchdock_add_layer(analysis USES stats)
+benchdock_add_layer(verdict USES stats)
+benchdock_add_layer(analysis USES stats verdict)
 benchdock_add_layer(store)
 benchdock_add_layer(report USES analysis APART page/page.cpp)
 benchdock_add_layer(builds LIBRARIES Boost::headers PkgConfig::elfutils PkgConfig::zstd Threads::Threads)
 benchdock_add_layer(sides USES builds planning)
 benchdock_add_layer(profiler LIBRARIES Boost::headers PkgConfig::elfutils Threads::Threads ${CMAKE_DL_LIBS})
 benchdock_add_layer(engine USES analysis builds planning profiler protocol sides stats store supervisor
-                    LIBRARIES Boost::headers)
+                    verdict LIBRARIES Boost::headers)
 benchdock_add_layer(cli USES engine report store LIBRARIES Boost::program_options)
 
 include(report/page/page.cmake)

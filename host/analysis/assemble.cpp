@@ -1,13 +1,13 @@
 // Computes the times, ranks and verdicts of one group.
 #include "analysis/assemble.hpp"
 
-#include <fmt/format.h>
 #include <algorithm>
 
 #include "analysis/comparison.hpp"
 #include "analysis/expectations.hpp"
 #include "analysis/layout_notes.hpp"
 #include "analysis/starvation.hpp"
+#include "stats/latency.hpp"
 #include "stats/layouts.hpp"
 
 namespace benchdock::host {
@@ -26,8 +26,7 @@ Params finite_params(Params params) {
 
 double median_counter(std::vector<double> values) {
   std::erase_if(values, [](double value) { return std::isnan(value); });
-  std::ranges::sort(values);
-  return values.empty() ? std::numeric_limits<double>::quiet_NaN() : values[values.size() / 2];
+  return values.empty() ? std::numeric_limits<double>::quiet_NaN() : median_of(std::move(values));
 }
 
 void add_measurements(Samples const& samples, Result& result) {
@@ -93,12 +92,11 @@ Result result_of(Instance const& instance, Samples const& samples) {
 }
 
 Comparison paired_comparison(Result const* baseline, Result const* candidate,
-                             std::optional<Ranking> const& ranking, Settings const& settings,
-                             std::size_t comparisons) {
-  auto comparison = compare_statuses(baseline, candidate, settings.threshold);
-  if (baseline != nullptr && baseline->time_ns && ranking) {
-    judge_ratio(ranking->ratio, comparisons, settings.time, comparison);
-  }
+                             std::optional<Ranking> const& ranking, Group const& group,
+                             Policy const& policy) {
+  auto comparison = compare_statuses(baseline, candidate, policy.threshold);
+  if (baseline != nullptr && baseline->time_ns && ranking)
+    judge_ratio(ranking->evidence, policy, group.settings->time, comparison);
   return comparison;
 }
 
@@ -113,24 +111,11 @@ void rank_variants(Group const& group, SequentialComparison const& sequential, b
     if (all[i]) result.rank = all[i]->rank;
     if (all[i] && judges) result.tied_with_best = all[i]->tied_with_best;
     if (i == reference || result.status == Status::skipped || !judges) continue;
-    comparisons.push_back(paired_comparison(&members[*reference], &result, all[i], *group.settings,
-                                            sequential.comparisons));
-    doubt_starved(samples[*reference], samples[i], comparisons.back());
-    for (auto const member : {*reference, i})
-      doubt_difference(samples[member], members[member], comparisons.back());
+    comparisons.push_back(
+        paired_comparison(&members[*reference], &result, all[i], group, sequential.policy));
+    if (!comparisons.back().may_be_layout) continue;
+    for (auto const member : {*reference, i}) warn_of_one_layout(samples[member], members[member]);
   }
-}
-
-/// Withdraws a good verdict if the candidate has a cost that its short loops did not reach.
-void doubt_short_loops(Samples const& samples, Result& result, Comparison& comparison) {
-  if (!samples.long_loop_factor) return;
-  result.warnings.push_back(fmt::format(
-      "in a loop ten times as long, its ratio to the baseline is {:.1f} times as high; to measure "
-      "that, give it ten times the --time",
-      *samples.long_loop_factor));
-  if (comparison.verdict == Verdict::slower) return;
-  comparison.verdict = Verdict::unsure;
-  comparison.message = "it is slower in a longer loop";
 }
 
 /// Appends a comparison of each later side with the first side, for the instance in this group.
@@ -144,19 +129,13 @@ void compare_sides(Group const& group, SequentialComparison const& sequential,
     auto const* const candidate = i < members.size() ? &members[i] : nullptr;
     if (!is_worth_comparing(baseline, candidate)) continue;
     auto& comparison = results.comparisons.emplace_back(
-        paired_comparison(baseline, candidate, candidate != nullptr ? all[i] : std::nullopt,
-                          *group.settings, sequential.comparisons));
+        paired_comparison(baseline, candidate, candidate != nullptr ? all[i] : std::nullopt, group,
+                          sequential.policy));
     comparison.baseline_side = results.sides[0];
     comparison.candidate_side = results.sides[side];
-    if (!comparison.ratio) continue;
-    doubt_starved(samples[0], samples[i], comparison);
+    if (!comparison.may_be_layout) continue;
     for (auto const member : {std::size_t{0}, i})
-      doubt_difference(samples[member], members[member], comparison);
-    doubt_short_loops(samples[i], members[i], comparison);
-    if (!samples[0].ran_own_files && !samples[i].ran_own_files) {
-      comparison.same_files = true;
-      comparison.message = "neither build has a part in this instance, so it ran against itself";
-    }
+      warn_of_one_layout(samples[member], members[member]);
   }
 }
 
@@ -169,14 +148,12 @@ SequentialComparison comparison_of(Group const& group, std::vector<Samples> cons
                                   group.baseline,
                                   static_cast<std::size_t>(settings.processes),
                                   settings.precision,
-                                  settings.threshold,
-                                  comparisons};
+                                  {settings.threshold, comparisons}};
   sequential.is_gate = group.members.back().side > 0;
   for (std::size_t i = 0; i < samples.size(); ++i) {
     auto& member = sequential.members.emplace_back();
     auto const& expect = group.members[i].expect;
-    member.layouts = samples[i].layouts.count;
-    if (samples[i].is_ok()) member.series = &samples[i].series;
+    if (samples[i].is_ok()) member.samples = &samples[i];
     if (auto const speedup = speedup_over_baseline(group, i)) member.ratio_target = 1 / *speedup;
     if (expect.max_time) member.time_target_ns = Nanoseconds(*expect.max_time).count();
   }
@@ -200,7 +177,7 @@ void assemble(Group const& group, std::vector<Samples> const& samples, std::size
   auto const members = std::span(results.results).last(samples.size());
   auto sequential = comparison_of(group, samples, comparisons);
   for (std::size_t i = 0; i < members.size(); ++i) {
-    if (!members[i].time_ns) sequential.members[i].series = nullptr;
+    if (!members[i].time_ns) sequential.members[i].samples = nullptr;
   }
   if (results.mode == Mode::compare) {
     compare_sides(group, sequential, samples, members, results);

@@ -3,7 +3,7 @@
 
 #include "model/plan.hpp"
 #include "model/samples.hpp"
-#include "stats/sequential.hpp"
+#include "verdict/sequential.hpp"
 
 namespace benchdock::host {
 

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "stats/judge.hpp"
 #include "support/quantity.hpp"
 #include "support/units.hpp"
 
@@ -21,13 +20,13 @@ std::string status_text(char const* role, Result const& result) {
 }
 
 /// Returns advice for an `unsure` verdict: what the user can change to get a definite one.
-std::string what_would_settle(Estimate const& ratio, std::size_t comparisons, Seconds time,
+std::string what_would_settle(Estimate const& ratio, Policy const& policy, Seconds time,
                               Comparison const& comparison) {
   if (ratio.degrees_of_freedom == 0) return "one worker gives no interval; use --processes 5";
   auto const reach = std::max(1 - comparison.ratio->low, comparison.ratio->high - 1);
   auto const coarser =
       fmt::format("--threshold {:.0f}% would call it the same", std::ceil(100 * reach));
-  auto const effort = effort_to_settle(ratio, comparison.threshold, comparisons);
+  auto const effort = effort_to_settle(ratio, policy);
   if (effort > 64) {
     return (comparison.ratio->relative_half_width() > 2 * comparison.threshold
                 ? "it is too noisy to settle at this threshold; "
@@ -36,6 +35,31 @@ std::string what_would_settle(Estimate const& ratio, std::size_t comparisons, Se
   }
   auto const longer = time * std::exp2(std::ceil(std::log2(std::max(2 * effort, 2.0))));
   return fmt::format("--time {} should settle it, or {}", duration_text(longer), coarser);
+}
+
+char const* words_for(Caveat caveat) {
+  switch (caveat) {
+    case Caveat::same_files:
+      return "neither build has a part in this instance, so it ran against itself";
+    case Caveat::starved:
+      return "work has moved between its threads, and only idle cores can show the effect";
+    case Caveat::short_runs:
+      return "it is slower in a longer loop";
+    case Caveat::one_layout:
+      break;
+  }
+  return "possibly due to code layout";
+}
+
+std::string message_for(Evidence const& evidence, Decision const& decision, Policy const& policy,
+                        Seconds time, Comparison const& comparison) {
+  if (!decision.caveats.empty()) return words_for(decision.caveats.front());
+  if (decision.verdict != Verdict::unsure) return "";
+  if (evidence.paired) return what_would_settle(evidence.ratio, policy, time, comparison);
+  return decision.ratio.has_ends()
+             ? "compare the two builds themselves, so that they take turns"
+             : "one repetition gives no interval; save both runs with more, or compare the two "
+               "builds themselves";
 }
 
 }  // namespace
@@ -65,13 +89,15 @@ Comparison compare_statuses(Result const* baseline, Result const* candidate, dou
   return conclude(Verdict::unsure, "there is no time to compare");
 }
 
-void judge_ratio(Estimate const& ratio, std::size_t comparisons, Seconds time,
+void judge_ratio(Evidence const& evidence, Policy const& policy, Seconds time,
                  Comparison& comparison) {
-  comparison.ratio = interval_of(ratio);
-  comparison.verdict = judge(ratio, comparison.threshold, comparisons);
-  comparison.message = comparison.verdict == Verdict::unsure
-                           ? what_would_settle(ratio, comparisons, time, comparison)
-                           : "";
+  auto const decision = decide(evidence, policy);
+  comparison.ratio = decision.ratio;
+  comparison.verdict = decision.verdict;
+  comparison.caveats = decision.caveats;
+  comparison.same_files = std::ranges::count(decision.caveats, Caveat::same_files) > 0;
+  comparison.may_be_layout = std::ranges::count(decision.caveats, Caveat::one_layout) > 0;
+  comparison.message = message_for(evidence, decision, policy, time, comparison);
 }
 
 void note_what_could_hide(Comparison& comparison) {

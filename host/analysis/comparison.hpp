@@ -3,8 +3,8 @@
 #pragma once
 
 #include "model/results.hpp"
-#include "stats/estimate.hpp"
 #include "support/units.hpp"
+#include "verdict/decide.hpp"
 
 namespace benchdock::host {
 
@@ -17,7 +17,7 @@ Comparison compare_statuses(Result const* baseline, Result const* candidate, dou
 
 /// Sets the comparison's ratio and verdict. `comparisons` is the number in the whole plan. `time`
 /// is the current `time` setting, from which an `unsure` verdict's advice suggests a longer one.
-void judge_ratio(Estimate const& ratio, std::size_t comparisons, Seconds time,
+void judge_ratio(Evidence const& evidence, Policy const& policy, Seconds time,
                  Comparison& comparison);
 
 /// In a run with a budget, an `unsure` verdict tells how large a slowdown it leaves open.

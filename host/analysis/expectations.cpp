@@ -50,7 +50,7 @@ std::optional<Expectation> judge_speedup(Group const& group, SequentialCompariso
     return missed(
         fmt::format("the baseline {} is {}", baseline_id, name_of(results[baseline].status)));
   if (!took_turns) return missed("a run in one process gives no ratios");
-  auto const found = 1 / ratio_between(sequential, baseline, member).value;
+  auto const found = 1 / evidence_between(sequential, baseline, member).ratio.value;
   return Expectation{"min_speedup", found >= wanted,
                      fmt::format("{}{}, found {:.3g}", expected,
                                  baseline == group.baseline ? "" : " over " + baseline_id, found)};

@@ -4,7 +4,7 @@
 
 #include "model/plan.hpp"
 #include "model/results.hpp"
-#include "stats/sequential.hpp"
+#include "verdict/sequential.hpp"
 
 namespace benchdock::host {
 

@@ -8,6 +8,7 @@
 
 #include "stats/layouts.hpp"
 #include "support/units.hpp"
+#include "verdict/evidence.hpp"
 
 namespace benchdock::host {
 
@@ -36,11 +37,8 @@ void note_layouts(Samples const& samples, Result& result) {
       100 * (high / low - 1), format_time(Nanoseconds(low)), format_time(Nanoseconds(high))));
 }
 
-void doubt_difference(Samples const& samples, Result& result, Comparison& comparison) {
-  bool const differs = is_change(comparison.verdict);
-  if (!differs || !samples.layouts.has_fixed_code() || samples.clock == ClockKind::gpu) return;
-  comparison.may_be_layout = true;
-  comparison.message = "possibly due to code layout";
+void warn_of_one_layout(Samples const& samples, Result& result) {
+  if (!has_one_layout(samples)) return;
   auto const warning =
       samples.layouts.is_turned_off
           ? "with one code layout, a difference may only be where the linker put the code; to find "

@@ -8,8 +8,8 @@ namespace benchdock::host {
 /// Sets how many layouts the result was measured over, and warns if its time depends on them.
 void note_layouts(Samples const& samples, Result& result);
 
-/// Marks a difference as possibly due to layout if one of its two members had code in only one, and
-/// warns in that member's result of how to find out.
-void doubt_difference(Samples const& samples, Result& result, Comparison& comparison);
+/// For a member of a comparison that found a difference: if its code had only one layout, warns of
+/// how to find out whether that is the cause.
+void warn_of_one_layout(Samples const& samples, Result& result);
 
 }  // namespace benchdock::host

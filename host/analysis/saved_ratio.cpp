@@ -1,5 +1,4 @@
-// For saved results the threshold stands for the drift between two runs, which no interval covers.
-// So a change counts only if it lies past the threshold as a whole.
+// A saved time's error is rebuilt from whatever the file tells of its repetitions.
 #include "analysis/saved_ratio.hpp"
 
 #include <algorithm>
@@ -39,13 +38,13 @@ double median_time(Result const& result) {
   return result.samples_ns.empty() ? result.time_ns->estimate : median_of(result.samples_ns);
 }
 
-/// Returns whether `slow` is far past `fast`, which decides where few or noisy repetitions give a
-/// wide interval or none. Either every repetition is past by the threshold and the usual drift on
-/// top, or the median is past by more than any drift.
-bool lies_far_above(Result const& slow, Result const& fast, double threshold) {
+/// Returns the least that the ratio can be, which decides where few or noisy repetitions give a
+/// wide interval or none. It allows for the usual drift between the nearest repetitions, or for
+/// more than any drift between the medians.
+double least_ratio(Result const& baseline, Result const& candidate) {
   constexpr double beyond_any_drift = 4;
-  return extremes_of(slow).first > (1 + threshold) * (1 + usual_drift) * extremes_of(fast).second ||
-         median_time(slow) > (1 + threshold) * beyond_any_drift * median_time(fast);
+  return std::fmax(extremes_of(candidate).first / extremes_of(baseline).second / (1 + usual_drift),
+                   median_time(candidate) / median_time(baseline) / beyond_any_drift);
 }
 
 }  // namespace
@@ -57,25 +56,13 @@ void estimate_missing_intervals(Results& results) {
   }
 }
 
-void judge_saved_ratio(Result const& baseline, Result const& candidate, Comparison& comparison) {
-  auto const threshold = comparison.threshold;
-  auto const ratio = interval_of(unpaired_ratio(saved_time(baseline), saved_time(candidate)));
-  comparison.ratio = ratio;
-  comparison.message.clear();
-  if (ratio.low > 1 + threshold || lies_far_above(candidate, baseline, threshold)) {
-    comparison.verdict = Verdict::slower;
-  } else if (ratio.high < 1 - threshold ||
-             (ratio.estimate < 1 - threshold && lies_far_above(baseline, candidate, threshold))) {
-    comparison.verdict = Verdict::faster;
-  } else if (lies_within(ratio, threshold)) {
-    comparison.verdict = Verdict::same;
-  } else {
-    comparison.verdict = Verdict::unsure;
-    comparison.message =
-        ratio.has_ends() ? "compare the two builds themselves, so that they take turns"
-                         : "one repetition gives no interval; save both runs with more, or compare "
-                           "the two builds themselves";
-  }
+Evidence saved_evidence(Result const& baseline, Result const& candidate) {
+  auto const ratio = unpaired_ratio(saved_time(baseline), saved_time(candidate));
+  // NOLINTNEXTLINE(readability-suspicious-call-argument): the most is the least the other way round
+  auto const most = 1 / least_ratio(candidate, baseline);
+  return {.ratio = ratio,
+          .paired = false,
+          .outer_bounds = {ratio.value, least_ratio(baseline, candidate), most}};
 }
 
 }  // namespace benchdock::host

@@ -1,7 +1,8 @@
-// Gives a verdict on two saved results, whose workers did not take turns.
+// Gathers the evidence on two saved results, whose workers did not take turns.
 #pragma once
 
 #include "model/results.hpp"
+#include "verdict/decide.hpp"
 
 namespace benchdock::host {
 
@@ -12,7 +13,7 @@ inline constexpr double usual_drift = 0.25;
 /// Google Benchmark do.
 void estimate_missing_intervals(Results& results);
 
-/// Sets the comparison's ratio, verdict and advice. Both results must have a time.
-void judge_saved_ratio(Result const& baseline, Result const& candidate, Comparison& comparison);
+/// Both results must have a time.
+Evidence saved_evidence(Result const& baseline, Result const& candidate);
 
 }  // namespace benchdock::host

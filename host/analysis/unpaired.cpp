@@ -97,7 +97,7 @@ void add_comparison(Result const* baseline, Result const* candidate, double thre
   comparison.paired = false;
   if (baseline == nullptr || candidate == nullptr || !baseline->time_ns || !candidate->time_ns)
     return;
-  judge_saved_ratio(*baseline, *candidate, comparison);
+  judge_ratio(saved_evidence(*baseline, *candidate), {threshold}, {}, comparison);
   constexpr std::size_t max_warnings = 20;
   for (auto& warning : differences_in_method(*baseline, *candidate, have_settings)) {
     if (all.warnings.size() < max_warnings && std::ranges::count(all.warnings, warning) == 0)

@@ -1,10 +1,9 @@
 // The `merge` command.
-#include "store/merge.hpp"
-
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 #include "engine/run.hpp"
+#include "engine/saved_results.hpp"
 #include "report/closing_line.hpp"
 #include "store/recorder.hpp"
 
@@ -23,7 +22,7 @@ int merge_command(Invocation const& invocation) {
     }
   }
   Recorder recorder(resolve_path(*out));
-  auto const merged = merge_shards(std::move(parts));
+  auto const merged = merge_results(std::move(parts));
   recorder.finish(merged.results);
   for (auto const& error : merged.errors) print_error(error);
   print_to_stderr(closing_line(merged.results) + "\n");

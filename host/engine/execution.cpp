@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "analysis/leaderboard.hpp"
 #include "engine/errors.hpp"
 #include "engine/resume.hpp"
 #include "engine/schedule/schedules.hpp"
@@ -111,6 +112,7 @@ Results execute(RunRequest const& request, PlannedRun& planned, Services const& 
 Results finish_run(Results results, std::optional<Recorder>& recorder,
                    std::vector<std::string> errors) {
   sort_by_position(results);
+  conclude_contests(results);
   // A run that failed before its first result must not replace an older file with an empty one.
   bool is_saved = recorder && (errors.empty() || !results.results.empty());
   try {

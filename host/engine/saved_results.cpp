@@ -1,6 +1,7 @@
-// Reads a results file through the store, and adds the intervals that imported results lack.
+// Reads and merges results through the store, and adds what only the analysis can work out.
 #include "engine/saved_results.hpp"
 
+#include "analysis/leaderboard.hpp"
 #include "analysis/saved_ratio.hpp"
 #include "store/gbench_file.hpp"
 #include "store/recorder.hpp"
@@ -11,6 +12,12 @@ Results load_results(Path const& path) {
   auto results = read_saved(path);
   if (is_imported(results)) estimate_missing_intervals(results);
   return results;
+}
+
+Merged merge_results(std::vector<Part> parts) {
+  auto merged = merge_shards(std::move(parts));
+  conclude_contests(merged.results);
+  return merged;
 }
 
 }  // namespace benchdock::host

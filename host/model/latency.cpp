@@ -1,27 +1,10 @@
-// Bucket i starts at 2^(i / buckets_in_octave) nanoseconds.
+// Counts the times of single iterations.
 #include "model/latency.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace benchdock::host {
-namespace {
-
-constexpr std::size_t buckets_in_octave = 32;
-constexpr std::size_t buckets_in_bar = 8;
-
-double start_of_bucket(double index) { return std::exp2(index / buckets_in_octave); }
-
-/// Returns the middle of the bucket that holds the time of that rank, counted from 1.
-double time_at_rank(LatencyCounts const& all, double rank) {
-  std::size_t index = 0;
-  for (double seen = 0; index + 1 < all.counts.size() && (seen += all.counts[index]) < rank;)
-    ++index;
-  return std::min(start_of_bucket(index + 0.5), all.worst_ns);
-}
-
-}  // namespace
 
 void LatencyCounts::add(double time_ns) {
   auto const index =
@@ -35,20 +18,6 @@ void LatencyCounts::add(LatencyCounts const& more) {
   counts.resize(std::max(counts.size(), more.counts.size()));
   for (std::size_t i = 0; i < more.counts.size(); ++i) counts[i] += more.counts[i];
   worst_ns = std::max(worst_ns, more.worst_ns);
-}
-
-Latency summarise(LatencyCounts const& counts) {
-  auto const total = std::reduce(counts.counts.begin(), counts.counts.end());
-  Latency latency{total, time_at_rank(counts, 0.5 * total), time_at_rank(counts, 0.99 * total),
-                  counts.worst_ns};
-  for (std::size_t first = 0; first < counts.counts.size(); first += buckets_in_bar) {
-    auto const last = std::min(first + buckets_in_bar, counts.counts.size());
-    if (auto const count = std::reduce(counts.counts.begin() + first, counts.counts.begin() + last);
-        count > 0)
-      latency.histogram.push_back(
-          {start_of_bucket(first), start_of_bucket(first + buckets_in_bar), count});
-  }
-  return latency;
 }
 
 }  // namespace benchdock::host

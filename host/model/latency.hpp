@@ -6,6 +6,9 @@
 
 namespace benchdock::host {
 
+/// Bucket i starts at 2^(i / buckets_in_octave) nanoseconds.
+inline constexpr std::size_t buckets_in_octave = 32;
+
 /// Counts times in buckets that are about 2% wide.
 struct LatencyCounts {
   std::vector<std::int64_t> counts;
@@ -28,8 +31,5 @@ struct Latency {
   double worst_ns = 0;
   std::vector<LatencyBucket> histogram;  // four buckets for each doubling, without the empty ones
 };
-
-/// `counts` must have at least one time.
-Latency summarise(LatencyCounts const& counts);
 
 }  // namespace benchdock::host

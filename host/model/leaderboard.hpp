@@ -1,7 +1,11 @@
-// Ranks the variants of a case over all its groups.
+// How one variant of a case did over all the case's groups.
 #pragma once
 
-#include "model/results.hpp"
+#include <optional>
+#include <string>
+
+#include "model/status.hpp"
+#include "model/verdict.hpp"
 
 namespace benchdock::host {
 
@@ -19,12 +23,5 @@ struct LeaderboardRow {
   std::int64_t declined = 0;
   std::optional<std::int64_t> rank;
 };
-
-/// Returns the rows of each case that has variants and several groups, best first. It is computed
-/// from the results alone, so it also holds for a file that was resumed or merged.
-std::vector<LeaderboardRow> leaderboard_of(Results const& run);
-
-/// Returns the result's value of the ranked parameter, or its case if separate cases are ranked.
-std::string variant_of(Result const& result);
 
 }  // namespace benchdock::host

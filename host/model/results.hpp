@@ -6,6 +6,7 @@
 #include "model/description.hpp"
 #include "model/history.hpp"
 #include "model/latency.hpp"
+#include "model/leaderboard.hpp"
 #include "model/profile.hpp"
 #include "model/shard.hpp"
 #include "model/status.hpp"
@@ -144,6 +145,7 @@ struct Comparison {
   std::string message;         // why there is no ratio, or what would settle an unsure verdict
   bool same_files = false;     // neither worker loaded a file of its own side
   bool may_be_layout = false;  // a difference that was found with code in only one layout
+  std::vector<Caveat> caveats;
 
   /// Set for an `unsure` verdict under a budget: the largest slowdown within the interval.
   std::optional<double> could_hide;
@@ -215,6 +217,7 @@ struct Results {
   std::vector<std::string> warnings;
   std::vector<Result> results;
   std::vector<Comparison> comparisons;
+  std::vector<LeaderboardRow> leaderboard;  // follows from the two lists above
 
   // Only `bisect` sets these. The fields above then compare its two ends.
   std::optional<Bisection> bisection;

@@ -1,8 +1,6 @@
 // Gives each field of the results its name in JSON. docs/results.md describes the fields.
 #include "model/results_json.hpp"
 
-#include "model/leaderboard.hpp"
-
 namespace benchdock::host {
 
 constexpr auto sparse = Presence::unless_empty;
@@ -157,6 +155,7 @@ void fields(Comparison& value, auto&& field) {
   field("verdict", value.verdict, required);
   field("threshold", value.threshold);
   field("message", value.message, sparse);
+  field("caveats", value.caveats, sparse);
   field("could_hide", value.could_hide);
   field("causes", value.causes);
 }
@@ -270,8 +269,8 @@ void fields(Shard& value, auto&& field) {
 
 namespace {
 
-/// The top-level fields of a results file, except `results` and `comparisons`. Those two lists are
-/// long, so they are written one item at a time.
+/// The top-level fields of a results file, except for its three long lists, which
+/// are written one item at a time.
 struct Heading {
   Results& of;
 };
@@ -340,6 +339,8 @@ Results decode_results(Json const& json) {
   if (json.contains("comparisons")) {
     decode_at(json["comparisons"], results.comparisons, [] { return "comparisons"; });
   }
+  if (json.contains("leaderboard"))
+    decode_at(json["leaderboard"], results.leaderboard, [] { return "leaderboard"; });
   require_valid_numbers(results);
   return results;
 }
@@ -351,9 +352,8 @@ std::string write_results(Results const& results, bool one_line) {
   text.pop_back();
   append_list(text, "results", results.results, one_line ? "" : "\n");
   append_list(text, "comparisons", results.comparisons, one_line ? "" : "\n");
-  // This list is never read back, as it follows from the other two.
-  if (auto const rows = leaderboard_of(results); !rows.empty())
-    append_list(text, "leaderboard", rows, one_line ? "" : "\n");
+  if (!results.leaderboard.empty())
+    append_list(text, "leaderboard", results.leaderboard, one_line ? "" : "\n");
   return text + "}\n";
 }
 

@@ -47,7 +47,7 @@ struct Samples {
 
   bool is_ok() const { return worker_result.status == Status::ok; }
 
-  void add_slice(std::size_t round, Grant const& grant, Slice const& slice, int place = 0);
+  void add_to_totals(Grant const& grant, Slice const& slice);
   void add_worker_result(WorkerResult worker);
   /// Marks the instance as failed. If it has failed already, the first failure is kept.
   void fail(Status status, std::string message);

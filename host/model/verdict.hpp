@@ -25,6 +25,17 @@ constexpr auto names(Verdict /*tag*/) {
   return std::array{"failed", "slower", "removed", "unsure", "added", "faster", "same"};
 }
 
+/// What else is known of a ratio. verdict/decide.cpp says what each one does to a verdict.
+enum class Caveat {
+  same_files,  // neither worker loaded a file of its own side
+  starved,     // threads waited for other programs, and the sides divide their work differently
+  short_runs,  // no worker ran for long enough to meet a rare cost
+  one_layout,  // a side's code was measured in only one layout
+};
+constexpr auto names(Caveat /*tag*/) {
+  return std::array{"same_files", "starved", "short_runs", "one_layout"};
+}
+
 inline constexpr std::array default_fail_on{Verdict::failed, Verdict::slower, Verdict::removed};
 
 constexpr bool is_change(Verdict verdict) {

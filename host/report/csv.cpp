@@ -5,7 +5,7 @@
 #include <functional>
 #include <set>
 
-#include "model/leaderboard.hpp"
+#include "analysis/leaderboard.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/outcomes.hpp"

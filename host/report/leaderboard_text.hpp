@@ -1,7 +1,7 @@
 // Words the leaderboard, so that every format tells it alike. The text is not escaped.
 #pragma once
 
-#include "model/leaderboard.hpp"
+#include "analysis/leaderboard.hpp"
 
 namespace benchdock::host {
 

@@ -20,8 +20,10 @@ target_link_libraries(benchdock_simulation PUBLIC benchdock_supervisor benchdock
 
 add_layer_tests(worker_tests FOLDERS protocol worker LAYERS protocol worker)
 add_layer_tests(library_tests FOLDERS analysis builds planning profiler report stats store support
-                LAYERS analysis builds planning profiler report stats store)
-add_layer_tests(engine_tests FOLDERS engine LAYERS analysis engine planning report simulation stats store)
+                                      verdict
+                LAYERS analysis builds planning profiler report stats store verdict)
+add_layer_tests(engine_tests FOLDERS engine
+                LAYERS analysis engine planning report simulation stats store verdict)
 target_link_libraries(engine_tests PRIVATE product_support)
 add_test_program(jobs_tests SOURCES engine/schedule/jobs_test.cpp LABEL threads
                  LIBRARIES product_support benchdock_analysis benchdock_engine benchdock_planning

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "stats/stalls.hpp"
+
 namespace benchdock::host {
 namespace {
 
@@ -42,7 +44,7 @@ void take_turn(ActiveWorker& active, Moment moment, int cpu, std::mt19937_64& ra
     slice->elapsed_ns = slice->time_ns = std::min(slice->elapsed_ns, slice->thread_cpu_ns);
     slice->rewarm_elapsed_ns = 0;
   } else if (is_timed && !was_held_back) {
-    member.samples.add_slice(moment.round, grant, *slice, moment.place);
+    add_slice(member.samples, moment.round, grant, *slice, moment.place);
   }
   member.calibrator.record(grant, *slice);
 }
@@ -59,8 +61,8 @@ void take_paced_turn(ActiveWorker& active, Moment moment, int cpu) {
     auto& samples = active.member.samples;
     if (slice->iterations > 0 &&
         (samples.kind == WorkKind::program || !active.session.worker().was_suspended()))
-      samples.add_slice(moment.round, {.count = std::llround(slice->iterations)}, *slice,
-                        moment.place);
+      add_slice(samples, moment.round, {.count = std::llround(slice->iterations)}, *slice,
+                moment.place);
   } while (active.pace == Pace::keeps_turn);
 }
 

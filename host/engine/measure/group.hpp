@@ -1,6 +1,6 @@
 // Measures one group. In each round every member gets a fresh worker, and the workers take turns
 // slice by slice, in random order, on one CPU. Rounds continue until the stopping rule
-// (stats/sequential.hpp) has settled every comparison, or the time is up.
+// (verdict/sequential.hpp) has settled every comparison, or the time is up.
 #pragma once
 
 #include "engine/measure/launcher.hpp"

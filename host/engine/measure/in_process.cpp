@@ -3,6 +3,7 @@
 
 #include "engine/measure/calibration.hpp"
 #include "engine/measure/group.hpp"
+#include "stats/stalls.hpp"
 #include "supervisor/in_process.hpp"
 #include "support/machine.hpp"
 
@@ -23,7 +24,7 @@ Samples measure_one(Instance const& instance, Settings const& settings, Launcher
   };
   auto const on_slice = [&](Slice const& finished) {
     if (only_checks) return Grant{};
-    if (calibrator.is_warm()) samples.add_slice(0, grant, finished);
+    if (calibrator.is_warm()) add_slice(samples, 0, grant, finished);
     calibrator.record(grant, finished);
     return grant = calibrator.is_done() ? Grant{} : calibrator.next(random);
   };

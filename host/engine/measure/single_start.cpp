@@ -29,8 +29,8 @@ bool settle_from_single_start(Group const& group, std::size_t comparisons,
   }
   auto const differs = [&](std::optional<Ranking> const& ranking) {
     if (!ranking) return false;
-    auto const ratio = interval_of(ranking->ratio);
-    return is_change(ranking->verdict) || ratio.low > 1 + group.settings->threshold ||
+    auto const& ratio = ranking->decision.ratio;
+    return is_change(ranking->decision.verdict) || ratio.low > 1 + group.settings->threshold ||
            ratio.estimate > plain_slowdown;
   };
   if (std::ranges::any_of(rankings(comparison_of(group, spread, comparisons)), differs))

@@ -20,8 +20,10 @@ void Collector::fail_if_mixed_up(Group const& group, std::vector<Samples>& sampl
   for (std::size_t i = 0; i < samples.size(); ++i) {
     auto const& side = catalogs_.sides()[group.members[i].side];
     auto const& files = samples[i].worker_result.files;
-    samples[i].ran_own_files = std::ranges::any_of(
-        files, [&](LoadedFile const& file) { return is_own_file(file.path, side); });
+    samples[i].ran_own_files =
+        results_.mode != Mode::compare || std::ranges::any_of(files, [&](LoadedFile const& file) {
+          return is_own_file(file.path, side);
+        });
     if (auto const message = find_mix_up(catalogs_.sides(), side, files)) {
       for (auto& member : samples) member.fail(Status::error, *message);
     }

@@ -1,5 +1,5 @@
 // Tests the leaderboard, and each format of it, on made-up results.
-#include "model/leaderboard.hpp"
+#include "analysis/leaderboard.hpp"
 
 #include <gmock/gmock.h>
 
@@ -47,6 +47,7 @@ Results contest_of(Named<std::vector<Entry>> const& variants, double margin = 0.
            .threshold = 0.01});
     }
   }
+  conclude_contests(run);
   return run;
 }
 

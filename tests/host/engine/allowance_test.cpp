@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include "stats/stalls.hpp"
+
 namespace benchdock::host {
 
 TEST(Allowance, LateWorkersAreAsShortAsTheirStartAllows) {
@@ -21,7 +23,7 @@ TEST(Allowance, LateWorkersOfASlowBodyKeepEnoughIterationsToMeetAPeriodicCost) {
   for (auto const& [iteration_ns, late] : {std::pair{2e5, 0.0125}, {1e6, 0.032}, {5e6, 0.05}}) {
     Allowance allowance({}, 2);
     std::vector<Samples> members(2);
-    members[0].add_slice(0, {.count = 3}, {.iterations = 3, .elapsed_ns = 3 * iteration_ns});
+    add_slice(members[0], 0, {.count = 3}, {.iterations = 3, .elapsed_ns = 3 * iteration_ns});
     for (int round = 0; round < 12; ++round) allowance.next_round(members, 2);
     EXPECT_DOUBLE_EQ(allowance.next_round(members, 2).count(), late);
   }

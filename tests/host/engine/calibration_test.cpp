@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "model/samples.hpp"
+#include "stats/stalls.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -93,9 +94,9 @@ TEST(Samples, TimeWithoutACpuIsTakenOffButSleepIsNot) {
               .elapsed_ns = 5e6,
               .thread_cpu_ns = 1e6,
               .run_queue_ns = 3e6};
-  samples.add_slice(0, {}, slice);
+  add_slice(samples, 0, {}, slice);
   slice.sleeps = 1;
-  samples.add_slice(0, {}, slice);
+  add_slice(samples, 0, {}, slice);
   EXPECT_NEAR(samples.series[0][0].time_ns, 1e6, 1);
   EXPECT_NEAR(samples.series[0][1].time_ns, 2e6, 1);
 }
@@ -103,14 +104,14 @@ TEST(Samples, TimeWithoutACpuIsTakenOffButSleepIsNot) {
 TEST(Samples, AThreadedSliceLosesOnlyTheWaitThatItsOwnThreadsCannotExplain) {
   auto const time_of = [](double other_cpu_ns, double run_queue_ns) {
     Samples samples;
-    samples.add_slice(0, {},
-                      {.iterations = 1,
-                       .time_ns = 5e6,
-                       .elapsed_ns = 5e6,
-                       .unpaused_ns = 5e6,
-                       .thread_cpu_ns = 1e6,
-                       .other_cpu_ns = other_cpu_ns,
-                       .run_queue_ns = run_queue_ns});
+    add_slice(samples, 0, {},
+              {.iterations = 1,
+               .time_ns = 5e6,
+               .elapsed_ns = 5e6,
+               .unpaused_ns = 5e6,
+               .thread_cpu_ns = 1e6,
+               .other_cpu_ns = other_cpu_ns,
+               .run_queue_ns = run_queue_ns});
     auto const& turn = samples.series[0][0];
     EXPECT_NEAR(turn.time_ns + turn.starved_ns, 5e6, 1);
     return turn.time_ns;
@@ -124,14 +125,14 @@ TEST(Samples, AThreadedSliceLosesOnlyTheWaitThatItsOwnThreadsCannotExplain) {
 TEST(Samples, AThreadedSliceKeepsItsTimeIfItsWaitCouldHaveFallenInAPause) {
   auto const time_of = [](double unpaused_ns) {
     Samples samples;
-    samples.add_slice(0, {},
-                      {.iterations = 1,
-                       .time_ns = unpaused_ns,
-                       .elapsed_ns = 8e6,
-                       .unpaused_ns = unpaused_ns,
-                       .thread_cpu_ns = 1e6,
-                       .other_cpu_ns = 1e6,
-                       .run_queue_ns = 7e6});
+    add_slice(samples, 0, {},
+              {.iterations = 1,
+               .time_ns = unpaused_ns,
+               .elapsed_ns = 8e6,
+               .unpaused_ns = unpaused_ns,
+               .thread_cpu_ns = 1e6,
+               .other_cpu_ns = 1e6,
+               .run_queue_ns = 7e6});
     return samples.series[0][0].time_ns;
   };
   EXPECT_EQ(time_of(0), 0);

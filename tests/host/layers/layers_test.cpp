@@ -18,7 +18,8 @@ std::map<std::string, Names> allowed_includes() {
                                        {"supervisor", {"protocol"}},
                                        {"planning", {}},
                                        {"stats", {}},
-                                       {"analysis", {"stats"}},
+                                       {"verdict", {"stats"}},
+                                       {"analysis", {"stats", "verdict"}},
                                        {"store", {}},
                                        {"report", {"analysis"}},
                                        {"builds", {}},
@@ -26,7 +27,7 @@ std::map<std::string, Names> allowed_includes() {
                                        {"profiler", {}},
                                        {"engine",
                                         {"protocol", "supervisor", "planning", "stats", "analysis",
-                                         "store", "builds", "sides", "profiler"}},
+                                         "store", "builds", "sides", "profiler", "verdict"}},
                                        {"cli", {"engine", "report", "store"}}};
   for (auto& [layer, names] : allowed) names.insert({"support", "model"});
   allowed["model"] = {"support"};

@@ -1,9 +1,11 @@
 // The stopping rule and the ranking.
-#include "stats/sequential.hpp"
+#include "verdict/sequential.hpp"
 
 #include <algorithm>
-#include "model/layouts.hpp"
+#include <numbers>
+
 #include "stats/layouts.hpp"
+#include "stats/paired.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -19,15 +21,16 @@ constexpr std::size_t max_rounds_for_possible_change = 30;
 constexpr std::size_t max_rounds_for_shown_change = 300;
 
 std::size_t workers_of(Participant const& member) {
-  if (member.series == nullptr) return 0;
-  return std::ranges::count_if(*member.series, [](Turns const& turns) { return !turns.empty(); });
+  if (member.samples == nullptr) return 0;
+  return std::ranges::count_if(member.samples->series,
+                               [](Turns const& turns) { return !turns.empty(); });
 }
 
 /// Returns the indices of the members that have neither failed nor skipped.
 std::vector<std::size_t> active_members(SequentialComparison const& comparison) {
   std::vector<std::size_t> indices;
   for (std::size_t i = 0; i < comparison.members.size(); ++i) {
-    if (comparison.members[i].series != nullptr) indices.push_back(i);
+    if (comparison.members[i].samples != nullptr) indices.push_back(i);
   }
   return indices;
 }
@@ -43,7 +46,7 @@ std::size_t find_leader(SequentialComparison const& comparison,
   double min_ratio = 1;
   for (auto const i : active) {
     if (i == longest || workers_of(comparison.members[i]) == 0) continue;
-    auto const ratio = ratio_between(comparison, longest, i).value;
+    auto const ratio = evidence_between(comparison, longest, i).ratio.value;
     if (ratio < min_ratio) {
       min_ratio = ratio;
       leader = i;
@@ -70,16 +73,17 @@ bool is_look(std::size_t workers, std::size_t min_workers) {
 bool time_is_settled(SequentialComparison const& comparison, Participant const& member,
                      bool is_alone) {
   if (!is_alone && !member.time_target_ns) return true;
-  auto const time = estimate_time(*member.series, member.layouts);
+  auto const layouts = member.samples->layouts.count;
+  auto const time = estimate_time(member.samples->series, layouts);
   if (straddles(time, member.time_target_ns)) return false;
-  return !is_alone || ((member.layouts > 1 || is_look(time.workers, comparison.min_workers)) &&
+  return !is_alone || ((layouts > 1 || is_look(time.workers, comparison.min_workers)) &&
                        interval_of(time).relative_half_width() <= comparison.precision);
 }
 
 /// Returns whether an `unsure` ratio is worth more rounds although its time is up. Without this, a
 /// slow set-up or a large plan would leave a plain regression at `unsure`, which passes the gate.
 bool deserves_overtime(SequentialComparison const& comparison, Estimate const& ratio) {
-  auto const threshold = comparison.threshold;
+  auto const threshold = comparison.policy.threshold;
   auto const interval = interval_of(ratio);
   // The interval already shows a change, and only the stricter sequential test lags behind it.
   bool const shows_change =
@@ -95,10 +99,10 @@ bool deserves_overtime(SequentialComparison const& comparison, Estimate const& r
 /// with `reference`, or 0 if it needs no more rounds.
 double share_against(SequentialComparison const& comparison, std::size_t reference,
                      std::size_t member, bool has_time_left) {
-  auto const ratio = ratio_between(comparison, reference, member);
+  auto const evidence = evidence_between(comparison, reference, member);
+  auto const& ratio = evidence.ratio;
   if (ratio.workers >= comparison.min_workers) {
-    bool const is_unsure =
-        judge(ratio, comparison.threshold, comparison.comparisons) == Verdict::unsure;
+    bool const is_unsure = decide(evidence, comparison.policy).is_open;
     bool const goes_on =
         has_time_left ? is_unsure || straddles(ratio, comparison.members[member].ratio_target)
                       : is_unsure && deserves_overtime(comparison, ratio);
@@ -108,38 +112,29 @@ double share_against(SequentialComparison const& comparison, std::size_t referen
   return !comparison.baseline && is_behind ? loser_share : 1;
 }
 
-/// Returns whether the ratio of neighbouring slices may stand in for that of the means. It never
-/// shows `same`, as it cannot rule out a rare cost. Unless it is clearly the more precise, it would
-/// only be a second chance for a false alarm.
-bool shows_change_sooner(SequentialComparison const& comparison, Estimate const& typical,
-                         Estimate const& mean) {
-  constexpr double max_share_of_error = 0.85;
-  auto const verdict = judge(typical, comparison.threshold, comparison.comparisons);
-  auto const margin = margin_of(comparison.threshold);
-  return typical.relative_error < max_share_of_error * mean.relative_error &&
-         ((verdict == Verdict::slower && mean.value > 1 + margin) ||
-          (verdict == Verdict::faster && mean.value < 1 - margin));
+/// Returns how likely a slowdown is, given that few instances have one. It only decides where time
+/// is spent, and has no part in a verdict.
+double chance_of_slowdown(Estimate const& ratio, double threshold) {
+  // Beforehand, one instance in twenty is slower, by an amount that is half-normal with this scale.
+  constexpr double prior_odds = 1.0 / 19;
+  auto const scale = std::max(0.1, 2 * threshold);
+  // An error from few rounds is widened, so that a normal distribution can stand in for Student's.
+  auto const error = ratio.degrees_of_freedom == 0
+                         ? scale
+                         : ratio.relative_error * critical_t(ratio.degrees_of_freedom, 0.05) / 1.96;
+  auto const spread = std::hypot(error, scale);
+  auto const z = std::clamp(std::log(ratio.value) / error * scale / spread, -8.0, 8.0);
+  auto const odds =
+      prior_odds * error / spread * std::exp(z * z / 2) * std::erfc(-z / std::numbers::sqrt2);
+  return odds / (1 + odds);
 }
 
 }  // namespace
 
-Estimate ratio_between(SequentialComparison const& comparison, std::size_t reference,
-                       std::size_t member) {
-  auto const& baseline = *comparison.members[reference].series;
-  auto const& candidate = *comparison.members[member].series;
-  auto const layouts =
-      common_layouts(comparison.members[reference].layouts, comparison.members[member].layouts);
-  auto const paired = paired_ratio(baseline, candidate, layouts);
-  if (paired.workers == 0) {
-    return unpaired_ratio(estimate_mean(worker_means(baseline)),
-                          estimate_mean(worker_means(candidate)));
-  }
-  if (judge(paired, comparison.threshold, comparison.comparisons) != Verdict::unsure) return paired;
-  auto const typical = neighbour_ratio(baseline, candidate, layouts);
-  return typical && !typical->rare_costs_differ &&
-                 shows_change_sooner(comparison, typical->ratio, paired)
-             ? typical->ratio
-             : paired;
+Evidence evidence_between(SequentialComparison const& comparison, std::size_t reference,
+                          std::size_t member) {
+  return evidence_between(*comparison.members[reference].samples,
+                          *comparison.members[member].samples, comparison.policy);
 }
 
 std::optional<std::size_t> reference_of(SequentialComparison const& comparison) {
@@ -174,8 +169,8 @@ std::vector<double> next_shares(SequentialComparison const& comparison, bool has
 
 bool looks_slower(SequentialComparison const& comparison) {
   return std::ranges::any_of(rankings(comparison), [&](std::optional<Ranking> const& ranking) {
-    return ranking && ranking->verdict == Verdict::unsure &&
-           ranking->ratio.value > 1 + comparison.threshold;
+    return ranking && ranking->decision.is_open &&
+           ranking->evidence.ratio.value > 1 + comparison.policy.threshold;
   });
 }
 
@@ -186,9 +181,9 @@ bool needs_long_workers(SequentialComparison const& comparison) {
   auto const reference = reference_of(comparison);
   return std::ranges::any_of(active_members(comparison), [&](std::size_t i) {
     if (i == reference) return false;
-    auto const& baseline = *comparison.members[*reference].series;
-    auto const typical = neighbour_ratio(baseline, *comparison.members[i].series);
-    auto const mean = paired_ratio(baseline, *comparison.members[i].series);
+    auto const& baseline = comparison.members[*reference].samples->series;
+    auto const typical = neighbour_ratio(baseline, comparison.members[i].samples->series);
+    auto const mean = paired_ratio(baseline, comparison.members[i].samples->series);
     return typical && (typical->rare_costs_differ ||
                        typical->ratio.relative_error < small_share_of_error * mean.relative_error);
   });
@@ -199,12 +194,13 @@ double chance_of_change(SequentialComparison const& comparison) {
   double most = 0;
   for (auto const i : active_members(comparison)) {
     if (i == reference) continue;
-    auto ratio = ratio_between(comparison, *reference, i);
-    if (judge(ratio, comparison.threshold, comparison.comparisons) != Verdict::unsure) continue;
+    auto const evidence = evidence_between(comparison, *reference, i);
+    if (!decide(evidence, comparison.policy).is_open) continue;
+    auto ratio = evidence.ratio;
     if (!comparison.is_gate) ratio.value = std::max(ratio.value, 1 / ratio.value);
-    most = std::max(most, chance_of_slowdown(ratio, comparison.threshold));
+    most = std::max(most, chance_of_slowdown(ratio, comparison.policy.threshold));
   }
-  return most > 0 ? most : chance_of_slowdown({.value = 1}, comparison.threshold);
+  return most > 0 ? most : chance_of_slowdown({.value = 1}, comparison.policy.threshold);
 }
 
 std::vector<std::optional<Ranking>> rankings(SequentialComparison const& comparison) {
@@ -213,21 +209,20 @@ std::vector<std::optional<Ranking>> rankings(SequentialComparison const& compari
   if (!reference) return all;
   auto order = active_members(comparison);
   for (auto const i : order) {
-    auto& ranking = all[i].emplace(Ranking{.ratio = {.value = 1}});
+    auto& ranking = all[i].emplace();
     if (i == reference) continue;
-    ranking.ratio = ratio_between(comparison, *reference, i);
-    ranking.verdict = judge(ranking.ratio, comparison.threshold, comparison.comparisons);
+    ranking.evidence = evidence_between(comparison, *reference, i);
+    ranking.decision = decide(ranking.evidence, comparison.policy);
   }
   std::ranges::stable_sort(order, {}, [&](auto i) {
-    return !comparison.baseline && i == reference ? 0 : all[i]->ratio.value;
+    return !comparison.baseline && i == reference ? 0 : all[i]->evidence.ratio.value;
   });
   for (std::size_t position = 0; position < order.size(); ++position) {
-    auto const behind = ratio_between(comparison, order[0], order[position]);
-    all[order[position]]->rank = position + 1;
-    all[order[position]]->tied_with_best =
+    auto const member = order[position];
+    all[member]->rank = position + 1;
+    all[member]->tied_with_best =
         position == 0 ||
-        (interval_of(behind).low <= 1 + comparison.threshold &&
-         judge(behind, comparison.threshold, comparison.comparisons) != Verdict::slower);
+        !decide(evidence_between(comparison, order[0], member), comparison.policy).is_behind;
   }
   return all;
 }

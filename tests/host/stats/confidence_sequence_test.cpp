@@ -1,9 +1,11 @@
-// The confidence sequence behind `slower` and `faster`.
-#include "stats/judge.hpp"
+// The confidence sequence behind the verdicts.
+#include "stats/confidence_sequence.hpp"
 
 #include <gtest/gtest.h>
 
 #include <random>
+
+#include "stats/estimate.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -59,15 +61,6 @@ TEST(ConfidenceSequence, TheErrorRateHoldsWhenEveryValueIsALook) {
   }
   EXPECT_LE(crossed, error_rate * streams);
   EXPECT_GE(crossed, error_rate * streams / 4);
-}
-
-TEST(Judge, AChangeMustBeShownToExceedMostOfTheThreshold) {
-  EXPECT_EQ(judge({1.055, 0.008, 30}, 0.05, 1), Verdict::unsure);
-  EXPECT_EQ(judge({1.055, 0.002, 30}, 0.05, 1), Verdict::slower);
-  EXPECT_EQ(judge({1.055, 0.008, 30}, 0.01, 1), Verdict::slower);
-  EXPECT_EQ(judge({0.945, 0.008, 30}, 0.05, 1), Verdict::unsure);
-  EXPECT_EQ(judge({0.945, 0.002, 30}, 0.05, 1), Verdict::faster);
-  EXPECT_EQ(judge({1.04, 0.001, 30}, 0.05, 1), Verdict::same);
 }
 
 }  // namespace

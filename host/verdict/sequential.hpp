@@ -4,19 +4,17 @@
 
 #include <optional>
 
-#include "stats/judge.hpp"
-#include "stats/paired.hpp"
+#include "verdict/evidence.hpp"
 
 namespace benchdock::host {
 
 /// One member of a group, as the stopping rule sees it.
 struct Participant {
-  Series const* series = nullptr;  // null once it has failed or skipped
+  Samples const* samples = nullptr;  // null once it has failed or skipped
   // The limits that the member's expectations set. Sampling continues while the interval of its
   // ratio or its time contains the limit.
   std::optional<double> ratio_target;
   std::optional<double> time_target_ns;
-  std::size_t layouts = 1;  // the number of code layouts that its rounds go through
 };
 
 struct SequentialComparison {
@@ -24,14 +22,13 @@ struct SequentialComparison {
   std::optional<std::size_t> baseline = 0;  // if empty, members are compared with the fastest
   std::size_t min_workers = 5;
   double precision = 0.01;
-  double threshold = 0.01;
-  std::size_t comparisons = 1;  // the number of comparisons in the whole plan
-  bool is_gate = false;         // a `slower` that is missed would let a regression pass
+  Policy policy;
+  bool is_gate = false;  // a `slower` that is missed would let a regression pass
 };
 
-/// Returns the time of `member` divided by that of `reference`. Both must have a series.
-Estimate ratio_between(SequentialComparison const& comparison, std::size_t reference,
-                       std::size_t member);
+/// Both members must have samples.
+Evidence evidence_between(SequentialComparison const& comparison, std::size_t reference,
+                          std::size_t member);
 
 /// Returns the member that the others are compared with: the baseline, or the next member if the
 /// baseline failed or skipped, or the fastest member if there is no baseline.
@@ -55,8 +52,9 @@ bool needs_long_workers(SequentialComparison const& comparison);
 double chance_of_change(SequentialComparison const& comparison);
 
 struct Ranking {
-  Estimate ratio;  // against the reference
-  Verdict verdict = Verdict::same;
+  // These two are against the reference.
+  Evidence evidence{.ratio = {.value = 1}};
+  Decision decision{.verdict = Verdict::same, .ratio = {1}};
   std::size_t rank = 0;  // from 1
   bool tied_with_best = false;
 };

@@ -1,6 +1,6 @@
 // Works on the logarithms of the ratios that each group has measured. Groups are independent, so
 // the half-widths of their intervals add in squares.
-#include "model/leaderboard.hpp"
+#include "analysis/leaderboard.hpp"
 
 #include <algorithm>
 #include <map>
@@ -170,5 +170,7 @@ std::vector<LeaderboardRow> leaderboard_of(Results const& run) {
   }
   return all;
 }
+
+void conclude_contests(Results& run) { run.leaderboard = leaderboard_of(run); }
 
 }  // namespace benchdock::host

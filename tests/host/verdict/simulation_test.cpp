@@ -5,7 +5,8 @@
 #include <map>
 #include <numbers>
 
-#include "stats/sequential.hpp"
+#include "stats/paired.hpp"
+#include "verdict/sequential.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -36,9 +37,9 @@ class Simulation {
 
   SequentialComparison run(std::vector<Code> const& codes, std::size_t comparisons = 1,
                            std::optional<std::size_t> baseline = 0) {
-    series_.assign(codes.size(), {});
-    SequentialComparison comparison{.baseline = baseline, .comparisons = comparisons};
-    for (auto const& series : series_) comparison.members.push_back({&series});
+    samples_.assign(codes.size(), {});
+    SequentialComparison comparison{.baseline = baseline, .policy = {.comparisons = comparisons}};
+    for (auto const& samples : samples_) comparison.members.push_back({&samples});
     for (std::size_t round = 0;; ++round) {
       auto const shares = next_shares(comparison, round < 50);
       if (std::ranges::max(shares) == 0) return comparison;
@@ -52,7 +53,7 @@ class Simulation {
 
   std::size_t slices_of(std::size_t member) const {
     std::size_t slices = 0;
-    for (auto const& turns : series_[member]) slices += turns.size();
+    for (auto const& turns : samples_[member].series) slices += turns.size();
     return slices;
   }
 
@@ -65,8 +66,8 @@ class Simulation {
   void run_round(std::vector<Code> const& codes, std::vector<double> const& shares) {
     std::vector<double> process_factors;
     std::vector<std::int64_t> done;
-    for (auto& series : series_) {
-      series.emplace_back();
+    for (auto& samples : samples_) {
+      samples.series.emplace_back();
       process_factors.push_back(1 + machine_.process_deviation * normal());
       if (machine_.mishap_chance > 0 && random_.uniform() < machine_.mishap_chance)
         process_factors.back() *= 2;
@@ -77,7 +78,8 @@ class Simulation {
       for (std::size_t step = 0; step < codes.size(); ++step) {
         auto const i = (first + step) % codes.size();
         log_speed_ = 0.999 * log_speed_ + machine_.drift * normal();
-        if (shares[i] == 0 || (random_.uniform() >= shares[i] && !series_[i].back().empty()))
+        if (shares[i] == 0 ||
+            (random_.uniform() >= shares[i] && !samples_[i].series.back().empty()))
           continue;
         auto const time_of = [&](std::int64_t count) {
           auto const rare = (done[i] + count) / 1500 - done[i] / 1500;
@@ -91,7 +93,8 @@ class Simulation {
         };
         auto const rewarm = time_of(8);
         auto const count = random_.integer(75, 125);
-        series_[i].back().push_back({time_of(count), static_cast<double>(count), false, rewarm, 8});
+        samples_[i].series.back().push_back(
+            {time_of(count), static_cast<double>(count), false, rewarm, 8});
       }
     }
   }
@@ -99,7 +102,7 @@ class Simulation {
   Machine machine_;
   Random random_;
   double log_speed_ = 0;
-  std::vector<Series> series_;
+  std::vector<Samples> samples_;
 };
 
 struct Tally {
@@ -113,8 +116,8 @@ Tally tally_of(Machine const& machine, Code const& candidate, double truth, int 
   Tally tally;
   for (int trial = 0; trial < trials; ++trial) {
     auto const ranking = simulation.compare(candidate);
-    auto const interval = interval_of(ranking.ratio);
-    ++tally.verdicts[ranking.verdict];
+    auto const interval = ranking.decision.ratio;
+    ++tally.verdicts[ranking.decision.verdict];
     tally.covered += interval.low <= truth && truth <= interval.high;
     tally.mean_ratio += interval.estimate / trials;
   }
@@ -165,7 +168,7 @@ TEST(ErrorRates, ASuiteOfFiftyPassesAgainstItself) {
   for (int suite = 0; suite < 20; ++suite) {
     bool failed = false;
     for (int instance = 0; instance < 50; ++instance)
-      failed |= simulation.compare({}, 50).verdict == Verdict::slower;
+      failed |= simulation.compare({}, 50).decision.verdict == Verdict::slower;
     failed_suites += failed;
   }
   EXPECT_LE(failed_suites, 1);
@@ -185,10 +188,10 @@ TEST(Simulated, TheBestOfThirtyIsFoundWithLittleTimeForTheLosers) {
 }
 
 TEST(Rankings, WhatIsFarBehindIsNoTieEvenWithTooFewWorkersForAVerdict) {
-  Series const fast{{{1, 1}}, {{1, 1}}};
-  Series const slow{{{66, 1}}, {{68, 1}}};
+  Samples const fast{.series = {{{1, 1}}, {{1, 1}}}};
+  Samples const slow{.series = {{{66, 1}}, {{68, 1}}}};
   auto const all = rankings({{{&fast}, {&slow}}});
-  EXPECT_EQ(all[1]->verdict, Verdict::unsure);
+  EXPECT_EQ(all[1]->decision.verdict, Verdict::unsure);
   EXPECT_FALSE(all[1]->tied_with_best);
 }
 

@@ -7,7 +7,7 @@
 #include <map>
 #include <random>
 
-#include "stats/sequential.hpp"
+#include "verdict/sequential.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -33,18 +33,17 @@ std::map<Verdict, int> verdicts_of(LayoutScenario const& scenario) {
                               (1 + scenario.layout_deviation * normal(random));
       }
     }
-    std::array<Series, 2> series;
-    SequentialComparison const comparison{
-        {{.series = series.data(), .layouts = 16}, {.series = &series[1], .layouts = 16}}};
+    std::vector<Samples> sides(2, {.layouts = {16}});
+    SequentialComparison const comparison{{{sides.data()}, {&sides[1]}}};
     for (std::size_t round = 0; round % 4 != 0 || next_shares(comparison, round < 64)[1] > 0;
          ++round) {
       for (std::size_t side = 0; side < 2; ++side) {
         auto const cost =
             costs[side][round % 16] * (1 + scenario.process_deviation * normal(random));
-        series[side].push_back(Turns(2, {cost, 1}));
+        sides[side].series.push_back(Turns(2, {cost, 1}));
       }
     }
-    ++verdicts[rankings(comparison)[1]->verdict];
+    ++verdicts[rankings(comparison)[1]->decision.verdict];
   }
   return verdicts;
 }

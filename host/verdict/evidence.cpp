@@ -1,0 +1,99 @@
+// Chooses the estimate of the ratio, and finds its caveats.
+#include "verdict/evidence.hpp"
+
+#include "model/layouts.hpp"
+#include "stats/paired.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// Less of a wait than this share of the time leaves the threads running side by side.
+constexpr double notable_share = 0.1;
+
+/// A thread's CPU time includes its spinning, which varies. A smaller factor could be that alone.
+constexpr double notable_factor = 1.2;
+
+/// The CPU time of one iteration, on the measuring thread and on the others together.
+struct Division {
+  double first_ns = 0;
+  double others_ns = 0;
+
+  double total_ns() const { return first_ns + others_ns; }
+};
+
+Division division_of(Samples const& samples) {
+  return {samples.totals.thread_cpu_ns / samples.granted,
+          samples.totals.other_cpu_ns / samples.granted};
+}
+
+/// Returns whether work moved from the other threads to the first.
+bool moves_to_first(Division const& from, Division const& to) {
+  return to.first_ns > notable_factor * from.first_ns &&
+         from.others_ns > notable_factor * to.others_ns;
+}
+
+/// Threads that starve take turns on a core, so their time follows their total work. On idle cores
+/// it follows the busiest thread's. So if the sides divide their work differently, the verdict
+/// there could be the opposite.
+bool starving_may_mislead(Samples const& baseline, Samples const& candidate, double ratio,
+                          double threshold) {
+  // A command's first process may be a shell, whose own CPU time says nothing.
+  if (candidate.kind == WorkKind::command) return false;
+  if (!was_starved(baseline) && !was_starved(candidate)) return false;
+  auto const before = division_of(baseline);
+  auto const after = division_of(candidate);
+  // No overlap helps a side whose first thread alone does more than the whole of the other side.
+  if (ratio > 1 + threshold && after.first_ns > before.total_ns()) return false;
+  if (ratio < 1 - threshold && before.first_ns > after.total_ns()) return false;
+  return moves_to_first(before, after) || moves_to_first(after, before);
+}
+
+/// Returns whether the ratio of neighbouring slices may stand in for that of the means. It never
+/// shows `same`, as it cannot rule out a rare cost. Unless it is clearly the more precise, it would
+/// only be a second chance for a false alarm.
+bool shows_change_sooner(Policy const& policy, Estimate const& typical, Estimate const& mean) {
+  constexpr double max_share_of_error = 0.85;
+  auto const verdict = decide({.ratio = typical}, policy).verdict;
+  auto const margin = margin_of(policy.threshold);
+  return typical.relative_error < max_share_of_error * mean.relative_error &&
+         ((verdict == Verdict::slower && mean.value > 1 + margin) ||
+          (verdict == Verdict::faster && mean.value < 1 - margin));
+}
+
+Estimate ratio_between(Samples const& baseline, Samples const& candidate, Policy const& policy) {
+  auto const layouts = common_layouts(baseline.layouts.count, candidate.layouts.count);
+  auto const paired = paired_ratio(baseline.series, candidate.series, layouts);
+  if (paired.workers == 0) {
+    return unpaired_ratio(estimate_mean(worker_means(baseline.series)),
+                          estimate_mean(worker_means(candidate.series)));
+  }
+  if (!decide({.ratio = paired}, policy).is_open) return paired;
+  auto const typical = neighbour_ratio(baseline.series, candidate.series, layouts);
+  return typical && !typical->rare_costs_differ &&
+                 shows_change_sooner(policy, typical->ratio, paired)
+             ? typical->ratio
+             : paired;
+}
+
+}  // namespace
+
+Evidence evidence_between(Samples const& baseline, Samples const& candidate, Policy const& policy) {
+  Evidence evidence{.ratio = ratio_between(baseline, candidate, policy)};
+  auto const add_if = [&](bool holds, Caveat caveat) {
+    if (holds) evidence.caveats.push_back(caveat);
+  };
+  add_if(!baseline.ran_own_files && !candidate.ran_own_files, Caveat::same_files);
+  add_if(starving_may_mislead(baseline, candidate, evidence.ratio.value, policy.threshold),
+         Caveat::starved);
+  add_if(candidate.long_loop_factor.has_value(), Caveat::short_runs);
+  add_if(has_one_layout(baseline) || has_one_layout(candidate), Caveat::one_layout);
+  return evidence;
+}
+
+bool was_starved(Samples const& samples) { return starved_share(samples.series) > notable_share; }
+
+bool has_one_layout(Samples const& samples) {
+  return samples.layouts.has_fixed_code() && samples.clock != ClockKind::gpu;
+}
+
+}  // namespace benchdock::host

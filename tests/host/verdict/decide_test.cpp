@@ -1,0 +1,46 @@
+// The verdict on given evidence.
+#include "verdict/decide.hpp"
+
+#include <gtest/gtest.h>
+
+namespace benchdock::host {
+namespace {
+
+Verdict verdict_on(Estimate const& ratio, double threshold, std::vector<Caveat> caveats = {}) {
+  return decide({.ratio = ratio, .caveats = std::move(caveats)}, {threshold}).verdict;
+}
+
+TEST(Decide, AChangeMustBeShownToExceedMostOfTheThreshold) {
+  EXPECT_EQ(verdict_on({1.055, 0.008, 30}, 0.05), Verdict::unsure);
+  EXPECT_EQ(verdict_on({1.055, 0.002, 30}, 0.05), Verdict::slower);
+  EXPECT_EQ(verdict_on({1.055, 0.008, 30}, 0.01), Verdict::slower);
+  EXPECT_EQ(verdict_on({0.945, 0.008, 30}, 0.05), Verdict::unsure);
+  EXPECT_EQ(verdict_on({0.945, 0.002, 30}, 0.05), Verdict::faster);
+  EXPECT_EQ(verdict_on({1.04, 0.001, 30}, 0.05), Verdict::same);
+}
+
+TEST(Decide, ACaveatWithdrawsOnlyTheVerdictsThatItPutsInDoubt) {
+  using enum Verdict;
+  auto const verdicts_with = [](Caveat caveat) {
+    std::vector<Verdict> verdicts;
+    for (double const ratio : {0.5, 1.0, 2.0})
+      verdicts.push_back(verdict_on({ratio, 0.001, 30}, 0.01, {caveat}));
+    return verdicts;
+  };
+  EXPECT_EQ(verdicts_with(Caveat::starved), std::vector({unsure, unsure, unsure}));
+  EXPECT_EQ(verdicts_with(Caveat::short_runs), std::vector({unsure, unsure, slower}));
+  EXPECT_EQ(verdicts_with(Caveat::one_layout), std::vector({faster, same, slower}));
+  EXPECT_EQ(verdicts_with(Caveat::same_files), std::vector({faster, same, slower}));
+}
+
+TEST(Decide, AnExactMetricNeedsNoIntervalAndMoreMayBeBetter) {
+  Metric const hits{.name = "hits", .is_lower_better = false, .is_exact = true};
+  EXPECT_EQ(decide({hits, {0.9}}, {}).verdict, Verdict::slower);
+  EXPECT_DOUBLE_EQ(decide({hits, {0.9}}, {}).ratio.estimate, 0.9);
+  EXPECT_EQ(decide({hits, {1.1}}, {}).verdict, Verdict::faster);
+  EXPECT_EQ(decide({hits, {1.0}}, {}).verdict, Verdict::same);
+  EXPECT_EQ(decide({time_metric, {1.1}}, {}).verdict, Verdict::unsure);
+}
+
+}  // namespace
+}  // namespace benchdock::host
