@@ -10,8 +10,10 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 BENCHDOCK = ROOT / "build/bin/benchdock"
 WORK_FILES = ["loops.cpp", "ordinary.cpp", "workloads.cpp"]
-COMPILE = ["c++", "-std=c++20", "-O2", "-fPIC", "-ffunction-sections", "-fvisibility=hidden"]
+COMPILE = ["c++", "-std=c++20", "-O2", "-fPIC", "-fvisibility=hidden"]
+COMPILE += ["-ffunction-sections", "-fdata-sections"]
 EDITS = ["an unused function", "a longer string", "two functions swapped", "one more file"]
+EDITS += ["one more global"]
 
 # A function that makes one kind of work, and that no other one calls.
 KIND_FUNCTION = re.compile(r"^Units \w+\(\) \{\n.*?^\}\n", re.MULTILINE | re.DOTALL)
@@ -28,6 +30,10 @@ def edited(edit: str, chance: random.Random) -> tuple[str, str]:
     """Returns the name of the file that the edit changes or adds, and its new text."""
     if edit == "one more file":
         return "added.cpp", unused_function(chance)
+    if edit == "one more global":
+        name = chance.choice(WORK_FILES)
+        added = f"[[gnu::used]] char unused[{chance.randint(8, 300)}] = {{1}};\n"
+        return name, added + (HERE / name).read_text()
     if edit == "a longer string":
         text = (HERE / "workloads.cpp").read_text()
         return "workloads.cpp", text.replace(

@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from builds import BENCHDOCK, Builds
+from builds import BENCHDOCK, EDITS, Builds
 from load import machine
 
 Row = dict[str, Any]
@@ -99,10 +99,11 @@ def try_suite(options: argparse.Namespace, sides: list[Path], chance: random.Ran
 
 
 def trials(options: argparse.Namespace, builds: Builds) -> Iterator[Row]:
-    """Each round has new builds, and gives each kind of work one of four edits."""
+    """Each round has new builds, and gives each kind of work one of the edits."""
     for index in range(options.first, options.first + options.rounds):
         for position, kind in enumerate(options.kinds):
-            number = 0 if options.no_edits else 4 * index + (position + index) % 4 + 1
+            edit = len(EDITS) * index + (position + index) % len(EDITS) + 1
+            number = 0 if options.no_edits else edit
             for slowdown in options.slowdowns:
                 trial = {"kind": kind, "slowdown": slowdown, "build": number}
                 build = builds.google if options.programs else builds.plugin

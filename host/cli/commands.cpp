@@ -201,7 +201,7 @@ std::vector<Command> make_commands() {
        "benchdock_add_plugin does this for you. With another build system, put it before the "
        "command "
        "that links a plugin, and before those of your own shared libraries. Compile with "
-       "-ffunction-sections.",
+       "-ffunction-sections and -fdata-sections.",
        {{"Layouts",
          {{"layouts", "N",
            "how many to link; a multiple of 4 is balanced (default: auto, which is 16)"},

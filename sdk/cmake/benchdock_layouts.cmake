@@ -65,8 +65,9 @@ function(benchdock_apply_layouts plugin count)
   foreach(target IN LISTS targets)
     get_property(type TARGET ${target} PROPERTY TYPE)
     if(type MATCHES "^(MODULE|SHARED|STATIC|OBJECT)_LIBRARY$")
-      # With a section for each function, each can be placed by itself.
-      target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C,CXX>:-ffunction-sections>)
+      # With a section for each function and each variable, each can be placed by itself.
+      target_compile_options(${target} PRIVATE
+                             "$<$<COMPILE_LANGUAGE:C,CXX>:-ffunction-sections;-fdata-sections>")
     endif()
     # In its own copy of a project, benchdock can make a static library fit to go into a plugin.
     if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$" AND DEFINED ENV{BENCHDOCK_BUILD_DIR})

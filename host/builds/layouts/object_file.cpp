@@ -1,6 +1,6 @@
-// Padding goes inside a section, before its code, because no linker option that GNU ld, gold, lld
-// and mold share can put it between two sections of one object. The symbols in the section, the
-// places of its relocations, and the references to it by offset all move with the code.
+// Padding goes inside a section, before its contents, because no linker option that GNU ld, gold,
+// lld and mold share can put it between two sections of one object. The symbols in the section, the
+// places of its relocations, and the references to it by offset all move with them.
 #include "builds/layouts/object_file.hpp"
 
 #include <fcntl.h>
@@ -38,10 +38,27 @@ struct Section {
     return {static_cast<T*>(data.d_buf), data.d_size / sizeof(T)};
   }
 
+  /// Returns whether it is the section `kind`, or a part of it such as .text.main.
+  bool is_of(std::string const& kind) const { return (name + ".").starts_with(kind + "."); }
+
   /// Code in other sections, such as .init, may rely on what lies next to it.
   bool is_code() const {
     return header.sh_type == SHT_PROGBITS && (header.sh_flags & SHF_EXECINSTR) != 0 &&
-           header.sh_size > 0 && (name == ".text" || name.starts_with(".text."));
+           header.sh_size > 0 && is_of(".text");
+  }
+
+  /// Small variables stay beside their neighbours, with which they may share a line in the shipped
+  /// build. Constants that the linker merges cannot be padded, and .data.rel.ro is mostly vtables.
+  bool is_data() const {
+    constexpr GElf_Xword min_bytes = 32;
+    return header.sh_size >= min_bytes && (header.sh_flags & SHF_MERGE) == 0 &&
+           (is_of(".bss") || is_of(".rodata") || (is_of(".data") && !is_of(".data.rel.ro")));
+  }
+
+  /// Returns whether the linker gathers it apart from ordinary code.
+  bool is_set_apart() const {
+    return is_of(".text.unlikely") || is_of(".text.startup") || is_of(".text.exit") ||
+           is_of(".text.hot");
   }
 };
 
@@ -111,14 +128,6 @@ void write_object(Path const& path, GElf_Ehdr header, std::vector<Section> secti
   checked(::elf_update(elf.get(), ELF_C_WRITE) >= 0);
 }
 
-/// Returns whether the linker gathers the section apart from ordinary code, as it does
-/// .text.startup.
-bool is_set_apart(std::string const& name) {
-  return std::ranges::any_of(
-      std::array{".text.unlikely", ".text.startup", ".text.exit", ".text.hot"},
-      [&](std::string const& kind) { return (name + ".").starts_with(kind + "."); });
-}
-
 void move_references(Object const& object, std::vector<std::uint64_t> const& paddings) {
   auto const symbols = object.symbols();
   for (auto& symbol : symbols) {
@@ -148,7 +157,7 @@ ObjectFile inspect_object(Path const& path) {
     if (section.name.starts_with(".gnu.lto_")) return {path, ObjectKind::gcc_lto};
     // These are LLVM's compact relocations, which move_references cannot adjust.
     if (section.name.starts_with(".crel.")) return {path, ObjectKind::unpadded};
-    if (section.is_code()) found.kind = ObjectKind::native;
+    if (section.is_code() || section.is_data()) found.kind = ObjectKind::native;
   }
   for (auto const& symbol : object.symbols()) {
     auto const& section = object.sections.at(object.section_of(symbol));
@@ -163,23 +172,26 @@ ObjectFile inspect_object(Path const& path) {
 void write_padded_object(Path const& from, Path const& to, std::size_t layout) {
   Object object(from);
   std::vector<std::uint64_t> paddings(object.sections.size());
-  std::deque<std::string> padded_code;
+  std::deque<std::string> padded;
   bool has_anchor = false;
   for (std::size_t i = 0; i < paddings.size(); ++i) {
     auto& section = object.sections[i];
-    if (!section.is_code()) continue;
+    if (!section.is_code() && !section.is_data()) continue;
     // Each object has an anchor, so that an edit to one file leaves the others where they were.
-    bool const is_anchor = !is_set_apart(section.name) && !std::exchange(has_anchor, true);
+    bool const is_anchor =
+        section.is_code() && !section.is_set_apart() && !std::exchange(has_anchor, true);
     // A name such as .text is the same in every object, so the file's name tells those apart.
-    auto const name = section.name == ".text" ? from.filename().string() : section.name;
+    auto const name = section.name.rfind('.') == 0 ? from.filename().string() : section.name;
     auto const placement = place_section(name, section.header.sh_addralign, layout, is_anchor);
     paddings[i] = placement.padding;
-    // The padding is never run. On x86-64 these bytes would trap if it were.
-    auto& code = padded_code.emplace_back(placement.padding, '\xCC');
-    code.append(static_cast<char const*>(section.data.d_buf), section.data.d_size);
-    section.data.d_buf = code.data();
-    section.data.d_size = code.size();
     section.header.sh_addralign = placement.alignment;
+    if (section.header.sh_type != SHT_NOBITS) {
+      // The padding is never used. On x86-64 these bytes would trap if they were run.
+      auto& bytes = padded.emplace_back(placement.padding, '\xCC');
+      bytes.append(static_cast<char const*>(section.data.d_buf), section.data.d_size);
+      section.data.d_buf = bytes.data();
+    }
+    section.data.d_size += placement.padding;
   }
   move_references(object, paddings);
   write_object(to, object.header, object.sections);

@@ -1,4 +1,4 @@
-// Reads the object files of a link, and writes copies of them whose code is padded for a layout.
+// Reads the object files of a link, and writes copies of them that are padded for a layout.
 #pragma once
 
 #include <set>
@@ -9,8 +9,8 @@ namespace benchdock::host {
 
 enum class ObjectKind {
   other,     // no object file
-  unpadded,  // an object that is linked as it is, such as one with only data
-  native,    // machine code
+  unpadded,  // an object that is linked as it is, such as one with nothing to place
+  native,    // machine code or data
   gcc_lto,   // GCC's intermediate code, which becomes machine code only in the link
   llvm_lto,  // likewise, LLVM's
 };
@@ -25,8 +25,8 @@ struct ObjectFile {
 
 ObjectFile inspect_object(Path const& path);
 
-/// Copies a native object, with each section of code placed for the layout. The machine code and
-/// the order of the sections stay as they are. Throws InputError.
+/// Copies a native object, with each section of code or data placed for the layout. The machine
+/// code and the order of the sections stay as they are. Throws InputError.
 void write_padded_object(Path const& from, Path const& to, std::size_t layout);
 
 /// Writes an object that has only a few bytes of code. Once padded and linked first, it also shifts

@@ -65,8 +65,8 @@ void Relinker::compile_sources() {
         new_folder(scratch_.path() / ("source" + std::to_string(&input - inputs_.data()))) /
         (word.file.filename() += ".o");
     auto words = options;
-    words.insert(words.end(),
-                 {"-w", "-ffunction-sections", "-c", "-x", word.language, word.text, "-o", object});
+    words.insert(words.end(), {"-w", "-ffunction-sections", "-fdata-sections", "-c", "-x",
+                               word.language, word.text, "-o", object});
     output_of(std::move(words));
     word = {object, LinkWord::Role::object, object};
   }
@@ -83,7 +83,7 @@ void Relinker::read_members(std::set<std::string> const& linked_functions) {
       auto& member = input.members.emplace_back(inspect_object(path));
       // Most of a large library is often unused, and need not be padded.
       if (member.kind == ObjectKind::native && !linked_functions.empty() &&
-          std::ranges::none_of(member.functions, is_linked)) {
+          !member.functions.empty() && std::ranges::none_of(member.functions, is_linked)) {
         member.kind = ObjectKind::unpadded;
       }
     }
@@ -101,7 +101,7 @@ void Relinker::optimise_once() {
   auto words = texts();
   words.insert(words.end(),
                {is_gcc ? "-save-temps" : "-Wl,-plugin-opt=obj-path=" + (folder / "lto.o").string(),
-                "-ffunction-sections", "-o", folder / "lto"});
+                "-ffunction-sections", "-fdata-sections", "-o", folder / "lto"});
   output_of(std::move(words));
 
   std::vector<Input> generated;

@@ -60,7 +60,8 @@ Words compile_command(Path const& source, BuildFolder const& folder, Toolchain c
   Words const common{"-O3", "-DNDEBUG", "-I" + (folder.tools() / "include").string(), source};
   if (is_cuda(source)) {
     return concatenate(
-        {{find_nvcc(), "-std=c++17", "-Xcompiler=-fPIC,-ffunction-sections,-fvisibility=hidden"},
+        {{find_nvcc(), "-std=c++17",
+          "-Xcompiler=-fPIC,-ffunction-sections,-fdata-sections,-fvisibility=hidden"},
          architecture_flags(find_nvcc()),
          common,
          words_of("CUDAFLAGS"),

@@ -89,7 +89,7 @@ int run_compiler(WrapperSettings const& settings, WrappedCompiler const& compile
   auto const expanded = expand_response_files(arguments);
   auto const command = read_compiler_command(expanded);
   auto const flags = side_flags(settings, compiler, command);
-  Words const sections{"-ffunction-sections"};
+  Words const sections{"-ffunction-sections", "-fdata-sections"};
   if (command.stage == Stage::other || (command.stage == Stage::compile && !command.has_code))
     become_program(
         concatenate({compiler.words, arguments, command.has_code ? sections : Words{}, flags}));

@@ -157,7 +157,7 @@ class Project:
         if commit:
             execute("git", "clean", "-qfd", cwd=source)
             execute("git", "checkout", "-qf", commit, cwd=source)
-        variables = self.variables | {"CFLAGS": "-ffunction-sections"}
+        variables = self.variables | {"CFLAGS": "-ffunction-sections -fdata-sections"}
         if self.uses_cmake:
             options = ("-DCMAKE_BUILD_TYPE=Release", f"-D{self.setting}", "-GNinja")
             execute("cmake", "-S", source, "-B", build, *options, env=variables)

@@ -77,6 +77,11 @@ INSTANTIATE_TEST_SUITE_P(Toolchains, LayoutsByToolchain,
                                           testing::Values("bfd", "gold", "lld", "mold"),
                                           testing::Values("-fno-lto", "-flto")));
 
+TEST_F(Layouts, StaticDataTakesEveryOffsetThatItsAlignmentAllows) {
+  link(plugin_command("p.so", "cost()") + Words{fixture("placed_data.c")});
+  expect_balanced("p.so");
+}
+
 TEST_F(Layouts, TheResultSaysHowFarTheTimeDependsOnLayout) {
   build("p.so");
   auto const result = run("p.so");
