@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +44,7 @@ def output_of(*words: object) -> Row:
     done = subprocess.run(
         [str(word) for word in words], capture_output=True, text=True, check=False
     )
-    if done.returncode not in (0, 3):
+    if done.returncode not in (0, 3, 4):
         sys.exit(done.stderr)
     document: Row = json.loads(done.stdout)
     return document
@@ -62,6 +63,7 @@ def try_benchdock(options: argparse.Namespace, program: Path, sides: list[Path],
         **comparison["ratio"],
         "method": options.name if program == options.program else "the other release",
         "verdict": comparison["verdict"],
+        "undecided": comparison.get("undecided", False),
         "seconds": time.monotonic() - began,
         "samples": [result["samples_ns"] for result in found["results"]],
     }
@@ -95,7 +97,12 @@ def try_suite(options: argparse.Namespace, sides: list[Path], chance: random.Ran
     selection = ["--set=copy=1,2", "--set=kind=" + ",".join(KINDS), *left_out]
     found = compare(options.program, sides, *selection, *options.flags)
     verdicts = [row["verdict"] for row in found["comparisons"]]
-    return {"method": "suite", "passed": "slower" not in verdicts, "verdicts": verdicts}
+    return {
+        "method": "suite",
+        "passed": "slower" not in verdicts,
+        "undecided": any(row.get("undecided") for row in found["comparisons"]),
+        "verdicts": verdicts,
+    }
 
 
 def trials(options: argparse.Namespace, builds: Builds) -> Iterator[Row]:
@@ -134,6 +141,7 @@ def table_line(title: str, rows: list[Row], slowdowns: list[float]) -> str:
     cells = [
         share(at(0), lambda row: row["verdict"] in ("faster", "slower")),
         share([row for row in at(0) if "low" in row], lambda row: row["verdict"] == "same"),
+        share(at(0), lambda row: row.get("undecided", False)),
         *(share(at(slowdown), lambda row: row["verdict"] == "slower") for slowdown in slowdowns),
         share(bounded, lambda row: row["low"] <= 1 + row["slowdown"] <= row["high"]),
         f"{errors[len(errors) // 2]:.2%}, {errors[len(errors) * 95 // 100]:.2%}, {errors[-1]:.1%}",
@@ -149,6 +157,7 @@ def print_table(state: str, all_rows: list[Row], by_kind: bool) -> None:
         state,
         "false alarms",
         "shown `same`",
+        "undecided",
         *(f"{each:.0%} `slower`" for each in slowdowns),
     ]
     titles += ["interval holds", "error: median, 95th, largest", "mean time"]
@@ -161,9 +170,8 @@ def print_table(state: str, all_rows: list[Row], by_kind: bool) -> None:
             if part := [row for row in rows if row["method"] == method and row["kind"] in kinds]:
                 print(table_line(f"{method}: {title}", part, slowdowns))
     if suites := [row for row in all_rows if row["method"] == "suite"]:
-        print(
-            f"\nA suite of {SUITE_SIZE} passed the gate:", share(suites, lambda row: row["passed"])
-        )
+        print(f"\nA suite of {SUITE_SIZE} had no `slower`:", share(suites, itemgetter("passed")))
+        print("It was undecided:", share(suites, itemgetter("undecided")))
 
 
 def read_options() -> argparse.Namespace:

@@ -47,7 +47,7 @@ def verdicts_of(program: str, scenario: Scenario) -> list[str]:
     words += [f"--threshold={scenario.threshold}", f"--time={scenario.time}"]
     words += [f"--set={name}={value}" for name, value in values.items()]
     done = subprocess.run(words, capture_output=True, text=True, check=False)
-    if done.returncode not in (0, 3):
+    if done.returncode not in (0, 3, 4):
         sys.exit(done.stderr)
     return [row["verdict"] for row in json.loads(done.stdout)["comparisons"][: scenario.changed]]
 

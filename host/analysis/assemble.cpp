@@ -1,9 +1,8 @@
-// Computes the times, ranks and verdicts of one group.
+// Computes the times and other figures of one group, and has it judged.
 #include "analysis/assemble.hpp"
 
 #include <algorithm>
 
-#include "analysis/comparison.hpp"
 #include "analysis/expectations.hpp"
 #include "analysis/layout_notes.hpp"
 #include "analysis/starvation.hpp"
@@ -91,54 +90,6 @@ Result result_of(Instance const& instance, Samples const& samples) {
   return result;
 }
 
-Comparison paired_comparison(Result const* baseline, Result const* candidate,
-                             std::optional<Ranking> const& ranking, Group const& group,
-                             Policy const& policy) {
-  auto comparison = compare_statuses(baseline, candidate, policy.threshold);
-  if (baseline != nullptr && baseline->time_ns && ranking)
-    judge_ratio(ranking->evidence, policy, group.settings->time, comparison);
-  return comparison;
-}
-
-/// Ranks the members of a group and, if `judges` is true, compares each with the reference member.
-void rank_variants(Group const& group, SequentialComparison const& sequential, bool judges,
-                   std::span<Samples const> samples, std::span<Result> members,
-                   std::vector<Comparison>& comparisons) {
-  auto const reference = reference_of(sequential);
-  auto const all = rankings(sequential);
-  for (std::size_t i = 0; reference && i < members.size(); ++i) {
-    auto& result = members[i];
-    if (all[i]) result.rank = all[i]->rank;
-    if (all[i] && judges) result.tied_with_best = all[i]->tied_with_best;
-    if (i == reference || result.status == Status::skipped || !judges) continue;
-    comparisons.push_back(
-        paired_comparison(&members[*reference], &result, all[i], group, sequential.policy));
-    if (!comparisons.back().may_be_layout) continue;
-    for (auto const member : {*reference, i}) warn_of_one_layout(samples[member], members[member]);
-  }
-}
-
-/// Appends a comparison of each later side with the first side, for the instance in this group.
-void compare_sides(Group const& group, SequentialComparison const& sequential,
-                   std::span<Samples const> samples, std::span<Result> members, Results& results) {
-  auto const all = rankings(sequential);
-  auto const* const baseline = group.members[0].side == 0 ? members.data() : nullptr;
-  for (std::size_t side = 1; side < results.sides.size(); ++side) {
-    std::size_t const i =
-        std::ranges::find(group.members, side, &Instance::side) - group.members.begin();
-    auto const* const candidate = i < members.size() ? &members[i] : nullptr;
-    if (!is_worth_comparing(baseline, candidate)) continue;
-    auto& comparison = results.comparisons.emplace_back(
-        paired_comparison(baseline, candidate, candidate != nullptr ? all[i] : std::nullopt, group,
-                          sequential.policy));
-    comparison.baseline_side = results.sides[0];
-    comparison.candidate_side = results.sides[side];
-    if (!comparison.may_be_layout) continue;
-    for (auto const member : {std::size_t{0}, i})
-      warn_of_one_layout(samples[member], members[member]);
-  }
-}
-
 }  // namespace
 
 SequentialComparison comparison_of(Group const& group, std::vector<Samples> const& samples,
@@ -149,7 +100,8 @@ SequentialComparison comparison_of(Group const& group, std::vector<Samples> cons
                                   static_cast<std::size_t>(settings.processes),
                                   settings.precision,
                                   {settings.threshold, comparisons}};
-  sequential.is_gate = group.members.back().side > 0;
+  sequential.policy.is_gate = group.members.back().side > 0;
+  if (sequential.policy.is_gate) sequential.policy.max_hidden = bound_on_hidden(settings);
   for (std::size_t i = 0; i < samples.size(); ++i) {
     auto& member = sequential.members.emplace_back();
     auto const& expect = group.members[i].expect;
@@ -160,8 +112,8 @@ SequentialComparison comparison_of(Group const& group, std::vector<Samples> cons
   return sequential;
 }
 
-void assemble(Group const& group, std::vector<Samples> const& samples, std::size_t comparisons,
-              bool judges, Results& results) {
+void assemble(Group const& group, std::vector<Samples> const& samples, Judging const& judging,
+              Results& results) {
   auto const settings = changed_settings(*group.settings);
   for (std::size_t i = 0; i < samples.size(); ++i) {
     auto const& instance = group.members[i];
@@ -175,16 +127,12 @@ void assemble(Group const& group, std::vector<Samples> const& samples, std::size
     result.variants = group.variants;
   }
   auto const members = std::span(results.results).last(samples.size());
-  auto sequential = comparison_of(group, samples, comparisons);
+  auto sequential = comparison_of(group, samples, judging.comparisons);
   for (std::size_t i = 0; i < members.size(); ++i) {
     if (!members[i].time_ns) sequential.members[i].samples = nullptr;
   }
-  if (results.mode == Mode::compare) {
-    compare_sides(group, sequential, samples, members, results);
-  } else if (!group.variants.empty()) {
-    rank_variants(group, sequential, judges, samples, members, results.comparisons);
-  }
-  if (results.mode == Mode::run) judge_expectations(group, sequential, judges, members);
+  compare_members(group, sequential, samples, judging, results);
+  if (results.mode == Mode::run) judge_expectations(group, sequential, judging.took_turns, members);
 }
 
 }  // namespace benchdock::host

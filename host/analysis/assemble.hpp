@@ -1,9 +1,7 @@
 // Turns a group's samples into its results and comparisons.
 #pragma once
 
-#include "model/plan.hpp"
-#include "model/samples.hpp"
-#include "verdict/sequential.hpp"
+#include "analysis/group_judge.hpp"
 
 namespace benchdock::host {
 
@@ -13,8 +11,8 @@ SequentialComparison comparison_of(Group const& group, std::vector<Samples> cons
                                    std::size_t comparisons);
 
 /// Appends the group's results and comparisons to `results`, whose mode and sides must already be
-/// set. If `judges` is false, as in an in-process run, variants are ranked but get no verdicts.
-void assemble(Group const& group, std::vector<Samples> const& samples, std::size_t comparisons,
-              bool judges, Results& results);
+/// set.
+void assemble(Group const& group, std::vector<Samples> const& samples, Judging const& judging,
+              Results& results);
 
 }  // namespace benchdock::host

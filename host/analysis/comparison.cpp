@@ -5,8 +5,7 @@
 
 #include <algorithm>
 
-#include "support/quantity.hpp"
-#include "support/units.hpp"
+#include "analysis/verdict_message.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -17,49 +16,6 @@ bool is_skipped(Result const* result) {
 
 std::string status_text(char const* role, Result const& result) {
   return fmt::format("{}{}: {}", role, name_of(result.status), result.message);
-}
-
-/// Returns advice for an `unsure` verdict: what the user can change to get a definite one.
-std::string what_would_settle(Estimate const& ratio, Policy const& policy, Seconds time,
-                              Comparison const& comparison) {
-  if (ratio.degrees_of_freedom == 0) return "one worker gives no interval; use --processes 5";
-  auto const reach = std::max(1 - comparison.ratio->low, comparison.ratio->high - 1);
-  auto const coarser =
-      fmt::format("--threshold {:.0f}% would call it the same", std::ceil(100 * reach));
-  auto const effort = effort_to_settle(ratio, policy);
-  if (effort > 64) {
-    return (comparison.ratio->relative_half_width() > 2 * comparison.threshold
-                ? "it is too noisy to settle at this threshold; "
-                : "it lies too near the threshold to settle; ") +
-           coarser;
-  }
-  auto const longer = time * std::exp2(std::ceil(std::log2(std::max(2 * effort, 2.0))));
-  return fmt::format("--time {} should settle it, or {}", duration_text(longer), coarser);
-}
-
-char const* words_for(Caveat caveat) {
-  switch (caveat) {
-    case Caveat::same_files:
-      return "neither build has a part in this instance, so it ran against itself";
-    case Caveat::starved:
-      return "work has moved between its threads, and only idle cores can show the effect";
-    case Caveat::short_runs:
-      return "it is slower in a longer loop";
-    case Caveat::one_layout:
-      break;
-  }
-  return "possibly due to code layout";
-}
-
-std::string message_for(Evidence const& evidence, Decision const& decision, Policy const& policy,
-                        Seconds time, Comparison const& comparison) {
-  if (!decision.caveats.empty()) return words_for(decision.caveats.front());
-  if (decision.verdict != Verdict::unsure) return "";
-  if (evidence.paired) return what_would_settle(evidence.ratio, policy, time, comparison);
-  return decision.ratio.has_ends()
-             ? "compare the two builds themselves, so that they take turns"
-             : "one repetition gives no interval; save both runs with more, or compare the two "
-               "builds themselves";
 }
 
 }  // namespace
@@ -89,7 +45,7 @@ Comparison compare_statuses(Result const* baseline, Result const* candidate, dou
   return conclude(Verdict::unsure, "there is no time to compare");
 }
 
-void judge_ratio(Evidence const& evidence, Policy const& policy, Seconds time,
+void judge_ratio(Evidence const& evidence, Policy const& policy, bool has_budget,
                  Comparison& comparison) {
   auto const decision = decide(evidence, policy);
   comparison.ratio = decision.ratio;
@@ -97,20 +53,17 @@ void judge_ratio(Evidence const& evidence, Policy const& policy, Seconds time,
   comparison.caveats = decision.caveats;
   comparison.same_files = std::ranges::count(decision.caveats, Caveat::same_files) > 0;
   comparison.may_be_layout = std::ranges::count(decision.caveats, Caveat::one_layout) > 0;
-  comparison.message = message_for(evidence, decision, policy, time, comparison);
+  if (policy.is_gate || has_budget) comparison.could_hide = decision.could_hide;
+  comparison.undecided = decision.is_undecided;
+  comparison.message = message_for(decision, evidence.paired, has_budget);
 }
 
-void note_what_could_hide(Comparison& comparison) {
-  if (comparison.verdict != Verdict::unsure || !comparison.ratio) return;
-  if (!comparison.ratio->has_ends()) {
-    comparison.message = "the budget left it no interval, so it could hide any change";
-    return;
-  }
-  // A verdict that was withdrawn for another reason keeps that reason.
-  if (lies_within(*comparison.ratio, comparison.threshold) || comparison.ratio->high <= 1) return;
-  comparison.could_hide = comparison.ratio->high - 1;
-  comparison.message = "within the budget, it could still hide a slowdown of " +
-                       format_percent_bound(*comparison.could_hide);
+bool is_behind(Interval const& time, Interval const& best, double threshold) {
+  auto const reach = [](Interval const& of) { return std::log(of.high / of.low) / 2; };
+  auto const ratio = time.estimate / best.estimate;
+  auto const factor = std::exp(std::hypot(reach(time), reach(best)));
+  return decide({.ratio = estimate_behind({ratio, ratio / factor, ratio * factor})}, {threshold})
+      .is_behind;
 }
 
 }  // namespace benchdock::host

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "model/results.hpp"
-#include "support/units.hpp"
 #include "verdict/decide.hpp"
 
 namespace benchdock::host {
@@ -15,12 +14,12 @@ bool is_worth_comparing(Result const* baseline, Result const* candidate);
 /// if both results are ok, it is `unsure` until judge_ratio is called.
 Comparison compare_statuses(Result const* baseline, Result const* candidate, double threshold);
 
-/// Sets the comparison's ratio and verdict. `comparisons` is the number in the whole plan. `time`
-/// is the current `time` setting, from which an `unsure` verdict's advice suggests a longer one.
-void judge_ratio(Evidence const& evidence, Policy const& policy, Seconds time,
+/// Sets the comparison's ratio, and all that `decide` makes of it.
+void judge_ratio(Evidence const& evidence, Policy const& policy, bool has_budget,
                  Comparison& comparison);
 
-/// In a run with a budget, an `unsure` verdict tells how large a slowdown it leaves open.
-void note_what_could_hide(Comparison& comparison);
+/// Returns whether one variant cannot share the rank of another. Both times are relative to a
+/// third.
+bool is_behind(Interval const& time, Interval const& best, double threshold);
 
 }  // namespace benchdock::host

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "analysis/verdict_message.hpp"
 #include "model/id.hpp"
 #include "support/quantity.hpp"
 
@@ -50,7 +51,9 @@ std::optional<Expectation> judge_speedup(Group const& group, SequentialCompariso
     return missed(
         fmt::format("the baseline {} is {}", baseline_id, name_of(results[baseline].status)));
   if (!took_turns) return missed("a run in one process gives no ratios");
-  auto const found = 1 / evidence_between(sequential, baseline, member).ratio.value;
+  auto const decision = decide(evidence_between(sequential, baseline, member), sequential.policy);
+  if (decision.is_doubted) return missed(message_for(decision, true, false));
+  auto const found = 1 / decision.ratio.estimate;
   return Expectation{"min_speedup", found >= wanted,
                      fmt::format("{}{}, found {:.3g}", expected,
                                  baseline == group.baseline ? "" : " over " + baseline_id, found)};

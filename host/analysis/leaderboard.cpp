@@ -1,16 +1,19 @@
-// Works on the logarithms of the ratios that each group has measured. Groups are independent, so
-// the half-widths of their intervals add in squares.
+// Works on the logarithms of the ratios that each group has measured. The groups of a case share
+// their code and its layouts, so their errors are taken to go all one way, and do not average out.
 #include "analysis/leaderboard.hpp"
 
 #include <algorithm>
 #include <map>
+
+#include "analysis/caught_variants.hpp"
+#include "analysis/comparison.hpp"
 
 namespace benchdock::host {
 namespace {
 
 struct LogRatio {
   double value = 0;
-  double squared_margin = 0;  // NaN if there is no interval
+  double margin = 0;  // NaN if there is no interval to trust
 };
 
 /// One variant in one group.
@@ -52,7 +55,8 @@ std::vector<Board> boards_of(Results const& run) {
     cell.is_reference = found == comparisons.end();
     if (cell.is_reference || !found->second->ratio) continue;
     auto const& ratio = *found->second->ratio;
-    cell.time = {std::log(ratio.estimate), std::pow(std::log(ratio.high / ratio.low) / 2, 2)};
+    cell.time = {std::log(ratio.estimate), std::log(ratio.high / ratio.low) / 2};
+    if (std::ranges::count(found->second->caveats, Caveat::starved) > 0) cell.time.margin = NAN;
     board.threshold = std::max(board.threshold, found->second->threshold);
   }
   // With --in-process there are times, but no comparisons.
@@ -95,7 +99,7 @@ void add_speedup(Cells const& cells, Cells const& baseline, LeaderboardRow& row)
     if (!std::isfinite(gain)) continue;
     sum.value += gain;
     if (&cells != &baseline)
-      sum.squared_margin += cell.time.squared_margin + against->second.time.squared_margin;
+      sum.margin += std::hypot(cell.time.margin, against->second.time.margin);
     ++count;
     if (row.worst_speedup && *row.worst_speedup <= std::exp(gain)) continue;
     row.worst = cell.result->id;
@@ -103,7 +107,7 @@ void add_speedup(Cells const& cells, Cells const& baseline, LeaderboardRow& row)
   }
   if (count == 0) return;
   auto const mean = sum.value / count;
-  auto const margin = std::sqrt(sum.squared_margin) / count;
+  auto const margin = sum.margin / count;
   row.speedup = {std::exp(mean), std::exp(mean - margin), std::exp(mean + margin)};
 }
 
@@ -130,12 +134,9 @@ LeaderboardRow row_of(Board const& board, std::pair<std::string, Cells> const& v
 }
 
 bool is_clearly_behind(LeaderboardRow const& row, LeaderboardRow const& leader, double threshold) {
-  if (row.declined != leader.declined) return true;
-  auto const margin = [](Interval const& of) { return std::log(of.high / of.estimate); };
-  auto const& own = row.speedup.value();
-  auto const& best = leader.speedup.value();
-  auto const gap = std::log(best.estimate / own.estimate);
-  return gap > std::log1p(threshold) && gap > std::hypot(margin(own), margin(best));
+  // The leader's speed-up over the row's is the row's time over the leader's.
+  return row.declined != leader.declined ||
+         is_behind(leader.speedup.value(), row.speedup.value(), threshold);
 }
 
 /// A row shares the rank of the first row of its tier, so a chain of close neighbours is no tie.
@@ -171,6 +172,9 @@ std::vector<LeaderboardRow> leaderboard_of(Results const& run) {
   return all;
 }
 
-void conclude_contests(Results& run) { run.leaderboard = leaderboard_of(run); }
+void conclude_contests(Results& run) {
+  unrank_caught_variants(run);
+  run.leaderboard = leaderboard_of(run);
+}
 
 }  // namespace benchdock::host

@@ -129,7 +129,9 @@ RunOutcome judge_run(Results const& results) {
     if (fails_the_gate(results, index, comparison)) return RunOutcome::regressed;
   }
   if (nothing_compared(results)) return RunOutcome::failed;
-  return count_missed(results) > 0 ? RunOutcome::regressed : RunOutcome::passed;
+  if (count_missed(results) > 0) return RunOutcome::regressed;
+  return std::ranges::any_of(results.comparisons, &Comparison::undecided) ? RunOutcome::undecided
+                                                                          : RunOutcome::passed;
 }
 
 }  // namespace benchdock::host

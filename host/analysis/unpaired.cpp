@@ -79,7 +79,8 @@ std::vector<std::string> differences_in_method(Result const& baseline, Result co
                                    baseline.side, other, candidate.side));
   };
   for (auto const& setting : have_settings ? all_settings() : std::span<Setting const>{}) {
-    if (setting.name == "threshold" || setting.name == "fail_on") continue;
+    if (setting.name == "threshold" || setting.name == "fail_on" || setting.name == "max_hidden")
+      continue;
     auto const value_in = [&](Result const& result) {
       auto const* const changed = find_named(result.settings, setting.name);
       return changed != nullptr ? *changed : setting.show({});
@@ -97,7 +98,7 @@ void add_comparison(Result const* baseline, Result const* candidate, double thre
   comparison.paired = false;
   if (baseline == nullptr || candidate == nullptr || !baseline->time_ns || !candidate->time_ns)
     return;
-  judge_ratio(saved_evidence(*baseline, *candidate), {threshold}, {}, comparison);
+  judge_ratio(saved_evidence(*baseline, *candidate), {threshold}, false, comparison);
   constexpr std::size_t max_warnings = 20;
   for (auto& warning : differences_in_method(*baseline, *candidate, have_settings)) {
     if (all.warnings.size() < max_warnings && std::ranges::count(all.warnings, warning) == 0)

@@ -29,6 +29,7 @@ void print_ids(Plan const& plan) {
 
 int exit_code_of(RunOutcome outcome) {
   if (outcome == RunOutcome::failed) return exit_failed;
+  if (outcome == RunOutcome::undecided) return exit_undecided;
   return outcome == RunOutcome::regressed ? exit_regressed : exit_ok;
 }
 

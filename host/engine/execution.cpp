@@ -7,7 +7,7 @@
 #include "analysis/leaderboard.hpp"
 #include "engine/errors.hpp"
 #include "engine/resume.hpp"
-#include "engine/schedule/schedules.hpp"
+#include "engine/schedule/within_budget.hpp"
 #include "model/result_index.hpp"
 #include "support/text.hpp"
 
@@ -74,7 +74,11 @@ void measure_plan(RunRequest const& request, PlannedRun& planned, Services const
     if (services.deadline) {
       measure_within_budget(*workload, bench, *services.deadline);
     } else {
-      measure_by_allowance(*workload);
+      workload->for_each(workload->unfinished(), [&](Pending& pending, Bench& own) {
+        pending.measurement->measure(own.launcher);
+        workload->finish(pending, own);
+      });
+      if (!workload->unfinished().empty()) throw Stopped{};
     }
   }
   results.complete = true;

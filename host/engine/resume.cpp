@@ -5,8 +5,29 @@
 
 #include "engine/errors.hpp"
 #include "model/plugin_record.hpp"
+#include "model/result_index.hpp"
 
 namespace benchdock::host {
+namespace {
+
+/// Removes the groups whose long runs a budget cut off, so that they are measured again.
+void forget_unchecked_groups(Results& run) {
+  ResultIndex const index(run);
+  auto const position_of = [&](Comparison const& comparison) {
+    auto const* const result = index.either(comparison);
+    return result != nullptr ? result->position : -1;
+  };
+  std::set<std::int64_t> unchecked;
+  for (auto const& comparison : run.comparisons) {
+    if (std::ranges::count(comparison.caveats, Caveat::short_runs) > 0)
+      unchecked.insert(position_of(comparison));
+  }
+  std::erase_if(run.comparisons,
+                [&](Comparison const& of) { return unchecked.contains(position_of(of)); });
+  std::erase_if(run.results, [&](Result const& of) { return unchecked.contains(of.position); });
+}
+
+}  // namespace
 
 void require_resumable(Results const& earlier, Catalogs& catalogs, Results const& results) {
   auto const refuse = [](std::string const& reason) {
@@ -47,6 +68,8 @@ void resume_from(Results earlier, Catalogs& catalogs, Results& results) {
   if (!results.machines.empty()) results.machines.emplace_back(results.context).plugins.clear();
   results.context.plugins = catalogs.plugin_records();
   results.context.facts = std::move(earlier.context.facts);
+  // The groups that have had no look come first, or a short budget would never reach them.
+  if (earlier.complete) forget_unchecked_groups(earlier);
   results.results = std::move(earlier.results);
   results.comparisons = std::move(earlier.comparisons);
 }

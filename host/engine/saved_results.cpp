@@ -11,6 +11,7 @@ namespace benchdock::host {
 Results load_results(Path const& path) {
   auto results = read_saved(path);
   if (is_imported(results)) estimate_missing_intervals(results);
+  if (!results.complete) conclude_contests(results);
   return results;
 }
 

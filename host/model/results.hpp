@@ -147,8 +147,9 @@ struct Comparison {
   bool may_be_layout = false;  // a difference that was found with code in only one layout
   std::vector<Caveat> caveats;
 
-  /// Set for an `unsure` verdict under a budget: the largest slowdown within the interval.
+  /// For an `unsure` verdict in a gate or under a budget: the largest slowdown within the interval.
   std::optional<double> could_hide;
+  bool undecided = false;  // it leaves more open than `max_hidden` allows
 
   std::optional<std::vector<Cause>> causes;  // set if both sides were profiled
 
@@ -201,8 +202,9 @@ enum class Mode { run, check, compare };
 constexpr auto names(Mode /*tag*/) { return std::array{"run", "check", "compare"}; }
 
 /// The outcome of a whole run. `failed` means that an instance failed, or that nothing was
-/// compared. `regressed` means that a verdict or an expectation fails the gate.
-enum class RunOutcome { passed, failed, regressed };
+/// compared. `regressed` means that a verdict or an expectation fails the gate. `undecided`
+/// means that neither holds, but that a comparison could hide too much.
+enum class RunOutcome { passed, failed, regressed, undecided };
 
 struct Results {
   bool complete = false;

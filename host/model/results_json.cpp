@@ -157,6 +157,7 @@ void fields(Comparison& value, auto&& field) {
   field("message", value.message, sparse);
   field("caveats", value.caveats, sparse);
   field("could_hide", value.could_hide);
+  field("undecided", value.undecided, sparse);
   field("causes", value.causes);
 }
 

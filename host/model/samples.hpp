@@ -32,7 +32,7 @@ struct Samples {
   LatencyCounts latencies;
   std::vector<AuditedCall> audited;
   std::optional<std::int64_t> check_seed;
-  std::optional<double> long_loop_factor;  // by how much its ratio is worse in a longer loop
+  bool lacks_long_run = false;  // its workers may all have ended before a rare cost came
   bool repeats_setup = false;
   bool ran_own_files = true;  // in `compare`, whether its workers loaded any file of their side
   std::vector<std::string> warnings;

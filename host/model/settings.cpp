@@ -57,6 +57,12 @@ void read_fail_on(NodePtr const& value, Settings& settings) {
   }
 }
 
+void read_max_hidden(NodePtr const& value, Settings& settings) {
+  if (is_word(*value, "auto")) return settings.max_hidden.reset();
+  settings.max_hidden =
+      is_word(*value, "none") ? std::numeric_limits<double>::infinity() : read_percent(*value);
+}
+
 void read_gpu_cache(NodePtr const& value, Settings& settings) {
   settings.gpu_cache = lower(text_of(*value, "cold or hot"));
   if (!is_word(*value, "cold") && !is_word(*value, "hot")) {
@@ -145,13 +151,23 @@ constexpr Setting count_setting(std::string_view name, std::string_view doc) {
 constexpr Setting setting_table[] = {
     duration_setting<&Settings::time>(
         "time",
-        "the measuring time for one instance; a worker gets a twentieth of it. A comparison stops "
-        "once it is settled, and may take five times this if it is not; one that looks slower may "
-        "take more"),
+        "the measuring time for one instance. A comparison counts a cost that comes at least once "
+        "in half of it. It stops once it is settled, and may take five times this if it is not; "
+        "one "
+        "that could hide a slowdown may take more"),
     percent_setting<&Settings::precision>(
         "precision",
         "an instance that is compared with nothing stops once its interval is this tight"),
     percent_setting<&Settings::threshold>("threshold", "the smallest difference that matters"),
+    {"max_hidden", "PERCENT|none",
+     "the largest slowdown that an unsure verdict may leave open; past it, compare is undecided "
+     "and "
+     "exits with 4. auto is 10%, or twice the threshold if that is more",
+     read_max_hidden,
+     [](Settings const& s) -> std::string {
+       if (!s.max_hidden) return "auto";
+       return std::isinf(*s.max_hidden) ? "none" : percent_text(*s.max_hidden);
+     }},
     count_setting<&Settings::processes, 1, 100'000>(
         "processes", "the fewest fresh workers for one instance; it wins over time"),
     count_setting<&Settings::iterations, 1>("iterations", "timed iterations in each worker"),
@@ -274,6 +290,13 @@ Settings resolve(Overrides const& overrides) {
     settings.setup_timeout = settings.timeout;
   }
   return settings;
+}
+
+std::optional<double> bound_on_hidden(Settings const& settings) {
+  auto const bound = settings.max_hidden.value_or(std::max(0.1, 2 * settings.threshold));
+  // Where a slowdown that is shown passes, so does one that is hidden.
+  if (std::isinf(bound) || !settings.fail_on.contains(Verdict::slower)) return std::nullopt;
+  return bound;
 }
 
 Named<std::string> changed_settings(Settings const& settings) {

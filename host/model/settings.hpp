@@ -18,6 +18,7 @@ struct Settings {
   Seconds time{1};
   double precision = 0.01;
   double threshold = 0.01;
+  std::optional<double> max_hidden;  // infinite for no bound; empty to follow the threshold
   std::int64_t processes = 5;
   std::optional<std::int64_t> iterations;
   std::optional<std::int64_t> warmup;
@@ -73,6 +74,9 @@ std::map<std::string, std::string> read_variables(NodePtr const& value);
 
 /// Applies the overrides to the default settings.
 Settings resolve(Overrides const& overrides);
+
+/// Returns the largest slowdown that a comparison of builds may leave open and pass, if any.
+std::optional<double> bound_on_hidden(Settings const& settings);
 
 /// Returns the settings that differ from their defaults, each as text that reads back unchanged.
 Named<std::string> changed_settings(Settings const& settings);

@@ -24,13 +24,14 @@ void add_counts(std::vector<std::string>& parts, std::vector<Item> const& items,
 
 std::string hidden_changes(std::vector<Comparison> const& comparisons) {
   double most = 0;
-  bool lacks_interval = false;
+  bool lacks_bound = false;
   for (auto const& comparison : comparisons) {
     most = std::max(most, comparison.could_hide.value_or(0));
-    lacks_interval = lacks_interval || (comparison.ratio && !comparison.ratio->has_ends());
+    lacks_bound = lacks_bound || (comparison.undecided && !comparison.could_hide) ||
+                  (comparison.ratio && !comparison.ratio->has_ends());
   }
   if (most == 0) return "";
-  if (lacks_interval) return "; the unsure could hide any change";
+  if (lacks_bound) return "; the unsure could hide any change";
   return "; the unsure could hide up to " + format_percent_bound(most);
 }
 
@@ -59,6 +60,8 @@ std::string closing_line(Results const& results) {
     line += fmt::format("; {} of {} not compared", total - compared, total);
   }
   line += hidden_changes(results.comparisons);
+  if (auto const count = std::ranges::count(results.comparisons, true, &Comparison::undecided))
+    line += fmt::format("; {} undecided, which is no pass", count);
   if (auto const reason = nothing_compared(results)) line += "; " + *reason;
   if (auto const missed = count_missed(results); missed > 0) {
     line += "; " + count_of(missed, "expectation") + " missed";

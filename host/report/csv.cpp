@@ -81,6 +81,8 @@ void csv_fields(Results const& run, Outcome const& outcome, auto&& field) {
   field("date", machine.date);
   field("label", machine.label);
   field("host", machine.host);
+  field("could_hide", comparison.could_hide);
+  field("undecided", is_compared ? std::optional(comparison.undecided) : std::nullopt);
 }
 
 /// The columns that a file has if any of its runs has a leaderboard. Each result repeats its

@@ -72,7 +72,8 @@ TestCase test_case(Results const& run, Outcome const& outcome) {
     auto const verdict = format_full_verdict(*comparison);
     test.output.push_back("against " + full_name(comparison->baseline, comparison->baseline_side) +
                           ": " + verdict);
-    if (outcome.fails_gate) add_failure(test, name_of(comparison->verdict), verdict);
+    if (outcome.fails_gate || comparison->undecided)
+      add_failure(test, outcome.fails_gate ? name_of(comparison->verdict) : "undecided", verdict);
   }
   return test;
 }

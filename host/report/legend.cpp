@@ -27,6 +27,9 @@ std::string legend(std::span<Results const> runs, bool colour) {
   add_if_any(&Results::comparisons, is(Verdict::unsure),
              "unsure: neither a change nor its absence could be shown in the time.");
   add_if_any(
+      &Results::comparisons, [](Comparison const& of) { return of.undecided; },
+      "undecided: it could hide a larger slowdown than a pass allows (--max-hidden).");
+  add_if_any(
       &Results::comparisons, [](Comparison const& of) { return of.causes && !of.causes->empty(); },
       "+ and -: how much a function's own time changed in one iteration.");
   bool const compares_builds = !runs.empty() && runs.front().mode == Mode::compare;

@@ -67,10 +67,6 @@ double interval_critical_t(double degrees_of_freedom) {
   return critical_t(degrees_of_freedom, interval_miss);
 }
 
-bool lies_within(Interval const& ratio, double threshold) {
-  return ratio.low >= 1 - threshold && ratio.high <= 1 + threshold;
-}
-
 Interval interval_of(Estimate const& estimate) {
   if (estimate.degrees_of_freedom == 0) return {estimate.value};
   auto const factor =

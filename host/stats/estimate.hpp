@@ -1,6 +1,8 @@
 // Estimates means and ratios, with errors from the variance between workers.
 #pragma once
 
+#include <optional>
+
 #include "model/verdict.hpp"
 #include "stats/turns.hpp"
 
@@ -12,6 +14,9 @@ struct Estimate {
   double relative_error = 0;      // the standard error of the logarithm
   double degrees_of_freedom = 0;  // 0 if the error is unknown, as with a single worker
   std::size_t workers = 0;
+  std::size_t layouts = 1;  // more than 1 if the error is that between so many layouts
+  /// The part of the error that further rounds in those layouts cannot shrink, once it is known.
+  std::optional<double> layout_error = 0.0;
 };
 
 /// `values` must not be empty for these two.
@@ -35,9 +40,6 @@ double interval_critical_t(double degrees_of_freedom);
 
 /// Returns how many standard errors an interval reaches that misses at this rate.
 double critical_t(double degrees_of_freedom, double error_rate);
-
-/// Returns whether the whole interval of a ratio is no further from 1 than the threshold.
-bool lies_within(Interval const& ratio, double threshold);
 
 /// Inverts interval_of, for a results file that has an interval but lacks the workers' means.
 Estimate estimate_behind(Interval const& interval);

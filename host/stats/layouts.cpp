@@ -99,18 +99,37 @@ Estimate with_layout_error(double value, Design const& design, std::span<double 
   }
   // One sweep shows no spread between sweeps, so with fewer than two the rounds are the units.
   bool const is_clustered = design.layouts >= 2 * sweep_length;
-  std::map<std::size_t, double> totals;
+  struct Unit {
+    double total = 0;
+    double squares = 0;
+    double rounds = 0;
+  };
+  std::map<std::size_t, Unit> units;
   for (std::size_t i = 0; i < count; ++i) {
     auto const round = design.rounds[i];
-    totals[is_clustered ? round % design.layouts : round] +=
-        residuals[i] - sums[round % strata] / sizes[round % strata];
+    auto const residual = residuals[i] - sums[round % strata] / sizes[round % strata];
+    auto& unit = units[is_clustered ? round % design.layouts : round];
+    unit = {unit.total + residual, unit.squares + residual * residual, unit.rounds + 1};
   }
-  if (totals.size() <= strata) return {.value = value, .workers = count};
-  double squares = 0;
-  for (auto const& [unit, total] : totals) squares += total * total;
-  auto const degrees_of_freedom = static_cast<double>(totals.size() - strata);
-  return {value, std::sqrt(squares * totals.size() / degrees_of_freedom) / count,
-          degrees_of_freedom, count};
+  if (units.size() <= strata) return {.value = value, .workers = count};
+  double between = 0;
+  double within = 0;
+  for (auto const& [number, unit] : units) {
+    between += unit.total * unit.total;
+    within += unit.squares - unit.total * unit.total / unit.rounds;
+  }
+  auto const degrees_of_freedom = static_cast<double>(units.size() - strata);
+  Estimate estimate{value, std::sqrt(between * units.size() / degrees_of_freedom) / count,
+                    degrees_of_freedom, count};
+  if (!is_clustered) return estimate;
+  estimate.layouts = design.layouts;
+  estimate.layout_error.reset();
+  if (count >= 2 * design.layouts) {
+    auto const of_processes = within / (count - units.size()) / count;
+    estimate.layout_error =
+        std::sqrt(std::max(0.0, std::pow(estimate.relative_error, 2) - of_processes));
+  }
+  return estimate;
 }
 
 Estimate estimate_time(Series const& series, std::size_t layouts) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
+
 #include "stats/layouts.hpp"
 
 namespace benchdock::host {
@@ -18,6 +20,10 @@ constexpr double shared_error = 0.0004;
 /// lower value wastes rounds on a busy machine; a higher one understates a cost that only some
 /// workers meet.
 constexpr double rare_cost_t = 2.5;
+
+bool is_far_from_zero(std::span<double const> gaps) {
+  return std::abs(mean_of(gaps)) > rare_cost_t * with_error(1, gaps).relative_error;
+}
 
 /// One side's workers in the rounds that both took part in, and their mean costs.
 struct PairedSide {
@@ -37,8 +43,7 @@ bool may_differ_in_rare_costs(PairedSide const& below, PairedSide const& above) 
     gaps[i] = above.lift(i) - below.lift(i);
     single_slices += std::min(below.workers[i]->size(), above.workers[i]->size()) == 1;
   }
-  return 2 * single_slices > gaps.size() ||
-         std::abs(mean_of(gaps)) > rare_cost_t * with_error(1, gaps).relative_error;
+  return 2 * single_slices > gaps.size() || is_far_from_zero(gaps);
 }
 
 /// Returns how many rounds to trim at each end: about a fifth, but none from fewer than eight,
@@ -76,7 +81,9 @@ Estimate trimmed_ratio(PairedSide const& below, PairedSide const& above,
   auto ratio = with_layout_error(mean_above / mean_below, design, residuals, by_offset);
   if (cut > 0) {
     ratio.degrees_of_freedom = std::min(ratio.degrees_of_freedom, kept - 1.0);
-    ratio.relative_error *= std::sqrt((count - 1.0) * count / ((kept - 1.0) * kept));
+    auto const widening = std::sqrt((count - 1.0) * count / ((kept - 1.0) * kept));
+    ratio.relative_error *= widening;
+    if (ratio.layout_error) *ratio.layout_error *= widening;
   }
   ratio.relative_error = std::hypot(ratio.relative_error, shared_error);
   return ratio;
@@ -120,10 +127,19 @@ PairedRounds pair_rounds(Series const& baseline, Series const& candidate, std::s
   return rounds;
 }
 
+Estimate ratio_of_means(PairedRounds const& rounds, bool may_trim) {
+  auto const& [design, below, above] = rounds;
+  std::vector<double> ratios(below.means.size());
+  std::ranges::transform(above.means, below.means, ratios.begin(), std::divides());
+  bool const by_offset = offsets_matter(design, ratios);
+  auto const cut = may_trim && !by_offset ? trimmed_of(design) : 0;
+  return trimmed_ratio(below, above, ratios, design, cut, by_offset);
+}
+
 /// Returns the logarithm of the ratio of two costs, for each time that one side's turn followed the
 /// other's.
 std::vector<double> log_ratios_of_neighbours(Turns const& below, Turns const& above) {
-  auto const cost = [](Turn const& turn) { return std::max(turn.time_ns / turn.iterations, 1e-9); };
+  auto const cost = [](Turn const& turn) { return plain_mean({&turn, 1}); };
   std::vector<double> logs;
   auto next = below.begin();  // the baseline's first turn after `turn`
   for (auto turn = above.begin(); turn != above.end(); ++turn) {
@@ -139,39 +155,39 @@ std::vector<double> log_ratios_of_neighbours(Turns const& below, Turns const& ab
 }  // namespace
 
 Estimate paired_ratio(Series const& baseline, Series const& candidate, std::size_t layouts) {
-  auto const [design, below, above] = pair_rounds(baseline, candidate, layouts);
-  if (below.workers.empty()) return {};
-  std::vector<double> ratios(below.means.size());
-  std::ranges::transform(above.means, below.means, ratios.begin(), std::divides());
-  bool const by_offset = offsets_matter(design, ratios);
-  auto const cut = by_offset || may_differ_in_rare_costs(below, above) ? 0 : trimmed_of(design);
-  return trimmed_ratio(below, above, ratios, design, cut, by_offset);
+  auto const rounds = pair_rounds(baseline, candidate, layouts);
+  if (rounds.design.rounds.empty()) return {};
+  return ratio_of_means(rounds, !may_differ_in_rare_costs(rounds.below, rounds.above));
 }
 
-std::optional<NeighbourRatio> neighbour_ratio(Series const& baseline, Series const& candidate,
-                                              std::size_t layouts) {
+Estimate plain_ratio(Series const& baseline, Series const& candidate, std::size_t layouts) {
+  PairedRounds rounds{usable_rounds(baseline, candidate, layouts)};
+  for (auto const round : rounds.design.rounds) {
+    rounds.below.means.push_back(plain_mean(baseline[round]));
+    rounds.above.means.push_back(plain_mean(candidate[round]));
+  }
+  return rounds.design.rounds.empty() ? Estimate{} : ratio_of_means(rounds, false);
+}
+
+std::optional<Estimate> neighbour_ratio(Series const& baseline, Series const& candidate,
+                                        std::size_t layouts) {
   constexpr std::size_t min_neighbours = 4;  // in a round, on average
-  auto [design, below, above] = pair_rounds(baseline, candidate, layouts);
-  std::vector<double> ratios;
+  auto rounds = pair_rounds(baseline, candidate, layouts);
+  auto& [design, below, above] = rounds;
   std::vector<double> gaps;
   std::size_t neighbours = 0;
   for (std::size_t i = 0; i < below.workers.size(); ++i) {
     auto const logs = log_ratios_of_neighbours(*below.workers[i], *above.workers[i]);
     if (logs.empty()) return std::nullopt;
     neighbours += logs.size();
-    ratios.push_back(std::exp(median_of(logs)));
-    gaps.push_back(std::log(above.means[i] / below.means[i] / ratios[i]));
-    above.means[i] = below.means[i] * ratios[i];
+    auto const typical = below.means[i] * std::exp(median_of(logs));
+    gaps.push_back(std::log(std::exchange(above.means[i], typical) / typical));
   }
-  if (ratios.size() < 2 || neighbours < min_neighbours * ratios.size()) return std::nullopt;
+  if (gaps.size() < 2 || neighbours < min_neighbours * gaps.size()) return std::nullopt;
   // The precise estimate is trusted only while the general one agrees with it (Hausman,
   // "Specification tests in econometrics", Econometrica 46, 1978).
-  auto const gap = std::abs(mean_of(gaps));
-  bool const by_offset = offsets_matter(design, ratios);
-  auto const cut = by_offset ? 0 : trimmed_of(design);
-  return NeighbourRatio{
-      trimmed_ratio(below, above, ratios, design, cut, by_offset),
-      gap > shared_error && gap > rare_cost_t * with_error(1, gaps).relative_error};
+  if (is_far_from_zero(gaps) && std::abs(mean_of(gaps)) > shared_error) return std::nullopt;
+  return ratio_of_means(rounds, true);
 }
 
 }  // namespace benchdock::host

@@ -14,15 +14,13 @@ namespace benchdock::host {
 /// out, unless they are most of the rounds or all of one offset's.
 Estimate paired_ratio(Series const& baseline, Series const& candidate, std::size_t layouts = 1);
 
-struct NeighbourRatio {
-  Estimate ratio;
-  bool rare_costs_differ = false;  // the ratio of the means disagrees with it
-};
+/// Returns the ratio over the same rounds, with no spike capped and no round trimmed.
+Estimate plain_ratio(Series const& baseline, Series const& candidate, std::size_t layouts = 1);
 
 /// Returns the ratio of a typical iteration, from slices that ran one right after the other. It
 /// sees through a machine whose speed jumps from one millisecond to the next, but it is blind to
-/// rare costs. Returns nothing if the workers had too few turns.
-std::optional<NeighbourRatio> neighbour_ratio(Series const& baseline, Series const& candidate,
-                                              std::size_t layouts = 1);
+/// rare costs. Returns nothing if the workers had too few turns, or if the means disagree with it.
+std::optional<Estimate> neighbour_ratio(Series const& baseline, Series const& candidate,
+                                        std::size_t layouts = 1);
 
 }  // namespace benchdock::host

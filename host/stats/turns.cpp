@@ -98,6 +98,16 @@ double starved_share(std::span<Turns const> workers) {
 
 bool is_starved(Turns const& turns) { return starved_share({&turns, 1}) > 0.5; }
 
+double plain_mean(std::span<Turn const> turns) {
+  double time_ns = 0;
+  double iterations = 0;
+  for (auto const& turn : turns) {
+    time_ns += turn.time_ns;
+    iterations += turn.iterations;
+  }
+  return std::max(time_ns / iterations, 1e-9);
+}
+
 double typical_cost(Turns const& turns) {
   return std::max(median_cost(turns, &Turn::time_ns, &Turn::iterations), 1e-9);
 }

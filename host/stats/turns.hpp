@@ -27,6 +27,9 @@ double starved_share(std::span<Turns const> workers);
 /// slices then say more about the scheduler than about the code.
 bool is_starved(Turns const& turns);
 
+/// Returns the mean cost of a timed iteration, with every spike in full. It is always above zero.
+double plain_mean(std::span<Turn const> turns);
+
 /// Returns the median cost of an iteration, which leaves rare costs out. It is always above zero.
 double typical_cost(Turns const& turns);
 

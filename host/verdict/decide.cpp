@@ -2,7 +2,9 @@
 #include "verdict/decide.hpp"
 
 #include <algorithm>
+#include <bit>
 
+#include "model/layouts.hpp"
 #include "stats/confidence_sequence.hpp"
 
 namespace benchdock::host {
@@ -13,19 +15,77 @@ namespace {
 constexpr double comparison_error_rate = 0.005;
 constexpr double plan_error_rate = 0.05;
 
-/// The bound for the test against the margin. It is two-sided, so a change that lies at the margin
-/// is called `slower` at most half as often.
-constexpr double margin_error_rate = 0.015;
+/// The bound for the tests that place a ratio on one side of a limit: within the threshold, or past
+/// the margin. Each is two-sided, so a ratio that lies at its limit passes it half as often.
+constexpr double limit_error_rate = 0.05;
 
-/// Returns the largest standard error at which both 1 and the margin would be ruled out.
-double error_that_shows_change(double ratio, double degrees_of_freedom, double threshold,
-                               std::size_t comparisons) {
-  auto const error_rate =
-      std::min(comparison_error_rate, plan_error_rate / std::max<std::size_t>(comparisons, 1));
-  auto const margin = 1 + std::copysign(margin_of(threshold), ratio - 1);
-  return std::min(std::abs(std::log(ratio)) / sequential_critical_t(error_rate, degrees_of_freedom),
-                  std::abs(std::log(ratio / margin)) /
-                      sequential_critical_t(margin_error_rate, degrees_of_freedom));
+/// A verdict that is at stake gets up to this many rounds.
+constexpr double max_rounds_at_stake = 256;
+
+/// Returns the size of change that `slower` or `faster` must also rule out: 80% of the threshold,
+/// but at least one percentage point less than it. So the margin is 4% for a threshold of 5%, and 0
+/// for 1%, where a margin would make a change of 2% too slow to find.
+double margin_of(double threshold) { return std::clamp(threshold - 0.01, 0.0, 0.8 * threshold); }
+
+/// Returns the largest standard error at which an estimate of `ratio` has a verdict.
+double error_that_settles(double ratio, double degrees_of_freedom, Policy const& policy) {
+  auto const ruling_out = [&](double change, double error_rate) {
+    return std::abs(std::log(ratio / std::max(1 + change, 0.0))) /
+           sequential_critical_t(error_rate, degrees_of_freedom);
+  };
+  if (std::abs(ratio - 1) <= policy.threshold) {
+    return std::min(ruling_out(policy.threshold, limit_error_rate),
+                    ruling_out(-policy.threshold, limit_error_rate));
+  }
+  auto const share_of_plan = plan_error_rate / std::max<std::size_t>(policy.comparisons, 1);
+  return std::min(
+      ruling_out(0, std::min(comparison_error_rate, share_of_plan)),
+      ruling_out(std::copysign(margin_of(policy.threshold), ratio - 1), limit_error_rate));
+}
+
+/// Returns the degrees of freedom that the estimate will have after many more rounds.
+double later_degrees_of_freedom(Estimate const& ratio) {
+  return ratio.layouts > 1 ? ratio.layouts - 1.0 : std::max(ratio.degrees_of_freedom, 30.0);
+}
+
+/// Without further rounds, a slow set-up or a large plan would leave a plain change at `unsure`.
+bool is_at_stake(Estimate const& ratio, Interval const& interval, Policy const& policy) {
+  auto const threshold = policy.threshold;
+  // The interval shows a change, and only the stricter sequential test lags behind it.
+  if (std::abs(ratio.value - 1) > threshold &&
+      (interval.low > 1 + margin_of(threshold) || interval.high < 1 - margin_of(threshold)))
+    return true;
+  // It leans to a slowdown of twice the threshold or more, which those rounds could show.
+  auto const slowdown = std::max(ratio.value * std::exp(ratio.relative_error), 1 + 2 * threshold);
+  return policy.is_gate && ratio.value > 1 + threshold / 2 &&
+         !(interval.high < 1 + 2 * threshold) &&
+         ratio.relative_error * std::sqrt(ratio.workers / max_rounds_at_stake) <
+             error_that_settles(slowdown, later_degrees_of_freedom(ratio), policy);
+}
+
+/// More processes shrink only their own part of the error, and more layouts only the other.
+Advice advice_for(Estimate const& ratio, Policy const& policy) {
+  constexpr double max_processes = 4096;
+  auto const later = later_degrees_of_freedom(ratio);
+  auto const reach =
+      std::exp(ratio.relative_error * sequential_critical_t(limit_error_rate, later));
+  Advice advice{.is_a_guess = !ratio.layout_error,
+                .threshold = std::max(ratio.value * reach - 1, 1 - ratio.value / reach)};
+  // The aim is half of the variance that would do, as another run has another estimate.
+  auto const aim = std::pow(error_that_settles(ratio.value, later, policy), 2) / 2;
+  auto const of_layouts = std::pow(ratio.layout_error.value_or(0), 2);
+  auto const of_processes = std::pow(ratio.relative_error, 2) - of_layouts;
+  auto const times_layouts = std::max(1.0, 2 * of_layouts / aim);
+  auto const layouts = times_layouts * ratio.layouts;
+  auto const processes = std::max(
+      layouts, ratio.workers * std::max(2.0, of_processes / (aim - of_layouts / times_layouts)));
+  if (!(aim > 0) || processes > max_processes || layouts > max_layouts) return advice;
+  auto const round_up = [](double count) {
+    return std::bit_ceil(static_cast<std::size_t>(std::ceil(count)));
+  };
+  advice.processes = round_up(processes);
+  if (times_layouts > 1) advice.layouts = round_up(layouts);
+  return advice;
 }
 
 /// What a caveat does to a verdict.
@@ -34,23 +94,22 @@ struct Effect {
   bool withdraws_pass = false;  // that is `same` or `faster`
   bool withdraws_slower = false;
   bool needs_change = false;  // it has no bearing on any other verdict
+  bool is_moot = false;       // there is nothing that the verdict could hide
 };
 
 /// The gravest comes first.
 constexpr Effect caveat_table[] = {
-    {.caveat = Caveat::same_files},
+    {.caveat = Caveat::same_files, .is_moot = true},
     {.caveat = Caveat::starved, .withdraws_pass = true, .withdraws_slower = true},
     {.caveat = Caveat::short_runs, .withdraws_pass = true},
     {.caveat = Caveat::one_layout, .needs_change = true}};
 
-Verdict judge_paired(Estimate const& ratio, Policy const& policy) {
-  if (ratio.degrees_of_freedom == 0) return Verdict::unsure;
-  if (std::abs(ratio.value - 1) > policy.threshold &&
-      ratio.relative_error < error_that_shows_change(ratio.value, ratio.degrees_of_freedom,
-                                                     policy.threshold, policy.comparisons)) {
-    return ratio.value > 1 ? Verdict::slower : Verdict::faster;
-  }
-  return lies_within(interval_of(ratio), policy.threshold) ? Verdict::same : Verdict::unsure;
+Verdict judge_sequence(Estimate const& ratio, Policy const& policy) {
+  if (ratio.degrees_of_freedom == 0 ||
+      !(ratio.relative_error < error_that_settles(ratio.value, ratio.degrees_of_freedom, policy)))
+    return Verdict::unsure;
+  if (std::abs(ratio.value - 1) <= policy.threshold) return Verdict::same;
+  return ratio.value > 1 ? Verdict::slower : Verdict::faster;
 }
 
 /// This is for figures that are looked at only once. For saved results the threshold stands for the
@@ -60,7 +119,8 @@ Verdict judge_interval(Interval const& ratio, Interval const& outer, double thre
   if (ratio.high < 1 - threshold ||
       (ratio.estimate < 1 - threshold && outer.high < 1 / (1 + threshold)))
     return Verdict::faster;
-  return lies_within(ratio, threshold) ? Verdict::same : Verdict::unsure;
+  return ratio.low >= 1 - threshold && ratio.high <= 1 + threshold ? Verdict::same
+                                                                   : Verdict::unsure;
 }
 
 Interval interval_for(Estimate const& ratio, Metric const& metric) {
@@ -71,16 +131,21 @@ Interval inverse_of(Interval const& ratio) {
   return {1 / ratio.estimate, 1 / ratio.high, 1 / ratio.low};
 }
 
-void apply_caveats(std::vector<Caveat> const& caveats, Decision& decision) {
+void apply_caveats(std::vector<Caveat> const& caveats, Policy const& policy, Decision& decision) {
+  bool is_moot = false;
   for (auto const& effect : caveat_table) {
     if (std::ranges::count(caveats, effect.caveat) == 0) continue;
     if (effect.needs_change && !is_change(decision.verdict)) continue;
     decision.caveats.push_back(effect.caveat);
+    is_moot = is_moot || effect.is_moot;
+    decision.is_behind = decision.is_behind && !effect.withdraws_slower;
     if (decision.verdict == Verdict::slower ? effect.withdraws_slower : effect.withdraws_pass) {
       decision.verdict = Verdict::unsure;
       decision.is_doubted = true;
     }
   }
+  decision.is_undecided =
+      policy.max_hidden && !is_moot && (decision.is_doubted || decision.is_too_wide);
 }
 
 }  // namespace
@@ -93,29 +158,23 @@ Decision decide(Evidence const& evidence, Policy const& policy) {
   auto const interval = interval_for(cost, metric);
   auto const outer =
       metric.is_lower_better ? evidence.outer_bounds : inverse_of(evidence.outer_bounds);
+  bool const is_sequential = evidence.paired && !metric.is_exact;
 
-  Decision decision{.verdict = evidence.paired && !metric.is_exact
-                                   ? judge_paired(cost, policy)
-                                   : judge_interval(interval, outer, policy.threshold),
+  Decision decision{.verdict = is_sequential ? judge_sequence(cost, policy)
+                                             : judge_interval(interval, outer, policy.threshold),
                     .ratio = metric.is_lower_better ? interval : inverse_of(interval)};
+  decision.is_behind = decision.verdict == Verdict::slower || interval.low > 1 + policy.threshold;
   decision.is_open = decision.verdict == Verdict::unsure;
-  decision.is_behind =
-      decision.verdict == Verdict::slower || !(interval.low <= 1 + policy.threshold);
-  apply_caveats(evidence.caveats, decision);
+  if (decision.is_open && is_sequential) {
+    decision.is_too_wide = policy.max_hidden && !(interval.high <= 1 + *policy.max_hidden);
+    decision.is_at_stake = cost.workers < max_rounds_at_stake &&
+                           (decision.is_too_wide || is_at_stake(cost, interval, policy));
+    if (interval.has_ends()) decision.advice = advice_for(cost, policy);
+  }
+  apply_caveats(evidence.caveats, policy, decision);
+  if (decision.verdict == Verdict::unsure && !decision.is_doubted && interval.high > 1)
+    decision.could_hide = interval.high - 1;
   return decision;
-}
-
-double margin_of(double threshold) { return std::clamp(threshold - 0.01, 0.0, 0.8 * threshold); }
-
-double effort_to_settle(Estimate const& ratio, Policy const& policy) {
-  auto const [threshold, comparisons] = policy;
-  auto const later = std::max(ratio.degrees_of_freedom, 30.0);
-  auto const change = std::abs(ratio.value - 1);
-  auto const error_needed =
-      change > threshold ? error_that_shows_change(ratio.value, later, threshold, comparisons)
-                         : (threshold - change) / interval_critical_t(later);
-  return error_needed > 0 ? std::pow(ratio.relative_error / error_needed, 2)
-                          : std::numeric_limits<double>::infinity();
 }
 
 }  // namespace benchdock::host

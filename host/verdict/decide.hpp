@@ -34,26 +34,36 @@ struct Evidence {
 struct Policy {
   double threshold = 0.01;
   std::size_t comparisons = 1;  // the number in the whole plan
+  bool is_gate = false;         // a `slower` that is missed would let a regression pass
+  /// The largest slowdown that a run which passes may leave open, if there is such a bound.
+  std::optional<double> max_hidden;
+};
+
+/// What would give an open verdict its answer.
+struct Advice {
+  std::optional<std::size_t> processes;  // empty if no likely number would
+  std::optional<std::size_t> layouts;    // set if those processes need more layouts too
+  bool is_a_guess = false;               // the spread between layouts is not known yet
+  double threshold = 0;                  // the least at which the verdict would be `same`
 };
 
 struct Decision {
   Verdict verdict = Verdict::unsure;
   Interval ratio;
   std::vector<Caveat> caveats;  // those that bear on the verdict, the gravest first
-  bool is_doubted = false;      // the first caveat says that the figures may mislead
-  bool is_open = false;         // the figures give no verdict yet, so further rounds may help
+  bool is_doubted = false;      // a caveat says that the figures may mislead
   bool is_behind = false;       // the candidate cannot share the baseline's rank
+  bool is_undecided = false;    // the verdict leaves more open than the policy allows
+  /// The largest slowdown that an `unsure` verdict leaves open, if that is known.
+  std::optional<double> could_hide;
+
+  // These go by the figures alone, as further rounds can only change those.
+  bool is_open = false;          // the figures give no verdict
+  bool is_too_wide = false;      // they leave open a slowdown beyond `max_hidden`
+  bool is_at_stake = false;      // they are worth further rounds even when the time is up
+  std::optional<Advice> advice;  // set if they are open, and have an interval
 };
 
 Decision decide(Evidence const& evidence, Policy const& policy);
-
-/// Returns the factor by which the number of rounds would probably have to grow to settle an open
-/// verdict. It is infinite if the ratio lies exactly at the threshold.
-double effort_to_settle(Estimate const& ratio, Policy const& policy);
-
-/// Returns the size of change that a verdict of `slower` or `faster` must also rule out: 80% of the
-/// threshold, but at least one percentage point less than it. So the margin is 4% for a threshold
-/// of 5%, and 0 for 1%, where a margin would make a change of 2% too slow to find.
-double margin_of(double threshold);
 
 }  // namespace benchdock::host

@@ -48,31 +48,38 @@ bool starving_may_mislead(Samples const& baseline, Samples const& candidate, dou
   return moves_to_first(before, after) || moves_to_first(after, before);
 }
 
-/// Returns whether the ratio of neighbouring slices may stand in for that of the means. It never
-/// shows `same`, as it cannot rule out a rare cost. Unless it is clearly the more precise, it would
-/// only be a second chance for a false alarm.
-bool shows_change_sooner(Policy const& policy, Estimate const& typical, Estimate const& mean) {
+/// Returns whether the ratio of neighbouring slices stands in for that of the means. It cannot rule
+/// out a rare cost, so it does that only for a change. The choice goes by precision, and not by
+/// which of them passes a test, which would give a false alarm two chances.
+bool is_sharper_change(Estimate const& typical, Estimate const& mean, double threshold) {
   constexpr double max_share_of_error = 0.85;
-  auto const verdict = decide({.ratio = typical}, policy).verdict;
-  auto const margin = margin_of(policy.threshold);
   return typical.relative_error < max_share_of_error * mean.relative_error &&
-         ((verdict == Verdict::slower && mean.value > 1 + margin) ||
-          (verdict == Verdict::faster && mean.value < 1 - margin));
+         std::abs(typical.value - 1) > threshold && (typical.value > 1) == (mean.value > 1);
+}
+
+/// Returns whether what was left out as bad luck would make a change by itself. It may be a cost
+/// that only some processes have.
+bool leaves_out_a_change(Estimate const& robust, Estimate const& plain, double threshold) {
+  return std::abs(plain.value - 1) > threshold &&
+         std::abs(plain.value - robust.value) > threshold / 2;
 }
 
 Estimate ratio_between(Samples const& baseline, Samples const& candidate, Policy const& policy) {
   auto const layouts = common_layouts(baseline.layouts.count, candidate.layouts.count);
-  auto const paired = paired_ratio(baseline.series, candidate.series, layouts);
-  if (paired.workers == 0) {
+  auto robust = paired_ratio(baseline.series, candidate.series, layouts);
+  if (robust.workers == 0) {
     return unpaired_ratio(estimate_mean(worker_means(baseline.series)),
                           estimate_mean(worker_means(candidate.series)));
   }
-  if (!decide({.ratio = paired}, policy).is_open) return paired;
-  auto const typical = neighbour_ratio(baseline.series, candidate.series, layouts);
-  return typical && !typical->rare_costs_differ &&
-                 shows_change_sooner(policy, typical->ratio, paired)
-             ? typical->ratio
-             : paired;
+  if (auto const typical = neighbour_ratio(baseline.series, candidate.series, layouts);
+      typical && is_sharper_change(*typical, robust, policy.threshold))
+    robust = *typical;
+  // Leaving something out may sharpen a slowdown, but must never make a pass.
+  auto const plain = plain_ratio(baseline.series, candidate.series, layouts);
+  return leaves_out_a_change(robust, plain, policy.threshold) &&
+                 decide({.ratio = robust}, policy).verdict != Verdict::slower
+             ? plain
+             : robust;
 }
 
 }  // namespace
@@ -85,7 +92,7 @@ Evidence evidence_between(Samples const& baseline, Samples const& candidate, Pol
   add_if(!baseline.ran_own_files && !candidate.ran_own_files, Caveat::same_files);
   add_if(starving_may_mislead(baseline, candidate, evidence.ratio.value, policy.threshold),
          Caveat::starved);
-  add_if(candidate.long_loop_factor.has_value(), Caveat::short_runs);
+  add_if(baseline.lacks_long_run || candidate.lacks_long_run, Caveat::short_runs);
   add_if(has_one_layout(baseline) || has_one_layout(candidate), Caveat::one_layout);
   return evidence;
 }

@@ -5,7 +5,6 @@
 #include <numbers>
 
 #include "stats/layouts.hpp"
-#include "stats/paired.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -15,10 +14,6 @@ namespace {
 /// or the first sweep of layouts. A member that is clearly behind gets `loser_share`.
 constexpr double glance_share = 0.25;
 constexpr double loser_share = 0.08;
-
-/// These bound the rounds of a comparison that runs past its time; see deserves_overtime.
-constexpr std::size_t max_rounds_for_possible_change = 30;
-constexpr std::size_t max_rounds_for_shown_change = 300;
 
 std::size_t workers_of(Participant const& member) {
   if (member.samples == nullptr) return 0;
@@ -80,32 +75,20 @@ bool time_is_settled(SequentialComparison const& comparison, Participant const& 
                        interval_of(time).relative_half_width() <= comparison.precision);
 }
 
-/// Returns whether an `unsure` ratio is worth more rounds although its time is up. Without this, a
-/// slow set-up or a large plan would leave a plain regression at `unsure`, which passes the gate.
-bool deserves_overtime(SequentialComparison const& comparison, Estimate const& ratio) {
-  auto const threshold = comparison.policy.threshold;
-  auto const interval = interval_of(ratio);
-  // The interval already shows a change, and only the stricter sequential test lags behind it.
-  bool const shows_change =
-      std::abs(ratio.value - 1) > threshold &&
-      (interval.low > 1 + margin_of(threshold) || interval.high < 1 - margin_of(threshold));
-  if (shows_change) return ratio.workers < max_rounds_for_shown_change;
-  // The estimate leans to slower, and twice the threshold has not been ruled out.
-  return comparison.is_gate && ratio.workers < max_rounds_for_possible_change &&
-         ratio.value > 1 + threshold / 2 && !(interval.high < 1 + 2 * threshold);
-}
-
 /// Returns the share of a round's time that `member` needs in the next round for its comparison
 /// with `reference`, or 0 if it needs no more rounds.
 double share_against(SequentialComparison const& comparison, std::size_t reference,
                      std::size_t member, bool has_time_left) {
+  if (comparison.baseline && workers_of(comparison.members[member]) < comparison.min_workers)
+    return 1;
   auto const evidence = evidence_between(comparison, reference, member);
   auto const& ratio = evidence.ratio;
   if (ratio.workers >= comparison.min_workers) {
-    bool const is_unsure = decide(evidence, comparison.policy).is_open;
+    auto const decision = decide(evidence, comparison.policy);
     bool const goes_on =
-        has_time_left ? is_unsure || straddles(ratio, comparison.members[member].ratio_target)
-                      : is_unsure && deserves_overtime(comparison, ratio);
+        decision.is_at_stake ||
+        (has_time_left &&
+         (decision.is_open || straddles(ratio, comparison.members[member].ratio_target)));
     if (!goes_on) return 0;
   }
   bool const is_behind = ratio.value > 1.5 || (ratio.value > 1.1 && interval_of(ratio).low > 1);
@@ -115,8 +98,8 @@ double share_against(SequentialComparison const& comparison, std::size_t referen
 /// Returns how likely a slowdown is, given that few instances have one. It only decides where time
 /// is spent, and has no part in a verdict.
 double chance_of_slowdown(Estimate const& ratio, double threshold) {
-  // Beforehand, one instance in twenty is slower, by an amount that is half-normal with this scale.
-  constexpr double prior_odds = 1.0 / 19;
+  constexpr double prior_odds = prior_chance / (1 - prior_chance);
+  // The size of a slowdown is taken to be half-normal, with this scale.
   auto const scale = std::max(0.1, 2 * threshold);
   // An error from few rounds is widened, so that a normal distribution can stand in for Student's.
   auto const error = ratio.degrees_of_freedom == 0
@@ -167,40 +150,17 @@ std::vector<double> next_shares(SequentialComparison const& comparison, bool has
   return shares;
 }
 
-bool looks_slower(SequentialComparison const& comparison) {
-  return std::ranges::any_of(rankings(comparison), [&](std::optional<Ranking> const& ranking) {
-    return ranking && ranking->decision.is_open &&
-           ranking->evidence.ratio.value > 1 + comparison.policy.threshold;
-  });
-}
-
-bool needs_long_workers(SequentialComparison const& comparison) {
-  // Both estimates have the luck of each process in their errors. If one has far less error, the
-  // other's comes from within the workers.
-  constexpr double small_share_of_error = 0.5;
-  auto const reference = reference_of(comparison);
-  return std::ranges::any_of(active_members(comparison), [&](std::size_t i) {
-    if (i == reference) return false;
-    auto const& baseline = comparison.members[*reference].samples->series;
-    auto const typical = neighbour_ratio(baseline, comparison.members[i].samples->series);
-    auto const mean = paired_ratio(baseline, comparison.members[i].samples->series);
-    return typical && (typical->rare_costs_differ ||
-                       typical->ratio.relative_error < small_share_of_error * mean.relative_error);
-  });
-}
-
 double chance_of_change(SequentialComparison const& comparison) {
-  auto const reference = reference_of(comparison);
+  auto const& policy = comparison.policy;
   double most = 0;
-  for (auto const i : active_members(comparison)) {
-    if (i == reference) continue;
-    auto const evidence = evidence_between(comparison, *reference, i);
-    if (!decide(evidence, comparison.policy).is_open) continue;
-    auto ratio = evidence.ratio;
-    if (!comparison.is_gate) ratio.value = std::max(ratio.value, 1 / ratio.value);
-    most = std::max(most, chance_of_slowdown(ratio, comparison.policy.threshold));
+  for (auto const& ranking : rankings(comparison)) {
+    if (!ranking || !ranking->decision.is_open) continue;
+    if (ranking->decision.is_too_wide) return 1;
+    auto ratio = ranking->evidence.ratio;
+    if (!policy.is_gate) ratio.value = std::max(ratio.value, 1 / ratio.value);
+    most = std::max(most, chance_of_slowdown(ratio, policy.threshold));
   }
-  return most > 0 ? most : chance_of_slowdown({.value = 1}, comparison.policy.threshold);
+  return most > 0 ? most : prior_chance;
 }
 
 std::vector<std::optional<Ranking>> rankings(SequentialComparison const& comparison) {

@@ -23,7 +23,6 @@ struct SequentialComparison {
   std::size_t min_workers = 5;
   double precision = 0.01;
   Policy policy;
-  bool is_gate = false;  // a `slower` that is missed would let a regression pass
 };
 
 /// Both members must have samples.
@@ -36,19 +35,14 @@ std::optional<std::size_t> reference_of(SequentialComparison const& comparison);
 
 /// Returns, for each member, the share of a round's usual measuring time that it gets in the next
 /// round. All shares are 0 when sampling is over. Without time left, a member goes on only if it
-/// has too few workers, or if stopping would leave a likely change without its verdict.
+/// has too few workers, or if its verdict is at stake.
 std::vector<double> next_shares(SequentialComparison const& comparison, bool has_time_left);
 
-/// Returns whether any member is still `unsure` although its estimate is past the threshold on the
-/// slow side. Spare time is best spent on such a comparison.
-bool looks_slower(SequentialComparison const& comparison);
+/// The chance that an instance has changed, before anything is known of it.
+inline constexpr double prior_chance = 0.05;
 
-/// Returns whether the noise comes from within the workers, or a member has rare costs of its own.
-/// More and shorter workers would then gain nothing, and might end before such a cost comes.
-bool needs_long_workers(SequentialComparison const& comparison);
-
-/// Returns the largest chance that an `unsure` member is slower or, outside a gate, that it
-/// differs. With no such member, it is the chance for one of which nothing is known.
+/// Returns the largest chance that a member with an open verdict is slower or, outside a gate, that
+/// it differs. It is 1 for one that could hide too much, and `prior_chance` if none is open.
 double chance_of_change(SequentialComparison const& comparison);
 
 struct Ranking {

@@ -16,7 +16,8 @@ endfunction()
 
 add_library(benchdock_simulation STATIC engine/simulated_machine.cpp)
 target_include_directories(benchdock_simulation PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(benchdock_simulation PUBLIC benchdock_supervisor benchdock_protocol)
+target_link_libraries(benchdock_simulation PUBLIC benchdock_supervisor benchdock_protocol
+                      PRIVATE benchdock_builds)
 
 add_layer_tests(worker_tests FOLDERS protocol worker LAYERS protocol worker)
 add_layer_tests(library_tests FOLDERS analysis builds planning profiler report stats store support

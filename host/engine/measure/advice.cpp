@@ -51,8 +51,8 @@ void warn_of_doubtful_time(Samples& samples, Settings const& settings, Runner co
   }
   if (auto const slow = count_slow_workers(samples.series); slow > 1) {
     samples.warnings.push_back(fmt::format(
-        "{} of its workers took over {} times as long as the rest, and a ratio may leave "
-        "those out; look for a cost that depends on the process, such as on a hash seed",
+        "{} of its workers took over {} times as long as the rest; look for a cost that "
+        "depends on the process, such as on a hash seed",
         slow, slow_worker_factor));
   }
 }

@@ -14,39 +14,26 @@ constexpr double unsettled_times = 2.5;
 /// allowance. So `time` also bounds a case whose set-up is slow.
 constexpr double wall_allowance = 1.3;
 
-/// A comparison that is unsettled after `full_rounds` is often held up by between-process variance,
-/// which only more processes can average out. So later workers measure for less time:
-/// `starts_in_a_worker` times as long as a worker takes to start, but at least `min_share` of the
-/// full length.
-constexpr double min_share = 0.25;
+/// A comparison is held up by the luck of processes and layouts, which only more workers can
+/// average out. So they measure for `starts_in_a_worker` times as long as they take to start, but
+/// for at least `min_share_of_length` of the full length.
+constexpr double min_share_of_length = 0.5;
 constexpr double starts_in_a_worker = 1.5;
-
-/// A shortened worker still has time for this many iterations. Each worker starts afresh, so one
-/// with only a few would never reach a cost that comes, say, at every twelfth.
-constexpr double min_iterations = 32;
 
 /// A larger group, such as a folder of candidates, shares the time of this many members, though
 /// each keeps `min_share` of its own.
 constexpr double full_members = 10;
+constexpr double min_share = 0.25;
 
 double count_ok(std::span<Samples const> members) {
   return static_cast<double>(std::ranges::count_if(members, &Samples::is_ok));
-}
-
-/// Returns the time that a worker is worth, given how long it takes to start and to iterate.
-Seconds worthwhile_length(Samples const& samples) {
-  bool const has_iterations = samples.kind == WorkKind::plugin && samples.granted > 0;
-  Nanoseconds const iteration(has_iterations ? samples.totals.elapsed_ns / samples.granted : 0);
-  return std::max<Seconds>(Seconds(starts_in_a_worker * samples.last_start_seconds),
-                           min_iterations * iteration);
 }
 
 }  // namespace
 
 Allowance::Allowance(Settings const& settings, std::size_t members)
     : time_(settings.time *
-            std::clamp(full_members / static_cast<double>(members), min_share, 1.0)),
-      min_workers_(settings.processes) {}
+            std::clamp(full_members / static_cast<double>(members), min_share, 1.0)) {}
 
 double Allowance::share_used(std::span<Samples const> members) const {
   auto longest = granted_;
@@ -67,9 +54,10 @@ Seconds Allowance::next_round(std::span<Samples const> members, std::size_t work
   constexpr double shortest_share = 0.1;
   auto length = time_ / workers_in_time;
   longest = std::max(longest, shortest_share * length);
-  if (rounds_++ >= std::max(full_rounds, min_workers_) && workers > 1 && !keeps_full_length_) {
-    auto const& slowest = *std::ranges::max_element(members, {}, worthwhile_length);
-    length = std::clamp(worthwhile_length(slowest), min_share * length, length);
+  if (workers > 1) {
+    auto const& slowest = *std::ranges::max_element(members, {}, &Samples::last_start_seconds);
+    length = std::clamp(Seconds(starts_in_a_worker * slowest.last_start_seconds),
+                        min_share_of_length * length, length);
   }
   length = std::min(length, longest);
   granted_ += length;

@@ -9,9 +9,6 @@ namespace benchdock::host {
 /// A full-length worker measures for the `time` setting divided by this number.
 inline constexpr double workers_in_time = 20;
 
-/// Workers have their full length for at least this many rounds.
-inline constexpr std::size_t full_rounds = 12;
-
 class Allowance {
  public:
   Allowance(Settings const& settings, std::size_t members);
@@ -27,14 +24,12 @@ class Allowance {
   Seconds next_round(std::span<Samples const> members, std::size_t workers,
                      Seconds longest = Seconds::max());
 
-  void keep_full_length() { keeps_full_length_ = true; }
+  /// Returns how long a long run lasts. A default run of Google Benchmark is as long.
+  Seconds long_run() const { return time_ / 2; }
 
  private:
   Seconds time_;
-  std::size_t min_workers_;
-  std::size_t rounds_ = 0;
   Seconds granted_{};
-  bool keeps_full_length_ = false;
 };
 
 }  // namespace benchdock::host

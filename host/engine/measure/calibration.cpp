@@ -22,8 +22,9 @@ constexpr double max_iterations = 1e9;
 }  // namespace
 
 void IterationCalibrator::begin_worker(Traits const& traits, Seconds budget, bool takes_turns,
-                                       std::mt19937_64& random) {
+                                       std::mt19937_64& random, RunKind kind) {
   ++workers_;
+  is_long_ = kind == RunKind::long_run;
   repeats_setup_ = traits.repeats_setup;
   takes_turns_ = takes_turns;
   budget_ns_ = Nanoseconds(budget).count();
@@ -52,12 +53,17 @@ double IterationCalibrator::step() const {
 }
 
 bool IterationCalibrator::rewarms() const {
-  return takes_turns_ && !iterations_ && !repeats_setup_ && cost_ns_ < max_rewarmed_ns;
+  return takes_turns_ && !is_long_ && !iterations_ && !repeats_setup_ && cost_ns_ < max_rewarmed_ns;
 }
 
 Grant IterationCalibrator::next(std::mt19937_64& random) const {
   // The first iteration of a worker runs alone, as it may be far slower than the rest.
   if (cost_ns_ == 0 || (!is_warm_ && counted_ == 0)) return {.count = 1};
+  if (is_long_ && is_warm_ && repeats_setup_) {
+    constexpr double to_spare = 1.15;
+    auto const loop_ns = std::min(to_spare * budget_ns_, Nanoseconds(timeout_).count() / 4);
+    return {.count = std::llround(std::clamp(loop_ns / cost_ns_, 1.0, max_iterations))};
+  }
   // Slice lengths vary at random, so that a periodic cost of the code or of the machine cannot stay
   // in step with the slices.
   auto const wanted = slice_ns() * std::uniform_real_distribution(0.75, 1.25)(random) / cost_ns_;
@@ -102,7 +108,11 @@ void IterationCalibrator::record(Grant const& grant, Slice const& slice) {
   bool const is_first = counted_ == 0;
   counted_ += grant.count;
   timed_ns_ += slice.time_ns;
-  spent_ns_ += std::max(slice.elapsed_ns + slice.rewarm_elapsed_ns, is_warm_ ? slice_ns() / 8 : 0);
+  // A rare cost comes after so much work, however long other programs keep the worker waiting.
+  auto const waited_ns =
+      is_long_ ? std::min(slice.run_queue_ns, slice.elapsed_ns - slice.thread_cpu_ns) : 0;
+  spent_ns_ += std::max(slice.elapsed_ns - waited_ns + slice.rewarm_elapsed_ns,
+                        is_warm_ ? slice_ns() / 8 : 0);
   if (is_warm_) return;
 
   bool const is_sized = slice.elapsed_ns >= slice_ns() / 2 || grant.count >= max_iterations;

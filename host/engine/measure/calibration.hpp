@@ -9,15 +9,19 @@
 
 namespace benchdock::host {
 
+/// A long run is to meet every rare cost. So it times each iteration, drops no slice, and keeps to
+/// one loop where each loop has a set-up of its own.
+enum class RunKind { usual, long_run };
+
 class IterationCalibrator {
  public:
   explicit IterationCalibrator(Settings const& settings)
-      : iterations_(settings.iterations), warmup_(settings.warmup) {}
+      : iterations_(settings.iterations), warmup_(settings.warmup), timeout_(settings.timeout) {}
 
   /// Starts calibrating for a new worker, whose measuring time is `budget`. If the worker takes
   /// turns with others, it may have to warm the caches again before each slice.
-  void begin_worker(Traits const& traits, Seconds budget, bool takes_turns,
-                    std::mt19937_64& random);
+  void begin_worker(Traits const& traits, Seconds budget, bool takes_turns, std::mt19937_64& random,
+                    RunKind kind = RunKind::usual);
 
   bool is_warm() const { return is_warm_; }
   bool is_done() const { return is_warm_ && progress() >= 1; }
@@ -47,6 +51,7 @@ class IterationCalibrator {
 
   std::optional<std::int64_t> iterations_;
   std::optional<std::int64_t> warmup_;
+  Seconds timeout_;
   double cost_ns_ = 0;      // the wall time of one iteration, pauses included; 0 until it is known
   double overhead_ns_ = 0;  // the time of the set-up, if each slice repeats it
   double largest_count_ = 0;
@@ -54,6 +59,7 @@ class IterationCalibrator {
 
   bool repeats_setup_ = false;
   bool takes_turns_ = false;
+  bool is_long_ = false;
   bool is_warm_ = false;
   double budget_ns_ = 0;
   double warmup_ns_ = 0;

@@ -5,7 +5,7 @@
 
 #include "analysis/assemble.hpp"
 #include "engine/measure/allowance.hpp"
-#include "engine/measure/round_runner.hpp"
+#include "engine/measure/long_runs.hpp"
 #include "engine/measure/single_start.hpp"
 
 namespace benchdock::host {
@@ -21,47 +21,57 @@ class GroupRun {
         observer_(launcher.observer()),
         rounds_(group, launcher, reuses_workers) {}
 
-  /// Runs rounds until the stopping rule is met, with `time_limit` times the usual time. Returns
-  /// false if a reused worker failed.
-  bool measure(double time_limit) {
-    shares_.clear();
+  /// Runs rounds until the stopping rule is met, and then any long run that is due. Returns false
+  /// if a reused worker failed.
+  bool measure() {
     while (true) {
       // A round is not begun if its imports alone would use up the time.
       auto const used =
-          (allowance_.share_used(samples_) + rounds_.cost_of_loading(round_) / allowance()) /
-          time_limit;
-      if (!choose_members(used < 1)) return true;
+          allowance_.share_used(samples_) + rounds_.cost_of_loading(round_) / allowance();
+      bool const wants_round = choose_members(used < 1);
+      if (!wants_round && !long_runs_.is_due()) return true;
       observer_.on_group_progress(
-          group_, std::min(used, static_cast<double>(round_) / settings_.processes));
-      if (!run_round(allowance_.next_round(samples_, workers()))) return false;
+          group_, std::min({used, static_cast<double>(round_) / settings_.processes, 1.0}));
+      if (!(wants_round ? run_round() : run_long_round())) return false;
     }
   }
 
   /// Runs rounds until the stopping rule is met or the visit ends. Returns false as above.
   bool measure(Visit const& visit) {
     auto const fewest = (settings_.processes + sweep_ - 1) / sweep_ * sweep_;
-    for (auto end = visit.deadline; choose_members(round_ < max_rounds); end = visit.end) {
-      if (visit.is_first_look && round_ >= fewest) break;
+    for (auto end = visit.deadline;; end = visit.end) {
+      bool const wants_round = choose_members(round_ < max_rounds);
       observer_.on_group_progress(group_, 0);
       Seconds const left = end - runner_.now();
-      // A first look is cut short only if even the shortest workers would not fit.
-      auto const needed = visit.is_first_look ? round_overhead_ : round_time_;
-      if (round_ > 0 && left < needed) break;
-      auto longest = Seconds::max();
-      if (visit.is_first_look)
-        longest =
-            (Seconds(visit.end - runner_.now()) / (fewest - round_) - round_overhead_) / workers();
-      if (!run_round(allowance_.next_round(samples_, workers(), longest))) return false;
+      if (visit.is_first_look) {
+        // A first look is cut short only if even the shortest workers would not fit.
+        if (!wants_round || round_ >= fewest || (round_ > 0 && left < round_overhead_)) return true;
+        Seconds const each = Seconds(visit.end - runner_.now()) / (fewest - round_);
+        if (!run_round((each - round_overhead_) / workers())) return false;
+      } else if (is_time_for_long_run() && left >= long_round_time()) {
+        if (!run_long_round()) return false;
+      } else if (wants_round && left >= round_time_) {
+        if (!run_round()) return false;
+      } else {
+        return true;
+      }
     }
-    return true;
+  }
+
+  /// Without its long run, a group may hide a change as well as one that has not been measured at
+  /// all. A long run that has disagreed has all but shown one.
+  double chance_of_change() const {
+    auto const chance = host::chance_of_change(comparison());
+    if (!long_runs_.is_due()) return chance;
+    return long_runs_.rounds() > 0 ? 1 : std::max(chance, prior_chance);
   }
 
   SequentialComparison comparison() const { return comparison_of(group_, samples_, comparisons_); }
   Seconds allowance() const { return allowance_.total(samples_); }
-  double share_used() const { return allowance_.share_used(samples_); }
-  bool is_settled() const { return !shares_.empty() && workers() == 0; }
+  Seconds time_used() const { return allowance() * allowance_.share_used(samples_); }
+  bool is_settled() const { return !shares_.empty() && workers() == 0 && !long_runs_.is_due(); }
   std::size_t round() const { return round_; }
-  Seconds round_time() const { return round_time_; }
+  Seconds round_time() const { return workers() > 0 ? round_time_ : long_round_time(); }
   RoundRunner& rounds() { return rounds_; }
 
  private:
@@ -79,9 +89,40 @@ class GroupRun {
     return workers() > 0;
   }
 
-  bool run_round(Seconds length) {
+  Seconds long_round_time() const {
+    // A program first searches for its count of iterations, which takes about as long again.
+    auto const length = long_runs_.length() * (samples_.front().kind == WorkKind::program ? 2 : 1);
+    return round_overhead_ + length * std::ranges::count_if(samples_, &Samples::is_ok);
+  }
+
+  /// Under a budget, a likely change gets short rounds first, for as long as the long one would
+  /// take.
+  bool is_time_for_long_run() const {
+    return long_runs_.is_due() && (workers() == 0 || time_used() >= long_round_time() ||
+                                   host::chance_of_change(comparison()) <= prior_chance);
+  }
+
+  bool run_long_round() {
     auto const began = runner_.now();
-    if (!rounds_.run(round_, shares_, length)) return false;
+    if (!long_runs_.run_next(reference_of(comparison()).value_or(0))) return false;
+    if (long_runs_.have_taken_over()) {
+      round_ = long_runs_.rounds();
+      round_time_ = runner_.now() - began;
+      shares_.clear();
+    }
+    return true;
+  }
+
+  /// The workers measure for at most `longest`, unless that is too short to use.
+  bool run_round(Seconds longest = Seconds::max()) {
+    bool const is_long = long_runs_.have_taken_over();
+    auto const length =
+        is_long ? long_runs_.length() : allowance_.next_round(samples_, workers(), longest);
+    // No member's workers may be too short to meet its rare costs.
+    for (auto& share : shares_) share = is_long ? std::ceil(share) : share;
+    auto const began = runner_.now();
+    if (!rounds_.run(round_, shares_, length, is_long ? RunKind::long_run : RunKind::usual))
+      return false;
     round_time_ = runner_.now() - began;
     round_overhead_ = std::max(Seconds{}, round_time_ - length * workers());
     give_up_on_the_sampleless();
@@ -89,7 +130,8 @@ class GroupRun {
     // The one start has been spread over as many rounds as it had repetitions.
     for (auto const& samples : samples_)
       round_ = is_settled_early_ ? std::max(round_, samples.series.size()) : round_;
-    if (++round_ == full_rounds && needs_long_workers(comparison())) allowance_.keep_full_length();
+    ++round_;
+    long_runs_.waive_if_needless();
     return true;
   }
 
@@ -118,6 +160,7 @@ class GroupRun {
   std::vector<double> shares_;
   std::size_t round_ = 0;
   Allowance allowance_{settings_, samples_.size()};
+  LongRuns long_runs_{settings_, allowance_.long_run(), rounds_};
   Seconds round_time_{};      // of the latest round
   Seconds round_overhead_{};  // the part of it that was not given to measuring
   bool is_settled_early_ = false;
@@ -138,28 +181,18 @@ void GroupMeasurement::attempt(Launcher& launcher, std::function<bool(GroupRun&)
   measure(*run_);
 }
 
-void GroupMeasurement::measure(Launcher& launcher, Seconds extra) {
-  auto const time_limit = extra > Seconds{} ? run_->share_used() + extra / allowance() : 1;
-  attempt(launcher, [&](GroupRun& run) { return run.measure(time_limit); });
+void GroupMeasurement::measure(Launcher& launcher) {
+  attempt(launcher, [](GroupRun& run) { return run.measure(); });
 }
 
 void GroupMeasurement::measure(Launcher& launcher, Visit const& visit) {
   attempt(launcher, [&](GroupRun& run) { return run.measure(visit); });
 }
 
-bool GroupMeasurement::is_in_doubt() const {
-  auto const comparison = run_->comparison();
-  return comparison.is_gate && looks_slower(comparison);
-}
-
 bool GroupMeasurement::is_settled() const { return run_->is_settled(); }
-
-double GroupMeasurement::chance_of_change() const {
-  return host::chance_of_change(run_->comparison());
-}
-
-Seconds GroupMeasurement::allowance() const { return run_->allowance(); }
-Seconds GroupMeasurement::time_used() const { return allowance() * run_->share_used(); }
+bool GroupMeasurement::has_suspect() const { return run_->rounds().has_suspect(); }
+double GroupMeasurement::chance_of_change() const { return run_->chance_of_change(); }
+Seconds GroupMeasurement::time_used() const { return run_->time_used(); }
 std::size_t GroupMeasurement::rounds() const { return run_->round(); }
 Seconds GroupMeasurement::expected_round_time() const { return run_->round_time(); }
 

@@ -1,6 +1,7 @@
 // Measures one group. In each round every member gets a fresh worker, and the workers take turns
 // slice by slice, in random order, on one CPU. Rounds continue until the stopping rule
-// (verdict/sequential.hpp) has settled every comparison, or the time is up.
+// (verdict/sequential.hpp) has settled every comparison, or the time is up. Long runs
+// (long_runs.hpp) then look for rare costs.
 #pragma once
 
 #include "engine/measure/launcher.hpp"
@@ -20,8 +21,7 @@ struct Visit {
   bool is_first_look = false;  // it has the fewest rounds for a verdict, shortened to fit
 };
 
-/// The measurement of one group, which can be taken up again later, with more time and another
-/// launcher.
+/// The measurement of one group, which can be taken up again later, with another launcher.
 class GroupMeasurement {
  public:
   /// `comparisons` is the number of comparisons in the whole plan.
@@ -30,19 +30,18 @@ class GroupMeasurement {
   GroupMeasurement& operator=(GroupMeasurement const&) = delete;
   ~GroupMeasurement();
 
-  /// The first call has the group's own allowance. A later call has `extra` more.
-  void measure(Launcher& launcher, Seconds extra = {});
+  /// Measures within the group's own allowance, and past it while a verdict is at stake.
+  void measure(Launcher& launcher);
 
   /// Measures by the clock, whatever the group's own allowance.
   void measure(Launcher& launcher, Visit const& visit);
 
-  /// Whether the group compares builds, and one of them looks slower but has no verdict yet.
-  bool is_in_doubt() const;
   bool is_settled() const;
+  /// Whether a member seems to skip work, which only `finish` can clear it of.
+  bool has_suspect() const;
   double chance_of_change() const;
 
-  /// Both are sums over the members.
-  Seconds allowance() const;
+  /// It is the sum over the members.
   Seconds time_used() const;
 
   std::size_t rounds() const;

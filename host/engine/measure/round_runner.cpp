@@ -70,8 +70,11 @@ void RoundRunner::confirm_suspicions() {
   }
 }
 
+bool RoundRunner::has_suspect() const { return std::ranges::any_of(samples_, Auditor::suspects); }
+
 void RoundRunner::finish() {
   is_finishing_ = true;
+  kind_ = RunKind::usual;
   confirm_suspicions();
   for (auto& member : members_) {
     if (!member.samples.is_ok() || !(member.counts_allocations || settings_.allocations)) continue;
@@ -196,6 +199,7 @@ Job RoundRunner::job_for(Member& member) const {
   task.memory_limit = limits_.memory;
   task.observed = member.samples.worker_result.observed;
   task.runs_trials = !std::exchange(member.has_run, true) && extra_ == nullptr;
+  task.runs_one_loop = kind_ == RunKind::long_run;
   if (extra_ != nullptr) extra_->adjust(task);
   auto const& setup = launcher_->setup(member.instance);
   // On a lane, the first worker sets up with all the CPUs in sight. Code that sizes its thread pool
@@ -208,8 +212,10 @@ Job RoundRunner::job_for(Member& member) const {
           .folder = setup.folder};
 }
 
-bool RoundRunner::run(std::size_t round, std::vector<double> const& shares, Seconds length) {
+bool RoundRunner::run(std::size_t round, std::vector<double> const& shares, Seconds length,
+                      RunKind kind) {
   round_ = round;
+  kind_ = kind;
   auditor_.begin_round();
   auto const throttling = runner_.throttling();
   // Workers start in random order, as the order decides which memory the kernel gives to each.
@@ -218,8 +224,9 @@ bool RoundRunner::run(std::size_t round, std::vector<double> const& shares, Seco
   std::ranges::shuffle(order, random_);
   std::erase_if(order, [&](std::size_t i) { return shares[i] == 0; });
   // All members share one measuring time. It changes each round, so that a periodic cost cannot
-  // stay in step with the workers.
-  auto const budget = length * std::uniform_real_distribution(0.75, 1.25)(random_);
+  // stay in step with the workers. A long run is never shortened, and the first is often the last.
+  auto const stretch = std::uniform_real_distribution(0.75, 1.25)(random_);
+  auto const budget = length * (kind == RunKind::usual ? stretch : round == 0 ? 1 : stretch + 0.25);
   ActiveWorkers workers;
   for (auto const i : order) {
     if (!workers.empty() && !has_room_for(members_[i], workers)) run_batch(workers);
@@ -247,7 +254,7 @@ void RoundRunner::add_worker(ActiveWorkers& workers, std::size_t index, Seconds 
   member.is_threaded = member.is_threaded || traits->is_threaded;
   member.holds_gpu = traits->holds_gpu;
   require_fit_for_lane();
-  member.calibrator.begin_worker(*traits, length, has_rivals, random_);
+  member.calibrator.begin_worker(*traits, length, has_rivals, random_, kind_);
   active.length = length;
   // Programs all start at once, but commands wait for their turns.
   if (traits->paces_itself)
@@ -315,7 +322,8 @@ void RoundRunner::run_batch(ActiveWorkers& workers) {
     auto& series = active.member.samples.series;
     series.resize(round_ + 1);
     // A program's start, and its search for a count, are what each further round costs.
-    if (auto& samples = active.member.samples; samples.kind == WorkKind::program)
+    if (auto& samples = active.member.samples;
+        samples.kind == WorkKind::program && kind_ == RunKind::usual)
       samples.last_start_seconds =
           (samples.wall_seconds - samples.totals.elapsed_ns / 1e9) / series.size();
     if (active.member.calibrator.only_calibrated()) series.back().clear();
@@ -327,7 +335,8 @@ void RoundRunner::run_batch(ActiveWorkers& workers) {
           "cancels less well");
     }
   }
-  drop_disturbed(turns);
+  // The slice that holds a rare cost is long, and so the likeliest to have been disturbed.
+  if (kind_ == RunKind::usual) drop_disturbed(turns);
   workers.clear();
 }
 

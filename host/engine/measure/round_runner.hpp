@@ -23,7 +23,8 @@ class RoundRunner {
 
   /// Each member measures for about its share of `length`. Returns false if a reused worker has
   /// failed, for which an earlier instance may be to blame. May throw NeedsWholeMachine.
-  bool run(std::size_t round, std::vector<double> const& shares, Seconds length);
+  bool run(std::size_t round, std::vector<double> const& shares, Seconds length,
+           RunKind kind = RunKind::usual);
 
   /// Returns how long the workers of that round would take to load their scripts.
   Seconds cost_of_loading(std::size_t round) const;
@@ -32,6 +33,8 @@ class RoundRunner {
   std::optional<std::vector<Samples>> check();
 
   std::vector<Samples>& samples() { return samples_; }
+  /// Returns whether a member seems to skip work, which only further workers can clear it of.
+  bool has_suspect() const;
   /// Runs the workers that are left: those that end the audits, and those that count allocations.
   void finish();
   /// Returns the samples of the first `rounds` rounds, with the audits' last word.
@@ -67,6 +70,7 @@ class RoundRunner {
   Cpus near_;  // those of `allowed_` on which slices may be pinned
   int node_ = -1;
   std::size_t round_ = 0;
+  RunKind kind_ = RunKind::usual;
   Throttling throttling_;  // over all the rounds
   bool gpu_is_full_ = false;
   bool has_samples_ = false;

@@ -23,15 +23,16 @@ bool settle_from_single_start(Group const& group, std::size_t comparisons,
     if (turns.empty() || turns.front().size() < 3) return false;
     for (auto const& turn : turns.front()) member.series.push_back({turn});
     member.layouts.count = 1;
+    member.lacks_long_run = false;  // Its loops are stretched already.
     member.warnings.emplace_back(
         "its set-up is so slow that the program was started only once, so the interval leaves out "
         "the luck of a process and of a code layout");
   }
   auto const differs = [&](std::optional<Ranking> const& ranking) {
     if (!ranking) return false;
-    auto const& ratio = ranking->decision.ratio;
-    return is_change(ranking->decision.verdict) || ratio.low > 1 + group.settings->threshold ||
-           ratio.estimate > plain_slowdown;
+    auto const& decision = ranking->decision;
+    return is_change(decision.verdict) || decision.is_behind || decision.is_undecided ||
+           decision.ratio.estimate > plain_slowdown;
   };
   if (std::ranges::any_of(rankings(comparison_of(group, spread, comparisons)), differs))
     return false;

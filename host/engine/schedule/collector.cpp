@@ -4,11 +4,9 @@
 #include <algorithm>
 
 #include "analysis/assemble.hpp"
-#include "analysis/comparison.hpp"
 #include "engine/measure/advice.hpp"
 #include "engine/measure/child_tasks.hpp"
 #include "engine/measure/latency.hpp"
-#include "engine/measure/long_loops.hpp"
 #include "sides/checks.hpp"
 #include "support/error.hpp"
 
@@ -36,11 +34,9 @@ Results Collector::judge(Group const& group, std::vector<Samples>& samples, Benc
   compare_outputs(group, samples);
   bool const has_workers =
       part.mode != Mode::check && !request_.in_process && !services_.stop.stop_requested();
-  if (has_workers && part.mode == Mode::compare) try_long_loops(group, bench.launcher, samples);
   if (has_workers && group.settings->latency) measure_latencies(group, bench.launcher, samples);
   for (auto& member : samples) warn_of_doubtful_time(member, *group.settings, services_.runner);
-  assemble(group, samples, comparisons_, !request_.in_process, part);
-  if (request_.budget) std::ranges::for_each(part.comparisons, note_what_could_hide);
+  assemble(group, samples, {comparisons_, !request_.in_process, request_.budget.has_value()}, part);
   if (has_workers && request_.explain) {
     bench.explainer.explain(group, samples, part.mode == Mode::compare, part.results,
                             part.comparisons);

@@ -1,9 +1,10 @@
 // After the first looks, each unsettled group gets time in proportion to its chance of a change.
+#include "engine/schedule/within_budget.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "engine/schedule/schedules.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
@@ -121,12 +122,15 @@ void measure_within_budget(Workload& workload, Bench& bench, Clock::time_point d
     for (auto* const pending : looked_at(workload)) workload.finish(*pending, bench);
   }
   std::size_t missed = 0;
-  for (auto const* const pending : workload.unfinished()) missed += pending->group->members.size();
+  bool lacks_look = false;
+  for (auto const* const pending : workload.unfinished()) {
+    missed += pending->group->members.size();
+    lacks_look = lacks_look || !pending->measurement || pending->measurement->rounds() == 0;
+  }
   if (missed == 0) return;
-  throw std::runtime_error(
-      fmt::format("the budget ran out before the first look at {}; raise it, select fewer, or "
-                  "resume the run",
-                  count_of(missed, "instance")));
+  throw std::runtime_error(fmt::format(
+      "the budget ran out before {} {}; raise it, select fewer, or resume the run",
+      lacks_look ? "the first look at" : "the end of the audit of", count_of(missed, "instance")));
 }
 
 }  // namespace benchdock::host

@@ -74,7 +74,11 @@ void Workload::for_each(std::vector<Pending*> const& groups, Step const& step) {
 }
 
 void Workload::finish(Pending& pending, Bench& bench) {
-  if (!bench.launcher.stop().stop_requested()) pending.measurement->finish(bench.launcher);
+  if (!bench.launcher.stop().stop_requested()) {
+    pending.measurement->finish(bench.launcher);
+  } else if (pending.measurement->has_suspect()) {
+    return;
+  }
   collector_.add(*pending.group, pending.measurement->samples(), bench,
                  pending.runs_alone ? 1 : width());
   pending.is_done = true;

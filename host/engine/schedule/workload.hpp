@@ -34,6 +34,8 @@ class Workload {
   void for_each(std::vector<Pending*> const& groups, Step const& step);
 
   /// Runs the group's last workers, unless the run has been stopped, and adds it to the results.
+  /// A stopped run leaves the group unfinished if only those workers could clear one of its
+  /// members.
   void finish(Pending& pending, Bench& bench);
 
   void retire_idle_workers();

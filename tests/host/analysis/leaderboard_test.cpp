@@ -62,7 +62,7 @@ TEST(Leaderboard, GivesTheGeometricMeanAndTheWorstInstance) {
   auto const row = leaderboard_of(contest_of({{"base", {1.0, 1.0}}, {"fast", {0.125, 0.5}}})).at(0);
   EXPECT_EQ(row.variant, "fast");
   EXPECT_DOUBLE_EQ(row.speedup.value().estimate, 4);
-  EXPECT_NEAR(row.speedup.value().high, 4 * std::pow(1.01, 1 / std::sqrt(2)), 1e-9);
+  EXPECT_NEAR(row.speedup.value().high, 4 * 1.01, 1e-9);
   EXPECT_EQ(row.worst, "p/c/size:1/impl:fast");
   EXPECT_DOUBLE_EQ(row.worst_speedup.value(), 2);
 }
@@ -84,7 +84,7 @@ TEST(Leaderboard, FailingAnywhereGivesNoRankAndDecliningRanksLast) {
 
 TEST(Leaderboard, RanksThatCannotBeToldApartAreSharedButDoNotChain) {
   Named<std::vector<Entry>> const variants{
-      {"base", {1.0, 1.0}}, {"a", {0.50, 0.50}}, {"b", {0.52, 0.52}}, {"c", {0.54, 0.54}}};
+      {"base", {1.0, 1.0}}, {"a", {0.50, 0.50}}, {"b", {0.52, 0.52}}, {"c", {0.55, 0.55}}};
   EXPECT_THAT(ranks_of(contest_of(variants, 0.05)),
               testing::ElementsAre("a 1", "b 1", "c 3", "base 4"));
   EXPECT_THAT(ranks_of(contest_of(variants, 0.01)),
@@ -98,6 +98,23 @@ TEST(Leaderboard, ABaselineThatDeclinesGivesWayToOneThatServesAll) {
   EXPECT_DOUBLE_EQ(rows.at(0).speedup.value().estimate, 2);
 }
 
+TEST(Leaderboard, AVariantThatIsWrongAtOneSizeHasNoRankAtAnother) {
+  auto run = contest_of({{"base", {1.0, 1.0}},
+                         {"cheat", {0.1, Status::wrong}},
+                         {"a", {0.5, 0.5}},
+                         {"b", {0.502, 0.5}}});
+  for (std::size_t i = 0; int const rank : {4, 1, 2, 3}) run.results[i++].rank = rank;
+  conclude_contests(run);
+  conclude_contests(run);
+  EXPECT_FALSE(run.results[1].rank);
+  EXPECT_THAT(run.results[1].warnings,
+              testing::ElementsAre(HasSubstr("size:1/impl:cheat is wrong")));
+  EXPECT_EQ(run.results[2].rank, 1);
+  EXPECT_EQ(run.results[3].tied_with_best, true);
+  EXPECT_EQ(run.results[0].rank, 3);
+  EXPECT_EQ(run.results[0].tied_with_best, false);
+}
+
 TEST(Leaderboard, NeedsSeveralGroups) {
   EXPECT_TRUE(leaderboard_of(contest_of({{"base", {1.0}}, {"fast", {0.5}}})).empty());
 }
@@ -107,9 +124,9 @@ TEST(Leaderboard, IsInEachFormatAndItsNamesStayText) {
       contest_of({{"base", {1.0, 1.0}}, {"<b>|", {0.5, 0.25}}, {"bad", {0.1, Status::wrong}}});
   auto const as = [&](Format format) { return render({&run, 1}, format); };
   EXPECT_THAT(as(Format::table),
-              testing::ContainsRegex("1 +<b>\\| +2\\.83x \\[2\\.81, 2\\.85\\] +2\\.00x at size:0"));
+              testing::ContainsRegex("1 +<b>\\| +2\\.83x \\[2\\.80, 2\\.86\\] +2\\.00x at size:0"));
   EXPECT_THAT(as(Format::table), HasSubstr("wrong at size:1: its reason"));
-  EXPECT_THAT(as(Format::markdown), HasSubstr("| 1 | `<b>\\|` | 2.83x [2.81, 2.85] |"));
+  EXPECT_THAT(as(Format::markdown), HasSubstr("| 1 | `<b>\\|` | 2.83x [2.80, 2.86] |"));
   EXPECT_THAT(as(Format::csv),
               testing::AllOf(HasSubstr(",leaderboard_rank,"), HasSubstr(",ok,1,2.828")));
   EXPECT_THAT(as(Format::json),

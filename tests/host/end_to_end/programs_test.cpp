@@ -130,19 +130,17 @@ TEST_F(Programs, AnOddMainLosesNoBenchmarkAndANewCountKeepsTheMatch) {
   EXPECT_NEAR(results["comparisons"][0]["ratio"]["estimate"], 1.1, 1e-6);
 }
 
-TEST_F(Programs, ACostThatShortLoopsMissIsNotCalledSame) {
-  auto const verdict = [&](std::string const& cost) {
+TEST_F(Programs, ACostThatShortLoopsMissIsSlower) {
+  auto const verdict = [&](std::string const& cost, int status) {
     write("sides.yaml", "sides: {old: {from: '" + google + "'}, new: {from: '" + google +
                             "', env: {COST: " + cost + "}}}\n");
     auto const done = benchdock({"compare", "--manifest", "sides.yaml", "--filter",
                                  "google_program/late", "--time", "500ms", "--format", "json"},
-                                0, {"ODD=1"});
-    return Json::parse(done.out)["comparisons"].at(0);
+                                status, {"ODD=1"});
+    return Json::parse(done.out)["comparisons"].at(0)["verdict"];
   };
-  EXPECT_EQ(verdict("10")["verdict"], "same");
-  auto const late = verdict("50");
-  EXPECT_EQ(late["verdict"], "unsure");
-  EXPECT_THAT(message_of(late), HasSubstr("longer loop"));
+  EXPECT_EQ(verdict("10", 0), "same");
+  EXPECT_EQ(verdict("50", 3), "slower");
 }
 
 TEST_F(Programs, AFolderIsSearchedWithoutRunningStrangers) {

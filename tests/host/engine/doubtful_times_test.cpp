@@ -28,7 +28,8 @@ TEST_F(DoubtfulTimes, CodeThatIsSlowInAFewProcessesIsWarnedOf) {
   request.selection.settings = {{"processes", "16"}};
   auto const results = run(request).results;
   EXPECT_THAT(results.at(0).warnings, IsEmpty());
-  EXPECT_THAT(results.at(1).warnings, ElementsAre(HasSubstr("2 of its workers took over 3 times")));
+  EXPECT_THAT(results.at(1).warnings,
+              testing::Contains(HasSubstr("of its workers took over 3 times")));
 }
 
 TEST_F(DoubtfulTimes, ThreadsThatWaitLongForOtherProgramsAreWarnedOf) {

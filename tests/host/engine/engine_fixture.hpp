@@ -3,6 +3,7 @@
 
 #include "engine/run.hpp"
 #include "host/engine/simulated_machine.hpp"
+#include "model/layouts.hpp"
 #include "support/product.hpp"
 
 namespace benchdock::host {
@@ -15,10 +16,10 @@ class EngineTest : public product::ProductTest, public Observer {
     return {.selection = {.plugins = {folder() / "demo.so"}}};
   }
 
-  /// Installs two builds of the plugin `demo`, and returns a request to compare them.
+  /// Installs two builds of the plugin `demo`, with layouts, and returns a request to compare them.
   RunRequest comparison_of(Named<SimulatedCase> before, Named<SimulatedCase> after) {
-    machine.install(folder() / "old.so", {"demo", std::move(before), "01"});
-    machine.install(folder() / "new.so", {"demo", std::move(after), "02"});
+    machine.install(folder() / "old.so", {"demo", std::move(before), "01", default_layouts});
+    machine.install(folder() / "new.so", {"demo", std::move(after), "02", default_layouts});
     return {.mode = Mode::compare, .sides = {folder() / "old.so", folder() / "new.so"}};
   }
 

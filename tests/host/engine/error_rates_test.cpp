@@ -12,6 +12,7 @@ struct Scenario {
   double change = 0;
   std::string threshold = "1%";
   double deviation = 0.01;  // between processes, on each side
+  double layout_deviation = 0;
 };
 
 struct VerdictCounts {
@@ -31,8 +32,10 @@ class ErrorRatesOfTheGate : public EngineTest,
   /// Runs enough plans for 500 comparisons, or `min_plans`.
   VerdictCounts count(Scenario const& scenario, int min_plans = 1) {
     auto const [instances, setup_seconds] = GetParam();
-    SimulatedCase const before{
-        .cost_ns = 2e7, .process_deviation = scenario.deviation, .setup = Seconds(setup_seconds)};
+    SimulatedCase const before{.cost_ns = 2e7,
+                               .process_deviation = scenario.deviation,
+                               .layout_deviation = scenario.layout_deviation,
+                               .setup = Seconds(setup_seconds)};
     auto after = before;
     after.cost_ns *= 1 + scenario.change;
     auto request = comparison_of(copies(before, instances), copies(after, instances));
@@ -62,7 +65,7 @@ class ErrorRatesOfTheGate : public EngineTest,
 
 TEST_P(ErrorRatesOfTheGate, NoChangeIsRarelyCalledOne) {
   auto const instances = std::get<0>(GetParam());
-  auto counts = count({}, instances <= 50 ? 100 : 1);
+  auto counts = count({.layout_deviation = 0.005}, instances <= 50 ? 100 : 1);
   EXPECT_LE(counts.share(Verdict::slower) + counts.share(Verdict::faster), 0.01);
   EXPECT_LE(counts.plans_with_a_change, 0.05 * counts.plans);
   EXPECT_GE(counts.covered, 0.93 * counts.comparisons);
@@ -78,7 +81,7 @@ TEST_P(ErrorRatesOfTheGate, TwiceTheThresholdIsSlower) {
 }
 
 TEST_P(ErrorRatesOfTheGate, TenStandardErrorsPastTheThresholdIsAlwaysSlower) {
-  // The standard error is that of the five rounds which every comparison gets.
+  // The standard error is that of five rounds, which every comparison gets.
   constexpr double deviation = 0.02;
   EXPECT_EQ(count({1.01 * std::exp(10 * deviation * std::sqrt(2.0 / 5)) - 1, "1%", deviation})
                 .share(Verdict::slower),

@@ -39,7 +39,7 @@ TEST_F(EngineRun, ACalmComparisonTakesTheFewestRoundsAndANoisyOneTakesMore) {
   SimulatedCase const noisy{.process_deviation = 0.02};
   auto const results = run(comparison_of({{"calm", {}}, {"noisy", noisy}},
                                          {{"calm", {.cost_ns = 1.5e6}}, {"noisy", noisy}}));
-  EXPECT_EQ(workers_of("demo/calm"), 2 * 5);
+  EXPECT_EQ(workers_of("demo/calm"), 2 * (8 + 1));  // two sweeps, and the long run
   EXPECT_GT(workers_of("demo/noisy"), 2 * 10);
   EXPECT_EQ(results.comparisons.at(0).verdict, Verdict::slower);
   EXPECT_EQ(outcome_of(results), RunOutcome::regressed);

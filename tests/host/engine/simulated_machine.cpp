@@ -6,35 +6,45 @@
 
 #include <fstream>
 
+#include "builds/layouts/bundle.hpp"
+
 namespace benchdock::host {
 namespace {
 
 constexpr Seconds worker_start{0.003};
 
 /// The smallest file that is recognised as a plugin: an ELF header, and one segment with
-/// benchdock's note.
+/// benchdock's note and a build id.
 struct PluginImage {
   Elf64_Ehdr header;
   Elf64_Phdr segment;
   bd_note note;
+  Elf64_Nhdr id_header;
+  std::array<char, 4> id_owner;
+  std::array<unsigned char, 4> id;
 };
 
-void write_plugin_image(Path const& file, std::string const& name) {
+void write_plugin_image(Path const& file, std::string const& name, std::string const& build_id) {
   PluginImage image{};
   std::ifstream("/proc/self/exe").read(reinterpret_cast<char*>(&image.header), sizeof image.header);
   image.header.e_type = ET_DYN;
   image.header.e_phoff = offsetof(PluginImage, segment);
   image.header.e_phnum = 1;
   image.header.e_shoff = image.header.e_shnum = image.header.e_shstrndx = 0;
-  image.segment = {.p_type = PT_NOTE,
-                   .p_offset = offsetof(PluginImage, note),
-                   .p_filesz = sizeof(bd_note),
-                   .p_align = 4};
+  image.segment = {
+      .p_type = PT_NOTE,
+      .p_offset = offsetof(PluginImage, note),
+      .p_filesz = offsetof(PluginImage, id) + sizeof image.id - offsetof(PluginImage, note),
+      .p_align = 4};
   image.note = {sizeof "benchdock", sizeof(bd_note) - offsetof(bd_note, abi_major), BD_NOTE_TYPE,
                 "benchdock", BENCHDOCK_ABI_MAJOR};
   name.copy(image.note.name, sizeof image.note.name - 1);
+  image.id_header = {sizeof "GNU", 1, NT_GNU_BUILD_ID};
+  image.id_owner = {"GNU"};
+  image.id[0] = std::stoi(build_id, nullptr, 16);
   create_directories(file.parent_path());
-  std::ofstream(file).write(reinterpret_cast<char const*>(&image), sizeof image);
+  // The path makes each file's bytes its own.
+  std::ofstream(file).write(reinterpret_cast<char const*>(&image), sizeof image) << file;
 }
 
 }  // namespace
@@ -57,7 +67,8 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
   std::variant<Traits, JobResult> start(Job const& job, Limits const& /*limits*/) override {
     std::scoped_lock const lock(machine_.mutex_);
     auto const name = job.describe ? *job.describe : plugin_of(job.task->case_name);
-    auto& plugin = machine_.plugins_.at(find_plugin_(name).path);
+    auto& layout = machine_.layout_at(find_plugin_(name).path);
+    auto& plugin = *layout.plugin;
     if (job.describe) return JobResult{.plugin = plugin.info};
 
     if (machine_.before_worker) machine_.before_worker();
@@ -73,6 +84,14 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
     machine_.last_threads = job.task->threads;
 
     cost_ns_ = behaviour.cost_ns * noise(behaviour.process_deviation);
+    if (behaviour.layout_deviation > 0) {
+      cost_ns_ *= layout.luck.try_emplace(job.task->case_name, noise(behaviour.layout_deviation))
+                      .first->second;
+    }
+    if (behaviour.slow_process_chance > 0 &&
+        std::bernoulli_distribution(behaviour.slow_process_chance)(machine_.random_))
+      cost_ns_ *= 2.5;
+    worked_ns_ = 0;
     if (auto const* const way = find_named(job.task->params, "way"))
       cost_ns_ *= *find_named(behaviour.variants, to_text(*way));
     if (behaviour.slow_worker_period > 0 && workers % behaviour.slow_worker_period == 0)
@@ -101,9 +120,9 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
     auto const growth_ns = behaviour_->growth_ns;
     auto const each_ns = (cost_ns_ + growth_ns * grant.count / 2) *
                          noise(behaviour_->slice_deviation) * (machine_.is_slowed_ ? 1.7 : 1);
-    auto const time_ns =
-        each_ns * grant.count + (++slices_ % 20 == 0 ? behaviour_->rare_cost_ns : 0);
-    auto const rewarm_ns = each_ns * grant.rewarm;
+    auto const rewarm_ns = each_ns * grant.rewarm + flushes_ns(grant.rewarm);
+    auto const time_ns = each_ns * grant.count + flushes_ns(grant.count) +
+                         (++slices_ % 20 == 0 ? behaviour_->rare_cost_ns : 0);
     cost_ns_ += growth_ns * (grant.count + grant.rewarm);
     auto const wait_ns = time_ns * behaviour_->wait_factor;
     auto const other_cpu_ns = wait_ns > 0 ? time_ns * behaviour_->second_thread_share : 0;
@@ -129,6 +148,15 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
     return deviation > 0 ? std::exp(std::normal_distribution(0.0, deviation)(machine_.random_)) : 1;
   }
 
+  /// Returns the cost of the flushes that fall in the worker's next iterations.
+  double flushes_ns(std::int64_t iterations) {
+    auto const period_ns = Nanoseconds(behaviour_->flush_period).count();
+    if (period_ns == 0) return 0;
+    auto const before = std::floor(worked_ns_ / period_ns);
+    worked_ns_ += cost_ns_ * iterations;
+    return (std::floor(worked_ns_ / period_ns) - before) * period_ns * behaviour_->flush_share;
+  }
+
   void pass(Seconds time) { machine_.now_ += std::chrono::duration_cast<Clock::duration>(time); }
 
   SimulatedMachine& machine_;
@@ -136,6 +164,7 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
   WorkerResult result_;
   double gpu_share_ = 0;
   double cost_ns_ = 0;
+  double worked_ns_ = 0;
   int slices_ = 0;
   static inline SimulatedCase const idle;
   SimulatedCase const* behaviour_ = &idle;
@@ -143,15 +172,28 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
 };
 
 void SimulatedMachine::install(Path const& file, SimulatedPlugin plugin) {
-  write_plugin_image(file, plugin.name);
-  auto& installed =
-      plugins_[file] = {{.name = plugin.name, .path = file, .build_id = plugin.build_id}};
+  write_plugin_image(file, plugin.name, plugin.build_id);
+  if (plugin.layouts > 1) {
+    auto packed = pack_layouts(std::vector(plugin.layouts, file), {});
+    packed.name = file.filename();
+    packed.build_id = plugin.build_id;
+    write_bundle_beside(file, {packed});
+  }
+  layouts_.erase(file);
+  auto& installed = plugins_[read_file(file)] = {
+      {.name = plugin.name, .path = file, .build_id = plugin.build_id}};
   for (auto& [name, behaviour] : plugin.cases) {
     auto& info = installed.info.cases.emplace_back(CaseInfo{plugin.name + "/" + name});
     if (!behaviour.variants.empty()) info.params.push_back({.name = "way", .is_variants = true});
     for (auto const& [way, factor] : behaviour.variants) info.params[0].values.emplace_back(way);
     installed.cases[info.name] = {std::move(behaviour)};
   }
+}
+
+SimulatedMachine::Layout& SimulatedMachine::layout_at(Path const& file) {
+  auto& layout = layouts_[file];
+  if (layout.plugin == nullptr) layout.plugin = &plugins_.at(read_file(file));
+  return layout;
 }
 
 Clock::time_point SimulatedMachine::now() const {

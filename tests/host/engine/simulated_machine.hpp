@@ -14,6 +14,7 @@ namespace benchdock::host {
 struct SimulatedCase {
   double cost_ns = 1e6;          // of one iteration
   double process_deviation = 0;  // the relative standard deviation of the cost between workers
+  double layout_deviation = 0;   // likewise between layouts, whose luck is new in each run
   double slice_deviation = 0;    // the relative standard deviation of the cost between slices
   Seconds setup{};
   double growth_ns = 0;        // what each iteration adds to the cost of the next
@@ -28,6 +29,9 @@ struct SimulatedCase {
   double wait_factor = 0;  // its two threads wait for other programs this many times their cost
   double second_thread_share = 0.5;  // of the work, if they wait
   double rare_cost_ns = 0;           // is added to every twentieth slice
+  Seconds flush_period{};            // a flush comes after this much work in a worker, and again
+  double flush_share = 0;            // its cost, as a share of that work
+  double slow_process_chance = 0;    // that a worker takes 2.5 times as long
   int suspect_workers = 0;           // in this many, a call on an unseen input seems 40% dearer
   std::int64_t memory_bytes = 1 << 20;
 };
@@ -35,7 +39,8 @@ struct SimulatedCase {
 struct SimulatedPlugin {
   std::string name;
   Named<SimulatedCase> cases;
-  std::string build_id = "01";
+  std::string build_id = "01";  // one byte
+  std::size_t layouts = 1;
 };
 
 /// What the kernel would say of one CPU.
@@ -103,10 +108,19 @@ class SimulatedMachine final : public Runner {
     std::map<std::string, InstalledCase> cases;
   };
 
+  /// One layout of a plugin, as one run has unpacked it.
+  struct Layout {
+    Installed* plugin = nullptr;
+    std::map<std::string, double> luck;  // by case
+  };
+
+  Layout& layout_at(Path const& file);
+
   mutable std::mutex mutex_;
   std::mt19937_64 random_;
   Clock::time_point now_;
-  std::map<Path, Installed> plugins_;
+  std::map<std::string, Installed> plugins_;  // by the bytes of their files
+  std::map<Path, Layout> layouts_;
   std::vector<std::string> started_;
   int live_workers_ = 0;
   double gpu_used_ = 0;

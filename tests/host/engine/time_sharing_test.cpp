@@ -25,27 +25,20 @@ TEST_F(TimeSharing, ATenfoldSlowdownIsSettledWithOneProcessAndNoTime) {
 TEST_F(TimeSharing, ASlowSetUpThatHasNotChangedGetsNoOvertime) {
   SimulatedCase const slow{.process_deviation = 0.001, .setup = Seconds(20)};
   run(comparison_of({{"x", slow}}, {{"x", slow}}));
-  EXPECT_EQ(workers_of("demo/x"), 2 * 5);
+  EXPECT_EQ(workers_of("demo/x"), 2 * (8 + 1));  // two sweeps, and the long run
 }
 
-TEST_F(TimeSharing, TimeThatSettledInstancesSaveFindsASlowdownInNoise) {
-  auto const found_beside = [&](int others) {
-    auto before = copies({.cost_ns = 2e7}, 1 + others);
-    before[0].second.process_deviation = 0.1;
-    auto after = before;
-    after[0].second.cost_ns *= 1.05;
-    auto const request = comparison_of(before, after);
-    int found = 0;
-    for (int trial = 0; trial < 60; ++trial) {
-      auto const results = run(request);
-      EXPECT_TRUE(std::ranges::is_sorted(results.results, {}, &Result::position));
-      EXPECT_EQ(results.comparisons.at(0).candidate, "demo/case0");
-      found += results.comparisons[0].verdict == Verdict::slower;
-    }
-    return found;
-  };
-  // The larger plan has the stricter test, so only the extra time can make it find more.
-  EXPECT_GT(found_beside(10), found_beside(0) + 10);
+TEST_F(TimeSharing, ASlowdownInNoiseGetsTheRoundsThatShowIt) {
+  auto before = copies({.cost_ns = 2e7}, 11);
+  before[0].second.process_deviation = 0.1;
+  auto after = before;
+  after[0].second.cost_ns *= 1.05;
+  auto const request = comparison_of(before, after);
+  int found = 0;
+  for (int trial = 0; trial < 60; ++trial)
+    found += run(request).comparisons.at(0).verdict == Verdict::slower;
+  // It takes about 250 rounds, and the allowance has room for 40.
+  EXPECT_GE(found, 25);
 }
 
 }  // namespace

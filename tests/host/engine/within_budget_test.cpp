@@ -30,6 +30,9 @@ TEST_F(WithinBudget, FiveSlowdownsAmongFourHundredAreFoundInTime) {
     auto const& comparison = results.comparisons.at(i);
     EXPECT_EQ(comparison.verdict == Verdict::slower, planted.contains(i)) << i;
     if (comparison.verdict != Verdict::unsure || comparison.ratio->high <= 1) continue;
+    // There is no time for all the long runs, and without one there is no bound.
+    EXPECT_TRUE(comparison.caveats.empty() || comparison.undecided);
+    if (!comparison.caveats.empty()) continue;
     EXPECT_EQ(comparison.could_hide, comparison.ratio->high - 1);
     EXPECT_THAT(comparison.message, testing::HasSubstr("could still hide a slowdown of"));
   }
@@ -37,9 +40,14 @@ TEST_F(WithinBudget, FiveSlowdownsAmongFourHundredAreFoundInTime) {
   EXPECT_GT(workers_of("demo/case150"), 2 * std::ssize(machine.started()) / 400);
 }
 
+TEST_F(WithinBudget, EveryLongRunIsDoneIfThereIsTimeForThem) {
+  auto const cases = copies({.cost_ns = 2e6, .process_deviation = 0.03}, 50);
+  EXPECT_EQ(outcome_of(run_for(comparison_of(cases, cases), Seconds(100))), RunOutcome::passed);
+}
+
 TEST_F(WithinBudget, ItEndsEarlyOnceAllIsSettled) {
   auto const results = run_for(comparison_of(copies({}, 3), copies({}, 3)), Seconds(600));
-  EXPECT_LT(taken.count(), 3);
+  EXPECT_LT(taken.count(), 5);
   EXPECT_EQ(outcome_of(results), RunOutcome::passed);
   EXPECT_FALSE(results.comparisons.at(0).could_hide);
 }
@@ -49,7 +57,7 @@ TEST_F(WithinBudget, SlowSetUpsGetFewerRoundsSoThatAllGetALook) {
   auto const results = run_for(comparison_of(cases, cases), Seconds(60));
   EXPECT_TRUE(results.complete);
   EXPECT_LE(taken.count(), 60);
-  EXPECT_THAT(results.comparisons.at(9).message, testing::HasSubstr("could"));
+  EXPECT_TRUE(results.comparisons.at(9).undecided);
 }
 
 TEST_F(WithinBudget, AnInstanceWithNoLookIsNoPassAndCanBeResumed) {

@@ -32,7 +32,8 @@ TEST(ConfidenceSequence, ItsBoundaryIsWhereTheEvidenceReachesOneOverTheErrorRate
       auto const shift =
           sequential_critical_t(error_rate, count - 1.0) * with_error(1, values).relative_error;
       for (auto& value : values) value += shift;
-      EXPECT_NEAR(mixture_evidence(values, std::sqrt(error_rate)) * error_rate, 1, 1e-6);
+      auto const precision = std::max(std::sqrt(error_rate), 10 * error_rate);
+      EXPECT_NEAR(mixture_evidence(values, precision) * error_rate, 1, 1e-6);
     }
   }
 }

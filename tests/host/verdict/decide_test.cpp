@@ -33,6 +33,24 @@ TEST(Decide, ACaveatWithdrawsOnlyTheVerdictsThatItPutsInDoubt) {
   EXPECT_EQ(verdicts_with(Caveat::same_files), std::vector({faster, same, slower}));
 }
 
+TEST(Decide, TheSameNeedsTheSequentialBoundaryToo) {
+  Estimate const ratio{1, 0.0035, 15};
+  EXPECT_LT(interval_of(ratio).high, 1.01);
+  EXPECT_EQ(verdict_on(ratio, 0.01), Verdict::unsure);
+  EXPECT_EQ(verdict_on(ratio, 0.015), Verdict::same);
+  EXPECT_EQ(verdict_on(ratio, 1.5), Verdict::same);
+}
+
+TEST(Decide, AWithdrawnVerdictHasNoBoundAndIsUndecided) {
+  Policy const gate{.is_gate = true, .max_hidden = 0.1};
+  EXPECT_FALSE(decide({.ratio = {1, 0.02, 15}}, gate).is_undecided);
+  EXPECT_TRUE(decide({.ratio = {1, 0.05, 15}}, gate).is_undecided);
+  EXPECT_TRUE(decide({.ratio = {1}}, gate).is_undecided);
+  auto const starved = decide({.ratio = {1, 0.02, 15}, .caveats = {Caveat::starved}}, gate);
+  EXPECT_TRUE(starved.is_undecided);
+  EXPECT_FALSE(starved.could_hide);
+}
+
 TEST(Decide, AnExactMetricNeedsNoIntervalAndMoreMayBeBetter) {
   Metric const hits{.name = "hits", .is_lower_better = false, .is_exact = true};
   EXPECT_EQ(decide({hits, {0.9}}, {}).verdict, Verdict::slower);

@@ -195,6 +195,12 @@ TEST(Rankings, WhatIsFarBehindIsNoTieEvenWithTooFewWorkersForAVerdict) {
   EXPECT_FALSE(all[1]->tied_with_best);
 }
 
+TEST(Rankings, WithNoIntervalAllAreTied) {
+  Samples const fast{.series = {{{1, 1}}}};
+  Samples const slow{.series = {{{1.2, 1}}}};
+  EXPECT_TRUE(rankings({{{&fast}, {&slow}}})[1].value().tied_with_best);
+}
+
 TEST(Turns, DisturbedSlicesAreDroppedOnlyIfEveryWorkerHasEnoughOthers) {
   Turns mostly_clean(8, {1, 1});
   mostly_clean[0].is_disturbed = true;

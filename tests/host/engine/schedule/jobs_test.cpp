@@ -138,7 +138,7 @@ TEST_F(Jobs, MoreThanThereAreCoresIsCutDownWithAWarning) {
 
 TEST_F(Jobs, AFaultOnOneLaneEndsTheRunAndKeepsWhatIsFinished) {
   machine.before_worker = [this] {
-    if (machine.started().size() >= 55) throw std::runtime_error("out of processes");
+    if (machine.started().size() >= 99) throw std::runtime_error("out of processes");
   };
   try {
     compare_with(2, copies({}, 20), copies({}, 20));

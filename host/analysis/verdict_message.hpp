@@ -1,0 +1,13 @@
+// Puts a decision into words, for the `message` of a comparison in the results.
+#pragma once
+
+#include <string>
+
+#include "verdict/decide.hpp"
+
+namespace benchdock::host {
+
+/// Returns why to doubt the verdict, or what would settle it. It is empty if there is neither.
+std::string message_for(Decision const& decision, bool is_paired, bool has_budget);
+
+}  // namespace benchdock::host

@@ -1,0 +1,73 @@
+// A long round is an ordinary round, whose turns go into a series of their own.
+#include "engine/measure/long_runs.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "model/layouts.hpp"
+#include "stats/rare_costs.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// Two sweeps of layouts, which are the fewest rounds for a verdict.
+constexpr std::size_t rounds_to_take_over = 2 * sweep_length;
+
+}  // namespace
+
+LongRuns::LongRuns(Settings const& settings, Seconds length, RoundRunner& rounds)
+    : threshold_(settings.threshold), length_(length), rounds_(rounds) {
+  // Each run of a command starts afresh, and a fixed count is all that the user wants measured.
+  for (auto& samples : samples_)
+    samples.lacks_long_run = samples.kind != WorkKind::command && !settings.iterations;
+}
+
+bool LongRuns::is_due() const {
+  auto ok = samples_ | std::views::filter(&Samples::is_ok);
+  return std::ranges::distance(ok) > 1 && std::ranges::any_of(ok, &Samples::lacks_long_run);
+}
+
+void LongRuns::waive_if_needless() {
+  if (std::ranges::all_of(samples_, [&](Samples const& samples) {
+        return !samples.is_ok() || (samples.slices > 0 && Nanoseconds(samples.totals.elapsed_ns) >=
+                                                              samples.slices * length_);
+      }))
+    mark_checked();
+}
+
+bool LongRuns::run_next(std::size_t reference) {
+  std::vector<double> shares;
+  std::ranges::transform(samples_, std::back_inserter(shares), &Samples::is_ok);
+  swap_series();
+  try {
+    if (!rounds_.run(count_, shares, length_, RunKind::long_run)) return false;
+  } catch (...) {
+    swap_series();  // A run that is cut off is still judged by its short rounds.
+    throw;
+  }
+  swap_series();
+  ++count_;
+
+  auto const& baseline = samples_[reference];
+  bool all_agree = baseline.is_ok();
+  for (std::size_t i = 0; i < samples_.size() && all_agree; ++i) {
+    all_agree = i == reference || !samples_[i].is_ok() ||
+                long_runs_agree(
+                    {baseline.series, series_[reference]}, {samples_[i].series, series_[i]},
+                    common_layouts(baseline.layouts.count, samples_[i].layouts.count), threshold_);
+  }
+  have_taken_over_ = !all_agree && count_ == rounds_to_take_over;
+  if (have_taken_over_) swap_series();
+  if (all_agree || have_taken_over_) mark_checked();
+  return true;
+}
+
+void LongRuns::swap_series() {
+  for (std::size_t i = 0; i < samples_.size(); ++i) std::swap(samples_[i].series, series_[i]);
+}
+
+void LongRuns::mark_checked() {
+  for (auto& samples : samples_) samples.lacks_long_run = false;
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,81 @@
+// One long run has the luck of one process in one layout, which can be as large as the cost that it
+// is to find. So it is set against its own opening, in which that luck is the same.
+#include "stats/rare_costs.hpp"
+
+#include <algorithm>
+
+#include "stats/paired.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// The opening is the first tenth of a run, and needs this many turns.
+constexpr std::size_t openings_in_a_run = 10;
+constexpr std::size_t min_opening_turns = 4;
+
+/// A long run meets at least half of a rare cost, so noise may not excuse more than this.
+constexpr double max_noise = 0.03;
+
+/// Returns the logarithm of the ratio of the means.
+double log_ratio(std::span<Turn const> below, std::span<Turn const> above) {
+  return std::log(plain_mean(above) / plain_mean(below));
+}
+
+/// Returns the logarithm of the ratio in a typical one of the first `count` pairs of turns.
+double typical_log_ratio(Turns const& below, Turns const& above, std::size_t count) {
+  std::vector<double> logs(count);
+  for (std::size_t i = 0; i < count; ++i) logs[i] = log_ratio({&below[i], 1}, {&above[i], 1});
+  return median_of(std::move(logs));
+}
+
+/// Returns a figure for each round in which both sides have turns, if `figure` gives one.
+template <class Figure>
+std::vector<double> for_shared_rounds(Series const& baseline, Series const& candidate,
+                                      Figure const& figure) {
+  std::vector<double> figures;
+  for (std::size_t round = 0; round < std::min(baseline.size(), candidate.size()); ++round) {
+    auto const turns = std::min(baseline[round].size(), candidate[round].size());
+    if (turns == 0) continue;
+    if (std::optional<double> const found = figure(round, baseline[round], candidate[round], turns))
+      figures.push_back(*found);
+  }
+  return figures;
+}
+
+}  // namespace
+
+bool long_runs_agree(ShortAndLong baseline, ShortAndLong candidate, std::size_t layouts,
+                     double threshold) {
+  auto const ratio = paired_ratio(baseline.short_runs, candidate.short_runs, layouts);
+  if (ratio.workers == 0) return false;
+  auto const over_short_runs = [&](auto const& figure) {
+    return for_shared_rounds(baseline.short_runs, candidate.short_runs, figure);
+  };
+  auto const typical = mean_of(
+      over_short_runs([](std::size_t, Turns const& below, Turns const& above, std::size_t turns) {
+        return typical_log_ratio(below, above, turns);
+      }));
+
+  auto const expected_in = [&](std::size_t round, Turns const& below, Turns const& above,
+                               std::size_t turns) {
+    if (auto const opening = turns / openings_in_a_run; opening >= min_opening_turns)
+      return std::log(ratio.value) + typical_log_ratio(below, above, opening) - typical;
+    // A program reports one time for its whole loop, so only its layout's luck can be allowed for.
+    auto const alike =
+        over_short_runs([&](std::size_t other, Turns const& a, Turns const& b, std::size_t) {
+          return other % layouts == round % layouts ? std::optional(log_ratio(a, b)) : std::nullopt;
+        });
+    return alike.empty() ? std::log(ratio.value) : mean_of(alike);
+  };
+  auto const gaps = for_shared_rounds(
+      baseline.long_runs, candidate.long_runs,
+      [&](std::size_t round, Turns const& below, Turns const& above, std::size_t turns) {
+        return log_ratio(below, above) - expected_in(round, below, above, turns);
+      });
+
+  auto const noise = 2 * ratio.relative_error * std::sqrt(ratio.workers);
+  return !gaps.empty() &&
+         std::abs(mean_of(gaps)) <= std::max(threshold / 2, std::min(noise, max_noise));
+}
+
+}  // namespace benchdock::host
