@@ -70,7 +70,12 @@ class GroupJudge {
     auto comparison = compare_statuses(baseline, candidate, sequential_.policy.threshold);
     if (baseline == nullptr || candidate == nullptr) return comparison;
     auto const& ranking = rankings_[member];
-    if (!baseline->time_ns || !candidate->time_ns || !ranking) return comparison;
+    if (!baseline->time_ns || !candidate->time_ns || !ranking) {
+      // Both may be ok and yet have no sample, if a budget gave them only one round.
+      comparison.undecided = comparison.verdict == Verdict::unsure && sequential_.policy.max_hidden;
+      if (comparison.undecided) comparison.caveats = {Caveat::short_runs};
+      return comparison;
+    }
     judge_ratio(ranking->evidence, sequential_.policy, has_budget_, comparison);
     ratios_[reference] = 1;
     ratios_[member] = ranking->evidence.ratio.value;

@@ -51,15 +51,19 @@ bool long_runs_agree(ShortAndLong baseline, ShortAndLong candidate, std::size_t 
   auto const over_short_runs = [&](auto const& figure) {
     return for_shared_rounds(baseline.short_runs, candidate.short_runs, figure);
   };
-  auto const typical = mean_of(
+  auto const typicals =
       over_short_runs([](std::size_t, Turns const& below, Turns const& above, std::size_t turns) {
         return typical_log_ratio(below, above, turns);
-      }));
+      });
+  // An opening that lies further out than any luck is the start of a cost.
+  auto const max_luck = 3 * with_error(1, typicals).relative_error * std::sqrt(typicals.size());
 
   auto const expected_in = [&](std::size_t round, Turns const& below, Turns const& above,
                                std::size_t turns) {
-    if (auto const opening = turns / openings_in_a_run; opening >= min_opening_turns)
-      return std::log(ratio.value) + typical_log_ratio(below, above, opening) - typical;
+    if (auto const opening = turns / openings_in_a_run; opening >= min_opening_turns) {
+      auto const luck = typical_log_ratio(below, above, opening) - mean_of(typicals);
+      return std::log(ratio.value) + std::clamp(luck, -max_luck, max_luck);
+    }
     // A program reports one time for its whole loop, so only its layout's luck can be allowed for.
     auto const alike =
         over_short_runs([&](std::size_t other, Turns const& a, Turns const& b, std::size_t) {
@@ -74,8 +78,9 @@ bool long_runs_agree(ShortAndLong baseline, ShortAndLong candidate, std::size_t 
       });
 
   auto const noise = 2 * ratio.relative_error * std::sqrt(ratio.workers);
-  return !gaps.empty() &&
-         std::abs(mean_of(gaps)) <= std::max(threshold / 2, std::min(noise, max_noise));
+  // A gap that is small beside the ratio's distance from the threshold cannot change its verdict.
+  auto const harmless = std::abs(std::abs(std::log(ratio.value)) - std::log1p(threshold)) / 3;
+  return !gaps.empty() && std::abs(mean_of(gaps)) <= std::max(harmless, std::min(noise, max_noise));
 }
 
 }  // namespace benchdock::host

@@ -55,10 +55,10 @@ bool is_at_stake(Estimate const& ratio, Interval const& interval, Policy const& 
   if (std::abs(ratio.value - 1) > threshold &&
       (interval.low > 1 + margin_of(threshold) || interval.high < 1 - margin_of(threshold)))
     return true;
-  // It leans to a slowdown of twice the threshold or more, which those rounds could show.
+  // It leans to a slowdown, which those rounds could show.
+  auto const lean = interval.high < 1 + 2 * threshold ? threshold : threshold / 2;
   auto const slowdown = std::max(ratio.value * std::exp(ratio.relative_error), 1 + 2 * threshold);
-  return policy.is_gate && ratio.value > 1 + threshold / 2 &&
-         !(interval.high < 1 + 2 * threshold) &&
+  return policy.is_gate && ratio.value > 1 + lean &&
          ratio.relative_error * std::sqrt(ratio.workers / max_rounds_at_stake) <
              error_that_settles(slowdown, later_degrees_of_freedom(ratio), policy);
 }

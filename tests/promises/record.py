@@ -44,7 +44,9 @@ def build_plugins() -> None:
         subprocess.run([*compiler, "plugin.cpp", "-o", f"{side}/released.so"], check=True)
     os.mkdir(FOLDER / "linked")
     compiler = ["cc", "-O2", "-shared", "-fPIC", "-ffunction-sections", "-Iinclude", "layouts.c"]
-    subprocess.run([PROGRAM, "link", "--", *compiler, "-o", FOLDER / "linked/placed.so"], check=True)
+    subprocess.run(
+        [PROGRAM, "link", "--", *compiler, "-o", FOLDER / "linked/placed.so"], check=True
+    )
     shutil.copytree(FOLDER / "linked", "linked")
 
 

@@ -96,7 +96,8 @@ void check_out(Snapshot const& snapshot, Path const& folder) {
     // An overlay may put a submodule where the revision has a file or a link.
     Path place = folder;
     for (auto const& part : Path(prefix).parent_path()) {
-      if (!is_directory(symlink_status(place /= part))) remove(place);
+      place /= part;
+      if (!is_directory(symlink_status(place))) remove(place);
     }
     write_git_folder(checkout, place / ".git");
     write_tracked_files(checkout, place);

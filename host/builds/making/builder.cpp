@@ -1,6 +1,8 @@
 // Writes the order for each build: what identifies it, and how it is made.
 #include "builds/making/builder.hpp"
 
+#include <span>
+
 #include "builds/making/project_build.hpp"
 #include "builds/making/source_plugin.hpp"
 #include "model/layouts.hpp"

@@ -2,6 +2,8 @@
 // stays the same.
 #pragma once
 
+#include <vector>
+
 #include "builds/build_folder.hpp"
 #include "builds/stamps.hpp"
 

@@ -5,6 +5,8 @@
 
 #include <unistd.h>
 
+#include <array>
+
 #include "builds/binaries.hpp"
 #include "builds/wrapper/relocation.hpp"
 #include "support/digest.hpp"

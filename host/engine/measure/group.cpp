@@ -25,9 +25,10 @@ class GroupRun {
   /// if a reused worker failed.
   bool measure() {
     while (true) {
-      // A round is not begun if its imports alone would use up the time.
-      auto const used =
-          allowance_.share_used(samples_) + rounds_.cost_of_loading(round_) / allowance();
+      // A round is not begun if its imports and the long run alone would use up the time.
+      auto const committed =
+          rounds_.cost_of_loading(round_) + (long_runs_.is_due() ? long_round_time() : Seconds{});
+      auto const used = allowance_.share_used(samples_) + committed / allowance();
       bool const wants_round = choose_members(used < 1);
       if (!wants_round && !long_runs_.is_due()) return true;
       observer_.on_group_progress(
@@ -104,7 +105,9 @@ class GroupRun {
 
   bool run_long_round() {
     auto const began = runner_.now();
-    if (!long_runs_.run_next(reference_of(comparison()).value_or(0))) return false;
+    auto const sequential = comparison();
+    if (!long_runs_.run_next(reference_of(sequential).value_or(0), sequential.policy.is_gate))
+      return false;
     if (long_runs_.have_taken_over()) {
       round_ = long_runs_.rounds();
       round_time_ = runner_.now() - began;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "model/layouts.hpp"
 #include "stats/rare_costs.hpp"
@@ -28,14 +29,16 @@ bool LongRuns::is_due() const {
 }
 
 void LongRuns::waive_if_needless() {
-  if (std::ranges::all_of(samples_, [&](Samples const& samples) {
-        return !samples.is_ok() || (samples.slices > 0 && Nanoseconds(samples.totals.elapsed_ns) >=
-                                                              samples.slices * length_);
-      }))
-    mark_checked();
+  auto const has_long_slices = [&](Samples const& samples) {
+    // The elapsed time may hold a set-up, and a manual clock may report any time.
+    Nanoseconds const timed(std::min(samples.totals.time_ns, samples.totals.elapsed_ns));
+    return !samples.is_ok() || (samples.slices > 0 && timed >= samples.slices * length_);
+  };
+  if (std::ranges::all_of(samples_, has_long_slices)) mark_checked();
 }
 
-bool LongRuns::run_next(std::size_t reference) {
+bool LongRuns::run_next(std::size_t reference, bool is_gate) {
+  auto const before = samples_[reference];
   std::vector<double> shares;
   std::ranges::transform(samples_, std::back_inserter(shares), &Samples::is_ok);
   swap_series();
@@ -48,14 +51,22 @@ bool LongRuns::run_next(std::size_t reference) {
   swap_series();
   ++count_;
 
-  auto const& baseline = samples_[reference];
-  bool all_agree = baseline.is_ok();
-  for (std::size_t i = 0; i < samples_.size() && all_agree; ++i) {
-    all_agree = i == reference || !samples_[i].is_ok() ||
-                long_runs_agree(
-                    {baseline.series, series_[reference]}, {samples_[i].series, series_[i]},
-                    common_layouts(baseline.layouts.count, samples_[i].layouts.count), threshold_);
+  auto& baseline = samples_[reference];
+  // A baseline's failure passes the gate, so it must not erase what the short rounds have shown.
+  if (is_gate && !baseline.is_ok()) {
+    auto const message = std::exchange(baseline, before).worker_result.message;
+    baseline.warnings.push_back("it failed in a long run, so rare costs are not counted: " +
+                                message);
+    mark_checked();
+    return true;
   }
+  for (std::size_t i = 0; i < samples_.size() && baseline.is_ok(); ++i) {
+    agrees_[i] = agrees_[i] || i == reference || !samples_[i].is_ok() ||
+                 long_runs_agree(
+                     {baseline.series, series_[reference]}, {samples_[i].series, series_[i]},
+                     common_layouts(baseline.layouts.count, samples_[i].layouts.count), threshold_);
+  }
+  bool const all_agree = std::ranges::count(agrees_, false) == 0;
   have_taken_over_ = !all_agree && count_ == rounds_to_take_over;
   if (have_taken_over_) swap_series();
   if (all_agree || have_taken_over_) mark_checked();

@@ -23,7 +23,7 @@ class LongRuns {
 
   /// Runs the next long round, and compares each member with `reference`. Returns false if a reused
   /// worker has failed.
-  bool run_next(std::size_t reference);
+  bool run_next(std::size_t reference, bool is_gate);
 
  private:
   void swap_series();
@@ -34,6 +34,7 @@ class LongRuns {
   RoundRunner& rounds_;
   std::vector<Samples>& samples_ = rounds_.samples();
   std::vector<Series> series_{samples_.size()};
+  std::vector<bool> agrees_ = std::vector<bool>(samples_.size());  // once it has, a member does
   std::size_t count_ = 0;
   bool have_taken_over_ = false;
 };

@@ -24,7 +24,8 @@ TEST_F(DoubtfulTimes, NoiseIsNotTakenForGrowth) {
 }
 
 TEST_F(DoubtfulTimes, CodeThatIsSlowInAFewProcessesIsWarnedOf) {
-  auto request = comparison_of({{"x", {}}}, {{"x", {.slow_worker_period = 8}}});
+  auto request =
+      comparison_of({{"x", {.cost_ns = 2e7}}}, {{"x", {.cost_ns = 2e7, .slow_worker_period = 8}}});
   request.selection.settings = {{"processes", "16"}};
   auto const results = run(request).results;
   EXPECT_THAT(results.at(0).warnings, IsEmpty());

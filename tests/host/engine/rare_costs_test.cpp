@@ -28,6 +28,8 @@ class RareCosts : public EngineTest {
   }
 };
 
+using ErrorRatesOfRareCosts = RareCosts;
+
 TEST_F(RareCosts, ACostThatComesOnceInHalfOfTheTimeIsSlower) {
   for (double const cost_ns : {1e4, 1e6, 8e6}) {
     for (double const seconds : {0.015, 0.03, 0.05, 0.12, 0.26, 0.4, 0.48}) {
@@ -37,7 +39,7 @@ TEST_F(RareCosts, ACostThatComesOnceInHalfOfTheTimeIsSlower) {
   }
 }
 
-TEST_F(RareCosts, TheLuckOfAProcessDoesNotHideOne) {
+TEST_F(ErrorRatesOfRareCosts, TheLuckOfAProcessDoesNotHideOne) {
   auto noisy = usual();
   noisy.process_deviation = 0.08;
   for (int trial = 0; trial < 10; ++trial)
@@ -52,6 +54,22 @@ TEST_F(RareCosts, OneThatBothSidesHaveCostsOnlyALongRun) {
   auto const began = machine.now();
   EXPECT_EQ(verdict_on(flushing(usual(), 0.2), flushing(usual(), 0.2)), Verdict::same);
   EXPECT_LT(machine.now() - began, Seconds(3));
+}
+
+TEST_F(RareCosts, OneThatTakesARatioPastTheThresholdIsNotExcused) {
+  auto request = comparison_of({{"x", usual()}}, {{"x", flushing(usual(1.04e4), 0.1, 0.025)}});
+  request.selection.settings = {{"threshold", "5%"}};
+  EXPECT_EQ(run(request).comparisons.at(0).verdict, Verdict::slower);
+}
+
+TEST_F(RareCosts, ABaselineThatFailsOnlyInItsLongRunDoesNotLetASlowdownPass) {
+  auto leaking = usual();
+  leaking.status = Status::crashed;
+  leaking.fails_from_worker = 9;
+  auto const results = compare(leaking, usual(1.3e4));
+  EXPECT_EQ(outcome_of(results), RunOutcome::regressed);
+  EXPECT_THAT(results.results.at(0).warnings,
+              testing::ElementsAre(testing::HasSubstr("failed in a long run")));
 }
 
 TEST_F(RareCosts, ABudgetTooShortForALongRunLeavesTheRunUndecided) {
@@ -71,7 +89,7 @@ TEST_F(RareCosts, ABudgetTooShortForALongRunLeavesTheRunUndecided) {
   EXPECT_EQ(resumed.comparisons[0].verdict, Verdict::slower);
 }
 
-TEST_F(RareCosts, ASlowProcessThatWasSeenIsNeverTrimmedIntoTheSame) {
+TEST_F(ErrorRatesOfRareCosts, ASlowProcessThatWasSeenIsNeverTrimmedIntoTheSame) {
   auto seeded = usual(4e6);
   seeded.slow_process_chance = 0.15;
   int seen = 0;

@@ -67,7 +67,8 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
   std::variant<Traits, JobResult> start(Job const& job, Limits const& /*limits*/) override {
     std::scoped_lock const lock(machine_.mutex_);
     auto const name = job.describe ? *job.describe : plugin_of(job.task->case_name);
-    auto& layout = machine_.layout_at(find_plugin_(name).path);
+    Path const file = find_plugin_(name).path;
+    auto& layout = machine_.layout_at(file);
     auto& plugin = *layout.plugin;
     if (job.describe) return JobResult{.plugin = plugin.info};
 
@@ -75,7 +76,7 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
     machine_.started_.push_back(job.task->case_name);
     auto& [behaviour, workers] = plugin.cases.at(job.task->case_name);
     pass(worker_start + behaviour.setup);
-    result_.files = {{plugin.info.path, plugin.info.build_id}};
+    result_.files = {{file, plugin.info.build_id}};
     if (++workers >= behaviour.fails_from_worker) result_.status = behaviour.status;
     if (machine_.gpu_used_ + behaviour.gpu_share > 1) result_.status = Status::skipped;
     if (result_.status == Status::skipped) return JobResult{result_};

@@ -5,8 +5,9 @@ namespace benchdock::host {
 namespace {
 
 using TimeSharing = EngineTest;
+using ErrorRatesOfTimeSharing = EngineTest;
 
-TEST_F(TimeSharing, OneSlowdownBehindASlowSetUpFailsASuiteOfTwoHundredEveryTime) {
+TEST_F(ErrorRatesOfTimeSharing, OneSlowdownBehindASlowSetUpFailsASuiteOfTwoHundredEveryTime) {
   auto before = copies({.cost_ns = 2e7, .process_deviation = 0.002}, 200);
   before[0].second = {.cost_ns = 2e7, .process_deviation = 0.08, .setup = Seconds(0.5)};
   auto after = before;
@@ -28,7 +29,7 @@ TEST_F(TimeSharing, ASlowSetUpThatHasNotChangedGetsNoOvertime) {
   EXPECT_EQ(workers_of("demo/x"), 2 * (8 + 1));  // two sweeps, and the long run
 }
 
-TEST_F(TimeSharing, ASlowdownInNoiseGetsTheRoundsThatShowIt) {
+TEST_F(ErrorRatesOfTimeSharing, ASlowdownInNoiseGetsTheRoundsThatShowIt) {
   auto before = copies({.cost_ns = 2e7}, 11);
   before[0].second.process_deviation = 0.1;
   auto after = before;

@@ -20,6 +20,8 @@ class Undecided : public EngineTest {
   SimulatedCase const erratic{.cost_ns = 2e7, .layout_deviation = 1};
 };
 
+using ErrorRatesOfAdvice = Undecided;
+
 TEST_F(Undecided, AnUnsureVerdictThatCouldHideTooMuchIsNoPassInAnyReport) {
   auto const results = compare(erratic);
   auto const& comparison = results.comparisons.at(0);
@@ -45,7 +47,7 @@ TEST_F(Undecided, AnInstanceThatCouldHideTooMuchGetsTimeUntilItCannot) {
     EXPECT_EQ(outcome_of(compare(noisy)), RunOutcome::passed);
 }
 
-TEST_F(Undecided, TheAdviceSettlesNoiseBetweenProcesses) {
+TEST_F(ErrorRatesOfAdvice, TheAdviceSettlesNoiseBetweenProcesses) {
   SimulatedCase const noisy{.cost_ns = 2e7, .process_deviation = 0.06};
   int advised = 0;
   int settled = 0;
@@ -62,7 +64,7 @@ TEST_F(Undecided, TheAdviceSettlesNoiseBetweenProcesses) {
   EXPECT_GE(settled, 0.9 * advised);
 }
 
-TEST_F(Undecided, MoreProcessesAloneAreNotAdvisedAgainstTheSpreadBetweenLayouts) {
+TEST_F(ErrorRatesOfAdvice, MoreProcessesAloneAreNotAdvisedAgainstTheSpreadBetweenLayouts) {
   for (int trial = 0; trial < 10; ++trial) {
     auto const results = compare({.cost_ns = 2e7, .layout_deviation = 0.02}, {{"threshold", "2%"}});
     EXPECT_THAT(results.comparisons.at(0).message,
