@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "support/digest.hpp"
 #include "support/text.hpp"
@@ -51,6 +52,32 @@ Stamps stamps_under(Path const& folder, std::set<std::string> const& left_out) {
       stamps.emplace(std::move(name), stamp_from(about));
   }
   return stamps;
+}
+
+std::optional<std::string> digest_of_file(Path const& file) {
+  constexpr std::size_t block_bytes = std::size_t{256} << 10U;
+  if (std::error_code error; !is_regular_file(file, error)) return std::nullopt;
+  Digest digest;
+  std::ifstream in(file, std::ios::binary);
+  for (std::string block(block_bytes, '\0'); in;)
+    digest.add({block.data(), std::size_t(in.read(block.data(), std::ssize(block)).gcount())});
+  return in.eof() ? std::optional(digest.hex()) : std::nullopt;
+}
+
+Stamps digests_of(Stamps const& paths) {
+  Stamps digests;
+  auto const add = [&](Path const& file) {
+    if (auto const digest = digests.contains(file) ? std::nullopt : digest_of_file(file))
+      digests[file] = *digest;
+  };
+  for (auto const& [path, stamp] : paths) {
+    add(path);
+    std::error_code error;
+    for (std::filesystem::recursive_directory_iterator next(path, error), end; next != end;
+         next.increment(error))
+      add(next->path());
+  }
+  return digests;
 }
 
 // A path may hold any byte but zero, so zeros part the fields.

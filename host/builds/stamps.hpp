@@ -1,7 +1,8 @@
-// Tells whether files have changed, without reading them.
+// Tells whether files have changed: by stamps, which need no reading, or by digests.
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 
 #include "support/files.hpp"
@@ -22,6 +23,12 @@ bool are_current(Stamps const& stamps);
 /// Stamps all that lies under `folder`, by its path from there, and follows no symbolic link. It
 /// leaves out the files at the top whose names are in `left_out`.
 Stamps stamps_under(Path const& folder, std::set<std::string> const& left_out);
+
+/// Returns nothing if the file cannot be read.
+std::optional<std::string> digest_of_file(Path const& file);
+
+/// Returns the digest of each of those files, and of each file under those folders.
+Stamps digests_of(Stamps const& paths);
 
 /// The file is written whole or not at all. Both throw if they fail.
 void write_stamps(Path const& file, Stamps const& stamps);

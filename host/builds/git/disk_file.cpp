@@ -1,8 +1,6 @@
 // Files are not stored in git, which would compress a large one again for every command.
 #include "builds/git/disk_file.hpp"
 
-#include <fstream>
-
 #include "builds/stamps.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
@@ -37,12 +35,8 @@ void DiskFile::require_unchanged() const {
 std::string DiskFile::entry() const {
   std::string const mode = is_link_ ? "120000 " : is_executable_ ? "100755 " : "100644 ";
   if (bytes_) return mode + Digest().add(*bytes_).hex();
-  Digest digest;
-  std::ifstream file(path_, std::ios::binary);
-  for (std::string block(max_kept_bytes, '\0'); file;)
-    digest.add({block.data(), std::size_t(file.read(block.data(), std::ssize(block)).gcount())});
-  if (!file.eof()) throw InputError(with_errno("cannot read " + path_.string()));
-  return mode + digest.hex();
+  if (auto const digest = digest_of_file(path_)) return mode + *digest;
+  throw InputError(with_errno("cannot read " + path_.string()));
 }
 
 void DiskFile::write_to(Path const& target) const {

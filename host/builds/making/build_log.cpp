@@ -65,10 +65,8 @@ std::vector<std::string> BuildLog::last_lines(std::size_t count) const {
   return host::last_lines(text, count);
 }
 
-void BuildLog::run(Words const& words, Path const& folder, Environment variables) {
+bool BuildLog::succeeds(Words const& words, Path const& folder, Environment variables) {
   using namespace std::chrono_literals;
-  write_all(file_.get(), "$ " + shell_words(words) + "\n");
-
   auto [watched, held] = make_pipe();
   variables.insert(variables_.begin(), variables_.end());
   Process process({.words = concatenate({{"sh", "-c", watchdog_script(), "sh"}, watcher_, words}),
@@ -86,7 +84,14 @@ void BuildLog::run(Words const& words, Path const& folder, Environment variables
   events_.on_progress("");
   throw_if_stopped(events_.stop);
   collect_sightings(folder_, sightings_);
-  if (!exit.by_signal && exit.number == 0) return;
+  return !exit.by_signal && exit.number == 0;
+}
+
+bool BuildLog::is_watching() { return succeeds({"true"}, {}, {}) && !sightings_.was_refused; }
+
+void BuildLog::run(Words const& words, Path const& folder, Environment variables) {
+  write_all(file_.get(), "$ " + shell_words(words) + "\n");
+  if (succeeds(words, folder, std::move(variables))) return;
   constexpr std::size_t shown_lines = 25;
   throw BuildFailed(
       fmt::format("{} did not build. The log ends:\n    {}\nThe whole log is {}", subject_,

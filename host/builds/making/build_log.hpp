@@ -41,9 +41,13 @@ class BuildLog {
   /// command and its children are ended if a stop is requested, or if this process dies.
   void run(Words const& words, Path const& folder = {}, Environment variables = {});
 
+  /// Finds out, by a trial, whether the commands will be watched.
+  bool is_watching();
+
   Sightings const& sightings() const { return sightings_; }
 
  private:
+  bool succeeds(Words const& words, Path const& folder, Environment variables);
   std::vector<std::string> last_lines(std::size_t count) const;
 
   BuildFolder folder_;

@@ -5,6 +5,7 @@
 
 #include "builds/making/project_build.hpp"
 #include "builds/making/source_plugin.hpp"
+#include "builds/watch/open_watch.hpp"
 #include "model/layouts.hpp"
 #include "support/escape.hpp"
 #include "support/loaders.hpp"
@@ -142,33 +143,46 @@ void Builder::require_comparable(Project const& project, std::vector<Revision> r
     require_same_missing_submodules(first, snapshot_of(project, other));
 }
 
-/// Throws InputError if the build has read a file of the user's working tree in place of its own,
+/// Returns whether the snapshot has another file at that path than the working tree has.
+bool Builder::differs_from_working_tree(Snapshot const& snapshot, std::string const& path) {
+  auto const entry_in = [&](Snapshot const& one) {
+    return one.files.contains(path) ? one.files.at(path) : "";
+  };
+  return !snapshot.from_disk.contains(path) &&
+         entry_in(snapshot) != entry_in(snapshots_->of_working_tree());
+}
+
+/// Throws InputError if the build reads a file of the user's working tree in place of its own,
 /// differing one.
-void Builder::require_own_files(Project const& project, Snapshot const& snapshot,
-                                Stamps const& inputs) {
+BuiltTree Builder::build_from_own_files(Project const& project, Snapshot const& snapshot,
+                                        BuildSite const& site) {
   auto const top = (project.repository.top() / "").string();
-  for (auto input = inputs.lower_bound(top); input != inputs.end() && input->first.starts_with(top);
-       ++input) {
-    auto const path = input->first.substr(top.size());
-    auto const entry_in = [&](Snapshot const& one) {
-      return one.files.contains(path) ? one.files.at(path) : "";
-    };
-    if (snapshot.from_disk.contains(path) ||
-        entry_in(snapshot) == entry_in(snapshots_->of_working_tree()))
-      continue;
-    throw InputError("the build reads " + input->first +
-                     ", through which every revision would get today's file; give a relative path "
-                     "in the flags, the recipe or the variable that leads there");
+  // The files themselves tell only that somebody has opened them, so a trace is better.
+  std::set<std::string> untraced;
+  if (!site.log.is_watching()) {
+    for (auto const& [path, entry] : snapshots_->of_working_tree().files) {
+      if (differs_from_working_tree(snapshot, path)) untraced.insert(top + path);
+    }
   }
+  OpenWatch watch(untraced);
+  auto tree = build_project(project, snapshot, site);
+  auto foreign = watch.first_opened();
+  for (auto const& [input, stamp] : site.log.sightings().inputs) {
+    if (!foreign && input.starts_with(top) &&
+        differs_from_working_tree(snapshot, input.substr(top.size())))
+      foreign = input;
+  }
+  if (!foreign) return tree;
+  throw InputError("the build reads " + *foreign +
+                   ", through which every revision would get today's file; give a relative path "
+                   "in the flags, the recipe or the variable that leads there");
 }
 
 BuiltTree Builder::make_revision(Project const& project, Snapshot const& snapshot,
                                  BuildSite const& site, std::string const& subject,
                                  bool may_be_too_old) {
   try {
-    auto tree = build_project(project, snapshot, site);
-    require_own_files(project, snapshot, site.log.sightings().inputs);
-    return tree;
+    return build_from_own_files(project, snapshot, site);
   } catch (BuildFailed const& failure) {
     if (!may_be_too_old || !predates_benchmarks(project.repository, site.folder.source()))
       throw BuildFailed(failure.what() + advice_on_failure(project, snapshot), failure.log);

@@ -40,7 +40,9 @@ class Builder {
   BuiltTree unless_pinned(std::string const& subject, std::function<BuiltTree()> const& obtain);
   BuiltTree make_revision(Project const& project, Snapshot const& snapshot, BuildSite const& site,
                           std::string const& subject, bool may_be_too_old);
-  void require_own_files(Project const& project, Snapshot const& snapshot, Stamps const& inputs);
+  BuiltTree build_from_own_files(Project const& project, Snapshot const& snapshot,
+                                 BuildSite const& site);
+  bool differs_from_working_tree(Snapshot const& snapshot, std::string const& path);
   CleanBuilds& clean_builds();
   Snapshot snapshot_of(Project const& project, Revision& revision);
 

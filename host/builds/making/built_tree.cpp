@@ -29,6 +29,7 @@ Stamps contents_of(BuildFolder const& folder) {
 void save_built_tree(BuiltTree const& tree, std::optional<BuildInputs> const& inputs) {
   auto const& path = tree.folder.path;
   write_file(path / "tree.json", dump(encode(tree)));
+  write_stamps(path / "outputs", tree.outside_files);
   if (inputs) {
     write_stamps(path / "inputs", inputs->files);
     write_file(path / "conditions", inputs->conditions);
@@ -39,6 +40,7 @@ void save_built_tree(BuiltTree const& tree, std::optional<BuildInputs> const& in
 BuiltTree read_built_tree(BuildFolder const& folder) {
   auto tree = decode_as<BuiltTree>(Json::parse(read_file(folder.path / "tree.json")));
   tree.folder = folder;
+  tree.outside_files = read_stamps(folder.path / "outputs");
   return tree;
 }
 

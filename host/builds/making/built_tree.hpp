@@ -17,6 +17,7 @@ struct BuiltTree {
   std::vector<std::string> hints;    // what might make a CMake project build its benchmarks
   std::vector<std::string> missing;  // the recipe's targets and outputs that this revision lacks
   std::string source_digest;         // of a revision's files
+  Stamps outside_files;              // the digests of those that it wrote outside its folder
   bool has_failed = false;  // but it need not build, as it is older than the first benchmark
 };
 

@@ -136,6 +136,7 @@ BuiltTree CleanBuilds::build(BuildOrder const& order, Toolchain const& toolchain
         "the build asks a server, whose answers may change, so it will be made again next time");
   }
   tree.folder = folder;
+  tree.outside_files = digests_of(seen.outputs);
   save_built_tree(tree, !lost && !tree.has_failed && seen.knows_all_inputs()
                             ? std::optional(BuildInputs{order.conditions.hex(), seen.inputs})
                             : std::nullopt);

@@ -1,4 +1,4 @@
-// The watching process hands what it saw to benchdock in two files, in the build's folder.
+// The watching process hands what it saw to benchdock in three files, in the build's folder.
 #include "builds/watch/build_watch.hpp"
 
 #include <fmt/format.h>
@@ -29,6 +29,7 @@ namespace {
 
 Path sightings_file(BuildFolder const& folder) { return folder.tools() / "sightings.json"; }
 Path sighted_inputs_file(BuildFolder const& folder) { return folder.tools() / "inputs"; }
+Path sighted_outputs_file(BuildFolder const& folder) { return folder.tools() / "outputs"; }
 
 /// Returns whether the kernel makes the file up.
 bool is_virtual(std::string const& path) {
@@ -52,20 +53,11 @@ class BuildWatcher final : public TraceListener {
 
   void on_file(std::string const& path, FileUse use) override {
     auto const name = name_for(path, use);
-    if (is_virtual(name) || settled_.contains(name)) return;
-    auto const target = name_for(resolve_links(name), use);
-    struct stat about{};
-    bool const exists = ::stat(name.c_str(), &about) == 0;
-    // A path that is yet to be made may become a link to somewhere else.
-    if (is_ignored(target) && !exists) return;
-    settled_.insert(name);
-    if (is_ignored(target) || is_virtual(target)) return;
-    if (use == FileUse::overwrite || (use == FileUse::create && !exists)) {
-      written_.insert({target, target + '/'});
-    } else if (!written_.contains(target)) {
-      // The name shows when a link is pointed elsewhere. The target shows when a link leads to the
-      // user's working tree.
-      for (auto const& input : {name, target}) sightings.inputs.try_emplace(input, stamp_of(input));
+    if (is_virtual(name)) return;
+    if (use == FileUse::read || use == FileUse::list || use == FileUse::create) {
+      if (!settled_.contains(name)) note_input(name, use);
+    } else {
+      note_output(use == FileUse::place ? in_real_folder(name) : resolve_links(name), use);
     }
   }
 
@@ -85,6 +77,26 @@ class BuildWatcher final : public TraceListener {
   Sightings sightings;
 
  private:
+  void note_input(std::string const& name, FileUse use) {
+    auto const target = name_for(resolve_links(name), use);
+    struct stat about{};
+    bool const exists = ::stat(name.c_str(), &about) == 0;
+    // A path that is yet to be made may become a link to somewhere else.
+    if (is_ignored(target) && !exists) return;
+    settled_.insert(name);
+    if (is_ignored(target) || is_virtual(target) || written_.contains(target)) return;
+    if (use == FileUse::create && !exists) return note_output(target, use);
+    // The name shows when a link is pointed elsewhere. The target shows when a link leads to the
+    // user's working tree.
+    for (auto const& input : {name, target}) sightings.inputs.try_emplace(input, stamp_of(input));
+  }
+
+  void note_output(std::string const& target, FileUse use) {
+    if (is_ignored(target) || is_virtual(target)) return;
+    written_.insert({target, target + '/'});
+    if (use != FileUse::append) sightings.outputs.try_emplace(target);
+  }
+
   /// Returns the path in the form that stamp_of takes. It must outlast the stand-in.
   std::string name_for(std::string path, FileUse use) const {
     if (path.starts_with(stand_in_)) path.replace(0, stand_in_.size(), folder_.path);
@@ -92,17 +104,22 @@ class BuildWatcher final : public TraceListener {
     return use == FileUse::list ? path + '/' : path.empty() ? "/." : path;
   }
 
-  /// A compiler asks for thousands of files in a few folders, so the folders are remembered.
   std::string resolve_links(std::string const& name) {
-    auto const slash = name.rfind('/');
-    auto const parent = name.substr(0, slash + 1);
-    auto const last = name.substr(slash + 1);
+    auto const last = name.substr(name.rfind('/') + 1);
     std::error_code error;
     if (last.empty() || last == "." || last == ".." || is_symlink(Path(name), error))
       return weakly_canonical(Path(name), error);
+    return in_real_folder(name);
+  }
+
+  /// Follows the links in all but the last part of the path. A compiler asks for thousands of files
+  /// in a few folders, so the folders are remembered.
+  std::string in_real_folder(std::string const& name) {
+    auto const parent = name.substr(0, name.rfind('/') + 1);
+    std::error_code error;
     auto& known = folders_[parent];
     if (known.empty()) known = canonical(Path(parent), error);
-    return known.empty() ? weakly_canonical(Path(name), error) : known / last;
+    return known.empty() ? weakly_canonical(Path(name), error) : known / name.substr(parent.size());
   }
 
   bool is_ignored(std::string const& path) const {
@@ -144,6 +161,7 @@ int run_build_command(BuildFolder const& folder, std::vector<std::string> const&
   auto const outcome = run_traced(words, is_watched ? &watcher : nullptr);
   watcher.sightings.was_refused = !outcome.was_traced;
   write_stamps(sighted_inputs_file(folder), watcher.sightings.inputs);
+  write_stamps(sighted_outputs_file(folder), watcher.sightings.outputs);
   write_file(sightings_file(folder), dump(encode(watcher.sightings)));
   return outcome.succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }
@@ -156,12 +174,14 @@ void collect_sightings(BuildFolder const& folder, Sightings& sightings) {
   }
   auto const seen = decode_as<Sightings>(Json::parse(text));
   sightings.inputs.merge(read_stamps(sighted_inputs_file(folder)));
+  sightings.outputs.merge(read_stamps(sighted_outputs_file(folder)));
   sightings.was_refused |= seen.was_refused;
   sightings.has_unknown_inputs |= seen.has_unknown_inputs;
   sightings.needs_privileges |= seen.needs_privileges;
   if (!seen.unwrapped_compiler.empty()) sightings.unwrapped_compiler = seen.unwrapped_compiler;
   remove(sightings_file(folder));
   remove(sighted_inputs_file(folder));
+  remove(sighted_outputs_file(folder));
 }
 
 }  // namespace benchdock::host

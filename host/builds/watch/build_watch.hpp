@@ -1,5 +1,5 @@
 // Finds out what a build reads outside its own folder, so that it is reused only while all of that
-// stays the same.
+// stays the same, and what it writes there.
 #pragma once
 
 #include <vector>
@@ -14,6 +14,9 @@ struct Sightings {
   /// The files outside the build's folder, as they were when it first used them. They include those
   /// that it looked for in vain, such as a header in each folder of the include path.
   Stamps inputs;
+  /// The files and folders that it has made or replaced out there, with no stamps. A log that it
+  /// only adds to is none.
+  Stamps outputs;
   bool was_refused = false;         // the system does not allow watching
   bool has_unknown_inputs = false;  // it asked a server, say
   bool needs_privileges = false;    // it ran a program such as sudo, which cannot work when watched

@@ -1,4 +1,4 @@
-// One table gives both the seccomp filter and the meaning of each call's arguments.
+// The same tables give both the seccomp filter and the meaning of each call's arguments.
 #include "builds/watch/file_calls.hpp"
 
 #include <elf.h>
@@ -28,13 +28,14 @@ enum class Action {
   open,
   open_by_struct,
   make_folder,
+  place,
   connect
 };
 
 struct FileCall {
   unsigned number;
   Action action;
-  unsigned path;  // the index of that argument. If it is 1, a folder's descriptor comes before it
+  unsigned path;  // the index of that argument
   unsigned flags = 0;
 };
 
@@ -42,28 +43,38 @@ struct FileCall {
 constexpr unsigned openat2_number = 437;
 constexpr unsigned faccessat2_number = 439;
 
-constexpr FileCall file_calls[] = {
-    {SYS_openat, Action::open, 1, 2},
-    {openat2_number, Action::open_by_struct, 1, 2},
-    {SYS_newfstatat, Action::look_unless_empty, 1, 3},
-    {SYS_statx, Action::look_unless_empty, 1, 2},
-    {SYS_faccessat, Action::look, 1},
-    {faccessat2_number, Action::look, 1},
-    {SYS_execve, Action::look, 0},
-    {SYS_execveat, Action::look, 1},
-    {SYS_readlinkat, Action::look, 1},
-    {SYS_chdir, Action::look, 0},
-    {SYS_mkdirat, Action::make_folder, 1},
+/// In these, a folder's descriptor comes before the path.
+constexpr FileCall calls_in_folders[] = {{SYS_openat, Action::open, 1, 2},
+                                         {openat2_number, Action::open_by_struct, 1, 2},
+                                         {SYS_newfstatat, Action::look_unless_empty, 1, 3},
+                                         {SYS_statx, Action::look_unless_empty, 1, 2},
+                                         {SYS_faccessat, Action::look, 1},
+                                         {faccessat2_number, Action::look, 1},
+                                         {SYS_execveat, Action::look, 1},
+                                         {SYS_readlinkat, Action::look, 1},
+                                         {SYS_mkdirat, Action::make_folder, 1},
+                                         {SYS_renameat, Action::place, 3},
+                                         {SYS_renameat2, Action::place, 3},
+                                         {SYS_linkat, Action::place, 3},
+                                         {SYS_symlinkat, Action::place, 2}};
+
+constexpr FileCall plain_calls[] = {
+    {SYS_execve, Action::look, 0},     {SYS_chdir, Action::look, 0},
     {SYS_connect, Action::connect, 1},
 #ifdef __x86_64__
-    {SYS_open, Action::open, 0, 1},
-    {SYS_stat, Action::look, 0},
-    {SYS_lstat, Action::look, 0},
-    {SYS_access, Action::look, 0},
-    {SYS_readlink, Action::look, 0},
-    {SYS_mkdir, Action::make_folder, 0},
+    {SYS_open, Action::open, 0, 1},    {SYS_stat, Action::look, 0},
+    {SYS_lstat, Action::look, 0},      {SYS_access, Action::look, 0},
+    {SYS_readlink, Action::look, 0},   {SYS_mkdir, Action::make_folder, 0},
+    {SYS_creat, Action::place, 0},     {SYS_rename, Action::place, 1},
+    {SYS_link, Action::place, 1},      {SYS_symlink, Action::place, 1},
 #endif
 };
+
+constexpr auto file_calls = [] {
+  std::array<FileCall, std::size(calls_in_folders) + std::size(plain_calls)> all{};
+  std::ranges::copy(plain_calls, std::ranges::copy(calls_in_folders, all.begin()).out);
+  return all;
+}();
 
 struct CallInProgress {
   std::uint64_t number;
@@ -128,10 +139,15 @@ std::optional<std::string> read_path(pid_t thread, std::uint64_t address) {
   return path;
 }
 
-FileUse use_of(std::uint64_t flags) {
+FileUse use_of(Action action, std::uint64_t flags) {
+  if (action == Action::make_folder) return FileUse::create;
+  if (action == Action::place) return FileUse::place;
+  if (action != Action::open && action != Action::open_by_struct) return FileUse::read;
   if ((flags & O_TMPFILE) == O_TMPFILE || (flags & O_PATH) != 0) return FileUse::read;
   if ((flags & O_DIRECTORY) != 0) return FileUse::list;
-  if ((flags & O_TRUNC) != 0 || (flags & O_ACCMODE) == O_WRONLY) return FileUse::overwrite;
+  if ((flags & O_TRUNC) != 0) return FileUse::overwrite;
+  if ((flags & O_ACCMODE) == O_WRONLY)
+    return (flags & O_APPEND) != 0 ? FileUse::append : FileUse::overwrite;
   return (flags & O_CREAT) != 0 ? FileUse::create : FileUse::read;
 }
 
@@ -175,7 +191,9 @@ void report_file_call(pid_t thread, TraceListener& listener) {
   auto path = read_path(thread, address);
   if (!path) return listener.on_unknown_input();
   if (!path->starts_with('/')) {
-    auto const folder = call->path == 1 ? static_cast<int>(arguments[0]) : AT_FDCWD;
+    auto const folder = call < file_calls.begin() + std::size(calls_in_folders)
+                            ? static_cast<int>(arguments[call->path - 1])
+                            : AT_FDCWD;
     std::error_code error;
     path = std::filesystem::read_symlink(folder == AT_FDCWD
                                              ? fmt::format("/proc/{}/cwd", thread)
@@ -186,10 +204,7 @@ void report_file_call(pid_t thread, TraceListener& listener) {
   }
   auto flags = call->flags != 0 ? arguments[call->flags] : 0;
   if (call->action == Action::open_by_struct) read_memory(thread, flags, &flags, sizeof flags);
-  bool const opens = call->action == Action::open || call->action == Action::open_by_struct;
-  listener.on_file(*path, opens                                 ? use_of(flags)
-                          : call->action == Action::make_folder ? FileUse::create
-                                                                : FileUse::read);
+  listener.on_file(*path, use_of(call->action, flags));
 }
 
 }  // namespace benchdock::host

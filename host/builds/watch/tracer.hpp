@@ -9,9 +9,10 @@
 
 namespace benchdock::host {
 
-/// `read` includes asking whether a file exists. `create` leaves an existing file as it is, and
-/// `overwrite` does not read what the file held.
-enum class FileUse { read, list, create, overwrite };
+/// `read` includes asking whether a file exists. `create` leaves an existing file as it is, while
+/// `append` and `overwrite` do not read what it held. `place` gives the name to another file or
+/// folder, or to a link.
+enum class FileUse { read, list, create, append, overwrite, place };
 
 /// Each function is called while the process in question is stopped.
 class TraceListener {

@@ -49,6 +49,7 @@ void Collector::add(Group const& group, std::vector<Samples> samples, Bench& ben
   auto part = judge(group, samples, bench);
   auto& launcher = bench.launcher;
   std::scoped_lock const lock(mutex_);
+  outside_files_.require_unused();
   for (std::size_t i = 0; i < samples.size(); ++i) {
     auto const& instance = group.members[i];
     auto& result = part.results[i];

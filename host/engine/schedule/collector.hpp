@@ -3,6 +3,7 @@
 
 #include "engine/planned_run.hpp"
 #include "engine/schedule/lanes.hpp"
+#include "sides/outside_files.hpp"
 #include "store/recorder.hpp"
 
 namespace benchdock::host {
@@ -21,6 +22,7 @@ class Collector {
 
   /// Also runs the further workers that the request asks for, such as for a profile, unless the run
   /// has been stopped. `jobs` is the number of lanes that the group was measured among.
+  /// Throws InputError if the run has read one side's data in place of another's.
   void add(Group const& group, std::vector<Samples> samples, Bench& bench, std::size_t jobs = 1);
 
  private:
@@ -32,7 +34,8 @@ class Collector {
   std::size_t comparisons_;
   Catalogs& catalogs_;
   Services const& services_;
-  mutable std::mutex mutex_;  // for `sides_`, and the members that follow
+  mutable std::mutex mutex_;  // for `catalogs_`, and the members that follow
+  OutsideFiles outside_files_{catalogs_.sides()};
   std::optional<Recorder>& recorder_;
   Results& results_;
   std::set<std::pair<std::size_t, std::string>> noted_;

@@ -127,6 +127,43 @@ TEST_F(BuildReuse, ABuildThatCannotBeWatchedStillWorksAndIsNotReused) {
   }
 }
 
+TEST_F(BuildReuse, ABuildThatCannotBeWatchedStillMayNotReadTheWorkingTree) {
+  if (!works({"strace", "-V"})) GTEST_SKIP() << "needs strace";
+  use_command("cp '" + (folder() / top / "cost.h").string() + "' . && " + link);
+  set_cost("2000");
+  auto const done = execute(
+      Words{"strace", "-f", "-o", "/dev/null", "-e", "trace=none"} +
+          command({"compare", "main"}, environment() + Words{"LSAN_OPTIONS=detect_leaks=0"}),
+      2);
+  EXPECT_THAT(done.err, HasSubstr("cost.h, through which every revision would get today's file"));
+}
+
+TEST_F(BuildReuse, DataThatBothBuildsWriteToOnePlaceMayNotBeRead) {
+  auto const use = [&](std::string const& build, std::string const& job) {
+    edit("data", "old");
+    edit("build.sh", "cd " + outside("") + " && rm -rf shared && " + build);
+    edit("benchdock.yaml", "build: {command: DATA=$PWD/data sh build.sh}\ncommands: [" + job +
+                               "]\nsettings: {fail_on: failed, processes: 1, iterations: 1}");
+    commit();
+    edit("data", "new");
+  };
+  create_directory(Path(outside("")));
+  auto const reader = "wc -c " + outside("shared/data");
+  for (char const* const build :
+       {"mkdir shared && cat \"$DATA\" > shared/data",
+        "mkdir shared && cp \"$DATA\" shared/part && mv shared/part shared/data",
+        "mkdir part && cp \"$DATA\" part && mv part shared", "ln -s \"${DATA%/data}\" shared"}) {
+    SCOPED_TRACE(build);
+    use(build, reader);
+    for (int run = 0; run < 2; ++run) {
+      EXPECT_THAT(here({"compare", "main"}, 1).err,
+                  HasSubstr("shared/data was opened during the run"));
+    }
+  }
+  use("mkdir shared && echo alike > shared/data && cp \"$DATA\" log", reader);
+  here({"compare", "main"}, 0);
+}
+
 TEST_F(BuildReuse, NoRunSpoilsTheNext) {
   edit("data", "whole");
   edit("benchdock.yaml", "commands: [sh " + outside("job.sh") +

@@ -1,0 +1,23 @@
+// A file that builds write outside their own folders can hold only one side's version. That does no
+// harm to a log or a tool's cache, but a benchmark that reads it would make the sides alike.
+#pragma once
+
+#include "builds/watch/open_watch.hpp"
+#include "sides/side.hpp"
+
+namespace benchdock::host {
+
+class OutsideFiles {
+ public:
+  /// Watches each such file that is no longer as some side's build left it. Throws InputError.
+  explicit OutsideFiles(std::vector<Side> const& sides);
+
+  /// Throws InputError if one of them has been opened.
+  void require_unused();
+
+ private:
+  std::map<std::string, std::string> losers_;  // for each file, a side whose version is gone
+  OpenWatch watch_;
+};
+
+}  // namespace benchdock::host
