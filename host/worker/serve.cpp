@@ -9,16 +9,15 @@
 #include <unistd.h>
 
 #include <array>
-#include <benchdock/keep.hpp>
 #include <csignal>
 #include <cstdio>
-#include <random>
 
 #include "protocol/messages.hpp"
 #include "support/machine.hpp"
 #include "support/units.hpp"
 #include "worker/backtrace.hpp"
 #include "worker/jobs.hpp"
+#include "worker/runtime/heap.hpp"
 #include "worker/runtime/registry.hpp"
 #include "worker/runtime/timer_state.hpp"
 
@@ -125,15 +124,6 @@ class Connection final : public SupervisorChannel {
   Cpus allowed_;
   std::int64_t pinned_to_ = -1;
 };
-
-/// Allocates a few blocks of random size. The kernel starts the heap at a random page, but its
-/// contents would otherwise have the same offsets in every worker, and a favourable alignment on
-/// one side would look like faster code.
-void shift_heap() {
-  static std::array<void*, 8> blocks;  // Never freed.
-  std::minstd_rand random(Clock::now().time_since_epoch().count());
-  for (auto& block : blocks) keep(block = std::malloc(16 + random() % 4096));
-}
 
 }  // namespace
 

@@ -3,6 +3,7 @@
 
 #include "support/text.hpp"
 #include "worker/runtime/failure.hpp"
+#include "worker/runtime/heap.hpp"
 #include "worker/runtime/peak_memory.hpp"
 #include "worker/runtime/state.hpp"
 
@@ -18,6 +19,7 @@ WorkerResult run_task(Task const& task, SupervisorChannel& channel) {
     auto const* const impl = info->op.empty() ? nullptr : find_named(task.params, "impl");
     call_defaults() = {task.threads, task.device, info->op, impl != nullptr ? to_text(*impl) : ""};
 
+    HeapPlugs const plugs;
     begin_peak_memory();
     bd_state state(task, info->op, channel);
     channel.enter(Phase::setting_up);
