@@ -8,6 +8,7 @@
 #include "analysis/starvation.hpp"
 #include "stats/latency.hpp"
 #include "stats/layouts.hpp"
+#include "support/median.hpp"
 
 namespace benchdock::host {
 namespace {

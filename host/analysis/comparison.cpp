@@ -3,8 +3,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "analysis/verdict_message.hpp"
 
 namespace benchdock::host {
@@ -51,17 +49,14 @@ void judge_ratio(Evidence const& evidence, Policy const& policy, bool has_budget
   comparison.ratio = decision.ratio;
   comparison.verdict = decision.verdict;
   comparison.caveats = decision.caveats;
-  comparison.same_files = std::ranges::count(decision.caveats, Caveat::same_files) > 0;
-  comparison.may_be_layout = std::ranges::count(decision.caveats, Caveat::one_layout) > 0;
   if (policy.is_gate || has_budget) comparison.could_hide = decision.could_hide;
   comparison.undecided = decision.is_undecided;
   comparison.message = message_for(decision, evidence.paired, has_budget);
 }
 
 bool is_behind(Interval const& time, Interval const& best, double threshold) {
-  auto const reach = [](Interval const& of) { return std::log(of.high / of.low) / 2; };
   auto const ratio = time.estimate / best.estimate;
-  auto const factor = std::exp(std::hypot(reach(time), reach(best)));
+  auto const factor = std::exp(std::hypot(time.log_half_width(), best.log_half_width()));
   return decide({.ratio = estimate_behind({ratio, ratio / factor, ratio * factor})}, {threshold})
       .is_behind;
 }

@@ -80,7 +80,7 @@ class GroupJudge {
     ratios_[reference] = 1;
     ratios_[member] = ranking->evidence.ratio.value;
     for (auto const i : {reference, member}) {
-      if (comparison.may_be_layout) warn_of_one_layout(samples_[i], members_[i]);
+      if (comparison.has(Caveat::one_layout)) warn_of_one_layout(samples_[i], members_[i]);
     }
     return comparison;
   }

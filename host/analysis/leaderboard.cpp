@@ -55,7 +55,7 @@ std::vector<Board> boards_of(Results const& run) {
     cell.is_reference = found == comparisons.end();
     if (cell.is_reference || !found->second->ratio) continue;
     auto const& ratio = *found->second->ratio;
-    cell.time = {std::log(ratio.estimate), std::log(ratio.high / ratio.low) / 2};
+    cell.time = {std::log(ratio.estimate), ratio.log_half_width()};
     if (std::ranges::count(found->second->caveats, Caveat::starved) > 0) cell.time.margin = NAN;
     board.threshold = std::max(board.threshold, found->second->threshold);
   }

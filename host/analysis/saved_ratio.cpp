@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "stats/estimate.hpp"
+#include "support/median.hpp"
 
 namespace benchdock::host {
 namespace {

@@ -19,6 +19,8 @@ char const* caveat_words(Caveat caveat) {
       return "work has moved between its threads, and only idle cores can show the effect";
     case Caveat::short_runs:
       return "it lacks the long run that finds rare costs; raise the budget, or lower --time";
+    case Caveat::baseline_failed:
+      return "the baseline failed in its long run, so rare costs are not counted";
     case Caveat::one_layout:
       break;
   }

@@ -1,6 +1,7 @@
 // The contents of a results file, as plain structs. docs/results.md describes each field.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "model/description.hpp"
@@ -142,9 +143,7 @@ struct Comparison {
   std::optional<Interval> ratio;
   Verdict verdict = Verdict::unsure;
   double threshold = 0;
-  std::string message;         // why there is no ratio, or what would settle an unsure verdict
-  bool same_files = false;     // neither worker loaded a file of its own side
-  bool may_be_layout = false;  // a difference that was found with code in only one layout
+  std::string message;  // why there is no ratio, or what would settle an unsure verdict
   std::vector<Caveat> caveats;
 
   /// For an `unsure` verdict in a gate or under a budget: the largest slowdown within the interval.
@@ -153,8 +152,9 @@ struct Comparison {
 
   std::optional<std::vector<Cause>> causes;  // set if both sides were profiled
 
+  bool has(Caveat caveat) const { return std::ranges::count(caveats, caveat) > 0; }
   /// Returns whether this comparison tells anything about the speed of the two sides.
-  bool is_compared() const { return ratio && !same_files; }
+  bool is_compared() const { return ratio && !has(Caveat::same_files); }
 };
 
 /// Identifies the build of a plugin that a run used.

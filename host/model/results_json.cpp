@@ -149,13 +149,18 @@ void fields(Comparison& value, auto&& field) {
   field("baseline_side", value.baseline_side, sparse);
   field("candidate_side", value.candidate_side, sparse);
   field("paired", value.paired);
-  field("same_files", value.same_files, sparse);
-  field("may_be_layout", value.may_be_layout, sparse);
   field("ratio", value.ratio);
   field("verdict", value.verdict, required);
   field("threshold", value.threshold);
   field("message", value.message, sparse);
   field("caveats", value.caveats, sparse);
+  // These two caveats also have fields of their own, which are all that some files have.
+  for (auto const& [name, caveat] :
+       {std::pair{"same_files", Caveat::same_files}, {"may_be_layout", Caveat::one_layout}}) {
+    bool holds = value.has(caveat);
+    field(name, holds, sparse);
+    if (holds && !value.has(caveat)) value.caveats.push_back(caveat);
+  }
   field("could_hide", value.could_hide);
   field("undecided", value.undecided, sparse);
   field("causes", value.causes);

@@ -33,6 +33,7 @@ struct Samples {
   std::vector<AuditedCall> audited;
   std::optional<std::int64_t> check_seed;
   bool lacks_long_run = false;  // its workers may all have ended before a rare cost came
+  bool failed_long_run = false;
   bool repeats_setup = false;
   bool ran_own_files = true;  // in `compare`, whether its workers loaded any file of their side
   std::vector<std::string> warnings;

@@ -17,6 +17,8 @@ struct Interval {
   bool has_ends() const { return std::isfinite(low) && std::isfinite(high); }
   /// Returns half the interval's width, as a fraction of the estimate.
   double relative_half_width() const { return (high - low) / 2 / estimate; }
+  /// Returns half its width on a log scale.
+  double log_half_width() const { return std::log(high / low) / 2; }
 };
 
 /// The verdicts are ordered from worst to best, and reports show them in this order.
@@ -30,10 +32,11 @@ enum class Caveat {
   same_files,  // neither worker loaded a file of its own side
   starved,     // threads waited for other programs, and the sides divide their work differently
   short_runs,  // no worker ran for long enough to meet a rare cost
-  one_layout,  // a side's code was measured in only one layout
+  baseline_failed,  // it did so only in its long run, and the short rounds are all that is known
+  one_layout,       // a side's code was measured in only one layout
 };
 constexpr auto names(Caveat /*tag*/) {
-  return std::array{"same_files", "starved", "short_runs", "one_layout"};
+  return std::array{"same_files", "starved", "short_runs", "baseline_failed", "one_layout"};
 }
 
 inline constexpr std::array default_fail_on{Verdict::failed, Verdict::slower, Verdict::removed};

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/median.hpp"
+
 namespace benchdock::host {
 namespace {
 
@@ -14,11 +16,6 @@ constexpr double gross_factor = 3;
 constexpr double beyond_hardware = 8;  // more than a branch predictor has been seen to gain
 constexpr double fine_factor = 1.15;
 constexpr double threaded_factor = 1.3;
-
-double quantile_of(std::vector<double> values, double share) {
-  std::ranges::sort(values);
-  return values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
-}
 
 double audit_ratio(AuditedCall const& call, double AuditedCall::* cheap) {
   return std::max(call.unseen_ns, 1.0) / std::max(call.*cheap, 1.0);
@@ -35,7 +32,7 @@ std::optional<SkippedWork> find_among(std::span<AuditedCall const> calls,
     repeated.push_back(call.*cheap);
   }
   if (unseen.size() < min_calls || unseen.size() < share * calls.size()) return std::nullopt;
-  return SkippedWork{quantile_of(unseen, 0.5), quantile_of(repeated, 0.5)};
+  return SkippedWork{median_of(unseen), median_of(repeated)};
 }
 
 /// Returns a ratio to the timed input's cost that hardly any input of the case falls below. It lies
@@ -44,9 +41,10 @@ double lowest_likely_ratio(std::span<AuditedCall const> calls) {
   std::vector<double> logs;
   for (auto const& call : calls)
     logs.push_back(std::log(audit_ratio(call, &AuditedCall::timed_ns)));
-  auto const low = quantile_of(logs, 0.1);
+  std::ranges::sort(logs);
+  auto const low = logs[(logs.size() - 1) / 10];
   auto const multiple = std::max(2.0, 24.0 / static_cast<double>(calls.size()));
-  return std::exp(low - multiple * (quantile_of(logs, 0.5) - low));
+  return std::exp(low - multiple * (median_of(logs) - low));
 }
 
 }  // namespace

@@ -19,11 +19,6 @@ double mean_of(std::span<double const> values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / values.size();
 }
 
-double median_of(std::vector<double> values) {
-  std::ranges::sort(values);
-  return std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
-}
-
 Estimate with_error(double value, std::span<double const> relative) {
   auto const workers = relative.size();
   if (workers < 2) return {.value = value, .workers = workers};
@@ -63,14 +58,10 @@ double critical_t(double degrees_of_freedom, double error_rate) {
       complement(students_t_distribution<double, Policy>(degrees_of_freedom), error_rate / 2));
 }
 
-double interval_critical_t(double degrees_of_freedom) {
-  return critical_t(degrees_of_freedom, interval_miss);
-}
-
 Interval interval_of(Estimate const& estimate) {
   if (estimate.degrees_of_freedom == 0) return {estimate.value};
   auto const factor =
-      std::exp(interval_critical_t(estimate.degrees_of_freedom) * estimate.relative_error);
+      std::exp(critical_t(estimate.degrees_of_freedom, interval_miss) * estimate.relative_error);
   return {estimate.value, estimate.value / factor, estimate.value * factor};
 }
 
@@ -81,7 +72,7 @@ Estimate estimate_behind(Interval const& interval) {
   // unknown.
   constexpr double degrees_of_freedom = 4;
   return {interval.estimate,
-          std::log(interval.high / interval.low) / 2 / interval_critical_t(degrees_of_freedom),
+          interval.log_half_width() / critical_t(degrees_of_freedom, interval_miss),
           degrees_of_freedom};
 }
 

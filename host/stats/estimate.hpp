@@ -19,9 +19,8 @@ struct Estimate {
   std::optional<double> layout_error = 0.0;
 };
 
-/// `values` must not be empty for these two.
+/// `values` must not be empty.
 double mean_of(std::span<double const> values);
-double median_of(std::vector<double> values);
 
 /// Returns an estimate of `value` whose relative error is the standard error of the mean of
 /// `relative`, which holds one number for each worker.
@@ -34,9 +33,6 @@ Estimate unpaired_ratio(Estimate const& baseline, Estimate const& candidate);
 
 /// Returns the 95% confidence interval, which has no ends if the estimate's error is unknown.
 Interval interval_of(Estimate const& estimate);
-
-/// Returns how many standard errors that interval reaches on each side.
-double interval_critical_t(double degrees_of_freedom);
 
 /// Returns how many standard errors an interval reaches that misses at this rate.
 double critical_t(double degrees_of_freedom, double error_rate);

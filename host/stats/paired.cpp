@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "stats/layouts.hpp"
+#include "support/median.hpp"
 
 namespace benchdock::host {
 namespace {

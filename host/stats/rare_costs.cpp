@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "stats/paired.hpp"
+#include "support/median.hpp"
 
 namespace benchdock::host {
 namespace {

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "support/median.hpp"
+
 namespace benchdock::host {
 namespace {
 
@@ -12,21 +14,13 @@ namespace {
 /// occurrence to the next.
 constexpr double spike_allowance = 1.5;
 
-/// Returns the median cost of an iteration, weighting each turn by its number of iterations.
+/// Returns the median of the turns' costs of an iteration, or 0 if none has such iterations.
 double median_cost(Turns const& turns, double Turn::* time, double Turn::* iterations) {
-  std::vector<std::pair<double, double>> costs;
-  double votes = 0;
+  std::vector<double> costs;
   for (auto const& turn : turns) {
-    if (turn.*iterations > 0) costs.emplace_back(turn.*time / turn.*iterations, turn.*iterations);
-    votes += turn.*iterations;
+    if (turn.*iterations > 0) costs.push_back(turn.*time / turn.*iterations);
   }
-  std::ranges::sort(costs);
-  votes /= 2;
-  for (auto const& [cost, count] : costs) {
-    votes -= count;
-    if (votes <= 0) return cost;
-  }
-  return 0;
+  return costs.empty() ? 0 : median_of(std::move(costs));
 }
 
 /// Returns a worker's largest spike: the most that any turn took beyond its median cost.

@@ -15,9 +15,10 @@ namespace {
 constexpr double comparison_error_rate = 0.005;
 constexpr double plan_error_rate = 0.05;
 
-/// The bound for the tests that place a ratio on one side of a limit: within the threshold, or past
-/// the margin. Each is two-sided, so a ratio that lies at its limit passes it half as often.
-constexpr double limit_error_rate = 0.05;
+/// These tests are two-sided, so a ratio that lies at the threshold is called `same` half as often,
+/// which is the usual 5% of a test of equivalence. Likewise, one at the margin is called a change.
+constexpr double threshold_error_rate = 0.1;
+constexpr double margin_error_rate = 0.05;
 
 /// A verdict that is at stake gets up to this many rounds.
 constexpr double max_rounds_at_stake = 256;
@@ -34,13 +35,13 @@ double error_that_settles(double ratio, double degrees_of_freedom, Policy const&
            sequential_critical_t(error_rate, degrees_of_freedom);
   };
   if (std::abs(ratio - 1) <= policy.threshold) {
-    return std::min(ruling_out(policy.threshold, limit_error_rate),
-                    ruling_out(-policy.threshold, limit_error_rate));
+    return std::min(ruling_out(policy.threshold, threshold_error_rate),
+                    ruling_out(-policy.threshold, threshold_error_rate));
   }
   auto const share_of_plan = plan_error_rate / std::max<std::size_t>(policy.comparisons, 1);
   return std::min(
       ruling_out(0, std::min(comparison_error_rate, share_of_plan)),
-      ruling_out(std::copysign(margin_of(policy.threshold), ratio - 1), limit_error_rate));
+      ruling_out(std::copysign(margin_of(policy.threshold), ratio - 1), margin_error_rate));
 }
 
 /// Returns the degrees of freedom that the estimate will have after many more rounds.
@@ -68,7 +69,7 @@ Advice advice_for(Estimate const& ratio, Policy const& policy) {
   constexpr double max_processes = 4096;
   auto const later = later_degrees_of_freedom(ratio);
   auto const reach =
-      std::exp(ratio.relative_error * sequential_critical_t(limit_error_rate, later));
+      std::exp(ratio.relative_error * sequential_critical_t(threshold_error_rate, later));
   Advice advice{.is_a_guess = !ratio.layout_error,
                 .threshold = std::max(ratio.value * reach - 1, 1 - ratio.value / reach)};
   // The aim is half of the variance that would do, as another run has another estimate.
@@ -94,7 +95,7 @@ struct Effect {
   bool withdraws_pass = false;  // that is `same` or `faster`
   bool withdraws_slower = false;
   bool needs_change = false;  // it has no bearing on any other verdict
-  bool is_moot = false;       // there is nothing that the verdict could hide
+  bool is_moot = false;       // what the verdict could hide does not leave the run undecided
 };
 
 /// The gravest comes first.
@@ -102,6 +103,8 @@ constexpr Effect caveat_table[] = {
     {.caveat = Caveat::same_files, .is_moot = true},
     {.caveat = Caveat::starved, .withdraws_pass = true, .withdraws_slower = true},
     {.caveat = Caveat::short_runs, .withdraws_pass = true},
+    // A change that mends the baseline must be able to pass.
+    {.caveat = Caveat::baseline_failed, .withdraws_pass = true, .is_moot = true},
     {.caveat = Caveat::one_layout, .needs_change = true}};
 
 Verdict judge_sequence(Estimate const& ratio, Policy const& policy) {

@@ -93,6 +93,7 @@ Evidence evidence_between(Samples const& baseline, Samples const& candidate, Pol
   add_if(starving_may_mislead(baseline, candidate, evidence.ratio.value, policy.threshold),
          Caveat::starved);
   add_if(baseline.lacks_long_run || candidate.lacks_long_run, Caveat::short_runs);
+  add_if(baseline.failed_long_run, Caveat::baseline_failed);
   add_if(has_one_layout(baseline) || has_one_layout(candidate), Caveat::one_layout);
   return evidence;
 }

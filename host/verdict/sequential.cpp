@@ -152,11 +152,15 @@ std::vector<double> next_shares(SequentialComparison const& comparison, bool has
 
 double chance_of_change(SequentialComparison const& comparison) {
   auto const& policy = comparison.policy;
+  auto const reference = reference_of(comparison);
   double most = 0;
-  for (auto const& ranking : rankings(comparison)) {
-    if (!ranking || !ranking->decision.is_open) continue;
-    if (ranking->decision.is_too_wide) return 1;
-    auto ratio = ranking->evidence.ratio;
+  for (auto const i : active_members(comparison)) {
+    if (i == reference) continue;
+    auto const evidence = evidence_between(comparison, reference.value(), i);
+    auto const decision = decide(evidence, policy);
+    if (!decision.is_open) continue;
+    if (decision.is_too_wide) return 1;
+    auto ratio = evidence.ratio;
     if (!policy.is_gate) ratio.value = std::max(ratio.value, 1 / ratio.value);
     most = std::max(most, chance_of_slowdown(ratio, policy.threshold));
   }

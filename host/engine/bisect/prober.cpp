@@ -88,7 +88,7 @@ std::vector<Probe> Prober::probes_of(Results const& results, CommitPair pair,
   for (auto const& comparison : results.comparisons) {
     auto const known = known_ids_.find(
         known_ids_.contains(comparison.candidate) ? comparison.candidate : comparison.baseline);
-    if (known == known_ids_.end() || comparison.same_files) continue;
+    if (known == known_ids_.end() || comparison.has(Caveat::same_files)) continue;
     auto const* const oldest = oldest_results_.at(known->second);
     probes.push_back({known->second, commits_[pair.from].commit, commits_[pair.to].commit, attempt,
                       health_of(index.baseline(comparison), oldest),

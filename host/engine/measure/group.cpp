@@ -21,33 +21,19 @@ class GroupRun {
         observer_(launcher.observer()),
         rounds_(group, launcher, reuses_workers) {}
 
-  /// Runs rounds until the stopping rule is met, and then any long run that is due. Returns false
-  /// if a reused worker failed.
-  bool measure() {
-    while (true) {
-      // A round is not begun if its imports and the long run alone would use up the time.
-      auto const committed =
-          rounds_.cost_of_loading(round_) + (long_runs_.is_due() ? long_round_time() : Seconds{});
-      auto const used = allowance_.share_used(samples_) + committed / allowance();
-      bool const wants_round = choose_members(used < 1);
-      if (!wants_round && !long_runs_.is_due()) return true;
-      observer_.on_group_progress(
-          group_, std::min({used, static_cast<double>(round_) / settings_.processes, 1.0}));
-      if (!(wants_round ? run_round() : run_long_round())) return false;
-    }
-  }
-
-  /// Runs rounds until the stopping rule is met or the visit ends. Returns false as above.
+  /// Returns false if a reused worker failed.
   bool measure(Visit const& visit) {
-    auto const fewest = (settings_.processes + sweep_ - 1) / sweep_ * sweep_;
     for (auto end = visit.deadline;; end = visit.end) {
-      bool const wants_round = choose_members(round_ < max_rounds);
-      observer_.on_group_progress(group_, 0);
+      auto const used = share_used(visit);
+      bool const wants_round = choose_members(used < 1);
+      observer_.on_group_progress(group_,
+                                  std::min({used, static_cast<double>(round_) / fewest_, 1.0}));
       Seconds const left = end - runner_.now();
       if (visit.is_first_look) {
         // A first look is cut short only if even the shortest workers would not fit.
-        if (!wants_round || round_ >= fewest || (round_ > 0 && left < round_overhead_)) return true;
-        Seconds const each = Seconds(visit.end - runner_.now()) / (fewest - round_);
+        if (!wants_round || round_ >= fewest_ || (round_ > 0 && left < round_overhead_))
+          return true;
+        Seconds const each = Seconds(visit.end - runner_.now()) / (fewest_ - round_);
         if (!run_round((each - round_overhead_) / workers())) return false;
       } else if (is_time_for_long_run() && left >= long_round_time()) {
         if (!run_long_round()) return false;
@@ -81,6 +67,12 @@ class GroupRun {
 
   std::size_t workers() const { return shares_.size() - std::ranges::count(shares_, 0); }
 
+  /// Returns the share of its limit that the group has used. The next round's imports count too.
+  double share_used(Visit const& visit) const {
+    if (visit.end != Visit::never) return static_cast<double>(round_) / max_rounds;
+    return allowance_.share_used(samples_) + rounds_.cost_of_loading(round_) / allowance();
+  }
+
   /// Sets each member's share of the next round, and returns whether there is such a round.
   bool choose_members(bool has_time_left) {
     // Only a whole sweep is balanced, so no member stops in the middle of one.
@@ -96,11 +88,12 @@ class GroupRun {
     return round_overhead_ + length * std::ranges::count_if(samples_, &Samples::is_ok);
   }
 
-  /// Under a budget, a likely change gets short rounds first, for as long as the long one would
-  /// take.
+  /// The long run may replace the short rounds, so it does not wait for the last of them. But a
+  /// likely change gets short rounds first, for as long as the long one would take.
   bool is_time_for_long_run() const {
-    return long_runs_.is_due() && (workers() == 0 || time_used() >= long_round_time() ||
-                                   host::chance_of_change(comparison()) <= prior_chance);
+    if (!long_runs_.is_due() || workers() == 0) return long_runs_.is_due();
+    return round_ >= fewest_ && (time_used() >= long_round_time() ||
+                                 host::chance_of_change(comparison()) <= prior_chance);
   }
 
   bool run_long_round() {
@@ -158,6 +151,7 @@ class GroupRun {
   Observer& observer_;
   RoundRunner rounds_;
   std::size_t sweep_ = rounds_.choose_layouts();
+  std::size_t fewest_ = (settings_.processes + sweep_ - 1) / sweep_ * sweep_;  // for a verdict
   std::vector<Samples>& samples_ = rounds_.samples();
   std::vector<int> empty_workers_ = std::vector<int>(samples_.size());
   std::vector<double> shares_;
@@ -176,20 +170,12 @@ GroupMeasurement::GroupMeasurement(Group const& group, std::size_t comparisons, 
 
 GroupMeasurement::~GroupMeasurement() = default;
 
-void GroupMeasurement::attempt(Launcher& launcher, std::function<bool(GroupRun&)> const& measure) {
+void GroupMeasurement::measure(Launcher& launcher, Visit const& visit) {
   launcher.prepare_for(group_);
   run_->rounds().move_to(launcher);
-  if (measure(*run_)) return;
+  if (run_->measure(visit)) return;
   run_ = std::make_unique<GroupRun>(group_, comparisons_, launcher, false);
-  measure(*run_);
-}
-
-void GroupMeasurement::measure(Launcher& launcher) {
-  attempt(launcher, [](GroupRun& run) { return run.measure(); });
-}
-
-void GroupMeasurement::measure(Launcher& launcher, Visit const& visit) {
-  attempt(launcher, [&](GroupRun& run) { return run.measure(visit); });
+  run_->measure(visit);
 }
 
 bool GroupMeasurement::is_settled() const { return run_->is_settled(); }

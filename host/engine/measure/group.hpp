@@ -1,7 +1,7 @@
 // Measures one group. In each round every member gets a fresh worker, and the workers take turns
 // slice by slice, in random order, on one CPU. Rounds continue until the stopping rule
-// (verdict/sequential.hpp) has settled every comparison, or the time is up. Long runs
-// (long_runs.hpp) then look for rare costs.
+// (verdict/sequential.hpp) has settled every comparison, or the time is up. Among them,
+// long runs (long_runs.hpp) look for rare costs.
 #pragma once
 
 #include "engine/measure/launcher.hpp"
@@ -14,11 +14,14 @@ class GroupRun;
 /// Thrown on a lane by a group that must not be measured beside others.
 struct NeedsWholeMachine : std::exception {};
 
-/// A stretch of time that a run with a budget gives to one group.
+/// A stretch of time that is given to one group. A run without a budget makes one visit to each,
+/// which has no end, and the group then keeps to its own allowance.
 struct Visit {
-  Clock::time_point end;       // only the visit's first round is expected to go past this
-  Clock::time_point deadline;  // and no round past this
-  bool is_first_look = false;  // it has the fewest rounds for a verdict, shortened to fit
+  static constexpr auto never = Clock::time_point::max();
+
+  Clock::time_point end = never;       // only the visit's first round is expected to go past this
+  Clock::time_point deadline = never;  // and no round past this
+  bool is_first_look = false;          // it has the fewest rounds for a verdict, shortened to fit
 };
 
 /// The measurement of one group, which can be taken up again later, with another launcher.
@@ -30,11 +33,8 @@ class GroupMeasurement {
   GroupMeasurement& operator=(GroupMeasurement const&) = delete;
   ~GroupMeasurement();
 
-  /// Measures within the group's own allowance, and past it while a verdict is at stake.
-  void measure(Launcher& launcher);
-
-  /// Measures by the clock, whatever the group's own allowance.
-  void measure(Launcher& launcher, Visit const& visit);
+  /// Runs rounds until the stopping rule is met or the visit ends.
+  void measure(Launcher& launcher, Visit const& visit = {});
 
   bool is_settled() const;
   /// Whether a member seems to skip work, which only `finish` can clear it of.
@@ -54,8 +54,6 @@ class GroupMeasurement {
   std::vector<Samples> samples() const;
 
  private:
-  void attempt(Launcher& launcher, std::function<bool(GroupRun&)> const& measure);
-
   Group const& group_;
   std::size_t comparisons_;
   std::unique_ptr<GroupRun> run_;

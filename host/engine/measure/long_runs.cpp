@@ -38,7 +38,7 @@ void LongRuns::waive_if_needless() {
 }
 
 bool LongRuns::run_next(std::size_t reference, bool is_gate) {
-  auto const before = samples_[reference];
+  auto before = is_gate ? std::optional(samples_[reference]) : std::nullopt;
   std::vector<double> shares;
   std::ranges::transform(samples_, std::back_inserter(shares), &Samples::is_ok);
   swap_series();
@@ -53,10 +53,10 @@ bool LongRuns::run_next(std::size_t reference, bool is_gate) {
 
   auto& baseline = samples_[reference];
   // A baseline's failure passes the gate, so it must not erase what the short rounds have shown.
-  if (is_gate && !baseline.is_ok()) {
-    auto const message = std::exchange(baseline, before).worker_result.message;
-    baseline.warnings.push_back("it failed in a long run, so rare costs are not counted: " +
-                                message);
+  if (before && !baseline.is_ok()) {
+    before->failed_long_run = true;
+    before->warnings.push_back("it failed in a long run: " + baseline.worker_result.message);
+    baseline = std::move(*before);
     mark_checked();
     return true;
   }

@@ -5,6 +5,7 @@
 
 #include "model/samples.hpp"
 #include "support/machine.hpp"
+#include "support/median.hpp"
 #include "support/process.hpp"
 #include "worker/children/output_file.hpp"
 #include "worker/children/paced_task.hpp"
@@ -137,14 +138,17 @@ class CommandMeasurement {
     auto const options = options_for({command_.command[0], "-c", ""}, nullptr, false);
     for (int runs = empty_shells_.empty() ? 3 : 1; runs > 0; --runs)
       empty_shells_.push_back(time_command(options).slice);
-    std::ranges::sort(empty_shells_, {}, &Slice::elapsed_ns);
-    auto const shell = empty_shells_[(empty_shells_.size() - 1) / 2];
-    if (slice.elapsed_ns < 2 * shell.elapsed_ns && result_.warnings.empty())
+    auto const of_shell = [&](double Slice::* member) {
+      std::vector<double> values(empty_shells_.size());
+      std::ranges::transform(empty_shells_, values.begin(), member);
+      return median_of(std::move(values));
+    };
+    if (slice.elapsed_ns < 2 * of_shell(&Slice::elapsed_ns) && result_.warnings.empty())
       result_.warnings.emplace_back(
           "it takes less time than starting a shell, so its time is rough; run it without one");
     for (auto const member : {&Slice::time_ns, &Slice::elapsed_ns, &Slice::thread_cpu_ns,
                               &Slice::user_ns, &Slice::system_ns, &Slice::page_faults})
-      slice.*member = std::max(slice.*member - shell.*member, min_share_left * slice.*member);
+      slice.*member = std::max(slice.*member - of_shell(member), min_share_left * slice.*member);
   }
 
   Task const& task_;

@@ -56,9 +56,9 @@ class ErrorRatesOfTheGate : public EngineTest,
     }
     std::cout << "change " << scenario.change << " at " << scenario.threshold << ": "
               << counts.verdicts[Verdict::slower] << " slower, " << counts.verdicts[Verdict::faster]
-              << " faster and " << counts.covered << " covered of " << counts.comparisons
-              << "; a change in " << counts.plans_with_a_change << " of " << counts.plans
-              << " plans\n";
+              << " faster, " << counts.verdicts[Verdict::same] << " same and " << counts.covered
+              << " covered of " << counts.comparisons << "; a change in "
+              << counts.plans_with_a_change << " of " << counts.plans << " plans\n";
     return counts;
   }
 };
@@ -73,6 +73,10 @@ TEST_P(ErrorRatesOfTheGate, NoChangeIsRarelyCalledOne) {
 
 TEST_P(ErrorRatesOfTheGate, FourFifthsOfTheThresholdIsRarelySlower) {
   EXPECT_LE(count({0.04, "5%", 0.015}).share(Verdict::slower), 0.02);
+}
+
+TEST_P(ErrorRatesOfTheGate, TheThresholdItselfIsRarelyTheSame) {
+  EXPECT_LE(count({0.01, "1%", 0.003}).share(Verdict::same), 0.05);
 }
 
 TEST_P(ErrorRatesOfTheGate, TwiceTheThresholdIsSlower) {

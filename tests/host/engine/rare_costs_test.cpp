@@ -72,6 +72,18 @@ TEST_F(RareCosts, ABaselineThatFailsOnlyInItsLongRunDoesNotLetASlowdownPass) {
               testing::ElementsAre(testing::HasSubstr("failed in a long run")));
 }
 
+TEST_F(RareCosts, ABaselineThatFailsOnlyInItsLongRunCanBeMendedButIsNotTheSame) {
+  auto leaking = usual();
+  leaking.process_deviation = 0;
+  auto const mended = leaking;
+  leaking.status = Status::crashed;
+  leaking.fails_from_worker = 9;
+  auto const results = compare(leaking, mended);
+  EXPECT_EQ(outcome_of(results), RunOutcome::passed);
+  EXPECT_EQ(results.comparisons.at(0).verdict, Verdict::unsure);
+  EXPECT_TRUE(results.comparisons[0].has(Caveat::baseline_failed));
+}
+
 TEST_F(RareCosts, ABudgetTooShortForALongRunLeavesTheRunUndecided) {
   auto request = comparison_of({{"x", usual()}}, {{"x", flushing(usual(), 0.2)}});
   request.budget = Seconds(1);

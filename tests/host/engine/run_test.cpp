@@ -144,6 +144,19 @@ TEST_F(EngineRun, TheAuditRefusesOnlyWhatFurtherWorkersConfirm) {
   EXPECT_EQ(results.at(1).status, Status::wrong);
 }
 
+TEST_F(EngineRun, ASuspectWhoseAuditIsCutOffIsNotSavedAsFinished) {
+  auto request = run_of({{"cheat", {.suspect_workers = 99}}});
+  request.out = folder() / "r.json";
+  machine.before_worker = [&] { stop.request_stop(); };
+  EXPECT_FALSE(run(request).complete);
+  EXPECT_THAT(load_results(*request.out).results, testing::IsEmpty());
+
+  stop = {};
+  machine.before_worker = {};
+  request.resume = true;
+  EXPECT_EQ(run(request).results.at(0).status, Status::wrong);
+}
+
 TEST_F(EngineRun, ABadRequestIsAnInputErrorBeforeAnyWorkerMeasures) {
   auto const refuses = [&](RunRequest const& request, char const* cause) {
     EXPECT_THAT([&] { run(request); }, testing::ThrowsMessage<InputError>(HasSubstr(cause)));
