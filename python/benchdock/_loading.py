@@ -2,7 +2,7 @@
 
 import os
 import sys
-from importlib.machinery import PathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 
 from benchdock import _runtime
@@ -48,6 +48,7 @@ def load(raw_path: bytes, name: str, registrar: _runtime.Registrar) -> None:
     for folder in filter(os.path.isdir, reversed([os.path.dirname(path), *here])):
         sys.path.insert(len(sys.path) if _hides_a_package(folder) else 0, folder)
     module = ModuleType(f"benchdock_plugin_{name}")
+    os.environ[_variable_for(module.__name__)] = path
     module.__file__ = path
     sys.modules[module.__name__] = module
     with open(path, "rb") as file:
@@ -58,6 +59,27 @@ def load(raw_path: bytes, name: str, registrar: _runtime.Registrar) -> None:
             declared.register(registrar)
             return note_modules()
     raise Error(f"once it has run, it has no benchdock.Plugin named {name}")
+
+
+def _variable_for(module: str) -> str:
+    return f"BENCHDOCK_FILE_OF_{module}"
+
+
+class _TidyLoader(SourceFileLoader):
+    def set_data(self, *arguments: object, **keywords: object) -> None:
+        """Leaves no cache of bytecode beside the plugin."""
+
+
+class PluginFinder:
+    """Lets a child that `multiprocessing` has spawned import its parent's plugins, and so unpickle
+    their functions."""
+
+    @staticmethod
+    def find_spec(name: str, *others: object) -> ModuleSpec | None:
+        from importlib.util import spec_from_file_location
+
+        path = os.environ.get(_variable_for(name))
+        return spec_from_file_location(name, path, loader=_TidyLoader(name, path)) if path else None
 
 
 def _hides_a_package(folder: str) -> bool:

@@ -6,8 +6,7 @@ import os
 import sys
 
 
-def main() -> int:
-    package = sys.path.pop(0) if sys.path[0].endswith("benchdock") else os.path.dirname(__file__)
+def import_package(package: str) -> None:
     spec = importlib.util.spec_from_file_location("benchdock", os.path.join(package, "__init__.py"))
     assert spec is not None and spec.loader is not None
     sys.modules["benchdock"] = importlib.util.module_from_spec(spec)
@@ -18,6 +17,11 @@ def main() -> int:
             f"{sys.executable} cannot import the benchdock in {package} ({error}). Install "
             "benchdock with that interpreter's pip, or name another in BENCHDOCK_PYTHON"
         )
+
+
+def main() -> int:
+    is_on_path = sys.path[0].endswith("benchdock")
+    import_package(sys.path.pop(0) if is_on_path else os.path.dirname(__file__))
     from benchdock import _loading, _runtime
 
     _loading.is_worker = True
@@ -30,3 +34,8 @@ def main() -> int:
 
 if __name__ == "__main__":
     sys.exit(main())
+elif __name__ == "__mp_main__":  # In a child that `multiprocessing` has spawned.
+    import_package(os.path.dirname(__file__))
+    from benchdock._loading import PluginFinder
+
+    sys.meta_path.append(PluginFinder)

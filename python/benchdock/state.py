@@ -1,12 +1,13 @@
 """What a case is given: the timed loop, and ways to report and to check."""
 
 import time
-from collections.abc import Callable
-from itertools import repeat
+from collections.abc import Callable, Iterator
+from itertools import chain, repeat
 from typing import Any, NoReturn, TypeVar, overload
 
 from benchdock import _runtime, errors
-from benchdock._finishing import finishing
+from benchdock._devices import wait_for_devices
+from benchdock._finishing import FirstRun
 
 Input = TypeVar("Input")
 
@@ -101,8 +102,9 @@ class State:
     def measure(self, first: Any, second: Any = None, /) -> None:
         """Times `body()`, or an op call with its checks, or `body(make_input())`.
 
-        Making and dropping inputs is untimed. If the body returns a generator, a coroutine, a
-        future, or arrays of JAX or of PyTorch on a GPU, their work is finished inside the time.
+        Making and dropping inputs is untimed. Work that the body has only begun is finished inside
+        the time: coroutines, tasks, generators, futures, threads, processes and arrays of JAX that
+        it returns, the asyncio tasks that it starts, and PyTorch's work on any GPU.
         """
         if isinstance(first, OpCall):
             self._handle.measure_call(first._call)
@@ -120,34 +122,45 @@ class State:
         next_slice = self._handle.next_slice
         if not (count := next_slice()):
             return
-        body, count = finishing(body), count - 1
-        while True:
+        first = FirstRun(body)
+        counts = chain([count - 1], iter(next_slice, 0))
+        if first.needs_loop:
+            return first.go_on_in_loop(repeat((), count) for count in counts)
+        body = first.finishing_body()
+        for count in counts:
             for _ in repeat(None, count):
                 body()
-            if not (count := next_slice()):
-                return
 
     def _measure_on_inputs(
         self, make_input: Callable[[], Any], body: Callable[[Any], object]
     ) -> None:
+        batches = self._batches_of(make_input)
+        if (batch := next(batches, None)) is None:
+            return
+        first = FirstRun(body, next(batch))
+        rest = chain([batch], batches)
+        if first.needs_loop:
+            return first.go_on_in_loop(((item,) for item in batch) for batch in rest)
+        body = first.finishing_body()
+        for batch in rest:
+            for item in batch:
+                body(item)
+            item = None  # The last input too is dropped while the clock is paused.
+
+    def _batches_of(self, make_input: Callable[[], Any]) -> Iterator[Iterator[Any]]:
+        """Makes each batch of inputs, and drops the one before, while the clock is paused."""
         handle = self._handle
         inputs: list[Any] = []
-        item: Any
-        is_first = True
         while count := handle.next_slice():
             while count:
                 handle.pause_clock()
                 inputs.clear()
-                item = None  # The last input too is dropped while the clock is paused.
                 end = time.perf_counter() + BATCH_SECONDS
                 while not inputs or (
                     len(inputs) < min(count, MAX_BATCH) and time.perf_counter() < end
                 ):
                     inputs.append(make_input())
+                wait_for_devices(inputs)
                 count -= len(inputs)
-                pending = iter(inputs)
                 handle.resume_clock()
-                if is_first:
-                    body, is_first = finishing(body, next(pending)), False
-                for item in pending:
-                    body(item)
+                yield iter(inputs)

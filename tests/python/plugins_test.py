@@ -272,6 +272,146 @@ def test_lazy_work_is_finished_and_fresh_inputs_are_each_used_once(write_plugin)
     assert [each["counters"]["done"] for each in results.results] == [7] * 4
 
 
+def test_work_that_a_body_begins_in_any_way_is_finished_within_its_own_slice(write_plugin):
+    plugin = write_plugin(
+        "begun.py",
+        """
+        import asyncio, threading, time
+        from concurrent.futures import ThreadPoolExecutor
+
+        WAYS = "task gather stray inner_stray async_generator coroutines futures lazy_futures thread fresh".split()
+
+        @plugin.case("by", params={"way": WAYS})
+        def by(state, way):
+            done, loops, pool = [], set(), ThreadPoolExecutor()
+            asyncio.set_event_loop(loop := asyncio.new_event_loop())
+            def slowly():
+                time.sleep(0.002)
+                done.append(1)
+            async def later(*inputs):
+                await asyncio.sleep(0)
+                loops.add(asyncio.get_running_loop())
+                slowly()
+            async def items():
+                yield slowly()
+            async def inner_stray():
+                asyncio.create_task(later())
+            def thread():
+                (started := threading.Thread(target=slowly)).start()
+                return started
+            bodies = {
+                "task": lambda: loop.create_task(later()),
+                "gather": lambda: asyncio.gather(later()),
+                "stray": lambda: loop.create_task(later()) and None,
+                "inner_stray": inner_stray,
+                "async_generator": items,
+                "coroutines": lambda: (3, {"a": later()}),
+                "futures": lambda: [pool.submit(slowly)],
+                "lazy_futures": lambda: (pool.submit(slowly) for _ in "x"),
+                "thread": thread,
+            }
+            state.measure(*([list, later] if way == "fresh" else [bodies[way]]))
+            state.set_counter("done", len(done))
+            state.require(loops <= {loop}, "the case's own loop is used")
+        """,
+    )
+    results = benchdock.run(plugins=plugin, iterations=7, warmup=0, processes=1, time="1ms").results
+    assert [each["counters"]["done"] for each in results] == [7] * 10
+
+
+def test_coroutines_are_awaited_in_one_run_of_the_loop_and_may_leave_no_endless_task(write_plugin):
+    plugin = write_plugin(
+        "looping.py",
+        """
+        import asyncio
+
+        @plugin.case("once")
+        def once(state):
+            tasks = set()
+            async def body():
+                tasks.add(asyncio.current_task())
+            state.measure(body)
+            state.require(len(tasks) == 1, "one task awaits them all")
+
+        @plugin.case("wrapped")
+        def wrapped(state):
+            asyncio.set_event_loop(loop := asyncio.new_event_loop())
+            timers = []
+            async def request():
+                for timer in timers:
+                    timer.cancel()
+                timers[:] = [asyncio.create_task(asyncio.sleep(600))]
+            state.measure(lambda: loop.run_until_complete(request()))
+
+        @plugin.case("dropping")
+        def dropping(state):
+            events = []
+            class Input:
+                def __init__(self):
+                    events.append("made")
+                def __del__(self):
+                    events.append("dropped")
+            async def body(_):
+                events.append("used")
+            state.measure(Input, body)
+            state.require("made dropped" not in " ".join(events), "it is dropped between batches")
+
+        @plugin.case("endless")
+        def endless(state):
+            async def body():
+                asyncio.create_task(asyncio.sleep(600))
+            state.measure(body)
+        """,
+    )
+    found = statuses(benchdock.run(plugins=plugin, iterations=5, processes=1, time="1ms"))
+    assert [found[f"looping/{name}"][0] for name in ("once", "wrapped", "dropping")] == ["ok"] * 3
+    assert "asyncio tasks running" in found["looping/endless"][1]
+
+
+def test_every_gpu_in_use_is_waited_for_and_so_are_inputs(write_plugin):
+    plugin = write_plugin(
+        "devices.py",
+        """
+        import sys
+        from types import SimpleNamespace
+
+        @plugin.case("made_up")
+        def made_up(state):
+            busy, waited = set(), set()
+            sys.modules["torch"] = SimpleNamespace(cuda=SimpleNamespace(
+                is_initialized=lambda: True, device_count=lambda: 3, current_device=lambda: 0,
+                memory_reserved=lambda device: device == 2,
+                synchronize=lambda device: (waited.add(device), busy.discard(device))))
+            def body(_):
+                state.require(not busy, "the input and the last run are finished")
+                busy.add(2)
+            state.measure(lambda: busy.add(2), body)
+            state.require(not busy and waited == {0, 2}, "the GPUs in use are waited for")
+        """,
+    )
+    assert benchdock.run(plugins=plugin, **QUICK).passed
+
+
+def test_a_spawned_pool_can_run_the_plugins_own_function(write_plugin):
+    plugin = write_plugin(
+        "pools.py",
+        """
+        import multiprocessing
+
+        def square(x):
+            return x * x
+
+        @plugin.case("map", params={"method": ["spawn", "forkserver"]})
+        def spread(state, method):
+            with multiprocessing.get_context(method).Pool(1) as pool:
+                state.require(pool.map(square, [3]) == [9], "the pool works")
+                state.measure(lambda: pool.map_async(square, range(10)))
+        """,
+    )
+    assert benchdock.run(plugins=plugin, processes=1, time="1ms", setup_timeout="30s").passed
+    assert not Path("__pycache__").exists()
+
+
 def test_an_import_is_shared_by_many_instances(write_plugin):
     body = 'print(1, file=open("imports", "a"))\nplugin.case("idle", params={"n": range(8)})(lambda state, n: state.measure_manual(lambda: 1e-6))'
     assert benchdock.run(plugins=write_plugin("shared.py", body), processes=2, time="20ms").passed
