@@ -41,6 +41,17 @@ void add_stand_ins(Report& report) {
   }
 }
 
+/// A program that fails although none of its tests has, as when its main checks the answers at the
+/// end, makes all its benchmarks wrong.
+void add_failure_of_main(Report& report, std::string const& failure) {
+  if (failure.empty() || !report.is_complete || report.has_fatal_error ||
+      !report.failures.empty() || report.benchmarks.empty() ||
+      std::ranges::any_of(report.benchmarks,
+                          [](Reported const& of) { return of.error.has_value(); }))
+    return;
+  report.failures.push_back({{}, "after its last test case, " + failure});
+}
+
 /// A benchmark that was running fails by itself, when it is measured.
 bool ended_in_benchmark(Report const& report) {
   if (report.benchmarks.empty()) return false;
@@ -112,6 +123,7 @@ void list_benchmarks(benchdock::harness::Program program) {
     if (ended_early && !ended_in_benchmark(report))
       report.failures.push_back(
           {{report.test_cases.back()}, "its test case ended early: " + captured.failure});
+    add_failure_of_main(report, captured.failure);
     add_stand_ins(report);
     add_benchmarks(program, report, case_names);
     if (!ended_early) return;

@@ -56,24 +56,47 @@ void remove_others(Lines& lines, std::string const& others) {
 
 /// The names go to standard output, where the program's own `main` may print too. So a second
 /// listing, with a filter that matches nothing, shows which lines are not names.
-Lines list_names(benchdock::harness::Program program) {
-  Lines arguments{"--benchmark_list_tests=true", "--benchmark_format=console", "--benchmark_out="};
-  auto const listing = program.capture(arguments);
+Lines list_names(benchdock::harness::Program program, bool takes_flags) {
+  char const* const own_filter = std::getenv("BENCHMARK_FILTER");
+  set_option(program, "filter", own_filter != nullptr ? own_filter : ".");
+  // A main with a file reporter of its own insists on a file.
+  Lines flags{set_option(program, "list_tests", "true"), set_option(program, "format", "console"),
+              set_option(program, "out", "/dev/null")};
+  auto const listing = program.capture(takes_flags ? flags : Lines{});
   if (!listing.failure.empty()) throw benchdock::Error(BD_ERROR, listing.failure);
   auto names = lines_of(listing.output);
   if (names.empty()) return {};
-  arguments.emplace_back("--benchmark_filter=^$");
-  auto const others = program.capture(arguments).output;
+  flags.push_back(set_option(program, "filter", "^$"));
+  auto const others = program.capture(takes_flags ? flags : Lines{}).output;
   // A main that prints its arguments prints one more the second time.
   std::erase_if(names, [](auto const& line) { return line.find("--benchmark_") != line.npos; });
   remove_others(names, others);
-  if (names.empty()) {
-    throw benchdock::Error(
-        BD_ERROR,
-        "it lists no benchmarks, or its main does not pass its arguments to benchmark::Initialize, "
-        "or sets a filter of its own");
-  }
+  if (names.empty())
+    throw benchdock::Error(BD_ERROR,
+                           "it lists no benchmarks, or its main sets a filter of its own");
   return names;
+}
+
+/// Tries flags first, and then only variables. The first failure says more if both fail.
+Lines list_names(benchdock::harness::Program program, Note& note) {
+  try {
+    return list_names(program, true);
+  } catch (benchdock::Error const& with_flags) {
+    note.takes_flags = false;
+    try {
+      if (auto names = list_names(program, false); !names.empty()) return names;
+    } catch (benchdock::Error const&) {
+      throw with_flags;
+    }
+    throw;
+  }
+}
+
+/// Tells two releases apart by a symbol that only the later has, and one that only the earlier has
+/// or that both have. A stripped file has neither.
+Known has_symbol(benchdock::harness::Program program, char const* later, char const* otherwise) {
+  if (program.contains("libbenchmark", later)) return Known::yes;
+  return program.contains("libbenchmark", otherwise) ? Known::no : Known::unknown;
 }
 
 /// A listing does not show families, so a new one is taken to start wherever the name changes in
@@ -107,10 +130,14 @@ std::uint32_t flags_of(GbenchName const& name, Note const& note) {
 }  // namespace
 
 void list_benchmarks(benchdock::harness::Program program) {
-  auto const names = list_names(program);
-  std::vector<benchdock::harness::Benchmark> benchmarks(names.size());
   Note note{.has_suffixes = program.contains("libbenchmark", "--benchmark_min_time=`<integer>x`"),
-            .has_dry_run = program.contains("libbenchmark", "[--benchmark_dry_run=")};
+            .has_dry_run = program.contains("libbenchmark", "[--benchmark_dry_run="),
+            .is_from_1_9_0 = has_symbol(program, "PerfCountersMeasurementEPNS_15ProfilerManager",
+                                        "23PerfCountersMeasurementE"),
+            .is_from_1_9_5 =
+                has_symbol(program, "N9benchmark9Benchmark", "N9benchmark8internal9Benchmark")};
+  auto const names = list_names(program, note);
+  std::vector<benchdock::harness::Benchmark> benchmarks(names.size());
   for (auto const& gathered : benchdock::detail::gather_cases(with_families(names))) {
     for (std::size_t i = 0; i < gathered.points.size(); ++i) {
       auto const& [family, position, name] = gathered.benchmarks[i];

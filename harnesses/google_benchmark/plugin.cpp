@@ -23,20 +23,32 @@ std::size_t start_run(benchdock::harness::Program program, bd_run const& run) {
   std::string names;
   for (std::size_t i = 0; i < covered; ++i)
     names += (i > 0 ? "|" : "") + benchdock::detail::gbench_pattern(run.benchmarks[i]->name);
-  program.add_argument("--benchmark_filter=^(" + names + ")$");
-  program.add_argument("--benchmark_min_time=" + min_time_of(run));
-  program.add_argument("--benchmark_repetitions=" + std::to_string(run.repetitions));
-  program.add_argument("--benchmark_report_aggregates_only=false");
-  program.add_argument("--benchmark_out_format=json");
-  program.add_argument("--benchmark_out=" BD_REPORT_FILE);
+  for (auto const& [name, value] : std::initializer_list<std::pair<char const*, std::string>>{
+           {"filter", "^(" + names + ")$"},
+           {"min_time", min_time_of(run)},
+           {"repetitions", std::to_string(run.repetitions)},
+           {"report_aggregates_only", "false"},
+           {"out_format", "json"},
+           {"out", BD_REPORT_FILE}}) {
+    auto const flag = set_option(program, name, value);
+    if (note_of(*run.benchmarks[0]).takes_flags) program.add_argument(flag);
+  }
   // Older releases refuse these as flags, but ignore the variables.
-  program.set_variable("BENCHMARK_ENABLE_RANDOM_INTERLEAVING", "false");
-  program.set_variable("BENCHMARK_DRY_RUN", "false");
-  program.set_variable("BENCHMARK_LIST_TESTS", "false");
+  for (char const* const name : {"enable_random_interleaving", "dry_run", "list_tests"})
+    set_option(program, name, "false");
   return covered;
 }
 
 }  // namespace
+
+std::string set_option(benchdock::harness::Program program, std::string const& name,
+                       std::string const& value) {
+  auto variable = "benchmark_" + name;
+  for (auto& c : variable) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  program.set_variable(variable.c_str(), value.c_str());
+  return "--benchmark_" + name + "=" + value;
+}
+
 }  // namespace google_benchmark
 
 BENCHDOCK_PLUGIN_NOTE("google_benchmark", BENCHDOCK_VERSION);

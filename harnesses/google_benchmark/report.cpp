@@ -32,12 +32,18 @@ struct ThreadRules {
   bool gives_total_rates;  // from 1.9.5 on, rates are over one thread's time, not all threads'
 };
 
+/// The version in a report is the last resort, as a vendored copy writes its parent project's.
 ThreadRules thread_rules(json const& context, Note const& note) {
   std::array<int, 3> version{};
-  std::istringstream text(context.value("library_version", ""));
-  for (auto& number : version) text.ignore() >> number;  // v1.9.5
-  return {note.has_dry_run || version == std::array{1, 9, 0},
-          note.has_dry_run && version >= std::array{1, 9, 5}};
+  auto const written = context.value("library_version", "");
+  std::istringstream text(written.starts_with('v') ? written : "v" + written);  // Bazel has no v.
+  for (auto& number : version) text.ignore() >> number;
+  auto const holds = [](Known known, bool by_version) {
+    return known == Known::unknown ? by_version : known == Known::yes;
+  };
+  return {note.has_dry_run ||
+              (note.has_suffixes && holds(note.is_from_1_9_0, version == std::array{1, 9, 0})),
+          note.has_dry_run && holds(note.is_from_1_9_5, version >= std::array{1, 9, 5})};
 }
 
 double nanoseconds_in(json const& row, char const* field) {
@@ -134,6 +140,11 @@ bool report_benchmark(benchdock::harness::Program program, bd_run const& run, st
 }  // namespace
 
 void read_report(benchdock::harness::Program program, bd_run const& run, std::string_view report) {
+  if (!report.empty() && !report.starts_with('{')) {
+    throw benchdock::Error(BD_ERROR,
+                           "its main gives the library a file reporter that does not write JSON, "
+                           "which is not supported");
+  }
   auto const document = parse_so_far(report);
   if (document.is_null()) return;
   for (std::int64_t index = 0; std::cmp_less(index, run.count); ++index) {

@@ -79,6 +79,7 @@ Result result_of(Instance const& instance, Samples const& samples) {
                 .wall_seconds = samples.wall_seconds};
   result.check_seed = samples.check_seed;
   result.output_digest = worker_result.observed.output_digest;
+  result.exit_codes = samples.exit_codes;
   if (!samples.is_ok()) return result;
   result.items = worker_result.items;
   result.bytes = worker_result.bytes;

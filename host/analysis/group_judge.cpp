@@ -77,6 +77,7 @@ class GroupJudge {
       return comparison;
     }
     judge_ratio(ranking->evidence, sequential_.policy, has_budget_, comparison);
+    comparison.long_run_agrees = samples_[member].long_run_agrees;
     ratios_[reference] = 1;
     ratios_[member] = ranking->evidence.ratio.value;
     for (auto const i : {reference, member}) {

@@ -17,6 +17,8 @@ char const* caveat_words(Caveat caveat) {
       return "neither build has a part in this instance, so it ran against itself";
     case Caveat::starved:
       return "work has moved between its threads, and only idle cores can show the effect";
+    case Caveat::failed_runs:
+      return "the quicker command fails with a code that the other does not, so it may skip work";
     case Caveat::short_runs:
       return "it lacks the long run that finds rare costs; raise the budget, or lower --time";
     case Caveat::baseline_failed:

@@ -110,6 +110,7 @@ std::vector<Command> make_commands() {
            "run this before each run, untimed; give one for all commands, or one for each", true},
           {"cleanup", "COMMAND", "likewise, after each run", true},
           {"input", "FILE", "the commands' standard input (default: none)"},
+          {"output", "null|pipe|FILE", "where their standard output goes (default: pipe)"},
           {"shell", "", "run them with /bin/sh, and take off the time that it needs to start"},
           {"same-output", "", "a command is wrong if its standard output differs from the first's"},
           {"ignore-failure", "", "accept any exit code"},

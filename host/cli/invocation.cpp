@@ -37,6 +37,7 @@ std::vector<po::option> parse_options(std::vector<Flag> const& flags,
 }
 
 /// Gives a value to each flag that may go without one, and does: true for a BOOL, and otherwise *.
+/// Also joins a WORD for another program to its flag, if it looks like a flag and is none of ours.
 std::vector<std::string> with_default_values(std::vector<Flag> const& flags,
                                              std::vector<std::string> arguments) {
   for (auto word = arguments.begin(); word != arguments.end() && *word != "--"; ++word) {
@@ -44,9 +45,13 @@ std::vector<std::string> with_default_values(std::vector<Flag> const& flags,
         word->starts_with("--") ? find_by_name(flags, word->substr(2)) : nullptr;
     if (flag == nullptr) continue;
     auto const next = word + 1 == arguments.end() ? "-" : lower(word[1]);
-    if (flag->value == "BOOL" &&
-        std::ranges::count(std::array{"true", "false", "yes", "no", "on", "off", "1", "0"}, next) ==
-            0) {
+    if (flag->value == "WORD" && next.starts_with("--") &&
+        find_by_name(flags, next.substr(2, next.find('=') - 2)) == nullptr) {
+      *word += "=" + word[1];
+      word = std::prev(arguments.erase(word + 1));
+    } else if (flag->value == "BOOL" &&
+               std::ranges::count(std::array{"true", "false", "yes", "no", "on", "off", "1", "0"},
+                                  next) == 0) {
       *word += "=true";
     } else if (flag->value.starts_with('[') && flag->value.ends_with(']') &&
                (next.starts_with('-') || next.ends_with(".yaml") || next.ends_with(".yml"))) {
@@ -97,7 +102,10 @@ Invocation parse_invocation(Command const& command, std::vector<std::string> con
                        suggest(spelled, spellings));
     } else if (!flag->value.empty() &&
                (value.empty() || (value.starts_with("--") && option.original_tokens.size() > 1))) {
-      throw InputError("--" + flag->name + " needs a value: " + flag->value);
+      throw InputError("--" + flag->name + " needs a value: " + flag->value +
+                       (value.empty() ? ""
+                                      : "; if that is meant to be " + in_quotes(value) +
+                                            ", write --" + flag->name + "=" + printable(value)));
     } else if (!flag->repeats && invocation.has(flag->name)) {
       throw InputError("--" + flag->name + " is given twice; keep one of them");
     } else {

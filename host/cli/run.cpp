@@ -93,6 +93,7 @@ RunRequest read_request(Invocation const& invocation, Mode mode) {
                               invocation.values("prepare"),
                               invocation.values("cleanup"),
                               invocation.value("input").value_or(""),
+                              invocation.values("output"),
                               invocation.has("shell"),
                               invocation.has("same-output"),
                               invocation.has("ignore-failure")};

@@ -2,6 +2,7 @@
 #include "engine/call.hpp"
 
 #include "engine/catalogs.hpp"
+#include "engine/work/case_work.hpp"
 #include "planning/call_arguments.hpp"
 #include "planning/request.hpp"
 #include "support/escape.hpp"
@@ -25,7 +26,7 @@ std::string call_op(OpCall const& call, Observer& observer, std::stop_token cons
   Diagnostics diagnostics;
   CallRequest const request{.op = call.op,
                             .impl = call.impl,
-                            .threads = task_for({}, settings, *runner).threads,
+                            .threads = case_task_for({}, settings, *runner).threads,
                             .device = static_cast<int>(settings.device),
                             .take = call.take,
                             .arguments = read_call_arguments(op, call.arguments, diagnostics),
@@ -36,7 +37,8 @@ std::string call_op(OpCall const& call, Observer& observer, std::stop_token cons
   // A call on the user's data may run for any length of time, so the default timeout does not
   // apply.
   auto limits = limits_for(settings, *runner);
-  if (find_named(call.selection.settings, "timeout") == nullptr) limits.other = Seconds::max();
+  if (find_named(call.selection.settings, "timeout") == nullptr)
+    limits.setup_timeout_seconds = Limits{}.setup_timeout_seconds;
   auto const setup = catalogs.setup(0);
   Path program;
   for (auto const* const plugin : catalog.loaded()) {

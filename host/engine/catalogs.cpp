@@ -199,7 +199,8 @@ Plan Catalogs::plan(Selection const& selection, Diagnostics& diagnostics) {
   };
   if (compares() && std::ranges::any_of(selection.manifest.entries, has_expect))
     warnings_.emplace_back("`expect` is judged only by run, and is left out of a comparison");
-  auto plan = seal_plan(compares() ? pair_sides(std::move(groups)) : std::move(groups[0]));
+  auto plan =
+      seal_plan(compares() ? pair_sides(std::move(groups), warnings_) : std::move(groups[0]));
   if (diagnostics.empty() && !plan.groups.empty()) {
     auto const selects_any = [&](std::string const& glob) {
       return std::ranges::any_of(plan.groups, [&](Group const& group) {

@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/measure/child_tasks.hpp"
+#include "engine/work/program_work.hpp"
 #include "planning/command_cases.hpp"
 #include "support/digest.hpp"
 #include "support/elf.hpp"
@@ -48,7 +48,10 @@ void describe_commands(PluginFile const& file, WorkerSetup const& setup, Setting
     for (auto const& variant : given.variants)
       digest.add(variant.text).add(variant.prepare).add(variant.cleanup);
     digest.add(given.input)
-        .add(fmt::format("{}{}{}", given.uses_shell, given.same_output, given.ignores_failure));
+        .add(fmt::format("{}{}{}", given.uses_shell, given.outlet == CommandOutlet::compared,
+                         given.ignores_failure));
+    if (given.outlet == CommandOutlet::null || given.outlet == CommandOutlet::file)
+      digest.add(given.output_file);
   }
   info.build_id = digest.hex();
   for (auto const& [word, path] : file.executables) {
@@ -59,14 +62,12 @@ void describe_commands(PluginFile const& file, WorkerSetup const& setup, Setting
 
 Listing list_in_worker(PluginInfo const& info, WorkerSetup const& setup, Settings const& settings,
                        Runner& runner) {
-  Task task{.program = program_task_for(info)};
-  add_limits(settings, task);
-  for (auto const& library : info.libraries) task.program->libraries.push_back(library.path);
+  auto task = listing_task_for(info, limits_for(settings, runner));
+  for (auto const& library : info.libraries) task.libraries.push_back(library.path);
   try {
     auto const worker = runner.start_worker({}, environment_for(setup, settings), setup.finder());
     // The worker keeps the time limits, as a harness may start the program several times.
-    auto done = worker->run({.task = task, .folder = setup.folder},
-                            {.memory = limits_for(settings, runner).memory});
+    auto done = worker->run({.task = task, .folder = setup.folder}, {.memory = task.limits.memory});
     if (done.listing) return std::move(*done.listing);
     throw InputError(done.worker_result.message);
   } catch (std::runtime_error const& error) {

@@ -57,6 +57,7 @@ void measure_plan(RunRequest const& request, PlannedRun& planned, Services const
 
   Collector collector(request, planned, services, recorder, results);
   Bench bench(planned.catalogs.launcher());
+  for (auto const* const group : groups) bench.launcher.expect(*group);
   std::optional<Workload> workload;
   if (bool const only_checks = results.mode == Mode::check; only_checks || request.in_process) {
     for (auto const* const group : groups) {

@@ -33,11 +33,12 @@ class ProfileRounds final : public ExtraRounds {
     return std::clamp(Seconds(slowest), each_ / usual_profile_rounds, each_ / min_profile_rounds);
   }
 
-  void adjust(Task& task) override { task.is_profiled = true; }
+  void adjust(Occasion& occasion) override { occasion.is_profiled = true; }
 
   void on_ready(std::size_t member, Worker& worker, Traits const& traits) override {
     try {
-      SamplingTarget const target{worker.process_id(), traits.timer_address, !traits.paces_itself};
+      SamplingTarget const target{worker.process_id(), traits.timer_address,
+                                  samples_[member].kind == WorkKind::plugin};
       samplers_.try_emplace(member, target, runner_.draw_seed());
     } catch (std::runtime_error const& error) {
       failure = error.what();

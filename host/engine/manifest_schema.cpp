@@ -97,8 +97,10 @@ std::string manifest_schema() {
       {{"from", scalar}, {"compiler", text}, {"flags", texts}, {"env", shape_of("NAME=VALUE")}});
 
   auto const boolean = shape_of("BOOL");
-  auto program = with_docs(
-      program_keys(), {{"path", text}, {"arguments", one_or_list(scalar)}, {"directory", text}});
+  auto program = with_docs(program_keys(), {{"path", text},
+                                            {"arguments", one_or_list(scalar)},
+                                            {"directory", text},
+                                            {"ignore_failure", boolean}});
   program["required"] = Json::array({"path"});
   auto command =
       with_docs(command_keys(), {{"command", any_of(one_or_list(scalar), map_of(scalar))},
@@ -107,6 +109,7 @@ std::string manifest_schema() {
                                  {"prepare", one_or_list(scalar)},
                                  {"cleanup", one_or_list(scalar)},
                                  {"input", text},
+                                 {"output", any_of(text, Json{{"type", "null"}})},
                                  {"directory", text},
                                  {"shell", boolean},
                                  {"same_output", boolean},

@@ -1,6 +1,8 @@
 // A case whose variants are plain commands, from `exec` or from a manifest's `commands`.
 #pragma once
 
+#include <array>
+
 #include "support/files.hpp"
 #include "support/scalar.hpp"
 
@@ -19,14 +21,21 @@ struct CommandVariant {
   std::string cleanup;
 };
 
+/// Where a command's standard output goes. `compared` is a temporary file, for `same_output`.
+enum class CommandOutlet { pipe, null, file, compared };
+constexpr auto names(CommandOutlet /*tag*/) {
+  return std::array{"pipe", "null", "file", "compared"};
+}
+
 struct CommandCase {
   std::string name;  // without the plugin's
   std::vector<CommandVariant> variants;
   Named<std::vector<Scalar>> params;
   std::string input;
   Path directory;  // if empty, the folder that its workers start in
+  CommandOutlet outlet = CommandOutlet::pipe;
+  std::string output_file;
   bool uses_shell = false;
-  bool same_output = false;
   bool ignores_failure = false;
 };
 

@@ -57,8 +57,12 @@ std::vector<std::string> matching_names(std::string const& program,
     // Where only such a part tells benchmarks apart, it is likely an argument.
     auto name = without_limits(original);
     if (alike[name].size() > 1) name = original;
-    names.push_back(fmt::format("{}/{}#{}", program, name, namesakes[name]++));
+    ++namesakes[names.emplace_back(std::move(name))];
   }
+  // Only their order tells namesakes apart, and that means nothing once one has come or gone.
+  std::map<std::string, int> earlier;
+  for (auto& name : names)
+    name = fmt::format("{}/{}#{}/{}", program, name, earlier[name]++, namesakes[name]);
   return names;
 }
 
@@ -85,7 +89,8 @@ std::vector<Match> match_sides(std::vector<std::vector<Identity>> const& sides) 
   return matches;
 }
 
-std::vector<Group> pair_sides(std::vector<std::vector<Group>> sides) {
+std::vector<Group> pair_sides(std::vector<std::vector<Group>> sides,
+                              std::vector<std::string>& warnings) {
   // If a side has no original names, as a bridge of release 1.0 has not, the ids must do.
   std::set<std::string> unnamed;
   for (auto const& group : sides | std::views::join) {
@@ -110,6 +115,7 @@ std::vector<Group> pair_sides(std::vector<std::vector<Group>> sides) {
     }
   }
   std::vector<Group> groups;
+  std::set<std::string> ids;
   for (auto const& match : match_sides(identities)) {
     auto& paired = groups.emplace_back();
     for (std::size_t side = 0; side < sides.size(); ++side) {
@@ -119,6 +125,11 @@ std::vector<Group> pair_sides(std::vector<std::vector<Group>> sides) {
       member->side = side;
       member->expect = {};
       paired.members.push_back(std::move(*member));
+    }
+    if (!ids.insert(paired.name).second) {
+      warnings.push_back(paired.name +
+                         " is not paired, as the sides have different benchmarks that share its "
+                         "name; give each one a name of its own");
     }
   }
   return groups;

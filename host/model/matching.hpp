@@ -28,6 +28,7 @@ std::vector<std::string> matching_names(std::string const& program,
 
 /// Regroups the instances of all sides for `compare`. Each new group is one instance, with a member
 /// for each side that has that instance.
-std::vector<Group> pair_sides(std::vector<std::vector<Group>> sides);
+std::vector<Group> pair_sides(std::vector<std::vector<Group>> sides,
+                              std::vector<std::string>& warnings);
 
 }  // namespace benchdock::host

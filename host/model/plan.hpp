@@ -47,6 +47,7 @@ struct Group {
   std::optional<std::size_t> baseline = 0;
   std::shared_ptr<Settings const> settings;
   std::int64_t position = 0;  // the group's index in the whole plan
+  bool seeks_rare_costs = true;
 };
 
 struct Plan {

@@ -89,6 +89,7 @@ struct Result {
   std::optional<TimeRange> layout_range_ns;  // set if the time depends on the layout by over 5%
 
   std::string output_digest;       // set only for commands that must keep their output
+  Named<std::int64_t> exit_codes;  // the runs with each code, for a command that may fail
   std::optional<Pairing> pairing;  // set only for programs
 
   std::optional<Profile> profile;
@@ -145,6 +146,7 @@ struct Comparison {
   double threshold = 0;
   std::string message;  // why there is no ratio, or what would settle an unsure verdict
   std::vector<Caveat> caveats;
+  bool long_run_agrees = false;  // so no rare cost differs between the two
 
   /// For an `unsure` verdict in a gate or under a budget: the largest slowdown within the interval.
   std::optional<double> could_hide;

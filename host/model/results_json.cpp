@@ -123,6 +123,7 @@ void fields(Result& value, auto&& field) {
   field("layouts", value.layouts);
   field("layout_range_ns", value.layout_range_ns);
   field("output_digest", value.output_digest, sparse);
+  field("exit_codes", value.exit_codes, sparse);
   field("pairing", value.pairing);
   field("samples_ns", value.samples_ns, sparse);
   field("latency", value.latency);
@@ -161,6 +162,7 @@ void fields(Comparison& value, auto&& field) {
     field(name, holds, sparse);
     if (holds && !value.has(caveat)) value.caveats.push_back(caveat);
   }
+  field("long_run_agrees", value.long_run_agrees, sparse);
   field("could_hide", value.could_hide);
   field("undecided", value.undecided, sparse);
   field("causes", value.causes);

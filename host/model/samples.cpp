@@ -31,17 +31,19 @@ void Samples::add_worker_result(WorkerResult worker) {
         "instances; run this one alone to get it");
   }
   for (auto const& [name, value] : worker.counters) {
-    if (find_named(counters, name) == nullptr) counters.emplace_back(name, std::vector<double>{});
-    find_named(counters, name)->push_back(value);
+    find_or_add(counters, name).push_back(value);
   }
   audited.insert(audited.end(), worker.audited.begin(), worker.audited.end());
   if (worker.latencies) latencies.add(*worker.latencies);
-  for (auto const& warning : worker.warnings) {
-    if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
-  }
+  for (auto const& warning : worker.warnings) warn_once(warning);
+  for (auto const& [code, runs] : worker.exit_codes) find_or_add(exit_codes, code) += runs;
   if (is_ok() && is_failure(worker.status) && !worker.output.empty())
     fault = {name_of(Phase::measuring), worker.output};
   if (is_ok()) worker_result = std::move(worker);
+}
+
+void Samples::warn_once(std::string const& warning) {
+  if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
 }
 
 void Samples::fail(Status status, std::string message) {

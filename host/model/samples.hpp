@@ -26,14 +26,17 @@ struct Samples {
   Series series;
   LayoutUse layouts;
   Named<std::vector<double>> counters;
+  Named<std::int64_t> exit_codes;  // see WorkerResult
   std::int64_t peak_memory_bytes = 0;
   bool peak_is_shared = false;   // see WorkerResult
   std::optional<Slice> counted;  // the slice from the extra worker that counts allocations
   LatencyCounts latencies;
   std::vector<AuditedCall> audited;
   std::optional<std::int64_t> check_seed;
-  bool lacks_long_run = false;  // its workers may all have ended before a rare cost came
+  bool lacks_long_run = false;   // its workers may all have ended before a rare cost came
+  bool long_run_agrees = false;  // with the short rounds, on its ratio, to within their noise
   bool failed_long_run = false;
+  bool was_kept_apart = false;  // from the other members, with which it shares a file or a port
   bool repeats_setup = false;
   bool ran_own_files = true;  // in `compare`, whether its workers loaded any file of their side
   std::vector<std::string> warnings;
@@ -50,6 +53,7 @@ struct Samples {
 
   void add_to_totals(Grant const& grant, Slice const& slice);
   void add_worker_result(WorkerResult worker);
+  void warn_once(std::string const& warning);
   /// Marks the instance as failed. If it has failed already, the first failure is kept.
   void fail(Status status, std::string message);
 };

@@ -14,6 +14,7 @@ struct CommandsRequest {
   std::vector<std::string> prepare;
   std::vector<std::string> cleanup;
   std::string input;
+  std::vector<std::string> output;  // at most one
   bool uses_shell = false;
   bool same_output = false;
   bool ignores_failure = false;

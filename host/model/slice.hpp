@@ -1,60 +1,19 @@
 // The values that the supervisor and a worker exchange while the worker runs one instance.
 #pragma once
 
-#include "model/audit.hpp"
 #include "model/description.hpp"
 #include "model/latency.hpp"
-#include "model/program.hpp"
-#include "model/status.hpp"
+#include "model/task.hpp"
 #include "support/scalar.hpp"
 
 namespace benchdock::host {
-
-/// What a worker is doing. The phase selects the timeout, and is named in a worker failure. A
-/// probe is a check on an input that may be unfair, so a failure there is not held against the
-/// code.
-enum class Phase { loading, setting_up, checking, measuring, exiting, probing };
-constexpr auto names(Phase /*tag*/) {
-  return std::array{"loading", "set-up", "check", "measuring", "exit", "probe"};
-}
-
-/// Tells a worker which instance to run, and with which settings.
-struct Task {
-  std::string case_name;
-  Params params;
-  std::string impl_plugin;
-  std::int64_t seed = 0;
-  int threads = 1;
-  int device = 0;
-  std::int64_t memory_limit = 0;  // in bytes; 0 means the machine's available memory
-  std::string gpu_cache = "cold";
-  bool cold_cache = false;
-  bool runs_trials = true;     // whether this worker checks the implementation on its op's trials
-  bool times_singly = false;   // whether it also times each iteration by itself
-  bool runs_one_loop = false;  // a program spends all its time in one repetition
-  bool is_profiled = false;
-  Purpose purpose = Purpose::measuring;
-  std::int64_t check_seed = 0;     // for the trials
-  std::optional<AuditTask> audit;  // set if the instance's implementation of an op is to be audited
-
-  // If one of these two is set, the worker runs it in place of a plugin's case. It then paces
-  // itself, and needs the members that follow.
-  std::optional<ProgramTask> program;
-  std::optional<CommandTask> command;
-  Observations observed;
-  std::optional<std::int64_t> iterations;
-  std::optional<std::int64_t> warmup;
-  double timeout_seconds = 0;
-  double setup_timeout_seconds = 0;
-};
 
 /// The properties that a case has declared by the time that it starts to measure.
 struct Traits {
   bool repeats_setup = false;  // the case runs its set-up again in every slice
   bool counts_allocations = false;
-  bool is_threaded = false;   // several threads each run the body
-  bool paces_itself = false;  // it chooses its own iterations, and answers each grant with a Pace
-  bool holds_gpu = false;     // the worker keeps some of a GPU, even while it is stopped
+  bool is_threaded = false;         // several threads each run the body
+  bool holds_gpu = false;           // the worker keeps some of a GPU, even while it is stopped
   std::uint64_t timer_address = 0;  // of the worker's `current_timer`, for the profiler
 };
 
@@ -66,6 +25,7 @@ struct Grant {
   /// For a worker that paces itself: its whole measuring time, or 0 for a check.
   double length_ns = 0;
   std::int64_t is_warm_up = 0;  // 1 if the slice is no sample
+  std::int64_t was_frozen = 0;  // 1 if the worker has been stopped since its last answer
 };
 
 /// The state in which a worker that paces itself has left its program.
@@ -131,6 +91,8 @@ struct WorkerResult {
   // These are for programs and commands.
   Observations observed;
   std::vector<std::string> command;  // what was run last
+  Named<std::string> variables;      // those that a harness gave it
+  Named<std::int64_t> exit_codes;    // the number of runs with each code, if failures are ignored
   std::string output;                // after a failure, the end of what it printed
 };
 

@@ -29,14 +29,16 @@ constexpr auto names(Verdict /*tag*/) {
 
 /// What else is known of a ratio. verdict/decide.cpp says what each one does to a verdict.
 enum class Caveat {
-  same_files,  // neither worker loaded a file of its own side
-  starved,     // threads waited for other programs, and the sides divide their work differently
-  short_runs,  // no worker ran for long enough to meet a rare cost
+  same_files,   // neither worker loaded a file of its own side
+  starved,      // threads waited for other programs, and the sides divide their work differently
+  failed_runs,  // the quicker command has failed in a way that the other has not
+  short_runs,   // no worker ran for long enough to meet a rare cost
   baseline_failed,  // it did so only in its long run, and the short rounds are all that is known
   one_layout,       // a side's code was measured in only one layout
 };
 constexpr auto names(Caveat /*tag*/) {
-  return std::array{"same_files", "starved", "short_runs", "baseline_failed", "one_layout"};
+  return std::array{"same_files", "starved",         "failed_runs",
+                    "short_runs", "baseline_failed", "one_layout"};
 }
 
 inline constexpr std::array default_fail_on{Verdict::failed, Verdict::slower, Verdict::removed};

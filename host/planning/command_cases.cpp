@@ -8,6 +8,7 @@
 
 #include "model/plugin_file.hpp"
 #include "planning/command_line.hpp"
+#include "planning/separators.hpp"
 #include "planning/values.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
@@ -22,6 +23,14 @@ bool is_plain_integer(Node const& node) {
   return node.kind == Node::Kind::scalar && std::to_string(number) == node.text;
 }
 
+/// A command does not say whether it takes reals, and a list such as 1,6 is far more likely than
+/// the number. So only lists such as 0,1 and 2,5 and 1,25 are doubted.
+bool looks_like_decimals(std::vector<NodePtr> const& items) {
+  if (items.size() < 2) return false;
+  auto const& fraction = items[1]->text;
+  return items[0]->text == "0" || fraction == "5" || fraction == "25" || fraction == "75";
+}
+
 std::vector<Scalar> read_command_values(Field const& field, Diagnostics& diagnostics) {
   bool are_integers = true;
   bool has_range = false;
@@ -33,6 +42,8 @@ std::vector<Scalar> read_command_values(Field const& field, Diagnostics& diagnos
       has_fraction =
           has_fraction || (key->text != "times" && value->text.find('.') != std::string::npos);
   }
+  if (looks_like_decimals(items_of(field.value)))
+    check_commas(items_of(field.value), true, diagnostics);
   auto const example = has_fraction                ? Scalar(0.0)
                        : are_integers || has_range ? Scalar(std::int64_t{0})
                                                    : Scalar("");
@@ -51,6 +62,19 @@ std::string text_for(std::vector<NodePtr> const& list, std::size_t index, std::s
                                list.size() == 1 ? "is one of these"
                                                 : fmt::format("are {} of these", list.size()),
                                count_of(commands, "command"), may_share ? ", or one for all" : ""));
+}
+
+void choose_outlet(CommandEntry const& entry, CommandCase& made) {
+  if (entry.same_output) made.outlet = CommandOutlet::compared;
+  if (!entry.output) return;
+  auto const& text = entry.output->text;
+  if (entry.same_output)
+    throw Diagnostic(entry.output->location,
+                     "output that must be the same is kept for comparing, so it cannot go there");
+  if (text == "null") made.outlet = CommandOutlet::null;
+  if (text == "null" || text == "pipe") return;
+  made.outlet = CommandOutlet::file;
+  made.output_file = text;
 }
 
 void add_variants(CommandEntry const& entry, CommandCase& made) {
@@ -73,7 +97,7 @@ void add_variants(CommandEntry const& entry, CommandCase& made) {
 
 void add_params(CommandEntry const& entry, std::vector<Field> const& sets, CommandCase& made,
                 Diagnostics& diagnostics) {
-  auto all_text = made.input;
+  auto all_text = made.input + " " + made.output_file;
   for (auto const& variant : made.variants)
     all_text += " " + variant.text + " " + variant.prepare + " " + variant.cleanup;
   for (auto const* const fields : {&entry.params, &sets}) {
@@ -113,6 +137,10 @@ void check_syntax(CommandEntry const& entry, CommandCase const& made, Diagnostic
       try {
         if (trim(node->text).empty()) throw InputError("expected a command, found nothing");
         command_words(node->text, first, made.uses_shell);
+        if (!made.uses_shell && starts_with_assignment(node->text))
+          throw InputError(
+              "only a shell sets a variable that way; ask for one with --shell, put `env` in "
+              "front, or use --env");
       } catch (InputError const& error) {
         throw Diagnostic(node->location, error.what());
       }
@@ -160,8 +188,8 @@ std::vector<CommandCase> make_command_cases(std::vector<CommandEntry> const& ent
       CommandCase made{.input = entry.input,
                        .directory = entry.directory,
                        .uses_shell = entry.uses_shell,
-                       .same_output = entry.same_output,
                        .ignores_failure = entry.ignores_failure};
+      choose_outlet(entry, made);
       add_variants(entry, made);
       add_params(entry, sets, made, diagnostics);
       check_syntax(entry, made, diagnostics);

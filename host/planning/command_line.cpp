@@ -72,6 +72,19 @@ std::string reference_to(std::size_t index, Params const& params, ShellContext c
   return "${" + name + "}";
 }
 
+/// Runs the script in $1, and fails if any but the last command of a pipeline has failed. /bin/sh
+/// cannot tell that, and the option pipefail would change what `&&` and `if` go on to run. Code 141
+/// is from SIGPIPE, as in `yes | head`.
+constexpr char const* pipeline_watcher = R"sh(benchdock_note() {
+  while (($# > 1)); do (($1 == 0 || $1 == 141)) || benchdock_inner=$1; shift; done
+}
+trap 'benchdock_note "${PIPESTATUS[@]}"' DEBUG
+eval "set --; $1
+benchdock_last=\$?"
+((benchdock_last == 0 && benchdock_inner != 0)) || exit "${benchdock_last:-2}"
+echo "a command within a pipeline has failed" >&2
+exit "$benchdock_inner")sh";
+
 std::string shell_script(std::string_view text, Params const& params) {
   std::string script;
   ShellContext context;
@@ -117,9 +130,31 @@ std::string find_shell_operator(std::string_view text) {
   return "";
 }
 
-std::vector<std::string> command_words(std::string_view text, Params const& params,
-                                       bool uses_shell) {
+bool has_pipeline(std::string_view script) {
+  for (ShellContext context; !script.empty();) {
+    bool const is_or = script.starts_with("||");
+    if (script[0] == '|' && !is_or && !context.is_in('\'') && !context.is_in('"') &&
+        !context.is_in_arithmetic())
+      return true;
+    script.remove_prefix(is_or ? 2 : std::min(context.step(script), script.size()));
+  }
+  return false;
+}
+
+bool starts_with_assignment(std::string_view text) {
+  auto const first = split_command(text).front();
+  auto const name = first.substr(0, first.find('='));
+  return name.size() < first.size() && !name.empty() &&
+         std::ranges::all_of(
+             name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+}
+
+std::vector<std::string> command_words(std::string_view text, Params const& params, bool uses_shell,
+                                       bool checks_pipelines) {
   if (text.empty()) return {};
+  if (uses_shell && checks_pipelines)
+    return {"bash", "--posix",        "-O", "xpg_echo",
+            "-c",   pipeline_watcher, "sh", shell_script(text, params)};
   if (uses_shell) return {"/bin/sh", "-c", shell_script(text, params)};
   auto words = split_command(text);
   for (auto& word : words) word = fill_in(word, params);

@@ -21,8 +21,15 @@ std::string find_shell_operator(std::string_view text);
 
 /// Returns the words that run the text, with or without a shell. A shell's script refers to the
 /// variables of shell_variables. Throws InputError.
-std::vector<std::string> command_words(std::string_view text, Params const& params,
-                                       bool uses_shell);
+std::vector<std::string> command_words(std::string_view text, Params const& params, bool uses_shell,
+                                       bool checks_pipelines = false);
+
+/// Returns whether a shell would find a pipeline in it. With `checks_pipelines`, such a command
+/// fails if any of its parts does.
+bool has_pipeline(std::string_view script);
+
+/// Returns whether its first word is one such as LC_ALL=C, which only a shell understands.
+bool starts_with_assignment(std::string_view text);
 Named<std::string> shell_variables(Params const& params);
 
 }  // namespace benchdock::host

@@ -38,6 +38,7 @@ CommandEntry entry_for(CommandsRequest const& request) {
           .prepare = flag_values("--prepare", request.prepare),
           .cleanup = flag_values("--cleanup", request.cleanup),
           .input = request.input,
+          .output = request.output.empty() ? nullptr : flag_value("--output", request.output[0]),
           .uses_shell = request.uses_shell,
           .same_output = request.same_output,
           .ignores_failure = request.ignores_failure};

@@ -5,43 +5,19 @@
 #include <bit>
 #include <cstring>
 
+#include "protocol/task_fields.hpp"
 #include "support/json.hpp"
 
 namespace benchdock::host {
-
-void fields(Task& value, auto&& field) {
-  field("case", value.case_name);
-  field("params", value.params);
-  field("impl_plugin", value.impl_plugin);
-  field("seed", value.seed);
-  field("threads", value.threads);
-  field("device", value.device);
-  field("memory_limit", value.memory_limit);
-  field("gpu_cache", value.gpu_cache);
-  field("cold_cache", value.cold_cache);
-  field("runs_trials", value.runs_trials);
-  field("times_singly", value.times_singly);
-  field("runs_one_loop", value.runs_one_loop);
-  field("is_profiled", value.is_profiled);
-  field("purpose", value.purpose);
-  field("check_seed", value.check_seed);
-  field("audit", value.audit);
-  field("program", value.program);
-  field("command", value.command);
-  if (!value.program && !value.command) return;
-  field("observed", value.observed);
-  field("iterations", value.iterations);
-  field("warmup", value.warmup);
-  field("timeout_seconds", value.timeout_seconds);
-  field("setup_timeout_seconds", value.setup_timeout_seconds);
-}
 
 void fields(Job& value, auto&& field) {
   field("plugins", value.plugins);
   field("cpus", value.cpus);
   field("memory_node", value.memory_node);
   field("describe", value.describe);
-  field("task", value.task);
+  task_field<CaseTask>("case", value.task, field);
+  task_field<ProgramTask>("program", value.task, field);
+  task_field<CommandTask>("command", value.task, field);
   field("call", value.call);
   field("folder", value.folder);
 }
@@ -50,7 +26,6 @@ void fields(Traits& value, auto&& field) {
   field("repeats_setup", value.repeats_setup);
   field("counts_allocations", value.counts_allocations);
   field("is_threaded", value.is_threaded);
-  field("paces_itself", value.paces_itself);
   field("holds_gpu", value.holds_gpu);
   field("timer_address", value.timer_address);
 }
@@ -81,6 +56,8 @@ void fields(WorkerResult& value, auto&& field) {
   field("command", value.command);
   if (value.command.empty()) return;
   field("observed", value.observed);
+  field("variables", value.variables);
+  field("exit_codes", value.exit_codes);
   field("output", value.output);
 }
 

@@ -1,43 +1,32 @@
 // The files are compared by their contents, since sides may well write the same data.
 #include "sides/outside_files.hpp"
 
-#include <fmt/format.h>
-
-#include <ranges>
-
 #include "support/error.hpp"
-#include "support/escape.hpp"
 
 namespace benchdock::host {
 namespace {
 
-std::map<std::string, std::string> find_losers(std::vector<Side> const& sides) {
-  std::map<std::string, std::string> losers;
+std::set<std::string> find_contested(std::vector<Side> const& sides) {
+  Stamps first_digests;
+  std::set<std::string> contested;
   for (auto const& side : sides) {
     for (auto const& [file, digest] : side.build.outside_files) {
-      if (digest_of_file(file) != digest) losers.try_emplace(file, side.label);
+      if (first_digests.try_emplace(file, digest).first->second != digest) contested.insert(file);
     }
   }
-  return losers;
-}
-
-std::set<std::string> files_of(std::map<std::string, std::string> const& losers) {
-  auto const files = std::views::keys(losers);
-  return {files.begin(), files.end()};
+  return contested;
 }
 
 }  // namespace
 
-OutsideFiles::OutsideFiles(std::vector<Side> const& sides)
-    : losers_(find_losers(sides)), watch_(files_of(losers_)) {}
+OutsideFiles::OutsideFiles(std::vector<Side> const& sides) : watch_(find_contested(sides)) {}
 
 void OutsideFiles::require_unused() {
-  auto const file = watch_.first_opened();
-  if (!file) return;
-  throw InputError(
-      fmt::format("{} was opened during the run, but it is no longer what the side {} built "
-                  "there. All sides share that path, so let the build write it in its own folder",
-                  *file, in_quotes(losers_.at(*file))));
+  if (auto const file = watch_.first_opened()) {
+    throw InputError(*file +
+                     " was opened during the run, but the sides' builds wrote different data to "
+                     "that one path; let the build write it in its own folder");
+  }
 }
 
 }  // namespace benchdock::host

@@ -9,14 +9,14 @@ namespace benchdock::host {
 
 class OutsideFiles {
  public:
-  /// Watches each such file that is no longer as some side's build left it. Throws InputError.
+  /// Watches each such file that two sides' builds have given different contents. Throws
+  /// InputError.
   explicit OutsideFiles(std::vector<Side> const& sides);
 
   /// Throws InputError if one of them has been opened.
   void require_unused();
 
  private:
-  std::map<std::string, std::string> losers_;  // for each file, a side whose version is gone
   OpenWatch watch_;
 };
 

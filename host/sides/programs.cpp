@@ -85,7 +85,12 @@ class ProgramFinder {
     auto name = wanted;
     for (int copy = 2; find_by_name(found_, name) != nullptr; ++copy)
       name = fmt::format("{}_{}", wanted, copy);
-    Program program{file, harness->name, harness->path, entry.arguments, entry.directory};
+    Program program{file,
+                    harness->name,
+                    harness->path,
+                    entry.arguments,
+                    entry.directory,
+                    entry.ignores_failure};
     std::ranges::copy(selection_.program_arguments, std::back_inserter(program.arguments));
     found_.push_back({.path = file, .name = name, .program = program});
     return true;

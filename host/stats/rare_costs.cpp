@@ -17,6 +17,11 @@ constexpr std::size_t min_opening_turns = 4;
 /// A long run meets at least half of a rare cost, so noise may not excuse more than this.
 constexpr double max_noise = 0.03;
 
+/// Returns how far the ratio in one round may stray by chance.
+double noise_of(Estimate const& ratio) {
+  return 2 * ratio.relative_error * std::sqrt(ratio.workers);
+}
+
 /// Returns the logarithm of the ratio of the means.
 double log_ratio(std::span<Turn const> below, std::span<Turn const> above) {
   return std::log(plain_mean(above) / plain_mean(below));
@@ -45,10 +50,10 @@ std::vector<double> for_shared_rounds(Series const& baseline, Series const& cand
 
 }  // namespace
 
-bool long_runs_agree(ShortAndLong baseline, ShortAndLong candidate, std::size_t layouts,
+Gap gap_of_long_runs(ShortAndLong baseline, ShortAndLong candidate, std::size_t layouts,
                      double threshold) {
   auto const ratio = paired_ratio(baseline.short_runs, candidate.short_runs, layouts);
-  if (ratio.workers == 0) return false;
+  if (ratio.workers == 0) return Gap::real;
   auto const over_short_runs = [&](auto const& figure) {
     return for_shared_rounds(baseline.short_runs, candidate.short_runs, figure);
   };
@@ -78,10 +83,19 @@ bool long_runs_agree(ShortAndLong baseline, ShortAndLong candidate, std::size_t 
         return log_ratio(below, above) - expected_in(round, below, above, turns);
       });
 
-  auto const noise = 2 * ratio.relative_error * std::sqrt(ratio.workers);
-  // A gap that is small beside the ratio's distance from the threshold cannot change its verdict.
-  auto const harmless = std::abs(std::abs(std::log(ratio.value)) - std::log1p(threshold)) / 3;
-  return !gaps.empty() && std::abs(mean_of(gaps)) <= std::max(harmless, std::min(noise, max_noise));
+  if (gaps.empty()) return Gap::real;
+  auto const gap = std::abs(mean_of(gaps));
+  if (gap <= std::min(noise_of(ratio), max_noise)) return Gap::none;
+  auto const distance = std::abs(std::abs(std::log(ratio.value)) - std::log1p(threshold));
+  if (gap <= distance / 3) return Gap::harmless;
+  // Where processes differ that much, a few long runs are a worse sample than many short ones. So
+  // they take over only if their gap is more than their own spread explains.
+  auto const spread = with_error(1, gaps);
+  bool const is_luck =
+      gaps.size() >= rounds_to_take_over &&
+      noise_of(plain_ratio(baseline.short_runs, candidate.short_runs, layouts)) > max_noise &&
+      gap < critical_t(spread.degrees_of_freedom, 0.05) * spread.relative_error;
+  return is_luck ? Gap::harmless : Gap::real;
 }
 
 }  // namespace benchdock::host

@@ -11,9 +11,14 @@ struct ShortAndLong {
   Series const& long_runs;
 };
 
-/// Returns whether the long runs together give the ratio that the short runs lead one to expect. It
-/// is false if no long round has samples of both.
-bool long_runs_agree(ShortAndLong baseline, ShortAndLong candidate, std::size_t layouts,
+/// The number of long rounds after which they replace the short ones: the fewest for a verdict.
+inline constexpr std::size_t rounds_to_take_over = 8;
+
+/// How the long runs' ratio stands to the short ones'. It is `harmless` if it differs by more than
+/// noise, but by too little to change the verdict.
+enum class Gap { none, harmless, real };
+
+Gap gap_of_long_runs(ShortAndLong baseline, ShortAndLong candidate, std::size_t layouts,
                      double threshold);
 
 }  // namespace benchdock::host

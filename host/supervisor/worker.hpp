@@ -16,16 +16,9 @@ struct WorkerFailure : std::runtime_error {
   Fault fault;
 };
 
-/// The supervisor kills a worker that exceeds any of these limits.
-struct Limits {
-  Seconds slice = Seconds::max();  // for one slice, and for exiting
-  Seconds other = Seconds::max();  // for loading, a set-up or a check
-  std::int64_t memory = 0;         // in bytes; 0 for no limit
-  bool is_impatient = false;       // loading and each step of a check get only `slice`
-};
-
-/// A function that waits for the worker throws WorkerFailure if the worker fails, and Stopped if
-/// the run is asked to stop. The destructor kills the worker if it is still running.
+/// A function that waits for the worker throws WorkerFailure if the worker fails or passes its
+/// limits, and Stopped if the run is asked to stop. The destructor kills the worker if it is still
+/// running.
 class Worker {
  public:
   virtual ~Worker() = default;

@@ -42,12 +42,6 @@ std::string stack_limit_advice() {
       format_bytes(static_cast<std::int64_t>(limit.rlim_cur)), limit.rlim_cur / 1024 * 8);
 }
 
-char const* during(Phase phase) {
-  return std::array{"while loading",   "during set-up", "during the check",
-                    "while measuring", "while exiting", "during a probe"}
-      .at(static_cast<std::size_t>(phase));
-}
-
 }  // namespace
 
 WorkerProcess::WorkerProcess(Spawner const& spawner, Path const& program,
@@ -95,10 +89,8 @@ std::variant<T, JobResult> WorkerProcess::ask(MessageKind kind, std::string cons
     auto& peak = done.worker_result.peak_memory_bytes;
     // The figure for a program or a command is its own, without the worker's.
     if (!runs_children_) peak = std::max(peak, peak_with_children_);
-    if (limits_.memory > 0 && peak > limits_.memory) {
-      raise_failure(Status::crashed,
-                    "used more than the memory limit of " + format_bytes(limits_.memory));
-    }
+    if (auto const breach = find_breach(limits_, phase_, 0s, peak))
+      raise_failure(breach->status, breach->cause);
     return done;
   } catch (ProtocolError const&) {
     raise_failure(Status::crashed, "the plugin wrote to a descriptor that it does not own");
@@ -109,14 +101,16 @@ std::variant<Traits, JobResult> WorkerProcess::start(Job const& job, Limits cons
   limits_ = limits;
   phase_ = Phase::loading;
   peak_with_children_ = 0;
-  runs_children_ = job.task && (job.task->program || job.task->command);
+  runs_children_ = job.task && !std::holds_alternative<CaseTask>(*job.task);
   relay_.finish();
   return ask(MessageKind::job, pack(job), MessageKind::ready, unpack_traits);
 }
 
 std::variant<Slice, JobResult> WorkerProcess::grant(Grant const& grant) {
   phase_ = grant.count > 0 ? Phase::measuring : Phase::checking;
-  return ask(MessageKind::grant, pack(grant), MessageKind::slice, unpack_slice);
+  auto sent = grant;
+  sent.was_frozen = is_frozen_ ? 1 : 0;
+  return ask(MessageKind::grant, pack(sent), MessageKind::slice, unpack_slice);
 }
 
 void WorkerProcess::freeze() {
@@ -137,8 +131,7 @@ void WorkerProcess::retire() {
     raise_failure(Status::crashed, "the plugin wrote to a descriptor that it does not own");
   }
   auto const exit = *process_->exit_if_ended();
-  if (exit.by_signal || exit.number != 0)
-    raise_failure(Status::crashed, describe_worker_exit(exit));
+  if (!exit.is_success()) raise_failure(Status::crashed, describe_worker_exit(exit));
 }
 
 std::int64_t WorkerProcess::memory() const { return resident_memory(process_->id()); }
@@ -236,19 +229,11 @@ void WorkerProcess::end_children() const {
 
 void WorkerProcess::enforce_limits(Seconds waited) {
   watch_children();
-  if (limits_.memory > 0 && std::max(memory(), peak_with_children_) > limits_.memory) {
-    kill_for(Status::crashed, "used more than the memory limit of " + format_bytes(limits_.memory));
-  }
-  bool const is_slice_limit = phase_ == Phase::measuring || phase_ == Phase::exiting ||
-                              phase_ == Phase::probing ||
-                              (limits_.is_impatient && phase_ != Phase::setting_up);
-  auto const limit = is_slice_limit ? limits_.slice : limits_.other;
-  if (waited < limit) return;
-  bool const is_stopped =
-      proc_field(fmt::format("/proc/{}/status", process_->id()), "State").starts_with('T');
-  kill_for(Status::timeout,
-           fmt::format("{} for the {} of {}", is_stopped ? "stopped by a signal" : "no answer",
-                       is_slice_limit ? "timeout" : "setup_timeout", duration_text(limit)));
+  auto breach = find_breach(limits_, phase_, waited, std::max(memory(), peak_with_children_));
+  if (!breach) return;
+  if (proc_field(fmt::format("/proc/{}/status", process_->id()), "State").starts_with('T'))
+    breach->cause += ", as it was stopped by a signal";
+  kill_for(breach->status, breach->cause);
 }
 
 /// Gives the worker a moment to send a backtrace, and then kills it and throws WorkerFailure.

@@ -24,10 +24,14 @@ pid_t read_process_id(std::string const& text) {
 
 }  // namespace
 
+pid_t newest_process_id() {
+  auto const load = read_start("/proc/loadavg", 128);
+  return read_process_id(load.substr(load.rfind(' ') + 1));
+}
+
 std::map<pid_t, pid_t> descendants_of(pid_t root) {
   // Ids are given out in a cycle, so only those from the root's to the newest need to be read.
-  auto const load = read_if_present("/proc/loadavg");
-  auto const newest = read_process_id(load.substr(load.rfind(' ') + 1));
+  auto const newest = newest_process_id();
   std::map<pid_t, pid_t> found;
   if (newest == root) return found;
   std::map<pid_t, pid_t> others;

@@ -8,6 +8,9 @@
 
 namespace benchdock::host {
 
+/// Returns the id that was last given to a process or a thread.
+pid_t newest_process_id();
+
 /// Returns each descendant with its parent. A member of the root's process group counts even if its
 /// parent has ended.
 std::map<pid_t, pid_t> descendants_of(pid_t root);

@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <limits>
 
@@ -16,6 +17,14 @@ namespace {
 
 std::int64_t leading_integer(std::string const& text) {
   return std::strtoll(text.c_str(), nullptr, 10);
+}
+
+/// The list is in the kernel's form, as in "0-3,8".
+bool is_on_list(int cpu, std::string const& list) {
+  return !list.empty() && std::ranges::any_of(split(list, ','), [&](std::string const& range) {
+    return leading_integer(range) <= cpu &&
+           cpu <= leading_integer(range.substr(range.find('-') + 1));
+  });
 }
 
 }  // namespace
@@ -58,8 +67,11 @@ CpuPlace place_of(int cpu) {
     auto const text = read_if_present("/sys/devices/system/cpu/cpu" + std::to_string(cpu) + list);
     return text.empty() ? if_unknown : static_cast<int>(leading_integer(text));
   };
+  // Intel's slower cores are on a list. Arm's cores each tell their capacity.
+  bool const is_efficient = is_on_list(cpu, read_if_present("/sys/devices/cpu_atom/cpus"));
   return {lowest_in("/topology/thread_siblings_list", cpu),
-          lowest_in("/cache/index3/shared_cpu_list", 0)};
+          lowest_in("/cache/index3/shared_cpu_list", 0),
+          is_efficient ? -1 : lowest_in("/cpu_capacity", 0)};
 }
 
 void allow_many_open_files() {

@@ -26,6 +26,7 @@ int memory_node_of(int cpu);
 struct CpuPlace {
   int core = 0;
   int cache = 0;  // the third-level cache
+  int speed = 0;  // on a processor with several kinds of core, it is higher for the faster kinds
 };
 
 CpuPlace place_of(int cpu);

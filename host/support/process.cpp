@@ -152,7 +152,7 @@ CommandOutput capture_with(ProcessOptions options, std::string_view input) {
   };
   try {
     auto const exit = Process(options).wait();
-    return {!exit.by_signal && exit.number == 0, text(out), text(errors)};
+    return {exit.is_success(), text(out), text(errors)};
   } catch (std::system_error const& error) {
     throw InputError(error.what());
   }

@@ -45,6 +45,8 @@ struct ProcessOptions {
 struct ProcessExit {
   bool by_signal = false;
   int number = 0;  // the signal's number if `by_signal`, or else the exit code
+
+  bool is_success() const { return !by_signal && number == 0; }
 };
 
 /// Returns words such as "exited with code 3" or "killed by SIGSEGV (Segmentation fault)".

@@ -42,4 +42,11 @@ std::string plain_decimal(double number);
 
 std::string to_text(Scalar const& value);
 
+/// Returns the value of that name, which is added as a default value if there is none.
+template <class T>
+T& find_or_add(Named<T>& items, std::string const& name) {
+  auto* const found = find_named(items, name);
+  return found != nullptr ? *found : items.emplace_back(name, T{}).second;
+}
+
 }  // namespace benchdock::host

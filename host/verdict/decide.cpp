@@ -20,9 +20,6 @@ constexpr double plan_error_rate = 0.05;
 constexpr double threshold_error_rate = 0.1;
 constexpr double margin_error_rate = 0.05;
 
-/// A verdict that is at stake gets up to this many rounds.
-constexpr double max_rounds_at_stake = 256;
-
 /// Returns the size of change that `slower` or `faster` must also rule out: 80% of the threshold,
 /// but at least one percentage point less than it. So the margin is 4% for a threshold of 5%, and 0
 /// for 1%, where a margin would make a change of 2% too slow to find.
@@ -50,18 +47,19 @@ double later_degrees_of_freedom(Estimate const& ratio) {
 }
 
 /// Without further rounds, a slow set-up or a large plan would leave a plain change at `unsure`.
-bool is_at_stake(Estimate const& ratio, Interval const& interval, Policy const& policy) {
+Stake stake_of(Estimate const& ratio, Interval const& interval, Policy const& policy) {
   auto const threshold = policy.threshold;
   // The interval shows a change, and only the stricter sequential test lags behind it.
   if (std::abs(ratio.value - 1) > threshold &&
       (interval.low > 1 + margin_of(threshold) || interval.high < 1 - margin_of(threshold)))
-    return true;
+    return Stake::pressing;
   // It leans to a slowdown, which those rounds could show.
   auto const lean = interval.high < 1 + 2 * threshold ? threshold : threshold / 2;
   auto const slowdown = std::max(ratio.value * std::exp(ratio.relative_error), 1 + 2 * threshold);
-  return policy.is_gate && ratio.value > 1 + lean &&
-         ratio.relative_error * std::sqrt(ratio.workers / max_rounds_at_stake) <
-             error_that_settles(slowdown, later_degrees_of_freedom(ratio), policy);
+  bool const leans = policy.is_gate && ratio.value > 1 + lean &&
+                     ratio.relative_error * std::sqrt(ratio.workers / max_rounds_at_stake) <
+                         error_that_settles(slowdown, later_degrees_of_freedom(ratio), policy);
+  return leans ? Stake::leaning : Stake::none;
 }
 
 /// More processes shrink only their own part of the error, and more layouts only the other.
@@ -102,6 +100,7 @@ struct Effect {
 constexpr Effect caveat_table[] = {
     {.caveat = Caveat::same_files, .is_moot = true},
     {.caveat = Caveat::starved, .withdraws_pass = true, .withdraws_slower = true},
+    {.caveat = Caveat::failed_runs, .withdraws_pass = true, .withdraws_slower = true},
     {.caveat = Caveat::short_runs, .withdraws_pass = true},
     // A change that mends the baseline must be able to pass.
     {.caveat = Caveat::baseline_failed, .withdraws_pass = true, .is_moot = true},
@@ -170,8 +169,8 @@ Decision decide(Evidence const& evidence, Policy const& policy) {
   decision.is_open = decision.verdict == Verdict::unsure;
   if (decision.is_open && is_sequential) {
     decision.is_too_wide = policy.max_hidden && !(interval.high <= 1 + *policy.max_hidden);
-    decision.is_at_stake = cost.workers < max_rounds_at_stake &&
-                           (decision.is_too_wide || is_at_stake(cost, interval, policy));
+    if (cost.workers < max_rounds_at_stake)
+      decision.stake = decision.is_too_wide ? Stake::pressing : stake_of(cost, interval, policy);
     if (interval.has_ends()) decision.advice = advice_for(cost, policy);
   }
   apply_caveats(evidence.caveats, policy, decision);

@@ -31,6 +31,9 @@ struct Evidence {
   Interval outer_bounds;
 };
 
+/// A verdict that is at stake gets up to this many rounds.
+inline constexpr double max_rounds_at_stake = 256;
+
 struct Policy {
   double threshold = 0.01;
   std::size_t comparisons = 1;  // the number in the whole plan
@@ -47,6 +50,13 @@ struct Advice {
   double threshold = 0;                  // the least at which the verdict would be `same`
 };
 
+/// Says what rounds are worth once the time is up.
+enum class Stake {
+  none,
+  leaning,  // they could show a slowdown that the figures hint at
+  pressing  // the interval shows a change already, or leaves open more than the policy allows
+};
+
 struct Decision {
   Verdict verdict = Verdict::unsure;
   Interval ratio;
@@ -58,9 +68,9 @@ struct Decision {
   std::optional<double> could_hide;
 
   // These go by the figures alone, as further rounds can only change those.
-  bool is_open = false;          // the figures give no verdict
-  bool is_too_wide = false;      // they leave open a slowdown beyond `max_hidden`
-  bool is_at_stake = false;      // they are worth further rounds even when the time is up
+  bool is_open = false;      // the figures give no verdict
+  bool is_too_wide = false;  // they leave open a slowdown beyond `max_hidden`
+  Stake stake = Stake::none;
   std::optional<Advice> advice;  // set if they are open, and have an interval
 };
 

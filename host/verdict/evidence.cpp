@@ -48,6 +48,12 @@ bool starving_may_mislead(Samples const& baseline, Samples const& candidate, dou
   return moves_to_first(before, after) || moves_to_first(after, before);
 }
 
+bool fails_otherwise(Samples const& one, Samples const& other) {
+  return std::ranges::any_of(one.exit_codes, [&](auto const& item) {
+    return item.first != "0" && find_named(other.exit_codes, item.first) == nullptr;
+  });
+}
+
 /// Returns whether the ratio of neighbouring slices stands in for that of the means. It cannot rule
 /// out a rare cost, so it does that only for a change. The choice goes by precision, and not by
 /// which of them passes a test, which would give a false alarm two chances.
@@ -92,6 +98,9 @@ Evidence evidence_between(Samples const& baseline, Samples const& candidate, Pol
   add_if(!baseline.ran_own_files && !candidate.ran_own_files, Caveat::same_files);
   add_if(starving_may_mislead(baseline, candidate, evidence.ratio.value, policy.threshold),
          Caveat::starved);
+  add_if(evidence.ratio.value < 1 ? fails_otherwise(candidate, baseline)
+                                  : fails_otherwise(baseline, candidate),
+         Caveat::failed_runs);
   add_if(baseline.lacks_long_run || candidate.lacks_long_run, Caveat::short_runs);
   add_if(baseline.failed_long_run, Caveat::baseline_failed);
   add_if(has_one_layout(baseline) || has_one_layout(candidate), Caveat::one_layout);

@@ -78,7 +78,7 @@ bool time_is_settled(SequentialComparison const& comparison, Participant const& 
 /// Returns the share of a round's time that `member` needs in the next round for its comparison
 /// with `reference`, or 0 if it needs no more rounds.
 double share_against(SequentialComparison const& comparison, std::size_t reference,
-                     std::size_t member, bool has_time_left) {
+                     std::size_t member, Patience patience) {
   if (comparison.baseline && workers_of(comparison.members[member]) < comparison.min_workers)
     return 1;
   auto const evidence = evidence_between(comparison, reference, member);
@@ -86,8 +86,9 @@ double share_against(SequentialComparison const& comparison, std::size_t referen
   if (ratio.workers >= comparison.min_workers) {
     auto const decision = decide(evidence, comparison.policy);
     bool const goes_on =
-        decision.is_at_stake ||
-        (has_time_left &&
+        (patience <= Patience::while_pressing && decision.stake == Stake::pressing) ||
+        (patience <= Patience::while_at_stake && decision.stake == Stake::leaning) ||
+        (patience == Patience::while_unsure &&
          (decision.is_open || straddles(ratio, comparison.members[member].ratio_target)));
     if (!goes_on) return 0;
   }
@@ -128,7 +129,7 @@ std::optional<std::size_t> reference_of(SequentialComparison const& comparison) 
   return next != active.end() ? *next : active.front();
 }
 
-std::vector<double> next_shares(SequentialComparison const& comparison, bool has_time_left) {
+std::vector<double> next_shares(SequentialComparison const& comparison, Patience patience) {
   std::vector<double> shares(comparison.members.size());
   auto const active = active_members(comparison);
   if (std::ranges::any_of(active, [&](auto i) { return workers_of(comparison.members[i]) == 0; })) {
@@ -139,10 +140,10 @@ std::vector<double> next_shares(SequentialComparison const& comparison, bool has
   auto const reference = reference_of(comparison);
   for (auto const i : active) {
     auto const& member = comparison.members[i];
-    if (i != reference) shares[i] = share_against(comparison, *reference, i, has_time_left);
-    if (shares[i] == 0 &&
-        (workers_of(member) < comparison.min_workers ||
-         (has_time_left && !time_is_settled(comparison, member, active.size() == 1)))) {
+    if (i != reference) shares[i] = share_against(comparison, *reference, i, patience);
+    if (shares[i] == 0 && (workers_of(member) < comparison.min_workers ||
+                           (patience == Patience::while_unsure &&
+                            !time_is_settled(comparison, member, active.size() == 1)))) {
       shares[i] = 1;
     }
   }

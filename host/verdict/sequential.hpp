@@ -33,10 +33,12 @@ Evidence evidence_between(SequentialComparison const& comparison, std::size_t re
 /// baseline failed or skipped, or the fastest member if there is no baseline.
 std::optional<std::size_t> reference_of(SequentialComparison const& comparison);
 
+/// Says for how long a member goes on, once it has its fewest workers.
+enum class Patience { while_unsure, while_at_stake, while_pressing, none };
+
 /// Returns, for each member, the share of a round's usual measuring time that it gets in the next
-/// round. All shares are 0 when sampling is over. Without time left, a member goes on only if it
-/// has too few workers, or if its verdict is at stake.
-std::vector<double> next_shares(SequentialComparison const& comparison, bool has_time_left);
+/// round. All shares are 0 when sampling is over.
+std::vector<double> next_shares(SequentialComparison const& comparison, Patience patience);
 
 /// The chance that an instance has changed, before anything is known of it.
 inline constexpr double prior_chance = 0.05;

@@ -26,8 +26,8 @@ JobResult do_job(Job const& job, SupervisorChannel& channel) {
                          job.plugins);
   if (job.describe) return describe_plugin(*job.describe);
   if (job.call) return {.reply = perform_call(*job.call, channel)};
-  if (job.task.value().program || job.task->command) return run_paced_task(*job.task, channel);
-  return {run_task(*job.task, channel)};
+  return std::visit([&](auto const& task) { return JobResult{run_task(task, channel)}; },
+                    job.task.value());
 }
 
 }  // namespace benchdock::host

@@ -14,9 +14,9 @@ function(add_layer_tests name)
   set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
-add_library(benchdock_simulation STATIC engine/simulated_machine.cpp)
+add_library(benchdock_simulation STATIC engine/simulated_children.cpp engine/simulated_machine.cpp)
 target_include_directories(benchdock_simulation PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(benchdock_simulation PUBLIC benchdock_supervisor benchdock_protocol
+target_link_libraries(benchdock_simulation PUBLIC benchdock_supervisor benchdock_protocol benchdock_worker
                       PRIVATE benchdock_builds)
 
 add_layer_tests(worker_tests FOLDERS protocol worker LAYERS protocol worker)
@@ -26,6 +26,7 @@ add_layer_tests(library_tests FOLDERS analysis builds planning profiler report s
 add_layer_tests(engine_tests FOLDERS engine
                 LAYERS analysis engine planning report simulation stats store verdict)
 target_link_libraries(engine_tests PRIVATE product_support)
+add_dependencies(engine_tests own_harness_test_plugin)
 add_test_program(jobs_tests SOURCES engine/schedule/jobs_test.cpp LABEL threads
                  LIBRARIES product_support benchdock_analysis benchdock_engine benchdock_planning
                            benchdock_report benchdock_simulation benchdock_stats benchdock_store)

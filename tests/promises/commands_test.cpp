@@ -95,8 +95,7 @@ TEST_P(Release, ExitCodesKeepTheirMeaning) {
 
 TEST_P(Release, ACMakeProjectStillConfiguresAndItsCheckGetsItsArguments) {
   if (!HAS_INSTALL_RULES) GTEST_SKIP() << "needs BENCHDOCK_INSTALL";
-  auto const build_folder = program().parent_path().parent_path();
-  execute({"cmake", "--install", build_folder, "--prefix", folder() / "installed"});
+  execute({"cmake", "--install", build_folder(), "--prefix", folder() / "installed"});
   execute({"cmake", "-S", "cmake_project", "-B", "build",
            "-DCMAKE_PREFIX_PATH=" + (folder() / "installed").string()});
 

@@ -40,6 +40,7 @@ class Running {
 
 Path program();
 Path source_folder();
+inline Path build_folder() { return program().parent_path().parent_path(); }
 
 /// The file of a plugin that add_test_plugin builds.
 std::string test_plugin(std::string const& name);

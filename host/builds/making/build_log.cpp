@@ -84,7 +84,7 @@ bool BuildLog::succeeds(Words const& words, Path const& folder, Environment vari
   events_.on_progress("");
   throw_if_stopped(events_.stop);
   collect_sightings(folder_, sightings_);
-  return !exit.by_signal && exit.number == 0;
+  return exit.is_success();
 }
 
 bool BuildLog::is_watching() { return succeeds({"true"}, {}, {}) && !sightings_.was_refused; }

@@ -75,6 +75,7 @@ Prober::Prober(RunRequest request, SideResolver& resolver, std::vector<Revision>
   request_.out.reset();
   ResultIndex const index(results);
   for (auto const& comparison : results.comparisons) {
+    if (comparison.long_run_agrees) without_rare_costs_.insert(comparison.candidate);
     oldest_results_[comparison.candidate] = index.baseline(comparison);
     for (auto const& id : {comparison.baseline, comparison.candidate})
       known_ids_[id] = comparison.candidate;
@@ -139,6 +140,12 @@ Results Prober::measure(CommitPair pair, std::set<std::string> const& ids, Attem
       return known_ids_.contains(member.id) && ids.contains(known_ids_.at(member.id));
     });
   });
+  // If no rare cost differs between the ends, short rounds can find the steps that explain them.
+  for (auto& group : groups) {
+    auto const known = known_ids_.find(group.members.back().id);
+    group.seeks_rare_costs =
+        !is_search || known == known_ids_.end() || !without_rare_costs_.contains(known->second);
+  }
   planned->plan = seal_plan(std::move(groups));
   if (is_longer) lengthen(planned->plan);
   auto request = request_;

@@ -36,6 +36,7 @@ class Prober {
   /// has gained a parameter.
   std::map<std::string, std::string> known_ids_;
   std::map<std::string, Result const*> oldest_results_;  // by known id; may be null
+  std::set<std::string> without_rare_costs_;
 };
 
 }  // namespace benchdock::host

@@ -4,8 +4,7 @@
 #include <functional>
 #include <list>
 
-#include "engine/measure/calibration.hpp"
-#include "engine/measure/session.hpp"
+#include "engine/work/work.hpp"
 #include "support/machine.hpp"
 
 namespace benchdock::host {
@@ -14,9 +13,9 @@ namespace benchdock::host {
 struct Member {
   Instance const& instance;
   Samples& samples;
-  IterationCalibrator calibrator;
+  Work const& work;
+  std::unique_ptr<Pacer> pacer;
   std::int64_t memory = 0;  // the most bytes that any of its workers has held
-  bool is_threaded = false;
   bool holds_gpu = false;
   bool has_run = false;
   bool counts_allocations = false;
@@ -27,18 +26,12 @@ struct ActiveWorker {
   Member& member;
   Session session;
   double next_turn = 0;
-  bool is_frozen_between_turns = false;
-  // These are set if the worker paces itself.
-  std::optional<Pace> pace;
-  Seconds length{};
-  double progress = 0;
 };
 
 using ActiveWorkers = std::list<ActiveWorker>;
 
 /// How the workers of one round take their turns.
 struct TurnRules {
-  std::size_t round = 0;
   /// The CPUs to choose from. All workers without threads share the chosen one. If the set is
   /// empty, no worker is pinned.
   Cpus cpus;
@@ -50,12 +43,6 @@ struct TurnRules {
 /// Returns the supervisor's current CPU if that is among `cpus`, and otherwise a random one of
 /// them.
 int choose_cpu(Cpus const& cpus, Runner const& runner, std::mt19937_64& random);
-
-/// Has a worker that paces itself run its instance once, untimed.
-void run_paced_check(ActiveWorker& active);
-
-/// Runs untimed slices, without pinning, until the worker is warm or its session has ended.
-void warm_up(ActiveWorker& active, TurnRules const& rules, std::mt19937_64& random);
 
 /// Lets the workers take turns until each has used its measuring time or its session has ended.
 void take_turns(ActiveWorkers& workers, TurnRules const& rules, Runner& runner,

@@ -6,9 +6,10 @@
 #include <unistd.h>
 
 #include "engine/measure/allowance.hpp"
-#include "engine/measure/calibration.hpp"
 #include "engine/measure/own_allocator.hpp"
 #include "engine/measure/session.hpp"
+#include "engine/work/calibration.hpp"
+#include "engine/work/work.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -34,7 +35,7 @@ std::string doubt_about(Samples const& counting, Slice const& total) {
 
 void count_allocations(Instance const& instance, Settings const& settings, Job const& job,
                        Launcher& launcher, Samples& samples) {
-  if (samples.kind != WorkKind::plugin) {
+  if (!work_of(instance, launcher).abilities().runs_in_worker) {
     samples.warnings.emplace_back("allocations are counted only in plugins");
     return;
   }

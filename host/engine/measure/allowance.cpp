@@ -25,6 +25,12 @@ constexpr double starts_in_a_worker = 1.5;
 constexpr double full_members = 10;
 constexpr double min_share = 0.25;
 
+/// A verdict that is at stake gets rounds until a member has used this multiple of `time`. If its
+/// short rounds are slow, it still gets a number of set-ups, of which a program may need several
+/// for one round.
+constexpr double times_at_stake = 15;
+constexpr double setups_when_leaning = 48;
+
 double count_ok(std::span<Samples const> members) {
   return static_cast<double>(std::ranges::count_if(members, &Samples::is_ok));
 }
@@ -47,6 +53,21 @@ double Allowance::share_used(std::span<Samples const> members) const {
 
 Seconds Allowance::total(std::span<Samples const> members) const {
   return count_ok(members) > 1 ? time_ * unsettled_times * count_ok(members) : time_;
+}
+
+double Allowance::rounds_at_stake(Stake stake, std::span<Samples const> members, std::size_t rounds,
+                                  bool are_long) const {
+  auto const max_setups = stake == Stake::pressing ? max_rounds_at_stake
+                          : are_long               ? 0
+                                                   : setups_when_leaning;
+  auto most = max_rounds_at_stake;
+  for (auto const& samples : members) {
+    if (!samples.is_ok() || samples.wall_seconds == 0) continue;
+    auto const setups = std::max<double>(1, samples.worker_result.observed.slow_setups);
+    most = std::min(most, std::max(rounds * times_at_stake * time_.count() / samples.wall_seconds,
+                                   max_setups / setups));
+  }
+  return most - rounds;
 }
 
 Seconds Allowance::next_round(std::span<Samples const> members, std::size_t workers,

@@ -3,6 +3,7 @@
 
 #include "model/samples.hpp"
 #include "model/settings.hpp"
+#include "verdict/decide.hpp"
 
 namespace benchdock::host {
 
@@ -23,6 +24,10 @@ class Allowance {
   /// counts that time as used. It keeps to `longest`, unless the workers would be too short to use.
   Seconds next_round(std::span<Samples const> members, std::size_t workers,
                      Seconds longest = Seconds::max());
+
+  /// Returns how many more rounds a verdict that is at stake may get, after those so far.
+  double rounds_at_stake(Stake stake, std::span<Samples const> members, std::size_t rounds,
+                         bool are_long) const;
 
   /// Returns how long a long run lasts. A default run of Google Benchmark is as long.
   Seconds long_run() const { return time_ / 2; }

@@ -16,6 +16,9 @@ constexpr std::size_t max_unseen_inputs = 3;
 /// A round gets no further input once recording has taken this long.
 constexpr Seconds recording_time(0.1);
 
+/// Only a plugin's case can have an implementation to audit.
+auto& case_task_of(auto& job) { return std::get<CaseTask>(job.task.value()); }
+
 bool is_reference(Instance const& instance) {
   auto const* const impl = find_named(instance.params, "impl");
   return impl != nullptr && to_text(*impl) == "reference";
@@ -47,7 +50,7 @@ void Auditor::begin_round() {
 
 void Auditor::complete(Instance const& instance, Job& job, Samples& samples) {
   if (instance.impl_plugin.empty()) return;
-  auto& task = job.task.value();
+  auto& task = case_task_of(job);
   samples.check_seed = task.check_seed = launcher_->check_seed(settings_);
   if (audits(instance)) task.audit = inputs_for(instance, job);
 }
@@ -57,7 +60,7 @@ AuditTask const& Auditor::inputs_for(Instance const& instance, Job const& job) {
   if (side.of_round) return *side.of_round;
   if (!folder_) {
     folder_.emplace();
-    seeds_.seed(Digest().add(group_.name).value() + job.task.value().check_seed);
+    seeds_.seed(Digest().add(group_.name).value() + case_task_of(job).check_seed);
   }
   auto const folder = folder_->path() / std::to_string(instance.side);
   auto& task = side.of_round.emplace(
@@ -74,7 +77,7 @@ AuditTask const& Auditor::inputs_for(Instance const& instance, Job const& job) {
 }
 
 bool Auditor::record(Instance const& instance, Job job, Path const& file) {
-  auto& task = job.task.value();
+  auto& task = case_task_of(job);
   task.purpose = Purpose::recording;
   task.runs_trials = false;
   task.audit = {.unseen_inputs = {file}};
@@ -101,7 +104,7 @@ Samples Auditor::run_alone(Instance const& instance, Job const& job, std::string
 void Auditor::examine(Instance const& instance, Job job, Samples& samples) {
   if (!samples.is_ok() || !audits(instance)) return;
   complete(instance, job, samples);
-  job.task.value().purpose = Purpose::examining;
+  case_task_of(job).purpose = Purpose::examining;
   auto const found =
       run_alone(instance, job,
                 fmt::format("{}examining {} {}",

@@ -1,31 +1,35 @@
 // Runs a group's rounds until the stopping rule is met or the time is up.
 #include "engine/measure/group.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "analysis/assemble.hpp"
 #include "engine/measure/allowance.hpp"
 #include "engine/measure/long_runs.hpp"
 #include "engine/measure/single_start.hpp"
+#include "engine/measure/suspects.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 
-/// One attempt to measure a group. If a reused worker fails, an earlier instance may be to
-/// blame, so the caller makes a second attempt without reusing workers.
+/// One attempt to measure a group. If it shows that precautions are needed, there is another.
 class GroupRun {
  public:
-  GroupRun(Group const& group, std::size_t comparisons, Launcher& launcher, bool reuses_workers)
+  GroupRun(Group const& group, std::size_t comparisons, Launcher& launcher, Precautions precautions)
       : group_(group),
         comparisons_(comparisons),
         runner_(launcher.runner()),
         observer_(launcher.observer()),
-        rounds_(group, launcher, reuses_workers) {}
+        rounds_(group, launcher, precautions) {}
 
-  /// Returns false if a reused worker failed.
+  /// Returns false if the group must start over.
   bool measure(Visit const& visit) {
     for (auto end = visit.deadline;; end = visit.end) {
       auto const used = share_used(visit);
-      bool const wants_round = choose_members(used < 1);
+      bool const wants_round = choose_members(patience(used, visit));
+      if (wants_round && visit.end == Visit::never) tell_time_left();
       observer_.on_group_progress(group_,
                                   std::min({used, static_cast<double>(round_) / fewest_, 1.0}));
       Seconds const left = end - runner_.now();
@@ -73,18 +77,42 @@ class GroupRun {
     return allowance_.share_used(samples_) + rounds_.cost_of_loading(round_) / allowance();
   }
 
+  /// Returns how many rounds a verdict that is at stake may still get.
+  double rounds_at_stake(Stake stake) const {
+    return allowance_.rounds_at_stake(stake, samples_, round_, long_runs_.have_taken_over());
+  }
+
+  Patience patience(double share_used, Visit const& visit) const {
+    if (share_used < 1) return Patience::while_unsure;
+    if (visit.end != Visit::never || rounds_at_stake(Stake::leaning) > 0)
+      return Patience::while_at_stake;
+    return rounds_at_stake(Stake::pressing) > 0 ? Patience::while_pressing : Patience::none;
+  }
+
+  /// A group that takes far longer than `time` says so, at ever longer intervals.
+  void tell_time_left() {
+    Seconds const spent = runner_.now() - began_;
+    if (spent < next_notice_) return;
+    next_notice_ = 2 * spent;
+    auto const rounds =
+        std::max(rounds_at_stake(Stake::pressing), static_cast<double>(fewest_) - round_);
+    observer_.on_notice(
+        fmt::format("{}: {} in {:.0f} s; the rest takes up to about {:.0f} s", group_.name,
+                    count_of(round_, "round"), spent.count(),
+                    (std::ceil(std::max(rounds, 1.0) / sweep_) * sweep_ * round_time_).count()));
+  }
+
   /// Sets each member's share of the next round, and returns whether there is such a round.
-  bool choose_members(bool has_time_left) {
+  bool choose_members(Patience patience) {
     // Only a whole sweep is balanced, so no member stops in the middle of one.
-    if (round_ % sweep_ == 0 || shares_.empty()) shares_ = next_shares(comparison(), has_time_left);
+    if (round_ % sweep_ == 0 || shares_.empty()) shares_ = next_shares(comparison(), patience);
     for (std::size_t i = 0; i < shares_.size(); ++i)
       shares_[i] = samples_[i].is_ok() && !is_settled_early_ ? shares_[i] : 0;
     return workers() > 0;
   }
 
   Seconds long_round_time() const {
-    // A program first searches for its count of iterations, which takes about as long again.
-    auto const length = long_runs_.length() * (samples_.front().kind == WorkKind::program ? 2 : 1);
+    auto const length = long_runs_.length() * rounds_.abilities().long_run_cost;
     return round_overhead_ + length * std::ranges::count_if(samples_, &Samples::is_ok);
   }
 
@@ -157,29 +185,35 @@ class GroupRun {
   std::vector<double> shares_;
   std::size_t round_ = 0;
   Allowance allowance_{settings_, samples_.size()};
-  LongRuns long_runs_{settings_, allowance_.long_run(), rounds_};
+  LongRuns long_runs_{group_, allowance_.long_run(), rounds_};
   Seconds round_time_{};      // of the latest round
   Seconds round_overhead_{};  // the part of it that was not given to measuring
+  Clock::time_point began_ = runner_.now();
+  Seconds next_notice_ = std::max(Seconds(10), 10 * settings_.time);
   bool is_settled_early_ = false;
 };
 
 GroupMeasurement::GroupMeasurement(Group const& group, std::size_t comparisons, Launcher& launcher)
     : group_(group),
       comparisons_(comparisons),
-      run_(std::make_unique<GroupRun>(group, comparisons, launcher, true)) {}
+      run_(std::make_unique<GroupRun>(group, comparisons, launcher, Precautions{})) {}
 
 GroupMeasurement::~GroupMeasurement() = default;
 
 void GroupMeasurement::measure(Launcher& launcher, Visit const& visit) {
   launcher.prepare_for(group_);
   run_->rounds().move_to(launcher);
-  if (run_->measure(visit)) return;
-  run_ = std::make_unique<GroupRun>(group_, comparisons_, launcher, false);
-  run_->measure(visit);
+  while (!run_->measure(visit)) {
+    auto const precautions = run_->rounds().precautions_needed();
+    if (precautions.keeps_workers_apart) launcher.retire_idle_workers();
+    run_ = std::make_unique<GroupRun>(group_, comparisons_, launcher, precautions);
+  }
 }
 
 bool GroupMeasurement::is_settled() const { return run_->is_settled(); }
-bool GroupMeasurement::has_suspect() const { return run_->rounds().has_suspect(); }
+bool GroupMeasurement::has_suspect() const {
+  return std::ranges::any_of(run_->rounds().samples(), Auditor::suspects);
+}
 double GroupMeasurement::chance_of_change() const { return run_->chance_of_change(); }
 Seconds GroupMeasurement::time_used() const { return run_->time_used(); }
 std::size_t GroupMeasurement::rounds() const { return run_->round(); }
@@ -187,8 +221,11 @@ Seconds GroupMeasurement::expected_round_time() const { return run_->round_time(
 
 void GroupMeasurement::finish(Launcher& launcher) {
   launcher.prepare_for(group_);
-  run_->rounds().move_to(launcher);
-  run_->rounds().finish();
+  auto& rounds = run_->rounds();
+  rounds.move_to(launcher);
+  rounds.end_sampling();
+  confirm_suspicions(rounds, run_->round(), *group_.settings);
+  rounds.count_allocations();
 }
 
 std::vector<Samples> GroupMeasurement::samples() const {
@@ -198,7 +235,8 @@ std::vector<Samples> GroupMeasurement::samples() const {
 std::vector<Samples> run_extra_rounds(Group const& group, std::vector<Samples> const& measured,
                                       std::vector<bool> const& takes_part, Launcher& launcher,
                                       ExtraRounds& extra) {
-  RoundRunner rounds(group, launcher, true, &extra);
+  bool const has_collided = measured.front().was_kept_apart;
+  RoundRunner rounds(group, launcher, {has_collided, has_collided}, &extra);
   auto& samples = rounds.samples();
   rounds.choose_layouts();
   for (std::size_t i = 0; i < samples.size(); ++i)
@@ -215,8 +253,12 @@ std::vector<Samples> run_extra_rounds(Group const& group, std::vector<Samples> c
 
 std::vector<Samples> check_group(Group const& group, Launcher& launcher) {
   launcher.prepare_for(group);
-  auto samples = RoundRunner(group, launcher, true).check();
-  return samples ? std::move(*samples) : *RoundRunner(group, launcher, false).check();
+  for (Precautions precautions;;) {
+    RoundRunner rounds(group, launcher, precautions);
+    if (rounds.check()) return std::move(rounds.samples());
+    precautions = rounds.precautions_needed();
+    if (precautions.keeps_workers_apart) launcher.retire_idle_workers();
+  }
 }
 
 }  // namespace benchdock::host

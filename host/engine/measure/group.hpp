@@ -4,15 +4,11 @@
 // long runs (long_runs.hpp) look for rare costs.
 #pragma once
 
-#include "engine/measure/launcher.hpp"
-#include "model/samples.hpp"
+#include "engine/measure/admission.hpp"
 
 namespace benchdock::host {
 
 class GroupRun;
-
-/// Thrown on a lane by a group that must not be measured beside others.
-struct NeedsWholeMachine : std::exception {};
 
 /// A stretch of time that is given to one group. A run without a budget makes one visit to each,
 /// which has no end, and the group then keeps to its own allowance.
@@ -66,7 +62,7 @@ class ExtraRounds {
 
   /// Returns how long each worker of this round measures, or nothing if the rounds are over.
   virtual std::optional<Seconds> length_of(std::size_t round) = 0;
-  virtual void adjust(Task& task) = 0;
+  virtual void adjust(Occasion& occasion) = 0;
   /// These are called once a member's worker is warm, and once the workers have had their turns.
   virtual void on_ready(std::size_t /*member*/, Worker& /*worker*/, Traits const& /*traits*/) {}
   virtual void on_turns_over() {}

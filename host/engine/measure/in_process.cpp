@@ -1,8 +1,9 @@
 // Measures with no worker, so that a debugger or a profiler sees the case.
 #include <cstdlib>
 
-#include "engine/measure/calibration.hpp"
 #include "engine/measure/group.hpp"
+#include "engine/work/calibration.hpp"
+#include "engine/work/case_work.hpp"
 #include "stats/stalls.hpp"
 #include "supervisor/in_process.hpp"
 #include "support/machine.hpp"
@@ -29,7 +30,7 @@ Samples measure_one(Instance const& instance, Settings const& settings, Launcher
     return grant = calibrator.is_done() ? Grant{} : calibrator.next(random);
   };
   auto const began = Clock::now();
-  auto task = task_for(instance, settings, launcher.runner());
+  auto task = case_task_for(instance, settings, launcher.runner());
   if (!instance.impl_plugin.empty())
     samples.check_seed = task.check_seed = launcher.check_seed(settings);
   Job const job{.plugins = side.plugin_names(), .task = task};

@@ -14,7 +14,7 @@ class LatencyRounds final : public ExtraRounds {
   std::optional<Seconds> length_of(std::size_t round) override {
     return round < workers ? std::optional(time_ / workers) : std::nullopt;
   }
-  void adjust(Task& task) override { task.times_singly = true; }
+  void adjust(Occasion& occasion) override { occasion.times_singly = true; }
 
  private:
   static constexpr std::size_t workers = 2;
@@ -22,9 +22,10 @@ class LatencyRounds final : public ExtraRounds {
 };
 
 /// Returns why the instance's iterations cannot be timed one by one, or an empty string.
-std::string obstacle_to_single_times(Samples const& samples, Runner const& runner) {
+std::string obstacle_to_single_times(Samples const& samples, SingleTimeSource source,
+                                     Runner const& runner) {
   constexpr double min_clock_reads = 4;
-  if (samples.kind == WorkKind::program || samples.repeats_setup)
+  if (source == SingleTimeSource::none || samples.repeats_setup)
     return "its library runs the loop itself";
   if (samples.clock == ClockKind::gpu || samples.worker_result.concurrency > 1)
     return "its iterations overlap";
@@ -42,10 +43,10 @@ void measure_latencies(Group const& group, Launcher& launcher, std::vector<Sampl
   for (std::size_t i = 0; i < samples.size(); ++i) {
     auto& member = samples[i];
     if (!member.is_ok()) continue;
-    if (member.kind == WorkKind::command) {
-      // Each run of a command has been timed by itself already.
+    auto const source = work_of(group.members[i], launcher).abilities().single_times;
+    if (source == SingleTimeSource::turns) {
       for (auto const& turn : member.series | std::views::join) member.latencies.add(turn.time_ns);
-    } else if (auto const obstacle = obstacle_to_single_times(member, launcher.runner());
+    } else if (auto const obstacle = obstacle_to_single_times(member, source, launcher.runner());
                !obstacle.empty()) {
       member.warnings.push_back("there is no latency, as " + obstacle);
     } else {

@@ -35,6 +35,8 @@ FindPlugin WorkerSetup::finder() const {
   };
 }
 
+Path WorkerSetup::in_layout(Path const& file) const { return relocate ? relocate(file) : file; }
+
 std::vector<std::string> WorkerSetup::plugin_names() const {
   std::vector<std::string> names;
   names.reserve(sources.files.size());
@@ -54,30 +56,13 @@ Environment environment_for(WorkerSetup const& setup, Settings const& settings) 
 }
 
 Limits limits_for(Settings const& settings, Runner const& runner) {
-  return {settings.timeout, settings.setup_timeout,
+  return {settings.timeout.count(), settings.setup_timeout.count(),
           settings.memory ? *settings.memory : runner.available_memory()};
 }
 
 Limits limits_for(Instance const& instance, Limits usual) {
   usual.is_impatient = instance.is_candidate;
   return usual;
-}
-
-Task task_for(Instance const& instance, Settings const& settings, Runner const& runner) {
-  auto const cpus = settings.cpus.empty() ? runner.allowed_cpus() : settings.cpus;
-  Task task{.case_name = instance.case_name,
-            .params = instance.params,
-            .impl_plugin = instance.impl_plugin,
-            .seed = settings.seed,
-            .threads = static_cast<int>(
-                settings.threads.value_or(within_quota(cpus.size(), runner.cpu_quota()))),
-            .device = static_cast<int>(settings.device),
-            .memory_limit = settings.memory.value_or(0),
-            .gpu_cache = settings.gpu_cache,
-            .cold_cache = settings.cold_cache,
-            .check_seed = settings.check_seed.value_or(settings.seed)};
-  for (auto const& [name, path] : instance.paths) set_named<Scalar>(task.params, name, path);
-  return task;
 }
 
 PluginInfo describe_in_worker(PluginFile const& file, WorkerSetup setup, Settings const& settings,
@@ -126,6 +111,24 @@ void Launcher::admit(PluginInfo const& plugin, std::size_t side) {
   if (!plugin.path.empty()) find_changed({{plugin.path, plugin.build_id}});
   find_changed(plugin.libraries);
   plugins_[{side, plugin.name}] = &plugin;
+}
+
+void Launcher::expect(Group const& group) {
+  for (auto const& member : group.members) {
+    if (auto const* const plugin = plugins_of(member).front(); plugin->program)
+      shared_->expected[plugin].insert(member.benchmark);
+  }
+}
+
+std::vector<std::size_t> Launcher::benchmarks_from(Instance const& instance,
+                                                   std::size_t max_count) const {
+  std::vector indices{instance.benchmark};
+  auto const found = shared_->expected.find(plugins_of(instance).front());
+  if (found == shared_->expected.end()) return indices;
+  for (auto next = found->second.upper_bound(instance.benchmark);
+       next != found->second.end() && indices.size() < max_count; ++next)
+    indices.push_back(*next);
+  return indices;
 }
 
 std::vector<PluginInfo const*> Launcher::plugins_of(Instance const& instance) const {

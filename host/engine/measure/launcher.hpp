@@ -23,6 +23,7 @@ struct WorkerSetup {
   /// If set, returns the file to load in place of a plugin's own.
   std::function<Path(Path const&)> relocate;
 
+  Path in_layout(Path const& file) const;
   FindPlugin finder() const;
 
   /// The names of the plugins in `sources.files`.
@@ -32,7 +33,6 @@ struct WorkerSetup {
 Environment environment_for(WorkerSetup const& setup, Settings const& settings);
 Limits limits_for(Settings const& settings, Runner const& runner);
 Limits limits_for(Instance const& instance, Limits usual);
-Task task_for(Instance const& instance, Settings const& settings, Runner const& runner);
 
 /// Loads the plugin in a worker of its own, and returns what the plugin registers. Throws
 /// InputError if loading fails in any way.
@@ -67,6 +67,13 @@ class Launcher {
 
   /// Records a plugin of a side, with the build ids of the plugin and its libraries.
   void admit(PluginInfo const& plugin, std::size_t side);
+
+  /// Notes that the group is going to be measured. This must come before there are lanes.
+  void expect(Group const& group);
+
+  /// Returns the index of the instance's benchmark, and then those of its program's later ones that
+  /// are expected.
+  std::vector<std::size_t> benchmarks_from(Instance const& instance, std::size_t max_count) const;
 
   WorkerSetup const& setup(Instance const& instance) const { return setups_[instance.side]; }
   LayoutStore& layouts() const { return *layouts_; }
@@ -125,6 +132,7 @@ class Launcher {
     std::mutex mutex;
     std::map<std::string, std::string> build_ids;
     std::optional<std::int64_t> check_seed;
+    std::map<PluginInfo const*, std::set<std::size_t>> expected;  // the benchmarks of each program
     std::map<std::string, std::string> hung_on;  // for a candidate's plugin, an instance's id
   };
 

@@ -4,7 +4,8 @@
 #include <algorithm>
 
 #include "builds/binaries.hpp"
-#include "engine/measure/child_tasks.hpp"
+#include "engine/work/command_work.hpp"
+#include "engine/work/program_work.hpp"
 #include "model/layouts.hpp"
 #include "planning/command_cases.hpp"
 #include "support/loaders.hpp"

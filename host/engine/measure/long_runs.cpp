@@ -9,18 +9,13 @@
 #include "stats/rare_costs.hpp"
 
 namespace benchdock::host {
-namespace {
 
-/// Two sweeps of layouts, which are the fewest rounds for a verdict.
-constexpr std::size_t rounds_to_take_over = 2 * sweep_length;
-
-}  // namespace
-
-LongRuns::LongRuns(Settings const& settings, Seconds length, RoundRunner& rounds)
-    : threshold_(settings.threshold), length_(length), rounds_(rounds) {
-  // Each run of a command starts afresh, and a fixed count is all that the user wants measured.
+LongRuns::LongRuns(Group const& group, Seconds length, RoundRunner& rounds)
+    : threshold_(group.settings->threshold), length_(length), rounds_(rounds) {
+  // A fixed count is all that the user wants measured.
   for (auto& samples : samples_)
-    samples.lacks_long_run = samples.kind != WorkKind::command && !settings.iterations;
+    samples.lacks_long_run = group.seeks_rare_costs && rounds.abilities().long_run_cost > 0 &&
+                             !group.settings->iterations;
 }
 
 bool LongRuns::is_due() const {
@@ -61,10 +56,12 @@ bool LongRuns::run_next(std::size_t reference, bool is_gate) {
     return true;
   }
   for (std::size_t i = 0; i < samples_.size() && baseline.is_ok(); ++i) {
-    agrees_[i] = agrees_[i] || i == reference || !samples_[i].is_ok() ||
-                 long_runs_agree(
-                     {baseline.series, series_[reference]}, {samples_[i].series, series_[i]},
-                     common_layouts(baseline.layouts.count, samples_[i].layouts.count), threshold_);
+    if (agrees_[i] = agrees_[i] || i == reference || !samples_[i].is_ok(); agrees_[i]) continue;
+    auto const gap = gap_of_long_runs(
+        {baseline.series, series_[reference]}, {samples_[i].series, series_[i]},
+        common_layouts(baseline.layouts.count, samples_[i].layouts.count), threshold_);
+    agrees_[i] = gap != Gap::real;
+    samples_[i].long_run_agrees = gap == Gap::none;
   }
   bool const all_agree = std::ranges::count(agrees_, false) == 0;
   have_taken_over_ = !all_agree && count_ == rounds_to_take_over;

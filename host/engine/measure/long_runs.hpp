@@ -10,7 +10,7 @@ namespace benchdock::host {
 class LongRuns {
  public:
   /// Marks the members that need a long run, which lasts at least `length`.
-  LongRuns(Settings const& settings, Seconds length, RoundRunner& rounds);
+  LongRuns(Group const& group, Seconds length, RoundRunner& rounds);
 
   /// Returns whether the members' verdicts wait for a long round.
   bool is_due() const;
@@ -21,8 +21,8 @@ class LongRuns {
   /// Call this after a short round. A slice may be as long as a long run.
   void waive_if_needless();
 
-  /// Runs the next long round, and compares each member with `reference`. Returns false if a reused
-  /// worker has failed.
+  /// Runs the next long round, and compares each member with `reference`. Returns false as
+  /// RoundRunner::run does.
   bool run_next(std::size_t reference, bool is_gate);
 
  private:

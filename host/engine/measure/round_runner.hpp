@@ -1,7 +1,6 @@
 // Runs one round of a group: starts a fresh worker for each member, and lets them take turns.
 #pragma once
 
-#include "engine/measure/active_workers.hpp"
 #include "engine/measure/auditor.hpp"
 #include "engine/measure/group.hpp"
 
@@ -10,7 +9,7 @@ namespace benchdock::host {
 class RoundRunner {
  public:
   /// `extra` is set if the rounds serve something other than the verdicts.
-  RoundRunner(Group const& group, Launcher& launcher, bool reuses_workers,
+  RoundRunner(Group const& group, Launcher& launcher, Precautions precautions,
               ExtraRounds* extra = nullptr);
   RoundRunner(RoundRunner const&) = delete;
   RoundRunner& operator=(RoundRunner const&) = delete;
@@ -21,63 +20,64 @@ class RoundRunner {
   /// Sets each member's use of layouts, and returns the number of rounds in a sweep.
   std::size_t choose_layouts();
 
-  /// Each member measures for about its share of `length`. Returns false if a reused worker has
-  /// failed, for which an earlier instance may be to blame. May throw NeedsWholeMachine.
+  /// Each member measures for about its share of `length`. Returns false if the group must start
+  /// over, with `precautions_needed`. May throw NeedsWholeMachine.
   bool run(std::size_t round, std::vector<double> const& shares, Seconds length,
            RunKind kind = RunKind::usual);
+
+  /// Runs each member for one iteration. Returns false as above.
+  bool check();
+
+  Precautions const& precautions_needed() const { return needed_; }
 
   /// Returns how long the workers of that round would take to load their scripts.
   Seconds cost_of_loading(std::size_t round) const;
 
-  /// Runs each member for one iteration. Returns nothing if a reused worker has failed.
-  std::optional<std::vector<Samples>> check();
-
+  /// These are the same for all the members of a group.
+  Abilities abilities() const { return members_.front().work.abilities(); }
   std::vector<Samples>& samples() { return samples_; }
-  /// Returns whether a member seems to skip work, which only further workers can clear it of.
-  bool has_suspect() const;
-  /// Runs the workers that are left: those that end the audits, and those that count allocations.
-  void finish();
+
+  /// Says that the verdicts have all their samples. Later rounds get fresh workers, and the group
+  /// stays on its lane whatever they show.
+  void end_sampling();
+  /// Runs the workers that count allocations, where that was asked for.
+  void count_allocations();
   /// Returns the samples of the first `rounds` rounds, with the audits' last word.
   std::vector<Samples> judged_samples(std::size_t rounds) const;
 
  private:
   std::string reuse_key(Member const& member, std::size_t round) const;
   Session session_for(Member const& member) const;
+  Job job_for(Member& member, WorkerSetup const& setup) const;
   std::optional<Traits> start(Session& session, Member& member);
-  void audit_members(bool is_first_round);
-  void confirm_suspicions();
-  void require_fit_for_lane() const;
-  Job job_for(Member& member) const;
-  void add_worker(ActiveWorkers& workers, std::size_t index, Seconds length, bool has_rivals);
-  void add_beside_gpu_users(ActiveWorkers& workers, std::size_t index, Seconds length,
-                            bool has_rivals);
-  bool has_room_for(Member const& member, ActiveWorkers const& workers);
+  void add_worker(ActiveWorkers& workers, Member& member, Stint const& stint);
+  void add_beside_gpu_users(ActiveWorkers& workers, Member& member, Stint const& stint);
   void run_batch(ActiveWorkers& workers);
-  TurnRules turn_rules() const;
+  void finish_session(Session& session, Member const& member);
+  void audit_members(bool is_first_round);
+  void require_fit_for_lane() const;
 
   Group const& group_;
   Settings const& settings_;
   Launcher* launcher_;
   Runner& runner_ = launcher_->runner();
-  bool reuses_workers_;
+  Precautions taken_;
+  Precautions needed_ = taken_;
   ExtraRounds* extra_;
   Auditor auditor_{group_, *launcher_};
   std::vector<Samples> samples_;
   std::vector<Member> members_;
   std::mt19937_64 random_{runner_.draw_seed()};
   Limits limits_ = limits_for(settings_, runner_);
+  Admission admission_{members_, limits_.memory, taken_.keeps_workers_apart};
   Cpus allowed_ = settings_.cpus.empty() ? runner_.allowed_cpus() : settings_.cpus;
   Cpus near_;  // those of `allowed_` on which slices may be pinned
   int node_ = -1;
   std::size_t round_ = 0;
   RunKind kind_ = RunKind::usual;
   Throttling throttling_;  // over all the rounds
-  bool gpu_is_full_ = false;
   bool has_samples_ = false;
-  bool is_finishing_ = false;
-  bool must_start_over_ = false;
-  bool has_warned_of_memory_ = false;
-  bool has_warned_of_setup_ = false;
+  bool is_sampling_ = extra_ == nullptr;
 };
 
 }  // namespace benchdock::host

@@ -1,8 +1,8 @@
 // Sends a worker its requests, and records its result or its failure in the samples.
 #include "engine/measure/session.hpp"
 
-#include "engine/measure/child_tasks.hpp"
 #include "engine/measure/layouts.hpp"
+#include "engine/work/work.hpp"
 
 namespace benchdock::host {
 
@@ -56,8 +56,10 @@ void Session::close(WorkerResult worker_result) {
   // A script's worker is reused, so it may hold a native plugin from before. Its code is not timed.
   if (launcher_.script_of(instance_).empty())
     note_unswept_files(worker_result.files, launcher_.layouts(), samples_.layouts);
-  if (auto const& plugin = *launcher_.plugins_of(instance_).front(); plugin.runs_outside_workers())
-    worker_result.files = files_of(plugin, launcher_.setup(instance_));
+  auto const& plugin = *launcher_.plugins_of(instance_).front();
+  auto const& work = work_of(plugin);
+  worker_result.files =
+      work.files(plugin, launcher_.setup(instance_), std::move(worker_result.files));
   for (auto& file : worker_result.files) file.path = launcher_.layouts().original_of(file.path);
   if (auto const swapped = launcher_.find_swapped(instance_, worker_result.files)) {
     worker_result.status = Status::error;
@@ -77,7 +79,7 @@ void Session::close(WorkerResult worker_result) {
   auto worker = std::move(worker_);
   if (is_reusable) {
     launcher_.release(std::move(worker), instance_, reuse_key_,
-                      samples_.kind == WorkKind::program ? samples_.peak_memory_bytes : 0);
+                      work.abilities().runs_in_worker ? 0 : samples_.peak_memory_bytes);
   } else if (!is_failure(samples_.worker_result.status)) {
     worker->retire();
   }

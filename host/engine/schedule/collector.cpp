@@ -1,16 +1,33 @@
 // A group is judged by itself, on its own lane, and only then joins the run's results.
 #include "engine/schedule/collector.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "analysis/assemble.hpp"
-#include "engine/measure/advice.hpp"
-#include "engine/measure/child_tasks.hpp"
 #include "engine/measure/latency.hpp"
+#include "engine/work/command_work.hpp"
+#include "engine/work/work.hpp"
 #include "sides/checks.hpp"
+#include "stats/patterns.hpp"
 #include "support/error.hpp"
 
 namespace benchdock::host {
+namespace {
+
+void warn_of_doubtful_time(Subject const& subject, Samples& samples) {
+  if (!samples.is_ok()) return;
+  work_of(subject.plugin()).warn_of_doubts(subject, samples);
+  if (auto const slow = count_slow_workers(samples.series); slow > 1) {
+    samples.warnings.push_back(fmt::format(
+        "{} of its workers took over {} times as long as the rest; look for a cost that "
+        "depends on the process, such as on a hash seed",
+        slow, slow_worker_factor));
+  }
+}
+
+}  // namespace
 
 /// All members fail, since a failure of the baseline alone would pass the gate.
 void Collector::fail_if_mixed_up(Group const& group, std::vector<Samples>& samples) const {
@@ -35,7 +52,8 @@ Results Collector::judge(Group const& group, std::vector<Samples>& samples, Benc
   bool const has_workers =
       part.mode != Mode::check && !request_.in_process && !services_.stop.stop_requested();
   if (has_workers && group.settings->latency) measure_latencies(group, bench.launcher, samples);
-  for (auto& member : samples) warn_of_doubtful_time(member, *group.settings, services_.runner);
+  for (std::size_t i = 0; i < samples.size(); ++i)
+    warn_of_doubtful_time({group.members[i], *group.settings, bench.launcher}, samples[i]);
   assemble(group, samples, {comparisons_, !request_.in_process, request_.budget.has_value()}, part);
   if (has_workers && request_.explain) {
     bench.explainer.explain(group, samples, part.mode == Mode::compare, part.results,
@@ -58,8 +76,9 @@ void Collector::add(Group const& group, std::vector<Samples> samples, Bench& ben
     bool const has_run = !launcher.excuse_of(instance);
     launcher.note_outcome(instance, result.status);
     if (is_failure(result.status) && has_run && request_.repeat_command) {
-      result.repeat =
-          request_.repeat_command(reproduction_of(instance, *group.settings, samples[i], launcher));
+      result.repeat = request_.repeat_command(
+          work_of(instance, launcher)
+              .reproduction({instance, *group.settings, launcher}, samples[i]));
     }
     for (auto const& [name, fact] : samples[i].worker_result.facts)
       set_named(results_.context.facts, name, fact);

@@ -32,6 +32,8 @@ std::vector<int> choose_lane_cpus(Cpus const& allowed, std::size_t wanted, Runne
   for (auto const& [node, by_cache] : by_node_and_cache) by_node[node] = in_rotation(by_cache);
 
   auto cpus = in_rotation(by_node);
+  std::ranges::stable_sort(cpus, std::greater(),
+                           [&](int cpu) { return runner.place_of(cpu).speed; });
   cpus.resize(std::min(wanted, within_quota(cpus.size(), runner.cpu_quota())));
   return cpus;
 }

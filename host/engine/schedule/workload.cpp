@@ -3,17 +3,16 @@
 
 #include <fmt/format.h>
 
-#include "engine/measure/child_tasks.hpp"
 #include "engine/schedule/placement.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
 
-/// A command may start any number of processes, and without a warm-up no threads are seen in time.
+/// Without a warm-up no threads are seen in time.
 bool may_share_machine(Group const& group, Cpus const& lanes_from, Launcher const& launcher) {
   return group.settings->cpus == lanes_from && group.settings->warmup != 0 &&
-         kind_of(*launcher.plugins_of(group.members.front()).front()) != WorkKind::command;
+         work_of(group.members.front(), launcher).abilities().may_share_machine;
 }
 
 }  // namespace

@@ -29,6 +29,7 @@ struct ProgramEntry {
   NodePtr path;
   std::vector<std::string> arguments;
   Path directory;  // may be empty
+  bool ignores_failure = false;
 };
 
 /// One item of `commands`, or the commands of `exec`.
@@ -40,6 +41,7 @@ struct CommandEntry {
   std::vector<NodePtr> cleanup;
   std::vector<Field> params;
   std::string input;
+  NodePtr output;  // may be null
   Path directory;
   bool uses_shell = false;
   bool same_output = false;

@@ -14,6 +14,7 @@ constexpr ManifestKey program_table[] = {
     {"path", "the executable, by a path from this file; a revision uses its own of that name"},
     {"arguments", "words for the program's own main"},
     {"directory", "the folder that it starts in, by a path from this file"},
+    {"ignore_failure", "accept any exit code once its benchmark has been reported"},
 };
 
 constexpr ManifestKey command_table[] = {
@@ -24,6 +25,7 @@ constexpr ManifestKey command_table[] = {
     {"prepare", "an untimed command before each run; or a list, with one for each command"},
     {"cleanup", "likewise, after each run"},
     {"input", "a file for standard input"},
+    {"output", "where standard output goes: pipe (the default), null, or a file"},
     {"directory", "the folder that the commands start in; by default, that of this file"},
     {"shell", "run the commands with /bin/sh"},
     {"same_output", "a command is wrong if it prints anything else than the first"},
@@ -71,6 +73,7 @@ ProgramEntry read_program_entry(NodePtr const& item, Diagnostics& diagnostics) {
     entry.directory =
         resolve_path(word_node(value, "a folder")->text, value->location.source->folder);
   });
+  keys.read("ignore_failure", [&](auto const& v) { entry.ignores_failure = read_boolean(*v); });
   return entry;
 }
 
@@ -92,6 +95,12 @@ CommandEntry read_command_entry(NodePtr const& item, Diagnostics& diagnostics) {
   keys.read("prepare", [&](auto const& v) { entry.prepare = word_nodes(v, "a command"); });
   keys.read("cleanup", [&](auto const& v) { entry.cleanup = word_nodes(v, "a command"); });
   keys.read("input", [&](auto const& v) { entry.input = word_node(v, "a file")->text; });
+  // In YAML, a bare null is no text.
+  keys.read("output", [&](NodePtr const& value) {
+    entry.output = value->kind == Node::Kind::missing
+                       ? std::make_shared<Node>(Node{Node::Kind::scalar, value->location, "null"})
+                       : word_node(value, "pipe, null or a file");
+  });
   keys.read("directory", [&](NodePtr const& value) {
     entry.directory = resolve_path(word_node(value, "a folder")->text, entry.directory);
   });

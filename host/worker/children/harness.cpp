@@ -6,14 +6,14 @@
 #include <csignal>
 
 #include "support/escape.hpp"
-#include "support/quantity.hpp"
+#include "worker/children/program_process.hpp"
 #include "worker/runtime/failure.hpp"
 #include "worker/runtime/registration.hpp"
 #include "worker/runtime/registry.hpp"
 
 /// The object behind the ABI's handle, which collects what one callback gives.
 struct bd_program {
-  benchdock::host::Task const* task = nullptr;  // set only while listing
+  benchdock::host::ProgramTask const* task = nullptr;  // set only while listing
   benchdock::host::Listing listing;
   std::string output;  // this and the next two are the latest capture
   std::string report_text;
@@ -30,13 +30,19 @@ namespace {
 
 using namespace std::chrono_literals;
 
-Task const& listing_task(bd_program const& program) {
+bd_harness const& harness_of(Program const& program) {
+  auto const& harness = registry().load(program.harness).harness;
+  if (!harness) raise_error("the plugin " + program.harness + " has marks, but sets no harness");
+  return *harness;
+}
+
+ProgramTask const& listing_task(bd_program const& program) {
   if (program.task == nullptr) raise_error("the harness called a function that is only for `list`");
   return *program.task;
 }
 
 /// Lets the program run to its end. Returns why it had to be ended, or an empty string.
-std::string run_to_end(ProgramProcess& process, Task const& task, double& start_seconds) {
+std::string run_to_end(ProgramProcess& process, ProgramTask const& task, double& start_seconds) {
   auto const began = Clock::now();
   auto news = began;
   std::string cause;
@@ -49,14 +55,15 @@ std::string run_to_end(ProgramProcess& process, Task const& task, double& start_
       news = Clock::now();
       note_start();
     }
-    bool const has_started = !process.report().empty();
-    Seconds const limit(has_started ? task.timeout_seconds : task.setup_timeout_seconds);
-    if (Clock::now() - news < (cause.empty() ? limit : 1s)) continue;
+    auto const phase = process.report().empty() ? Phase::setting_up : Phase::measuring;
     // SIGTERM comes first, as a library may answer it by reporting where the program was.
-    process.signal(cause.empty() ? SIGTERM : SIGKILL);
-    news = Clock::now();
-    cause = fmt::format("no answer for the {} of {}", has_started ? "timeout" : "setup_timeout",
-                        duration_text(limit));
+    if (!cause.empty()) {
+      if (Clock::now() - news > 1s) process.signal(SIGKILL);
+    } else if (auto const breach = find_breach(task.limits, phase, Clock::now() - news)) {
+      process.signal(SIGTERM);
+      news = Clock::now();
+      cause = breach->cause;
+    }
   }
   process.run_for(0s);
   note_start();
@@ -66,12 +73,11 @@ std::string run_to_end(ProgramProcess& process, Task const& task, double& start_
 void capture(bd_program& program, std::span<char const* const> arguments, bd_capture& captured) {
   constexpr std::int64_t max_output_bytes = 64 << 20;
   auto const& task = listing_task(program);
-  ProgramProcess process(*task.program, {arguments.begin(), arguments.end()}, {},
-                         harness_of(task.program->program).flags & BD_HARNESS_PROBES_CLOCK,
-                         allowed_cpus());
+  ProgramProcess process(task, {arguments.begin(), arguments.end()}, program.variables,
+                         harness_of(task.program).flags & BD_HARNESS_PROBES_CLOCK, allowed_cpus());
   program.failure = run_to_end(process, task, program.listing.start_seconds);
-  if (auto const exit = *process.exit();
-      program.failure.empty() && (exit.by_signal || exit.number != 0))
+  if (auto const exit = process.exit().value(); program.failure.empty() && !exit.is_success() &&
+                                                (exit.by_signal || !task.program.ignores_failure))
     program.failure = (exit.by_signal ? "it was " : "it ") + describe_exit(exit);
   if (auto const words = process.last_words(); !program.failure.empty() && !words.empty())
     program.failure += ", after it printed:\n" + words;
@@ -158,53 +164,53 @@ void with_run(ProgramTask const& task, RunLength const& length, Step const& step
   require_ok(step(harness_of(task.program), &run));
 }
 
+class RealProgramHost final : public ProgramHost {
+ public:
+  Clock::time_point now() const override { return Clock::now(); }
+  Cpus allowed_cpus() const override { return host::allowed_cpus(); }
+  std::uint32_t harness_flags(Program const& program) const override {
+    return harness_of(program).flags;
+  }
+
+  ProgramRun start(ProgramTask task, RunLength const& length, Cpus const& cpus) override {
+    bd_program program;
+    std::size_t covered = 1;
+    with_run(task, length, [&](bd_harness const& harness, bd_run const* run) {
+      return harness.start(harness.user, &program, run, &covered);
+    });
+    covered = std::clamp<std::size_t>(covered, 1, task.listing.benchmarks.size());
+    task.listing.benchmarks.resize(covered);
+    auto process = std::make_unique<ProgramProcess>(task, program.arguments, program.variables,
+                                                    harness_flags(task.program), cpus);
+    auto command = process->command();
+    return {std::move(task),
+            length,
+            std::move(process),
+            std::move(command),
+            std::move(program.variables),
+            {.benchmarks = std::vector<ReportedBenchmark>(covered)}};
+  }
+
+  Report read_report(ProgramRun const& run) override {
+    bd_program program;
+    program.report.benchmarks.resize(run.task.listing.benchmarks.size());
+    with_run(run.task, run.length, [&](bd_harness const& harness, bd_run const* asked) {
+      return harness.read(harness.user, &program, asked, run.child->report().c_str());
+    });
+    return std::move(program.report);
+  }
+};
+
 }  // namespace
 
-ProgramRun::ProgramRun(ProgramTask task, RunLength const& length, Cpus const& cpus)
-    : task_(std::move(task)), length_(length) {
-  bd_program program;
-  std::size_t covered = 1;
-  with_run(task_, length_, [&](bd_harness const& harness, bd_run const* run) {
-    return harness.start(harness.user, &program, run, &covered);
-  });
-  task_.listing.benchmarks.resize(
-      std::clamp<std::size_t>(covered, 1, task_.listing.benchmarks.size()));
-  report_.benchmarks.resize(task_.listing.benchmarks.size());
-  process_.emplace(task_, program.arguments, program.variables, harness_of(task_.program).flags,
-                   cpus);
+ProgramHost& real_program_host() {
+  static RealProgramHost host;
+  return host;
 }
 
-std::optional<std::int64_t> ProgramRun::find_ahead(ProgramTask const& task) const {
-  auto const& wanted = task.listing.benchmarks.front();
-  for (std::int64_t i = 0;
-       task.program.path == task_.program.path && i < std::ssize(report_.benchmarks); ++i) {
-    auto const& covered = task_.listing.benchmarks[i];
-    if (covered.name == wanted.name && covered.case_name == wanted.case_name &&
-        !report_.benchmarks[i].status && report_.reached <= i)
-      return i;
-  }
-  return std::nullopt;
-}
-
-void ProgramRun::read_report() {
-  bd_program program;
-  program.report.benchmarks.resize(task_.listing.benchmarks.size());
-  with_run(task_, length_, [&](bd_harness const& harness, bd_run const* run) {
-    return harness.read(harness.user, &program, run, process_->report().c_str());
-  });
-  report_ = std::move(program.report);
-  if (report_.reached) process_->clock().hurries = 0;
-}
-
-bd_harness const& harness_of(Program const& program) {
-  auto const& harness = registry().load(program.harness).harness;
-  if (!harness) raise_error("the plugin " + program.harness + " has marks, but sets no harness");
-  return *harness;
-}
-
-Listing list_program(Task const& task) {
+Listing list_program(ProgramTask const& task) {
   bd_program program{.task = &task};
-  auto const& harness = harness_of(task.program->program);
+  auto const& harness = harness_of(task.program);
   require_ok(harness.list(harness.user, &program));
   return std::move(program.listing);
 }
@@ -230,9 +236,7 @@ bd_programs const& programs_table() {
           [](bd_program* program, char const* library, char const* text) {
             std::int32_t found = 0;
             guarded([&] {
-              found = contains(*listing_task(*program).program, or_empty(library), or_empty(text))
-                          ? 1
-                          : 0;
+              found = contains(listing_task(*program), or_empty(library), or_empty(text)) ? 1 : 0;
             });
             return found;
           },

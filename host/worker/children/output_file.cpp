@@ -38,10 +38,13 @@ std::string OutputFile::read(std::int64_t offset, std::size_t max_bytes) const {
 }
 
 std::string OutputFile::tail() const {
-  constexpr std::int64_t max_bytes = 2000;
+  return last_words_in(
+      read(std::max<std::int64_t>(0, size() - std::int64_t{tail_bytes}), tail_bytes));
+}
+
+std::string last_words_in(std::string const& tail) {
   constexpr std::size_t max_lines = 12;
-  auto const end = read(std::max<std::int64_t>(0, size() - max_bytes), max_bytes);
-  return join(last_lines(end, max_lines), "\n");
+  return join(last_lines(tail, max_lines), "\n");
 }
 
 std::string digest_of(OutputFile const& file) {

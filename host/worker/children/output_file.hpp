@@ -5,6 +5,12 @@
 
 namespace benchdock::host {
 
+/// How much of the end of an output is kept for a message.
+inline constexpr std::size_t tail_bytes = 2000;
+
+/// Returns the last few lines of such an end.
+std::string last_words_in(std::string const& tail);
+
 /// A nameless temporary file that takes one of a child's output streams.
 class OutputFile {
  public:

@@ -1,30 +1,38 @@
-// Turns the failures of a program or a command into a worker result.
+// Connects a measurement to the real machine and to the supervisor.
 #include "worker/children/paced_task.hpp"
 
+#include "worker/children/command_runner.hpp"
 #include "worker/children/harness.hpp"
-#include "worker/runtime/failure.hpp"
+#include "worker/children/measurement.hpp"
 
 namespace benchdock::host {
+namespace {
 
-JobResult run_paced_task(Task const& task, SupervisorChannel& channel) {
-  JobResult done{{.observed = task.observed}};
-  auto& result = done.worker_result;
-  auto const status = guarded([&] {
-    try {
-      if (task.command) return measure_command(task, channel, result);
-      if (!task.program->listing.benchmarks.empty()) return measure_program(task, channel, result);
+void answer_grants(ChildMeasurement& measurement, SupervisorChannel& channel) {
+  for (auto grant = channel.begin({}); grant.count > 0;)
+    grant = channel.next(measurement.take_turn(grant));
+}
+
+}  // namespace
+
+JobResult run_task(ProgramTask const& task, SupervisorChannel& channel) {
+  JobResult done;
+  attempt_with_child(done.worker_result, [&] {
+    if (task.listing.benchmarks.empty()) {
       done.listing = list_program(task);
-    } catch (ChildFailure const& failure) {
-      result.status = failure.status;
-      result.message = failure.what();
-      result.output = failure.output;
+    } else {
+      answer_grants(*measure_program(task, real_program_host(), done.worker_result), channel);
     }
   });
-  if (status != BD_OK) {
-    result.status = status_after(status);
-    result.message = last_failure();
-  }
-  if (result.status != Status::ok) result.observed.output_digest.clear();
+  return done;
+}
+
+JobResult run_task(CommandTask const& task, SupervisorChannel& channel) {
+  JobResult done;
+  attempt_with_child(done.worker_result, [&] {
+    auto const runner = real_command_runner(task, channel);
+    answer_grants(*measure_command(task, *runner, done.worker_result), channel);
+  });
   return done;
 }
 

@@ -58,7 +58,8 @@ ProgramProcess::ProgramProcess(ProgramTask const& task, std::vector<std::string>
                                   .folder = task.program.directory,
                                   .descriptors = {-1, output_.descriptor(), errors_.descriptor(),
                                                   its_report.get(), page_file.get(), agent.get()}});
-  ::fcntl(report_pipe_.get(), F_SETOWN, process_->id());
+  // The kernel itself stops the program, with its children, at each write to the report.
+  ::fcntl(report_pipe_.get(), F_SETOWN, -process_->id());
   ::fcntl(report_pipe_.get(), F_SETSIG, SIGSTOP);
   ::fcntl(report_pipe_.get(), F_SETFL, O_NONBLOCK | O_ASYNC);
   set_affinity(own_cpus);
@@ -91,7 +92,10 @@ bool ProgramProcess::run_for(Seconds limit) {
   auto const began = Clock::now();
   if (auto const since = std::exchange(paused_at_, std::nullopt))
     page_->stopped_ns += std::chrono::nanoseconds(began - *since).count();
-  if (!std::exchange(is_running_, true)) signal(SIGCONT);
+  if (!std::exchange(is_running_, true)) {
+    page_->stop_count += 2;
+    signal(SIGCONT);
+  }
 
   pollfd watched{report_pipe_.get(), POLLIN, 0};
   timespec const wait{0, std::chrono::duration_cast<std::chrono::nanoseconds>(limit).count()};
@@ -120,7 +124,13 @@ void ProgramProcess::move_to(Cpus const& cpus) {
   if (!exit_ && std::exchange(cpus_, cpus) != cpus) set_affinity(cpus, process_->id());
 }
 
-void ProgramProcess::forget_output() const {
+ChildState ProgramProcess::state() {
+  auto state = read_child_state(process_->id());
+  state.has_helpers = census_.has_others(process_->id()) || state.has_helpers;
+  return state;
+}
+
+void ProgramProcess::forget_output() {
   output_.clear();
   errors_.clear();
 }

@@ -1,45 +1,31 @@
-// One start of a program, which the worker stops and continues.
+// The real process of a program.
 #pragma once
 
-#include <memory>
-
-#include "model/program.hpp"
-#include "support/machine.hpp"
-#include "support/process.hpp"
 #include "worker/children/output_file.hpp"
-#include "worker/children/usage.hpp"
-#include "worker/programs/clock_page.h"
+#include "worker/children/program_run.hpp"
 
 namespace benchdock::host {
 
-/// The program is stopped by the kernel whenever it writes to its report, so it never runs ahead of
-/// what the worker knows. The destructor kills it.
-class ProgramProcess {
+class ProgramProcess final : public ProgramChild {
  public:
   /// `harness_flags` are those of bd_harness. The program starts on `cpus`, and is running.
   ProgramProcess(ProgramTask const& task, std::vector<std::string> const& arguments,
                  Environment variables, std::uint32_t harness_flags, Cpus const& cpus);
 
-  /// Continues the program if it is stopped, and waits until it stops or ends, or for `limit`.
-  /// Returns whether the report has grown.
-  bool run_for(Seconds limit);
-  /// Stops the program if it is running. Until it continues, its timer stands still. Returns
-  /// whether the report has grown.
-  bool pause();
+  bool run_for(Seconds limit) override;
+  bool pause() override;
+  void move_to(Cpus const& cpus) override;
+  bool is_running() const override { return is_running_; }
+  std::optional<ProcessExit> exit() const override { return exit_; }
+  ChildState state() override;
+  ClockPage volatile& clock() override { return *page_; }
+  std::string const& report() const override { return report_; }
+  std::string last_words() const override;
+  void forget_output() override;
+
   void signal(int number) const { process_->signal_group(number); }
-  void move_to(Cpus const& cpus);
-
-  bool is_running() const { return is_running_; }
-  std::optional<ProcessExit> const& exit() const { return exit_; }
-  ChildState state() const { return read_child_state(process_->id()); }
-  ClockPage volatile& clock() const { return *page_; }
-
   std::vector<std::string> const& command() const { return command_; }
-  std::string const& report() const { return report_; }
   OutputFile const& output() const { return output_; }
-  /// Returns the last lines of its standard output, and then of its standard error.
-  std::string last_words() const;
-  void forget_output() const;
 
  private:
   bool read_report();
@@ -53,6 +39,7 @@ class ProgramProcess {
   std::string report_;
   Cpus cpus_;
   std::optional<Process> process_;
+  GroupCensus census_;
   std::optional<ProcessExit> exit_;
   std::optional<Clock::time_point> paused_at_;
   bool is_running_ = true;

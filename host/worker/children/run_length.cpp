@@ -17,8 +17,8 @@ constexpr double max_stretch = 10;
 constexpr Seconds whole_turn{0.01};
 constexpr double max_overshoot = 10;
 
-bool has_flag(Task const& task, std::uint32_t flag) {
-  return (task.program->listing.benchmarks.front().flags & flag) != 0;
+bool has_flag(ProgramTask const& task, std::uint32_t flag) {
+  return (task.listing.benchmarks.front().flags & flag) != 0;
 }
 
 bool is_probe(RunLength const& length) {
@@ -44,10 +44,10 @@ bool was_cut_short(std::vector<ReportedSample> const& samples, RunLength const& 
          Nanoseconds(far * first.iterations * usual_ns) < length.time;
 }
 
-RunLength choose_length(Task const& task, Observations const& observed, Seconds budget) {
+RunLength choose_length(ProgramTask const& task, Observations const& observed, Seconds budget) {
   bool const takes_count = has_flag(task, BD_BENCHMARK_TAKES_COUNT);
   bool const ignores_time = has_flag(task, BD_BENCHMARK_IGNORES_TIME);
-  Seconds const start(task.program->listing.start_seconds);
+  Seconds const start(task.listing.start_seconds);
   if (budget == Seconds{}) return {.iterations = takes_count && ignores_time ? 1 : 0};
   if (takes_count && task.iterations) return {1, budget, *task.iterations};
   // One iteration shows whether the set-up is slow. That is not worth a slow start.
@@ -87,8 +87,8 @@ RunLength choose_length(Task const& task, Observations const& observed, Seconds 
   return length;
 }
 
-void learn_from(std::vector<ReportedSample>& samples, Task const& task, RunLength const& length,
-                Seconds budget, Observations& observed) {
+void learn_from(std::vector<ReportedSample>& samples, ProgramTask const& task,
+                RunLength const& length, Seconds budget, Observations& observed) {
   observed.has_run = true;
   if (samples.empty()) return;
   observed.iteration_ns = samples.back().time_ns;

@@ -3,10 +3,15 @@
 
 #include <fmt/format.h>
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <ctime>
+#include <utility>
 
+#include "support/descendants.hpp"
 #include "support/files.hpp"
 
 namespace benchdock::host {
@@ -42,13 +47,30 @@ ChildState read_child_state(pid_t child) {
   auto const times = read_start(fmt::format("/proc/{}/schedstat", child), 96);
   auto const status = read_start(fmt::format("/proc/{}/status", child), 8192);
   auto const all_ns = 1e9 * cpu.tv_sec + cpu.tv_nsec;
-  // Not every kernel has schedstat.
-  auto const main_ns = number_after(times, "") > 0 ? number_after(times, "") : all_ns;
-  return {{main_ns, std::max(0.0, all_ns - main_ns), number_after(times, " "),
-           number_after(status, "\nvoluntary_ctxt_switches:"),
-           number_after(status, "\nnonvoluntary_ctxt_switches:")},
-          static_cast<std::int64_t>(number_after(status, "\nThreads:")),
-          static_cast<std::int64_t>(number_after(status, "\nVmHWM:")) * 1024};
+  bool const has_times = number_after(times, "") > 0;
+  auto const main_ns = has_times ? number_after(times, "") : all_ns;
+  // Without a peak, the largest of the sizes that are seen has to do.
+  auto const peak_kib =
+      std::max(number_after(status, "\nVmHWM:"), number_after(status, "\nVmRSS:"));
+  return {.usage = {main_ns, std::max(0.0, all_ns - main_ns), number_after(times, " "),
+                    number_after(status, "\nvoluntary_ctxt_switches:"),
+                    number_after(status, "\nnonvoluntary_ctxt_switches:")},
+          .has_helpers = number_after(status, "\nThreads:") > 1,
+          .shows_sleep = !times.empty() || number_after(status, "\nvoluntary_ctxt_switches:") > 0,
+          .peak_memory_bytes = static_cast<std::int64_t>(peak_kib) * 1024};
+}
+
+/// Not every kernel lists a process's children, and searching /proc is slow. But ids are given out
+/// in a cycle, so only those since the last call can be new.
+bool GroupCensus::has_others(pid_t leader) {
+  constexpr pid_t max_new_ids = 4096;
+  auto const last = std::exchange(newest_, newest_process_id());
+  auto const known = last == 0 ? leader : last;
+  for (auto id = std::max(known <= newest_ ? known : 0, newest_ - max_new_ids) + 1; id <= newest_;
+       ++id)
+    others_.insert(id);
+  std::erase_if(others_, [&](pid_t id) { return id == leader || ::getpgid(id) != leader; });
+  return !others_.empty();
 }
 
 }  // namespace benchdock::host

@@ -28,7 +28,7 @@ void for_each_trial_input(
 
 }  // namespace
 
-void examine(bd_call& timed, Task const& task, SupervisorChannel& channel) {
+void examine(bd_call& timed, CaseTask const& task, SupervisorChannel& channel) {
   bool const is_copyable = can_copy_arguments(timed);
   bool has_fair_values = false;
   auto const run_fenced = [&](Phase phase, Fence fence, std::size_t alignment) {

@@ -11,7 +11,7 @@ namespace benchdock::host {
 class Judge {
  public:
   /// `op` is the one whose implementations are the case's variants, or empty.
-  Judge(Task const& task, std::string op, SupervisorChannel& channel)
+  Judge(CaseTask const& task, std::string op, SupervisorChannel& channel)
       : task_(task), op_(std::move(op)), channel_(channel) {}
 
   /// Says that the case has read the parameter `impl`, so its inputs may suit only one of them.
@@ -42,7 +42,7 @@ class Judge {
   /// `check_loop` judges what the timed loop left behind.
   void audit(bd_call& call, double loop_ns, std::function<void()> const& check_loop);
 
-  Task const& task_;
+  CaseTask const& task_;
   std::string op_;
   SupervisorChannel& channel_;
   std::atomic<bool> knows_impl_ = false;

@@ -19,7 +19,7 @@ std::string with_moment(std::string const& input, Moment moment) {
   return input + (moment == Moment::before_timing ? ", before timing" : ", after timing");
 }
 
-Path answers_of(Task const& task) { return task.audit ? task.audit->answers : Path(); }
+Path answers_of(CaseTask const& task) { return task.audit ? task.audit->answers : Path(); }
 
 [[noreturn]] void raise_not_deterministic() {
   throw Error(BD_WRONG, "its answer differs from call to call, and the op is deterministic");
@@ -74,7 +74,7 @@ std::optional<bool> make_trial(bd_call& call, std::int64_t index, std::uint64_t 
 }
 
 std::size_t run_trials(std::string const& op, std::string const& impl, bd_call* like,
-                       Task const& task, SupervisorChannel& channel, Moment moment) {
+                       CaseTask const& task, SupervisorChannel& channel, Moment moment) {
   bd_call call(op, impl.c_str(), Elements::copy);
   auto const declines_by_value = [&] {
     return like != nullptr && like->is_own() &&
@@ -102,7 +102,7 @@ std::size_t run_trials(std::string const& op, std::string const& impl, bd_call* 
   return passed;
 }
 
-TimedCallCheck::TimedCallCheck(bd_call& call, Task const& task)
+TimedCallCheck::TimedCallCheck(bd_call& call, CaseTask const& task)
     : call_(call), answers_(answers_of(task)) {
   call.prepare();
   inputs_ = call.hash_arguments();

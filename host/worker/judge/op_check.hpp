@@ -24,13 +24,13 @@ std::optional<bool> make_trial(bd_call& call, std::int64_t index, std::uint64_t 
 /// implementation did not decline. The instance's own implementation is skipped if it declines one
 /// that differs from `like` only in its elements.
 std::size_t run_trials(std::string const& op, std::string const& impl, bd_call* like,
-                       Task const& task, SupervisorChannel& channel, Moment moment);
+                       CaseTask const& task, SupervisorChannel& channel, Moment moment);
 
 /// Checks the call that is being timed, on its own arguments, before and after the timed loop.
 class TimedCallCheck {
  public:
   /// Runs the check that comes before timing.
-  TimedCallCheck(bd_call& call, Task const& task);
+  TimedCallCheck(bd_call& call, CaseTask const& task);
 
   /// These come after timing. One judges the outputs as they are, and the other runs the call once
   /// more, into poisoned outputs.

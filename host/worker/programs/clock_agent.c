@@ -1,12 +1,14 @@
 /* A library that is preloaded into a program, and stands in for clock_gettime there.
  *
  * It tells the worker when the program's timer runs, so that a set-up need not take turns. While
- * the timer runs, it takes the time for which the program was stopped off the monotonic clock, or
+ * the timer runs, it takes the time for which the program was stopped off the timer's clock, or
  * the program would think that a few iterations had taken long enough. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for RTLD_NEXT */
+/* clang-format off */
+#include "interposing.h"
+/* clang-format on */
 
-#include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -17,52 +19,81 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "claims.h"
 #include "clock_page.h"
+#include "restarted_calls.h"
 
-enum { billion = 1000000000, hurried_step_ns = 1000 };
+enum { billion = 1000000000, hurried_step_ns = 1000, no_clock = -1 };
+/* Two readings that are closer than this have no wait between them that matters. */
+enum { min_wait_ns = 20000 };
+
+int64_t volatile* benchdock_stop_count;
 
 static int (*read_clock)(clockid_t, struct timespec*);
 /* Only the main thread has the page, as that is where benchmark libraries keep their timer. */
 static _Thread_local __attribute__((tls_model("initial-exec"))) struct ClockPage volatile* page;
-static int last_was_monotonic;
+static clockid_t last_wall_clock = no_clock; /* if the latest reading was of one */
+static clockid_t timer_clock = CLOCK_MONOTONIC;
 static int64_t stopped_before_ns; /* the part of stopped_ns from before the timer started */
 static int64_t last_real_ns;
 static int64_t ahead_ns;
 
-static int64_t real_ns(void) {
+static int64_t real_ns(clockid_t clock) {
   struct timespec time;
-  read_clock(CLOCK_MONOTONIC, &time);
+  read_clock(clock, &time);
   return time.tv_sec * billion + time.tv_nsec;
 }
 
 /* Returns the real time, and gives the page's `stopped_ns` as it was at that moment. */
-static int64_t real_ns_with(int64_t* stopped) {
+static int64_t real_ns_with(clockid_t clock, int64_t* stopped) {
   int64_t now = 0;
   do {
     *stopped = page->stopped_ns;
-    now = real_ns();
+    now = real_ns(clock);
   } while (*stopped != page->stopped_ns);
   return now;
 }
 
 static int64_t unstopped_ns(void) {
   int64_t stopped = 0;
-  int64_t const now = real_ns_with(&stopped);
+  int64_t const now = real_ns_with(CLOCK_MONOTONIC, &stopped);
   return now - stopped;
 }
 
-static int64_t adjusted_ns(void) {
+/* Returns a time that advances only while this thread runs. The CPU clock is slow to read, so it is
+ * read only when the thread may have waited. */
+static int64_t running_ns(void) {
+  static int64_t edges;     /* tells one run of the timer from the next */
+  static int64_t origin_ns; /* the time when the CPU clock was 0 */
+  static int64_t last_ns;
+  int64_t now = real_ns(CLOCK_MONOTONIC);
+  int64_t time = last_ns + (now - last_real_ns);
+  if (edges != page->edges || now - last_real_ns >= min_wait_ns) {
+    int64_t const cpu = real_ns(CLOCK_THREAD_CPUTIME_ID);
+    if (edges != page->edges) origin_ns = now - cpu;
+    time = edges != page->edges || origin_ns + cpu > last_ns ? origin_ns + cpu : last_ns;
+    edges = page->edges;
+    now = real_ns(CLOCK_MONOTONIC);
+  }
+  last_real_ns = now;
+  return last_ns = time;
+}
+
+static int64_t adjusted_ns(clockid_t clock) {
+  if (page->edges % 2 == 1 && clock != timer_clock) return real_ns(clock);
+  if (page->edges % 2 == 1 && page->hides_waiting) return running_ns();
   int64_t stopped = 0;
-  int64_t const now = real_ns_with(&stopped);
+  int64_t const now = real_ns_with(clock, &stopped);
   if (page->edges % 2 == 1) return now - (stopped - stopped_before_ns);
   stopped_before_ns = stopped;
-  if (!page->hurries) return now;
+  if (!page->hurries || clock != CLOCK_MONOTONIC) return now;
   if (now - last_real_ns < hurried_step_ns) ahead_ns += hurried_step_ns - (now - last_real_ns);
   last_real_ns = now;
   return now + ahead_ns;
 }
 
 static void pass_edge(void) {
+  timer_clock = last_wall_clock;
   if (++page->edges % 2 == 0 || !page->stops_at_timer) return;
   page->stops_at_timer = 0;
   /* The worker may stop the program at the same moment, and that time must not be hidden twice. */
@@ -72,19 +103,19 @@ static void pass_edge(void) {
 }
 
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
-int clock_gettime(clockid_t clock, struct timespec* time) {
+EXPORTED int clock_gettime(clockid_t clock, struct timespec* time) {
   /* Another library's constructor may run before this one's. */
   if (read_clock == NULL) return (int)syscall(SYS_clock_gettime, clock, time);
   if (page == NULL) return read_clock(clock, time);
-  if (clock == CLOCK_MONOTONIC) {
-    int64_t const now = adjusted_ns();
+  if (clock == CLOCK_MONOTONIC || clock == CLOCK_REALTIME) {
+    int64_t const now = adjusted_ns(clock);
     *time = (struct timespec){now / billion, now % billion};
-    last_was_monotonic = 1;
+    last_wall_clock = clock;
     return 0;
   }
   if (clock == CLOCK_THREAD_CPUTIME_ID || clock == CLOCK_PROCESS_CPUTIME_ID) {
-    if (last_was_monotonic && page->finds_edges) pass_edge();
-    last_was_monotonic = 0;
+    if (last_wall_clock != no_clock && page->finds_edges) pass_edge();
+    last_wall_clock = no_clock;
   }
   return read_clock(clock, time);
 }
@@ -92,7 +123,7 @@ int clock_gettime(clockid_t clock, struct timespec* time) {
 /* Some libraries start the program again without address randomisation. Every process would then
  * have the same luck with its addresses, and that luck would look like faster code. */
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
-int personality(unsigned long persona) {
+EXPORTED int personality(unsigned long persona) {
   if (page != NULL && persona != 0xffffffff && (persona & ADDR_NO_RANDOMIZE) != 0) {
     errno = EPERM;
     return -1;
@@ -100,7 +131,10 @@ int personality(unsigned long persona) {
   return (int)syscall(SYS_personality, persona);
 }
 
-static void detach(void) { page = NULL; }
+static void detach(void) {
+  page = NULL;
+  watch_claims(-1, NULL);
+}
 
 /* Takes this library, which comes first, out of the LD_PRELOAD that the program's children get. */
 static void hide_from_children(void) {
@@ -116,7 +150,7 @@ static void hide_from_children(void) {
 /* As in a worker, blocks of random size give the heap other offsets in each process. */
 static void shift_heap(void) {
   static void* volatile blocks[8]; /* Never freed. */
-  unsigned seed = (unsigned)real_ns();
+  unsigned seed = (unsigned)real_ns(CLOCK_MONOTONIC);
   for (size_t i = 0; i < sizeof blocks / sizeof *blocks; ++i)
     blocks[i] = malloc(16 + rand_r(&seed) % 4096);
 }
@@ -129,10 +163,12 @@ __attribute__((constructor)) static void attach(void) {
       mmap(NULL, sizeof *page, PROT_READ | PROT_WRITE, MAP_SHARED, clock_page_descriptor, 0);
   if (shared == MAP_FAILED) return;
   close(clock_page_descriptor);
-  close(clock_agent_descriptor);
+  fcntl(clock_agent_descriptor, F_SETFD, FD_CLOEXEC);
   hide_from_children();
   shift_heap();
   pthread_atfork(NULL, NULL, detach);
   page = shared;
+  benchdock_stop_count = &page->stop_count;
+  watch_claims(clock_agent_descriptor, &page->has_collided);
   page->is_attached = 1;
 }

@@ -22,6 +22,15 @@ foreach(name IN ITEMS clock_agent count_allocations)
   target_compile_options(benchdock_${name} PRIVATE -fno-sanitize=all -fno-builtin -fexceptions)
   target_link_options(benchdock_${name} PRIVATE -fno-sanitize=all)
 endforeach()
+target_sources(benchdock_clock_agent PRIVATE ${CMAKE_CURRENT_LIST_DIR}/claims.c
+               ${CMAKE_CURRENT_LIST_DIR}/restarted_calls.c)
+set_target_properties(benchdock_clock_agent PROPERTIES C_VISIBILITY_PRESET hidden)
+# A sanitizer's runtime stands in for the same calls.
+if(NOT BENCHDOCK_SANITIZE)
+  target_sources(benchdock_worker_program PRIVATE ${CMAKE_CURRENT_LIST_DIR}/restarted_calls.c)
+  target_compile_options(benchdock_worker_program PRIVATE -fexceptions)
+  target_link_libraries(benchdock_worker_program PRIVATE ${CMAKE_DL_LIBS})
+endif()
 
 set(worker_programs benchdock_worker_program benchdock_in_process benchdock_clock_agent
     benchdock_count_allocations)

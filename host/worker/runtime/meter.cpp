@@ -6,7 +6,6 @@
 #include <linux/perf_event.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -47,25 +46,6 @@ bool has_fine_cpu_clock() {
   return true;
 }
 
-Descriptor open_counter(std::uint64_t event) {
-  perf_event_attr attributes{};
-  attributes.size = sizeof attributes;
-  attributes.type = PERF_TYPE_HARDWARE;
-  attributes.config = event;
-  attributes.inherit = 1;
-  attributes.exclude_kernel = 1;
-  attributes.exclude_hv = 1;
-  return Descriptor(static_cast<int>(
-      ::syscall(SYS_perf_event_open, &attributes, 0, -1, -1, PERF_FLAG_FD_CLOEXEC)));
-}
-
-double read_counter(Descriptor const& counter) {
-  std::uint64_t count = 0;
-  return counter && ::read(counter.get(), &count, sizeof count) == sizeof count
-             ? static_cast<double>(count)
-             : 0;
-}
-
 /// Returns how long this thread has waited for a CPU, which is the second number in schedstat.
 double read_run_queue_ns(Descriptor const& schedstat) {
   std::array<char, 96> text{};
@@ -87,8 +67,8 @@ auto find_allocation_reader() {
 
 Meter::Meter()
     : schedstat_(::open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC)),
-      cycles_(open_counter(PERF_COUNT_HW_CPU_CYCLES)),
-      instructions_(cycles_ ? open_counter(PERF_COUNT_HW_INSTRUCTIONS) : Descriptor()),
+      cycles_(PERF_COUNT_HW_CPU_CYCLES),
+      instructions_(PERF_COUNT_HW_INSTRUCTIONS),
       read_allocations_(find_allocation_reader()),
       has_fine_cpu_clock_(has_fine_cpu_clock()) {}
 
@@ -124,8 +104,8 @@ void Meter::start() {
   slice_ = reported_ = {};
   was_reported_ = false;
   before_ = read_totals(Edge::start);
-  before_.cycles = read_counter(cycles_);
-  before_.instructions = read_counter(instructions_);
+  before_.cycles = cycles_.read();
+  before_.instructions = instructions_.read();
   before_.run_queue_ns = read_run_queue_ns(schedstat_);
   before_.thread_cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
   is_running_ = false;
@@ -167,8 +147,8 @@ Slice Meter::stop() {
   slice_.thread_cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID) - before_.thread_cpu_ns;
   if (!has_fine_cpu_clock_) slice_.thread_cpu_ns = slice_.elapsed_ns;
   slice_.run_queue_ns = read_run_queue_ns(schedstat_) - before_.run_queue_ns;
-  slice_.instructions = read_counter(instructions_) - before_.instructions;
-  slice_.cycles = read_counter(cycles_) - before_.cycles;
+  slice_.instructions = instructions_.read() - before_.instructions;
+  slice_.cycles = cycles_.read() - before_.cycles;
   auto const after = read_totals(Edge::end);
   for (auto const member :
        {&Slice::other_cpu_ns, &Slice::sleeps, &Slice::preemptions, &Slice::page_faults}) {

@@ -4,6 +4,7 @@
 #include "model/slice.hpp"
 #include "support/files.hpp"
 #include "support/units.hpp"
+#include "worker/runtime/hardware_counter.hpp"
 
 namespace benchdock::host {
 
@@ -34,8 +35,8 @@ class Meter {
   void add_allocations(double sign);
 
   Descriptor schedstat_;
-  Descriptor cycles_;
-  Descriptor instructions_;
+  HardwareCounter cycles_;
+  HardwareCounter instructions_;
   void (*read_allocations_)(std::uint64_t* count, std::uint64_t* bytes);
   bool has_fine_cpu_clock_;
 

@@ -15,7 +15,7 @@
 
 namespace host = benchdock::host;
 
-bd_state::bd_state(host::Task const& task, std::string op, host::SupervisorChannel& channel)
+bd_state::bd_state(host::CaseTask const& task, std::string op, host::SupervisorChannel& channel)
     : task_(task),
       channel_(channel),
       judge_(task, std::move(op), channel),

@@ -11,7 +11,7 @@
 /// The object behind the ABI's bd_state handle. Its methods implement the bd_host functions of the
 /// same names, and throw Error on failure.
 struct bd_state {
-  bd_state(benchdock::host::Task const& task, std::string op,
+  bd_state(benchdock::host::CaseTask const& task, std::string op,
            benchdock::host::SupervisorChannel& channel);
 
   bd_value const* parameter(std::string_view name);
@@ -41,7 +41,7 @@ struct bd_state {
   void time_on_cpu(bd_call& call);
   void require_memory(double bytes) const;
 
-  benchdock::host::Task const& task_;
+  benchdock::host::CaseTask const& task_;
   benchdock::host::SupervisorChannel& channel_;
   benchdock::host::Judge judge_;
   benchdock::host::Named<benchdock::host::HeldValue> params_;

@@ -9,7 +9,7 @@
 
 namespace benchdock::host {
 
-WorkerResult run_task(Task const& task, SupervisorChannel& channel) {
+WorkerResult run_task(CaseTask const& task, SupervisorChannel& channel) {
   WorkerResult worker_result;
   auto const status = guarded([&] {
     auto const& plugin = registry().load(plugin_of(task.case_name));

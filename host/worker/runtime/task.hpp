@@ -6,6 +6,6 @@
 namespace benchdock::host {
 
 /// Loads the plugins that the task needs, and runs its case's function once.
-WorkerResult run_task(Task const& task, SupervisorChannel& channel);
+WorkerResult run_task(CaseTask const& task, SupervisorChannel& channel);
 
 }  // namespace benchdock::host

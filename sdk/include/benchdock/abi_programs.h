@@ -78,13 +78,15 @@ typedef struct bd_capture {
 } bd_capture;
 
 enum {
-  /* Whenever its timer starts or stops, the library reads the monotonic clock and then a CPU clock.
-   * That tells the worker runtime a set-up from a timed loop. */
+  /* Whenever its timer starts or stops, the library reads the monotonic or the real-time clock
+   * and then a CPU clock, and it reports CPU times. That tells the worker runtime a set-up from a
+   * timed loop. */
   BD_HARNESS_READS_CPU_CLOCK = 1,
   /* Before its first benchmark, the library reads the monotonic clock in a loop for a long time.
    * Until then each reading is made to advance the clock by at least a microsecond. */
   BD_HARNESS_PROBES_CLOCK = 2,
-  /* Some benchmarks can be reached only by running others first. */
+  /* Some benchmarks can be reached only by running others first. The exit code of a run is then not
+   * looked at, since it may be due to another benchmark. */
   BD_HARNESS_RUNS_OTHERS = 4
 };
 
@@ -116,7 +118,7 @@ typedef struct bd_programs {
   int32_t (*contains)(bd_program* program, char const* library, char const* text);
   bd_status (*add_benchmark)(bd_program* program, bd_benchmark const* benchmark);
 
-  /* These two are for `start`. */
+  /* These two are for `start`. In `list`, a variable is set for the later captures. */
   bd_status (*add_argument)(bd_program* program, char const* argument);
   bd_status (*set_variable)(bd_program* program, char const* name, char const* value);
 

@@ -160,7 +160,10 @@ TEST_F(BuildReuse, DataThatBothBuildsWriteToOnePlaceMayNotBeRead) {
                   HasSubstr("shared/data was opened during the run"));
     }
   }
-  use("mkdir shared && echo alike > shared/data && cp \"$DATA\" log", reader);
+  use("mkdir shared && echo alike > shared/data && cp \"$DATA\" log",
+      "touch " + outside("shared/data"));
+  here({"compare", "main"}, 0);
+  write("outside/shared/data", "as a run has left it");
   here({"compare", "main"}, 0);
 }
 

@@ -1,5 +1,5 @@
 // Tests how iteration calibration sizes slices, on made-up costs.
-#include "engine/measure/calibration.hpp"
+#include "engine/work/calibration.hpp"
 
 #include <gtest/gtest.h>
 

@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "builds/layouts/bundle.hpp"
+#include "worker/children/measurement.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -24,13 +25,26 @@ struct PluginImage {
   std::array<unsigned char, 4> id;
 };
 
+/// Returns the header of a file for this machine, with one segment that follows at once.
+Elf64_Ehdr header_of(Elf64_Half type) {
+  Elf64_Ehdr header{};
+  std::ifstream("/proc/self/exe").read(reinterpret_cast<char*>(&header), sizeof header);
+  header.e_type = type;
+  header.e_phoff = sizeof header;
+  header.e_phnum = 1;
+  header.e_shoff = header.e_shnum = header.e_shstrndx = 0;
+  return header;
+}
+
+/// The path makes each file's bytes its own.
+template <class Image>
+void write_image(Path const& file, Image const& image) {
+  create_directories(file.parent_path());
+  std::ofstream(file).write(reinterpret_cast<char const*>(&image), sizeof image) << file;
+}
+
 void write_plugin_image(Path const& file, std::string const& name, std::string const& build_id) {
-  PluginImage image{};
-  std::ifstream("/proc/self/exe").read(reinterpret_cast<char*>(&image.header), sizeof image.header);
-  image.header.e_type = ET_DYN;
-  image.header.e_phoff = offsetof(PluginImage, segment);
-  image.header.e_phnum = 1;
-  image.header.e_shoff = image.header.e_shnum = image.header.e_shstrndx = 0;
+  PluginImage image{header_of(ET_DYN)};
   image.segment = {
       .p_type = PT_NOTE,
       .p_offset = offsetof(PluginImage, note),
@@ -42,10 +56,59 @@ void write_plugin_image(Path const& file, std::string const& name, std::string c
   image.id_header = {sizeof "GNU", 1, NT_GNU_BUILD_ID};
   image.id_owner = {"GNU"};
   image.id[0] = std::stoi(build_id, nullptr, 16);
-  create_directories(file.parent_path());
-  // The path makes each file's bytes its own.
-  std::ofstream(file).write(reinterpret_cast<char const*>(&image), sizeof image) << file;
+  write_image(file, image);
 }
+
+/// The smallest file that is recognised as a program: one segment, with its harness's mark.
+struct ProgramImage {
+  Elf64_Ehdr header;
+  Elf64_Phdr segment;
+  std::array<char, 32> mark;
+};
+
+/// Runs the worker's own measurement of a program or a command, on a simulated child.
+class ChildJob {
+ public:
+  explicit ChildJob(ChildWorld& world) : world_(world) {}
+
+  std::variant<Traits, JobResult> start(Task const& task) {
+    measurement_.reset();
+    task_ = task;
+    result_ = {};
+    auto const* const program = std::get_if<ProgramTask>(&task_);
+    if (program != nullptr && program->listing.benchmarks.empty())
+      return JobResult{.listing = list(world_.programs.at(program->program.path))};
+    bool const has_begun = attempt_with_child(result_, [&] {
+      measurement_ = program != nullptr
+                         ? measure_program(*program, *host_, result_)
+                         : measure_command(std::get<CommandTask>(task_), *runner_, result_);
+    });
+    if (has_begun) return Traits{};
+    return JobResult{result_};
+  }
+
+  std::variant<Slice, JobResult> grant(Grant const& grant) {
+    if (Slice slice; grant.count > 0 &&
+                     attempt_with_child(result_, [&] { slice = measurement_->take_turn(grant); }))
+      return slice;
+    measurement_.reset();
+    return JobResult{result_};
+  }
+
+ private:
+  static Listing list(SimulatedProgram const& program) {
+    Listing listing{.start_seconds = program.start.count()};
+    for (auto const& [name, cost_ns] : program.costs_ns) listing.benchmarks.push_back({name, name});
+    return listing;
+  }
+
+  ChildWorld& world_;
+  std::unique_ptr<ProgramHost> host_ = simulated_program_host(world_);
+  std::unique_ptr<CommandRunner> runner_ = simulated_command_runner(world_);
+  Task task_;
+  WorkerResult result_;
+  std::unique_ptr<ChildMeasurement> measurement_;
+};
 
 }  // namespace
 
@@ -66,15 +129,20 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
 
   std::variant<Traits, JobResult> start(Job const& job, Limits const& /*limits*/) override {
     std::scoped_lock const lock(machine_.mutex_);
-    auto const name = job.describe ? *job.describe : plugin_of(job.task->case_name);
+    if (job.task && !std::holds_alternative<CaseTask>(*job.task)) {
+      pass(worker_start);
+      return (child_job_ ? *child_job_ : child_job_.emplace(machine_.children)).start(*job.task);
+    }
+    auto const* const task = job.task ? &std::get<CaseTask>(*job.task) : nullptr;
+    auto const name = job.describe ? *job.describe : plugin_of(task->case_name);
     Path const file = find_plugin_(name).path;
     auto& layout = machine_.layout_at(file);
     auto& plugin = *layout.plugin;
     if (job.describe) return JobResult{.plugin = plugin.info};
 
     if (machine_.before_worker) machine_.before_worker();
-    machine_.started_.push_back(job.task->case_name);
-    auto& [behaviour, workers] = plugin.cases.at(job.task->case_name);
+    machine_.started_.push_back(task->case_name);
+    auto& [behaviour, workers] = plugin.cases.at(task->case_name);
     pass(worker_start + behaviour.setup);
     result_.files = {{file, plugin.info.build_id}};
     if (++workers >= behaviour.fails_from_worker) result_.status = behaviour.status;
@@ -82,18 +150,18 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
     if (result_.status == Status::skipped) return JobResult{result_};
     gpu_share_ += behaviour.gpu_share;
     machine_.gpu_used_ += behaviour.gpu_share;
-    machine_.last_threads = job.task->threads;
+    machine_.last_threads = task->threads;
 
     cost_ns_ = behaviour.cost_ns * noise(behaviour.process_deviation);
     if (behaviour.layout_deviation > 0) {
-      cost_ns_ *= layout.luck.try_emplace(job.task->case_name, noise(behaviour.layout_deviation))
-                      .first->second;
+      cost_ns_ *=
+          layout.luck.try_emplace(task->case_name, noise(behaviour.layout_deviation)).first->second;
     }
     if (behaviour.slow_process_chance > 0 &&
         std::bernoulli_distribution(behaviour.slow_process_chance)(machine_.random_))
       cost_ns_ *= 2.5;
     worked_ns_ = 0;
-    if (auto const* const way = find_named(job.task->params, "way"))
+    if (auto const* const way = find_named(task->params, "way"))
       cost_ns_ *= *find_named(behaviour.variants, to_text(*way));
     if (behaviour.slow_worker_period > 0 && workers % behaviour.slow_worker_period == 0)
       cost_ns_ *= 10;
@@ -102,11 +170,15 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
       result_.audited.assign(3, {unseen_ns, cost_ns_, cost_ns_});
     }
     behaviour_ = &behaviour;
-    whereabouts_ = &machine_.whereabouts[job.task->case_name];
+    whereabouts_ = &machine_.whereabouts[task->case_name];
     return Traits{.is_threaded = behaviour.is_threaded, .holds_gpu = gpu_share_ > 0};
   }
 
   std::variant<Slice, JobResult> grant(Grant const& grant) override {
+    if (child_job_) {
+      std::scoped_lock const lock(machine_.mutex_);
+      return child_job_->grant(grant);
+    }
     if (result_.status == Status::crashed || result_.status == Status::timeout)
       throw WorkerFailure(result_.status, "a simulated failure", {.phase = "measuring"});
     if (grant.count == 0) return JobResult{result_};
@@ -162,6 +234,7 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
 
   SimulatedMachine& machine_;
   FindPlugin find_plugin_;
+  std::optional<ChildJob> child_job_;
   WorkerResult result_;
   double gpu_share_ = 0;
   double cost_ns_ = 0;
@@ -189,6 +262,15 @@ void SimulatedMachine::install(Path const& file, SimulatedPlugin plugin) {
     for (auto const& [way, factor] : behaviour.variants) info.params[0].values.emplace_back(way);
     installed.cases[info.name] = {std::move(behaviour)};
   }
+}
+
+void SimulatedMachine::install(Path const& file, SimulatedProgram program) {
+  ProgramImage const image{header_of(ET_EXEC),
+                           {.p_type = PT_LOAD, .p_filesz = sizeof(ProgramImage)},
+                           {"the made-up library, release"}};
+  write_image(file, image);
+  permissions(file, std::filesystem::perms::owner_all);
+  children.programs[file] = std::move(program);
 }
 
 SimulatedMachine::Layout& SimulatedMachine::layout_at(Path const& file) {

@@ -6,6 +6,7 @@
 #include <random>
 #include <thread>
 
+#include "host/engine/simulated_children.hpp"
 #include "supervisor/runner.hpp"
 
 namespace benchdock::host {
@@ -62,6 +63,8 @@ class SimulatedMachine final : public Runner {
 
   /// Writes a file that has a plugin's note and no code, and simulates it whenever it is loaded.
   void install(Path const& file, SimulatedPlugin plugin);
+  /// Likewise, writes a program for the harness of tests/host/fixtures/own_harness.cpp.
+  void install(Path const& file, SimulatedProgram program);
 
   /// Returns the case name of each worker that has been started to measure, in order.
   std::vector<std::string> const& started() const { return started_; }
@@ -76,6 +79,7 @@ class SimulatedMachine final : public Runner {
   std::optional<double> quota;
   Throttling throttled;
   int last_threads = 0;  // what the latest task was given
+  ChildWorld children{now_, random_};
 
   std::unique_ptr<Worker> start_worker(Path const& program, Environment const& variables,
                                        FindPlugin find_plugin) override;

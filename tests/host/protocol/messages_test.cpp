@@ -8,13 +8,13 @@ namespace benchdock::host {
 TEST(Protocol, AJobSurvivesBeingCutAnywhere) {
   Params const params{
       {"real", -std::numeric_limits<double>::infinity()}, {"whole", 2.0}, {"text", "\xFF"}};
-  auto const bytes = frame(MessageKind::job, pack(Job{.task = Task{.params = params}}));
+  auto const bytes = frame(MessageKind::job, pack(Job{.task = CaseTask{.params = params}}));
   MessageReader reader;
   for (char const& byte : bytes) {
     EXPECT_FALSE(reader.next());
     reader.feed({&byte, 1});
   }
-  EXPECT_EQ(unpack_job(reader.next()->payload).task->params, params);
+  EXPECT_EQ(std::get<CaseTask>(*unpack_job(reader.next()->payload).task).params, params);
 }
 
 TEST(Protocol, OtherBytesAreRefused) {

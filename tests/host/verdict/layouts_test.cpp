@@ -35,7 +35,9 @@ std::map<Verdict, int> verdicts_of(LayoutScenario const& scenario) {
     }
     std::vector<Samples> sides(2, {.layouts = {16}});
     SequentialComparison const comparison{{{sides.data()}, {&sides[1]}}};
-    for (std::size_t round = 0; round % 4 != 0 || next_shares(comparison, round < 64)[1] > 0;
+    for (std::size_t round = 0;
+         round % 4 != 0 || next_shares(comparison, round < 64 ? Patience::while_unsure
+                                                              : Patience::while_at_stake)[1] > 0;
          ++round) {
       for (std::size_t side = 0; side < 2; ++side) {
         auto const cost =

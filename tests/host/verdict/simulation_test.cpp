@@ -41,7 +41,8 @@ class Simulation {
     SequentialComparison comparison{.baseline = baseline, .policy = {.comparisons = comparisons}};
     for (auto const& samples : samples_) comparison.members.push_back({&samples});
     for (std::size_t round = 0;; ++round) {
-      auto const shares = next_shares(comparison, round < 50);
+      auto const shares =
+          next_shares(comparison, round < 50 ? Patience::while_unsure : Patience::while_at_stake);
       if (std::ranges::max(shares) == 0) return comparison;
       run_round(codes, shares);
     }

@@ -5,8 +5,6 @@
 
 namespace product {
 
-inline Path build_folder() { return program().parent_path().parent_path(); }
-
 inline Words operator+(Words words, Words const& more) {
   words.insert(words.end(), more.begin(), more.end());
   return words;

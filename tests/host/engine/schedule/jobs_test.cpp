@@ -37,6 +37,12 @@ int imbalance(std::map<int, int> const& lanes, int places) {
   return std::ranges::max(counts) - (std::ssize(lanes) < places ? 0 : std::ranges::min(counts));
 }
 
+TEST(Placing, TheFasterKindOfCoreComesFirst) {
+  SimulatedMachine machine;
+  machine.cpus = {{0, {{0, 0, 1}}}, {1, {{1, 0, 1}}}, {2, {{2, 0, 0}}}, {3, {{3, 0, 0}}}};
+  EXPECT_EQ(choose_lane_cpus(machine.allowed_cpus(), 3, machine), std::vector({1, 0, 3}));
+}
+
 TEST(Placing, EachLaneHasACoreOfItsOwnAndAllAreSpreadEvenly) {
   for (Topology const topology : {Topology{},
                                   {1, 1, 2, 1},

@@ -1,5 +1,5 @@
 // Estimates the cost of an iteration, decides when the warm-up ends, and sizes each slice.
-#include "engine/measure/calibration.hpp"
+#include "engine/work/calibration.hpp"
 
 #include <algorithm>
 

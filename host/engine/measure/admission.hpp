@@ -1,0 +1,43 @@
+// Decides which of a group's workers may be alive together, and whether the group may run beside
+// others. Workers that may not be alive together take turns as whole workers.
+#pragma once
+
+#include "engine/measure/active_workers.hpp"
+
+namespace benchdock::host {
+
+/// Thrown on a lane by a group that must not be measured beside others.
+struct NeedsWholeMachine : std::exception {};
+
+/// What a group does without, because it has gone wrong in an earlier attempt.
+struct Precautions {
+  bool uses_fresh_workers = false;   // an earlier instance may have spoilt a reused one
+  bool keeps_workers_apart = false;  // they use the same file or port
+
+  bool operator==(Precautions const&) const = default;
+};
+
+class Admission {
+ public:
+  Admission(std::vector<Member>& members, std::int64_t memory_limit, bool keeps_workers_apart)
+      : members_(members), memory_limit_(memory_limit), keeps_apart_(keeps_workers_apart) {}
+
+  /// Returns whether the member's worker may start while those are alive.
+  bool admits(Member const& member, ActiveWorkers const& workers);
+
+  /// Notes that a member failed beside a worker that holds a GPU, and started well without it.
+  void note_full_gpu(Member& member);
+
+  /// Only running a case shows whether it has threads, uses a GPU, or needs much memory.
+  bool fits_on(Lane const& lane) const;
+
+ private:
+  std::vector<Member>& members_;
+  std::int64_t memory_limit_;
+  bool keeps_apart_;
+  bool gpu_is_full_ = false;
+};
+
+bool any_holds_gpu(ActiveWorkers const& workers);
+
+}  // namespace benchdock::host
