@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "model/command_case.hpp"
 #include "model/program.hpp"
