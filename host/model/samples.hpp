@@ -36,7 +36,7 @@ struct Samples {
   bool lacks_long_run = false;   // its workers may all have ended before a rare cost came
   bool long_run_agrees = false;  // with the short rounds, on its ratio, to within their noise
   bool failed_long_run = false;
-  bool was_kept_apart = false;  // from the other members, with which it shares a file or a port
+  Collision kept_apart_for = Collision::none;  // from the other members of its group
   bool repeats_setup = false;
   bool ran_own_files = true;  // in `compare`, whether its workers loaded any file of their side
   std::vector<std::string> warnings;

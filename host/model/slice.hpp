@@ -68,6 +68,11 @@ inline Pace pace_of(Slice const& slice) { return static_cast<Pace>(slice.pace); 
 
 inline ClockKind clock_of(Slice const& slice) { return static_cast<ClockKind>(slice.clock); }
 
+/// Whether an instance writes a file, or binds a port, that another live one has. That is only
+/// `possible` where it cannot be seen: in a child process, or in a static program.
+enum class Collision { none, possible, seen };
+inline constexpr auto names(Collision /*tag*/) { return std::array{"none", "possible", "seen"}; }
+
 /// What a worker reports when it has finished with an instance.
 struct WorkerResult {
   Status status = Status::ok;
@@ -86,6 +91,7 @@ struct WorkerResult {
   std::optional<LatencyCounts> latencies;
   std::vector<AuditedCall> audited;
   bool failed_audit = false;  // the failure came from a check that --in-process cannot repeat
+  Collision collision = Collision::none;
   std::vector<std::string> warnings;
 
   // These are for programs and commands.

@@ -36,8 +36,7 @@ struct Observations {
 
   // The rest is about a program.
   bool needs_whole_turns = false;
-  bool hides_timer = false;   // the clock agent does not see its timer start
-  bool has_collided = false;  // it writes a file, or binds a port, that another live program has
+  bool hides_timer = false;  // the clock agent does not see its timer start
   bool has_slow_exit = false;
   double iteration_ns = 0;
   double overshoot = 1;              // how many times as long as was asked for a repetition takes

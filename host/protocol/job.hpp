@@ -10,6 +10,9 @@ namespace benchdock::host {
 /// Tells a worker of a revision which files that revision has.
 inline constexpr char const* source_digest_variable = "BENCHDOCK_SOURCE_DIGEST";
 
+/// The library with the code of worker/programs/guards.h, for a loader's program.
+inline constexpr char const* guards_library = "guards.so";
+
 /// One piece of work for a worker. Exactly one of `describe`, `task` and `call` is set.
 struct Job {
   /// The names of the plugins to search for an implementation that is not loaded yet.

@@ -52,6 +52,7 @@ void fields(WorkerResult& value, auto&& field) {
   field("latencies", value.latencies);
   field("audited", value.audited);
   field("failed_audit", value.failed_audit);
+  field("collision", value.collision);
   field("warnings", value.warnings);
   field("command", value.command);
   if (value.command.empty()) return;

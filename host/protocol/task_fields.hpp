@@ -28,7 +28,6 @@ void fields(Observations& value, auto&& field) {
   field("output_digest", value.output_digest);
   field("needs_whole_turns", value.needs_whole_turns);
   field("hides_timer", value.hides_timer);
-  field("has_collided", value.has_collided);
   field("has_slow_exit", value.has_slow_exit);
   field("iteration_ns", value.iteration_ns);
   field("overshoot", value.overshoot);

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "protocol/messages.hpp"
+#include "support/preload.hpp"
 
 namespace benchdock::host {
 
@@ -42,8 +43,12 @@ ProcessOptions Spawner::options_for(char const* role, std::string argument) cons
 std::unique_ptr<Process> Spawner::spawn_worker(Path const& program, Environment variables,
                                                int socket, int lookups, int output) const {
   auto options = options_for(serve_role, std::to_string(::getpid()));
-  if (!program.empty()) options.executable = options.words[0] = program;
   options.variables = std::move(variables);
+  if (!program.empty()) {
+    options.executable = options.words[0] = program;
+    // benchdock-worker has this library's code in it.
+    append_to(options.variables, "LD_PRELOAD", preload_name(guards_library));
+  }
   // The variable holds a list of run ids, because a plugin in another run may have started this
   // run.
   prepend_to(options.variables, run_variable, run_id_);

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <linux/mempolicy.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -18,13 +17,11 @@
 #include "support/machine.hpp"
 #include "support/units.hpp"
 #include "worker/backtrace.hpp"
+#include "worker/guards.hpp"
 #include "worker/jobs.hpp"
-#include "worker/programs/restarted_calls.h"
 #include "worker/runtime/heap.hpp"
 #include "worker/runtime/registry.hpp"
 #include "worker/runtime/timer_state.hpp"
-
-std::int64_t volatile* benchdock_stop_count = nullptr;
 
 namespace benchdock::host {
 namespace {
@@ -41,36 +38,18 @@ int move_out_of_reach(int descriptor) {
   return moved;
 }
 
-/// Keeps `benchdock_stop_count` up to date. The supervisor freezes a worker only while that waits
-/// for its next message.
-class StopCount {
- public:
-  /// The children that a plugin forks are frozen too, so they share the number.
-  StopCount() {
-    auto* const shared = ::mmap(nullptr, sizeof(std::int64_t), PROT_READ | PROT_WRITE,
-                                MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED) throw std::bad_alloc();
-    benchdock_stop_count = count_ = static_cast<std::int64_t*>(shared);
-  }
-
-  void begin_waiting() const { *count_ = *count_ | 1; }
-  void end_waiting(bool was_frozen) const { *count_ = (*count_ | 1) + (was_frozen ? 1 : -1); }
-
- private:
-  std::int64_t volatile* count_;
-};
-
 /// The worker's end of the socket to the supervisor. It also applies the CPU pinning that a grant
 /// asks for.
 class Connection final : public SupervisorChannel {
  public:
   int socket() const { return socket_; }
+  Guards& guards() { return guards_; }
 
   void send(MessageKind kind, std::string_view payload) const {
     // If a plugin forked and the child returned here, the child must not send the worker's
     // messages.
     if (::getpid() != process_) ::_exit(0);
-    if (kind != MessageKind::phase) stops_.begin_waiting();
+    if (kind != MessageKind::phase) guards_.begin_waiting();
     if (!write_all(socket_, frame(kind, payload))) ::_exit(exit_lost_connection);
   }
 
@@ -81,7 +60,7 @@ class Connection final : public SupervisorChannel {
       std::array<char, 4096> block;
       auto const count = ::recv(socket_, block.data(), block.size(), 0);
       if (count == 0) {
-        stops_.end_waiting(true);
+        guards_.end_waiting(true);
         return std::nullopt;
       }
       if (count < 0 && errno != EINTR) ::_exit(exit_lost_connection);
@@ -91,7 +70,7 @@ class Connection final : public SupervisorChannel {
 
   /// Restricts this worker to the job's CPUs, and makes it prefer the job's NUMA node.
   void settle(Job const& job) {
-    stops_.end_waiting(true);
+    guards_.end_waiting(true);
     allowed_ = {job.cpus.begin(), job.cpus.end()};
     if (!allowed_.empty()) set_affinity(allowed_);
     if (job.memory_node >= 0 && job.memory_node < 64) {
@@ -129,7 +108,7 @@ class Connection final : public SupervisorChannel {
     auto const message = receive();
     if (!message) ::_exit(exit_lost_connection);
     auto const grant = unpack_grant(message->payload);
-    stops_.end_waiting(grant.was_frozen != 0);
+    guards_.end_waiting(grant.was_frozen != 0);
     if (std::exchange(pinned_to_, grant.cpu) != grant.cpu) move_to(grant.cpu);
     return grant;
   }
@@ -150,7 +129,7 @@ class Connection final : public SupervisorChannel {
   int socket_ = move_out_of_reach(worker_socket_descriptor);
   int lookups_ = move_out_of_reach(worker_lookup_descriptor);
   pid_t process_ = ::getpid();
-  StopCount stops_;
+  Guards guards_{Descriptor(move_out_of_reach(::open("/proc/self/exe", O_RDONLY)))};
   MessageReader reader_;
   Cpus allowed_;
   std::int64_t pinned_to_ = -1;
@@ -179,9 +158,12 @@ int serve_as_worker(pid_t supervisor) {
     auto const job = unpack_job(message->payload);
     connection.settle(job);
     if (job.task) registry().skip_descriptions();
-    auto const done = pack(do_job(job, connection));
+    bool const is_case = job.task && std::holds_alternative<CaseTask>(*job.task);
+    if (is_case) connection.guards().begin_case();
+    auto done = do_job(job, connection);
+    if (is_case) done.worker_result.collision = connection.guards().end_case();
     std::fflush(stdout);
-    connection.send(MessageKind::done, done);
+    connection.send(MessageKind::done, pack(done));
   }
   return 0;
 }

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any
 
 from benchdock._devices import device_waits
+from benchdock._handles import StrayHandles
 from benchdock._lazy import finish, finish_in_loop, lazy_parts, needs_loop
 from benchdock._tasks import StrayTasks, current_loop
 
@@ -26,8 +27,9 @@ def _then(body: Body, step: Callable[[Any], object]) -> Body:
 class FirstRun:
     """Runs the body once. One of the two public methods must follow, and finishes that run."""
 
-    def __init__(self, body: Body, *arguments: Any) -> None:
+    def __init__(self, body: Body, handles: StrayHandles, *arguments: Any) -> None:
         self._body = body
+        self._handles = handles
         self._strays = StrayTasks()
         self._result = body(*arguments)
         # An open file is no work.
@@ -53,6 +55,10 @@ class FirstRun:
         steps = [finish] * bool(self._parts) + device_waits(result)
         if self._strays.are_pending():
             steps.append(self._strays.finish_from_outside)
+        if self._handles.were_begun():
+            steps.append(self._handles.finish)
+        else:
+            self._handles.close()
 
         def take_steps(value: Any) -> None:
             for step in steps:
@@ -69,6 +75,8 @@ class FirstRun:
         (bound[0] if bound else current_loop()).run_until_complete(self._run_all(batches))
 
     async def _run_all(self, batches: Batches) -> None:
+        import asyncio
+
         body = self._body
         value, self._result, self._parts = self._result, None, []
         if is_awaitable := isinstance(value, Awaitable):
@@ -82,8 +90,15 @@ class FirstRun:
             for wait in waits:
                 wait(value)
 
+        async def finish_strays() -> None:
+            await self._strays.finish()
+            # A job in a pool may need the loop to run.
+            for wait in self._handles.take_running():
+                await asyncio.to_thread(wait)
+            self._handles.forget()
+
         await finish_value(value)
-        await self._strays.finish()
+        await finish_strays()
         for batch in batches:
             if is_awaitable and not is_lazy and not waits:
                 for arguments in batch:
@@ -93,4 +108,4 @@ class FirstRun:
                     value = body(*arguments)
                     await finish_value(await value if is_awaitable else value)
             arguments, value = (), None  # The last input too is dropped while the clock is paused.
-            await self._strays.finish()
+            await finish_strays()

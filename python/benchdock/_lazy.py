@@ -1,40 +1,21 @@
 """Finds the work that a value has only begun, also within lists and dicts, and finishes it."""
 
-import sys
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Iterator
 from itertools import islice
 from types import GeneratorType
 from typing import Any
 
+from benchdock._handles import way_to_wait
+
 CONTAINERS = (list, tuple, set, frozenset, deque, dict)
 #: Other iterators within a container may be endless.
 LAZY_ITERATORS = (GeneratorType, map, filter)
 MAX_DEPTH = 3
 
-#: Classes whose objects stand for work elsewhere, with the method that waits for it.
-_HANDLES = [
-    ("concurrent.futures", "Future", "result"),
-    ("multiprocessing.pool", "ApplyResult", "get"),
-    ("multiprocessing.process", "BaseProcess", "join"),
-    ("subprocess", "Popen", "communicate"),
-    ("threading", "Thread", "join"),
-]
-
 
 def needs_loop(part: object) -> bool:
     return isinstance(part, Awaitable | AsyncIterator)
-
-
-def _method_to_wait(value: object) -> str | None:
-    for module_name, class_name, method in _HANDLES:
-        if (module := sys.modules.get(module_name)) and isinstance(
-            value, getattr(module, class_name)
-        ):
-            has_begun = getattr(value, "ident", True) is not None
-            has_ended = getattr(value, "returncode", None) is not None
-            return method if has_begun and not has_ended else None
-    return None
 
 
 def lazy_parts(value: Any, max_items: int | None = None, depth: int = 0) -> Iterator[Any]:
@@ -43,13 +24,13 @@ def lazy_parts(value: Any, max_items: int | None = None, depth: int = 0) -> Iter
         items = value.values() if isinstance(value, dict) else value
         for item in islice(items, max_items if depth < MAX_DEPTH else 0):
             yield from lazy_parts(item, max_items, depth + 1)
-    elif isinstance(value, LAZY_ITERATORS) or needs_loop(value) or _method_to_wait(value):
+    elif isinstance(value, LAZY_ITERATORS) or needs_loop(value) or way_to_wait(value):
         yield value
 
 
 def _finish_part(part: Any) -> None:
-    if method := _method_to_wait(part):
-        getattr(part, method)()
+    if wait := way_to_wait(part):
+        wait()
     else:
         deque(part, maxlen=0)
 

@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from itertools import chain, repeat
 from typing import Any, NoReturn, TypeVar, overload
 
 from benchdock import _runtime, errors
 from benchdock._devices import wait_for_devices
 from benchdock._finishing import FirstRun
+from benchdock._handles import StrayHandles
 
 Input = TypeVar("Input")
 
@@ -103,26 +105,28 @@ class State:
         """Times `body()`, or an op call with its checks, or `body(make_input())`.
 
         Making and dropping inputs is untimed. Work that the body has only begun is finished inside
-        the time: coroutines, tasks, generators, futures, threads, processes and arrays of JAX that
-        it returns, the asyncio tasks that it starts, and PyTorch's work on any GPU.
+        the time: the coroutines, generators and arrays of JAX that it returns, the tasks, futures,
+        threads and processes that it starts, and PyTorch's work on any GPU.
         """
         if isinstance(first, OpCall):
             self._handle.measure_call(first._call)
-        elif second is None:
-            self._measure_body(first)
-        else:
-            self._measure_on_inputs(first, second)
+            return
+        with closing(StrayHandles()) as handles:
+            if second is None:
+                self._measure_body(first, handles)
+            else:
+                self._measure_on_inputs(first, second, handles)
 
     def measure_manual(self, body: Callable[[], float]) -> None:
         """Measures with the body's own clock: it returns its time, in seconds."""
         while count := self._handle.next_slice():
             self._handle.report_time(1e9 * sum(body() for _ in range(count)), count)
 
-    def _measure_body(self, body: Callable[[], object]) -> None:
+    def _measure_body(self, body: Callable[[], object], handles: StrayHandles) -> None:
         next_slice = self._handle.next_slice
         if not (count := next_slice()):
             return
-        first = FirstRun(body)
+        first = FirstRun(body, handles)
         counts = chain([count - 1], iter(next_slice, 0))
         if first.needs_loop:
             return first.go_on_in_loop(repeat((), count) for count in counts)
@@ -132,12 +136,12 @@ class State:
                 body()
 
     def _measure_on_inputs(
-        self, make_input: Callable[[], Any], body: Callable[[Any], object]
+        self, make_input: Callable[[], Any], body: Callable[[Any], object], handles: StrayHandles
     ) -> None:
-        batches = self._batches_of(make_input)
+        batches = self._batches_of(make_input, handles)
         if (batch := next(batches, None)) is None:
             return
-        first = FirstRun(body, next(batch))
+        first = FirstRun(body, handles, next(batch))
         rest = chain([batch], batches)
         if first.needs_loop:
             return first.go_on_in_loop(((item,) for item in batch) for batch in rest)
@@ -147,7 +151,9 @@ class State:
                 body(item)
             item = None  # The last input too is dropped while the clock is paused.
 
-    def _batches_of(self, make_input: Callable[[], Any]) -> Iterator[Iterator[Any]]:
+    def _batches_of(
+        self, make_input: Callable[[], Any], handles: StrayHandles
+    ) -> Iterator[Iterator[Any]]:
         """Makes each batch of inputs, and drops the one before, while the clock is paused."""
         handle = self._handle
         inputs: list[Any] = []
@@ -161,6 +167,7 @@ class State:
                 ):
                     inputs.append(make_input())
                 wait_for_devices(inputs)
+                handles.forget()
                 count -= len(inputs)
                 handle.resume_clock()
                 yield iter(inputs)

@@ -278,8 +278,10 @@ def test_work_that_a_body_begins_in_any_way_is_finished_within_its_own_slice(wri
         """
         import asyncio, threading, time
         from concurrent.futures import ThreadPoolExecutor
+        from multiprocessing.pool import ThreadPool
 
         WAYS = "task gather stray inner_stray async_generator coroutines futures lazy_futures thread fresh".split()
+        WAYS += "lost_future lost_map lost_thread lost_in_coroutine lost_in_pool".split()
 
         @plugin.case("by", params={"way": WAYS})
         def by(state, way):
@@ -299,6 +301,9 @@ def test_work_that_a_body_begins_in_any_way_is_finished_within_its_own_slice(wri
             def thread():
                 (started := threading.Thread(target=slowly)).start()
                 return started
+            async def submits():
+                pool.submit(slowly)
+            old_pool = ThreadPool(1)
             bodies = {
                 "task": lambda: loop.create_task(later()),
                 "gather": lambda: asyncio.gather(later()),
@@ -309,6 +314,11 @@ def test_work_that_a_body_begins_in_any_way_is_finished_within_its_own_slice(wri
                 "futures": lambda: [pool.submit(slowly)],
                 "lazy_futures": lambda: (pool.submit(slowly) for _ in "x"),
                 "thread": thread,
+                "lost_future": lambda: pool.submit(slowly) and None,
+                "lost_map": lambda: pool.map(lambda _: slowly(), "x") and None,
+                "lost_thread": lambda: thread() and None,
+                "lost_in_coroutine": submits,
+                "lost_in_pool": lambda: old_pool.apply_async(slowly) and None,
             }
             state.measure(*([list, later] if way == "fresh" else [bodies[way]]))
             state.set_counter("done", len(done))
@@ -316,7 +326,42 @@ def test_work_that_a_body_begins_in_any_way_is_finished_within_its_own_slice(wri
         """,
     )
     results = benchdock.run(plugins=plugin, iterations=7, warmup=0, processes=1, time="1ms").results
-    assert [each["counters"]["done"] for each in results] == [7] * 10
+    assert [each["counters"]["done"] for each in results] == [7] * 15
+
+
+def test_a_service_that_a_body_starts_when_it_first_needs_it_may_last(write_plugin):
+    plugin = write_plugin(
+        "serving.py",
+        """
+        import threading
+
+        @plugin.case("lazily")
+        def lazily(state):
+            start = threading.Thread.start
+            service = threading.Thread(target=threading.Event().wait, daemon=True)
+            state.measure(lambda: service.is_alive() or service.start())
+            state.require(threading.Thread.start is start, "the class is as it was")
+        """,
+    )
+    assert benchdock.run(plugins=plugin, processes=1, time="1ms").results[0]["status"] == "ok"
+
+
+def test_variants_that_write_one_file_do_not_spoil_each_other(write_plugin, tmp_path):
+    plugin = write_plugin(
+        "writing.py",
+        f"""
+        import pathlib
+
+        @plugin.case("fixed", variants={{"copy": [1, 2]}})
+        def fixed(state, copy):
+            file = pathlib.Path({str(tmp_path / "data")!r})
+            file.write_text(str(copy))
+            state.measure(lambda: state.require(file.read_text() == str(copy), "it is its own"))
+        """,
+    )
+    results = benchdock.run(plugins=plugin, processes=2, time="10ms").results
+    assert [each["status"] for each in results] == ["ok", "ok"]
+    assert "write the same file" in str(results)
 
 
 def test_coroutines_are_awaited_in_one_run_of_the_loop_and_may_leave_no_endless_task(write_plugin):

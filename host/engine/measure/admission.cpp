@@ -29,8 +29,12 @@ bool any_holds_gpu(ActiveWorkers const& workers) {
 bool Admission::admits(Member const& member, ActiveWorkers const& workers) {
   constexpr std::size_t max_at_once = 128;
   if (workers.empty()) return true;
-  if (keeps_apart_) {
-    warn_of_whole_workers(members_.front(), "write the same file or use the same port");
+  if (keeps_apart_for_ != Collision::none) {
+    warn_of_whole_workers(members_.front(),
+                          keeps_apart_for_ == Collision::seen
+                              ? "write the same file or use the same port"
+                              : "may share a file or a port, from a child process or a static "
+                                "program");
     return false;
   }
   // A member that has not run yet is assumed to need as much memory as the largest that has.
@@ -56,7 +60,7 @@ bool Admission::fits_on(Lane const& lane) const {
   for (auto const& member : members_) {
     auto const& result = member.samples.worker_result;
     // One that has failed or skipped may have found the GPU taken by another lane.
-    if (member.pacer->needs_all_cpus() || result.observed.has_collided || member.holds_gpu ||
+    if (member.pacer->needs_all_cpus() || result.collision != Collision::none || member.holds_gpu ||
         std::ranges::any_of(result.files, is_gpu_driver))
       return false;
     most_memory = std::max(most_memory, memory_of(member));

@@ -11,16 +11,20 @@ struct NeedsWholeMachine : std::exception {};
 
 /// What a group does without, because it has gone wrong in an earlier attempt.
 struct Precautions {
-  bool uses_fresh_workers = false;   // an earlier instance may have spoilt a reused one
-  bool keeps_workers_apart = false;  // they use the same file or port
+  bool uses_fresh_workers = false;  // an earlier instance may have spoilt a reused one
+  Collision keeps_apart_for = Collision::none;
 
+  /// A reused worker may keep a program alive, and with it the file or the port.
+  static Precautions against(Collision collision) {
+    return {collision != Collision::none, collision};
+  }
   bool operator==(Precautions const&) const = default;
 };
 
 class Admission {
  public:
-  Admission(std::vector<Member>& members, std::int64_t memory_limit, bool keeps_workers_apart)
-      : members_(members), memory_limit_(memory_limit), keeps_apart_(keeps_workers_apart) {}
+  Admission(std::vector<Member>& members, std::int64_t memory_limit, Collision keeps_apart_for)
+      : members_(members), memory_limit_(memory_limit), keeps_apart_for_(keeps_apart_for) {}
 
   /// Returns whether the member's worker may start while those are alive.
   bool admits(Member const& member, ActiveWorkers const& workers);
@@ -34,7 +38,7 @@ class Admission {
  private:
   std::vector<Member>& members_;
   std::int64_t memory_limit_;
-  bool keeps_apart_;
+  Collision keeps_apart_for_;
   bool gpu_is_full_ = false;
 };
 

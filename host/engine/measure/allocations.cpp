@@ -1,27 +1,15 @@
 // Counts allocations in an extra worker that has worker/programs/count_allocations.c preloaded.
 #include "engine/measure/allocations.hpp"
 
-#include <fcntl.h>
-#include <fmt/format.h>
-#include <unistd.h>
-
 #include "engine/measure/allowance.hpp"
 #include "engine/measure/own_allocator.hpp"
 #include "engine/measure/session.hpp"
 #include "engine/work/calibration.hpp"
 #include "engine/work/work.hpp"
+#include "support/preload.hpp"
 
 namespace benchdock::host {
 namespace {
-
-/// Returns a name for the counter's file that LD_PRELOAD can hold. The loader splits that list at
-/// spaces and colons, and expands `$`, so a path with those is reached through a descriptor.
-std::string counter_for_preload() {
-  static std::string const path = install_prefix() / "lib/benchdock/count_allocations.so";
-  if (path.find_first_of(" :$") == std::string::npos) return path;
-  static Descriptor const file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  return fmt::format("/proc/{}/fd/{}", ::getpid(), file.get());
-}
 
 /// Returns why the worker's count cannot be used, or an empty string if it can.
 std::string doubt_about(Samples const& counting, Slice const& total) {
@@ -40,7 +28,7 @@ void count_allocations(Instance const& instance, Settings const& settings, Job c
     return;
   }
   auto variables = environment_for(launcher.setup(instance), settings);
-  prepend_to(variables, "LD_PRELOAD", counter_for_preload());
+  prepend_to(variables, "LD_PRELOAD", preload_name("count_allocations.so"));
   // AddressSanitizer otherwise refuses to run behind the counter.
   prepend_to(variables, "ASAN_OPTIONS", "verify_asan_link_order=0");
   Samples scratch;

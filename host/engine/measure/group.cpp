@@ -203,11 +203,9 @@ GroupMeasurement::~GroupMeasurement() = default;
 void GroupMeasurement::measure(Launcher& launcher, Visit const& visit) {
   launcher.prepare_for(group_);
   run_->rounds().move_to(launcher);
-  while (!run_->measure(visit)) {
-    auto const precautions = run_->rounds().precautions_needed();
-    if (precautions.keeps_workers_apart) launcher.retire_idle_workers();
-    run_ = std::make_unique<GroupRun>(group_, comparisons_, launcher, precautions);
-  }
+  while (!run_->measure(visit))
+    run_ = std::make_unique<GroupRun>(group_, comparisons_, launcher,
+                                      run_->rounds().precautions_needed());
 }
 
 bool GroupMeasurement::is_settled() const { return run_->is_settled(); }
@@ -235,8 +233,8 @@ std::vector<Samples> GroupMeasurement::samples() const {
 std::vector<Samples> run_extra_rounds(Group const& group, std::vector<Samples> const& measured,
                                       std::vector<bool> const& takes_part, Launcher& launcher,
                                       ExtraRounds& extra) {
-  bool const has_collided = measured.front().was_kept_apart;
-  RoundRunner rounds(group, launcher, {has_collided, has_collided}, &extra);
+  RoundRunner rounds(group, launcher, Precautions::against(measured.front().kept_apart_for),
+                     &extra);
   auto& samples = rounds.samples();
   rounds.choose_layouts();
   for (std::size_t i = 0; i < samples.size(); ++i)
@@ -257,7 +255,6 @@ std::vector<Samples> check_group(Group const& group, Launcher& launcher) {
     RoundRunner rounds(group, launcher, precautions);
     if (rounds.check()) return std::move(rounds.samples());
     precautions = rounds.precautions_needed();
-    if (precautions.keeps_workers_apart) launcher.retire_idle_workers();
   }
 }
 

@@ -25,12 +25,13 @@ RoundRunner::RoundRunner(Group const& group, Launcher& launcher, Precautions pre
       samples_(group.members.size()) {
   for (std::size_t i = 0; i < samples_.size(); ++i) {
     auto const& work = work_of(group.members[i], launcher);
-    samples_[i].was_kept_apart = precautions.keeps_workers_apart;
+    samples_[i].kept_apart_for = precautions.keeps_apart_for;
     samples_[i].kind = work.abilities().kind;
     members_.push_back({group.members[i], samples_[i], work, work.pacer(settings_, samples_[i])});
     if (auto excuse = launcher.excuse_of(group.members[i]))
       samples_[i].worker_result = std::move(*excuse);
   }
+  if (precautions.keeps_apart_for != Collision::none) launcher.retire_idle_workers();
   move_to(launcher);
 }
 
@@ -86,8 +87,10 @@ void RoundRunner::require_fit_for_lane() const {
 void RoundRunner::finish_session(Session& session, Member const& member) {
   session.finish();
   if (session.failed_in_reused_worker()) needed_.uses_fresh_workers = true;
-  // A reused worker may keep a program alive, and with it the file or the port.
-  if (member.samples.worker_result.observed.has_collided) needed_ = {true, true};
+  if (auto const collision = member.samples.worker_result.collision;
+      needed_.keeps_apart_for == Collision::none &&
+      (collision == Collision::seen || (collision == Collision::possible && members_.size() > 1)))
+    needed_ = Precautions::against(collision);
 }
 
 bool RoundRunner::check() {

@@ -69,7 +69,7 @@ class RoundRunner {
   std::vector<Member> members_;
   std::mt19937_64 random_{runner_.draw_seed()};
   Limits limits_ = limits_for(settings_, runner_);
-  Admission admission_{members_, limits_.memory, taken_.keeps_workers_apart};
+  Admission admission_{members_, limits_.memory, taken_.keeps_apart_for};
   Cpus allowed_ = settings_.cpus.empty() ? runner_.allowed_cpus() : settings_.cpus;
   Cpus near_;  // those of `allowed_` on which slices may be pinned
   int node_ = -1;

@@ -2,8 +2,8 @@
 //
 // Interleaved: the programs of a group are all alive on one CPU, and each is continued for a
 // few milliseconds in turn. The time is the CPU time that the program reports.
-// Whole turns: a benchmark that sleeps or has threads runs from its start to its report without a
-// stop, and the time is the real time that it reports.
+// Whole turns: a benchmark that sleeps, spins or has threads runs from its start to its report
+// without a stop, and the time is the real time that it reports.
 //
 // A benchmark starts out interleaved, and is started again for whole turns if it proves unfit.
 #include <algorithm>
@@ -110,6 +110,7 @@ class ProgramMeasurement final : public ChildMeasurement {
     is_setting_up_ = false;
     untimed_ = silence_ = turn_time_ = {};
     timed_ = {};
+    contacts_ = {};
     observed_.longest_setup_seconds = observed_.all_setups_seconds = 0;
     observed_.slow_setups = 0;
     last_look_ = host_.now();
@@ -129,7 +130,7 @@ class ProgramMeasurement final : public ChildMeasurement {
   /// towards a timeout.
   Seconds look(bool has_news) {
     auto const now = host_.now();
-    observed_.has_collided = observed_.has_collided || child().clock().has_collided != 0;
+    if (child().clock().has_collided != 0) result_.collision = Collision::seen;
     if (has_news) run_.report = host_.read_report(run_);
     if (run_.report.reached) child().clock().hurries = 0;
     return std::min<Seconds>(now - std::exchange(last_look_, now), 1s);
@@ -211,9 +212,16 @@ class ProgramMeasurement final : public ChildMeasurement {
       untimed_ += elapsed;
     }
     if (edges_ != edges_before) end_setup();
+    if (!task_.observed.has_run) note_contacts(was_timed && edges_ % 2 == 1);
     if (reported().status) return;
     require_alive(was_timed ? Phase::measuring : Phase::setting_up,
                   was_timed ? timed_.elapsed() / repetitions_begun() : untimed_, state_);
+  }
+
+  void note_contacts(bool is_timed) {
+    contacts_.add(child().contacts(), is_timed);
+    if (contacts_.hides_claims(child().clock().is_attached != 0))
+      result_.collision = std::max(result_.collision, Collision::possible);
   }
 
   /// The timeout is for one repetition. Where those cannot be seen, it is for all together.
@@ -250,7 +258,7 @@ class ProgramMeasurement final : public ChildMeasurement {
     if (child().clock().is_attached == 0 && has_failed(has_news)) return fall_back();
     account(has_news);
     if (reported().status) return conclude();
-    if (timed_.rules_out_cpu_time(budget_)) return fall_back();
+    if (timed_.rules_out_cpu_time(budget_) || contacts_.may_spin()) return fall_back();
     if (is_setting_up_) is_setting_up_ = child().is_running();
     // A long set-up need not take turns. It runs freely, and stops itself when the timer starts.
     if (untimed_ > (task_.observed.slow_setups > 0 ? slow_setup / 10 : slow_setup))
@@ -286,7 +294,8 @@ class ProgramMeasurement final : public ChildMeasurement {
       return end_start();
     }
     bool const is_interleaved = stage_ == Stage::interleaved;
-    if (is_interleaved && !timed_.allows_cpu_time(samples, child().clock().hides_waiting != 0))
+    if (is_interleaved && (contacts_.may_spin() ||
+                           !timed_.allows_cpu_time(samples, child().clock().hides_waiting != 0)))
       return fall_back();
     observed_.needs_all_cpus = observed_.needs_all_cpus || timed_.needs_all_cpus();
     take_figures(samples.back());
@@ -387,6 +396,7 @@ class ProgramMeasurement final : public ChildMeasurement {
   std::int64_t edges_ = 0;
   ChildState state_;
   TimedUsage timed_;
+  ContactRecord contacts_;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -113,8 +114,10 @@ bool ProgramProcess::pause() {
   if (!is_running_) return false;
   check_for_stop(false);
   if (is_running_) {
-    signal(SIGSTOP);
+    // Its children stop after it, as it cannot stop while one of them is between vfork and exec.
+    ::kill(process_->id(), SIGSTOP);
     check_for_stop(true);
+    signal(SIGSTOP);
     paused_at_ = Clock::now();
   }
   return read_report();
@@ -130,7 +133,16 @@ ChildState ProgramProcess::state() {
   return state;
 }
 
+Contacts ProgramProcess::contacts() const {
+  if (exit_) return {};
+  struct stat pipe{};
+  ::fstat(report_pipe_.get(), &pipe);
+  auto const written = std::ssize(report_) + output_.size() + errors_.size() + forgotten_bytes_;
+  return read_contacts(process_->id(), {pipe.st_ino, written}, !is_running_);
+}
+
 void ProgramProcess::forget_output() {
+  forgotten_bytes_ += output_.size() + errors_.size();
   output_.clear();
   errors_.clear();
 }

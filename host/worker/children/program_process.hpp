@@ -18,6 +18,7 @@ class ProgramProcess final : public ProgramChild {
   bool is_running() const override { return is_running_; }
   std::optional<ProcessExit> exit() const override { return exit_; }
   ChildState state() override;
+  Contacts contacts() const override;
   ClockPage volatile& clock() override { return *page_; }
   std::string const& report() const override { return report_; }
   std::string last_words() const override;
@@ -34,6 +35,7 @@ class ProgramProcess final : public ProgramChild {
   std::vector<std::string> command_;
   OutputFile output_;
   OutputFile errors_;
+  std::int64_t forgotten_bytes_ = 0;  // of those two
   std::shared_ptr<ClockPage> page_;
   Descriptor report_pipe_;
   std::string report_;

@@ -8,6 +8,7 @@
 #include "model/slice.hpp"
 #include "support/machine.hpp"
 #include "support/process.hpp"
+#include "worker/children/contacts.hpp"
 #include "worker/children/usage.hpp"
 #include "worker/programs/clock_page.h"
 
@@ -61,6 +62,8 @@ class ProgramChild {
   virtual bool is_running() const = 0;
   virtual std::optional<ProcessExit> exit() const = 0;
   virtual ChildState state() = 0;
+  /// This is too slow for every turn.
+  virtual Contacts contacts() const = 0;
   virtual ClockPage volatile& clock() = 0;
 
   virtual std::string const& report() const = 0;

@@ -1,6 +1,8 @@
 // A value is written as its kind, and then its parts in order.
 #include "worker/judge/value_file.hpp"
 
+#include <unistd.h>
+
 #include <fstream>
 
 #include "worker/runtime/failure.hpp"
@@ -58,7 +60,7 @@ HeldValue read_value(std::istream& in) {
 }  // namespace
 
 void save_value(Path const& file, bd_value const& value) {
-  auto const partial = Path(file) += ".partial";
+  auto const partial = Path(file) += "." + std::to_string(::getpid());
   std::ofstream out(partial, std::ios::binary);
   write_value(out, value);
   out.close();

@@ -1,10 +1,11 @@
-/* A program claims a name by a lock on one byte of the common file, at the name's hash. The kernel
- * then tells whether another process has that lock, and drops it when the program ends. */
+/* A process claims a name by a lock on one byte of the common file, at the name's hash. The kernel
+ * then tells whether another opening of the file has that lock, and drops it at the process's end.
+ */
 /* clang-format off */
 #include "interposing.h"
 /* clang-format on */
 
-#include "claims.h"
+#include "guards.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,7 +29,9 @@ static unsigned claims;
 static int common;
 static int64_t volatile* collided;
 
-void watch_claims(int common_file, int64_t volatile* has_collided) {
+void benchdock_watch_claims(int common_file, int64_t volatile* has_collided) {
+  if (claims > 0) fcntl(common, F_OFD_SETLK, &(struct flock){.l_type = F_UNLCK});
+  claims = 0;
   common = common_file;
   collided = has_collided;
 }
@@ -55,9 +58,9 @@ static void claim(void const* name, size_t size, int is_relative) {
     hash = hash_of(folder, strlen(folder), hash);
   struct flock lock = {
       .l_type = F_RDLCK, .l_whence = SEEK_SET, .l_start = (off_t)(hash >> 2U), .l_len = 1};
-  if (fcntl(common, F_SETLK, &lock) == 0) {
+  if (fcntl(common, F_OFD_SETLK, &lock) == 0) {
     lock.l_type = F_WRLCK;
-    if (fcntl(common, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK) *collided = 1;
+    if (fcntl(common, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK) *collided = 1;
   }
   errno = error;
 }
@@ -66,8 +69,9 @@ static int starts_with(char const* text, char const* start) {
   return strncmp(text, start, strlen(start)) == 0;
 }
 
+/* The CUDA driver keeps a cache in .nv, which all processes may write. */
 static void claim_path(char const* path) {
-  if (path == NULL || starts_with(path, "/proc/") ||
+  if (path == NULL || starts_with(path, "/proc/") || strstr(path, "/.nv") != NULL ||
       (starts_with(path, "/dev/") && !starts_with(path, "/dev/shm/")))
     return;
   claim(path, strlen(path), path[0] != '/');
@@ -126,8 +130,9 @@ EXPORTED int creat64(char const* path, mode_t mode) __attribute__((alias("creat"
 
 EXPORTED int mkdir(char const* path, mode_t mode) {
   FIND_NEXT(mkdir);
-  claim_path(path);
-  return next(path, mode);
+  int const result = next(path, mode);
+  if (result == 0) claim_path(path);
+  return result;
 }
 
 EXPORTED int bind(int socket, __CONST_SOCKADDR_ARG given, socklen_t size) {

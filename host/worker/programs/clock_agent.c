@@ -19,15 +19,12 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "claims.h"
 #include "clock_page.h"
-#include "restarted_calls.h"
+#include "guards.h"
 
 enum { billion = 1000000000, hurried_step_ns = 1000, no_clock = -1 };
 /* Two readings that are closer than this have no wait between them that matters. */
 enum { min_wait_ns = 20000 };
-
-int64_t volatile* benchdock_stop_count;
 
 static int (*read_clock)(clockid_t, struct timespec*);
 /* Only the main thread has the page, as that is where benchmark libraries keep their timer. */
@@ -131,10 +128,7 @@ EXPORTED int personality(unsigned long persona) {
   return (int)syscall(SYS_personality, persona);
 }
 
-static void detach(void) {
-  page = NULL;
-  watch_claims(-1, NULL);
-}
+static void detach(void) { page = NULL; }
 
 /* Takes this library, which comes first, out of the LD_PRELOAD that the program's children get. */
 static void hide_from_children(void) {
@@ -168,7 +162,7 @@ __attribute__((constructor)) static void attach(void) {
   shift_heap();
   pthread_atfork(NULL, NULL, detach);
   page = shared;
-  benchdock_stop_count = &page->stop_count;
-  watch_claims(clock_agent_descriptor, &page->has_collided);
+  benchdock_restart_calls(&page->stop_count);
+  benchdock_watch_claims(clock_agent_descriptor, &page->has_collided);
   page->is_attached = 1;
 }

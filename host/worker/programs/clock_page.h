@@ -18,9 +18,9 @@ struct ClockPage {
   int64_t hurries;        /* each reading advances the clock by at least a microsecond */
   int64_t stops_at_timer; /* the program stops itself when its timer next starts */
   int64_t hides_waiting;  /* while the timer runs, the clock advances only as the thread runs */
-  int64_t stop_count;     /* see restarted_calls.h */
-  int64_t has_collided;   /* see claims.h */
-  int64_t stopped_ns;     /* how long the worker has kept the program stopped, in all */
+  int64_t stop_count;     /* see guards.h, for this and the next */
+  int64_t has_collided;
+  int64_t stopped_ns; /* how long the worker has kept the program stopped, in all */
 };
 
 #endif

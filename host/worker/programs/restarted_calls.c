@@ -4,7 +4,7 @@
 #include "interposing.h"
 /* clang-format on */
 
-#include "restarted_calls.h"
+#include "guards.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -20,7 +20,11 @@
 
 enum { billion = 1000000000, million = 1000000 };
 
-static int64_t stop_count(void) { return benchdock_stop_count != NULL ? *benchdock_stop_count : 0; }
+static int64_t volatile* stops;
+
+void benchdock_restart_calls(int64_t volatile* stop_count) { stops = stop_count; }
+
+static int64_t stop_count(void) { return stops != NULL ? *stops : 0; }
 
 static int was_stopped(int64_t before) {
   int64_t const now = stop_count();
@@ -43,6 +47,7 @@ static int was_stopped(int64_t before) {
 
 RESTARTED(int, accept, (int s, __SOCKADDR_ARG a, socklen_t* n), (s, a, n))
 RESTARTED(int, accept4, (int s, __SOCKADDR_ARG a, socklen_t* n, int f), (s, a, n, f))
+RESTARTED(int, connect, (int s, __CONST_SOCKADDR_ARG a, socklen_t n), (s, a, n))
 RESTARTED(ssize_t, recv, (int s, void* b, size_t n, int f), (s, b, n, f))
 RESTARTED(ssize_t, recvfrom, (int s, void* b, size_t n, int f, __SOCKADDR_ARG a, socklen_t* m),
           (s, b, n, f, a, m))
@@ -117,6 +122,16 @@ EXPORTED int epoll_pwait(int poll, struct epoll_event* events, int count, int ti
   int64_t began_ns = 0;
   RETURN_RESTARTED(next(poll, events, count, milliseconds_left(timeout, &began_ns), mask))
 }
+
+#if __GLIBC_PREREQ(2, 35)
+EXPORTED int epoll_pwait2(int poll, struct epoll_event* events, int count,
+                          struct timespec const* timeout, sigset_t const* mask) {
+  FIND_NEXT(epoll_pwait2);
+  int64_t began_ns = 0;
+  struct timespec left;
+  RETURN_RESTARTED(next(poll, events, count, timespec_left(timeout, &began_ns, &left), mask))
+}
+#endif
 
 EXPORTED int sigtimedwait(sigset_t const* signals, siginfo_t* about,
                           struct timespec const* timeout) {

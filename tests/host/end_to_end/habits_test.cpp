@@ -55,7 +55,68 @@ BENCHDOCK_PLUGIN("serving", "1", plugin) { plugin.add_case("both", "", serve).va
                 .size(),
             1);
 }
+
+TEST_F(Habits, VariantsOfAPluginThatUseOneNameAreKeptApart) {
+  write("naming.cpp", R"(#include <benchdock/plugin.hpp>
+#include <netinet/in.h>
+#include <unistd.h>
+#include <fstream>
+static void read_back(benchdock::State& state, std::string const& name) {
+  state.measure([&] {
+    pid_t owner = 0;
+    std::ifstream(name) >> owner;
+    state.require(owner == getpid(), "the file is its own");
+  });
+}
+static void write_as(benchdock::State& state, std::string const& name) {
+  std::ofstream(name) << getpid();
+  read_back(state, name);
+}
+static void listen_at_fixed_name(benchdock::State& state) {
+  sockaddr const name{AF_UNIX, "socket"};
+  int const server = socket(AF_UNIX, SOCK_STREAM, 0);
+  state.require(bind(server, &name, sizeof name) == 0, "the name is free");
+  state.measure([] { return getppid(); });
+  close(server);
+  unlink("socket");
+}
+BENCHDOCK_PLUGIN("naming", "1", plugin) {
+  using benchdock::State;
+  plugin.add_case("file", "", [](State& s) { write_as(s, "data"); }).variants("copy", {1, 2});
+  plugin.add_case("socket", "", listen_at_fixed_name).variants("copy", {1, 2});
+  plugin.add_case("child", "", [](State& s) {
+    s.require(system("echo $PPID > made") == 0, "the shell runs");
+    read_back(s, "made");
+  }).variants("copy", {1, 2});
+  plugin.add_case("own", "", [](State& s) { write_as(s, std::to_string(getpid())); })
+      .variants("copy", {1, 2});
+}
+)");
+  auto const results =
+      measure({"run", "--plugin", "naming.cpp"}, 0, {"XDG_CACHE_HOME=" + folder().string()});
+  auto const warnings = [&](std::string const& name) {
+    return result_of(results, "naming/" + name + "/copy:1").value("warnings", Json()).dump();
+  };
+  EXPECT_THAT(warnings("file"), HasSubstr("write the same file"));
+  EXPECT_THAT(warnings("socket"), HasSubstr("the same port"));
+  EXPECT_THAT(warnings("child"), HasSubstr("from a child process"));
+  EXPECT_THAT(warnings("own"), Not(HasSubstr("whole workers")));
+}
 #endif
+
+TEST_F(Habits, AProgramsChildMayWriteAFixedFile) {
+  auto const results =
+      measure({"compare", awkward, awkward, "--filter", "*/made_by_child", "--fail-on", "failed"});
+  EXPECT_THAT(results["results"][0]["warnings"].dump(), HasSubstr("from a child process"));
+  EXPECT_EQ(results["results"][0]["status"], "ok");
+}
+
+TEST_F(Habits, ALoopThatSpinsOnTheWorldOutsideGetsWholeTurns) {
+  EXPECT_EQ(run_with("", "watching_memory")["pairing"], "whole_turns");
+  EXPECT_EQ(measure({"run", awkward, "--filter", "*/awaiting_deadline", "--time", "2s",
+                     "--processes", "1", "--iterations", "20"})["results"][0]["pairing"],
+            "whole_turns");
+}
 
 TEST_F(Habits, SidesThatWriteOneFileDoNotSpoilEachOther) {
   auto const results =

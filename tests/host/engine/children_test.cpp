@@ -62,6 +62,23 @@ TEST_F(SimulatedPrograms, SidesThatWriteOneFileAreNeverAliveTogether) {
   EXPECT_THAT(results.results[0].warnings, Contains(HasSubstr("write the same file")));
 }
 
+TEST_F(SimulatedPrograms, ThoseWhoseFilesCannotBeSeenAreKeptApartOnlyIfTheyWriteAny) {
+  auto const warnings = [&](SimulatedProgram const& program) {
+    return compare_with_slower(program).results[0].warnings;
+  };
+  auto const kept_apart = Contains(HasSubstr("may share a file"));
+  EXPECT_THAT(warnings({.contacts = {.has_had_children = true}}), kept_apart);
+  EXPECT_THAT(warnings({.contacts = {.has_written_elsewhere = true}, .has_agent = false}),
+              kept_apart);
+  EXPECT_THAT(warnings({.contacts = {.has_written_elsewhere = true}}), testing::Not(kept_apart));
+  EXPECT_THAT(warnings({.has_agent = false}), testing::Not(kept_apart));
+}
+
+TEST_F(SimulatedPrograms, OneThatMaySpinOnTheWorldOutsideIsNotStopped) {
+  expect_right(compare_with_slower({.contacts = {.has_channel = true}}), Pairing::whole_turns);
+  expect_right(compare_with_slower({.contacts = {.is_at_clock = true}}), Pairing::whole_turns);
+}
+
 TEST_F(SimulatedPrograms, AFailureAfterTheLastBenchmarkIsSeenHoweverSlowTheStartOrTheExit) {
   for (double const start : {0.002, 1.0}) {
     for (double const exit : {0.001, 5.0}) {

@@ -60,6 +60,7 @@ class SimulatedChild final : public ProgramChild {
     if (!world_.shows_sleep) usage.sleeps = 0;
     return {usage, program_.has_helper, world_.shows_sleep, 1 << 20};
   }
+  Contacts contacts() const override { return program_.contacts; }
   ClockPage volatile& clock() override { return page_; }
   std::string const& report() const override { return text_; }
   std::string last_words() const override { return "last words"; }

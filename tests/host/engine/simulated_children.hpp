@@ -20,6 +20,7 @@ struct SimulatedProgram {
   bool has_helper = false;
   Seconds exit_time{0.001};
   int exit_code = 0;
+  Contacts contacts;
   bool has_agent = true;
   bool hides_timer = false;
   bool fails_if_stopped = false;
