@@ -27,10 +27,12 @@ benchdock_add_layer(verdict USES stats)
 benchdock_add_layer(analysis USES stats verdict)
 benchdock_add_layer(store)
 benchdock_add_layer(report USES analysis APART page/page.cpp)
-benchdock_add_layer(builds LIBRARIES Boost::headers PkgConfig::elfutils PkgConfig::zstd Threads::Threads)
+benchdock_add_layer(builds LIBRARIES Boost::headers PkgConfig::elfutils PkgConfig::zstd Threads::Threads
+                    APART fingerprints/piece_graph.cpp fingerprints/take_fingerprints.cpp)
 benchdock_add_layer(sides USES builds planning)
+benchdock_add_layer(reach USES builds sides)
 benchdock_add_layer(profiler LIBRARIES Boost::headers PkgConfig::elfutils Threads::Threads ${CMAKE_DL_LIBS})
-benchdock_add_layer(engine USES analysis builds planning profiler protocol sides stats store supervisor
+benchdock_add_layer(engine USES analysis builds planning profiler protocol reach sides stats store supervisor
                     verdict LIBRARIES Boost::headers)
 benchdock_add_layer(cli USES engine report store LIBRARIES Boost::program_options)
 

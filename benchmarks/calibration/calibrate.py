@@ -51,6 +51,10 @@ def output_of(*words: object) -> Row:
 
 
 def compare(program: Path, sides: list[Path], *flags: str) -> Row:
+    """Harmless edits reach nothing, so all is measured. A release without that flag always does."""
+    usage = subprocess.run([program, "compare", "--help"], capture_output=True, check=True).stdout
+    if b"--measure" in usage:
+        flags += ("--measure=all",)
     return output_of(program, "compare", *sides, *flags, "--format=json")
 
 

@@ -56,6 +56,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         builds = Builds(Path(folder))
         words = [BENCHDOCK, "compare", build(builds, 0), build(builds, 4), "--format=json"]
+        words.append("--measure=all")
         began = time.monotonic()
         done = subprocess.run(list(map(str, words)), stdout=subprocess.PIPE, check=False)
         print(f"{(time.monotonic() - began) / 60:.1f} minutes")

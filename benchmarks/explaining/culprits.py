@@ -119,6 +119,7 @@ def try_one(seed: int, kind: str, extra: float, folder: Path) -> dict[str, Any]:
         culprit = generate(seed, kind, amount, folder / side)
         build(folder / side)
     words = [str(BENCHDOCK), "compare", "old", "new", "--explain", "--format=json"]
+    words.append("--measure=all")
     began = time.monotonic()
     found = json.loads(subprocess.run(words, cwd=folder, capture_output=True, check=False).stdout)
     taken = time.monotonic() - began

@@ -44,6 +44,7 @@ def verdicts_of(program: str, scenario: Scenario) -> list[str]:
     values = {name: getattr(scenario, name) for name in ("changed", "change", "luck", "setup")}
     values["number"] = f"{{from: 1, to: {scenario.instances}, step: 1}}"
     words = [program, "compare", *map(str, SIDES), "--format=json", "--iterations=3", "--warmup=0"]
+    words.append("--measure=all")
     words += [f"--threshold={scenario.threshold}", f"--time={scenario.time}"]
     words += [f"--set={name}={value}" for name, value in values.items()]
     done = subprocess.run(words, capture_output=True, text=True, check=False)

@@ -6,6 +6,7 @@
 #include "analysis/expectations.hpp"
 #include "analysis/layout_notes.hpp"
 #include "analysis/starvation.hpp"
+#include "analysis/verdict_message.hpp"
 #include "stats/latency.hpp"
 #include "stats/layouts.hpp"
 #include "support/median.hpp"
@@ -135,6 +136,28 @@ void assemble(Group const& group, std::vector<Samples> const& samples, Judging c
   }
   compare_members(group, sequential, samples, judging, results);
   if (results.mode == Mode::run) judge_expectations(group, sequential, judging.took_turns, members);
+}
+
+void add_unchanged(Instance const& instance, Samples const& samples, bool ran_own_files,
+                   Results& part) {
+  auto const& baseline = part.results.front();
+  auto result = result_of(instance, samples);
+  result.settings = baseline.settings;
+  result.position = baseline.position;
+  result.side = part.sides[instance.side];
+  // The group was judged as if this side lacked the instance.
+  auto& comparison = *std::ranges::find(part.comparisons, result.side, &Comparison::candidate_side);
+  comparison.candidate = instance.id;
+  comparison.verdict = Verdict::unchanged;
+  comparison.message.clear();
+  if (!ran_own_files) {
+    comparison.caveats = {Caveat::same_files};
+    comparison.message = caveat_words(Caveat::same_files);
+  }
+  auto const later = std::ranges::find_if(part.results, [&](Result const& other) {
+    return std::ranges::find(part.sides, other.side) > part.sides.begin() + instance.side;
+  });
+  part.results.insert(later, std::move(result));
 }
 
 }  // namespace benchdock::host

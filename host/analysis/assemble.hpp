@@ -15,4 +15,9 @@ SequentialComparison comparison_of(Group const& group, std::vector<Samples> cons
 void assemble(Group const& group, std::vector<Samples> const& samples, Judging const& judging,
               Results& results);
 
+/// Adds a member that no change reaches to `part`, which has the results of the rest of its group.
+/// `ran_own_files` says whether its side's own files, or the baseline's, took part.
+void add_unchanged(Instance const& instance, Samples const& samples, bool ran_own_files,
+                   Results& part);
+
 }  // namespace benchdock::host

@@ -36,6 +36,42 @@ double reach_of(std::vector<double> const& before, std::vector<double> const& af
                   critical_t(1000, error_rate) * counting);
 }
 
+CodeChange change_in(std::string const& old_name, std::string const& name,
+                     ProfiledSide const& baseline, ProfiledSide const& candidate) {
+  using enum CodeChange;
+  auto const before = baseline.code_of(old_name);
+  auto const after = candidate.code_of(name);
+  if (before == after) return same;
+  if (before.empty() || old_name != name) return added;
+  if (after.empty()) return removed;
+  return before.starts_with(whole_file_mark) || after.starts_with(whole_file_mark) ? unknown
+                                                                                   : changed;
+}
+
+bool is_users(std::string const& file) { return !file.empty() && !file.starts_with("/usr/"); }
+
+/// Returns the changed function of the user's that most of the cause's time is nearest to. `side`
+/// is the one on which the cause takes longer.
+std::optional<CallSite> origin_of(std::string const& cause, SampledRounds const& side,
+                                  std::function<bool(std::string const&)> const& has_changed) {
+  std::map<CallSite const*, double> shares;
+  for (auto const& round : side.rounds) {
+    for (auto const& [frames, share] : round.stacks) {
+      if (side.functions[frames.back()].name != cause) continue;
+      for (auto i = frames.size() - 1; i-- > 0;) {
+        auto const call = side.calls.find({frames[i], frames[i + 1]});
+        if (call == side.calls.end() || !is_users(call->second.file) ||
+            !has_changed(call->second.function))
+          continue;
+        shares[&call->second] += share;
+        break;
+      }
+    }
+  }
+  if (shares.empty()) return std::nullopt;
+  return *std::ranges::max_element(shares, {}, [](auto const& item) { return item.second; })->first;
+}
+
 void describe_cause(Cause& cause, std::size_t function, PairedStacks const& stacks,
                     ProfiledSide const& baseline, ProfiledSide const& candidate) {
   bool const has_grown = cause.difference_ns.estimate > 0;
@@ -57,13 +93,14 @@ void describe_cause(Cause& cause, std::size_t function, PairedStacks const& stac
 
   auto const& old_name = stacks.old_name_of(function);
   if (old_name != info.name) cause.replaces = old_name;
-  auto const before = baseline.code_of(old_name);
-  auto const after = candidate.code_of(info.name);
-  using enum CodeChange;
-  cause.code = before == after                           ? same
-               : before.empty() || old_name != info.name ? added
-               : after.empty()                           ? removed
-                                                         : changed;
+  cause.code = change_in(old_name, info.name, baseline, candidate);
+  if (cause.code != CodeChange::same && is_users(cause.file)) return;
+  cause.origin =
+      origin_of(has_grown ? info.name : old_name, (has_grown ? candidate : baseline).sampled,
+                [&](std::string const& name) {
+                  auto const change = change_in(name, name, baseline, candidate);
+                  return change != CodeChange::same && change != CodeChange::unknown;
+                });
 }
 
 }  // namespace

@@ -11,6 +11,9 @@ namespace benchdock::host {
 /// the scale.
 Profile make_profile(SampledRounds const& sampled, double time_ns);
 
+/// Starts the code of a function that is known only by its whole file.
+inline constexpr char whole_file_mark = '?';
+
 struct ProfiledSide {
   SampledRounds const& sampled;
   /// Returns text that is equal for equal machine code, and empty if the side has no such function.

@@ -31,17 +31,26 @@ std::vector<Comparison const*> worst_first(std::vector<Comparison> const& compar
   return sorted;
 }
 
-std::optional<double> geometric_mean(std::vector<Comparison> const& comparisons,
-                                     std::string_view side) {
+std::optional<Interval> geometric_mean(std::vector<Comparison> const& comparisons,
+                                       std::string_view side) {
   double sum = 0;
-  std::size_t count = 0;
+  double error = 0;
+  double count = 0;
+  bool has_ratio = false;
   for (auto const& comparison : comparisons) {
-    if (!comparison.is_compared() || comparison.ratio->estimate <= 0) continue;
-    if (!side.empty() && comparison.candidate_side != side) continue;
-    sum += std::log(comparison.ratio->estimate);
+    if (!comparison.is_compared() || comparison.candidate_side != side) continue;
     ++count;
+    if (!comparison.ratio) continue;
+    // The interval of an unpaired ratio leaves out the drift between its two runs.
+    auto const& ratio = *comparison.ratio;
+    if (!comparison.paired || !ratio.has_ends() || ratio.low <= 0) return std::nullopt;
+    has_ratio = true;
+    sum += std::log(ratio.estimate);
+    error += ratio.log_half_width();
   }
-  return count > 0 ? std::optional(std::exp(sum / count)) : std::nullopt;
+  if (!has_ratio) return std::nullopt;
+  return Interval{std::exp(sum / count), std::exp((sum - error) / count),
+                  std::exp((sum + error) / count)};
 }
 
 std::size_t count_missed(Results const& results) {

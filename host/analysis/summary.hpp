@@ -9,10 +9,11 @@ namespace benchdock::host {
 /// Sorts the comparisons by verdict, the worst first, and within one verdict by falling ratio.
 std::vector<Comparison const*> worst_first(std::vector<Comparison> const& comparisons);
 
-/// Returns the geometric mean of the ratios whose candidate is on `side`, or of all the ratios if
-/// `side` is empty.
-std::optional<double> geometric_mean(std::vector<Comparison> const& comparisons,
-                                     std::string_view side = {});
+/// Returns the geometric mean of the ratios whose candidate is on `side`, with each unchanged
+/// instance as exactly 1. There is none unless some are measured, and each of those in turns and
+/// with an interval. Instances share their code, so their errors are not taken to cancel.
+std::optional<Interval> geometric_mean(std::vector<Comparison> const& comparisons,
+                                       std::string_view side);
 
 /// Counts the expectations that were not met.
 std::size_t count_missed(Results const& results);

@@ -9,7 +9,6 @@
 #include "support/units.hpp"
 
 namespace benchdock::host {
-namespace {
 
 char const* caveat_words(Caveat caveat) {
   switch (caveat) {
@@ -28,6 +27,8 @@ char const* caveat_words(Caveat caveat) {
   }
   return "possibly due to code layout";
 }
+
+namespace {
 
 std::string advice_words(Advice const& advice) {
   auto const coarser =

@@ -10,4 +10,6 @@ namespace benchdock::host {
 /// Returns why to doubt the verdict, or what would settle it. It is empty if there is neither.
 std::string message_for(Decision const& decision, bool is_paired, bool has_budget);
 
+char const* caveat_words(Caveat caveat);
+
 }  // namespace benchdock::host

@@ -1,6 +1,8 @@
 // Names the parts of the folder that one build has to itself.
 #pragma once
 
+#include <optional>
+
 #include "support/files.hpp"
 
 namespace benchdock::host {
@@ -21,6 +23,9 @@ struct BuildFolder {
   Path build() const { return path / "build"; }
   Path log() const { return path / "build.log"; }
 
+  /// Holds what the build's links need for their layouts, and the layouts once they are linked.
+  Path links() const { return path / "links"; }
+
   /// A prefix that has the compilers' wrappers in `bin`, and the SDK.
   Path tools() const { return path / "tools"; }
 
@@ -29,6 +34,15 @@ struct BuildFolder {
   Path stand_in() const { return path.parent_path() / stand_in_key += build_folder_ending; }
 
   std::string key() const { return path.stem(); }
+
+  /// Returns the folder of the build that has made the file, if there is one.
+  static std::optional<BuildFolder> around(Path file) {
+    for (; file.has_relative_path(); file = file.parent_path()) {
+      if (file.extension() == build_folder_ending && exists(BuildFolder{file}.links()))
+        return BuildFolder{file};
+    }
+    return std::nullopt;
+  }
 };
 
 }  // namespace benchdock::host

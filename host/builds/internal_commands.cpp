@@ -1,6 +1,7 @@
 // Their first words start with an underscore, as no command of the user's does.
 #include "builds/internal_commands.hpp"
 
+#include "builds/layouts/deferred_link.hpp"
 #include "builds/watch/build_watch.hpp"
 #include "builds/wrapper/compiler_cache.hpp"
 #include "support/json.hpp"
@@ -19,6 +20,10 @@ Words watch_command(BuildFolder const& folder, bool is_watched, Words const& ign
           join(ignored, "\n")};
 }
 
+Words layouts_command(Path const& deferred_link, std::size_t count) {
+  return {own_executable(), "_layouts", deferred_link, std::to_string(count)};
+}
+
 std::optional<int> run_internal_command(Words const& arguments) {
   auto const is = [&](char const* name, std::size_t own_words) {
     return arguments.size() > own_words && arguments[0] == name;
@@ -32,7 +37,9 @@ std::optional<int> run_internal_command(Words const& arguments) {
   if (is("_build", 4))
     return run_build_command({arguments[1]}, after(4), arguments[2] == "watched",
                              split(arguments[3], '\n'));
-  return std::nullopt;
+  if (!is("_layouts", 2)) return std::nullopt;
+  link_in_own_process(arguments[1], std::stoul(arguments[2]));
+  return EXIT_SUCCESS;
 }
 
 }  // namespace benchdock::host

@@ -45,11 +45,16 @@ bool are_current(Stamps const& stamps) {
 
 Stamps stamps_under(Path const& folder, std::set<std::string> const& left_out) {
   Stamps stamps;
-  for (auto const& entry : std::filesystem::recursive_directory_iterator(
-           folder, std::filesystem::directory_options::skip_permission_denied)) {
-    auto name = entry.path().string().substr(folder.native().size() + 1);
-    if (struct stat about{}; !left_out.contains(name) && ::lstat(entry.path().c_str(), &about) == 0)
+  for (std::filesystem::recursive_directory_iterator
+           next(folder, std::filesystem::directory_options::skip_permission_denied),
+       end;
+       next != end; ++next) {
+    auto name = next->path().string().substr(folder.native().size() + 1);
+    if (left_out.contains(name)) {
+      next.disable_recursion_pending();
+    } else if (struct stat about{}; ::lstat(next->path().c_str(), &about) == 0) {
       stamps.emplace(std::move(name), stamp_from(about));
+    }
   }
   return stamps;
 }

@@ -21,7 +21,7 @@ std::string stamp_of(std::string const& path);
 bool are_current(Stamps const& stamps);
 
 /// Stamps all that lies under `folder`, by its path from there, and follows no symbolic link. It
-/// leaves out the files at the top whose names are in `left_out`.
+/// leaves out the files and folders at the top whose names are in `left_out`.
 Stamps stamps_under(Path const& folder, std::set<std::string> const& left_out);
 
 /// Returns nothing if the file cannot be read.

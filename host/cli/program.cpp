@@ -75,7 +75,7 @@ int dispatch(std::vector<std::string> arguments) {
 int run_program(std::vector<std::string> const& arguments) {
   try {
     // A compiler must inherit the signals and descriptors that its build has.
-    if (auto const code = serve_own_build(arguments)) return *code;
+    if (auto const code = serve_internal_command(arguments)) return *code;
     set_up_process();
     return dispatch(arguments);
   } catch (Stopped const&) {

@@ -6,6 +6,7 @@
 
 #include "analysis/leaderboard.hpp"
 #include "engine/errors.hpp"
+#include "engine/measure/layouts.hpp"
 #include "engine/resume.hpp"
 #include "engine/schedule/within_budget.hpp"
 #include "model/result_index.hpp"
@@ -49,7 +50,7 @@ std::vector<Group const*> unfinished_groups(Plan const& plan, Results const& res
 /// Measures each group that is not yet in the results.
 void measure_plan(RunRequest const& request, PlannedRun& planned, Services const& services,
                   std::optional<Recorder>& recorder, Results& results) {
-  auto const groups = unfinished_groups(planned.plan, results);
+  auto groups = unfinished_groups(planned.plan, results);
   std::size_t instances = 0;
   for (auto const* const group : groups) instances += group->members.size();
   services.observer.on_measuring(instances);
@@ -69,6 +70,9 @@ void measure_plan(RunRequest const& request, PlannedRun& planned, Services const
                     bench);
     }
   } else {
+    groups = collector.add_traced(
+        groups, survey_groups(groups, planned.catalogs, bench.launcher, services.deadline), bench);
+    link_layouts_for(groups, bench.launcher, services.build_events());
     // Each lane has its own workers, and a group that waits may hold a folder open.
     if (request.jobs != 1 || request.budget) allow_many_open_files();
     workload.emplace(groups, planned.plan.comparisons, request.jobs, bench, collector);
@@ -95,7 +99,7 @@ Results execute(RunRequest const& request, PlannedRun& planned, Services const& 
   std::optional<Recorder> recorder;
   if (request.out) recorder.emplace(resolve_path(*request.out));
   if (auto earlier = request.resume && recorder ? recorder->earlier() : std::nullopt) {
-    resume_from(std::move(*earlier), planned.catalogs, results);
+    resume_from(std::move(*earlier), planned.plan, planned.catalogs, results);
     services.observer.on_notice("resuming after " +
                                 count_of(results.results.size(), "finished instance"));
   }

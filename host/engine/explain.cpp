@@ -4,6 +4,7 @@
 
 #include <ranges>
 #include "analysis/causes.hpp"
+#include "builds/stamps.hpp"
 #include "engine/measure/group.hpp"
 #include "profiler/profile_builder.hpp"
 
@@ -85,11 +86,26 @@ std::vector<bool> choose_members(bool compares_sides, std::span<Result> members,
   return chosen;
 }
 
-/// Returns the side's code_of, with a memory, since disassembling is slow.
-ProfiledSide side_of(ProfileBuilder& builder) {
-  return {builder.rounds(), [&builder, known = std::map<std::string, std::string>()](
+/// The code of a function is its fingerprint.
+std::string code_in(Path const& file, std::string_view symbol, LayoutStore& store) {
+  if (file.empty() || is_system_path(file)) return file;
+  auto const* const prints = symbol.empty() ? nullptr : store.fingerprints_of(file);
+  if (prints == nullptr) return whole_file_mark + digest_of_file(file).value_or("");
+  std::string code = "=";
+  for (auto const& function : std::ranges::equal_range(
+           prints->functions, lasting_symbol(symbol), {},
+           [](FunctionPrint const& of) { return std::string_view(of.symbol); }))
+    code += std::to_string(function.digest);
+  return code;
+}
+
+/// Returns the side's code_of, with a memory, since each stack asks again.
+ProfiledSide side_of(ProfileBuilder& builder, LayoutStore& store) {
+  return {builder.rounds(), [&builder, &store, known = std::map<std::string, std::string>()](
                                 std::string const& name) mutable {
-            return known.contains(name) ? known.at(name) : known[name] = builder.code_of(name);
+            if (known.contains(name)) return known.at(name);
+            auto const [file, symbol] = builder.home_of(name);
+            return known[name] = code_in(file, symbol, store);
           }};
 }
 
@@ -143,7 +159,8 @@ void Explainer::explain(Group const& group, std::vector<Samples> const& samples,
     // The paired ratio is free of the drift that the two times have between them.
     members[i].profile =
         make_profile(builders.at(i).rounds(), baseline_ns * comparison.ratio->estimate);
-    comparison.causes = find_causes(side_of(builders.at(0)), side_of(builders.at(i)), baseline_ns,
+    comparison.causes = find_causes(side_of(builders.at(0), launcher_.layouts()),
+                                    side_of(builders.at(i), launcher_.layouts()), baseline_ns,
                                     *comparison.ratio, comparison.threshold);
   }
 }

@@ -3,8 +3,10 @@
 
 #include "builds/internal_commands.hpp"
 #include "builds/layouts/add_layouts.hpp"
-#include "builds/layouts/lost_layouts.hpp"
+#include "builds/layouts/deferred_link.hpp"
 #include "planning/catalog/harnesses.hpp"
+#include "reach/run_watch.hpp"
+#include "supervisor/runner.hpp"
 #include "support/elf.hpp"
 
 namespace benchdock::host {
@@ -25,8 +27,18 @@ CommandOutput link_with_layouts(std::vector<std::string> const& command, std::si
   return done;
 }
 
-std::optional<int> serve_own_build(std::vector<std::string> const& arguments) {
-  return run_internal_command(arguments);
+std::optional<int> serve_internal_command(std::vector<std::string> const& arguments) {
+  if (arguments.size() < 3 || arguments[0] != "_trace") return run_internal_command(arguments);
+  std::vector<std::string> held_back;
+  for (auto* const* entry = environ; *entry != nullptr; ++entry) {
+    if (std::string_view(*entry).starts_with(held_back_prefix)) held_back.emplace_back(*entry);
+  }
+  for (auto const& entry : held_back) {
+    auto const name = entry.substr(0, entry.find('='));
+    ::unsetenv(name.c_str());
+    ::setenv(name.c_str() + held_back_prefix.size(), entry.c_str() + name.size() + 1, 1);
+  }
+  become_watched(arguments[1], {arguments.begin() + 2, arguments.end()});
 }
 
 }  // namespace benchdock::host

@@ -15,6 +15,6 @@ CommandOutput link_with_layouts(std::vector<std::string> const& command, std::si
 
 /// If benchdock has started itself with these arguments, as the wrapper of a compiler say, does
 /// that job and returns the exit code. It may replace the calling process.
-std::optional<int> serve_own_build(std::vector<std::string> const& arguments);
+std::optional<int> serve_internal_command(std::vector<std::string> const& arguments);
 
 }  // namespace benchdock::host

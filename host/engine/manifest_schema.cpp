@@ -4,6 +4,7 @@
 #include "planning/manifest/build_sections.hpp"
 #include "planning/manifest/program_sections.hpp"
 #include "support/json.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -36,7 +37,8 @@ Json shape_of(std::string_view value_name) {
   if (value_name == "PERCENT")
     return any_of({{"type", "string"}, {"pattern", "%$"}}, {{"const", 0}});
   if (value_name == "BOOL") return of_types({"boolean", "string"});
-  if (value_name == "cold|hot") return {{"enum", Json::array({"cold", "hot"})}};
+  if (value_name == "cold|hot" || value_name == "changed|all")
+    return {{"enum", split(value_name, '|')}};
   if (value_name == "LIST") return one_or_list(of_types({"string", "integer"}));
   if (value_name == "NAME=VALUE") return any_of(map_of(scalar), one_or_list(of_types({"string"})));
   return of_types({"integer", "string"});

@@ -8,8 +8,8 @@
 
 namespace benchdock::host {
 
-/// The engine calls these functions one at a time: on its caller's thread, unless the request has
-/// several jobs. Each does nothing by default. The text may come from plugins and files, so a front
+/// The engine calls these functions one at a time, though not always on its caller's
+/// thread. Each does nothing by default. The text may come from plugins and files, so a front
 /// end must escape it before showing it.
 class Observer {
  public:

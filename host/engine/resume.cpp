@@ -10,8 +10,13 @@
 namespace benchdock::host {
 namespace {
 
-/// Removes the groups whose long runs a budget cut off, so that they are measured again.
-void forget_unchecked_groups(Results& run) {
+/// Removes the groups that are to be measured again: those that were not timed and now must be, and
+/// those whose long runs a budget cut off.
+void forget_unchecked_groups(Results& run, Plan const& plan) {
+  std::set<std::int64_t> need_times;
+  for (auto const& group : plan.groups) {
+    if (group.settings->measures_all) need_times.insert(group.position);
+  }
   ResultIndex const index(run);
   auto const position_of = [&](Comparison const& comparison) {
     auto const* const result = index.either(comparison);
@@ -19,7 +24,9 @@ void forget_unchecked_groups(Results& run) {
   };
   std::set<std::int64_t> unchecked;
   for (auto const& comparison : run.comparisons) {
-    if (std::ranges::count(comparison.caveats, Caveat::short_runs) > 0)
+    // The groups that have had no look come first, or a short budget would never reach them.
+    if ((run.complete && comparison.has(Caveat::short_runs)) ||
+        (comparison.verdict == Verdict::unchanged && need_times.contains(position_of(comparison))))
       unchecked.insert(position_of(comparison));
   }
   std::erase_if(run.comparisons,
@@ -58,7 +65,7 @@ void require_resumable(Results const& earlier, Catalogs& catalogs, Results const
     refuse("the plan (its instances or their settings) has changed");
 }
 
-void resume_from(Results earlier, Catalogs& catalogs, Results& results) {
+void resume_from(Results earlier, Plan const& plan, Catalogs& catalogs, Results& results) {
   require_resumable(earlier, catalogs, results);
   if (earlier.context.cpu != results.context.cpu) {
     results.warnings.push_back("the earlier part of this run was measured on another CPU, " +
@@ -68,8 +75,8 @@ void resume_from(Results earlier, Catalogs& catalogs, Results& results) {
   if (!results.machines.empty()) results.machines.emplace_back(results.context).plugins.clear();
   results.context.plugins = catalogs.plugin_records();
   results.context.facts = std::move(earlier.context.facts);
-  // The groups that have had no look come first, or a short budget would never reach them.
-  if (earlier.complete) forget_unchecked_groups(earlier);
+  forget_unchecked_groups(earlier, plan);
+  results.not_benchmarked = std::move(earlier.not_benchmarked);
   results.results = std::move(earlier.results);
   results.comparisons = std::move(earlier.comparisons);
 }

@@ -12,6 +12,6 @@ void require_resumable(Results const& earlier, Catalogs& catalogs, Results const
 
 /// Checks `earlier` with require_resumable, and moves its measurements into `results`, which has
 /// none yet. If `earlier` was merged from shards, this machine is appended to its list of machines.
-void resume_from(Results earlier, Catalogs& catalogs, Results& results);
+void resume_from(Results earlier, Plan const& plan, Catalogs& catalogs, Results& results);
 
 }  // namespace benchdock::host

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "model/change.hpp"
 #include "model/profile.hpp"
 #include "model/verdict.hpp"
 
@@ -36,6 +37,7 @@ struct Step {
   std::vector<std::string> commits;
   std::string message;
   std::optional<std::vector<Cause>> causes;
+  std::vector<Change> reached_by;
 };
 
 /// A change over a range of commits, of which no single one is past the threshold.
@@ -71,6 +73,7 @@ struct Probe {
   double threshold = 0;
   std::string message;
   std::optional<std::vector<Cause>> causes;
+  std::vector<Change> reached_by;
 };
 
 /// All that a bisection has measured. A resumed search takes its answers from here.

@@ -16,7 +16,8 @@ Plan seal_plan(std::vector<Group> groups) {
     if (std::exchange(previous, group.settings.get()) != group.settings.get()) {
       settings_text.clear();
       for (auto const& [name, text] : changed_settings(*group.settings)) {
-        settings_text.append(name).append(":").append(text).append("\n");
+        // It decides only which instances are timed, so it may change when a run is resumed.
+        if (name != "measure") settings_text.append(name).append(":").append(text).append("\n");
       }
     }
     digest.add(group.name).add(settings_text);

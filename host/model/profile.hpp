@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,7 +19,7 @@ struct ProfiledFunction {
   std::int64_t line = 0;
   double self_ns = 0;  // this and the next are for one iteration
   double total_ns = 0;
-  bool is_system = false;  // not saved
+  bool is_system = false;  // it lies in one of the system's libraries; not saved
 };
 
 struct ProfiledStack {
@@ -32,6 +33,13 @@ struct Profile {
   std::vector<ProfiledStack> stacks;
 };
 
+/// A function, and a line in it.
+struct CallSite {
+  std::string function;
+  std::string file;
+  std::optional<std::int64_t> line;
+};
+
 /// What the profiler saw of one instance on one side, round by round. A stack's `time_ns` is here
 /// its share of the timed wall time. With threads, the shares add up to more than 1.
 struct SampledRounds {
@@ -41,11 +49,14 @@ struct SampledRounds {
   };
   std::vector<ProfiledFunction> functions;  // each name once, and without times
   std::vector<Round> rounds;
+  /// Where a function mostly called another, by their indices.
+  std::map<std::pair<std::size_t, std::size_t>, CallSite> calls;
 };
 
-enum class CodeChange { same, changed, added, removed };
+/// `unknown` is for a function in a file that has changed, and has no fingerprints.
+enum class CodeChange { same, changed, added, removed, unknown };
 constexpr auto names(CodeChange /*tag*/) {
-  return std::array{"same", "changed", "added", "removed"};
+  return std::array{"same", "changed", "added", "removed", "unknown"};
 }
 
 /// A function whose own time differs between two sides.
@@ -60,6 +71,7 @@ struct Cause {
   double candidate_ns = 0;
   Interval difference_ns;
   CodeChange code = CodeChange::same;
+  std::optional<CallSite> origin;  // the nearest changed function of the user's, if this is none
 };
 
 }  // namespace benchdock::host

@@ -152,11 +152,14 @@ struct Comparison {
   std::optional<double> could_hide;
   bool undecided = false;  // it leaves more open than `max_hidden` allows
 
+  std::vector<Change> reached_by;            // what a trace saw the instance use
   std::optional<std::vector<Cause>> causes;  // set if both sides were profiled
 
   bool has(Caveat caveat) const { return std::ranges::count(caveats, caveat) > 0; }
   /// Returns whether this comparison tells anything about the speed of the two sides.
-  bool is_compared() const { return ratio && !has(Caveat::same_files); }
+  bool is_compared() const {
+    return (ratio || verdict == Verdict::unchanged) && !has(Caveat::same_files);
+  }
 };
 
 /// Identifies the build of a plugin that a run used.
@@ -222,6 +225,9 @@ struct Results {
   std::vector<Result> results;
   std::vector<Comparison> comparisons;
   std::vector<LeaderboardRow> leaderboard;  // follows from the two lists above
+
+  /// The project's changed functions that no instance ran, in order. It is set if all were traced.
+  std::optional<std::vector<Change>> not_benchmarked;
 
   // Only `bisect` sets these. The fields above then compare its two ends.
   std::optional<Bisection> bisection;

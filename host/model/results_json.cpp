@@ -39,6 +39,19 @@ void fields(Profile& value, auto&& field) {
   field("stacks", value.stacks);
 }
 
+void fields(Change& value, auto&& field) {
+  field("function", value.function, sparse);
+  field("object", value.object, sparse);
+  field("file", value.file, sparse);
+  field("reason", value.reason, sparse);
+}
+
+void fields(CallSite& value, auto&& field) {
+  field("function", value.function, required);
+  field("file", value.file, sparse);
+  field("line", value.line);
+}
+
 void fields(Cause& value, auto&& field) {
   field("function", value.function, required);
   field("object", value.object, sparse);
@@ -50,6 +63,7 @@ void fields(Cause& value, auto&& field) {
   field("candidate_ns", value.candidate_ns);
   field("difference_ns", value.difference_ns, required);
   field("code", value.code, required);
+  field("origin", value.origin);
 }
 
 void fields(LatencyBucket& value, auto&& field) {
@@ -165,6 +179,7 @@ void fields(Comparison& value, auto&& field) {
   field("long_run_agrees", value.long_run_agrees, sparse);
   field("could_hide", value.could_hide);
   field("undecided", value.undecided, sparse);
+  field("reached_by", value.reached_by, sparse);
   field("causes", value.causes);
 }
 
@@ -218,6 +233,7 @@ void fields(Step& value, auto&& field) {
   field("verdict", value.verdict, required);
   field("commits", value.commits, sparse);
   field("message", value.message, sparse);
+  field("reached_by", value.reached_by, sparse);
   field("causes", value.causes);
 }
 
@@ -241,6 +257,7 @@ void fields(Probe& value, auto&& field) {
   field("verdict", value.verdict, required);
   field("threshold", value.threshold);
   field("message", value.message, sparse);
+  field("reached_by", value.reached_by, sparse);
   field("causes", value.causes);
 }
 
@@ -293,6 +310,7 @@ void fields(Heading& heading, auto&& field) {
   field("warnings", heading.of.warnings, sparse);
   field("context", heading.of.context);
   field("machines", heading.of.machines, sparse);
+  field("not_benchmarked", heading.of.not_benchmarked);
   auto const if_bisected = heading.of.bisection ? Presence::usual : sparse;
   field("steps", heading.of.steps, if_bisected);
   field("slides", heading.of.slides, if_bisected);

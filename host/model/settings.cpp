@@ -70,6 +70,12 @@ void read_gpu_cache(NodePtr const& value, Settings& settings) {
   }
 }
 
+void read_measure(NodePtr const& value, Settings& settings) {
+  settings.measures_all = lower(text_of(*value, "changed or all")) == "all";
+  if (!settings.measures_all && !is_word(*value, "changed"))
+    throw Diagnostic(value->location, "expected changed or all, found " + in_quotes(value->text));
+}
+
 void read_cpus(NodePtr const& value, Settings& settings) {
   settings.cpus.clear();
   if (is_word(*value, "all")) return;
@@ -168,6 +174,11 @@ constexpr Setting setting_table[] = {
        if (!s.max_hidden) return "auto";
        return std::isinf(*s.max_hidden) ? "none" : percent_text(*s.max_hidden);
      }},
+    {"measure", "changed|all",
+     "changed measures only the instances that run or read something that differs between the "
+     "sides, and calls the rest unchanged",
+     read_measure,
+     [](Settings const& s) { return std::string(s.measures_all ? "all" : "changed"); }},
     count_setting<&Settings::processes, 1, 100'000>(
         "processes", "the fewest fresh workers for one instance; it wins over time"),
     count_setting<&Settings::iterations, 1>("iterations", "timed iterations in each worker"),

@@ -16,6 +16,7 @@ namespace benchdock::host {
 
 struct Settings {
   Seconds time{1};
+  bool measures_all = false;
   double precision = 0.01;
   double threshold = 0.01;
   std::optional<double> max_hidden;  // infinite for no bound; empty to follow the threshold

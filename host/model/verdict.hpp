@@ -22,9 +22,10 @@ struct Interval {
 };
 
 /// The verdicts are ordered from worst to best, and reports show them in this order.
-enum class Verdict { failed, slower, removed, unsure, added, faster, same };
+enum class Verdict { failed, slower, removed, unsure, added, faster, same, unchanged };
 constexpr auto names(Verdict /*tag*/) {
-  return std::array{"failed", "slower", "removed", "unsure", "added", "faster", "same"};
+  return std::array{"failed", "slower", "removed", "unsure",
+                    "added",  "faster", "same",    "unchanged"};
 }
 
 /// What else is known of a ratio. verdict/decide.cpp says what each one does to a verdict.

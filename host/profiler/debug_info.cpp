@@ -13,11 +13,25 @@ constexpr int max_nesting = 64;
 
 std::string text_or_empty(char const* text) { return text != nullptr ? text : ""; }
 
-std::string function_name_of(Dwarf_Die& entry) {
+std::string symbol_of(Dwarf_Die& entry) {
   Dwarf_Attribute attribute{};
-  auto const symbol = text_or_empty(
+  return text_or_empty(
       ::dwarf_formstring(::dwarf_attr_integrate(&entry, DW_AT_linkage_name, &attribute)));
+}
+
+std::string function_name_of(Dwarf_Die& entry) {
+  auto const symbol = symbol_of(entry);
   return symbol.empty() ? text_or_empty(::dwarf_diename(&entry)) : plain_function_name(symbol);
+}
+
+void add_inlined(Dwarf_Die& parent, int depth, std::set<std::string>& names) {
+  Dwarf_Die child{};
+  for (int end = ::dwarf_child(&parent, &child); end == 0 && depth < max_nesting;
+       end = ::dwarf_siblingof(&child, &child)) {
+    if (::dwarf_tag(&child) == DW_TAG_inlined_subroutine)
+      names.insert(symbol_of(child).empty() ? function_name_of(child) : symbol_of(child));
+    add_inlined(child, depth + 1, names);
+  }
 }
 
 Dwarf_Word number_of(Dwarf_Die& entry, unsigned name) {
@@ -78,11 +92,23 @@ void DebugInfo::add_functions(Dwarf_Die parent, int depth) {
   }
 }
 
+std::optional<Dwarf_Die> DebugInfo::function_at(std::uint64_t address) {
+  if (auto unit = find_in(units_, address);
+      unit && read_units_.insert(::dwarf_dieoffset(&*unit)).second)
+    add_functions(*unit, 0);
+  return find_in(functions_, address);
+}
+
+std::set<std::string> DebugInfo::inlined_at(std::uint64_t address) {
+  std::set<std::string> names;
+  if (auto function = function_at(address)) add_inlined(*function, 0, names);
+  return names;
+}
+
 std::vector<SourceFrame> DebugInfo::frames_at(std::uint64_t address) {
   auto unit = find_in(units_, address);
   if (!unit) return {};
-  if (read_units_.insert(::dwarf_dieoffset(&*unit)).second) add_functions(*unit, 0);
-  auto scope = find_in(functions_, address);
+  auto scope = function_at(address);
   std::vector<SourceFrame> frames{{scope ? function_name_of(*scope) : ""}};
 
   Dwarf_Files* files = nullptr;

@@ -25,12 +25,17 @@ class DebugInfo {
   /// line. The result is empty if there is no debug information for the address.
   std::vector<SourceFrame> frames_at(std::uint64_t address);
 
+  /// Returns the symbols of the functions that are inlined in the one at the address, or their bare
+  /// names where the debug information has no more.
+  std::set<std::string> inlined_at(std::uint64_t address);
+
  private:
   /// Maps the end of each address range to its start and its entry.
   using Ranges = std::map<std::uint64_t, std::pair<std::uint64_t, Dwarf_Die>>;
 
   static void add_ranges(Dwarf_Die entry, Ranges& ranges);
   static std::optional<Dwarf_Die> find_in(Ranges const& ranges, std::uint64_t address);
+  std::optional<Dwarf_Die> function_at(std::uint64_t address);
   void add_functions(Dwarf_Die parent, int depth);
 
   ElfHandle elf_;

@@ -5,17 +5,14 @@
 #include <fmt/format.h>
 #include <ranges>
 
-#include "profiler/machine_code.hpp"
-#include "support/digest.hpp"
-#include "support/error.hpp"
-
 namespace benchdock::host {
-namespace {
 
 bool is_system_path(std::string const& path) {
   return path.starts_with("/lib") || path.starts_with("/usr/lib") ||
          path.starts_with("/usr/include/") || path.starts_with('[');
 }
+
+namespace {
 
 bool is_lambda(std::string const& name) {
   return name == "operator()" || name == "_FUN" || name.starts_with("operator()<") ||
@@ -52,7 +49,6 @@ ProfileBuilder::Place const& ProfileBuilder::place_of(std::string const& file,
   auto const* const original =
       symbol != nullptr ? files_.symbols(place.object).counterpart_of(*symbol, symbols) : nullptr;
   place.symbol = original != nullptr ? original : symbol;
-  place.code_file = original != nullptr ? place.object : Path(file);
   // The insides of the system's libraries are of no use to their caller.
   if (original != nullptr && original->size == symbol->size && !is_system_path(file))
     place.frames =
@@ -104,15 +100,28 @@ std::size_t ProfileBuilder::index_of(SourceFrame const& frame, Place const& plac
   return entry->second;
 }
 
+std::string ProfileBuilder::shown_file(SourceFrame const& frame) const {
+  auto const path = Path(frame.file).lexically_normal();
+  auto const inner = path.lexically_relative(source_folder_);
+  return inner.empty() || *inner.begin() == ".." ? path : inner;
+}
+
+void ProfileBuilder::add_call(std::size_t caller, SourceFrame const& frame, std::size_t callee,
+                              double seconds) {
+  auto& by_line = call_seconds_[{caller, callee}];
+  auto const total = by_line[frame.line] += seconds;
+  if (total < std::ranges::max(by_line | std::views::values)) return;
+  rounds_.calls[{caller, callee}] = {frame.function, shown_file(frame),
+                                     frame.line > 0 ? std::optional(frame.line) : std::nullopt};
+}
+
 void ProfileBuilder::add_own_time(std::size_t function, SourceFrame const& frame,
                                   Place const& place, double seconds) {
   auto& details = details_[function];
   auto const total = details.seconds_by_line[{frame.file, frame.line}] += seconds;
   if (total < std::ranges::max(details.seconds_by_line | std::views::values)) return;
   details.place = &place;
-  auto const path = Path(frame.file).lexically_normal();
-  auto const inner = path.lexically_relative(source_folder_);
-  rounds_.functions[function].file = inner.empty() || *inner.begin() == ".." ? path : inner;
+  rounds_.functions[function].file = shown_file(frame);
   rounds_.functions[function].line = frame.line;
 }
 
@@ -121,8 +130,14 @@ void ProfileBuilder::add_round(RawProfile const& raw) {
   for (auto const& [stack, seconds] : raw.seconds) {
     std::vector<std::size_t> functions;
     auto const places = places_of(stack, raw.files);
+    SourceFrame const* outer = nullptr;
     for (auto const* const place : places) {
-      for (auto const& frame : place->frames) functions.push_back(index_of(frame, *place));
+      for (auto const& frame : place->frames) {
+        auto const function = index_of(frame, *place);
+        if (outer != nullptr) add_call(functions.back(), *outer, function, seconds);
+        functions.push_back(function);
+        outer = &frame;
+      }
     }
     add_own_time(functions.back(), places.back()->frames.back(), *places.back(), seconds);
     shares[functions] += seconds / raw.wall_seconds;
@@ -132,21 +147,15 @@ void ProfileBuilder::add_round(RawProfile const& raw) {
   for (auto const& [functions, share] : shares) round.stacks.push_back({functions, share});
 }
 
-std::string ProfileBuilder::code_of(std::string const& name) {
+std::pair<Path, std::string> ProfileBuilder::home_of(std::string const& name) {
   Place found = indices_.contains(name) ? *details_[indices_.at(name)].place : Place{};
   std::set<Path> objects;
   for (auto const& [address, place] : places_) objects.insert(place.object);
   for (auto const& object : objects) {
     if (!found.object.empty()) break;
-    if (auto const* const symbol = files_.symbols(object).find(name))
-      found = {{}, object, object, symbol};
+    if (auto const* const symbol = files_.symbols(object).find(name)) found = {{}, object, symbol};
   }
-  if (found.object.empty() || is_system_path(found.object)) return found.object;
-  try {
-    if (found.symbol != nullptr) return digest_of_code(found.code_file, *found.symbol);
-  } catch (InputError const&) {  // NOLINT(bugprone-empty-catch): the whole file then stands for it.
-  }
-  return Digest().add(read_if_present(found.object)).hex();
+  return {found.object, found.symbol != nullptr ? found.symbol->name : ""};
 }
 
 }  // namespace benchdock::host

@@ -10,6 +10,9 @@
 
 namespace benchdock::host {
 
+/// Returns whether the file is one of the system's libraries or headers.
+bool is_system_path(std::string const& path);
+
 /// Keeps what has been read from files, since many instances share them.
 class CodeFiles {
  public:
@@ -35,18 +38,17 @@ class ProfileBuilder {
   void add_round(RawProfile const& raw);
   SampledRounds const& rounds() const { return rounds_; }
 
-  /// Returns text that is equal for two builds of a function if their machine code is. For an
-  /// inlined function, that is the code around it. The text is empty if the files have no such
-  /// function.
-  std::string code_of(std::string const& name);
+  /// Returns the file and the symbol that hold a function's machine code. For an inlined function,
+  /// that is the one around it. The file is empty if there is no such function, and the symbol if
+  /// it has none.
+  std::pair<Path, std::string> home_of(std::string const& name);
 
  private:
   /// The functions at one address, the outermost first.
   struct Place {
     std::vector<SourceFrame> frames;
     Path object;
-    Path code_file;  // this and the next are the symbol that holds the address, if there is one
-    FunctionSymbol const* symbol = nullptr;
+    FunctionSymbol const* symbol = nullptr;  // the one that holds the address, if there is one
   };
   struct Details {
     Place const* place = nullptr;
@@ -57,6 +59,8 @@ class ProfileBuilder {
   std::vector<Place const*> places_of(CallStack const& stack,
                                       std::vector<std::string> const& files);
   std::size_t index_of(SourceFrame const& frame, Place const& place);
+  std::string shown_file(SourceFrame const& frame) const;
+  void add_call(std::size_t caller, SourceFrame const& frame, std::size_t callee, double seconds);
   void add_own_time(std::size_t function, SourceFrame const& frame, Place const& place,
                     double seconds);
 
@@ -66,6 +70,8 @@ class ProfileBuilder {
   std::map<std::pair<std::string, std::uint64_t>, Place> places_;
   std::map<std::string, std::size_t> indices_;
   std::vector<Details> details_;  // one for each function of `rounds_`
+  /// By caller and callee, the seconds at each line.
+  std::map<std::pair<std::size_t, std::size_t>, std::map<std::int64_t, double>> call_seconds_;
   SampledRounds rounds_;
 };
 

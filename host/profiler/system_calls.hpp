@@ -4,7 +4,7 @@
 // long transfer returns early with part of its bytes. Such a call is made again, for what is left.
 #pragma once
 
-#include "profiler/registers.hpp"
+#include "support/registers.hpp"
 
 namespace benchdock::host {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "profiler/registers.hpp"
+#include "support/registers.hpp"
 
 namespace benchdock::host {
 

@@ -6,7 +6,9 @@
 #include <algorithm>
 
 #include "analysis/summary.hpp"
+#include "report/formatting.hpp"
 #include "report/history_text.hpp"
+#include "report/reach_text.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
 
@@ -44,21 +46,23 @@ std::string closing_line(Results const& results) {
   if (results.mode == Mode::compare) {
     using enum Verdict;
     add_counts(parts, results.comparisons, &Comparison::verdict,
-               {failed, slower, faster, same, unsure, added, removed});
+               {failed, slower, faster, same, unsure, added, removed, unchanged});
   } else {
     using enum Status;
     add_counts(parts, results.results, &Result::status,
                {ok, skipped, wrong, error, crashed, timeout});
   }
   auto line = parts.empty() ? "no results" : join(parts, ", ");
-  if (auto const mean = geometric_mean(results.comparisons);
-      mean && results.mode == Mode::compare) {
-    line += fmt::format("; geometric mean of the ratios {:.3f}", *mean);
-  }
+  if (auto const mean = results.sides.size() == 2
+                            ? geometric_mean(results.comparisons, results.sides[1])
+                            : std::nullopt)
+    line += "; geometric mean of the ratios " + format_factor(*mean);
   if (auto const [compared, total] = coverage_of(results);
       results.mode == Mode::compare && compared < total) {
     line += fmt::format("; {} of {} not compared", total - compared, total);
   }
+  if (auto const count = count_not_benchmarked(results); count > 0)
+    line += "; no benchmark ran " + count_of(count, "changed function");
   line += hidden_changes(results.comparisons);
   if (auto const count = std::ranges::count(results.comparisons, true, &Comparison::undecided))
     line += fmt::format("; {} undecided, which is no pass", count);

@@ -8,7 +8,9 @@
 
 #include "analysis/summary.hpp"
 #include "report/formatting.hpp"
+#include "report/reach_text.hpp"
 #include "report/table_cells.hpp"
+#include "support/escape.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
@@ -41,6 +43,9 @@ void add_figure_rows(Result const* baseline, Result const* candidate, std::vecto
 
 void add_cause_rows(Comparison const& comparison, ResultIndex const& index, std::size_t column,
                     std::vector<GridRow>& rows) {
+  if (is_change(comparison.verdict) && !comparison.reached_by.empty())
+    rows.emplace_back(column).push_back(
+        {"  " + reached_by_line(comparison.reached_by), Style::dim, Align::left, true});
   if (comparison.causes) add_function_rows(cause_lines(*comparison.causes), column, rows);
   if (!is_change(comparison.verdict)) return;
   for (auto const& line : changed_counts(index.baseline(comparison), index.candidate(comparison)))
@@ -54,6 +59,7 @@ std::vector<GridRow> two_side_rows(Results const& run, ResultIndex const& index)
   std::vector<GridRow> rows{{title_cell("instance"), title_cell(sides[0], Align::right),
                              title_cell(sides[1], Align::right), title_cell("verdict")}};
   for (auto const* comparison : worst_first(run.comparisons)) {
+    if (is_folded(*comparison)) continue;
     rows.push_back({{comparison->candidate},
                     time_cell(index.baseline(*comparison)),
                     time_cell(index.candidate(*comparison)),
@@ -72,6 +78,7 @@ std::vector<GridRow> many_side_rows(Results const& run, ResultIndex const& index
   for (auto const& comparison : run.comparisons) {
     by_instance[comparison.baseline].push_back(&comparison);
   }
+  for (auto const& id : unchanged_instances(run)) by_instance.erase(id);
   std::vector<GridRow> rows{{title_cell("instance"), title_cell("side"),
                              title_cell("time", Align::right),
                              title_cell("against " + run.sides.front())}};
@@ -82,7 +89,9 @@ std::vector<GridRow> many_side_rows(Results const& run, ResultIndex const& index
     for (auto const* comparison : instance.mapped()) {
       rows.push_back({{},
                       {comparison->candidate_side},
-                      time_cell(index.candidate(*comparison)),
+                      comparison->verdict == Verdict::unchanged
+                          ? Cell{}
+                          : time_cell(index.candidate(*comparison)),
                       verdict_cell(*comparison)});
       add_cause_rows(*comparison, index, 1, rows);
       rows.push_back(advice_row(*comparison, 1));
@@ -91,7 +100,7 @@ std::vector<GridRow> many_side_rows(Results const& run, ResultIndex const& index
   Cell title{"geometric mean", Style::bold};
   for (auto const& side : std::span(run.sides).subspan(1)) {
     if (auto const mean = geometric_mean(run.comparisons, side)) {
-      rows.push_back({std::exchange(title, {}), {side}, {}, {fmt::format("{:.3f}x", *mean)}});
+      rows.push_back({std::exchange(title, {}), {side}, {}, {format_factor(*mean)}});
     }
   }
   return rows;
@@ -121,6 +130,9 @@ std::string comparison_table(Results const& run, bool colour) {
        {run.sides.size() > 2 ? many_side_rows(run, index) : two_side_rows(run, index),
         uncompared_rows(run, index)}) {
     if (rows.size() > 1) text += draw_grid(rows, colour) + "\n";
+  }
+  for (auto const& line : {unchanged_line(run), not_benchmarked_line(run)}) {
+    if (!line.empty()) text += printable(line) + "\n\n";
   }
   return text;
 }

@@ -11,11 +11,7 @@
 #include "support/units.hpp"
 
 namespace benchdock::host {
-namespace {
 
-constexpr std::size_t max_function_lines = 5;
-
-/// Leaves out the arguments of templates, if the name is long, and then cuts it.
 std::string short_name(std::string const& name) {
   constexpr std::size_t max_length = 60;
   if (name.size() <= max_length) return name;
@@ -28,6 +24,10 @@ std::string short_name(std::string const& name) {
   }
   return outer.size() <= max_length ? outer : outer.substr(0, max_length - 3) + "...";
 }
+
+namespace {
+
+constexpr std::size_t max_function_lines = 5;
 
 std::string place_of(std::string const& file, std::int64_t line, std::string const& object) {
   if (file.empty()) return object;
@@ -46,6 +46,11 @@ std::string format_difference(Interval const& difference) {
 }
 
 std::string note_on(Cause const& cause) {
+  if (auto const& origin = cause.origin) {
+    return fmt::format("from {} at {}, whose code changed", short_name(origin->function),
+                       place_of(origin->file, origin->line.value_or(0), ""));
+  }
+  if (cause.code == CodeChange::unknown) return "its file changed";
   if (!cause.replaces.empty()) return "in place of " + short_name(cause.replaces);
   if (cause.code != CodeChange::same) return std::string("code ") + name_of(cause.code);
   return cause.caller.empty() ? "same code" : "same code, called from " + short_name(cause.caller);

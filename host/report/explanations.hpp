@@ -29,4 +29,7 @@ std::string format_latency(Latency const& latency);
 /// Maps a title such as "sorting/sort along size" to sentences on how its times grow.
 Named<std::vector<std::string>> sweep_notes(Results const& run);
 
+/// Leaves out the arguments of templates, if the name is long, and then cuts it.
+std::string short_name(std::string const& name);
+
 }  // namespace benchdock::host

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "report/formatting.hpp"
+#include "report/reach_text.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
@@ -25,6 +26,8 @@ std::vector<Finding> findings_of(Results const& results) {
         step.ratio ? format_verdict({.ratio = step.ratio, .verdict = step.verdict}) : message,
         short_commit(step.commit) + " " + step.subject, step.ratio ? message : ""});
     if (step.causes) finding.causes = cause_lines(*step.causes);
+    if (!step.reached_by.empty())
+      finding.note += (finding.note.empty() ? "" : "; ") + reached_by_line(step.reached_by);
     if (step.commits.size() < 2) continue;
     auto const before = step.commits.size() - 1;
     finding.note += fmt::format(

@@ -9,6 +9,7 @@
 #include "report/leaderboard_text.hpp"
 #include "report/outcomes.hpp"
 #include "report/page/page.hpp"
+#include "report/reach_text.hpp"
 #include "support/escape.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
@@ -104,6 +105,8 @@ Json page_row(Outcome const& outcome, LastingNames const& names) {
   if (result.profile) row["profile"] = page_profile(*result.profile);
   if (result.latency) row["latency"] = page_latency(*result.latency);
   row["details"] = page_details(result);
+  if (outcome.comparison != nullptr && !outcome.comparison->reached_by.empty())
+    row["details"].push_back(reached_by_line(outcome.comparison->reached_by));
   auto& missed = row["missed"] = Json::array();
   for (auto const& expectation : result.expectations) {
     if (!expectation.met) missed.push_back(expectation.name + ": " + expectation.message);
@@ -175,7 +178,20 @@ Json page_run(Results const& run) {
   page["growth"] = sweep_notes(run);
   LastingNames const names({&run, 1});
   auto& rows = page["rows"];
-  for (auto const& outcome : outcomes_of(run)) rows.push_back(page_row(outcome, names));
+  auto const unchanged = unchanged_instances(run);
+  for (auto const& outcome : outcomes_of(run)) {
+    if (!unchanged.contains(outcome.comparison != nullptr ? outcome.comparison->baseline
+                                                          : outcome.result->id))
+      rows.push_back(page_row(outcome, names));
+  }
+  page["folded"] = Json::array();
+  if (!unchanged.empty())
+    page["folded"].push_back({{"line", unchanged_line(run)}, {"items", unchanged}});
+  if (count_not_benchmarked(run) > 0) {
+    auto& fold = page["folded"].emplace_back(Json{{"line", not_benchmarked_line(run)}});
+    for (auto const& change : run.not_benchmarked.value())
+      fold["items"].push_back(change.function + " in " + change.object);
+  }
   return page;
 }
 

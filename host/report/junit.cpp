@@ -9,6 +9,7 @@
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/outcomes.hpp"
+#include "report/reach_text.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 
@@ -114,6 +115,8 @@ struct Tally {
 std::vector<TestCase> test_cases(Results const& run) {
   std::vector<TestCase> tests;
   for (auto const& outcome : outcomes_of(run)) tests.push_back(test_case(run, outcome));
+  if (auto const line = not_benchmarked_line(run); !line.empty())
+    tests.push_back({"every changed function is run", "benchdock", 0, "skipped", "", {line}});
   if (!run.complete) {
     tests.push_back({"the run is complete",
                      "benchdock",

@@ -24,6 +24,9 @@ std::string legend(std::span<Results const> runs, bool colour) {
       "time.");
   add_if_any(&Results::comparisons, is(Verdict::same),
              "same: any difference is within the threshold (--threshold).");
+  add_if_any(
+      &Results::comparisons, [](Comparison const& of) { return of.verdict == Verdict::unchanged; },
+      "unchanged: it was checked, but not timed (--measure all times it).");
   add_if_any(&Results::comparisons, is(Verdict::unsure),
              "unsure: neither a change nor its absence could be shown in the time.");
   add_if_any(

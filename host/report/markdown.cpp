@@ -12,6 +12,7 @@
 #include "report/history_text.hpp"
 #include "report/leaderboard_text.hpp"
 #include "report/outcomes.hpp"
+#include "report/reach_text.hpp"
 #include "report/warnings.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
@@ -126,11 +127,14 @@ std::string markdown_verdict(Comparison const& comparison) {
 std::vector<Section> comparison_sections(Results const& run) {
   std::string const header = "| instance | baseline | candidate | verdict |\n|---|--:|--:|---|\n";
   Section changed{"Changed or unsure", header};
-  Section same{"Unchanged", header, true};
+  Section same{"The same", header, true};
   ResultIndex const index(run);
   for (auto const* comparison : worst_first(run.comparisons)) {
+    if (is_folded(*comparison)) continue;
     auto const side = run.sides.size() > 2 ? comparison->candidate_side : "";
     auto name = literal(full_name(comparison->candidate, side));
+    if (is_change(comparison->verdict) && !comparison->reached_by.empty())
+      name += "<br>" + literal(reached_by_line(comparison->reached_by));
     if (comparison->causes) {
       name += function_lines(cause_lines(*comparison->causes));
       for (auto const& line :
@@ -225,6 +229,8 @@ std::string run_comment(Results const& run, std::size_t room) {
   if (!run.context.revisions.empty()) sections.push_back(revisions_section(run));
 
   auto text = "### " + closing_line(run) + "\n\n";
+  if (auto const line = unchanged_line(run); !line.empty()) text += line + ".\n\n";
+  if (auto const line = not_benchmarked_line(run); !line.empty()) text += literal(line) + "\n\n";
   auto const footer = literal(format_run_title(run.context)) + "\n";
   room -= text.size() + footer.size() + sections.size() * frame_bytes;
   for (auto const& section : sections) {

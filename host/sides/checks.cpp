@@ -129,10 +129,14 @@ std::vector<std::string> warnings_about_sides(std::vector<Side> const& sides,
                  [](auto const& x, auto const& y) { return !build_difference(x, y); });
     });
     if (twin->label != label && !own.empty()) {
-      warnings.push_back(fmt::format(
-          "{} and {} are the same build, in their plugins and the libraries that those load{}",
-          twin->label, label,
-          sides[i].revision && twin->revision ? "" : "; is one of them out of date?"));
+      // A revision is never out of date, and most commits leave the benchmarks as they were.
+      if (!sides[i].revision || !twin->revision) {
+        warnings.push_back(
+            fmt::format("{} and {} are the same build, in their plugins and the libraries that "
+                        "those load; is one "
+                        "of them out of date?",
+                        twin->label, label));
+      }
       continue;
     }
     // Sides with their own variables are meant to share files, and a revision has all of its own.

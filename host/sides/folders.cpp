@@ -47,4 +47,20 @@ std::vector<Path> files_under(Path const& top, bool (*is_wanted)(Path const&),
   return found;
 }
 
+std::vector<Path> files_within(Path const& top) {
+  std::vector<Path> found;
+  std::error_code error;
+  for (std::filesystem::recursive_directory_iterator
+           next(top, std::filesystem::directory_options::skip_permission_denied, error),
+       end;
+       next != end; next.increment(error)) {
+    if (next->path().filename() == ".git" || is_package_folder(next->path())) {
+      next.disable_recursion_pending();
+    } else if (next->is_symlink(error) || !next->is_directory(error)) {
+      found.push_back(next->path());
+    }
+  }
+  return found;
+}
+
 }  // namespace benchdock::host

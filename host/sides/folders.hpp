@@ -11,4 +11,8 @@ namespace benchdock::host {
 std::vector<Path> files_under(Path const& top, bool (*is_wanted)(Path const&),
                               std::vector<Side> const& others = {});
 
+/// Returns all that is no folder under `top`, apart from what git and interpreters have installed.
+/// It follows no link, and passes over what cannot be read.
+std::vector<Path> files_within(Path const& top);
+
 }  // namespace benchdock::host

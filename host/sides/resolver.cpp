@@ -189,7 +189,7 @@ void SideResolver::build_revision(SideSpec const& spec, Side& side) {
 }
 
 Side SideResolver::resolve_one(SideSpec const& spec) {
-  Side side{.label = spec.label, .variables = spec.variables};
+  Side side{.label = spec.label, .variables = spec.variables, .compiler = spec.compiler};
   auto others = sources_;
   if (spec.kind == SideSpec::Kind::revision) {
     build_revision(spec, side);

@@ -6,6 +6,7 @@
 #include "builds/making/built_tree.hpp"
 #include "model/history.hpp"
 #include "model/plugin_file.hpp"
+#include "model/recipe.hpp"
 #include "support/process.hpp"
 
 namespace benchdock::host {
@@ -28,8 +29,9 @@ struct Side {
 
   std::string label;
   Kind kind = Kind::selection;
-  Path path;                       // the file, the folder, or the folder of the revision's build
-  Environment variables;           // for its workers
+  Path path;              // the file, the folder, or the folder of the revision's build
+  Environment variables;  // for its workers
+  CompilerChoice compiler;
   std::vector<Path> compiled;      // the plugins from the side's own sources
   std::vector<Path> more_plugins;  // those from sources that the request adds to every side
 

@@ -117,13 +117,15 @@ class Merger {
                .plan = first.plan,
                .groups = first.groups,
                .sides = first.sides,
-               .context = first.context} {
+               .context = first.context,
+               .not_benchmarked = first.not_benchmarked} {
     whole_.context.plugins.clear();
   }
 
   void add(Results&& part) {
     auto const machine = whole_.machines.size();
     add_context(part);
+    whole_.not_benchmarked = missed_by_both(whole_.not_benchmarked, part.not_benchmarked);
     ResultIndex const index(part);
     for (auto const& comparison : part.comparisons) {
       auto const* const result = index.either(comparison);
@@ -202,6 +204,7 @@ Merged merge_shards(std::vector<Part> parts) {
   }
   auto results = merger.finish();
   results.complete = errors.empty();
+  if (!results.complete) results.not_benchmarked.reset();
   results.warnings.insert(results.warnings.begin(), errors.begin(), errors.end());
   return {std::move(results), std::move(errors)};
 }

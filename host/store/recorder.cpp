@@ -37,6 +37,7 @@ std::optional<Results> read_journal(Path const& path) {
       continue;
     }
     if (!part.context.date.empty()) all->context = std::move(part.context);
+    if (part.not_benchmarked) all->not_benchmarked = std::move(part.not_benchmarked);
     std::ranges::move(part.results, std::back_inserter(all->results));
     std::ranges::move(part.comparisons, std::back_inserter(all->comparisons));
   }
@@ -110,6 +111,7 @@ void Recorder::record(Results const& results) {
   } else {
     Results part{.machines = results.machines};
     if (context_size != context_written_) part.context = results.context;
+    if (results_written_ == 0) part.not_benchmarked = results.not_benchmarked;
     part.results.assign(results.results.begin() + results_written_, results.results.end());
     part.comparisons.assign(results.comparisons.begin() + comparisons_written_,
                             results.comparisons.end());

@@ -46,6 +46,7 @@ class ProcessRunner final : public Runner {
                                            on_output_, stop_);
   }
 
+  bool has_processes() const override { return true; }
   Clock::time_point now() const override { return Clock::now(); }
   std::uint64_t draw_seed() override { return std::random_device()(); }
 

@@ -30,6 +30,11 @@ std::optional<std::string> busy_machine_warning(MachineLoad const& load);
 /// Returns a warning if the CPU quota ran out often, and otherwise nothing.
 std::optional<std::string> throttling_warning(Throttling const& counts);
 
+/// A worker with this variable starts under `benchdock _trace`, which writes to the file it names.
+inline constexpr char const* trace_variable = "BENCHDOCK_TRACE";
+/// That command gets each variable of the worker with this before its name.
+inline constexpr std::string_view held_back_prefix = "BENCHDOCK_HELD_BACK_";
+
 /// Several threads may call a runner at once.
 class Runner {
  public:
@@ -40,6 +45,9 @@ class Runner {
   /// `program` takes the place of benchdock-worker, unless it is empty.
   virtual std::unique_ptr<Worker> start_worker(Path const& program, Environment const& variables,
                                                FindPlugin find_plugin) = 0;
+
+  /// Returns whether its workers are real processes, and heed trace_variable.
+  virtual bool has_processes() const = 0;
 
   virtual Clock::time_point now() const = 0;
 

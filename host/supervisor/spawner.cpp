@@ -7,6 +7,7 @@
 #include <random>
 
 #include "protocol/messages.hpp"
+#include "supervisor/runner.hpp"
 #include "support/preload.hpp"
 
 namespace benchdock::host {
@@ -48,6 +49,13 @@ std::unique_ptr<Process> Spawner::spawn_worker(Path const& program, Environment 
     options.executable = options.words[0] = program;
     // benchdock-worker has this library's code in it.
     append_to(options.variables, "LD_PRELOAD", preload_name(guards_library));
+  }
+  if (auto const record = options.variables.extract(trace_variable)) {
+    options.words.insert(options.words.begin(), {own_executable(), "_trace", record.mapped()});
+    options.executable.clear();
+    // The worker's variables may name libraries that benchdock itself must not load.
+    for (auto const& [name, value] : std::exchange(options.variables, {}))
+      options.variables[std::string(held_back_prefix) + name] = value;
   }
   // The variable holds a list of run ids, because a plugin in another run may have started this
   // run.

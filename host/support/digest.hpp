@@ -19,6 +19,11 @@ class Digest {
     return *this;
   }
 
+  Digest& add(std::uint64_t number) {
+    for (unsigned shift = 0; shift < 64; shift += 8) mix((number >> shift) & 0xFFU);
+    return *this;
+  }
+
   std::uint64_t value() const { return state_; }
   std::string hex() const { return fmt::format("{:016x}", state_); }
 

@@ -154,6 +154,37 @@ std::set<std::string> ElfFile::imported_symbols() const {
   return names;
 }
 
+std::multimap<std::string, std::string> ElfFile::imported_versions() const {
+  auto const text_at = [&](GElf_Shdr const& table, std::size_t offset) -> std::string {
+    char const* const text = ::elf_strptr(elf_.get(), table.sh_link, offset);
+    return text != nullptr ? text : "";
+  };
+  std::map<unsigned, std::string> versions;
+  auto const [needs, needs_header] = first_section(SHT_GNU_verneed);
+  GElf_Verneed file{.vn_next = 1};
+  for (unsigned at = 0;
+       file.vn_next != 0 && ::gelf_getverneed(needs, static_cast<int>(at), &file) != nullptr;
+       at += file.vn_next) {
+    GElf_Vernaux version{.vna_next = 1};
+    for (auto next = at + file.vn_aux;
+         version.vna_next != 0 &&
+         ::gelf_getvernaux(needs, static_cast<int>(next), &version) != nullptr;
+         next += version.vna_next)
+      versions[version.vna_other] = text_at(needs_header, version.vna_name);
+  }
+  std::multimap<std::string, std::string> found;
+  auto const [table, header] = first_section(SHT_DYNSYM);
+  auto* const indices = first_section(SHT_GNU_versym).first;
+  GElf_Sym symbol{};
+  GElf_Versym index = 0;
+  for (int i = 0; ::gelf_getsym(table, i, &symbol) != nullptr &&
+                  ::gelf_getversym(indices, i, &index) != nullptr;
+       ++i) {
+    if (versions.contains(index)) found.emplace(text_at(header, symbol.st_name), versions[index]);
+  }
+  return found;
+}
+
 std::vector<std::string> ElfFile::dynamic_strings(std::int64_t tag) const {
   auto const [data, header] = first_section(SHT_DYNAMIC);
   std::vector<std::string> names;
@@ -189,6 +220,34 @@ std::optional<std::string> ElfFile::section(std::string_view name) const {
     auto const* const data = ::elf_rawdata(next, nullptr);
     if (data == nullptr || data->d_buf == nullptr) throw cut_short(size_);
     return std::string(static_cast<char const*>(data->d_buf), data->d_size);
+  }
+  return std::nullopt;
+}
+
+std::vector<LoadedSection> ElfFile::loaded_sections() const {
+  std::size_t names = 0;
+  ::elf_getshdrstrndx(elf_.get(), &names);
+  std::vector<LoadedSection> found;
+  GElf_Shdr header{};
+  for (Elf_Scn* next = nullptr; (next = ::elf_nextscn(elf_.get(), next)) != nullptr;) {
+    if (::gelf_getshdr(next, &header) == nullptr) throw cut_short(size_);
+    if ((header.sh_flags & SHF_ALLOC) == 0) continue;
+    char const* const name = ::elf_strptr(elf_.get(), names, header.sh_name);
+    auto const* const data = ::elf_rawdata(next, nullptr);
+    if (name == nullptr || data == nullptr) throw cut_short(size_);
+    found.push_back(
+        {name,
+         header,
+         {static_cast<char const*>(data->d_buf), data->d_buf != nullptr ? data->d_size : 0}});
+  }
+  return found;
+}
+
+std::optional<std::uint64_t> ElfFile::offset_of_code(std::uint64_t address) const {
+  for (auto const& segment : segments_) {
+    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0 &&
+        address - segment.p_vaddr < segment.p_filesz)
+      return address - segment.p_vaddr + segment.p_offset;
   }
   return std::nullopt;
 }

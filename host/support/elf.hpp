@@ -3,6 +3,7 @@
 
 #include <gelf.h>
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -31,6 +32,13 @@ struct ExportedSymbol {
   bool is_weak = false;  // weak or GNU-unique, as the symbols of inline functions and templates are
 };
 
+/// A section that is in memory when its file runs. `bytes` lasts as long as the ElfFile.
+struct LoadedSection {
+  std::string name;
+  GElf_Shdr header{};
+  std::string_view bytes;  // empty if it starts out as zeros
+};
+
 /// A 64-bit little-endian ELF file. Its functions throw an InputError that says what is wrong with
 /// the file. The message does not name the file, so the caller should.
 class ElfFile {
@@ -50,6 +58,9 @@ class ElfFile {
   /// returns those that it defines, which include the hidden ones unless the file is stripped.
   std::set<std::string> imported_symbols() const;
   std::set<std::string> defined_symbols() const;
+
+  /// Returns the version that it asks for, of each symbol that it takes from other files with one.
+  std::multimap<std::string, std::string> imported_versions() const;
 
   /// Returns the names of the shared libraries that the file asks the loader for.
   std::vector<std::string> needed_libraries() const;
@@ -82,9 +93,16 @@ class ElfFile {
   /// Returns the GNU build id in hex, or an empty string if the file has none.
   std::string build_id() const;
 
- private:
-  /// Returns the named symbols in the table of that type, which is SHT_DYNSYM or SHT_SYMTAB.
+  std::vector<LoadedSection> loaded_sections() const;
+
+  /// Returns the named symbols in the table of that type, which is SHT_DYNSYM or SHT_SYMTAB. The
+  /// names last as long as this object.
   std::vector<std::pair<char const*, GElf_Sym>> symbols(std::uint32_t table) const;
+
+  /// Returns where in the file the code at that address lies, or nothing if there is no code.
+  std::optional<std::uint64_t> offset_of_code(std::uint64_t address) const;
+
+ private:
   std::pair<Elf_Data*, GElf_Shdr> first_section(std::uint32_t type) const;
   std::vector<std::string> dynamic_strings(std::int64_t tag) const;
   std::string bytes_of(GElf_Phdr const& segment) const;

@@ -1,4 +1,4 @@
-"""Waits for the futures, threads and processes that a body starts, whether or not it returns them."""
+"""Waits for the futures, threads and processes that a body starts, and need not return."""
 
 import sys
 import threading
@@ -6,7 +6,8 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from benchdock._tasks import SERVICE_SECONDS
+from benchdock._tasks import PATIENCE_SECONDS, SERVICE_SECONDS
+from benchdock.errors import Error
 
 
 class Kind(NamedTuple):
@@ -70,7 +71,8 @@ class StrayHandles:
         def begin(handle: Any, *arguments: Any, **keywords: Any) -> None:
             original(handle, *arguments, **keywords)
             is_from_pool = sys._getframe(1).f_globals.get("__name__", "").startswith(POOLS)
-            if is_from_pool == kind.is_job and threading.get_ident() == measuring_thread:
+            is_work = is_from_pool == kind.is_job and not isinstance(handle, threading.Timer)
+            if is_work and threading.get_ident() == measuring_thread:
                 self._begun.append((kind, handle))
 
         self._originals.append((found, kind.begins, original))
@@ -92,7 +94,7 @@ class StrayHandles:
         begun, self._begun = self._begun, []
         is_first_run, self._is_first_run = self._is_first_run, False
         return [
-            _briefly(handle) if is_first_run and not kind.is_job else getattr(handle, kind.waits)
+            _briefly(handle) if is_first_run and not kind.is_job else _wholly(kind, handle)
             for kind, handle in begun
             if _is_running(handle)
         ]
@@ -109,3 +111,15 @@ def _briefly(handle: Any) -> Callable[[], None]:
             time.sleep(SERVICE_SECONDS / 100)
 
     return wait
+
+
+def _wholly(kind: Kind, handle: Any) -> Callable[[], object]:
+    def wait_for_daemon() -> None:
+        handle.join(PATIENCE_SECONDS)
+        if handle.is_alive():
+            raise Error(
+                f"the body leaves the daemon {handle.name} running, so its work has no end to "
+                "time; join it, or start it before measuring"
+            )
+
+    return wait_for_daemon if getattr(handle, "daemon", False) else getattr(handle, kind.waits)

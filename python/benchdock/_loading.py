@@ -2,11 +2,14 @@
 
 import os
 import sys
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.machinery import FileFinder, ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 
 from benchdock import _runtime
 from benchdock.errors import Error, InputError
+
+#: A trace takes a folder that is listed under this ending for an index, and not for an input.
+INDEX_ENDING = "//."
 
 is_worker = False
 _files: dict[str, bytes] = {}
@@ -61,6 +64,21 @@ def load(raw_path: bytes, name: str, registrar: _runtime.Registrar) -> None:
     raise Error(f"once it has run, it has no benchdock.Plugin named {name}")
 
 
+def mark_listings_of_imports() -> None:
+    """A new file beside a module would otherwise count as a change to all that imports it."""
+    fill_cache = getattr(FileFinder, "_fill_cache", None)
+
+    def fill_marked(finder: FileFinder) -> None:
+        path = finder.path
+        finder.path = (path or os.getcwd()) + INDEX_ENDING
+        try:
+            fill_cache(finder)  # type: ignore[misc]
+        finally:
+            finder.path = path
+
+    FileFinder._fill_cache = fill_marked  # type: ignore[attr-defined]
+
+
 def _variable_for(module: str) -> str:
     return f"BENCHDOCK_FILE_OF_{module}"
 
@@ -85,7 +103,7 @@ class PluginFinder:
 def _hides_a_package(folder: str) -> bool:
     """Candidates are often named after a library, as torch.py is. They must not stand in for it."""
     elsewhere = [place for place in sys.path if place != folder]
-    for entry in os.scandir(folder):
+    for entry in os.scandir(folder + INDEX_ENDING):
         stem, suffix = os.path.splitext(entry.name)
         if suffix == ".py" and entry.is_file() and PathFinder.find_spec(stem, elsewhere):
             with open(entry, "rb") as file:

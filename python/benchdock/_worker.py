@@ -25,6 +25,7 @@ def main() -> int:
     from benchdock import _loading, _runtime
 
     _loading.is_worker = True
+    _loading.mark_listings_of_imports()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(line_buffering=True)
     arguments = sys.argv[1:]

@@ -78,7 +78,9 @@ function(benchdock_apply_layouts plugin count)
       # Unlike <LANG>_LINKER_LAUNCHER, this property also serves CUDA.
       set_property(TARGET ${target} PROPERTY RULE_LAUNCH_LINK
                    "${launcher} \"${program}\" link --layouts ${count} --")
-      target_link_options(${target} BEFORE PRIVATE "LINKER:--build-id")
+      # With link-time optimisation, the link makes the sections.
+      target_link_options(${target} BEFORE PRIVATE "LINKER:--build-id"
+                          "$<$<LINK_LANGUAGE:C,CXX>:-ffunction-sections;-fdata-sections>")
       set_property(TARGET ${target} APPEND PROPERTY ADDITIONAL_CLEAN_FILES $<TARGET_FILE:${target}>.layouts)
       if(builder)
         add_dependencies(${target} ${builder})

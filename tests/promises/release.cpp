@@ -73,7 +73,10 @@ std::vector<CommandLine> Release::command_lines(std::string const& name) const {
 
 Finished Release::replay(CommandLine const& line) const {
   if (line.arguments[0].starts_with("./")) return execute(line.arguments, line.exit_code);
-  return benchdock(line.arguments, line.exit_code, {"XDG_CACHE_HOME=" + folder().string()});
+  // This is the changelog's step for a script that needs the ratio of every probe.
+  auto arguments = line.arguments;
+  if (arguments[0] == "bisect") arguments.insert(arguments.begin() + 1, "--measure=all");
+  return benchdock(arguments, line.exit_code, {"XDG_CACHE_HOME=" + folder().string()});
 }
 
 Words split(std::string const& text, char separator) {

@@ -341,9 +341,24 @@ def test_a_service_that_a_body_starts_when_it_first_needs_it_may_last(write_plug
             service = threading.Thread(target=threading.Event().wait, daemon=True)
             state.measure(lambda: service.is_alive() or service.start())
             state.require(threading.Thread.start is start, "the class is as it was")
+
+        @plugin.case("timers")
+        def timers(state):
+            def arm():
+                timer = threading.Timer(600, print)
+                timer.daemon = True
+                timer.start()
+            state.measure(arm)
+
+        @plugin.case("daemons")
+        def daemons(state):
+            state.measure(lambda: threading.Thread(target=threading.Event().wait, daemon=True).start())
         """,
     )
-    assert benchdock.run(plugins=plugin, processes=1, time="1ms").results[0]["status"] == "ok"
+    results = benchdock.run(plugins=plugin, processes=1, iterations=3).results
+    found = {each["id"]: each["message"] for each in results}
+    assert found["serving/lazily"] == found["serving/timers"] == ""
+    assert "leaves the daemon" in found["serving/daemons"]
 
 
 def test_variants_that_write_one_file_do_not_spoil_each_other(write_plugin, tmp_path):
@@ -484,6 +499,27 @@ def test_a_revision_imports_its_own_modules(project):
     assert results.comparisons[0]["ratio"]["estimate"] == pytest.approx(1.5)
     assert not results.passed
     assert [step["subject"] for step in benchdock.bisect("main~3", "main").steps] == ["Change 2"]
+
+
+def test_a_revision_is_compared_by_the_files_that_it_imports(project):
+    Path("README.md").write_text("Hello")
+    Path("unused.py").write_text("COST = 1")
+    assert benchdock.compare("main").comparisons[0]["verdict"] == "unchanged"
+    assert benchdock.compare("main", measure="all").comparisons[0]["verdict"] == "same"
+    assert benchdock.compare("main~1", "main").comparisons[0]["reached_by"] == [
+        {"file": "library.py"}
+    ]
+
+
+def test_an_installed_copy_of_a_changed_module_is_an_error(project, tmp_path):
+    Path("lib").mkdir()
+    execute("git", "mv", "library.py", "lib")
+    execute("git", "commit", "-m", "Move")
+    Path("lib/library.py").write_text("COST = 9e-6\n")
+    (installed := tmp_path / "site-packages").mkdir()
+    (installed / "library.py").write_text("COST = 5e-6\n")
+    results = benchdock.compare("main", env={"PYTHONPATH": str(installed)})
+    assert "an installed copy of lib/library.py" in results.results[0]["message"]
 
 
 def test_a_revision_that_imports_from_the_working_tree_is_an_error(project):

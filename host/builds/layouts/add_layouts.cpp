@@ -1,56 +1,18 @@
-// Links the layouts, several at once, checks their balance, and stores them.
+// Puts a file's bundle together.
 #include "builds/layouts/add_layouts.hpp"
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <atomic>
-#include <boost/core/demangle.hpp>
-#include <future>
-
-#include "builds/layouts/balance.hpp"
-#include "builds/layouts/bundle.hpp"
-#include "builds/layouts/relinker.hpp"
+#include "builds/fingerprints/take_fingerprints.hpp"
+#include "builds/layouts/deferred_link.hpp"
+#include "builds/layouts/link_layouts.hpp"
+#include "builds/layouts/native_link.hpp"
+#include "support/elf.hpp"
 #include "support/error.hpp"
-#include "support/machine.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace benchdock::host {
 namespace {
-
-/// The build tool may be running other jobs, and a link can take much memory.
-constexpr std::size_t max_links_at_once = 4;
-
-/// The rest is commonly start-up code and the system's static libraries.
-constexpr double min_balanced_share = 0.75;
-
-std::vector<Path> link_all(Relinker const& relinker, std::size_t count) {
-  std::vector<Path> files(count);
-  std::atomic<std::size_t> next = 0;
-  std::vector<std::future<void>> threads(std::min(usable_cpu_count(), max_links_at_once));
-  for (auto& thread : threads) {
-    thread = std::async(std::launch::async, [&] {
-      for (auto layout = next++; layout < count; layout = next++)
-        files[layout] = relinker.link(layout);
-    });
-  }
-  for (auto& thread : threads) thread.get();
-  return files;
-}
-
-std::string warn_of_imbalance(Path const& output, std::vector<Path> const& layouts,
-                              Relinker const& relinker) {
-  std::vector<std::vector<FunctionSymbol>> functions;
-  functions.reserve(layouts.size());
-  for (auto const& layout : layouts) functions.push_back(ElfFile(layout).functions());
-  auto const balance = check_balance(functions, relinker.aligned_functions());
-  if (balance.share >= min_balanced_share) return {};
-  return fmt::format(
-      "only {:.0f}% of the code of {} takes every offset in its layouts, and {} does not; compile "
-      "it "
-      "with -ffunction-sections, so that an aligned function cannot hold the others in place",
-      100 * balance.share, output.string(),
-      boost::core::demangle(balance.example.c_str()).substr(0, 80));
-}
 
 void add_libraries(LinkCommand const& command, Bundle& bundle) {
   for (auto const& word : command.words) {
@@ -64,26 +26,53 @@ void add_libraries(LinkCommand const& command, Bundle& bundle) {
   }
 }
 
+/// A file without fingerprints is still compared, as a whole.
+std::string fingerprints_if_any(LinkCommand const& command, LinkCommand const& native) {
+  try {
+    auto const prints = take_fingerprints(command, native);
+    return prints ? pack_fingerprints(*prints) : "";
+  } catch (std::exception const&) {
+    return {};
+  }
+}
+
+/// Returns a warning, or an empty string.
+std::string add_bundle(LinkCommand const& command, ElfFile const& elf, std::size_t count) {
+  if (elf.build_id().empty()) throw InputError("it has no build id; link it with -Wl,--build-id");
+  bool const is_library = !elf.is_program() && !elf.is_plugin();
+  ScratchFolder const scratch;
+  auto const kept = count > 1 ? folder_to_defer_in(command.output) : std::nullopt;
+  auto const native = with_native_objects(command, kept.value_or(scratch.path()));
+  auto [own, warning] =
+      count > 1 && !kept ? link_layouts(native, count, is_library) : LinkedLayouts{};
+  own.name = elf.soname().empty() ? command.output.filename().string() : elf.soname();
+  own.build_id = elf.build_id();
+  own.is_library = is_library;
+  own.fingerprints = fingerprints_if_any(command, native);
+  if (kept) {
+    defer_link(native, *kept);
+    own.deferred_link = kept->filename();
+    own.deferred_count = count;
+  }
+  Bundle bundle{std::move(own)};
+  add_libraries(command, bundle);
+  (is_library ? write_bundle_beside : embed_bundle)(command.output, bundle);
+  return warning;
+}
+
 }  // namespace
 
 LayoutOutcome add_layouts(std::vector<std::string> const& words, std::size_t count,
                           std::function<bool(Path const&)> const& is_wanted) {
   auto const command = read_link_command(words);
   auto const& output = command.output;
-  if (count < 2 || !command.links || read_start(output, SELFMAG) != ELFMAG) return {};
+  if (!command.links || read_start(output, SELFMAG) != ELFMAG) return {};
   try {
     ElfFile const elf(output);
     if (!elf.is_linked() || !is_wanted(output)) return {};
-    bool const is_library = !elf.is_program() && !elf.is_plugin();
-    Relinker const relinker(command);
-    auto const layouts = link_all(relinker, count);
-    Bundle bundle{pack_layouts(layouts, is_library ? output : Path())};
-    bundle.front().name = elf.soname().empty() ? output.filename().string() : elf.soname();
-    bundle.front().build_id = elf.build_id();
-    add_libraries(command, bundle);
-    (is_library ? write_bundle_beside : embed_bundle)(output, bundle);
-    return {warn_of_imbalance(output, layouts, relinker)};
+    return {add_bundle(command, elf, count)};
   } catch (std::exception const& error) {
+    if (count == 1) return {};
     return {fmt::format("{} has only one code layout: {}", output.string(), error.what()), true};
   }
 }

@@ -1,4 +1,4 @@
-// Gives a file that has just been linked its layouts.
+// Gives a file that has just been linked its fingerprints and its layouts.
 #pragma once
 
 #include <functional>
@@ -19,8 +19,8 @@ struct LayoutOutcome {
 };
 
 /// `words` is a compiler's command that has succeeded. If it linked a program, a plugin or a shared
-/// library, and `is_wanted` accepts that file, it is repeated for `count` layouts, which are stored
-/// in a bundle.
+/// library, and `is_wanted` accepts that file, the file gets a bundle with `count` layouts.
+/// Within one of benchdock's own builds, those are linked only when they are needed.
 LayoutOutcome add_layouts(std::vector<std::string> const& words, std::size_t count,
                           std::function<bool(Path const&)> const& is_wanted);
 

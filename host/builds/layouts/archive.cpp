@@ -14,7 +14,7 @@ namespace benchdock::host {
 
 std::vector<Path> unpack_archive(Path const& archive, Path const& folder) {
   std::vector<Path> members;
-  if (read_start(archive, 7) == "!<thin>") {
+  if (is_thin_archive(archive)) {
     for (auto const& line : split(output_of({"ar", "t", absolute(archive)}), '\n')) {
       if (!line.empty()) members.emplace_back(line);
     }

@@ -54,6 +54,8 @@ std::string decompress(std::string_view packed, std::string_view model) {
   return bytes;
 }
 
+}  // namespace
+
 std::string encode_bundle(Bundle const& bundle) {
   auto files = Json::array();
   std::string frames;
@@ -61,9 +63,13 @@ std::string encode_bundle(Bundle const& bundle) {
     files.push_back({{"name", file.name},
                      {"build_id", file.build_id},
                      {"layouts", file.layouts.size()},
-                     {"as_linked", !file.as_linked.empty()}});
+                     {"as_linked", !file.as_linked.empty()},
+                     {"fingerprints", !file.fingerprints.empty()},
+                     {"deferred_link", file.deferred_link},
+                     {"deferred_count", file.deferred_count},
+                     {"library", file.is_library}});
     for (auto const& layout : file.layouts) frames += layout;
-    frames += file.as_linked;
+    frames += file.as_linked + file.fingerprints;
   }
   return dump({{"version", bundle_version}, {"files", files}}) + "\n" + frames;
 }
@@ -84,14 +90,18 @@ Bundle decode_bundle(std::string_view bytes) {
     auto& file = bundle.emplace_back(
         FileLayouts{Path(item.at("name").get<std::string>()).filename(), item.at("build_id")});
     auto const count = item.at("layouts").get<std::size_t>();
-    if (count == 0 || count > max_layouts) throw InputError("their number is out of range");
+    file.deferred_link = Path(item.value("deferred_link", "")).filename();
+    file.deferred_count = item.value("deferred_count", 0U);
+    if (std::max(count, file.deferred_count) > max_layouts)
+      throw InputError("their number is out of range");
     while (file.layouts.size() < count) file.layouts.push_back(take_frame());
     if (item.at("as_linked").get<bool>()) file.as_linked = take_frame();
+    if (item.value("fingerprints", false)) file.fingerprints = take_frame();
+    file.is_library = item.value("library", !file.as_linked.empty());
+    if (count == 0 && !file.as_linked.empty()) throw InputError("the first is missing");
   }
   return bundle;
 }
-
-}  // namespace
 
 FileLayouts pack_layouts(std::vector<Path> const& layouts, Path const& as_linked) {
   auto const first = read_file(layouts.front());
@@ -110,6 +120,14 @@ std::string unpack_layout(FileLayouts const& file, std::string const& packed) {
     throw InputError("the code layouts of " + file.name + " are damaged: " + error.what() +
                      "; link it again");
   }
+}
+
+std::string pack_fingerprints(Fingerprints const& prints) {
+  return compress(encode_fingerprints(prints), {});
+}
+
+Fingerprints unpack_fingerprints(FileLayouts const& file) {
+  return decode_fingerprints(decompress(file.fingerprints, {}));
 }
 
 Bundle read_bundle(Path const& file) {

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <array>
 
+#include "builds/binaries.hpp"
+#include "builds/layouts/deferred_link.hpp"
 #include "support/elf.hpp"
 
 namespace benchdock::host {
@@ -22,23 +24,66 @@ bool may_look_around(Path const& file) {
 Bundle const& LayoutStore::read(Path const& file) {
   std::scoped_lock const lock(mutex_);
   auto const [entry, is_new] = bundles_.try_emplace(file);
-  if (is_new) entry->second = read_bundle(file);
-  for (auto const& layouts : entry->second) by_build_id_.try_emplace(layouts.build_id, &layouts);
+  if (!is_new) return entry->second;
+  entry->second = read_bundle(file);
+  auto const build = entry->second.empty() ? std::nullopt : BuildFolder::around(canonical(file));
+  for (auto& layouts : entry->second) {
+    by_build_id_.try_emplace(layouts.build_id, &layouts);
+    if (!build) layouts.deferred_count = 0;
+    if (build && layouts.deferred_count > 0)
+      deferred_[&layouts] = build->links() / layouts.deferred_link;
+  }
   return entry->second;
+}
+
+FileLayouts const& LayoutStore::latest(FileLayouts const& listed) const {
+  auto const link = deferred_.find(&listed);
+  return link != deferred_.end() && finished_.contains(link->second) ? finished_.at(link->second)
+                                                                     : listed;
 }
 
 FileLayouts const* LayoutStore::find(LoadedFile const& file) {
   // The file's own bundle comes first, as a project may give all its builds one id.
   if (auto const& own = read(file.path); !own.empty() && own.front().build_id == file.build_id)
-    return &own.front();
+    return &latest(own.front());
   auto const found = by_build_id_.find(file.build_id);
-  return found != by_build_id_.end() ? found->second : nullptr;
+  return found != by_build_id_.end() ? &latest(*found->second) : nullptr;
 }
 
 std::size_t LayoutStore::count_of(LoadedFile const& file) {
   std::scoped_lock const lock(mutex_);
   auto const* const layouts = find(file);
-  return layouts != nullptr ? layouts->layouts.size() : 1;
+  return layouts != nullptr ? layouts->count() : 1;
+}
+
+void LayoutStore::finish(LoadedFile const& file, BuildEvents const& events) {
+  std::scoped_lock const lock(mutex_);
+  auto const link = deferred_.find(find(file));
+  if (link == deferred_.end()) return;
+  auto linked = *link->first;
+  try {
+    linked.layouts = finish_link(linked, link->second, events);
+  } catch (InputError const& error) {
+    events.on_warning(file.path + " has only one code layout: " + error.what());
+  }
+  linked.deferred_count = 0;
+  finished_[link->second] = std::move(linked);
+}
+
+Fingerprints const* LayoutStore::fingerprints_of(Path const& file) {
+  std::scoped_lock const lock(mutex_);
+  auto const [entry, is_new] = fingerprints_.try_emplace(file);
+  auto& prints = entry->second;
+  try {
+    if (auto const* const own = is_new ? find({file, build_id_of(file)}) : nullptr;
+        own != nullptr && !own->fingerprints.empty()) {
+      auto taken = unpack_fingerprints(*own);
+      if (taken.code == digest_of_code(file)) prints = std::move(taken);
+    }
+  } catch (InputError const&) {
+    return nullptr;  // The file is then compared as a whole.
+  }
+  return prints ? &*prints : nullptr;
 }
 
 Path LayoutStore::new_folder() {
@@ -66,7 +111,8 @@ Path LayoutStore::mirror_folders(Path const& file) {
       auto const name = entry.path().filename();
       // A link to a library that has layouts could be found before the layout.
       bool const has_layouts = std::ranges::any_of(by_build_id_, [&](auto const& item) {
-        return item.second->name == name && !item.second->as_linked.empty();
+        return item.second->name == name && item.second->is_library &&
+               latest(*item.second).count() > 1;
       });
       if (name != way_down.back().filename() && !has_layouts)
         create_symlink(entry.path(), folder / name, error);
@@ -91,8 +137,11 @@ Path LayoutStore::unpack(std::string const& bytes, Path const& original) {
 
 Path LayoutStore::in_layout(LoadedFile const& file, std::size_t layout) {
   std::scoped_lock const lock(mutex_);
+  // A case can call the op of a plugin that the plan does not know of.
+  auto const ignore = [](auto const& /*text*/) {};
+  finish(file, {ignore, ignore, ignore});
   auto const* const layouts = find(file);
-  if (layouts == nullptr) return file.path;
+  if (layouts == nullptr || layouts->layouts.empty()) return file.path;
   layout %= layouts->layouts.size();
   if (auto const found = unpacked_.find({file.path, layout}); found != unpacked_.end())
     return found->second;

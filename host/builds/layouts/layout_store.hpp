@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "builds/layouts/bundle.hpp"
+#include "builds/making/build_log.hpp"
 #include "model/description.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -21,6 +22,13 @@ class LayoutStore {
   /// Returns how many layouts the file has, which is 1 if no bundle knows it.
   std::size_t count_of(LoadedFile const& file);
 
+  /// Links the file's layouts if its build has deferred them. If that fails, there is a warning,
+  /// and the file has one layout. Throws Stopped.
+  void finish(LoadedFile const& file, BuildEvents const& events);
+
+  /// Returns null if the file has none, or has been changed since they were taken.
+  Fingerprints const* fingerprints_of(Path const& file);
+
   /// Returns the file in that layout, or the file itself if it has only one.
   Path in_layout(LoadedFile const& file, std::size_t layout);
 
@@ -33,6 +41,7 @@ class LayoutStore {
 
  private:
   FileLayouts const* find(LoadedFile const& file);
+  FileLayouts const& latest(FileLayouts const& listed) const;
   Path new_folder();
   Path unpack(std::string const& bytes, Path const& original);
   Path mirror_folders(Path const& file);
@@ -42,6 +51,9 @@ class LayoutStore {
   std::size_t folders_ = 0;
   std::map<Path, Bundle> bundles_;
   std::map<std::string, FileLayouts const*> by_build_id_;
+  std::map<FileLayouts const*, Path> deferred_;  // the folder of each such link
+  std::map<Path, FileLayouts> finished_;         // by that folder
+  std::map<Path, std::optional<Fingerprints>> fingerprints_;
   std::map<std::pair<Path, std::size_t>, Path> unpacked_;
   std::map<Path, Path> originals_;
 };

@@ -32,14 +32,17 @@ Words normalise(Words const& words) {
   return plain;
 }
 
+bool drops_symbols(std::string_view word) {
+  return is_one_of(word, {"-s", "-Wl,-s", "-Wl,--strip-all", "-Wl,-x", "-Wl,--discard-all"});
+}
+
 /// Returns how many words, from this one on, the other links must go without.
 std::size_t words_to_drop(std::string_view word) {
   if (is_one_of(word, {"-Wl,-Map", "-Wl,--Map", "-Wl,--dependency-file", "-MF", "-MT", "-MQ"}))
     return 2;
   return word.starts_with("-Wl,-Map=") || word.starts_with("-Wl,--Map=") ||
-                 word.starts_with("-Wl,--dependency-file=") ||
-                 is_one_of(word, {"-s", "-Wl,-s", "-Wl,--strip-all", "-Wl,-x", "-Wl,--discard-all",
-                                  "-MD", "-MMD", "-MP"})
+                 word.starts_with("-Wl,--dependency-file=") || drops_symbols(word) ||
+                 is_one_of(word, {"-MD", "-MMD", "-MP"})
              ? 1
              : 0;
 }
@@ -51,11 +54,9 @@ Role role_of(Path const& file) {
     return Role::source;
   if (is_one_of(extension, {".o", ".obj"})) return Role::object;
   if (is_shared_object_name(file)) return Role::shared_library;
-  bool const is_of_system =
-      std::ranges::any_of(std::array{"/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/local/cuda"},
-                          [&](char const* folder) { return is_inside(file, folder); });
-  return is_one_of(read_start(file, 8), {"!<arch>\n", "!<thin>\n"}) && !is_of_system ? Role::archive
-                                                                                     : Role::other;
+  return is_one_of(read_start(file, 8), {"!<arch>\n", "!<thin>\n"}) && !is_of_system(file)
+             ? Role::archive
+             : Role::other;
 }
 
 /// Returns the file that -lNAME stands for, if a folder of -L has it.
@@ -73,6 +74,18 @@ Path find_library(std::string const& name, Words const& words, bool is_static) {
 
 }  // namespace
 
+std::vector<std::string> LinkCommand::texts() const {
+  Words all(words.size());
+  std::ranges::transform(words, all.begin(), &LinkWord::text);
+  return all;
+}
+
+bool is_of_system(Path const& file) {
+  return std::ranges::any_of(
+      std::array{"/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/local/cuda"},
+      [&](char const* folder) { return is_inside(file, folder); });
+}
+
 LinkCommand read_link_command(std::vector<std::string> const& words) {
   auto const plain = normalise(expand_response_files(words));
   LinkCommand command;
@@ -83,6 +96,7 @@ LinkCommand read_link_command(std::vector<std::string> const& words) {
     if (is_one_of(word, {"-c", "-E", "-S", "-r", "-M", "-MM", "-fsyntax-only"}))
       command.links = false;
     if (is_one_of(word, {"-Wl,-Bstatic", "-Wl,-Bdynamic"})) is_static = word == "-Wl,-Bstatic";
+    command.drops_symbols |= drops_symbols(word);
     if (word.starts_with("-o")) {
       command.output = word.substr(2);
     } else if (i > 0 && word.starts_with("-x")) {

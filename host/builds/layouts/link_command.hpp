@@ -15,6 +15,8 @@ struct LinkWord {
   Role role = Role::other;
   Path file;                      // the input that the word names, by its path or with -l
   std::string language = "none";  // of a source, as -x gave it
+
+  bool has_objects() const { return role == Role::object || role == Role::archive; }
 };
 
 struct LinkCommand {
@@ -23,7 +25,13 @@ struct LinkCommand {
   std::vector<LinkWord> words;
   Path output = "a.out";
   bool links = true;  // false for a command that only compiles, or that makes another object
+  bool drops_symbols = false;
+
+  std::vector<std::string> texts() const;
 };
+
+/// Returns whether the file is one of the libraries that are installed for all projects.
+bool is_of_system(Path const& file);
 
 /// Response files (@FILE) are expanded. A static library of the system is not an `archive`.
 LinkCommand read_link_command(std::vector<std::string> const& words);

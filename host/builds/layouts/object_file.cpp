@@ -11,6 +11,7 @@
 #include <span>
 
 #include "builds/layouts/placement.hpp"
+#include "builds/object.hpp"
 #include "support/elf.hpp"
 #include "support/error.hpp"
 
@@ -28,89 +29,28 @@ T checked(T result) {
   return result;
 }
 
-struct Section {
-  std::string name;
-  GElf_Shdr header{};
-  Elf_Data data{};
+/// Code in other sections, such as .init, may rely on what lies next to it.
+bool is_placed_code(ObjectSection const& section) {
+  return section.header.sh_type == SHT_PROGBITS && section.has_flag(SHF_EXECINSTR) &&
+         section.header.sh_size > 0 && section.is_of(".text");
+}
 
-  template <class T>
-  std::span<T> items() const {
-    return {static_cast<T*>(data.d_buf), data.d_size / sizeof(T)};
-  }
+/// Small variables stay beside their neighbours, with which they may share a line in the shipped
+/// build. Constants that the linker merges cannot be padded, and .data.rel.ro is mostly vtables.
+bool is_placed_data(ObjectSection const& section) {
+  constexpr GElf_Xword min_bytes = 32;
+  return section.header.sh_size >= min_bytes && !section.has_flag(SHF_MERGE) &&
+         (section.is_of(".bss") || section.is_of(".rodata") ||
+          (section.is_of(".data") && !section.is_of(".data.rel.ro")));
+}
 
-  /// Returns whether it is the section `kind`, or a part of it such as .text.main.
-  bool is_of(std::string const& kind) const { return (name + ".").starts_with(kind + "."); }
+/// Returns whether the linker gathers it apart from ordinary code.
+bool is_set_apart(ObjectSection const& section) {
+  return section.is_of(".text.unlikely") || section.is_of(".text.startup") ||
+         section.is_of(".text.exit") || section.is_of(".text.hot");
+}
 
-  /// Code in other sections, such as .init, may rely on what lies next to it.
-  bool is_code() const {
-    return header.sh_type == SHT_PROGBITS && (header.sh_flags & SHF_EXECINSTR) != 0 &&
-           header.sh_size > 0 && is_of(".text");
-  }
-
-  /// Small variables stay beside their neighbours, with which they may share a line in the shipped
-  /// build. Constants that the linker merges cannot be padded, and .data.rel.ro is mostly vtables.
-  bool is_data() const {
-    constexpr GElf_Xword min_bytes = 32;
-    return header.sh_size >= min_bytes && (header.sh_flags & SHF_MERGE) == 0 &&
-           (is_of(".bss") || is_of(".rodata") || (is_of(".data") && !is_of(".data.rel.ro")));
-  }
-
-  /// Returns whether the linker gathers it apart from ordinary code.
-  bool is_set_apart() const {
-    return is_of(".text.unlikely") || is_of(".text.startup") || is_of(".text.exit") ||
-           is_of(".text.hot");
-  }
-};
-
-/// An object file in memory. The data of its sections may be changed in place.
-class Object {
- public:
-  explicit Object(Path const& path) : file_(::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
-    ::elf_version(EV_CURRENT);
-    elf_.reset(::elf_begin(file_.get(), ELF_C_READ, nullptr));
-    if (::gelf_getehdr(elf_.get(), &header) == nullptr || header.e_type != ET_REL ||
-        header.e_ident[EI_CLASS] != ELFCLASS64) {
-      return;
-    }
-    std::size_t names = 0;
-    checked(::elf_getshdrstrndx(elf_.get(), &names) == 0);
-    for (std::size_t i = 0; auto* const raw = ::elf_getscn(elf_.get(), i); ++i) {
-      auto& section = sections.emplace_back();
-      checked(::gelf_getshdr(raw, &section.header));
-      section.name = checked(::elf_strptr(elf_.get(), names, section.header.sh_name));
-      if (auto const* const data = ::elf_getdata(raw, nullptr)) section.data = *data;
-      if (section.header.sh_type == SHT_SYMTAB) symbol_table_ = i;
-      if (section.header.sh_type == SHT_SYMTAB_SHNDX) large_indices_ = i;
-    }
-  }
-
-  std::span<Elf64_Sym> symbols() const {
-    return symbol_table_ != 0 ? sections[symbol_table_].items<Elf64_Sym>() : std::span<Elf64_Sym>{};
-  }
-
-  char const* name_of(Elf64_Sym const& symbol) const {
-    return checked(
-        ::elf_strptr(elf_.get(), sections[symbol_table_].header.sh_link, symbol.st_name));
-  }
-
-  /// Returns the index of the section that defines the symbol, or 0 if none does.
-  std::size_t section_of(Elf64_Sym const& symbol) const {
-    if (symbol.st_shndx == SHN_XINDEX)
-      return sections[large_indices_].items<Elf64_Word>()[&symbol - symbols().data()];
-    return symbol.st_shndx < SHN_LORESERVE ? symbol.st_shndx : 0;
-  }
-
-  GElf_Ehdr header{};
-  std::vector<Section> sections;  // empty if the file is no 64-bit object
-
- private:
-  Descriptor file_;
-  ElfHandle elf_{nullptr, ::elf_end};
-  std::size_t symbol_table_ = 0;
-  std::size_t large_indices_ = 0;
-};
-
-void write_object(Path const& path, GElf_Ehdr header, std::vector<Section> sections) {
+void write_object(Path const& path, GElf_Ehdr header, std::vector<ObjectSection> sections) {
   Descriptor const file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   if (!file) throw InputError(with_errno("cannot write " + path.string()));
   ElfHandle const elf(checked(::elf_begin(file.get(), ELF_C_WRITE, nullptr)), ::elf_end);
@@ -150,18 +90,17 @@ void move_references(Object const& object, std::vector<std::uint64_t> const& pad
 
 ObjectFile inspect_object(Path const& path) {
   ObjectFile found{path};
-  if (read_start(path, 4) == "BC\xC0\xDE") return {path, ObjectKind::llvm_lto};
   Object const object(path);
+  if (object.intermediate != IntermediateCode::none) return {path, ObjectKind::intermediate};
   if (!object.sections.empty()) found.kind = ObjectKind::unpadded;
   for (auto const& section : object.sections) {
-    if (section.name.starts_with(".gnu.lto_")) return {path, ObjectKind::gcc_lto};
     // These are LLVM's compact relocations, which move_references cannot adjust.
     if (section.name.starts_with(".crel.")) return {path, ObjectKind::unpadded};
-    if (section.is_code() || section.is_data()) found.kind = ObjectKind::native;
+    if (is_placed_code(section) || is_placed_data(section)) found.kind = ObjectKind::native;
   }
   for (auto const& symbol : object.symbols()) {
     auto const& section = object.sections.at(object.section_of(symbol));
-    if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || !section.is_code()) continue;
+    if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || !is_placed_code(section)) continue;
     found.functions.insert(object.name_of(symbol));
     if (section.header.sh_addralign > 16 && symbol.st_size == section.header.sh_size)
       found.aligned_functions.insert(object.name_of(symbol));
@@ -176,10 +115,10 @@ void write_padded_object(Path const& from, Path const& to, std::size_t layout) {
   bool has_anchor = false;
   for (std::size_t i = 0; i < paddings.size(); ++i) {
     auto& section = object.sections[i];
-    if (!section.is_code() && !section.is_data()) continue;
+    if (!is_placed_code(section) && !is_placed_data(section)) continue;
     // Each object has an anchor, so that an edit to one file leaves the others where they were.
     bool const is_anchor =
-        section.is_code() && !section.is_set_apart() && !std::exchange(has_anchor, true);
+        is_placed_code(section) && !is_set_apart(section) && !std::exchange(has_anchor, true);
     // A name such as .text is the same in every object, so the file's name tells those apart.
     auto const name = section.name.rfind('.') == 0 ? from.filename().string() : section.name;
     auto const placement = place_section(name, section.header.sh_addralign, layout, is_anchor);
@@ -200,7 +139,7 @@ void write_padded_object(Path const& from, Path const& to, std::size_t layout) {
 void write_spacer_object(Path const& to) {
   std::string names(1, '\0');
   std::array<char, 16> code{};
-  std::vector<Section> sections(1);
+  std::vector<ObjectSection> sections(1);
   auto const add = [&](std::string const& name, GElf_Shdr header, std::span<char> bytes) {
     header.sh_name = names.size();
     names += name + '\0';

@@ -8,11 +8,10 @@
 namespace benchdock::host {
 
 enum class ObjectKind {
-  other,     // no object file
-  unpadded,  // an object that is linked as it is, such as one with nothing to place
-  native,    // machine code or data
-  gcc_lto,   // GCC's intermediate code, which becomes machine code only in the link
-  llvm_lto,  // likewise, LLVM's
+  other,         // no object file
+  unpadded,      // an object that is linked as it is, such as one with nothing to place
+  native,        // machine code or data
+  intermediate,  // it becomes machine code only in the link
 };
 
 struct ObjectFile {

@@ -5,71 +5,24 @@
 
 #include "builds/layouts/archive.hpp"
 #include "support/elf.hpp"
-#include "support/error.hpp"
 #include "support/process.hpp"
 
 namespace benchdock::host {
-namespace {
-
-bool is_lto(ObjectFile const& object) {
-  return object.kind == ObjectKind::gcc_lto || object.kind == ObjectKind::llvm_lto;
-}
-
-Path new_folder(Path const& path) {
-  create_directories(path);
-  return path;
-}
-
-}  // namespace
 
 Relinker::Relinker(LinkCommand command) {
   ElfFile const output(command.output);
   build_id_ = output.build_id();
-  if (build_id_.empty()) throw InputError("it has no build id; link it with -Wl,--build-id");
   std::set<std::string> linked_functions;
   for (auto const& function : output.functions()) linked_functions.insert(function.name);
 
   for (auto& word : command.words) inputs_.push_back({std::move(word)});
-  compile_sources();
   read_members(linked_functions);
-  optimise_once();
 
   auto const spacer = scratch_.path() / "spacer.o";
   write_spacer_object(spacer);
-  auto const first = std::ranges::find_if(inputs_, [](Input const& input) {
-    return input.word.role == LinkWord::Role::object || input.word.role == LinkWord::Role::archive;
-  });
+  auto const first =
+      std::ranges::find_if(inputs_, [](Input const& input) { return input.word.has_objects(); });
   inputs_.insert(first, {{spacer, LinkWord::Role::object, spacer}, {inspect_object(spacer)}});
-}
-
-std::vector<std::string> Relinker::texts() const {
-  std::vector<std::string> words;
-  words.reserve(inputs_.size());
-  for (auto const& input : inputs_) words.push_back(input.word.text);
-  return words;
-}
-
-void Relinker::compile_sources() {
-  std::vector<std::string> options;
-  for (auto const& input : inputs_) {
-    if (input.word.role == LinkWord::Role::other) options.push_back(input.word.text);
-  }
-  for (auto& input : inputs_) {
-    auto& word = input.word;
-    if (word.role != LinkWord::Role::source) continue;
-    // GCC finds a source's profile by the name of the output, so it would compile other code here.
-    if (std::ranges::any_of(options,
-                            [](auto const& option) { return option.starts_with("-fprofile-use"); }))
-      throw InputError("with -fprofile-use, compile the sources in a command of their own");
-    auto const object =
-        new_folder(scratch_.path() / ("source" + std::to_string(&input - inputs_.data()))) /
-        (word.file.filename() += ".o");
-    auto words = options;
-    words.insert(words.end(), {"-w", "-ffunction-sections", "-fdata-sections", "-c", "-x",
-                               word.language, word.text, "-o", object});
-    output_of(std::move(words));
-    word = {object, LinkWord::Role::object, object};
-  }
 }
 
 void Relinker::read_members(std::set<std::string> const& linked_functions) {
@@ -90,36 +43,6 @@ void Relinker::read_members(std::set<std::string> const& linked_functions) {
   }
 }
 
-/// With link-time optimisation the objects hold no machine code. So one more link is asked to keep
-/// the objects that it generates, and those take the place of the intermediate code.
-void Relinker::optimise_once() {
-  auto const first = std::ranges::find_if(
-      inputs_, [](Input const& input) { return std::ranges::any_of(input.members, is_lto); });
-  if (first == inputs_.end()) return;
-  bool const is_gcc = std::ranges::find_if(first->members, is_lto)->kind == ObjectKind::gcc_lto;
-  auto const folder = new_folder(scratch_.path() / "optimised");
-  auto words = texts();
-  words.insert(words.end(),
-               {is_gcc ? "-save-temps" : "-Wl,-plugin-opt=obj-path=" + (folder / "lto.o").string(),
-                "-ffunction-sections", "-fdata-sections", "-o", folder / "lto"});
-  output_of(std::move(words));
-
-  std::vector<Input> generated;
-  for (auto const& path : std::set<Path>(std::filesystem::directory_iterator(folder), {})) {
-    auto object = inspect_object(path);
-    // ThinLTO makes an object for each source, even for one that has only data.
-    if (object.kind == ObjectKind::native || (!is_gcc && object.kind == ObjectKind::unpadded))
-      generated.push_back({{path, LinkWord::Role::object, path}, {std::move(object)}});
-  }
-  // If the linker kept none, each layout is optimised again, and only the spacer shifts its code.
-  if (generated.empty()) return;
-  inputs_.insert(first, generated.begin(), generated.end());
-  for (auto& input : inputs_) {
-    if (std::erase_if(input.members, is_lto) > 0 && input.members.empty()) input.word = {};
-  }
-  std::erase_if(inputs_, [](Input const& input) { return input.word.text.empty(); });
-}
-
 /// Returns the word that stands for the input in this layout, and writes its files in `folder`.
 std::string Relinker::place(Input const& input, Path const& folder, std::size_t layout) const {
   if (std::ranges::count(input.members, ObjectKind::native, &ObjectFile::kind) == 0)
@@ -133,8 +56,9 @@ std::string Relinker::place(Input const& input, Path const& folder, std::size_t 
     write_padded_object(member.path, file, layout);
   }
   if (input.word.role == LinkWord::Role::object) return files.front();
-  write_thin_archive(folder / input.word.file.filename(), files,
-                     std::ranges::any_of(input.members, is_lto));
+  write_thin_archive(
+      folder / input.word.file.filename(), files,
+      std::ranges::count(input.members, ObjectKind::intermediate, &ObjectFile::kind) > 0);
   return folder / input.word.file.filename();
 }
 

@@ -10,8 +10,8 @@ namespace benchdock::host {
 /// All functions throw InputError if a tool fails.
 class Relinker {
  public:
-  /// Does the work that all layouts share: it compiles any sources, unpacks static libraries, and
-  /// runs link-time optimisation. The command must have been run already.
+  /// The command must have been run already, and comes from with_native_objects. If it still has
+  /// intermediate code, each layout is optimised again, and only a spacer shifts that code.
   explicit Relinker(LinkCommand command);
 
   /// Links one layout, and returns its file, which lasts as long as this object. The file has the
@@ -28,10 +28,7 @@ class Relinker {
     std::vector<ObjectFile> members;
   };
 
-  void compile_sources();
   void read_members(std::set<std::string> const& linked_functions);
-  void optimise_once();
-  std::vector<std::string> texts() const;
   std::string place(Input const& input, Path const& folder, std::size_t layout) const;
 
   ScratchFolder scratch_;

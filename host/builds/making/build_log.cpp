@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "builds/internal_commands.hpp"
-#include "builds/layouts/lost_layouts.hpp"
+#include "builds/layouts/deferred_link.hpp"
 #include "support/digest.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
@@ -51,7 +51,7 @@ BuildLog::BuildLog(BuildFolder folder, std::string subject, bool is_watched, Wor
       file_(::open(folder_.log().c_str(), O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666)),
       subject_(std::move(subject)),
       watcher_(watch_command(folder_, is_watched, ignored)),
-      variables_(expect_layouts(folder_)),
+      variables_(expect_links(folder_)),
       events_(events) {
   if (!file_) throw InputError(with_errno("cannot write " + folder_.log().string()));
   // LeakSanitizer makes a traced program fail, and a build may run one that it has made.

@@ -21,7 +21,8 @@ namespace {
 constexpr char const* contents_name = "contents";
 
 Stamps contents_of(BuildFolder const& folder) {
-  return stamps_under(folder.path, {contents_name, BuildCache::record_name, BuildCache::lock_name});
+  return stamps_under(folder.path, {contents_name, BuildCache::record_name, BuildCache::lock_name,
+                                    folder.links().filename()});
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include "builds/making/clean_builds.hpp"
 
 #include "builds/binaries.hpp"
-#include "builds/layouts/lost_layouts.hpp"
+#include "builds/layouts/deferred_link.hpp"
 #include "builds/wrapper/compiler_cache.hpp"
 #include "builds/wrapper/tools.hpp"
 #include "support/json.hpp"

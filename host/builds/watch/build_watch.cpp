@@ -31,12 +31,6 @@ Path sightings_file(BuildFolder const& folder) { return folder.tools() / "sighti
 Path sighted_inputs_file(BuildFolder const& folder) { return folder.tools() / "inputs"; }
 Path sighted_outputs_file(BuildFolder const& folder) { return folder.tools() / "outputs"; }
 
-/// Returns whether the kernel makes the file up.
-bool is_virtual(std::string const& path) {
-  return path.starts_with("/proc/") || path.starts_with("/sys/") ||
-         (path.starts_with("/dev/") && !path.starts_with("/dev/shm/"));
-}
-
 bool grants_privileges(Path const& program) {
   struct stat about{};
   if (::geteuid() == 0 || ::stat(program.c_str(), &about) != 0) return false;
@@ -51,10 +45,11 @@ class BuildWatcher final : public TraceListener {
     ignored_.push_back(folder_.path);
   }
 
-  void on_file(std::string const& path, FileUse use) override {
+  void on_file(pid_t /*thread*/, std::string const& path, FileUse use) override {
     auto const name = name_for(path, use);
     if (is_virtual(name)) return;
-    if (use == FileUse::read || use == FileUse::list || use == FileUse::create) {
+    if (use == FileUse::look || use == FileUse::read || use == FileUse::list ||
+        use == FileUse::create) {
       if (!settled_.contains(name)) note_input(name, use);
     } else {
       note_output(use == FileUse::place ? in_real_folder(name) : resolve_links(name), use);
@@ -66,7 +61,7 @@ class BuildWatcher final : public TraceListener {
     std::error_code error;
     auto const program = read_symlink(about / "exe", error);
     // The kernel opens a script's interpreter by itself.
-    if (!error) on_file(program, FileUse::read);
+    if (!error) on_file(process, program, FileUse::read);
     if (grants_privileges(program)) sightings.needs_privileges = true;
     if (is_compiler_name(program) && is_unwrapped_compilation(about))
       sightings.unwrapped_compiler = program;

@@ -2,6 +2,8 @@
 // faster, but a signal can then make a call such as stat fail with EINTR.
 #include "builds/watch/tracer.hpp"
 
+#include <fcntl.h>
+#include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -20,6 +22,13 @@ namespace {
 
 std::atomic<pid_t> traced_command = 0;
 
+bool seize(pid_t process) {
+  constexpr long options = PTRACE_O_TRACESECCOMP | PTRACE_O_TRACEEXEC | PTRACE_O_TRACEFORK |
+                           PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | PTRACE_O_EXITKILL |
+                           PTRACE_O_TRACESYSGOOD;
+  return ::ptrace(PTRACE_SEIZE, process, nullptr, options) == 0;
+}
+
 /// Starts the command, which waits until the tracer has had its chance to attach.
 pid_t start_traced(std::vector<std::string> const& words, bool wants_trace) {
   auto [from_tracer, to_command] = make_pipe();
@@ -28,13 +37,10 @@ pid_t start_traced(std::vector<std::string> const& words, bool wants_trace) {
   if (child == 0) {
     to_command = Descriptor();
     // With no tracer, the filter would make every call that it stops at fail.
-    if (char byte = 0; ::read(from_tracer.get(), &byte, 1) == 1) stop_at_file_calls();
+    if (char byte = 0; ::read(from_tracer.get(), &byte, 1) == 1) stop_at_file_calls(false);
     become_program(words);
   }
-  constexpr long options = PTRACE_O_TRACESECCOMP | PTRACE_O_TRACEEXEC | PTRACE_O_TRACEFORK |
-                           PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | PTRACE_O_EXITKILL;
-  if (wants_trace && ::ptrace(PTRACE_SEIZE, child, nullptr, options) == 0)
-    write_all(to_command.get(), "t");
+  if (wants_trace && seize(child)) write_all(to_command.get(), "t");
   return child;
 }
 
@@ -49,13 +55,26 @@ void resume_thread(pid_t thread, int status) {
   }
 }
 
-}  // namespace
+/// Tells the listener why the thread has stopped, and lets it go on.
+void serve_stop(pid_t thread, int status, TraceListener& listener) {
+  constexpr int end_of_call = SIGTRAP | 0x80;
+  int const event = status >> 16;
+  if (event == PTRACE_EVENT_EXEC) listener.on_program(thread);
+  if (event == PTRACE_EVENT_SECCOMP && report_file_call(thread, listener)) {
+    ::ptrace(PTRACE_SYSCALL, thread, nullptr, nullptr);
+  } else if (WSTOPSIG(status) == end_of_call) {
+    report_mapped_code(thread, listener);
+    ::ptrace(PTRACE_CONT, thread, nullptr, nullptr);
+  } else if (event == 0 && WSTOPSIG(status) == SIGTRAP && listener.on_trap(thread)) {
+    ::ptrace(PTRACE_CONT, thread, nullptr, nullptr);
+  } else {
+    resume_thread(thread, status);
+  }
+}
 
-TraceOutcome run_traced(std::vector<std::string> const& words, TraceListener* listener) {
-  pid_t const command = traced_command = start_traced(words, listener != nullptr);
-  handle_signal(SIGTERM, [](int /*signal*/) {
-    if (pid_t const running = traced_command; running != 0) ::kill(running, SIGKILL);
-  });
+/// Follows the command to its end, and then ends all that it has left running.
+TraceOutcome follow(pid_t command, TraceListener* listener) {
+  traced_command = command;
   TraceOutcome outcome;
   std::set<pid_t> threads{command};
   int status = 0;
@@ -72,19 +91,65 @@ TraceOutcome run_traced(std::vector<std::string> const& words, TraceListener* li
     threads.insert(thread);
     if (traced_command == 0) {
       ::kill(thread, SIGKILL);
-    } else if (status >> 16 == PTRACE_EVENT_SECCOMP) {
-      outcome.was_traced = true;
-      report_file_call(thread, *listener);
-    } else if (status >> 16 == PTRACE_EVENT_EXEC) {
+      continue;
+    }
+    outcome.was_traced |= status >> 16 == PTRACE_EVENT_SECCOMP;
+    if (status >> 16 == PTRACE_EVENT_EXEC) {
       // A thread that runs a program takes over the id of its process, and its own id goes.
       unsigned long former = 0;
       ::ptrace(PTRACE_GETEVENTMSG, thread, nullptr, &former);
       if (static_cast<pid_t>(former) != thread) threads.erase(static_cast<pid_t>(former));
-      listener->on_program(thread);
     }
-    resume_thread(thread, status);
+    serve_stop(thread, status, *listener);
   }
   return outcome;
+}
+
+/// Tells its id through the socket, and attaches once the other end has had time to allow that.
+[[noreturn]] void serve_as_tracer(pid_t traced, Descriptor socket, TraceListener& listener) {
+  // The traced process's group may be stopped, and its descriptors must close when it ends.
+  ::setsid();
+  Descriptor const nothing(::open("/dev/null", O_RDWR));
+  for (int inherited = 0; inherited < socket.get(); ++inherited) {
+    if ((::fcntl(inherited, F_GETFD) & FD_CLOEXEC) == 0) ::dup2(nothing.get(), inherited);
+  }
+  pid_t const own = ::getpid();
+  send_all(socket.get(), {reinterpret_cast<char const*>(&own), sizeof own});
+  if (char byte = 0; ::read(socket.get(), &byte, 1) == 1 && seize(traced)) {
+    send_all(socket.get(), "t");
+    follow(traced, &listener);
+  }
+  ::_exit(EXIT_SUCCESS);
+}
+
+}  // namespace
+
+TraceOutcome run_traced(std::vector<std::string> const& words, TraceListener* listener) {
+  pid_t const command = traced_command = start_traced(words, listener != nullptr);
+  handle_signal(SIGTERM, [](int /*signal*/) {
+    if (pid_t const running = traced_command; running != 0) ::kill(running, SIGKILL);
+  });
+  return follow(command, listener);
+}
+
+void become_traced(std::vector<std::string> const& words, TraceListener& listener) {
+  auto [ours, theirs] = make_socket_pair();
+  pid_t const traced = ::getpid();
+  if (pid_t const parent = ::fork(); parent != 0) {
+    ::waitpid(parent, nullptr, 0);
+  } else if (::fork() == 0) {
+    ours = Descriptor();
+    serve_as_tracer(traced, std::move(theirs), listener);
+  } else {
+    ::_exit(EXIT_SUCCESS);
+  }
+  theirs = Descriptor();
+  if (pid_t tracer = 0; ::read(ours.get(), &tracer, sizeof tracer) == sizeof tracer) {
+    ::prctl(PR_SET_PTRACER, tracer);
+    send_all(ours.get(), "a");
+    if (char byte = 0; ::read(ours.get(), &byte, 1) == 1) stop_at_file_calls(true);
+  }
+  become_program(words);
 }
 
 }  // namespace benchdock::host

@@ -9,10 +9,17 @@
 
 namespace benchdock::host {
 
-/// `read` includes asking whether a file exists. `create` leaves an existing file as it is, while
-/// `append` and `overwrite` do not read what it held. `place` gives the name to another file or
-/// folder, or to a link.
-enum class FileUse { read, list, create, append, overwrite, place };
+/// `look` only asks about a file. `create` leaves an existing file as it is, while `append` and
+/// `overwrite` do not read what it held. `place` gives the name to another file or folder, or to a
+/// link.
+enum class FileUse { look, read, list, create, append, overwrite, place };
+
+/// Returns whether the kernel makes the file up.
+inline bool is_virtual(std::string path) {
+  path += '/';
+  return path.starts_with("/proc/") || path.starts_with("/sys/") ||
+         (path.starts_with("/dev/") && !path.starts_with("/dev/shm/"));
+}
 
 /// Each function is called while the process in question is stopped.
 class TraceListener {
@@ -20,13 +27,18 @@ class TraceListener {
   virtual ~TraceListener() = default;
 
   /// Comes before the system call, so the file need not exist. `path` is absolute.
-  virtual void on_file(std::string const& path, FileUse use) = 0;
+  virtual void on_file(pid_t thread, std::string const& path, FileUse use) = 0;
 
   /// The process has just begun to run another program.
   virtual void on_program(pid_t process) = 0;
 
   /// The process reads something that is no file, or that the tracer cannot tell.
   virtual void on_unknown_input() = 0;
+
+  /// These two come only from become_traced. The thread has just mapped a file's code.
+  virtual void on_code(pid_t /*thread*/, std::uint64_t /*address*/, std::uint64_t /*size*/) {}
+  /// The thread is about to get SIGTRAP. Returns whether that has been dealt with.
+  virtual bool on_trap(pid_t /*thread*/) { return false; }
 };
 
 struct TraceOutcome {
@@ -38,5 +50,10 @@ struct TraceOutcome {
 /// all early. This takes over the calling process, which must have only one thread. Without a
 /// listener, nothing is traced.
 TraceOutcome run_traced(std::vector<std::string> const& words, TraceListener* listener);
+
+/// Replaces this process with the program, which keeps its id and its parent. The listener runs in
+/// a new process that is no child of it, until the program ends. If the system does not allow
+/// tracing, the listener hears nothing.
+[[noreturn]] void become_traced(std::vector<std::string> const& words, TraceListener& listener);
 
 }  // namespace benchdock::host

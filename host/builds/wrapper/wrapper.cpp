@@ -6,7 +6,7 @@
 
 #include "builds/build_folder.hpp"
 #include "builds/layouts/add_layouts.hpp"
-#include "builds/layouts/lost_layouts.hpp"
+#include "builds/layouts/deferred_link.hpp"
 #include "builds/wrapper/compiler_cache.hpp"
 #include "builds/wrapper/compiler_command.hpp"
 #include "support/text.hpp"
@@ -22,7 +22,8 @@ void leave_wrappers(BuildFolder const& folder) {
   std::erase(path, (folder.tools() / "bin").string());
   ::setenv("PATH", join(path, ":").c_str(), 1);
   ::setenv(wrapped_variable, "1", 1);
-  write_file(used_mark(folder.path), "");
+  // A deferred link comes after the build, whose files must then stay as they are.
+  if (!exists(used_mark(folder.path))) write_file(used_mark(folder.path), "");
 }
 
 /// Returns the name of the compiler's own file: cc may be gcc or clang.

@@ -6,6 +6,7 @@
 #include "engine/errors.hpp"
 #include "engine/execution.hpp"
 #include "engine/resume.hpp"
+#include "engine/schedule/serial_observer.hpp"
 #include "model/results_json.hpp"
 #include "planning/request.hpp"
 #include "support/text.hpp"
@@ -65,8 +66,9 @@ Results compare_ends(RunRequest const& request, SideResolver& resolver,
 Results bisect(RunRequest request, Observer& observer, std::stop_token stop) {
   if (request.jobs != 1 || request.budget)
     throw InputError("a bisection takes neither jobs nor a budget");
-  auto const runner = real_runner(observer, stop);
-  Services const services{*runner, observer, std::move(stop)};
+  SerialObserver serial(observer);
+  auto const runner = real_runner(serial, stop);
+  Services const services{*runner, serial, std::move(stop)};
   request.mode = Mode::compare;
   auto const ends = read_ends(request.sides);
   auto const commits =

@@ -32,6 +32,7 @@ class ProbeObserver final : public Observer {
   ProbeObserver& operator=(ProbeObserver const&) = delete;
   ~ProbeObserver() override { outer_.on_build_progress(""); }
 
+  void on_build_progress(std::string const& line) override { outer_.on_build_progress(line); }
   void on_plugin_output(std::string_view lines) override { outer_.on_plugin_output(lines); }
   void on_group_progress(Group const& group, double /*share*/) override {
     outer_.on_build_progress("measuring " + group.name);
@@ -95,7 +96,7 @@ std::vector<Probe> Prober::probes_of(Results const& results, CommitPair pair,
                       health_of(index.baseline(comparison), oldest),
                       health_of(index.candidate(comparison), oldest), comparison.ratio,
                       comparison.verdict, comparison.threshold, comparison.message,
-                      comparison.causes});
+                      comparison.causes, comparison.reached_by});
   }
   return probes;
 }

@@ -23,6 +23,8 @@ double change_of(Probe const& probe) { return std::abs(std::log(probe.ratio->est
 
 bool has_changed(Probe const& probe) { return is_change(probe.verdict); }
 
+bool is_compared(Probe const& probe) { return probe.ratio || probe.verdict == Verdict::unchanged; }
+
 bool fails(Health health) { return health == Health::wrong || health == Health::broken; }
 
 bool began_to_fail(Probe const& probe) { return probe.before == Health::ok && fails(probe.after); }
@@ -85,7 +87,7 @@ class CommitSearch {
     while (true) {
       // A cut that is only a precaution is not worth many builds.
       std::erase_if(probes, [&](Probe const& probe) {
-        bool const is_forced = depth < forced_depth ? probe.ratio || fails(probe.after)
+        bool const is_forced = depth < forced_depth ? is_compared(probe) || fails(probe.after)
                                                     : follows_change && fails(probe.after);
         return !needs_cutting(probe) && (!is_forced || tried.size() >= 4);
       });
@@ -162,7 +164,7 @@ class CommitSearch {
   void note_health(CommitPair pair, Probe const& probe) {
     if (probe.before == Health::ok) good_commits_[probe.id].insert(pair.from);
     if (probe.after == Health::ok) good_commits_[probe.id].insert(pair.to);
-    if (probe.ratio) compared_[probe.id].push_back(pair);
+    if (is_compared(probe)) compared_[probe.id].push_back(pair);
   }
 
   /// Returns the commit to cut at: one that is built already, or else the middle of the longest run
@@ -237,7 +239,8 @@ class CommitSearch {
                                                     .ratio = probe.ratio,
                                                     .verdict = probe.verdict,
                                                     .message = probe.message,
-                                                    .causes = probe.causes});
+                                                    .causes = probe.causes,
+                                                    .reached_by = probe.reached_by});
       for (auto i = pair.from + 1; i <= pair.to && pair.to - pair.from > 1; ++i)
         step.commits.push_back(commits_[i].commit);
     }

@@ -99,7 +99,7 @@ PluginInfo describe_in_worker(PluginFile const& file, WorkerSetup setup, Setting
   }
 }
 
-Launcher Launcher::for_lane(Lane lane) const {
+Launcher Launcher::for_lane(std::optional<Lane> lane) const {
   Launcher other(setups_, services_, *layouts_);
   other.plugins_ = plugins_;
   other.shared_ = shared_;

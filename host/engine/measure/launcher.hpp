@@ -58,7 +58,7 @@ class Launcher {
       : setups_(std::move(setups)), services_(std::move(services)), layouts_(&layouts) {}
 
   /// Returns a launcher for another thread. It shares all with this one but the idle workers.
-  Launcher for_lane(Lane lane) const;
+  Launcher for_lane(std::optional<Lane> lane) const;
   std::optional<Lane> const& lane() const { return lane_; }
 
   Runner& runner() const { return services_.runner; }

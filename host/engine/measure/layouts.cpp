@@ -87,4 +87,19 @@ WorkerSetup setup_in_layout(Instance const& instance, std::size_t layout,
   return setup;
 }
 
+void link_layouts_for(std::vector<Group const*> const& groups, Launcher const& launcher,
+                      BuildEvents const& events) {
+  std::set<PluginInfo const*> plugins;
+  for (auto const* const group : groups) {
+    if (group->settings->layouts == 1) continue;
+    for (auto const& member : group->members)
+      std::ranges::copy(launcher.plugins_of(member), std::inserter(plugins, plugins.end()));
+  }
+  for (auto const* const plugin : plugins) {
+    if (plugin->is_script()) continue;
+    if (!plugin->path.empty()) launcher.layouts().finish({plugin->path, plugin->build_id}, events);
+    for (auto const& library : plugin->libraries) launcher.layouts().finish(library, events);
+  }
+}
+
 }  // namespace benchdock::host

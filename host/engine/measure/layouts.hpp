@@ -19,4 +19,8 @@ void note_unswept_files(std::vector<LoadedFile> const& files, LayoutStore& store
 /// Returns the instance's side, changed so that its workers load that layout of each file.
 WorkerSetup setup_in_layout(Instance const& instance, std::size_t layout, Launcher const& launcher);
 
+/// Links the layouts that the groups need, where their builds have deferred those. Throws Stopped.
+void link_layouts_for(std::vector<Group const*> const& groups, Launcher const& launcher,
+                      BuildEvents const& events);
+
 }  // namespace benchdock::host

@@ -29,17 +29,74 @@ void warn_of_doubtful_time(Subject const& subject, Samples& samples) {
 
 }  // namespace
 
+bool Collector::TracedGroup::needs_workers() const {
+  return reach.outcome != GroupReach::Outcome::mixed_up &&
+         (measured.members.size() > 1 || whole->members.size() == 1);
+}
+
+std::vector<Group const*> Collector::add_traced(std::vector<Group const*> const& groups,
+                                                Survey survey, Bench& bench) {
+  // A resumed run has the list of its earlier part.
+  results_.not_benchmarked = results_.results.empty()
+                                 ? survey.not_benchmarked
+                                 : missed_by_both(results_.not_benchmarked, survey.not_benchmarked);
+  if (survey.warning && std::ranges::count(results_.warnings, *survey.warning) == 0) {
+    results_.warnings.push_back(*survey.warning);
+    services_.observer.on_warning(*survey.warning);
+  }
+  std::vector<Group const*> left;
+  for (auto const* const group : groups) {
+    auto& reach = survey.groups[group->position];
+    if (reach.members.empty()) {
+      left.push_back(group);
+      continue;
+    }
+    auto measured = to_measure(*group, reach);
+    auto const& traced = traced_[group->position] = {group, std::move(reach), std::move(measured)};
+    if (traced.needs_workers()) {
+      left.push_back(&traced.measured);
+      continue;
+    }
+    std::vector<Samples> samples;
+    for (auto const& member : traced.reach.members) {
+      if (!member.is_unchanged) samples.push_back(member.samples);
+    }
+    add(traced.measured, std::move(samples), bench);
+  }
+  return left;
+}
+
+bool Collector::has_own_files(Instance const& instance, Samples const& samples) const {
+  return results_.mode != Mode::compare ||
+         std::ranges::any_of(samples.worker_result.files, [&](LoadedFile const& file) {
+           return is_own_file(file.path, catalogs_.sides()[instance.side]);
+         });
+}
+
+void Collector::add_reach(TracedGroup const& group, Results& part) const {
+  auto const& members = group.reach.members;
+  auto const& instances = group.whole->members;
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    if (members[i].is_unchanged) {
+      add_unchanged(instances[i], members[i].samples,
+                    has_own_files(instances[0], members[0].samples) ||
+                        has_own_files(instances[i], members[i].samples),
+                    part);
+    }
+    for (auto& comparison : part.comparisons) {
+      if (comparison.candidate_side == part.sides[instances[i].side])
+        comparison.reached_by = members[i].reached_by;
+    }
+  }
+}
+
 /// All members fail, since a failure of the baseline alone would pass the gate.
 void Collector::fail_if_mixed_up(Group const& group, std::vector<Samples>& samples) const {
   std::scoped_lock const lock(mutex_);
   for (std::size_t i = 0; i < samples.size(); ++i) {
     auto const& side = catalogs_.sides()[group.members[i].side];
-    auto const& files = samples[i].worker_result.files;
-    samples[i].ran_own_files =
-        results_.mode != Mode::compare || std::ranges::any_of(files, [&](LoadedFile const& file) {
-          return is_own_file(file.path, side);
-        });
-    if (auto const message = find_mix_up(catalogs_.sides(), side, files)) {
+    samples[i].ran_own_files = has_own_files(group.members[i], samples[i]);
+    if (auto const message = find_mix_up(catalogs_.sides(), side, samples[i].worker_result.files)) {
       for (auto& member : samples) member.fail(Status::error, *message);
     }
   }
@@ -49,8 +106,10 @@ Results Collector::judge(Group const& group, std::vector<Samples>& samples, Benc
   Results part{.mode = results_.mode, .sides = results_.sides};
   fail_if_mixed_up(group, samples);
   compare_outputs(group, samples);
-  bool const has_workers =
-      part.mode != Mode::check && !request_.in_process && !services_.stop.stop_requested();
+  auto const traced = traced_.find(group.position);
+  bool const has_workers = (traced == traced_.end() || traced->second.needs_workers()) &&
+                           part.mode != Mode::check && !request_.in_process &&
+                           !services_.stop.stop_requested();
   if (has_workers && group.settings->latency) measure_latencies(group, bench.launcher, samples);
   for (std::size_t i = 0; i < samples.size(); ++i)
     warn_of_doubtful_time({group.members[i], *group.settings, bench.launcher}, samples[i]);
@@ -84,10 +143,13 @@ void Collector::add(Group const& group, std::vector<Samples> samples, Bench& ben
       set_named(results_.context.facts, name, fact);
     for (auto const& name : samples[i].worker_result.plugins) note_loaded(name, instance.side);
   }
+  auto const traced = traced_.find(group.position);
+  if (traced != traced_.end()) add_reach(traced->second, part);
   std::ranges::move(part.results, std::back_inserter(results_.results));
   std::ranges::move(part.comparisons, std::back_inserter(results_.comparisons));
   if (recorder_) recorder_->record(results_);
-  services_.observer.on_group_done(group, std::span(results_.results).last(samples.size()));
+  services_.observer.on_group_done(traced != traced_.end() ? *traced->second.whole : group,
+                                   std::span(results_.results).last(part.results.size()));
 }
 
 /// Records a plugin that a worker loaded. The plan may not know of it, because a case can call

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/planned_run.hpp"
+#include "engine/reach/survey.hpp"
 #include "engine/schedule/lanes.hpp"
 #include "sides/outside_files.hpp"
 #include "store/recorder.hpp"
@@ -25,7 +26,23 @@ class Collector {
   /// Throws InputError if the run has read one side's data in place of another's.
   void add(Group const& group, std::vector<Samples> samples, Bench& bench, std::size_t jobs = 1);
 
+  /// Takes what the traces have found. Adds the groups that need no measuring, and returns what is
+  /// left of the others, which lasts as long as this object.
+  std::vector<Group const*> add_traced(std::vector<Group const*> const& groups, Survey survey,
+                                       Bench& bench);
+
  private:
+  /// A group that has been traced, and the part of it that is measured.
+  struct TracedGroup {
+    Group const* whole;
+    GroupReach reach;
+    Group measured;
+
+    bool needs_workers() const;
+  };
+
+  bool has_own_files(Instance const& instance, Samples const& samples) const;
+  void add_reach(TracedGroup const& group, Results& part) const;
   void fail_if_mixed_up(Group const& group, std::vector<Samples>& samples) const;
   Results judge(Group const& group, std::vector<Samples>& samples, Bench& bench) const;
   void note_loaded(std::string const& name, std::size_t side);
@@ -34,7 +51,8 @@ class Collector {
   std::size_t comparisons_;
   Catalogs& catalogs_;
   Services const& services_;
-  mutable std::mutex mutex_;  // for `catalogs_`, and the members that follow
+  std::map<std::int64_t, TracedGroup> traced_;  // by their positions
+  mutable std::mutex mutex_;                    // for `catalogs_`, and the members that follow
   OutsideFiles outside_files_{catalogs_.sides()};
   std::optional<Recorder>& recorder_;
   Results& results_;

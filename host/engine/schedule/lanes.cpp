@@ -5,7 +5,7 @@ namespace benchdock::host {
 
 Lanes::Lanes(std::vector<int> const& cpus, Launcher const& launcher) {
   for (int const cpu : cpus) {
-    threads_.emplace_back([this, cpu, own = launcher.for_lane({cpu, cpus.size()})](
+    threads_.emplace_back([this, cpu, own = launcher.for_lane(Lane{cpu, cpus.size()})](
                               std::stop_token const& stop) mutable {
       Bench bench(std::move(own));
       bench.launcher.runner().set_affinity({cpu});

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "engine/errors.hpp"
+#include "engine/measure/layouts.hpp"
 #include "engine/resume.hpp"
 #include "engine/slurm/slurm_run.hpp"
 #include "model/results_json.hpp"
@@ -80,6 +81,12 @@ Results execute_on_slurm(RunRequest const& request, PlannedRun& planned, PinnedB
   } else {
     start_afresh(run, planned.balance);
   }
+
+  // The nodes may have no linker.
+  std::vector<Group const*> groups;
+  groups.reserve(planned.plan.groups.size());
+  for (auto const& group : planned.plan.groups) groups.push_back(&group);
+  link_layouts_for(groups, planned.catalogs.launcher(), services.build_events());
 
   bool was_stopped = false;
   try {

@@ -26,6 +26,12 @@ function winnerLine(ranked) {
   ];
 }
 
+/** Shows a line that opens into a list, such as that of the unchanged instances. */
+function foldedLine({ line, items }) {
+  return element("details", {}, element("summary", {}, line), paged(items, 20, (page) =>
+    element("ul", {}, page.map((item) => element("li", {}, element("code", {}, item))))));
+}
+
 function answerSections(run, rows) {
   const changed = (...verdicts) => (run.mode !== "compare" ? [] :
     worstFirst(rows.filter((row) => verdicts.includes(row.verdict))));
@@ -43,6 +49,7 @@ function answerSections(run, rows) {
     listing("slower", "Slower", changed("slower"), verdict("bad")),
     listing("faster", "Faster", changed("faster").reverse(), verdict("good")),
     listing("unsettled", "Removed, unsure or added", changed("removed", "unsure", "added"), verdict("")),
+    run.folded.length > 0 && section("unreached", "Not measured", "", element("div", {}, run.folded.map(foldedLine))),
     listing("winners", "Winners", [...grouped(ranked, groupOf).values()], winnerLine),
   ];
 }

@@ -1,7 +1,7 @@
 // Draws the charts that have one line for each instance: the ratios with their intervals, and the
 // workers' samples.
 
-const verdictOrder = ["failed", "slower", "removed", "unsure", "added", "faster", "same"];
+const verdictOrder = ["failed", "slower", "removed", "unsure", "added", "faster", "same", "unchanged"];
 
 function worstFirst(rows) {
   return [...rows].sort((a, b) => verdictOrder.indexOf(a.verdict) - verdictOrder.indexOf(b.verdict) ||

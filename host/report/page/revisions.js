@@ -12,7 +12,8 @@ function revisionFigure(revisions, rows) {
   const base = rows.find((row) => row.time && !row.baselineId)?.time[0];
   const data = revisions.map(({ label, text }, x) => {
     const row = rows.find(({ side }) => side === label);
-    const [y, ...ends] = base && row?.ratio ? row.ratio.map((factor) => factor * base) : [row?.time?.[0]];
+    const [y, ...ends] = base && row?.ratio ? row.ratio.map((factor) => factor * base) :
+      [row?.verdict === "unchanged" ? base : row?.time?.[0]];
     return { x, y: y || NaN, ends, text };
   });
   const x = {
@@ -20,7 +21,7 @@ function revisionFigure(revisions, rows) {
     afterBuildTicks: (axis) => { axis.ticks = revisions.map((revision, value) => ({ value })); },
     ticks: { callback: (value) => revisions[value].label.slice(0, 20) },
   };
-  const gaps = rows.filter((row) => row.status && !row.time).map((row) => `${row.status} in ${row.side}`);
+  const gaps = rows.filter((row) => row.status && row.status !== "ok").map((row) => `${row.status} in ${row.side}`);
   return element("figure", {}, element("h3", {}, rows.at(-1).id),
     lineChart("time", [{ label: rows.at(-1).case, data }], x, formatTime),
     gaps.length > 0 && marked("bad", gaps.join("; ")));

@@ -11,6 +11,7 @@
 #include <cstring>
 
 #include "support/descendants.hpp"
+#include "support/files.hpp"
 #include "support/machine.hpp"
 #include "support/text.hpp"
 

@@ -67,9 +67,10 @@ std::string build_id_of(dl_phdr_info const& object) {
 std::vector<LoadedFile> mapped_since(std::vector<LoadedFile> const& earlier) {
   std::vector<LoadedFile> files;
   auto add = [&](dl_phdr_info const& object) {
-    std::string const path = object.dlpi_name;
     // A name with no slash is this program or the kernel's vDSO.
-    if (path.find('/') == std::string::npos) return;
+    if (std::strchr(object.dlpi_name, '/') == nullptr) return;
+    std::error_code error;
+    std::string const path = std::filesystem::absolute(object.dlpi_name, error);
     if (std::ranges::count(earlier, path, &LoadedFile::path) > 0) return;
     files.push_back({path, build_id_of(object)});
   };

@@ -59,7 +59,7 @@ TEST_F(Action, ASlowerPullRequestFailsAgainstItsMergeBaseAndItsTextStaysText) {
 TEST_F(Action, AHarmlessPullRequestPasses) {
   open_pull_request("(999 + 1)");
   run_action(0);
-  EXPECT_THAT(read("summary"), HasSubstr("1 same"));
+  EXPECT_THAT(read("summary"), HasSubstr("1 unchanged"));
   base = "no:such";
   EXPECT_THAT(run_action(2), HasSubstr("expected a branch"));
   base = "gone";

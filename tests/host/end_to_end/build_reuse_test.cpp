@@ -9,7 +9,8 @@ class BuildReuse : public RepositoryTest {
  protected:
   /// Returns the baseline's time, and expects that the command has to build, or that it does not.
   long baseline_ns(bool builds, Words const& variables = {}) const {
-    auto const done = here({"compare", "main", "main", "--format", "json"}, 0, variables);
+    auto const done =
+        here({"compare", "main", "main", "--measure=all", "--format=json"}, 0, variables);
     EXPECT_EQ(done.err.find("building") != std::string::npos, builds) << done.err;
     return std::lround(done.json()["results"][0]["time_ns"]["estimate"].get<double>());
   }

@@ -12,7 +12,7 @@ TEST_F(Builds, ANewProjectNeedsNoFlagAndNoFile) {
   current = "fresh";
   git({"init", "--initial-branch=main"});
   commit();
-  auto const results = results_of({"compare", "main", "--fail-on", "failed"});
+  auto const results = results_of({"compare", "main", "--fail-on", "failed", "--measure", "all"});
   EXPECT_TRUE(results["comparisons"][0].contains("ratio"));
   EXPECT_GT(results["results"][0]["layouts"], 1);
 }
@@ -71,7 +71,8 @@ TEST_F(Builds, NoPathMakesTwoSidesDiffer) {
   set_cost("(1000 + sizeof __FILE__)");
   commit();
   edit("notes.txt", "");
-  EXPECT_THAT(here({"compare", "main"}, 0).err, HasSubstr("are the same build"));
+  auto const plugins = results_of({"compare", "main"})["context"]["plugins"];
+  EXPECT_EQ(plugins.at(0)["build_id"], plugins.at(1)["build_id"]);
 }
 
 TEST_F(Builds, AMakefileIsNotTrustedWithAnIncludedSource) {
@@ -269,7 +270,6 @@ sides:
   commit();
   auto const results = results_of({"compare"}, 3);
   EXPECT_THAT(results["sides"], ElementsAre("plain", "slow", "small", "both"));
-  EXPECT_THAT(results.value("warnings", Json()).dump(), Not(HasSubstr("same build")));
   for (auto const& [index, ratio] : {std::pair{0, 3}, {1, 2}, {2, 6}})
     EXPECT_NEAR(results["comparisons"][index]["ratio"]["estimate"], ratio, 1e-9);
   EXPECT_NEAR(ratio_of({"slow", "small"}), 2.0 / 3, 1e-9);
@@ -297,7 +297,7 @@ TEST_F(Builds, ACompilerProbeCanReadStandardInput) {
   command: echo 'int main(void) { return 0; }' | $CC -x c - -o /dev/null && make
   layouts: 1)");
   commit();
-  EXPECT_NEAR(ratio_of({"HEAD"}), 1, 1e-9);
+  EXPECT_NEAR(ratio_of({"HEAD", "--measure=all"}), 1, 1e-9);
 }
 
 TEST_F(Builds, FlagsThatABuildIgnoresAreRefused) {

@@ -70,10 +70,11 @@ TEST_F(Compare, TheExitCodeFollowsFailOn) {
 }
 
 TEST_F(Compare, ManyBuildsShareOneTableAndTwinsAreWarnedOf) {
-  auto const run = benchdock({"compare", "v1=" + build("old"), "v2=" + build("old"),
-                              "v3=" + build("new"), "--filter", "*/faster", "--time", "10ms"});
-  EXPECT_THAT(run.out, AllOf(HasSubstr("v2"), HasSubstr("v3"),
-                             HasSubstr("1 faster, 1 same; geometric mean of the ratios 0.707")));
+  auto const run =
+      benchdock({"compare", "v1=" + build("old"), "v2=" + build("old"), "v3=" + build("new"),
+                 "--filter", "*/faster", "--time", "10ms", "--measure=all"});
+  EXPECT_THAT(run.out, AllOf(HasSubstr("v2"), HasSubstr("v3"), HasSubstr("0.50x [0.50, 0.50]"),
+                             HasSubstr("1 faster, 1 same")));
   EXPECT_THAT(run.err, HasSubstr("v1 and v2 are the same build"));
 }
 

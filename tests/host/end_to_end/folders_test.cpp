@@ -23,7 +23,7 @@ TEST_F(Folders, APluginIsFoundAtAnyDepthAndThroughLinksThatGoInCircles) {
     create_directory_symlink(folder(), folder() / side / "one/up");
     create_directory_symlink(folder() / side / "one", folder() / side / "one/two/again");
   }
-  EXPECT_THAT(compare({"a", "b"}, 3).out, HasSubstr("1 slower, 1 same;"));
+  EXPECT_THAT(compare({"a", "b"}, 3).out, HasSubstr("1 slower, 1 unchanged;"));
 }
 
 TEST_F(Folders, ASideInsideAnotherIsNoPartOfIt) {

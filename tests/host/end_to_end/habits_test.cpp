@@ -105,8 +105,8 @@ BENCHDOCK_PLUGIN("naming", "1", plugin) {
 #endif
 
 TEST_F(Habits, AProgramsChildMayWriteAFixedFile) {
-  auto const results =
-      measure({"compare", awkward, awkward, "--filter", "*/made_by_child", "--fail-on", "failed"});
+  auto const results = measure({"compare", awkward, awkward, "--measure=all", "--filter",
+                                "*/made_by_child", "--fail-on", "failed"});
   EXPECT_THAT(results["results"][0]["warnings"].dump(), HasSubstr("from a child process"));
   EXPECT_EQ(results["results"][0]["status"], "ok");
 }
@@ -119,8 +119,8 @@ TEST_F(Habits, ALoopThatSpinsOnTheWorldOutsideGetsWholeTurns) {
 }
 
 TEST_F(Habits, SidesThatWriteOneFileDoNotSpoilEachOther) {
-  auto const results =
-      measure({"compare", awkward, awkward, "--filter", "*/fixed_file", "--fail-on", "failed"});
+  auto const results = measure({"compare", awkward, awkward, "--measure=all", "--filter",
+                                "*/fixed_file", "--fail-on", "failed"});
   EXPECT_THAT(results["results"][0]["warnings"].dump(), HasSubstr("write the same file"));
   EXPECT_EQ(results["results"][0]["status"], "ok");
   EXPECT_EQ(results["results"][1]["status"], "ok");

@@ -15,7 +15,8 @@ class LargeSuites : public PricedTest {
 
 TEST_F(LargeSuites, JobsAndABudgetGiveTheSameVerdicts) {
   for (Words const& flags : {Words{"--jobs=2"}, {"--jobs=auto", "--budget=10m"}}) {
-    auto const results = compare(Words{"old", "new", "--format=json"} + flags, 3).json();
+    auto const results =
+        compare(Words{"old", "new", "--measure=all", "--format=json"} + flags, 3).json();
     Words verdicts;
     for (auto const& comparison : results["comparisons"]) verdicts.push_back(comparison["verdict"]);
     EXPECT_THAT(verdicts, ElementsAre("same", "slower", "same"));

@@ -101,9 +101,9 @@ TEST_F(Layouts, AHarmlessEditIsTheSameInLayoutsAndOnlyDoubtfulWithout) {
     auto command = plugin_command("new.so", "cost()") + Words{fixture("placed.cpp"), "-lstdc++"};
     command.insert(command.begin() + 1, "unused.s");
     link(command);
-    EXPECT_THAT(compare({"old.so", "new.so"}, 0).out, HasSubstr("1 same"));
-    auto const as_linked =
-        measure({"compare", "old.so", "new.so", "--layouts", "1", "--fail-on", "none"});
+    EXPECT_THAT(compare({"old.so", "new.so", "--measure=all"}, 0).out, HasSubstr("1 same"));
+    auto const as_linked = measure(
+        {"compare", "old.so", "new.so", "--layouts", "1", "--measure=all", "--fail-on", "none"});
     auto const& comparison = as_linked["comparisons"][0];
     EXPECT_EQ(as_linked["results"][0]["layouts"], 1);
     EXPECT_EQ(comparison.contains("may_be_layout"), comparison["verdict"] != "same");

@@ -49,7 +49,7 @@ TEST_F(Revisions, ANameIsNeverAnOptionOrShellSyntax) {
   add_make_project();
   commit();
   git({"branch", "$(touch${IFS}hit);'`x`"});
-  EXPECT_NEAR(ratio_of({"$(touch${IFS}hit);'`x`"}), 1, 1e-9);
+  EXPECT_NEAR(ratio_of({"$(touch${IFS}hit);'`x`", "--measure=all"}), 1, 1e-9);
   auto const before = state();
   for (char const* const name :
        {"git:--output=hit", "git:--all", "git:main..--output=hit", "^main", "HEAD:cost.h"})

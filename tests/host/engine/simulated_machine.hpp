@@ -83,6 +83,7 @@ class SimulatedMachine final : public Runner {
 
   std::unique_ptr<Worker> start_worker(Path const& program, Environment const& variables,
                                        FindPlugin find_plugin) override;
+  bool has_processes() const override { return false; }
   Clock::time_point now() const override;
   std::uint64_t draw_seed() override;
   Context describe_machine(std::optional<std::string> const& label) const override {

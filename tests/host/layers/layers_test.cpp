@@ -13,22 +13,24 @@ using testing::Not;
 
 /// What each layer may include besides itself. This is the table in docs/architecture.md.
 std::map<std::string, Names> allowed_includes() {
-  std::map<std::string, Names> allowed{{"protocol", {}},
-                                       {"worker", {"protocol"}},
-                                       {"supervisor", {"protocol"}},
-                                       {"planning", {}},
-                                       {"stats", {}},
-                                       {"verdict", {"stats"}},
-                                       {"analysis", {"stats", "verdict"}},
-                                       {"store", {}},
-                                       {"report", {"analysis"}},
-                                       {"builds", {}},
-                                       {"sides", {"builds", "planning"}},
-                                       {"profiler", {}},
-                                       {"engine",
-                                        {"protocol", "supervisor", "planning", "stats", "analysis",
-                                         "store", "builds", "sides", "profiler", "verdict"}},
-                                       {"cli", {"engine", "report", "store"}}};
+  std::map<std::string, Names> allowed{
+      {"protocol", {}},
+      {"worker", {"protocol"}},
+      {"supervisor", {"protocol"}},
+      {"planning", {}},
+      {"stats", {}},
+      {"verdict", {"stats"}},
+      {"analysis", {"stats", "verdict"}},
+      {"store", {}},
+      {"report", {"analysis"}},
+      {"builds", {}},
+      {"sides", {"builds", "planning"}},
+      {"reach", {"builds", "sides"}},
+      {"profiler", {}},
+      {"engine",
+       {"protocol", "supervisor", "planning", "stats", "analysis", "store", "builds", "sides",
+        "profiler", "reach", "verdict"}},
+      {"cli", {"engine", "report", "store"}}};
   for (auto& [layer, names] : allowed) names.insert({"support", "model"});
   allowed["model"] = {"support"};
   allowed["support"] = {};

@@ -103,7 +103,7 @@ TEST(Table, PutsTheWorstVerdictFirstAndDropsNothing) {
   not compared
   a/idle (new)   skipped
 
-1 slower, 1 faster, 1 unsure, 1 removed; geometric mean of the ratios 0.915; 2 of 5 not compared
+1 slower, 1 faster, 1 unsure, 1 removed; geometric mean of the ratios 0.91x [0.91, 0.92]; 2 of 5 not compared
 )");
 }
 
@@ -117,8 +117,7 @@ TEST(Table, HasOneTableForManySidesAndMarksWhatIsUnpaired) {
   a/b              v1     100 ns ± 0.6%
                    v2     100 ns ± 0.6%   same [0.994, 1.006]
                    v3     200 ns ± 0.6%   2.00x slower [1.99, 2.01] unpaired
-  geometric mean   v2                     1.000x
-                   v3                     2.000x
+  geometric mean   v2                     1.000x [0.994, 1.006]
 
 warning: unpaired)"));
 }

@@ -186,7 +186,8 @@ TEST_P(Bridge, LetsTwoPluginsShareAProcessAndTwoBuildsTakeTurns) {
   EXPECT_EQ(manual_times(shared), (Times{{"custom/twowords", 70'000},
                                          {"suite/BM_again.same", 1000},
                                          {"suite/BM_again.same_2", 5000}}));
-  auto const comparison = measure({"compare", custom, custom})["comparisons"].at(0);
+  auto const comparison =
+      measure({"compare", custom, custom, "--measure=all"})["comparisons"].at(0);
   EXPECT_EQ(comparison["paired"], true);
   EXPECT_EQ(comparison["verdict"], "same");
 }

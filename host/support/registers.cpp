@@ -1,5 +1,5 @@
 // Thin wrappers of ptrace and process_vm_readv.
-#include "profiler/registers.hpp"
+#include "support/registers.hpp"
 
 #include <elf.h>
 #include <sys/ptrace.h>

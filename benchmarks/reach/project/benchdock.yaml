@@ -1,0 +1,1 @@
+build: {command: sh build, layouts: 1}
