@@ -111,7 +111,7 @@ std::vector<Command> make_commands() {
           {"cleanup", "COMMAND", "likewise, after each run", true},
           {"input", "FILE", "the commands' standard input (default: none)"},
           {"output", "null|pipe|FILE", "where their standard output goes (default: pipe)"},
-          {"shell", "", "run them with /bin/sh, and take off the time that it needs to start"},
+          {"shell", "", "run them with a shell, and take off the time that it needs to start"},
           {"same-output", "", "a command is wrong if its standard output differs from the first's"},
           {"ignore-failure", "", "accept any exit code"},
           filter,

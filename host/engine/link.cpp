@@ -1,12 +1,15 @@
 // The command runs unchanged first, so that the file itself is the one that it would have made.
 #include "engine/link.hpp"
 
+#include <unistd.h>
+
 #include "builds/internal_commands.hpp"
 #include "builds/layouts/add_layouts.hpp"
 #include "builds/layouts/deferred_link.hpp"
+#include "builds/watch/tracer.hpp"
 #include "planning/catalog/harnesses.hpp"
 #include "reach/run_watch.hpp"
-#include "supervisor/runner.hpp"
+#include "supervisor/spawner.hpp"
 #include "support/elf.hpp"
 
 namespace benchdock::host {
@@ -28,17 +31,14 @@ CommandOutput link_with_layouts(std::vector<std::string> const& command, std::si
 }
 
 std::optional<int> serve_internal_command(std::vector<std::string> const& arguments) {
-  if (arguments.size() < 3 || arguments[0] != "_trace") return run_internal_command(arguments);
-  std::vector<std::string> held_back;
-  for (auto* const* entry = environ; *entry != nullptr; ++entry) {
-    if (std::string_view(*entry).starts_with(held_back_prefix)) held_back.emplace_back(*entry);
+  if (arguments.size() == 2 && arguments[0] == tracer_command) {
+    watch_worker(Descriptor(STDIN_FILENO), arguments[1]);
+    return EXIT_SUCCESS;
   }
-  for (auto const& entry : held_back) {
-    auto const name = entry.substr(0, entry.find('='));
-    ::unsetenv(name.c_str());
-    ::setenv(name.c_str() + held_back_prefix.size(), entry.c_str() + name.size() + 1, 1);
+  if (arguments.size() > 1 && arguments[0] == traced_command) {
+    become_traced(prepare_traced_worker(), {arguments.begin() + 1, arguments.end()});
   }
-  become_watched(arguments[1], {arguments.begin() + 2, arguments.end()});
+  return run_internal_command(arguments);
 }
 
 }  // namespace benchdock::host

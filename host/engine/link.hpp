@@ -1,5 +1,5 @@
-// What benchdock does when a build runs it: it links a file with its code layouts, or helps one of
-// its own builds.
+// What benchdock does when a build or a run starts it again: it links a file with its code layouts,
+// helps one of its own builds, or traces a worker.
 #pragma once
 
 #include "engine/observer.hpp"

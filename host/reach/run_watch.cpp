@@ -99,7 +99,8 @@ class RunWatcher final : public TraceListener {
   static TraceEvent event_for(std::string const& path, FileUse use) {
     if (use == FileUse::look) return TraceEvent::looked;
     if (use == FileUse::list) return TraceEvent::listed;
-    if (use == FileUse::read) return TraceEvent::read;
+    if (std::error_code error; use == FileUse::read)
+      return is_directory(Path(path), error) ? TraceEvent::listed : TraceEvent::read;
     bool const is_new =
         use == FileUse::place || use == FileUse::overwrite || ::access(path.c_str(), F_OK) != 0;
     return is_new ? TraceEvent::written : TraceEvent::read;
@@ -166,9 +167,9 @@ class RunWatcher final : public TraceListener {
 
 }  // namespace
 
-void become_watched(Path const& record, std::vector<std::string> const& words) {
+void watch_worker(Descriptor socket, Path const& record) {
   RunWatcher watcher(record);
-  become_traced(words, watcher);
+  trace_peer(std::move(socket), watcher);
 }
 
 }  // namespace benchdock::host

@@ -44,8 +44,9 @@ Reach SidePair::reach_of(TracePair traces, bool has_interpreter) {
   Reach reach;
   for (std::size_t const which : {1, 0}) {
     add_changed_code(which, traces, has_interpreter, reach);
+    auto const detours = detours_of(1 - which, traces);
     for (auto const& [path, file] : traces[which]->files) {
-      if (is_compiled_script(path) || !differs(which, path, file, traces)) continue;
+      if (is_compiled_script(path) || !differs(which, path, file, traces, detours)) continue;
       reach.files.insert(
           {.file = trees_.shown(which, path),
            .reason = file.is_run && !file.is_read ? "it is compared as a whole" : ""});
@@ -98,8 +99,20 @@ std::optional<std::string> SidePair::use_of_exports(ChangedFile const& changed, 
          ", which can be looked up by its name";
 }
 
+SidePair::Detours SidePair::detours_of(std::size_t which, TracePair traces) const {
+  Detours detours;
+  for (auto const& [path, file] : traces[which]->files) {
+    if (traces[1 - which]->real_paths.contains(file.real_path) || is_compiled_script(path) ||
+        trees_.twin_of(which, path) || trees_.twin_of(which, file.real_path))
+      continue;
+    auto& existing = detours[Path(path).filename()];
+    if (file.has_existed()) existing = path;
+  }
+  return detours;
+}
+
 bool SidePair::differs(std::size_t which, std::string const& path, UsedFile const& file,
-                       TracePair traces) {
+                       TracePair traces, Detours const& others_detours) {
   auto const& others = *traces[1 - which];
   auto const by_name = trees_.twin_of(which, path);
   if (by_name && !file.is_run &&
@@ -113,16 +126,10 @@ bool SidePair::differs(std::size_t which, std::string const& path, UsedFile cons
   if (!twin) {
     if (!file.has_existed() || (!file.is_listed && is_directory(Path(path), error))) return false;
     // Such a file is the side's own all the same if the other went elsewhere, as to its own cache.
-    bool other_went_elsewhere = false;
-    for (auto const& [other_path, other] : others.files) {
-      if (traces[which]->real_paths.contains(other.real_path) || is_compiled_script(other_path) ||
-          trees_.twin_of(1 - which, other_path) || trees_.twin_of(1 - which, other.real_path))
-        continue;
-      other_went_elsewhere = true;
-      if (other.has_existed() && Path(other_path).filename() == Path(path).filename())
-        twin = other_path;
-    }
-    if (!twin) return other_went_elsewhere || trees_.is_named_after_side(which, path);
+    if (auto const found = others_detours.find(Path(path).filename());
+        found != others_detours.end())
+      twin = found->second;
+    if (!twin) return !others_detours.empty() || trees_.is_named_after_side(which, path);
   }
   auto const real_twin = weakly_canonical(*twin, error);
   if (!file.has_existed()) {

@@ -57,7 +57,12 @@ class SidePair {
   void add_changed_code(std::size_t which, TracePair traces, bool has_interpreter, Reach& reach);
   std::optional<std::string> use_of_exports(ChangedFile const& changed, std::size_t which,
                                             Trace const& trace, bool has_interpreter);
-  bool differs(std::size_t which, std::string const& path, UsedFile const& file, TracePair traces);
+  /// The files outside both sides that only one side has used. A file's name leads to its path, if
+  /// it existed.
+  using Detours = std::map<std::string, std::optional<Path>>;
+  Detours detours_of(std::size_t which, TracePair traces) const;
+  bool differs(std::size_t which, std::string const& path, UsedFile const& file, TracePair traces,
+               Detours const& others_detours);
 
   SideTrees trees_;
   FileContents contents_;

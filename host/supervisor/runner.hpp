@@ -30,10 +30,8 @@ std::optional<std::string> busy_machine_warning(MachineLoad const& load);
 /// Returns a warning if the CPU quota ran out often, and otherwise nothing.
 std::optional<std::string> throttling_warning(Throttling const& counts);
 
-/// A worker with this variable starts under `benchdock _trace`, which writes to the file it names.
+/// A worker with this variable gets a tracer, which writes to the file that the variable names.
 inline constexpr char const* trace_variable = "BENCHDOCK_TRACE";
-/// That command gets each variable of the worker with this before its name.
-inline constexpr std::string_view held_back_prefix = "BENCHDOCK_HELD_BACK_";
 
 /// Several threads may call a runner at once.
 class Runner {

@@ -7,6 +7,18 @@
 
 namespace benchdock::host {
 
+/// A tracer runs `benchdock _trace RECORD`, and its worker starts as `benchdock _traced WORD...`.
+inline constexpr char const* tracer_command = "_trace";
+inline constexpr char const* traced_command = "_traced";
+
+/// Gives a process that runs traced_command its worker's variables. Returns its tracer's socket.
+int prepare_traced_worker();
+
+struct SpawnedWorker {
+  std::unique_ptr<Process> process;
+  std::unique_ptr<Process> tracer;  // only with trace_variable
+};
+
 class Spawner {
  public:
   /// Opens the worker executable and starts the reaper. Throws if either fails.
@@ -19,11 +31,11 @@ class Spawner {
 
   /// The worker talks to the supervisor on `socket`, asks for plugins on `lookups`, and prints to
   /// `output`.
-  std::unique_ptr<Process> spawn_worker(Path const& program, Environment variables, int socket,
-                                        int lookups, int output) const;
+  SpawnedWorker spawn_worker(Path const& program, Environment variables, int socket, int lookups,
+                             int output) const;
 
-  /// Kills the worker's process group, and reaps the worker.
-  void end_worker(std::unique_ptr<Process> worker) const;
+  /// Kills the worker's process group, and reaps the worker and its tracer.
+  void end_worker(SpawnedWorker worker) const;
 
  private:
   ProcessOptions options_for(char const* role, std::string argument) const;

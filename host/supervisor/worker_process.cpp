@@ -58,14 +58,16 @@ WorkerProcess::WorkerProcess(Spawner const& spawner, Path const& program,
   std::tie(lookups_, its_lookups) = make_socket_pair(SOCK_SEQPACKET);
   std::tie(output_, its_output) = make_pipe();
   ::fcntl(output_.get(), F_SETFL, O_NONBLOCK);
-  process_ = spawner_.spawn_worker(program, variables, its_socket.get(), its_lookups.get(),
-                                   its_output.get());
+  auto spawned = spawner_.spawn_worker(program, variables, its_socket.get(), its_lookups.get(),
+                                       its_output.get());
+  process_ = std::move(spawned.process);
+  tracer_ = std::move(spawned.tracer);
 }
 
 WorkerProcess::~WorkerProcess() {
   relay_.finish();
   end_children();
-  spawner_.end_worker(std::move(process_));
+  spawner_.end_worker({std::move(process_), std::move(tracer_)});
 }
 
 /// Sends a request, and waits for a message of the kind `answer` or for the end of the job.

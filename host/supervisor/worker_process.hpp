@@ -48,6 +48,7 @@ class WorkerProcess final : public Worker {
   Descriptor lookups_;
   Descriptor output_;  // the worker's standard output and error
   std::unique_ptr<Process> process_;
+  std::unique_ptr<Process> tracer_;
   MessageReader reader_;
   OutputRelay relay_;
   Limits limits_;

@@ -55,7 +55,7 @@ bool Piece::is_gathered() const {
   std::string_view const name = section->name;
   if (!section->has_flag(SHF_ALLOC) || section->header.sh_size == 0 ||
       section->has_flag(SHF_MERGE) || name.starts_with(".note.gnu") || name == ".eh_frame" ||
-      section->is_of(".gcc_except_table"))
+      name == ".sframe" || section->is_of(".gcc_except_table"))
     return false;
   constexpr std::array kinds{".text",
                              ".text.unlikely",

@@ -105,7 +105,7 @@ CallInProgress call_in(user_regs_struct const& r) {
 }
 #endif
 
-std::vector<sock_filter> filter_program(bool maps_too) {
+std::vector<sock_filter> filter_program(Watched watched) {
   auto const load = [](std::size_t offset) {
     return sock_filter BPF_STMT(BPF_LD | BPF_W | BPF_ABS, static_cast<unsigned>(offset));
   };
@@ -120,6 +120,8 @@ std::vector<sock_filter> filter_program(bool maps_too) {
                                    BPF_JUMP(BPF_JMP | BPF_JEQ, own_architecture, 1, 0), stop,
                                    load(offsetof(seccomp_data, nr))};
   for (auto const& call : file_calls) {
+    // Recent versions of CMake set up io_uring, which would keep every build from being reused.
+    if (call.action == Action::unseen && watched == Watched::build) continue;
     if (call.action != Action::look_unless_empty) {
       program.insert(program.end(), {skip_unless(BPF_JEQ, call.number, 1), stop});
       continue;
@@ -128,7 +130,7 @@ std::vector<sock_filter> filter_program(bool maps_too) {
                                    load(offsetof(seccomp_data, args) + sizeof(__u64) * call.flags),
                                    skip_unless(BPF_JSET, AT_EMPTY_PATH, 1), allow, stop});
   }
-  if (maps_too) {
+  if (watched == Watched::worker) {
     program.insert(program.end(), {skip_unless(BPF_JEQ, SYS_mmap, 6),
                                    load(offsetof(seccomp_data, args) + sizeof(__u64) * 3),
                                    skip_unless(BPF_JSET, MAP_ANONYMOUS, 1), allow,
@@ -197,8 +199,8 @@ void report_path(pid_t thread, FileCall const& call, CallInProgress const& made,
 
 }  // namespace
 
-void stop_at_file_calls(bool maps_too) {
-  auto program = filter_program(maps_too);
+void stop_at_file_calls(Watched watched) {
+  auto program = filter_program(watched);
   sock_fprog const filter{static_cast<unsigned short>(program.size()), program.data()};
   ::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
   ::prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);

@@ -5,10 +5,12 @@
 
 namespace benchdock::host {
 
+/// For a worker, the calls that map a file's code count too, as do those that can evade a tracer.
+enum class Watched { build, worker };
+
 /// Makes the calling process and all its descendants stop for their tracer before each such call.
 /// Their other calls run at full speed. It has no effect if the system forbids it.
-/// `maps_too` adds the calls that map a file's code.
-void stop_at_file_calls(bool maps_too);
+void stop_at_file_calls(Watched watched);
 
 /// Tells the listener about the call at which the thread has stopped. Returns whether it maps
 /// code, in which case report_mapped_code must follow once the call has ended.

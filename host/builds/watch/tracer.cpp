@@ -2,7 +2,6 @@
 // faster, but a signal can then make a call such as stat fail with EINTR.
 #include "builds/watch/tracer.hpp"
 
-#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/wait.h>
@@ -11,6 +10,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstdio>
+#include <optional>
 #include <set>
 
 #include "builds/watch/file_calls.hpp"
@@ -37,7 +37,7 @@ pid_t start_traced(std::vector<std::string> const& words, bool wants_trace) {
   if (child == 0) {
     to_command = Descriptor();
     // With no tracer, the filter would make every call that it stops at fail.
-    if (char byte = 0; ::read(from_tracer.get(), &byte, 1) == 1) stop_at_file_calls(false);
+    if (char byte = 0; ::read(from_tracer.get(), &byte, 1) == 1) stop_at_file_calls(Watched::build);
     become_program(words);
   }
   if (wants_trace && seize(child)) write_all(to_command.get(), "t");
@@ -105,21 +105,14 @@ TraceOutcome follow(pid_t command, TraceListener* listener) {
   return outcome;
 }
 
-/// Tells its id through the socket, and attaches once the other end has had time to allow that.
-[[noreturn]] void serve_as_tracer(pid_t traced, Descriptor socket, TraceListener& listener) {
-  // The traced process's group may be stopped, and its descriptors must close when it ends.
-  ::setsid();
-  Descriptor const nothing(::open("/dev/null", O_RDWR));
-  for (int inherited = 0; inherited < socket.get(); ++inherited) {
-    if ((::fcntl(inherited, F_GETFD) & FD_CLOEXEC) == 0) ::dup2(nothing.get(), inherited);
-  }
+void send_own_id(int socket) {
   pid_t const own = ::getpid();
-  send_all(socket.get(), {reinterpret_cast<char const*>(&own), sizeof own});
-  if (char byte = 0; ::read(socket.get(), &byte, 1) == 1 && seize(traced)) {
-    send_all(socket.get(), "t");
-    follow(traced, &listener);
-  }
-  ::_exit(EXIT_SUCCESS);
+  send_all(socket, {reinterpret_cast<char const*>(&own), sizeof own});
+}
+
+std::optional<pid_t> receive_id(int socket) {
+  pid_t id = 0;
+  return ::read(socket, &id, sizeof id) == sizeof id ? std::optional(id) : std::nullopt;
 }
 
 }  // namespace
@@ -132,22 +125,19 @@ TraceOutcome run_traced(std::vector<std::string> const& words, TraceListener* li
   return follow(command, listener);
 }
 
-void become_traced(std::vector<std::string> const& words, TraceListener& listener) {
-  auto [ours, theirs] = make_socket_pair();
-  pid_t const traced = ::getpid();
-  if (pid_t const parent = ::fork(); parent != 0) {
-    ::waitpid(parent, nullptr, 0);
-  } else if (::fork() == 0) {
-    ours = Descriptor();
-    serve_as_tracer(traced, std::move(theirs), listener);
-  } else {
-    ::_exit(EXIT_SUCCESS);
-  }
-  theirs = Descriptor();
-  if (pid_t tracer = 0; ::read(ours.get(), &tracer, sizeof tracer) == sizeof tracer) {
-    ::prctl(PR_SET_PTRACER, tracer);
-    send_all(ours.get(), "a");
-    if (char byte = 0; ::read(ours.get(), &byte, 1) == 1) stop_at_file_calls(true);
+void trace_peer(Descriptor socket, TraceListener& listener) {
+  send_own_id(socket.get());
+  auto const peer = receive_id(socket.get());
+  if (!peer || !seize(*peer)) return;
+  send_all(socket.get(), "t");
+  follow(*peer, &listener);
+}
+
+void become_traced(int socket, std::vector<std::string> const& words) {
+  if (auto const tracer = receive_id(socket)) {
+    ::prctl(PR_SET_PTRACER, *tracer);
+    send_own_id(socket);
+    if (char byte = 0; ::read(socket, &byte, 1) == 1) stop_at_file_calls(Watched::worker);
   }
   become_program(words);
 }

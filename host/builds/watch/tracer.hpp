@@ -35,7 +35,7 @@ class TraceListener {
   /// The process reads something that is no file, or that the tracer cannot tell.
   virtual void on_unknown_input() = 0;
 
-  /// These two come only from become_traced. The thread has just mapped a file's code.
+  /// These two come only from trace_peer. The thread has just mapped a file's code.
   virtual void on_code(pid_t /*thread*/, std::uint64_t /*address*/, std::uint64_t /*size*/) {}
   /// The thread is about to get SIGTRAP. Returns whether that has been dealt with.
   virtual bool on_trap(pid_t /*thread*/) { return false; }
@@ -51,9 +51,11 @@ struct TraceOutcome {
 /// listener, nothing is traced.
 TraceOutcome run_traced(std::vector<std::string> const& words, TraceListener* listener);
 
-/// Replaces this process with the program, which keeps its id and its parent. The listener runs in
-/// a new process that is no child of it, until the program ends. If the system does not allow
-/// tracing, the listener hears nothing.
-[[noreturn]] void become_traced(std::vector<std::string> const& words, TraceListener& listener);
+/// Traces the process that calls become_traced with the other end of the socket, until that process
+/// ends. If the system does not allow tracing, the listener hears nothing.
+void trace_peer(Descriptor socket, TraceListener& listener);
+
+/// Replaces this process with the program, which keeps its id and its parent.
+[[noreturn]] void become_traced(int socket, std::vector<std::string> const& words);
 
 }  // namespace benchdock::host

@@ -2,7 +2,7 @@
 #include "engine/reach/survey.hpp"
 
 #include "engine/schedule/lanes.hpp"
-#include "support/control_group.hpp"
+#include "engine/schedule/placement.hpp"
 #include "support/error.hpp"
 
 namespace benchdock::host {
@@ -53,10 +53,8 @@ class Surveyor {
     if (groups.size() < 2) return;
     auto const& runner = launcher_.runner();
     auto const& listed = groups.front()->settings->cpus;
-    auto const allowed = listed.empty() ? runner.allowed_cpus() : listed;
-    std::vector cpus(allowed.begin(), allowed.end());
-    cpus.resize(
-        std::min<std::size_t>(within_quota(cpus.size(), runner.cpu_quota()), groups.size()));
+    auto const cpus =
+        choose_lane_cpus(listed.empty() ? runner.allowed_cpus() : listed, groups.size(), runner);
     if (cpus.size() < 2) return;
     std::atomic<std::size_t> next = 0;
     Lanes(cpus, launcher_).on_each_lane([&](Bench& lane) {
@@ -90,8 +88,7 @@ class Surveyor {
     if (reach.outcome == Outcome::refused)
       survey_.warning =
           "this system forbids ptrace or seccomp, so benchdock cannot tell which instances a "
-          "change "
-          "reaches, and measures them all";
+          "change reaches, and measures them all";
     survey_.groups[group.position] = std::move(reach);
   }
 

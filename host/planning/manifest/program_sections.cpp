@@ -27,7 +27,7 @@ constexpr ManifestKey command_table[] = {
     {"input", "a file for standard input"},
     {"output", "where standard output goes: pipe (the default), null, or a file"},
     {"directory", "the folder that the commands start in; by default, that of this file"},
-    {"shell", "run the commands with /bin/sh"},
+    {"shell", "run the commands with /bin/sh, or with bash for a pipeline"},
     {"same_output", "a command is wrong if it prints anything else than the first"},
     {"ignore_failure", "accept any exit code"},
 };

@@ -1,4 +1,7 @@
 // Only what a change reaches is measured. tests/host/reach has the routes by which it can do so.
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
 #include "host/end_to_end/repository.hpp"
 
 namespace {
@@ -102,6 +105,21 @@ TEST_F(Reach, ACommitThatChangesNoCodePassesWithoutLayouts) {
   EXPECT_THAT(here({"compare", "HEAD", "--measure", "all"}, 0).err, Not(HasSubstr("building")));
   EXPECT_EQ(linked_layouts(), 2);
   EXPECT_THAT(here({"compare", "HEAD", "--measure", "all"}, 0).err, Not(HasSubstr("building")));
+}
+
+// The first process of a container seldom reaps orphans, so each would keep its id for good.
+TEST_F(Reach, NoTracerIsLeftAsAnOrphan) {
+  commit_suite(1000);
+  edit("README.md", "Hello");
+  ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+  here({"compare", "HEAD"}, 0);
+  ::prctl(PR_SET_CHILD_SUBREAPER, 0);
+  Words orphans;
+  for (siginfo_t child{}; ::waitid(P_ALL, 0, &child, WEXITED | WNOWAIT) == 0;) {
+    orphans.push_back(read_text("/proc/" + std::to_string(child.si_pid) + "/comm"));
+    ::waitpid(child.si_pid, nullptr, 0);
+  }
+  EXPECT_THAT(orphans, Not(testing::Contains(testing::StartsWith("benchdock"))));
 }
 
 TEST_F(Reach, LayoutsAreLinkedLateEvenIfTheBuildHasRemovedItsInputs) {
