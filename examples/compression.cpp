@@ -1,4 +1,5 @@
 // Two real libraries against each other. Link it with -lz -lzstd, or `LIBRARIES z zstd` in CMake.
+// compression.yaml finds which of their levels are worth having, by time and ratio.
 #include <zlib.h>
 #include <zstd.h>
 
@@ -43,7 +44,8 @@ static void compress_text(benchdock::State& state) {
     ZSTD_decompress(restored.data(), size, packed.data(), packed_size);
   }
   state.require(restored == text, "the text comes back");
-  state.set_counter("ratio", static_cast<double>(text.size()) / static_cast<double>(packed_size));
+  state.set_metric("ratio", static_cast<double>(text.size()) / static_cast<double>(packed_size),
+                   benchdock::Better::higher);
 }
 
 BENCHDOCK_PLUGIN("compression", "1.0.0", plugin) {

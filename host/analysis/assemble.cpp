@@ -5,6 +5,8 @@
 
 #include "analysis/expectations.hpp"
 #include "analysis/layout_notes.hpp"
+#include "analysis/metric_verdicts.hpp"
+#include "analysis/pareto.hpp"
 #include "analysis/starvation.hpp"
 #include "analysis/verdict_message.hpp"
 #include "stats/latency.hpp"
@@ -25,8 +27,11 @@ Params finite_params(Params params) {
   return params;
 }
 
-double median_counter(std::vector<double> values) {
-  std::erase_if(values, [](double value) { return std::isnan(value); });
+double median_counter(Readings const& readings) {
+  std::vector<double> values;
+  for (auto const& reading : readings.values) {
+    if (!std::isnan(reading.value)) values.push_back(reading.value);
+  }
   return values.empty() ? std::numeric_limits<double>::quiet_NaN() : median_of(std::move(values));
 }
 
@@ -40,12 +45,10 @@ void add_measurements(Samples const& samples, Result& result) {
     result.dropped_iterations = std::llround(samples.granted - totals.iterations);
   result.measuring_seconds = totals.elapsed_ns / 1e9;
 
-  // The kernel's counters keep running while the case pauses the clock, so they are scaled by the
-  // share of the elapsed time that was timed.
-  auto const timed =
-      samples.clock == ClockKind::wall ? std::min(1.0, totals.time_ns / totals.elapsed_ns) : 1;
-  auto const each = [&](double total) { return total * timed / samples.granted; };
-  result.cpu_time_ns = each(totals.thread_cpu_ns + totals.other_cpu_ns);
+  auto const each = [&](double total) {
+    return samples.for_one_iteration(total, totals, samples.granted);
+  };
+  result.cpu_time_ns = samples.cpu_ns_in(totals, samples.granted);
   if (samples.kind == WorkKind::program) {
     result.pairing = samples.worker_result.observed.needs_whole_turns ? Pairing::whole_turns
                                                                       : Pairing::interleaved;
@@ -54,19 +57,15 @@ void add_measurements(Samples const& samples, Result& result) {
   if (samples.kind == WorkKind::command) {
     result.user_time_ns = totals.user_ns / samples.granted;
     result.system_time_ns = totals.system_ns / samples.granted;
-    result.cpu_time_ns = *result.user_time_ns + *result.system_time_ns;
   }
   result.page_faults = each(totals.page_faults);
   result.context_switches = each(totals.sleeps + totals.preemptions);
   if (totals.cycles > 0) result.cycles = each(totals.cycles);
   if (totals.instructions > 0) result.instructions = each(totals.instructions);
-  if (samples.counted && samples.counted->iterations > 0) {
-    result.allocations = samples.counted->allocations / samples.counted->iterations;
-    result.allocated_bytes = samples.counted->allocated_bytes / samples.counted->iterations;
-  }
 }
 
-Result result_of(Instance const& instance, Samples const& samples) {
+Result result_of(Instance const& instance, Samples const& samples,
+                 std::span<WantedMetric const> wanted, Settings const& settings) {
   auto const& worker_result = samples.worker_result;
   Result result{.id = instance.id,
                 .case_name = instance.case_name,
@@ -86,8 +85,15 @@ Result result_of(Instance const& instance, Samples const& samples) {
   result.bytes = worker_result.bytes;
   result.concurrency = worker_result.concurrency;
   if (!samples.peak_is_shared) result.peak_memory_bytes = samples.peak_memory_bytes;
-  for (auto const& [name, values] : samples.counters)
-    result.counters.emplace_back(name, median_counter(values));
+  for (auto const& [name, readings] : samples.readings) {
+    if (find_builtin(name) == nullptr)
+      result.counters.emplace_back(counter_of_metric(name), median_counter(readings));
+  }
+  add_metrics(samples, wanted, settings, result);
+  if (auto const* const count = find_named(result.metrics, "allocations"))
+    result.allocations = count->mean.estimate;
+  if (auto const* const bytes = find_named(result.metrics, "allocated_bytes"))
+    result.allocated_bytes = bytes->mean.estimate;
   add_measurements(samples, result);
   if (!samples.latencies.counts.empty()) result.latency = summarise(samples.latencies);
   return result;
@@ -104,7 +110,14 @@ SequentialComparison comparison_of(Group const& group, std::vector<Samples> cons
                                   settings.precision,
                                   {settings.threshold, comparisons}};
   sequential.policy.is_gate = group.members.back().side > 0;
-  if (sequential.policy.is_gate) sequential.policy.max_hidden = bound_on_hidden(settings);
+  if (sequential.policy.is_gate)
+    sequential.policy.max_hidden = bound_on_hidden(settings, Verdict::slower, settings.threshold);
+  auto const wanted = wanted_metrics(group, samples);
+  sequential.policy.metrics += std::ranges::count(wanted, true, &WantedMetric::is_declared);
+  for (auto const& one : wanted) {
+    if (one.is_declared)
+      sequential.metrics.emplace_back(one.metric, policy_for(one, sequential.policy, settings));
+  }
   for (std::size_t i = 0; i < samples.size(); ++i) {
     auto& member = sequential.members.emplace_back();
     auto const& expect = group.members[i].expect;
@@ -118,9 +131,11 @@ SequentialComparison comparison_of(Group const& group, std::vector<Samples> cons
 void assemble(Group const& group, std::vector<Samples> const& samples, Judging const& judging,
               Results& results) {
   auto const settings = changed_settings(*group.settings);
+  auto const wanted = wanted_metrics(group, samples);
   for (std::size_t i = 0; i < samples.size(); ++i) {
     auto const& instance = group.members[i];
-    auto& result = results.results.emplace_back(result_of(instance, samples[i]));
+    auto& result =
+        results.results.emplace_back(result_of(instance, samples[i], wanted, *group.settings));
     note_layouts(samples[i], result);
     note_starvation(samples[i], result);
     result.settings = settings;
@@ -128,6 +143,10 @@ void assemble(Group const& group, std::vector<Samples> const& samples, Judging c
     if (!results.sides.empty()) result.side = results.sides[instance.side];
     if (!group.variants.empty()) result.group = group.name;
     result.variants = group.variants;
+    result.tradeoff = group.tradeoff;
+    if (auto const obstacle = obstacle_to_tradeoff(result);
+        !obstacle.empty() && result.time_ns && results.mode == Mode::run)
+      result.warnings.push_back("it is left out of the trade-off, as " + obstacle);
   }
   auto const members = std::span(results.results).last(samples.size());
   auto sequential = comparison_of(group, samples, judging.comparisons);
@@ -138,10 +157,11 @@ void assemble(Group const& group, std::vector<Samples> const& samples, Judging c
   if (results.mode == Mode::run) judge_expectations(group, sequential, judging.took_turns, members);
 }
 
-void add_unchanged(Instance const& instance, Samples const& samples, bool ran_own_files,
-                   Results& part) {
+void add_unchanged(Group const& group, Instance const& instance, Samples const& samples,
+                   bool ran_own_files, Results& part) {
   auto const& baseline = part.results.front();
-  auto result = result_of(instance, samples);
+  auto wanted = wanted_metrics(group, {&samples, 1});
+  auto result = result_of(instance, samples, wanted, *group.settings);
   result.settings = baseline.settings;
   result.position = baseline.position;
   result.side = part.sides[instance.side];
@@ -154,6 +174,10 @@ void add_unchanged(Instance const& instance, Samples const& samples, bool ran_ow
     comparison.caveats = {Caveat::same_files};
     comparison.message = caveat_words(Caveat::same_files);
   }
+  std::erase_if(wanted,
+                [](auto const& one) { return source_of(one.metric.name) != MetricSource::files; });
+  judge_metrics({baseline}, {result, &samples}, wanted, {.is_gate = true}, *group.settings,
+                comparison);
   auto const later = std::ranges::find_if(part.results, [&](Result const& other) {
     return std::ranges::find(part.sides, other.side) > part.sides.begin() + instance.side;
   });

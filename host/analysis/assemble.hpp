@@ -16,8 +16,9 @@ void assemble(Group const& group, std::vector<Samples> const& samples, Judging c
               Results& results);
 
 /// Adds a member that no change reaches to `part`, which has the results of the rest of its group.
-/// `ran_own_files` says whether its side's own files, or the baseline's, took part.
-void add_unchanged(Instance const& instance, Samples const& samples, bool ran_own_files,
-                   Results& part);
+/// `ran_own_files` says whether its side's own files, or the baseline's, took part. The size of a
+/// file can change all the same, so it is judged.
+void add_unchanged(Group const& group, Instance const& instance, Samples const& samples,
+                   bool ran_own_files, Results& part);
 
 }  // namespace benchdock::host

@@ -1,4 +1,4 @@
-// Compares times and speed-ups with their limits, and words the outcome.
+// Compares times, speed-ups and other metrics with their limits, and words the outcome.
 #include "analysis/expectations.hpp"
 
 #include <fmt/format.h>
@@ -7,7 +7,9 @@
 
 #include "analysis/verdict_message.hpp"
 #include "model/id.hpp"
+#include "model/metric_table.hpp"
 #include "support/quantity.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -23,6 +25,36 @@ Expectation judge_max_time(Seconds limit, Result const& result) {
     return {"max_time", false, fmt::format("{}, but it is {}", expected, name_of(result.status))};
   Nanoseconds const time(result.time_ns->estimate);
   return {"max_time", time <= limit, expected + ", found " + format_time(time)};
+}
+
+Expectation judge_bound(Bound const& bound, Result const& result) {
+  auto const all = metrics_of(result);
+  auto const* const value = find_named(all, bound.metric);
+  auto const unit = bound.unit.empty() && value != nullptr ? value->unit : bound.unit;
+  auto const expected = fmt::format("expected at {} {}", bound.is_max ? "most" : "least",
+                                    format_quantity(bound.limit, unit));
+  auto const missed = [&](std::string const& reason) {
+    return Expectation{bound.metric, false, expected + ", but " + reason};
+  };
+  if (result.status != Status::ok) return missed(fmt::format("it is {}", name_of(result.status)));
+  if (value == nullptr) {
+    std::vector<std::string> names;
+    for (auto const& [name, other] : all) names.push_back(name);
+    return missed(find_builtin(bound.metric) != nullptr
+                      ? "it could not be measured"
+                      : "it has no such metric" + suggest(bound.metric, names));
+  }
+  auto const of_limit = scale_of(unit);
+  // A counter with no unit may well count bytes.
+  auto const own_unit =
+      value->unit.empty() && of_limit.base.starts_with('B') ? of_limit.base : value->unit;
+  auto const own = scale_of(own_unit);
+  if (own.base != of_limit.base)
+    return missed(own_unit.empty() ? "it has no unit" : "its unit is " + own_unit);
+  auto const found = tidy_decimal(value->mean.estimate * own.factor);
+  auto const limit = tidy_decimal(bound.limit * of_limit.factor);
+  return {bound.metric, bound.is_max ? found <= limit : found >= limit,
+          expected + ", found " + format_quantity(value->mean.estimate, own_unit)};
 }
 
 /// Returns nothing for the baseline itself, as long as there is a variant to judge against it.
@@ -74,6 +106,7 @@ void judge_expectations(Group const& group, SequentialComparison const& sequenti
     auto const& expect = group.members[i].expect;
     auto& outcomes = members[i].expectations;
     if (expect.max_time) outcomes.push_back(judge_max_time(*expect.max_time, members[i]));
+    for (auto const& bound : expect.bounds) outcomes.push_back(judge_bound(bound, members[i]));
     for (auto const& [baseline, speedup] : expect.min_speedups) {
       if (auto outcome = judge_speedup(group, sequential, took_turns, members, i, baseline))
         outcomes.push_back(std::move(*outcome));

@@ -6,15 +6,20 @@
 
 #include "analysis/comparison.hpp"
 #include "analysis/layout_notes.hpp"
+#include "analysis/metric_verdicts.hpp"
 
 namespace benchdock::host {
 namespace {
 
 class GroupJudge {
  public:
-  GroupJudge(SequentialComparison const& sequential, std::span<Samples const> samples,
-             std::span<Result> members, bool has_budget)
-      : sequential_(sequential), samples_(samples), members_(members), has_budget_(has_budget) {}
+  GroupJudge(Group const& group, SequentialComparison const& sequential,
+             std::span<Samples const> samples, std::span<Result> members, bool has_budget)
+      : group_(group),
+        sequential_(sequential),
+        samples_(samples),
+        members_(members),
+        has_budget_(has_budget) {}
 
   /// Ranks the members and, if `judges` is true, compares each with the reference member.
   void rank_variants(bool judges, std::vector<Comparison>& comparisons) {
@@ -31,9 +36,9 @@ class GroupJudge {
   }
 
   /// Appends a comparison of each later side with the first side.
-  void compare_sides(Group const& group, Results& results) {
+  void compare_sides(Results& results) {
     auto const member_on = [&](std::size_t side) -> std::size_t {
-      return std::ranges::find(group.members, side, &Instance::side) - group.members.begin();
+      return std::ranges::find(group_.members, side, &Instance::side) - group_.members.begin();
     };
     for (std::size_t side = 1; side < results.sides.size(); ++side) {
       if (!is_worth_comparing(find(member_on(0)), find(member_on(side)))) continue;
@@ -77,6 +82,11 @@ class GroupJudge {
       return comparison;
     }
     judge_ratio(ranking->evidence, sequential_.policy, has_budget_, comparison);
+    MetricSide const before{*baseline, &samples_[reference]};
+    MetricSide const after{*candidate, &samples_[member]};
+    judge_metrics(before, after, wanted_, sequential_.policy, *group_.settings, comparison);
+    if (sequential_.policy.is_gate)
+      note_other_changes(before, after, sequential_.policy, comparison);
     comparison.long_run_agrees = samples_[member].long_run_agrees;
     ratios_[reference] = 1;
     ratios_[member] = ranking->evidence.ratio.value;
@@ -86,10 +96,12 @@ class GroupJudge {
     return comparison;
   }
 
+  Group const& group_;
   SequentialComparison const& sequential_;
   std::span<Samples const> samples_;
   std::span<Result> members_;
   bool has_budget_;
+  std::vector<WantedMetric> wanted_ = wanted_metrics(group_, samples_);
   std::vector<std::optional<Ranking>> rankings_ = rankings(sequential_);
   std::map<std::size_t, double> ratios_;  // of the members that were compared, to the reference
 };
@@ -98,10 +110,10 @@ class GroupJudge {
 
 void compare_members(Group const& group, SequentialComparison const& sequential,
                      std::span<Samples const> samples, Judging const& judging, Results& results) {
-  GroupJudge judge(sequential, samples, std::span(results.results).last(samples.size()),
+  GroupJudge judge(group, sequential, samples, std::span(results.results).last(samples.size()),
                    judging.has_budget);
   if (results.mode == Mode::compare) {
-    judge.compare_sides(group, results);
+    judge.compare_sides(results);
   } else if (!group.variants.empty()) {
     judge.rank_variants(judging.took_turns, results.comparisons);
   }

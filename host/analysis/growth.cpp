@@ -8,6 +8,7 @@
 #include <map>
 
 #include "model/id.hpp"
+#include "model/variants.hpp"
 #include "stats/estimate.hpp"
 
 namespace benchdock::host {
@@ -62,8 +63,7 @@ using Line = std::map<double, Result const*>;
 
 std::string line_name_of(Result const& result) {
   if (result.variants == ranked_cases) return ranked_name(result);
-  auto const* const variant = find_named(result.params, result.variants);
-  auto const name = variant != nullptr ? to_text(*variant) : "";
+  auto const name = result.variants.empty() ? "" : variant_of(result);
   return name + (name.empty() || result.side.empty() ? "" : " ") + result.side;
 }
 
@@ -140,12 +140,13 @@ std::vector<SweepReading> read_sweeps(Results const& run) {
     for (auto const& [param, value] : result.params) {
       auto const size = as_size(value);
       // More threads are no larger problem.
-      if (!result.time_ns || !size || param == result.variants || param == "threads") continue;
+      if (!result.time_ns || !size || is_ranked_along(result.variants, param) || param == "threads")
+        continue;
       std::string others;
       for (auto const& [name, each] : result.params) {
         bool const is_matched = result.variants != ranked_cases ||
                                 result.group.find("/" + name + ":") != std::string::npos;
-        if (name != param && name != result.variants && is_matched)
+        if (name != param && !is_ranked_along(result.variants, name) && is_matched)
           others += (others.empty() ? "" : " ") + name + ":" + to_text(each);
       }
       others += settings_suffix(result.id);

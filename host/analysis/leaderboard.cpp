@@ -7,6 +7,7 @@
 
 #include "analysis/caught_variants.hpp"
 #include "analysis/comparison.hpp"
+#include "analysis/pareto.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -153,11 +154,6 @@ void rank_rows(std::vector<LeaderboardRow>& rows, double threshold) {
 
 }  // namespace
 
-std::string variant_of(Result const& result) {
-  auto const* const value = find_named(result.params, result.variants);
-  return value != nullptr ? to_text(*value) : result.case_name;
-}
-
 std::vector<LeaderboardRow> leaderboard_of(Results const& run) {
   std::vector<LeaderboardRow> all;
   if (run.mode != Mode::run) return all;
@@ -174,6 +170,7 @@ std::vector<LeaderboardRow> leaderboard_of(Results const& run) {
 
 void conclude_contests(Results& run) {
   unrank_caught_variants(run);
+  find_fronts(run);
   run.leaderboard = leaderboard_of(run);
 }
 

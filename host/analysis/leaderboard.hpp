@@ -1,7 +1,7 @@
 // Ranks the variants of a case over all its groups.
 #pragma once
 
-#include "model/results.hpp"
+#include "model/variants.hpp"
 
 namespace benchdock::host {
 
@@ -11,8 +11,5 @@ std::vector<LeaderboardRow> leaderboard_of(Results const& run);
 
 /// Sets what follows from all of a run's groups together. Call it whenever groups have been added.
 void conclude_contests(Results& run);
-
-/// Returns the result's value of the ranked parameter, or its case if separate cases are ranked.
-std::string variant_of(Result const& result);
 
 }  // namespace benchdock::host

@@ -26,7 +26,7 @@ std::vector<Comparison const*> worst_first(std::vector<Comparison> const& compar
   for (auto const& comparison : comparisons) sorted.push_back(&comparison);
   std::ranges::stable_sort(sorted, {}, [](Comparison const* of) {
     bool const changed = of->ratio && of->verdict != Verdict::same;
-    return std::pair(of->verdict, changed ? -of->ratio->estimate : 0);
+    return std::pair(of->worst_verdict(), changed ? -of->ratio->estimate : 0);
   });
   return sorted;
 }
@@ -113,7 +113,10 @@ bool fails_the_gate(Results const& results, ResultIndex const& index,
   // the baseline's.
   if (results.mode != Mode::compare || comparison.verdict == Verdict::failed) return false;
   auto const* const result = index.either(comparison);
-  return result != nullptr && fails_on(*result, comparison.verdict);
+  return result != nullptr && (fails_on(*result, comparison.verdict) ||
+                               std::ranges::any_of(comparison.metrics, [&](auto const& metric) {
+                                 return fails_on(*result, metric.second.verdict);
+                               }));
 }
 
 void warn_of_weak_gate(Settings const& settings, Results& results) {
@@ -126,6 +129,8 @@ void warn_of_weak_gate(Settings const& settings, Results& results) {
       results.warnings.push_back(text);
   };
   if (results.mode == Mode::compare) warn(Verdict::slower, "a slowdown");
+  if (results.mode == Mode::compare && !settings.metrics.empty() && !settings.fail_on.empty())
+    warn(Verdict::worse, "a metric that is worse");
   if (!settings.fail_on.empty()) warn(Verdict::failed, "a wrong answer or a crash");
 }
 

@@ -6,7 +6,8 @@
 
 namespace benchdock::host {
 
-/// Sorts the comparisons by verdict, the worst first, and within one verdict by falling ratio.
+/// Sorts the comparisons by their worst verdicts, the gravest first, and within one verdict by
+/// falling ratio.
 std::vector<Comparison const*> worst_first(std::vector<Comparison> const& comparisons);
 
 /// Returns the geometric mean of the ratios whose candidate is on `side`, with each unchanged

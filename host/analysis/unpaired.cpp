@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "analysis/comparison.hpp"
+#include "analysis/metric_verdicts.hpp"
 #include "analysis/saved_ratio.hpp"
 #include "analysis/summary.hpp"
 #include "model/id.hpp"
@@ -22,6 +23,8 @@ void adopt_as_side(Result& result, std::string const& label, Named<std::string> 
   result.group.clear();
   result.rank.reset();
   result.tied_with_best.reset();
+  result.tradeoff.clear();
+  result.pareto.reset();
   result.expectations.clear();
   result.machine = machine + result.machine.value_or(0);
   std::erase_if(result.settings, [](auto const& setting) { return setting.first == "fail_on"; });
@@ -79,7 +82,8 @@ std::vector<std::string> differences_in_method(Result const& baseline, Result co
                                    baseline.side, other, candidate.side));
   };
   for (auto const& setting : have_settings ? all_settings() : std::span<Setting const>{}) {
-    if (setting.name == "threshold" || setting.name == "fail_on" || setting.name == "max_hidden")
+    if (std::ranges::count(std::array{"threshold", "fail_on", "max_hidden", "metrics"},
+                           setting.name) > 0)
       continue;
     auto const value_in = [&](Result const& result) {
       auto const* const changed = find_named(result.settings, setting.name);
@@ -91,14 +95,50 @@ std::vector<std::string> differences_in_method(Result const& baseline, Result co
   return warnings;
 }
 
-/// Adds the comparison of two results to `all`. Either may be null.
-void add_comparison(Result const* baseline, Result const* candidate, double threshold,
-                    bool have_settings, Results& all) {
+/// Returns the metrics that the settings declare, or that were declared when either result was
+/// saved. A rule's threshold holds as it is. Any other allows for drift, unless the metric has
+/// none.
+std::vector<WantedMetric> saved_metrics(Result const& baseline, Result const& candidate,
+                                        Settings settings, double threshold_with_drift) {
+  auto all = metrics_of(baseline);
+  std::ranges::move(metrics_of(candidate), back_inserter(all));
+  for (auto const& [name, value] : all) {
+    if (value.is_declared) settings.metrics.try_emplace(name);
+  }
+  std::vector<WantedMetric> wanted;
+  for (auto const& [name, rule] : settings.metrics) {
+    Metric known{name, "", Better::unknown};
+    std::optional<double> saved_threshold;
+    bool is_exact = true;
+    for (auto const& [other, value] : all) {
+      if (other != name) continue;
+      if (known.better == Better::unknown) known = {name, value.unit, value.better};
+      if (!saved_threshold) saved_threshold = value.threshold;
+      is_exact = is_exact && value.mean.low == value.mean.high;
+    }
+    auto& one = wanted.emplace_back(describe_metric(name, &known, settings));
+    auto const* const builtin = find_builtin(name);
+    bool const may_vary = builtin == nullptr || builtin->source == MetricSource::heap;
+    bool const drifts = may_vary ? !is_exact : builtin->drifts;
+    if (!rule.threshold)
+      one.threshold =
+          std::max(saved_threshold.value_or(one.threshold), drifts ? threshold_with_drift : 0);
+  }
+  return wanted;
+}
+
+/// Adds the comparison of two results to `all`. Either may be null. `threshold` is that for time.
+void add_comparison(Result const* baseline, Result const* candidate, Settings const& settings,
+                    double threshold, bool have_settings, Results& all) {
   auto& comparison = all.comparisons.emplace_back(compare_statuses(baseline, candidate, threshold));
   comparison.paired = false;
   if (baseline == nullptr || candidate == nullptr || !baseline->time_ns || !candidate->time_ns)
     return;
   judge_ratio(saved_evidence(*baseline, *candidate), {threshold}, false, comparison);
+  judge_metrics({*baseline}, {*candidate},
+                saved_metrics(*baseline, *candidate, settings, threshold), {}, settings,
+                comparison);
+  note_other_changes({*baseline}, {*candidate}, {}, comparison);
   constexpr std::size_t max_warnings = 20;
   for (auto& warning : differences_in_method(*baseline, *candidate, have_settings)) {
     if (all.warnings.size() < max_warnings && std::ranges::count(all.warnings, warning) == 0)
@@ -110,7 +150,7 @@ void add_comparison(Result const* baseline, Result const* candidate, double thre
 
 Results compare_saved(std::vector<Results> runs, std::vector<std::string> const& labels,
                       Overrides const& overrides) {
-  auto settings = resolve(overrides);
+  auto const settings = resolve(overrides);
   Results all{.complete = true, .mode = Mode::compare, .sides = labels, .context = runs[0].context};
   all.context.plugins.clear();
 
@@ -123,16 +163,16 @@ Results compare_saved(std::vector<Results> runs, std::vector<std::string> const&
   }
   auto const matches = match_sides(identities);
   if (matches.empty()) throw InputError("the selection matches none of the saved results");
-  if (std::ranges::none_of(overrides,
-                           [](auto const& item) { return item.first->name == "threshold"; })) {
-    settings.threshold = usual_drift;
-  }
+  bool const has_threshold = settings.threshold != Settings{}.threshold ||
+                             std::ranges::any_of(overrides, [](auto const& item) {
+                               return item.first->name == "threshold";
+                             });
+  auto const threshold = has_threshold ? settings.threshold : usual_drift;
   all.warnings.insert(
       all.warnings.begin(),
       "saved results are unpaired: their intervals do not cover the drift between runs, so the "
       "threshold is " +
-          percent_text(settings.threshold) +
-          ". Compare the builds themselves to see smaller differences");
+          percent_text(threshold) + ". Compare the builds themselves to see smaller differences");
   warn_of_weak_gate(settings, all);
 
   for (auto const& match : matches) {
@@ -143,7 +183,7 @@ Results compare_saved(std::vector<Results> runs, std::vector<std::string> const&
       if (at(side) != nullptr) all.results.emplace_back(*at(side)).position = all.groups;
       if (side == 0 || !is_worth_comparing(at(0), at(side))) continue;
       // A file from another program has no plan, and tells no settings.
-      add_comparison(at(0), at(side), settings.threshold,
+      add_comparison(at(0), at(side), settings, threshold,
                      !runs[0].plan.empty() && !runs[side].plan.empty(), all);
       all.comparisons.back().baseline_side = labels[0];
       all.comparisons.back().candidate_side = labels[side];

@@ -67,4 +67,15 @@ std::string message_for(Decision const& decision, bool is_paired, bool has_budge
   return (decision.is_undecided ? "undecided: " : "") + join(parts, "; ");
 }
 
+std::string metric_message(Decision const& decision, bool has_ratio, bool is_paired,
+                           std::string const& name) {
+  if (decision.verdict != Verdict::unsure) return "";
+  std::string const start = decision.is_undecided ? "undecided: " : "";
+  if (!is_paired) return start + "compare the two builds themselves, so that they take turns";
+  if (!decision.advice) return start + "too few workers give no interval; use --processes 5";
+  if (!has_ratio) return start + "it varies between workers, and is too near 0 to settle";
+  return fmt::format("{}it varies between workers; --metric {}={:.0f}% would call it the same",
+                     start, name, std::ceil(100 * decision.advice->threshold));
+}
+
 }  // namespace benchdock::host

@@ -15,7 +15,7 @@ FlagGroup settings_flags(std::initializer_list<std::string_view> only = {}) {
   for (auto const& setting : all_settings()) {
     if (only.size() > 0 && std::ranges::count(only, setting.name) == 0) continue;
     group.flags.push_back({flag_of(setting.name), std::string(setting.value_name), help_of(setting),
-                           setting.name == "env"});
+                           setting.name == "env" || setting.name == "metrics"});
   }
   return group;
 }

@@ -8,6 +8,7 @@
 #include "engine/sanitizers.hpp"
 #include "model/matching.hpp"
 #include "model/plugin_record.hpp"
+#include "model/variants.hpp"
 #include "planning/catalog/candidates.hpp"
 #include "planning/expand.hpp"
 #include "planning/ranking.hpp"
@@ -78,7 +79,10 @@ void add_candidates(SelectionRequest const& request, Selection const& selection,
 /// A plugin that fails in a folder with no op has no row in which to say so.
 void require_rows_for_rejected(Catalog const& catalog, std::vector<Group> const& groups) {
   auto const& rejected = catalog.rejected();
-  if (rejected.empty() || std::ranges::count(groups, "impl", &Group::variants) > 0) return;
+  if (rejected.empty() || std::ranges::any_of(groups, [](Group const& group) {
+        return is_ranked_along(group.variants, "impl");
+      }))
+    return;
   std::vector<std::string> faults;
   faults.reserve(rejected.size());
   for (auto const& one : rejected) faults.push_back(one.origin + ": " + one.fault);
@@ -195,7 +199,7 @@ Plan Catalogs::plan(Selection const& selection, Diagnostics& diagnostics) {
     }
   }
   auto const has_expect = [](Entry const& entry) {
-    return entry.expected_speedup || entry.max_time;
+    return entry.expected_speedup || entry.max_time || !entry.bounds.empty();
   };
   if (compares() && std::ranges::any_of(selection.manifest.entries, has_expect))
     warnings_.emplace_back("`expect` is judged only by run, and is left out of a comparison");

@@ -26,7 +26,7 @@ class ProfileRounds final : public ExtraRounds {
         each_(profile_times * time),
         end_(time_after(runner.now(), each_ * members)) {}
 
-  std::optional<Seconds> length_of(std::size_t round) override {
+  std::optional<Seconds> length_of(std::size_t round, std::span<Samples> /*so_far*/) override {
     if (!failure.empty() || (round >= min_profile_rounds && runner_.now() > end_))
       return std::nullopt;
     auto const slowest =
@@ -122,7 +122,8 @@ void Explainer::explain(Group const& group, std::vector<Samples> const& samples,
   auto const count = std::count(chosen.begin(), chosen.end(), true);
   if (count == 0) return;
   ProfileRounds rounds(samples, count, group.settings->time, launcher_.runner());
-  auto const extra = run_extra_rounds(group, samples, chosen, launcher_, rounds);
+  auto const extra =
+      run_extra_rounds(group, samples, {chosen.begin(), chosen.end()}, launcher_, rounds);
 
   std::map<std::size_t, ProfileBuilder> builders;
   for (std::size_t i = 0; i < members.size(); ++i) {

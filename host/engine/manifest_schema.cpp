@@ -31,7 +31,17 @@ Json with_docs(std::span<ManifestKey const> keys, Json const& shapes) {
   return closed_map(properties);
 }
 
+Json metrics_shape() {
+  auto const text = of_types({"string"});
+  auto const rule = closed_map({{"threshold", of_types({"string", "integer"})},
+                                {"better", {{"enum", {"lower", "higher"}}}},
+                                {"unit", text}});
+  auto const rules = map_of(any_of(rule, of_types({"string", "integer", "boolean", "null"})));
+  return one_or_list(any_of(rules, text));
+}
+
 Json shape_of(std::string_view value_name) {
+  if (value_name == "NAME[=THRESHOLD]") return metrics_shape();
   auto const scalar = of_types({"string", "number", "boolean"});
   if (value_name == "DURATION") return {{"type", "string"}, {"pattern", "^[0-9.].*[a-zA-Z]$"}};
   if (value_name == "PERCENT")
@@ -74,16 +84,20 @@ std::string manifest_schema() {
   auto const params = map_of(one_or_list(any_of(scalar, range)));
   Json const settings{{"$ref", "#/$defs/settings"}};
 
-  auto entry = with_docs(
-      entry_keys(), {{"case", text},
-                     {"params", params},
-                     {"points", one_or_list(params)},
-                     {"exclude", one_or_list(params)},
-                     {"baseline", scalar},
-                     {"compare", text},
-                     {"expect", with_docs(expect_keys(), {{"min_speedup", number},
-                                                          {"max_time", shape_of("DURATION")}})},
-                     {"settings", settings}});
+  auto expect =
+      with_docs(expect_keys(), {{"min_speedup", number}, {"max_time", shape_of("DURATION")}});
+  expect["additionalProperties"] = closed_map({{"min", number}, {"max", number}});
+  auto entry =
+      with_docs(entry_keys(), {{"case", text},
+                               {"params", params},
+                               {"points", one_or_list(params)},
+                               {"exclude", one_or_list(params)},
+                               {"baseline", any_of(scalar, map_of(scalar))},
+                               {"compare", one_or_list(text)},
+                               {"tradeoff", {{"type", "array"}, {"items", text}, {"minItems", 2}}},
+                               {"metrics", metrics_shape()},
+                               {"expect", expect},
+                               {"settings", settings}});
   entry["required"] = Json::array({"case"});
 
   auto const texts = one_or_list(text);
@@ -122,6 +136,7 @@ std::string manifest_schema() {
               {"title", "benchdock manifest"}};
   schema.update(with_docs(manifest_keys(), {{"benchmarks", one_or_list(any_of(text, entry))},
                                             {"settings", settings},
+                                            {"metrics", metrics_shape()},
                                             {"plugins", one_or_list(text)},
                                             {"programs", one_or_list(any_of(text, program))},
                                             {"commands", one_or_list(any_of(scalar, command))},

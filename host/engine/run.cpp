@@ -8,6 +8,7 @@
 #include "engine/saved_comparison.hpp"
 #include "engine/schedule/serial_observer.hpp"
 #include "engine/slurm/execution.hpp"
+#include "engine/unknown_metrics.hpp"
 #include "planning/request.hpp"
 
 namespace benchdock::host {
@@ -80,9 +81,12 @@ Results serve(RunRequest const& request, Services const& services) {
   // A run on Slurm measures nothing on this machine.
   auto const quiet = request.sharding.slurm ? Descriptor() : prepared.resolver().hold_off_builds();
   services.observer.on_planned();
-  if (!request.sharding.slurm) return execute(request, planned, services, std::move(results));
-  return execute_on_slurm(request, planned, prepared.resolver().builds(), services,
-                          std::move(results));
+  results = request.sharding.slurm
+                ? execute_on_slurm(request, planned, prepared.resolver().builds(), services,
+                                   std::move(results))
+                : execute(request, planned, services, std::move(results));
+  require_known_metrics(planned.plan, request, results, services.observer);
+  return results;
 }
 
 Results serve_in_time(RunRequest const& request, Services services) {

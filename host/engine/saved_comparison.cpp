@@ -7,6 +7,7 @@
 #include "builds/making/source_plugin.hpp"
 #include "engine/errors.hpp"
 #include "engine/saved_results.hpp"
+#include "engine/unknown_metrics.hpp"
 #include "planning/request.hpp"
 #include "sides/specs.hpp"
 #include "store/original_names.hpp"
@@ -55,6 +56,8 @@ Results compare_results_files(RunRequest const& request, Services const& service
   warn_of_idle_filters(selection, selects_any, results.warnings);
   if (request.out) Recorder(resolve_path(*request.out)).finish(results);
   services.warn_of_all(results.warnings);
+  auto const settings = general_settings(selection);
+  require_known_metrics(std::array{&settings}, request, results, services.observer);
   return results;
 }
 

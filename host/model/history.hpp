@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "model/change.hpp"
+#include "model/metric.hpp"
 #include "model/profile.hpp"
-#include "model/verdict.hpp"
 
 namespace benchdock::host {
 
@@ -26,7 +26,7 @@ struct Revision {
   std::string source_digest;   // of all its files, with the overlay
 };
 
-/// A commit at which an instance became slower or faster, or began to fail.
+/// A commit at which an instance changed in some metric, or began to fail.
 struct Step {
   std::string id;
   std::string commit;
@@ -38,6 +38,8 @@ struct Step {
   std::string message;
   std::optional<std::vector<Cause>> causes;
   std::vector<Change> reached_by;
+  std::string metric = time_name;
+  MetricPair values;  // empty for time
 };
 
 /// A change over a range of commits, of which no single one is past the threshold.
@@ -48,6 +50,7 @@ struct Slide {
   std::int64_t commits = 0;
   Interval ratio;
   Verdict verdict = Verdict::slower;
+  std::string metric = time_name;
 };
 
 /// What a comparison is for. One that ends `unsure` may be repeated with more time.
@@ -60,7 +63,7 @@ constexpr auto names(Attempt /*tag*/) {
 enum class Health { ok, absent, wrong, broken };
 constexpr auto names(Health /*tag*/) { return std::array{"ok", "absent", "wrong", "broken"}; }
 
-/// One comparison of an instance between two commits.
+/// One comparison of one metric of an instance between two commits.
 struct Probe {
   std::string id;
   std::string from;
@@ -74,6 +77,8 @@ struct Probe {
   std::string message;
   std::optional<std::vector<Cause>> causes;
   std::vector<Change> reached_by;
+  std::string metric = time_name;
+  MetricPair values;  // empty for time
 };
 
 /// All that a bisection has measured. A resumed search takes its answers from here.

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "model/variants.hpp"
 #include "support/escape.hpp"
 
 namespace benchdock::host {
@@ -23,10 +24,10 @@ std::string encode_value(std::string_view text) {
   return encoded;
 }
 
-std::string make_id(std::string const& case_name, Params const& params, std::string_view without) {
+std::string make_id(std::string const& case_name, Params const& params, std::string_view variants) {
   auto id = case_name;
   for (auto const& [name, value] : params) {
-    if (name != without)
+    if (!is_ranked_along(variants, name))
       id.append("/").append(name).append(":").append(encode_value(to_text(value)));
   }
   return id;

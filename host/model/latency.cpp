@@ -3,8 +3,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace benchdock::host {
+
+double start_of_bucket(double index) { return std::exp2(index / buckets_in_octave); }
 
 void LatencyCounts::add(double time_ns) {
   auto const index =
@@ -18,6 +21,15 @@ void LatencyCounts::add(LatencyCounts const& more) {
   counts.resize(std::max(counts.size(), more.counts.size()));
   for (std::size_t i = 0; i < more.counts.size(); ++i) counts[i] += more.counts[i];
   worst_ns = std::max(worst_ns, more.worst_ns);
+}
+
+std::int64_t LatencyCounts::total() const { return std::reduce(counts.begin(), counts.end()); }
+
+double LatencyCounts::quantile(double share) const {
+  auto const rank = share * total();
+  std::size_t index = 0;
+  for (double seen = 0; index + 1 < counts.size() && (seen += counts[index]) < rank;) ++index;
+  return std::min(start_of_bucket(index + 0.5), worst_ns);
 }
 
 }  // namespace benchdock::host

@@ -9,6 +9,8 @@ namespace benchdock::host {
 /// Bucket i starts at 2^(i / buckets_in_octave) nanoseconds.
 inline constexpr std::size_t buckets_in_octave = 32;
 
+double start_of_bucket(double index);
+
 /// Counts times in buckets that are about 2% wide.
 struct LatencyCounts {
   std::vector<std::int64_t> counts;
@@ -16,6 +18,10 @@ struct LatencyCounts {
 
   void add(double time_ns);
   void add(LatencyCounts const& more);
+
+  std::int64_t total() const;
+  /// Returns the time that this share of the iterations do not exceed, as the middle of its bucket.
+  double quantile(double share) const;
 };
 
 struct LatencyBucket {

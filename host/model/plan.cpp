@@ -22,6 +22,7 @@ Plan seal_plan(std::vector<Group> groups) {
     }
     digest.add(group.name).add(settings_text);
     digest.add(group.baseline ? std::to_string(*group.baseline) : "best");
+    for (auto const& name : group.tradeoff) digest.add(name);
     for (auto const& member : group.members) {
       digest.add(member.id).add(std::to_string(member.side));
       double strictest = 0;
@@ -29,6 +30,8 @@ Plan seal_plan(std::vector<Group> groups) {
         strictest = std::max(strictest, speedup);
       digest.add(plain_decimal(strictest));
       digest.add(plain_decimal(member.expect.max_time.value_or(Seconds{}).count()));
+      for (auto const& [metric, is_max, limit, unit] : member.expect.bounds)
+        digest.add(metric).add(is_max ? "max" : "min").add(plain_decimal(limit)).add(unit);
     }
   }
   plan.digest = digest.hex();

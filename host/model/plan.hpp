@@ -16,6 +16,7 @@ struct Expect {
   /// an expectation is noticed even if all the other variants were filtered out.
   Named<double> min_speedups;
   std::optional<Seconds> max_time;
+  std::vector<Bound> bounds;
 };
 
 /// A case with one value for each of its parameters.
@@ -41,13 +42,14 @@ struct Instance {
 /// several sides, or a lone instance.
 struct Group {
   std::string name;
-  std::string variants;  // the name of the ranked parameter, or empty
+  std::string variants;  // as in Result; empty if nothing is ranked
   std::vector<Instance> members;
   /// The index of the baseline in `members`. If it is empty, the best member becomes the baseline.
   std::optional<std::size_t> baseline = 0;
   std::shared_ptr<Settings const> settings;
   std::int64_t position = 0;  // the group's index in the whole plan
   bool seeks_rare_costs = true;
+  std::vector<std::string> tradeoff;  // the names of metrics
 };
 
 struct Plan {

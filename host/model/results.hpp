@@ -8,6 +8,7 @@
 #include "model/history.hpp"
 #include "model/latency.hpp"
 #include "model/leaderboard.hpp"
+#include "model/metric.hpp"
 #include "model/profile.hpp"
 #include "model/shard.hpp"
 #include "model/status.hpp"
@@ -25,7 +26,7 @@ struct Fault {
 
 /// The outcome of one check from a manifest's `expect`.
 struct Expectation {
-  std::string name;  // min_speedup or max_time
+  std::string name;  // min_speedup, max_time, or the name of a metric
   bool met = false;
   std::string message;
 };
@@ -85,6 +86,7 @@ struct Result {
   std::optional<std::int64_t> dropped_iterations;
   std::optional<std::int64_t> peak_memory_bytes;
   Named<double> counters;
+  Named<MetricValue> metrics;                // without time; see metrics_of
   std::optional<std::int64_t> layouts;       // the number of code layouts that it was measured over
   std::optional<TimeRange> layout_range_ns;  // set if the time depends on the layout by over 5%
 
@@ -95,10 +97,12 @@ struct Result {
   std::optional<Profile> profile;
   std::optional<Latency> latency;
 
-  std::string group;     // if variants are ranked, the id without the ranked parameter
-  std::string variants;  // the ranked parameter's name
+  std::string group;     // if variants are ranked, the id without the ranked parameters
+  std::string variants;  // the ranked parameters' names; see model/variants.hpp
   std::optional<std::int64_t> rank;
   std::optional<bool> tied_with_best;
+  std::vector<std::string> tradeoff;  // the metrics by which it may be on the front
+  std::optional<bool> pareto;
   std::vector<Expectation> expectations;
 
   Named<std::string> settings;       // the settings that differ from their defaults, as flag values
@@ -150,10 +154,28 @@ struct Comparison {
 
   /// For an `unsure` verdict in a gate or under a budget: the largest slowdown within the interval.
   std::optional<double> could_hide;
-  bool undecided = false;  // it leaves more open than `max_hidden` allows
+  bool undecided = false;  // it or a metric leaves more open than `max_hidden` allows
+
+  Named<MetricComparison> metrics;  // those that are declared; the fields above are for time
+  Named<MetricChange> other_changes;
 
   std::vector<Change> reached_by;            // what a trace saw the instance use
   std::optional<std::vector<Cause>> causes;  // set if both sides were profiled
+
+  /// Returns the gravest of the verdicts on time and on the other metrics. A metric that is the
+  /// same does not count.
+  Verdict worst_verdict() const {
+    auto worst = verdict;
+    for (auto const& [name, metric] : metrics)
+      worst = metric.verdict == Verdict::same ? worst : std::min(worst, metric.verdict);
+    return worst;
+  }
+
+  bool has_change() const {
+    return is_change(verdict) || std::ranges::any_of(metrics, [](auto const& metric) {
+             return is_change(metric.second.verdict);
+           });
+  }
 
   bool has(Caveat caveat) const { return std::ranges::count(caveats, caveat) > 0; }
   /// Returns whether this comparison tells anything about the speed of the two sides.

@@ -1,6 +1,8 @@
 // Gives each field of the results its name in JSON. docs/results.md describes the fields.
 #include "model/results_json.hpp"
 
+#include "support/units.hpp"
+
 namespace benchdock::host {
 
 constexpr auto sparse = Presence::unless_empty;
@@ -10,6 +12,48 @@ void fields(Interval& value, auto&& field) {
   field("estimate", value.estimate, required);
   field("low", value.low);
   field("high", value.high);
+}
+
+/// JSON has no number that is not finite. Such a one is null, and the field `NAME_text` spells it.
+void unbounded_field(std::string const& name, std::optional<double>& number, auto&& field) {
+  field(name.c_str(), number);
+  auto text = number && !std::isfinite(*number) ? format_quantity(*number, "") : "";
+  field((name + "_text").c_str(), text, sparse);
+  if (!text.empty()) number = std::strtod(text.c_str(), nullptr);
+}
+
+void fields(MetricValue& value, auto&& field) {
+  std::optional estimate = value.mean.estimate;
+  unbounded_field("estimate", estimate, field);
+  value.mean.estimate = estimate.value_or(0);
+  field("low", value.mean.low);
+  field("high", value.mean.high);
+  field("unit", value.unit);
+  field("better", value.better);
+  field("declared", value.is_declared, sparse);
+  field("threshold", value.threshold);
+  auto resolution = value.resolution > 0 ? std::optional(value.resolution) : std::nullopt;
+  field("resolution", resolution);
+  value.resolution = resolution.value_or(0);
+}
+
+void fields(MetricPair& value, auto&& field) {
+  unbounded_field("baseline", value.baseline, field);
+  unbounded_field("candidate", value.candidate, field);
+  field("unit", value.unit, value.baseline || value.candidate ? Presence::usual : sparse);
+}
+
+void fields(MetricChange& value, auto&& field) {
+  fields(value.values, field);
+  field("ratio", value.ratio);
+}
+
+void fields(MetricComparison& value, auto&& field) {
+  fields(static_cast<MetricChange&>(value), field);
+  field("verdict", value.verdict, required);
+  field("threshold", value.threshold);
+  field("message", value.message, sparse);
+  field("undecided", value.undecided, sparse);
 }
 
 void fields(TimeRange& value, auto&& field) {
@@ -110,10 +154,13 @@ void fields(Result& value, auto&& field) {
   field("items_per_second", items_per_second);
   field("bytes_per_second", bytes_per_second);
   field("counters", value.counters);
+  field("metrics", value.metrics, sparse);
   field("group", value.group, sparse);
   field("variants", value.variants, sparse);
   field("rank", value.rank);
   field("tied_with_best", value.tied_with_best);
+  field("tradeoff", value.tradeoff, sparse);
+  field("pareto", value.pareto);
   field("expectations", value.expectations, sparse);
   field("warnings", value.warnings, sparse);
   field("fault", value.fault);
@@ -179,6 +226,8 @@ void fields(Comparison& value, auto&& field) {
   field("long_run_agrees", value.long_run_agrees, sparse);
   field("could_hide", value.could_hide);
   field("undecided", value.undecided, sparse);
+  field("metrics", value.metrics, sparse);
+  field("other_changes", value.other_changes, sparse);
   field("reached_by", value.reached_by, sparse);
   field("causes", value.causes);
 }
@@ -229,6 +278,8 @@ void fields(Step& value, auto&& field) {
   field("id", value.id, required);
   field("commit", value.commit, required);
   field("subject", value.subject);
+  field("metric", value.metric);
+  fields(value.values, field);
   field("ratio", value.ratio);
   field("verdict", value.verdict, required);
   field("commits", value.commits, sparse);
@@ -242,6 +293,7 @@ void fields(Slide& value, auto&& field) {
   field("from", value.from, required);
   field("to", value.to, required);
   field("commits", value.commits);
+  field("metric", value.metric);
   field("ratio", value.ratio, required);
   field("verdict", value.verdict, required);
 }
@@ -253,6 +305,8 @@ void fields(Probe& value, auto&& field) {
   field("attempt", value.attempt, required);
   field("before", value.before, required);
   field("after", value.after, required);
+  field("metric", value.metric);
+  fields(value.values, field);
   field("ratio", value.ratio);
   field("verdict", value.verdict, required);
   field("threshold", value.threshold);

@@ -1,6 +1,7 @@
 // Collects everything that the workers of one instance have reported.
 #pragma once
 
+#include "model/readings.hpp"
 #include "model/results.hpp"
 #include "model/series.hpp"
 #include "model/slice.hpp"
@@ -25,11 +26,11 @@ struct Samples {
   std::optional<Fault> fault;
   Series series;
   LayoutUse layouts;
-  Named<std::vector<double>> counters;
+  Named<Readings> readings;        // by metric, for all but time
+  std::vector<Metric> declared;    // by its case
   Named<std::int64_t> exit_codes;  // see WorkerResult
   std::int64_t peak_memory_bytes = 0;
-  bool peak_is_shared = false;   // see WorkerResult
-  std::optional<Slice> counted;  // the slice from the extra worker that counts allocations
+  bool peak_is_shared = false;  // see WorkerResult
   LatencyCounts latencies;
   std::vector<AuditedCall> audited;
   std::optional<std::int64_t> check_seed;
@@ -37,7 +38,9 @@ struct Samples {
   bool long_run_agrees = false;  // with the short rounds, on its ratio, to within their noise
   bool failed_long_run = false;
   Collision kept_apart_for = Collision::none;  // from the other members of its group
+  bool had_fresh_workers = false;              // none was reused
   bool repeats_setup = false;
+  bool counts_allocations = false;  // its case has asked for that
   bool ran_own_files = true;  // in `compare`, whether its workers loaded any file of their side
   std::vector<std::string> warnings;
   double wall_seconds = 0;
@@ -49,8 +52,24 @@ struct Samples {
   double granted = 0;  // the iterations that were granted, including any that were dropped
   double slices = 0;
 
+  /// What is known of the worker that is running.
+  struct {
+    std::size_t stint = 0;  // see Reading, for this and the next
+    std::size_t round = 0;
+    Slice totals;
+    double granted = 0;
+  } current;
+
   bool is_ok() const { return worker_result.status == Status::ok; }
 
+  /// Returns the amount for one timed iteration, given its total over slices with these totals.
+  double for_one_iteration(double total, Slice const& over, double iterations) const;
+  double cpu_ns_in(Slice const& over, double iterations) const;
+
+  /// All the members of a group must begin each round, whether or not they take part.
+  void begin_round(std::size_t round) { current = {current.stint + 1, round}; }
+  void add_reading(std::string const& metric, WorkerReading reading);
+  void add_counters(WorkerResult const& worker);
   void add_to_totals(Grant const& grant, Slice const& slice);
   void add_worker_result(WorkerResult worker);
   void warn_once(std::string const& warning);

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "model/layouts.hpp"
+#include "model/metric_rules.hpp"
 #include "model/status.hpp"
 #include "support/escape.hpp"
 #include "support/keys.hpp"
@@ -39,7 +40,7 @@ std::vector<Node> words_of(NodePtr const& value, std::string_view expected) {
 void read_fail_on(NodePtr const& value, Settings& settings) {
   using enum Verdict;
   std::vector<std::string> choices;
-  for (auto const verdict : {failed, slower, removed, unsure, added, faster}) {
+  for (auto const verdict : {failed, slower, worse, removed, unsure, added, faster, better}) {
     choices.emplace_back(name_of(verdict));
   }
   choices.emplace_back("none");
@@ -159,21 +160,24 @@ constexpr Setting setting_table[] = {
         "time",
         "the measuring time for one instance. A comparison counts a cost that comes at least once "
         "in half of it. It stops once it is settled, and may take five times this if it is not; "
-        "one "
-        "that could hide a slowdown may take more"),
+        "one that could hide a slowdown may take more"),
     percent_setting<&Settings::precision>(
         "precision",
         "an instance that is compared with nothing stops once its interval is this tight"),
     percent_setting<&Settings::threshold>("threshold", "the smallest difference that matters"),
     {"max_hidden", "PERCENT|none",
      "the largest slowdown that an unsure verdict may leave open; past it, compare is undecided "
-     "and "
-     "exits with 4. auto is 10%, or twice the threshold if that is more",
+     "and exits with 4. auto is 10%, or twice the threshold if that is more",
      read_max_hidden,
      [](Settings const& s) -> std::string {
        if (!s.max_hidden) return "auto";
        return std::isinf(*s.max_hidden) ? "none" : percent_text(*s.max_hidden);
      }},
+    {"metrics", "NAME[=THRESHOLD]",
+     "also give this metric a verdict: cpu_time, peak_memory, peak_heap, allocations, "
+     "allocated_bytes, p99, file_size, instructions, or a counter, as in hits=2%:higher. auto is "
+     "those that the cases declare",
+     read_metric_rules, metric_rules_text, true},
     {"measure", "changed|all",
      "changed measures only the instances that run or read something that differs between the "
      "sides, and calls the rest unchanged",
@@ -188,10 +192,11 @@ constexpr Setting setting_table[] = {
         "the most code layouts to measure over; auto is all that the files have, and 1 measures "
         "them just as they were linked"),
     {"fail_on", "LIST",
-     "what makes the exit code non-zero: any of failed, slower, removed, unsure, added and faster, "
+     "what makes the exit code non-zero: any of failed, slower, worse, removed, unsure, added, "
+     "faster and better, "
      "or none; with a plus, as in +unsure, they add to the defaults",
-     read_fail_on,
-     [](Settings const& s) { return list_text(s.fail_on, "none", name_of<Verdict>); }},
+     read_fail_on, [](Settings const& s) { return list_text(s.fail_on, "none", name_of<Verdict>); },
+     true},
     duration_setting<&Settings::timeout>("timeout",
                                          "a worker is killed when one slice takes this long; given "
                                          "alone, it sets setup_timeout too"),
@@ -205,7 +210,8 @@ constexpr Setting setting_table[] = {
      [](Settings const& s) {
        return list_text(s.env, "none",
                         [](auto const& v) { return v.first + "=" + shell_word(v.second); });
-     }},
+     },
+     true},
     {"memory", "SIZE",
      "a worker that uses more is killed, and workers take turns only as far as they fit in it "
      "together; auto is what is free",
@@ -246,7 +252,7 @@ constexpr Setting setting_table[] = {
 std::span<Setting const> all_settings() { return setting_table; }
 
 std::string flag_of(std::string_view name) {
-  std::string flag(name);
+  std::string flag(name == "metrics" ? "metric" : name);
   std::ranges::replace(flag, '_', '-');
   return flag;
 }
@@ -265,9 +271,8 @@ Overrides layered(Overrides lower, Overrides const& upper) {
   // A new value replaces the old one, except where values can add up. Erasing replaced values keeps
   // the list short when includes are deeply nested.
   for (auto const& item : upper) {
-    bool const can_add_up = item.first->name == "env" || item.first->name == "fail_on";
     std::erase_if(lower, [&](auto const& old) {
-      return old.first == item.first && (!can_add_up || old.second == item.second);
+      return old.first == item.first && (!item.first->adds_up || old.second == item.second);
     });
     lower.push_back(item);
   }
@@ -303,10 +308,12 @@ Settings resolve(Overrides const& overrides) {
   return settings;
 }
 
-std::optional<double> bound_on_hidden(Settings const& settings) {
-  auto const bound = settings.max_hidden.value_or(std::max(0.1, 2 * settings.threshold));
-  // Where a slowdown that is shown passes, so does one that is hidden.
-  if (std::isinf(bound) || !settings.fail_on.contains(Verdict::slower)) return std::nullopt;
+std::optional<double> bound_on_hidden(Settings const& settings, Verdict loss, double threshold) {
+  // `max_hidden` is chosen with the threshold of time in mind, and another metric's may be larger.
+  auto const bound = std::max(settings.max_hidden.value_or(std::max(0.1, 2 * threshold)),
+                              threshold > settings.threshold ? 2 * threshold : 0);
+  // Where a loss that is shown passes, so does one that is hidden.
+  if (std::isinf(bound) || !settings.fail_on.contains(loss)) return std::nullopt;
   return bound;
 }
 

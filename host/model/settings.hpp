@@ -7,7 +7,7 @@
 #include <set>
 #include <span>
 
-#include "model/verdict.hpp"
+#include "model/metric.hpp"
 #include "support/node.hpp"
 #include "support/scalar.hpp"
 #include "support/units.hpp"
@@ -20,6 +20,7 @@ struct Settings {
   double precision = 0.01;
   double threshold = 0.01;
   std::optional<double> max_hidden;  // infinite for no bound; empty to follow the threshold
+  std::map<std::string, MetricRule> metrics;
   std::int64_t processes = 5;
   std::optional<std::int64_t> iterations;
   std::optional<std::int64_t> warmup;
@@ -49,11 +50,13 @@ struct Setting {
   std::string_view doc;
   void (*read)(NodePtr const& value, Settings& settings);
   std::string (*show)(Settings const& settings);
+  bool adds_up = false;  // a value may add to the one before it
 };
 
 std::span<Setting const> all_settings();
 
 /// Returns the flag for a setting, without the leading dashes: setup_timeout gives setup-timeout.
+/// The flag for `metrics` names one at a time, and so is `metric`.
 std::string flag_of(std::string_view name);
 
 /// Returns the setting's documentation, followed by its default.
@@ -76,8 +79,9 @@ std::map<std::string, std::string> read_variables(NodePtr const& value);
 /// Applies the overrides to the default settings.
 Settings resolve(Overrides const& overrides);
 
-/// Returns the largest slowdown that a comparison of builds may leave open and pass, if any.
-std::optional<double> bound_on_hidden(Settings const& settings);
+/// Returns the largest loss that a comparison of builds may leave open and pass, if there is such a
+/// bound. `loss` is the verdict that it would get, and `threshold` is that of its metric.
+std::optional<double> bound_on_hidden(Settings const& settings, Verdict loss, double threshold);
 
 /// Returns the settings that differ from their defaults, each as text that reads back unchanged.
 Named<std::string> changed_settings(Settings const& settings);

@@ -3,6 +3,7 @@
 
 #include "model/description.hpp"
 #include "model/latency.hpp"
+#include "model/metric.hpp"
 #include "model/task.hpp"
 #include "support/scalar.hpp"
 
@@ -53,8 +54,6 @@ struct Slice {
   double page_faults = 0;
   double cycles = 0;  // 0 if the kernel offers no hardware counter
   double instructions = 0;
-  double allocations = 0;  // made while the clock ran; 0 unless this worker counts allocations
-  double allocated_bytes = 0;
   double rewarm_elapsed_ns = 0;
   double rewarm_cpu_ns = 0;
   // Only a worker that paces itself sets the rest. Its slice is a sample if it has iterations.
@@ -73,6 +72,15 @@ inline ClockKind clock_of(Slice const& slice) { return static_cast<ClockKind>(sl
 enum class Collision { none, possible, seen };
 inline constexpr auto names(Collision /*tag*/) { return std::array{"none", "possible", "seen"}; }
 
+/// A worker's value for a built-in metric.
+struct WorkerReading {
+  double value = 0;
+  /// A difference up to this size says nothing about the code: beside a worker of the same round,
+  /// and beside one of another run.
+  double resolution = 0;
+  double resolution_apart = resolution;
+};
+
 /// What a worker reports when it has finished with an instance.
 struct WorkerResult {
   Status status = Status::ok;
@@ -82,10 +90,12 @@ struct WorkerResult {
   std::optional<std::int64_t> concurrency;
   std::string original_name;
   Named<double> counters;
+  std::vector<Metric> declared;  // the counters that its case declares as metrics
+  Named<WorkerReading> readings;
+  std::string obstacle;  // why it lacks the readings that it was started for
   Params facts;
   std::int64_t peak_memory_bytes = 0;
-  bool peak_is_shared = false;    // the peak cannot be told from those of earlier instances
-  bool sees_allocations = false;  // the allocation counter is loaded, and the calls reach it
+  bool peak_is_shared = false;  // the peak cannot be told from those of earlier instances
   std::vector<std::string> plugins;
   std::vector<LoadedFile> files;
   std::optional<LatencyCounts> latencies;

@@ -22,6 +22,7 @@ struct CaseTask {
   bool cold_cache = false;
   bool runs_trials = true;    // whether this worker checks the implementation on its op's trials
   bool times_singly = false;  // whether it also times each iteration by itself
+  bool counts_allocations = false;
   Purpose purpose = Purpose::measuring;
   std::int64_t check_seed = 0;     // for the trials
   std::optional<AuditTask> audit;  // set if the instance's implementation of an op is to be audited
@@ -33,6 +34,9 @@ struct Observations {
   bool has_run = false;
   bool needs_all_cpus = false;  // it has other threads or processes
   std::string output_digest;
+  /// For a command: the peak memory of its first run. It stands in where a later run's peak is too
+  /// small to tell from its worker's.
+  std::int64_t small_peak_bytes = 0;
 
   // The rest is about a program.
   bool needs_whole_turns = false;
@@ -58,6 +62,9 @@ struct ProgramTask {
   std::optional<std::int64_t> iterations;
   bool runs_one_loop = false;  // it spends all its time in one repetition
   bool is_profiled = false;
+  bool counts_allocations = false;
+  bool needs_own_start = false;  // it must not follow other benchmarks in one process
+  Named<std::string> variables;  // besides those of its harness
   Observations observed;
 };
 
@@ -80,6 +87,7 @@ struct CommandTask {
   bool ignores_failure = false;
   std::optional<std::int64_t> iterations;
   std::optional<std::int64_t> warmup;
+  bool counts_allocations = false;
   Observations observed;
 };
 

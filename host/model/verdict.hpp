@@ -21,11 +21,23 @@ struct Interval {
   double log_half_width() const { return std::log(high / low) / 2; }
 };
 
-/// The verdicts are ordered from worst to best, and reports show them in this order.
-enum class Verdict { failed, slower, removed, unsure, added, faster, same, unchanged };
+/// The verdicts are ordered from worst to best, and reports show them in this order. Time is
+/// `slower` or `faster`, and any other metric is `worse` or `better`.
+enum class Verdict {
+  failed,
+  slower,
+  worse,
+  removed,
+  unsure,
+  added,
+  faster,
+  better,
+  same,
+  unchanged
+};
 constexpr auto names(Verdict /*tag*/) {
-  return std::array{"failed", "slower", "removed", "unsure",
-                    "added",  "faster", "same",    "unchanged"};
+  return std::array{"failed", "slower", "worse",  "removed", "unsure",
+                    "added",  "faster", "better", "same",    "unchanged"};
 }
 
 /// What else is known of a ratio. verdict/decide.cpp says what each one does to a verdict.
@@ -42,10 +54,15 @@ constexpr auto names(Caveat /*tag*/) {
                     "short_runs", "baseline_failed", "one_layout"};
 }
 
-inline constexpr std::array default_fail_on{Verdict::failed, Verdict::slower, Verdict::removed};
+inline constexpr std::array default_fail_on{Verdict::failed, Verdict::slower, Verdict::worse,
+                                            Verdict::removed};
+
+constexpr bool is_gain(Verdict verdict) {
+  return verdict == Verdict::faster || verdict == Verdict::better;
+}
 
 constexpr bool is_change(Verdict verdict) {
-  return verdict == Verdict::slower || verdict == Verdict::faster;
+  return verdict == Verdict::slower || verdict == Verdict::worse || is_gain(verdict);
 }
 
 }  // namespace benchdock::host

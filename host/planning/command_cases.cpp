@@ -156,17 +156,6 @@ void check_syntax(CommandEntry const& entry, CommandCase const& made, Diagnostic
   }
 }
 
-/// Splits text wherever a file's name is unlikely to go on.
-std::vector<std::string> loose_words(std::string text) {
-  std::ranges::replace_if(
-      text,
-      [](char c) { return std::string_view("\t\n'\"`()|&;<>=").find(c) != std::string_view::npos; },
-      ' ');
-  auto words = split(text, ' ');
-  std::erase(words, "");
-  return words;
-}
-
 std::string default_name(CommandCase const& made, std::vector<CommandCase> const& others) {
   auto const words = loose_words(made.variants.front().text);
   auto const program = words.empty() ? "" : Path(words.front()).filename().string();

@@ -168,4 +168,14 @@ Named<std::string> shell_variables(Params const& params) {
   return variables;
 }
 
+std::vector<std::string> loose_words(std::string text) {
+  std::ranges::replace_if(
+      text,
+      [](char c) { return std::string_view("\t\n'\"`()|&;<>=").find(c) != std::string_view::npos; },
+      ' ');
+  auto words = split(text, ' ');
+  std::erase(words, "");
+  return words;
+}
+
 }  // namespace benchdock::host

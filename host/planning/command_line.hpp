@@ -16,6 +16,9 @@ std::string fill_in(std::string_view text, Params const& params);
 /// Throws InputError if a quote is not closed or there is no word.
 std::vector<std::string> split_command(std::string_view text);
 
+/// Splits text wherever a file's name is unlikely to go on.
+std::vector<std::string> loose_words(std::string text);
+
 /// Returns the first word that only a shell would understand, such as | or >, or an empty string.
 std::string find_shell_operator(std::string_view text);
 

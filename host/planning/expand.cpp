@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "model/id.hpp"
+#include "model/variants.hpp"
 #include "planning/expectations.hpp"
 #include "planning/sweep.hpp"
 #include "support/escape.hpp"
@@ -18,6 +19,13 @@ using SharedSettings = std::shared_ptr<Settings const>;
 /// Maps an id or a group's name to each set of settings that it is used with.
 using Uses = std::unordered_multimap<std::string, Settings const*>;
 
+/// Ids match results across releases. Leaving `worse` out of a `fail_on` keeps them as they were
+/// before it became a default.
+std::string text_in_id(Setting const& setting, Settings settings) {
+  settings.fail_on.erase(Verdict::worse);
+  return setting.show(settings);
+}
+
 /// Makes a name unique if it is used with several sets of settings, by appending @SETTING:VALUE for
 /// each setting that differs between those sets.
 std::string disambiguate(std::string name, Settings const& own, Uses const& uses) {
@@ -25,10 +33,16 @@ std::string disambiguate(std::string name, Settings const& own, Uses const& uses
   if (std::next(first) == last) return name;
   for (auto const& setting : all_settings()) {
     auto const text = setting.show(own);
-    if (std::any_of(first, last,
-                    [&](auto const& use) { return setting.show(*use.second) != text; })) {
-      name.append("@").append(setting.name).append(":").append(encode_value(text));
-    }
+    auto const differs = [&](auto const& use) { return setting.show(*use.second) != text; };
+    if (std::none_of(first, last, differs)) continue;
+    auto const lasting = text_in_id(setting, own);
+    bool const is_ambiguous = std::any_of(first, last, [&](auto const& use) {
+      return differs(use) && text_in_id(setting, *use.second) == lasting;
+    });
+    name.append("@")
+        .append(setting.name)
+        .append(":")
+        .append(encode_value(is_ambiguous ? text : lasting));
   }
   return name;
 }
@@ -115,7 +129,9 @@ class Expander {
     auto const [member, is_new] = members_.try_emplace(instance.id + tag);
     auto& [group_index, member_index] = member->second;
     if (is_new) {
-      auto const variants = sweep.ranked ? sweep.info->params[*sweep.ranked].name : "";
+      std::vector<std::string> ranked;
+      for (auto const param : sweep.ranked) ranked.push_back(sweep.info->params[param].name);
+      auto const variants = join(ranked, {&variants_separator, 1});
       auto name = make_id(instance.case_name, instance.params, variants);
       group_index = group_indices_.try_emplace(name + tag, groups_.size()).first->second;
       if (group_index == groups_.size()) {
@@ -126,6 +142,9 @@ class Expander {
       groups_[group_index].members.push_back(std::move(instance));
     }
     add_expectations(sweep, groups_[group_index], member_index);
+    auto& group = groups_[group_index];
+    if (group.tradeoff.empty() && !group.variants.empty())
+      group.tradeoff = sweep.entry->traded_metrics;
     auto& chosen = baselines_[group_index];
     if (sweep.entry->baseline && !chosen->entry->baseline && sweep.ranked == chosen->ranked)
       chosen = &sweep;
@@ -133,8 +152,8 @@ class Expander {
 
   static void choose_baseline(Group& group, Sweep const* sweep) {
     if (sweep->finds_best) group.baseline.reset();
-    for (std::size_t i = 0; sweep->baseline && i < group.members.size(); ++i) {
-      if (group.members[i].params[*sweep->ranked].second == *sweep->baseline) group.baseline = i;
+    for (std::size_t i = 0; !sweep->baseline.empty() && i < group.members.size(); ++i) {
+      if (matches(sweep->baseline, group.members[i].params)) group.baseline = i;
     }
   }
 

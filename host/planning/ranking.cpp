@@ -77,6 +77,7 @@ void regroup(std::vector<std::string> const& cases, std::vector<Group>& groups) 
           indices.try_emplace({name, group.settings.get()}, regrouped.size());
       if (is_new)
         regrouped.push_back({.name = name, .variants = ranked_cases, .settings = group.settings});
+      if (!group.tradeoff.empty()) regrouped[entry->second].tradeoff = group.tradeoff;
       regrouped[entry->second].members.push_back(std::move(member));
     }
   }

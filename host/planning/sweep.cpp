@@ -117,39 +117,57 @@ class SweepMaker {
   }
 
   void choose_ranked() {
-    if (entry_.compare) sweep_.ranked = index_of(info_, entry_.compare->text);
-    for (std::size_t i = 0; i < info_.params.size() && !sweep_.ranked; ++i) {
-      if (info_.params[i].is_variants) sweep_.ranked = i;
+    for (std::size_t i = 0; i < info_.params.size(); ++i) {
+      if (std::ranges::count(entry_.compare, info_.params[i].name, &Node::text) > 0)
+        sweep_.ranked.push_back(i);
     }
-    if (!sweep_.ranked) return;
-    auto const gives_variants = [&](Assignment const& point) {
-      return point.contains(*sweep_.ranked);
-    };
-    if (std::ranges::none_of(sweep_.points, gives_variants))
-      sweep_.variants = sweep_.values[*sweep_.ranked];
-    if (!entry_.baseline) return;
-    auto const& param = info_.params[*sweep_.ranked];
-    if (lower(entry_.baseline->text) == "best" &&
-        std::ranges::count(param.values, Scalar(entry_.baseline->text)) == 0) {
+    for (std::size_t i = 0; i < info_.params.size() && sweep_.ranked.empty(); ++i) {
+      if (info_.params[i].is_variants) sweep_.ranked = {i};
+    }
+    for (auto const param : sweep_.ranked) sweep_.variants[param] = sweep_.values[param];
+    for (auto const& point : sweep_.points) {
+      if (std::ranges::any_of(sweep_.ranked, [&](auto param) { return point.contains(param); }))
+        sweep_.variants.clear();
+    }
+    if (entry_.baseline && !sweep_.ranked.empty())
+      diagnostics_.attempt([&] { choose_baseline(*entry_.baseline); });
+  }
+
+  void choose_baseline(Node const& given) {
+    bool const is_one = sweep_.ranked.size() == 1;
+    if (lower(given.text) == "best" &&
+        !(is_one &&
+          std::ranges::count(info_.params[sweep_.ranked[0]].values, Scalar(given.text)) > 0)) {
       sweep_.finds_best = true;
-      if (entry_.min_speedup) {
-        diagnostics_.add(entry_.min_speedup->location,
+      if (entry_.min_speedup)
+        throw Diagnostic(entry_.min_speedup->location,
                          "min_speedup needs a named baseline, not best");
-      }
       return;
     }
-    diagnostics_.attempt([&] {
-      auto const value = read_value(*entry_.baseline, param);
-      auto const has_it = [&](Assignment const& point) {
-        return std::ranges::count(values_at(sweep_, point, *sweep_.ranked), value) > 0;
-      };
-      if (std::ranges::none_of(sweep_.points, has_it)) {
-        throw Diagnostic(
-            entry_.baseline->location,
-            "the baseline is not among this entry's values of " + param.name + "; add it");
-      }
-      sweep_.baseline = value;
-    });
+    Assignment baseline;
+    std::vector<std::string> names;
+    for (auto const index : sweep_.ranked) {
+      auto const& param = info_.params[index];
+      auto const field =
+          std::ranges::find(given.fields, param.name, [](auto& of) { return of.key->text; });
+      if (field == given.fields.end() && (!is_one || given.kind == Node::Kind::map))
+        throw Diagnostic(given.location,
+                         "expected a map with a value for each ranked parameter, "
+                         "such as {" +
+                             param.name + ": " + to_text(param.values[0]) + "}");
+      baseline[index] = {read_value(field != given.fields.end() ? *field->value : given, param)};
+      names.push_back(param.name);
+    }
+    auto const has_it = [&](Assignment const& point) {
+      return std::ranges::all_of(baseline, [&](auto const& item) {
+        return std::ranges::count(values_at(sweep_, point, item.first), item.second[0]) > 0;
+      });
+    };
+    if (std::ranges::none_of(sweep_.points, has_it)) {
+      throw Diagnostic(given.location, "the baseline is not among this entry's values of " +
+                                           join(names, " and ") + "; add it");
+    }
+    sweep_.baseline = std::move(baseline);
   }
 
   Entry const& entry_;
@@ -167,12 +185,15 @@ void check_names(Entry const& entry, std::vector<CaseInfo const*> const& cases,
       for (auto const& field : map->fields) require_known(*field.key, cases, diagnostics);
     }
   }
-  if (entry.compare) return require_known(*entry.compare, cases, diagnostics);
+  for (auto const& name : entry.compare) require_known(*name, cases, diagnostics);
+  for (auto const& field : entry.baseline ? entry.baseline->fields : std::vector<Field>{})
+    require_known(*field.key, cases, diagnostics);
+  if (!entry.compare.empty()) return;
   auto const has_variants = [](CaseInfo const* info) {
     return std::ranges::any_of(info->params, &ParamInfo::is_variants);
   };
   if (cases.empty() || std::ranges::any_of(cases, has_variants)) return;
-  for (auto const& node : {entry.baseline, entry.min_speedup}) {
+  for (auto const& node : {entry.baseline, entry.tradeoff, entry.min_speedup}) {
     if (node)
       diagnostics.add(node->location,
                       "there are no variants to rank; name a parameter with `compare`");
@@ -195,12 +216,15 @@ void visit_from(Sweep const& sweep, Assignment const& point, Params& params,
 
 }  // namespace
 
-bool is_excluded(Sweep const& sweep, Params const& params) {
-  return std::ranges::any_of(sweep.excludes, [&](Assignment const& exclude) {
-    return std::ranges::all_of(exclude, [&](auto const& item) {
-      return std::ranges::count(item.second, params[item.first].second) > 0;
-    });
+bool matches(Assignment const& assignment, Params const& params) {
+  return std::ranges::all_of(assignment, [&](auto const& item) {
+    return std::ranges::count(item.second, params[item.first].second) > 0;
   });
+}
+
+bool is_excluded(Sweep const& sweep, Params const& params) {
+  return std::ranges::any_of(sweep.excludes,
+                             [&](Assignment const& exclude) { return matches(exclude, params); });
 }
 
 std::vector<Sweep> make_sweeps(std::vector<Choice> const& choices, std::vector<Field> const& sets,

@@ -19,11 +19,11 @@ struct Sweep {
   std::vector<Assignment> excludes;
   /// For each parameter, the folder that its relative paths start from.
   std::map<std::size_t, Path> folders;
-  std::optional<std::size_t> ranked;  // the index of the parameter whose values are ranked
-  std::optional<Scalar> baseline;
-  /// The entry's own values of the ranked parameter, before --set. It is empty if `points` give
-  /// them.
-  std::vector<Scalar> variants;
+  std::vector<std::size_t> ranked;  // the indices of the parameters whose values are ranked
+  Assignment baseline;              // one value for each of those, or else empty
+  /// The entry's own values of the ranked parameters, before --set. It is empty if `points` give
+  /// any of them.
+  Assignment variants;
   bool finds_best = false;  // the entry says `baseline: best`
 };
 
@@ -31,6 +31,9 @@ struct Sweep {
 /// cases. The sweeps point into `choices`, which must outlive them.
 std::vector<Sweep> make_sweeps(std::vector<Choice> const& choices, std::vector<Field> const& sets,
                                Diagnostics& diagnostics);
+
+/// Returns whether each of the assignment's parameters has one of its values.
+bool matches(Assignment const& assignment, Params const& params);
 
 /// Returns whether the entry's `exclude` leaves this combination out.
 bool is_excluded(Sweep const& sweep, Params const& params);

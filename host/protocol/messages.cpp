@@ -35,6 +35,12 @@ void fields(LatencyCounts& value, auto&& field) {
   field("worst_ns", value.worst_ns);
 }
 
+void fields(WorkerReading& value, auto&& field) {
+  field("value", value.value);
+  field("resolution", value.resolution);
+  field("resolution_apart", value.resolution_apart);
+}
+
 void fields(WorkerResult& value, auto&& field) {
   field("status", value.status);
   field("message", value.message);
@@ -43,10 +49,12 @@ void fields(WorkerResult& value, auto&& field) {
   field("concurrency", value.concurrency);
   field("original_name", value.original_name);
   field("counters", value.counters);
+  field("declared", value.declared);
+  field("readings", value.readings);
+  field("obstacle", value.obstacle);
   field("facts", value.facts);
   field("peak_memory_bytes", value.peak_memory_bytes);
   field("peak_is_shared", value.peak_is_shared);
-  field("sees_allocations", value.sees_allocations);
   field("plugins", value.plugins);
   field("files", value.files);
   field("latencies", value.latencies);

@@ -17,6 +17,7 @@ void fields(CaseTask& value, auto&& field) {
   field("cold_cache", value.cold_cache);
   field("runs_trials", value.runs_trials);
   field("times_singly", value.times_singly);
+  field("counts_allocations", value.counts_allocations);
   field("purpose", value.purpose);
   field("check_seed", value.check_seed);
   field("audit", value.audit);
@@ -26,6 +27,7 @@ void fields(Observations& value, auto&& field) {
   field("has_run", value.has_run);
   field("needs_all_cpus", value.needs_all_cpus);
   field("output_digest", value.output_digest);
+  field("small_peak_bytes", value.small_peak_bytes);
   field("needs_whole_turns", value.needs_whole_turns);
   field("hides_timer", value.hides_timer);
   field("has_slow_exit", value.has_slow_exit);
@@ -54,6 +56,9 @@ void fields(ProgramTask& value, auto&& field) {
   field("iterations", value.iterations);
   field("runs_one_loop", value.runs_one_loop);
   field("is_profiled", value.is_profiled);
+  field("counts_allocations", value.counts_allocations);
+  field("needs_own_start", value.needs_own_start);
+  field("variables", value.variables);
   field("observed", value.observed);
 }
 
@@ -75,6 +80,7 @@ void fields(CommandTask& value, auto&& field) {
   field("ignores_failure", value.ignores_failure);
   field("iterations", value.iterations);
   field("warmup", value.warmup);
+  field("counts_allocations", value.counts_allocations);
   field("observed", value.observed);
 }
 

@@ -7,7 +7,10 @@
 #include <limits>
 #include <map>
 
+#include "model/metric_table.hpp"
+#include "model/variants.hpp"
 #include "report/formatting.hpp"
+#include "report/metric_text.hpp"
 #include "report/table_cells.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
@@ -63,6 +66,26 @@ std::string share_of_peak(Result const& result) {
   return peak != nullptr && *peak > 0 && rate ? format_percent(*rate / *peak) : "";
 }
 
+/// A metric takes over the column that has its name, if there is one.
+void add_metric_columns(Block const& block, std::vector<Column>& columns) {
+  Named<std::map<Result const*, std::string>> cells;
+  for (auto const* result : block) {
+    for (auto const& [name, value] : shown_metrics(*result)) {
+      if (name != peak_counter) find_or_add(cells, name)[result] = format_metric(value);
+    }
+  }
+  for (auto& [name, texts] : cells) {
+    auto title = name == "allocated_bytes" ? "allocated" : name;
+    if (find_builtin(name) != nullptr) {
+      std::ranges::replace(title, '_', ' ');
+      std::erase_if(columns, [&](Column const& column) { return column.title == title; });
+    }
+    columns.push_back({title, [all = std::move(texts)](Result const& of) {
+                         return all.contains(&of) ? all.at(&of) : "";
+                       }});
+  }
+}
+
 /// Returns the columns for every measurement except the time. draw_grid leaves out any column that
 /// no result fills.
 std::vector<Column> measure_columns(Block const& block, bool concurrent) {
@@ -83,11 +106,6 @@ std::vector<Column> measure_columns(Block const& block, bool concurrent) {
       {"user", [](Result const& of) { return time_or_nothing(of.user_time_ns); }},
       {"system", [](Result const& of) { return time_or_nothing(of.system_time_ns); }},
       {"peak memory", command_memory},
-      {"allocations", [](Result const& of) { return count_or_nothing(of.allocations); }},
-      {"allocated",
-       [](Result const& of) {
-         return of.allocated_bytes ? format_bytes(*of.allocated_bytes) : "";
-       }},
       {"dropped",
        [](Result const& of) {
          auto const dropped = of.dropped_iterations.value_or(0);
@@ -95,17 +113,8 @@ std::vector<Column> measure_columns(Block const& block, bool concurrent) {
        }},
       {"clock",
        [](Result const& of) { return of.clock == ClockKind::wall ? "" : name_of(of.clock); }}};
-  Named<bool> counters;
-  for (auto const* result : block) {
-    for (auto const& [name, value] : result->counters) set_named(counters, name, true);
-  }
-  for (auto const& counter : counters) {
-    if (counter.first == peak_counter) continue;
-    columns.push_back({counter.first, [name = counter.first](Result const& of) {
-                         auto const* const value = find_named(of.counters, name);
-                         return value != nullptr ? format_count(*value) : "";
-                       }});
-  }
+  add_metric_columns(block, columns);
+  columns.push_back({"front", [](Result const& of) { return of.pareto == true ? "yes" : ""; }});
   return columns;
 }
 
@@ -127,7 +136,7 @@ Labels labels_of(Block const& block) {
   Labels labels;
   for (auto const& [name, all] : values) {
     if (std::ranges::count(all, all.front()) == std::ssize(block) &&
-        name != block.front()->variants) {
+        !is_ranked_along(block.front()->variants, name)) {
       labels.shared += (name == "@" ? " @" : " " + name + ":") + all.front();
     } else {
       labels.varying.push_back(name);
@@ -142,9 +151,7 @@ std::string ranking_title(Block const& block, ComparisonsById const& comparisons
     if (found == comparisons.end()) continue;
     auto const baseline = std::ranges::find(block, found->second->baseline, &Result::id);
     if (baseline == block.end()) return "against " + found->second->baseline;
-    auto const values = coordinates(**baseline);
-    auto const* const value = find_named(values, (*baseline)->variants);
-    return "against " + (value != nullptr ? *value : (*baseline)->id);
+    return "against " + shown_variant(**baseline);
   }
   return "";
 }

@@ -8,6 +8,7 @@
 #include "analysis/summary.hpp"
 #include "report/formatting.hpp"
 #include "report/history_text.hpp"
+#include "report/metric_text.hpp"
 #include "report/reach_text.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
@@ -53,10 +54,13 @@ std::string closing_line(Results const& results) {
                {ok, skipped, wrong, error, crashed, timeout});
   }
   auto line = parts.empty() ? "no results" : join(parts, ", ");
+  auto const metrics = results.mode == Mode::compare ? metrics_summary(results.comparisons) : "";
+  if (!metrics.empty()) line += " in time; " + metrics;
   if (auto const mean = results.sides.size() == 2
                             ? geometric_mean(results.comparisons, results.sides[1])
                             : std::nullopt)
-    line += "; geometric mean of the ratios " + format_factor(*mean);
+    line += fmt::format("; geometric mean of the ratios {}{}", metrics.empty() ? "" : "of time ",
+                        format_factor(*mean));
   if (auto const [compared, total] = coverage_of(results);
       results.mode == Mode::compare && compared < total) {
     line += fmt::format("; {} of {} not compared", total - compared, total);

@@ -8,6 +8,7 @@
 
 #include "analysis/summary.hpp"
 #include "report/formatting.hpp"
+#include "report/metric_text.hpp"
 #include "report/reach_text.hpp"
 #include "report/table_cells.hpp"
 #include "support/escape.hpp"
@@ -31,25 +32,47 @@ void add_figure_row(char const* title, Result const* baseline, Result const* can
                   title_cell(figure(*candidate), Align::right)});
 }
 
-void add_figure_rows(Result const* baseline, Result const* candidate, std::vector<GridRow>& rows) {
-  add_figure_row("  peak memory", baseline, candidate, command_memory, rows);
+void add_figure_rows(Comparison const& comparison, ResultIndex const& index,
+                     std::vector<GridRow>& rows) {
+  auto const* const baseline = index.baseline(comparison);
+  auto const* const candidate = index.candidate(comparison);
+  auto const has_own_row = [&](char const* metric) {
+    return find_named(comparison.metrics, metric) != nullptr ||
+           find_named(comparison.other_changes, metric) != nullptr;
+  };
+  if (!has_own_row("peak_memory"))
+    add_figure_row("  peak memory", baseline, candidate, command_memory, rows);
   for (auto const& [title, time] : {std::pair{"  median", &Latency::median_ns},
                                     {"  p99", &Latency::p99_ns},
-                                    {"  worst", &Latency::worst_ns}})
+                                    {"  worst", &Latency::worst_ns}}) {
+    if (time == &Latency::p99_ns && has_own_row("p99")) continue;
     add_figure_row(
         title, baseline, candidate,
         [member = time](Result const& of) { return latency_time(of, member); }, rows);
+  }
 }
 
-void add_cause_rows(Comparison const& comparison, ResultIndex const& index, std::size_t column,
-                    std::vector<GridRow>& rows) {
-  if (is_change(comparison.verdict) && !comparison.reached_by.empty())
+/// With three sides or more, there is one column for both values.
+void add_metric_rows(Comparison const& comparison, std::size_t column, std::vector<GridRow>& rows) {
+  for (auto const& line : metric_lines(comparison)) {
+    auto const style = line.verdict == Verdict::same ? Style::dim : Style::plain;
+    auto& row = rows.emplace_back(column);
+    row.push_back({"  " + line.name, style});
+    if (column == 0) row.push_back({line.baseline, style, Align::right});
+    row.push_back({column == 0 ? line.candidate : line.baseline + " -> " + line.candidate, style,
+                   Align::right});
+    row.push_back(
+        {line.change, line.verdict && style != Style::dim ? style_of(*line.verdict) : style});
+    if (!line.message.empty())
+      rows.emplace_back(column).push_back({"    " + line.message, Style::dim, Align::left, true});
+  }
+}
+
+void add_cause_rows(Comparison const& comparison, std::size_t column, std::vector<GridRow>& rows) {
+  if (comparison.has_change() && !comparison.reached_by.empty())
     rows.emplace_back(column).push_back(
         {"  " + reached_by_line(comparison.reached_by), Style::dim, Align::left, true});
   if (comparison.causes) add_function_rows(cause_lines(*comparison.causes), column, rows);
-  if (!is_change(comparison.verdict)) return;
-  for (auto const& line : changed_counts(index.baseline(comparison), index.candidate(comparison)))
-    rows.emplace_back(column).push_back({.text = "  " + line, .spills = true});
 }
 
 /// Returns the rows for a comparison of two sides: one for each instance, with both times.
@@ -64,9 +87,10 @@ std::vector<GridRow> two_side_rows(Results const& run, ResultIndex const& index)
                     time_cell(index.baseline(*comparison)),
                     time_cell(index.candidate(*comparison)),
                     verdict_cell(*comparison)});
-    add_figure_rows(index.baseline(*comparison), index.candidate(*comparison), rows);
-    add_cause_rows(*comparison, index, 0, rows);
+    add_figure_rows(*comparison, index, rows);
     rows.push_back(advice_row(*comparison, 0));
+    add_metric_rows(*comparison, 0, rows);
+    add_cause_rows(*comparison, 0, rows);
   }
   return rows;
 }
@@ -93,8 +117,9 @@ std::vector<GridRow> many_side_rows(Results const& run, ResultIndex const& index
                           ? Cell{}
                           : time_cell(index.candidate(*comparison)),
                       verdict_cell(*comparison)});
-      add_cause_rows(*comparison, index, 1, rows);
       rows.push_back(advice_row(*comparison, 1));
+      add_metric_rows(*comparison, 1, rows);
+      add_cause_rows(*comparison, 1, rows);
     }
   }
   Cell title{"geometric mean", Style::bold};

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 #include <set>
 
 #include "analysis/leaderboard.hpp"
@@ -100,26 +99,49 @@ void leaderboard_fields(LeaderboardRow const* found, auto&& field) {
   field("leaderboard_declined", found != nullptr ? std::optional(row.declined) : std::nullopt);
 }
 
+void add_metric_figures(Outcome const& outcome, Params& figures) {
+  for (auto const& [name, value] : outcome.result->metrics) {
+    if (!value.threshold) continue;
+    figures.insert(figures.end(), {{"metric." + name, value.mean.estimate},
+                                   {"metric." + name + ".unit", value.unit}});
+  }
+  if (outcome.comparison == nullptr) return;
+  for (auto const& [name, metric] : outcome.comparison->metrics) {
+    auto const ratio = metric.ratio.value_or(Interval{.estimate = std::nan("")});
+    auto const stem = "metric." + name;
+    set_named<Scalar>(figures, stem, metric.values.candidate.value_or(std::nan("")));
+    figures.insert(figures.end(), {{stem + ".ratio", ratio.estimate},
+                                   {stem + ".ratio_low", ratio.low},
+                                   {stem + ".ratio_high", ratio.high},
+                                   {stem + ".verdict", std::string(name_of(metric.verdict))}});
+  }
+}
+
 /// Returns the figures that have a column only if some result has them.
-Named<double> rare_figures(Result const& result) {
-  Named<double> figures;
+Params rare_figures(Outcome const& outcome) {
+  auto const& result = *outcome.result;
+  Params figures;
+  if (outcome.is_absent) return figures;
   if (result.user_time_ns && result.system_time_ns)
     figures = {{"user_time_ns", *result.user_time_ns}, {"system_time_ns", *result.system_time_ns}};
   if (auto const& latency = result.latency)
     figures.insert(figures.end(), {{"median_ns", latency->median_ns},
                                    {"p99_ns", latency->p99_ns},
                                    {"worst_ns", latency->worst_ns}});
+  if (result.pareto) figures.emplace_back("pareto", *result.pareto);
+  add_metric_figures(outcome, figures);
   return figures;
 }
 
-/// Returns the names of all the results' parameters or counters, in order of first appearance.
-template <class List>
-std::vector<std::string> all_names(std::span<Results const> runs, List const& list) {
+/// Returns the names in the lists that `list_of` gives for each outcome, in order of first
+/// appearance.
+template <class ListOf>
+std::vector<std::string> all_names(std::span<Results const> runs, ListOf const& list_of) {
   std::vector<std::string> names;
   std::set<std::string> seen;
   for (auto const& run : runs) {
-    for (auto const& result : run.results) {
-      for (auto const& [name, value] : std::invoke(list, result)) {
+    for (auto const& outcome : outcomes_of(run)) {
+      for (auto const& [name, value] : list_of(outcome)) {
         if (seen.insert(name).second) names.push_back(name);
       }
     }
@@ -148,8 +170,8 @@ std::string csv_header(std::vector<std::string> const& params,
 }  // namespace
 
 std::string render_csv(std::span<Results const> runs) {
-  auto const params = all_names(runs, &Result::params);
-  auto const counters = all_names(runs, &Result::counters);
+  auto const params = all_names(runs, [](Outcome const& of) { return of.result->params; });
+  auto const counters = all_names(runs, [](Outcome const& of) { return of.result->counters; });
   auto const figures = all_names(runs, rare_figures);
   std::map<std::tuple<Results const*, std::string, std::string>, LeaderboardRow> standings;
   for (auto const& run : runs) {
@@ -160,19 +182,15 @@ std::string render_csv(std::span<Results const> runs) {
     for (auto const& outcome : outcomes_of(run)) {
       auto const add = [&](auto const& value) { (text += csv_cell(value)) += ','; };
       csv_fields(run, outcome, [&](char const*, auto const& value) { add(value); });
-      for (auto const& name : params) {
-        auto const* const value = find_named(outcome.result->params, name);
-        std::visit(add, value != nullptr ? *value : Scalar(std::string()));
-      }
-      auto const add_named = [&](std::vector<std::string> const& names,
-                                 Named<double> const& values) {
+      auto const add_named = [&](std::vector<std::string> const& names, auto const& values) {
         for (auto const& name : names) {
           auto const* const value = find_named(values, name);
-          add(value != nullptr && !outcome.is_absent ? *value : std::nan(""));
+          std::visit(add, value != nullptr ? Scalar(*value) : Scalar(std::string()));
         }
       };
-      add_named(counters, outcome.result->counters);
-      add_named(figures, rare_figures(*outcome.result));
+      add_named(params, outcome.result->params);
+      add_named(counters, outcome.is_absent ? Named<double>{} : outcome.result->counters);
+      add_named(figures, rare_figures(outcome));
       auto const row =
           standings.find({&run, shown_case(*outcome.result), variant_of(*outcome.result)});
       if (!standings.empty())

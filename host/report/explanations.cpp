@@ -89,22 +89,6 @@ std::string as_text(FunctionLine const& line) {
   return join(parts, "  ");
 }
 
-std::vector<std::string> changed_counts(Result const* baseline, Result const* candidate) {
-  std::vector<std::string> lines;
-  auto const add = [&](char const* name, std::optional<double> Result::* count) {
-    constexpr double min_change = 0.05;
-    if (baseline == nullptr || candidate == nullptr || !(baseline->*count) || !(candidate->*count))
-      return;
-    auto const before = *(baseline->*count);
-    auto const after = *(candidate->*count);
-    if (std::abs(after - before) > std::max(0.5, min_change * before))
-      lines.push_back(fmt::format("{}: {} -> {}", name, format_count(before), format_count(after)));
-  };
-  add("allocations", &Result::allocations);
-  add("instructions", &Result::instructions);
-  return lines;
-}
-
 std::string format_latency(Latency const& latency) {
   return fmt::format("median {}, p99 {}, worst {}", format_time(Nanoseconds(latency.median_ns)),
                      format_time(Nanoseconds(latency.p99_ns)),

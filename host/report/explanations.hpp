@@ -20,9 +20,6 @@ std::vector<FunctionLine> cause_lines(std::vector<Cause> const& causes);
 std::vector<FunctionLine> profile_lines(Profile const& profile);
 std::string as_text(FunctionLine const& line);
 
-/// Returns text such as "allocations: 1 -> 3" for each count that has clearly changed.
-std::vector<std::string> changed_counts(Result const* baseline, Result const* candidate);
-
 /// Returns text such as "median 1.20 us, p99 3.41 us, worst 812 us".
 std::string format_latency(Latency const& latency);
 

@@ -46,7 +46,7 @@ std::string format_verdict(Comparison const& comparison) {
   std::string verdict = name_of(comparison.verdict);
   if (!comparison.ratio) return verdict;
   auto ratio = *comparison.ratio;
-  if (comparison.verdict == Verdict::faster) {
+  if (is_change(comparison.verdict) && ratio.estimate < 1) {
     ratio = {1 / ratio.estimate, 1 / ratio.high, 1 / ratio.low};
   }
   int const decimals = ratio_decimals(ratio);

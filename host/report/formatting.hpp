@@ -13,8 +13,8 @@ std::string format_result_time(Result const* result);
 /// Returns the status with its message, such as "wrong: the keys end up in order".
 std::string format_status(Result const& result);
 
-/// Returns a verdict such as "1.18x slower [1.17, 1.19]", "same [0.998, 1.003]" or "removed". For
-/// `faster`, the ratio and its interval are inverted to show the speed-up.
+/// Returns a verdict such as "1.18x slower [1.17, 1.19]", "same [0.998, 1.003]" or "removed". For a
+/// change, a ratio below 1 is inverted, as in "2.00x faster".
 std::string format_verdict(Comparison const& comparison);
 
 /// Returns a ratio such as "1.18x [1.17, 1.19]".

@@ -3,8 +3,10 @@
 #include <map>
 
 #include "model/lasting_names.hpp"
+#include "model/metric_table.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
+#include "report/metric_text.hpp"
 #include "support/json.hpp"
 
 namespace benchdock::host {
@@ -54,7 +56,12 @@ Json gbench_row(Result const& result, std::string const& row_name, std::size_t f
       {"time_unit", "ns"}};
   if (auto const rate = result.per_second(result.items)) row["items_per_second"] = *rate / share;
   if (auto const rate = result.per_second(result.bytes)) row["bytes_per_second"] = *rate / share;
-  for (auto [name, value] : result.counters) {
+  auto counters = result.counters;
+  for (auto const& [name, value] : shown_metrics(result)) {
+    if (find_builtin(name) != nullptr && value.threshold && name != "cpu_time")
+      counters.emplace_back(name, value.mean.estimate);
+  }
+  for (auto [name, value] : counters) {
     while (detail::is_gbench_field(name) || row.contains(name))
       name.insert(0, detail::gbench_counter_prefix);
     if (std::isfinite(value)) row[name] = value;

@@ -4,10 +4,20 @@
 #include <fmt/format.h>
 
 #include "report/formatting.hpp"
+#include "report/metric_text.hpp"
 #include "report/reach_text.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
+namespace {
+
+std::string change_text(Step const& step) {
+  if (step.metric == time_name)
+    return format_verdict({.ratio = step.ratio, .verdict = step.verdict});
+  return as_text(metric_line(step.metric, {{step.values, step.ratio}, step.verdict}));
+}
+
+}  // namespace
 
 std::string format_revision(Revision const& revision) {
   if (revision.uncommitted)
@@ -21,10 +31,10 @@ std::vector<Finding> findings_of(Results const& results) {
   std::vector<Finding> findings;
   for (auto const& step : results.steps) {
     auto const message = first_line(step.message);
-    auto& finding = findings.emplace_back(Finding{
-        step.id, step.verdict,
-        step.ratio ? format_verdict({.ratio = step.ratio, .verdict = step.verdict}) : message,
-        short_commit(step.commit) + " " + step.subject, step.ratio ? message : ""});
+    bool const is_failure = !is_change(step.verdict);
+    auto& finding = findings.emplace_back(
+        Finding{step.id, step.verdict, is_failure ? message : change_text(step),
+                short_commit(step.commit) + " " + step.subject, is_failure ? "" : message});
     if (step.causes) finding.causes = cause_lines(*step.causes);
     if (!step.reached_by.empty())
       finding.note += (finding.note.empty() ? "" : "; ") + reached_by_line(step.reached_by);
@@ -37,7 +47,9 @@ std::vector<Finding> findings_of(Results const& results) {
   }
   for (auto const& slide : results.slides) {
     findings.push_back(
-        {slide.id, slide.verdict, format_verdict({.ratio = slide.ratio, .verdict = slide.verdict}),
+        {slide.id, slide.verdict,
+         (slide.metric == time_name ? "" : slide.metric + ": ") +
+             format_verdict({.ratio = slide.ratio, .verdict = slide.verdict}),
          short_commit(slide.from) + ".." + short_commit(slide.to),
          "a slow slide over " + count_of(slide.commits, "commit") + ", with no single step"});
   }

@@ -1,12 +1,16 @@
 // Writes the HTML report: one page that works offline, made by putting the results as JSON into the
 // template under page/.
+#include "analysis/pareto.hpp"
 #include "model/lasting_names.hpp"
+#include "model/metric_table.hpp"
+#include "model/variants.hpp"
 #include "report/closing_line.hpp"
 #include "report/explanations.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
 #include "report/history_text.hpp"
 #include "report/leaderboard_text.hpp"
+#include "report/metric_text.hpp"
 #include "report/outcomes.hpp"
 #include "report/page/page.hpp"
 #include "report/reach_text.hpp"
@@ -35,9 +39,38 @@ Json page_details(Result const& result) {
   if (auto const usage = format_usage(result); !usage.empty()) lines.push_back(usage);
   add("cycles", result.cycles);
   add("instructions", result.instructions);
-  add("allocations", result.allocations);
-  for (auto const& [name, value] : result.counters) add(name, std::optional(value));
+  for (auto const& [name, value] : shown_metrics(result))
+    lines.push_back(name + ": " + format_metric(value));
   return lines;
+}
+
+Json page_metrics(Comparison const& comparison) {
+  Json all = Json::array();
+  for (auto const& line : metric_lines(comparison)) {
+    all.push_back({{"name", line.name},
+                   {"baseline", line.baseline},
+                   {"candidate", line.candidate},
+                   {"change", line.change},
+                   {"verdict", encode(line.verdict)},
+                   {"message", line.message}});
+  }
+  return all;
+}
+
+/// The values are in their base units, which the page knows how to scale.
+Json page_tradeoff(Result const& result) {
+  auto const all = metrics_of(result);
+  Json page = Json::array();
+  for (auto const& name : result.tradeoff) {
+    auto const& value = *find_named(all, name);
+    auto const [factor, base] = scale_of(value.unit);
+    page.push_back({{"name", name},
+                    {"value", value.mean.estimate * factor},
+                    {"unit", base},
+                    {"better", name_of(value.better)},
+                    {"text", format_metric(value)}});
+  }
+  return page;
 }
 
 Json page_causes(std::vector<FunctionLine> const& lines) {
@@ -74,6 +107,7 @@ Json page_row(Outcome const& outcome, LastingNames const& names) {
   if (auto const* const comparison = outcome.comparison) {
     row["verdict"] = name_of(comparison->verdict);
     row["verdictText"] = format_full_verdict(*comparison);
+    row["metrics"] = page_metrics(*comparison);
     row["ratio"] = page_interval(comparison->ratio);
     row["threshold"] = comparison->threshold;
     row["baselineId"] = comparison->baseline;
@@ -99,7 +133,16 @@ Json page_row(Outcome const& outcome, LastingNames const& names) {
   row["itemRate"] = encode(result.per_second(result.items));
   row["byteRate"] = encode(result.per_second(result.bytes));
   row["group"] = result.group;
-  row["variants"] = result.variants;
+  row["variants"] = split(result.variants, variants_separator);
+  row["variant"] = shown_variant(result);
+  if (result.tradeoff.size() > 1 && result.rank && obstacle_to_tradeoff(result).empty()) {
+    row["tradeoff"] = page_tradeoff(result);
+    row["pareto"] = encode(result.pareto);
+  }
+  for (auto const& [name, value] : result.metrics) {
+    if (value.threshold)
+      row["values"].push_back(Json::array({name, value.mean.estimate, format_metric(value)}));
+  }
   row["rank"] = encode(result.rank);
   row["tied"] = result.tied_with_best.value_or(false);
   if (result.profile) row["profile"] = page_profile(*result.profile);

@@ -8,6 +8,7 @@
 #include "report/closing_line.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
+#include "report/metric_text.hpp"
 #include "report/outcomes.hpp"
 #include "report/reach_text.hpp"
 #include "support/escape.hpp"
@@ -49,6 +50,8 @@ void describe_result(TestCase& test, Results const& run, Result const& result) {
   test.seconds = result.wall_seconds;
   test.output = fault_lines(result);
   if (result.time_ns) test.output.push_back("time: " + format_result_time(&result));
+  for (auto const& [name, value] : shown_metrics(result))
+    test.output.push_back(name + ": " + format_metric(value));
   for (auto const& warning : result.warnings) test.output.push_back("warning: " + warning);
   if (result.status != Status::ok) {
     test.element = !fails_the_run(run, result)      ? "skipped"
@@ -73,8 +76,15 @@ TestCase test_case(Results const& run, Outcome const& outcome) {
     auto const verdict = format_full_verdict(*comparison);
     test.output.push_back("against " + full_name(comparison->baseline, comparison->baseline_side) +
                           ": " + verdict);
+    std::vector<std::string> reasons;
+    for (auto const& line : metric_lines(*comparison)) {
+      test.output.push_back(as_text(line));
+      if (line.verdict && line.verdict != Verdict::same) reasons.push_back(as_text(line));
+    }
+    reasons.push_back(reasons.empty() ? verdict : "time: " + verdict);
     if (outcome.fails_gate || comparison->undecided)
-      add_failure(test, outcome.fails_gate ? name_of(comparison->verdict) : "undecided", verdict);
+      add_failure(test, outcome.fails_gate ? name_of(comparison->worst_verdict()) : "undecided",
+                  join(reasons, "; "));
   }
   return test;
 }

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "model/variants.hpp"
 #include "report/formatting.hpp"
 #include "support/text.hpp"
 
@@ -14,7 +15,8 @@ using ResultsById = std::map<std::string_view, Result const*>;
 std::string place_of(Result const& result) {
   std::vector<std::string> parts;
   for (auto const& [name, value] : coordinates(result)) {
-    if (name != result.variants) parts.push_back((name == "@" ? name : name + ":") + value);
+    if (!is_ranked_along(result.variants, name))
+      parts.push_back((name == "@" ? name : name + ":") + value);
   }
   return join(parts, "/");
 }

@@ -46,6 +46,12 @@ std::string legend(std::span<Results const> runs, bool colour) {
       &Results::results, [&](Result const& of) { return of.profile && !compares_builds; },
       "%: a function's share of the time, without what it calls.");
   add_if_any(
+      &Results::comparisons, [](Comparison const& of) { return !of.other_changes.empty(); },
+      "not declared: it has changed clearly, but only --metric NAME gives it a verdict.");
+  add_if_any(
+      &Results::results, [](Result const& of) { return of.pareto.has_value(); },
+      "front: no other variant is as good in all the metrics of the trade-off, and better in one.");
+  add_if_any(
       &Results::results, [](Result const& of) { return of.latency.has_value(); },
       "p99: 99 single iterations in 100 take at most this long.");
   return text.empty() ? "" : "\n" + text;

@@ -11,6 +11,7 @@
 #include "report/formatting.hpp"
 #include "report/history_text.hpp"
 #include "report/leaderboard_text.hpp"
+#include "report/metric_text.hpp"
 #include "report/outcomes.hpp"
 #include "report/reach_text.hpp"
 #include "report/warnings.hpp"
@@ -124,6 +125,19 @@ std::string markdown_verdict(Comparison const& comparison) {
   return comparison.message.empty() ? text : text + " " + literal(comparison.message);
 }
 
+/// Returns a row for each of the comparison's metrics, to follow its own.
+std::string metric_rows(Comparison const& comparison) {
+  std::string rows;
+  for (auto const& line : metric_lines(comparison)) {
+    auto const change =
+        line.verdict && line.verdict < Verdict::unsure ? "**" + line.change + "**" : line.change;
+    rows += markdown_row({"&emsp;" + literal(line.name), literal(line.baseline),
+                          literal(line.candidate),
+                          line.message.empty() ? change : change + " " + literal(line.message)});
+  }
+  return rows;
+}
+
 std::vector<Section> comparison_sections(Results const& run) {
   std::string const header = "| instance | baseline | candidate | verdict |\n|---|--:|--:|---|\n";
   Section changed{"Changed or unsure", header};
@@ -133,18 +147,15 @@ std::vector<Section> comparison_sections(Results const& run) {
     if (is_folded(*comparison)) continue;
     auto const side = run.sides.size() > 2 ? comparison->candidate_side : "";
     auto name = literal(full_name(comparison->candidate, side));
-    if (is_change(comparison->verdict) && !comparison->reached_by.empty())
+    if (comparison->has_change() && !comparison->reached_by.empty())
       name += "<br>" + literal(reached_by_line(comparison->reached_by));
-    if (comparison->causes) {
-      name += function_lines(cause_lines(*comparison->causes));
-      for (auto const& line :
-           changed_counts(index.baseline(*comparison), index.candidate(*comparison)))
-        name += "<br>" + literal(line);
-    }
-    (comparison->verdict == Verdict::same ? same : changed)
+    if (comparison->causes) name += function_lines(cause_lines(*comparison->causes));
+    (comparison->worst_verdict() == Verdict::same && comparison->other_changes.empty() ? same
+                                                                                       : changed)
         .rows.push_back(markdown_row({name, time_with_details(index.baseline(*comparison)),
                                       time_with_details(index.candidate(*comparison)),
-                                      markdown_verdict(*comparison)}));
+                                      markdown_verdict(*comparison)}) +
+                        metric_rows(*comparison));
   }
   return {changed, same};
 }
@@ -160,10 +171,15 @@ Section results_section(Results const& run) {
     auto const rate = result.per_second(result.items);
     auto rank = result.rank ? std::to_string(*result.rank) : "";
     if (result.tied_with_best.value_or(false) && result.rank != 1) rank += " (tied with the best)";
+    if (result.pareto == true) rank += " (on the front)";
+    auto time = time_with_details(&result);
+    for (auto const& [name, value] : shown_metrics(result)) {
+      if (value.threshold) time += "<br>" + literal(name + " " + format_metric(value));
+    }
     auto const profile = result.profile ? function_lines(profile_lines(*result.profile)) : "";
-    section.rows.push_back(markdown_row(
-        {literal(result.id) + profile, time_with_details(&result), rate ? format_count(*rate) : "",
-         rank, outcome.comparison != nullptr ? markdown_verdict(*outcome.comparison) : ""}));
+    section.rows.push_back(
+        markdown_row({literal(result.id) + profile, time, rate ? format_count(*rate) : "", rank,
+                      outcome.comparison != nullptr ? markdown_verdict(*outcome.comparison) : ""}));
   }
   section.folded = section.rows.size() > max_unfolded;
   return section;

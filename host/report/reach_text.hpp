@@ -7,9 +7,9 @@
 
 namespace benchdock::host {
 
-/// An unchanged instance keeps its row if it has a caveat.
+/// An unchanged instance keeps its row if it has a caveat, or if the size of its files has changed.
 inline bool is_folded(Comparison const& comparison) {
-  return comparison.verdict == Verdict::unchanged && comparison.caveats.empty();
+  return comparison.worst_verdict() == Verdict::unchanged && comparison.caveats.empty();
 }
 
 /// Returns the baselines' ids of the instances that are unchanged on every side. A report folds

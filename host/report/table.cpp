@@ -111,10 +111,9 @@ std::string findings_table(Results const& run, bool colour) {
   std::vector<GridRow> rows{
       {{"instance", Style::dim}, {"change", Style::dim}, {"commit", Style::dim}}};
   for (auto const& finding : findings_of(run)) {
-    rows.push_back(
-        {{finding.id},
-         {finding.change, finding.verdict == Verdict::faster ? Style::green : Style::red},
-         {finding.commit}});
+    rows.push_back({{finding.id},
+                    {finding.change, is_gain(finding.verdict) ? Style::green : Style::red},
+                    {finding.commit}});
     if (!finding.note.empty()) rows.push_back({{}, {finding.note, Style::dim, Align::left, true}});
     add_function_rows(finding.causes, 0, rows);
   }

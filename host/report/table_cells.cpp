@@ -8,16 +8,13 @@
 #include "support/units.hpp"
 
 namespace benchdock::host {
-namespace {
 
 Style style_of(Verdict verdict) {
   using enum Verdict;
-  if (verdict == failed || verdict == slower || verdict == removed) return Style::red;
+  if (verdict < unsure) return Style::red;
   if (verdict == unsure) return Style::yellow;
-  return verdict == faster ? Style::green : Style::plain;
+  return is_gain(verdict) ? Style::green : Style::plain;
 }
-
-}  // namespace
 
 Cell time_cell(Result const* result) {
   constexpr std::size_t spread_width = std::string_view("0.6%").size();

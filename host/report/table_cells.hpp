@@ -7,6 +7,8 @@
 
 namespace benchdock::host {
 
+Style style_of(Verdict verdict);
+
 /// Returns a result's time, padded so that the estimates in a column line up whatever the width of
 /// the "±" part.
 Cell time_cell(Result const* result);

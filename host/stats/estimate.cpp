@@ -58,22 +58,22 @@ double critical_t(double degrees_of_freedom, double error_rate) {
       complement(students_t_distribution<double, Policy>(degrees_of_freedom), error_rate / 2));
 }
 
+double interval_reach(double degrees_of_freedom) {
+  return critical_t(degrees_of_freedom, interval_miss);
+}
+
 Interval interval_of(Estimate const& estimate) {
   if (estimate.degrees_of_freedom == 0) return {estimate.value};
   auto const factor =
-      std::exp(critical_t(estimate.degrees_of_freedom, interval_miss) * estimate.relative_error);
+      std::exp(interval_reach(estimate.degrees_of_freedom) * estimate.relative_error);
   return {estimate.value, estimate.value / factor, estimate.value * factor};
 }
 
 Estimate estimate_behind(Interval const& interval) {
   if (!interval.has_ends() || interval.low <= 0 || interval.high < interval.low)
     return {interval.estimate};
-  // Assume five workers, the default minimum, which is the cautious guess when the real number is
-  // unknown.
-  constexpr double degrees_of_freedom = 4;
-  return {interval.estimate,
-          interval.log_half_width() / critical_t(degrees_of_freedom, interval_miss),
-          degrees_of_freedom};
+  return {interval.estimate, interval.log_half_width() / interval_reach(assumed_degrees_of_freedom),
+          assumed_degrees_of_freedom};
 }
 
 }  // namespace benchdock::host

@@ -37,6 +37,12 @@ Interval interval_of(Estimate const& estimate);
 /// Returns how many standard errors an interval reaches that misses at this rate.
 double critical_t(double degrees_of_freedom, double error_rate);
 
+/// Returns how many standard errors the intervals of the results reach.
+double interval_reach(double degrees_of_freedom);
+
+/// This is for a saved interval. Five workers are the default minimum, and so the cautious guess.
+inline constexpr double assumed_degrees_of_freedom = 4;
+
 /// Inverts interval_of, for a results file that has an interval but lacks the workers' means.
 Estimate estimate_behind(Interval const& interval);
 

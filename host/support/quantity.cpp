@@ -143,6 +143,16 @@ std::int64_t read_size(Node const& node) {
   return bytes;
 }
 
+std::pair<double, std::string> read_amount(Node const& node) {
+  auto const quantity = read_quantity(node, "a number, which may have a unit");
+  auto const text = trim(node.text);
+  bool const is_multiple =
+      !quantity.unit.ends_with('b') && (find_by_name(binary_units, quantity.unit) != nullptr ||
+                                        find_by_name(ambiguous_units, quantity.unit) != nullptr);
+  if (is_multiple) return {read_real(node), ""};
+  return {quantity.real, std::string(text.substr(text.size() - quantity.unit.size()))};
+}
+
 double read_percent(Node const& node) {
   constexpr std::string_view expected = "a percentage";
   auto const quantity = read_quantity(node, expected);

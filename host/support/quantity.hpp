@@ -25,6 +25,10 @@ Seconds read_duration(Node const& node);
 /// Accepts forms such as 2GiB and 500 MB, or a plain number. Returns bytes.
 std::int64_t read_size(Node const& node);
 
+/// Accepts a number as read_real does, or a number with any unit, such as 2MiB or 80 MB/s. Returns
+/// the number, and the unit as it was written.
+std::pair<double, std::string> read_amount(Node const& node);
+
 /// Returns a percentage as a fraction: 2.5% gives 0.025.
 double read_percent(Node const& node);
 

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <initializer_list>
+#include <map>
 
 namespace benchdock::host {
 namespace {
@@ -33,6 +34,27 @@ std::string format_count(double count) {
 std::string format_bytes(double bytes) {
   if (is_small_whole(bytes)) return fmt::format("{} B", bytes);
   return scaled(bytes, 1024, {" B", " KiB", " MiB", " GiB", " TiB"});
+}
+
+Scale scale_of(std::string_view unit) {
+  static std::map<std::string_view, Scale> const known{
+      {"us", {1e3, "ns"}},    {"µs", {1e3, "ns"}},    {"ms", {1e6, "ns"}},   {"s", {1e9, "ns"}},
+      {"min", {6e10, "ns"}},  {"bytes", {1, "B"}},    {"kB", {1e3, "B"}},    {"KB", {1e3, "B"}},
+      {"MB", {1e6, "B"}},     {"GB", {1e9, "B"}},     {"TB", {1e12, "B"}},   {"KiB", {0x1p10, "B"}},
+      {"MiB", {0x1p20, "B"}}, {"GiB", {0x1p30, "B"}}, {"TiB", {0x1p40, "B"}}};
+  std::string const rate = unit.ends_with("/s") ? "/s" : "";
+  auto const found = known.find(unit.substr(0, unit.size() - rate.size()));
+  if (found == known.end()) return {1, std::string(unit)};
+  return {found->second.factor, found->second.base + rate};
+}
+
+std::string format_quantity(double value, std::string_view unit) {
+  if (!std::isfinite(value)) return std::isnan(value) ? "nan" : format_count(value);
+  auto const [factor, base] = scale_of(unit);
+  if (base == "ns") return format_time(Nanoseconds(value * factor));
+  if (base == "B" || base == "B/s") return format_bytes(value * factor) + base.substr(1);
+  return format_count(value) + (unit.empty() || unit == "%" || unit == "x" ? "" : " ") +
+         std::string(unit);
 }
 
 std::string format_percent(double share) {

@@ -11,7 +11,8 @@ namespace benchdock::host {
 namespace {
 
 /// Bounds on the chance of calling identical code different: in one comparison, and anywhere in a
-/// plan. The plan's is divided among its comparisons (Bonferroni).
+/// plan. The plan's is divided among its comparisons, and each comparison's among its metrics
+/// (Bonferroni).
 constexpr double comparison_error_rate = 0.005;
 constexpr double plan_error_rate = 0.05;
 
@@ -37,7 +38,7 @@ double error_that_settles(double ratio, double degrees_of_freedom, Policy const&
   }
   auto const share_of_plan = plan_error_rate / std::max<std::size_t>(policy.comparisons, 1);
   return std::min(
-      ruling_out(0, std::min(comparison_error_rate, share_of_plan)),
+      ruling_out(0, std::min(comparison_error_rate, share_of_plan) / policy.metrics),
       ruling_out(std::copysign(margin_of(policy.threshold), ratio - 1), margin_error_rate));
 }
 
@@ -125,10 +126,6 @@ Verdict judge_interval(Interval const& ratio, Interval const& outer, double thre
                                                                    : Verdict::unsure;
 }
 
-Interval interval_for(Estimate const& ratio, Metric const& metric) {
-  return metric.is_exact ? Interval{ratio.value, ratio.value, ratio.value} : interval_of(ratio);
-}
-
 Interval inverse_of(Interval const& ratio) {
   return {1 / ratio.estimate, 1 / ratio.high, 1 / ratio.low};
 }
@@ -150,21 +147,35 @@ void apply_caveats(std::vector<Caveat> const& caveats, Policy const& policy, Dec
       policy.max_hidden && !is_moot && (decision.is_doubted || decision.is_too_wide);
 }
 
+void meet_resolution(double resolution, Policy& policy) {
+  if (resolution <= policy.threshold) return;
+  policy.threshold = resolution;
+  if (policy.max_hidden) policy.max_hidden = std::max(*policy.max_hidden, 2 * resolution);
+}
+
+Verdict in_words_of(Metric const& metric, Verdict verdict) {
+  if (metric.name == time_name || !is_change(verdict)) return verdict;
+  return verdict == Verdict::slower ? Verdict::worse : Verdict::better;
+}
+
 }  // namespace
 
-Decision decide(Evidence const& evidence, Policy const& policy) {
-  auto const& metric = evidence.metric;
-  // From here on, a ratio above 1 is worse.
+Decision decide(Evidence const& evidence, Policy policy) {
+  meet_resolution(evidence.resolution, policy);
+  auto const better = evidence.metric.better;
+  bool const is_cost =
+      better == Better::lower || (better == Better::unknown && evidence.ratio.value >= 1);
+  // From here on, a ratio above 1 is worse, and is called `slower`.
   auto cost = evidence.ratio;
-  if (!metric.is_lower_better) cost.value = 1 / cost.value;
-  auto const interval = interval_for(cost, metric);
-  auto const outer =
-      metric.is_lower_better ? evidence.outer_bounds : inverse_of(evidence.outer_bounds);
-  bool const is_sequential = evidence.paired && !metric.is_exact;
+  if (!is_cost) cost.value = 1 / cost.value;
+  auto const interval =
+      evidence.is_exact ? Interval{cost.value, cost.value, cost.value} : interval_of(cost);
+  auto const outer = is_cost ? evidence.outer_bounds : inverse_of(evidence.outer_bounds);
+  bool const is_sequential = evidence.paired && !evidence.is_exact;
 
   Decision decision{.verdict = is_sequential ? judge_sequence(cost, policy)
                                              : judge_interval(interval, outer, policy.threshold),
-                    .ratio = metric.is_lower_better ? interval : inverse_of(interval)};
+                    .ratio = is_cost ? interval : inverse_of(interval)};
   decision.is_behind = decision.verdict == Verdict::slower || interval.low > 1 + policy.threshold;
   decision.is_open = decision.verdict == Verdict::unsure;
   if (decision.is_open && is_sequential) {
@@ -176,6 +187,7 @@ Decision decide(Evidence const& evidence, Policy const& policy) {
   apply_caveats(evidence.caveats, policy, decision);
   if (decision.verdict == Verdict::unsure && !decision.is_doubted && interval.high > 1)
     decision.could_hide = interval.high - 1;
+  decision.verdict = in_words_of(evidence.metric, decision.verdict);
   return decision;
 }
 

@@ -3,32 +3,24 @@
 #pragma once
 
 #include <optional>
-#include <string_view>
 #include <vector>
 
+#include "model/metric.hpp"
 #include "stats/estimate.hpp"
 
 namespace benchdock::host {
 
-/// A quantity that can get a verdict.
-struct Metric {
-  std::string_view name;
-  std::string_view unit;
-  bool is_lower_better = true;
-  bool is_exact = false;  // one measurement gives its value, so it needs no interval
-};
-
-inline constexpr Metric time_metric{"time", "ns"};
-
 /// All that is known of a candidate against its baseline.
 struct Evidence {
-  Metric metric = time_metric;
+  Metric metric{time_name, "ns"};
   Estimate ratio;  // the candidate's value divided by the baseline's
   bool paired = true;
   std::vector<Caveat> caveats;
   /// For sides that did not take turns: ends that the ratio lies between however few or noisy the
   /// repetitions are.
   Interval outer_bounds;
+  bool is_exact = false;  // every worker gives the same value, so the ratio needs no interval
+  double resolution = 0;  // the least threshold that its source can meet
 };
 
 /// A verdict that is at stake gets up to this many rounds.
@@ -40,6 +32,7 @@ struct Policy {
   bool is_gate = false;         // a `slower` that is missed would let a regression pass
   /// The largest slowdown that a run which passes may leave open, if there is such a bound.
   std::optional<double> max_hidden;
+  std::size_t metrics = 1;  // those that get a verdict in this comparison, which share its errors
 };
 
 /// What would give an open verdict its answer.
@@ -74,6 +67,6 @@ struct Decision {
   std::optional<Advice> advice;  // set if they are open, and have an interval
 };
 
-Decision decide(Evidence const& evidence, Policy const& policy);
+Decision decide(Evidence const& evidence, Policy policy);
 
 }  // namespace benchdock::host

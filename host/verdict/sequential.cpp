@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "stats/layouts.hpp"
+#include "verdict/metric_evidence.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -85,9 +86,10 @@ double share_against(SequentialComparison const& comparison, std::size_t referen
   auto const& ratio = evidence.ratio;
   if (ratio.workers >= comparison.min_workers) {
     auto const decision = decide(evidence, comparison.policy);
+    auto const stake = std::max(decision.stake, stake_of_metrics(comparison, reference, member));
     bool const goes_on =
-        (patience <= Patience::while_pressing && decision.stake == Stake::pressing) ||
-        (patience <= Patience::while_at_stake && decision.stake == Stake::leaning) ||
+        (patience <= Patience::while_pressing && stake == Stake::pressing) ||
+        (patience <= Patience::while_at_stake && stake == Stake::leaning) ||
         (patience == Patience::while_unsure &&
          (decision.is_open || straddles(ratio, comparison.members[member].ratio_target)));
     if (!goes_on) return 0;
@@ -119,6 +121,17 @@ Evidence evidence_between(SequentialComparison const& comparison, std::size_t re
                           std::size_t member) {
   return evidence_between(*comparison.members[reference].samples,
                           *comparison.members[member].samples, comparison.policy);
+}
+
+Stake stake_of_metrics(SequentialComparison const& comparison, std::size_t reference,
+                       std::size_t member) {
+  auto most = Stake::none;
+  for (auto const& [metric, policy] : comparison.metrics) {
+    if (auto const found = evidence_on(metric, *comparison.members[reference].samples,
+                                       *comparison.members[member].samples))
+      most = std::max(most, decide(found->evidence, policy).stake);
+  }
+  return most;
 }
 
 std::optional<std::size_t> reference_of(SequentialComparison const& comparison) {
@@ -157,6 +170,7 @@ double chance_of_change(SequentialComparison const& comparison) {
   double most = 0;
   for (auto const i : active_members(comparison)) {
     if (i == reference) continue;
+    if (stake_of_metrics(comparison, reference.value(), i) == Stake::pressing) return 1;
     auto const evidence = evidence_between(comparison, reference.value(), i);
     auto const decision = decide(evidence, policy);
     if (!decision.is_open) continue;

@@ -22,12 +22,18 @@ struct SequentialComparison {
   std::optional<std::size_t> baseline = 0;  // if empty, members are compared with the fastest
   std::size_t min_workers = 5;
   double precision = 0.01;
-  Policy policy;
+  Policy policy;  // for time
+  /// The other metrics that get a verdict. They get further rounds only while they are at stake.
+  std::vector<std::pair<Metric, Policy>> metrics;
 };
 
 /// Both members must have samples.
 Evidence evidence_between(SequentialComparison const& comparison, std::size_t reference,
                           std::size_t member);
+
+/// Returns the most that is at stake in the member's metrics other than time.
+Stake stake_of_metrics(SequentialComparison const& comparison, std::size_t reference,
+                       std::size_t member);
 
 /// Returns the member that the others are compared with: the baseline, or the next member if the
 /// baseline failed or skipped, or the fastest member if there is no baseline.

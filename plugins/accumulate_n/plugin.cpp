@@ -70,7 +70,7 @@ void measure_step(bd::State& state) {
   state.set_items(options.inputs);
   state.set_fact("cpu.vectors", compute::vector_target());
   state.measure([&] { sum = step.run(++seed); });
-  state.set_counter("peak_bytes", step.peak_bytes());
+  state.set_metric("peak_bytes", step.peak_bytes(), bd::Better::lower, "B");
   check_step(state, options, seed, sum);
 }
 

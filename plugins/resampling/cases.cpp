@@ -28,7 +28,7 @@ void measure_and_check(bd::State& state, Stream const& pairs, std::vector<double
   auto const cursor = pairs.open(options);
   state.require(drain.read(*cursor, outputs) == outputs, "a pass gives all of its outputs");
   if (auto const rate = cursor->counter("acceptance_rate"))
-    state.set_counter("acceptance_rate", *rate);
+    state.set_metric("acceptance_rate", *rate, bd::Better::higher);
 
   drain.read(*cursor, settling);
   std::vector<Tuple> sample;

@@ -12,7 +12,7 @@ from benchdock._runtime import call
 from benchdock.errors import Error, InputError, RunError, Skipped, Wrong, refuse, require, skip
 from benchdock.op import Op
 from benchdock.plugin import Plugin
-from benchdock.state import OpCall, State
+from benchdock.state import Better, OpCall, State
 
 if TYPE_CHECKING:
     from benchdock.progress import Progress
@@ -24,9 +24,9 @@ __version__: str = _paths.VERSION
 PREFIX: str = _paths.PREFIX
 
 __all__ = [
-    "PREFIX", "Error", "InputError", "Op", "OpCall", "Plugin", "Progress", "Results", "RunError",
-    "Skipped", "State", "Wrong", "bisect", "call", "check", "compare", "load", "load_plugin",
-    "refuse", "require", "run", "skip",
+    "PREFIX", "Better", "Error", "InputError", "Op", "OpCall", "Plugin", "Progress", "Results",
+    "RunError", "Skipped", "State", "Wrong", "bisect", "call", "check", "compare", "load",
+    "load_plugin", "refuse", "require", "run", "skip",
 ]  # fmt: skip
 
 _runtime.install(_loading.load, _loading.find)

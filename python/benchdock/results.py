@@ -57,6 +57,7 @@ class Results:
 
         An interval such as `time_ns` becomes `time_ns`, `time_low_ns` and `time_high_ns`. Each
         parameter and counter has a column. If its name is taken, it gains `param.` or `counter.`.
+        Each metric has columns such as `metric.peak_memory` and `metric.peak_memory.verdict`.
         """
         records = self._list(which)
         rows = [_with_intervals_spread(record) for record in records]
@@ -104,12 +105,23 @@ def _from_json(content: bytes) -> Results:
         return Results(_engine.load(os.fsencode(file.name)))
 
 
+def _metric_columns(stem: str, fields: Record) -> Record:
+    """A number that is not finite is in the file as text, under a name of its own."""
+    row = _with_intervals_spread(fields)
+    for name in [name for name in row if name.endswith("_text")]:
+        row[name.removesuffix("_text")] = float(row.pop(name))
+    return {stem if name == "estimate" else f"{stem}.{name}": value for name, value in row.items()}
+
+
 def _with_intervals_spread(record: Record) -> Record:
     row: Record = {}
     for name, value in record.items():
         if name in ("params", "counters"):
             continue
-        if isinstance(value, dict) and "estimate" in value:
+        if name in ("metrics", "other_changes"):
+            for metric, fields in value.items():
+                row |= _metric_columns(f"metric.{metric}", fields)
+        elif isinstance(value, dict) and "estimate" in value:
             stem, unit = (name[:-3], "_ns") if name.endswith("_ns") else (name, "")
             row |= {
                 name: value["estimate"],

@@ -23,7 +23,8 @@ def run(*manifests: Word, **options: Any) -> Results:
 
     The options are named after the flags. `plugins`, `plugin_path`, `programs`, `filter`, `exclude`
     and `rank` each take one item or several. `params` maps a parameter to its values, as `--set`
-    does. `out`, `resume`, `label`, `explain`, `jobs` and `budget` are as on the command line.
+    does. `metrics` takes names, or maps them to what a manifest would, as in
+    `{"peak_memory": "10%", "hits": {"better": "higher"}}`. `out`, `resume`, `label`, `explain`, `jobs` and `budget` are as on the command line.
     `progress` is true, false, or a function that gets a `Progress`. Any other is a setting, such as
     `time="100ms"`.
 
@@ -70,12 +71,31 @@ def _text(value: Any) -> str:
     return str(value)
 
 
+def _metric_items(metrics: str | Iterable[str] | Mapping[str, Any]) -> list[str]:
+    """Writes each metric as `--metric` takes it."""
+    if not isinstance(metrics, Mapping):
+        return [metrics] if isinstance(metrics, str) else list(metrics)
+    items = []
+    for name, given in metrics.items():
+        rule = given if isinstance(given, Mapping) else {"threshold": given}
+        if unknown := rule.keys() - {"threshold", "better", "unit"}:
+            raise InputError(f"the metric {name} has no key {min(unknown)!r}")
+        words = (
+            "unit=" * (key == "unit") + _text(getattr(value, "value", value))
+            for key, value in rule.items()
+            if value is not None
+        )
+        items.append(_engine.flag_item(f"{name}={':'.join(words)}"))
+    return items
+
+
 def _execute(
     command: str,
     sides: Words,
     *,
     params: Mapping[str, Any] | None = None,
     env: Mapping[str, str] | None = None,
+    metrics: str | Iterable[str] | Mapping[str, Any] = (),
     out: Word | None = None,
     resume: bool = False,
     label: str | None = None,
@@ -106,6 +126,7 @@ def _execute(
         (name, _text(value)) for name, value in options.items() if value is not None
     ]
     request["settings"] += [("env", f"{name}={value}") for name, value in (env or {}).items()]
+    request["settings"] += [("metrics", item) for item in _metric_items(metrics)]
     os.environ.setdefault("BENCHDOCK_PYTHON", sys.executable)
     return _follow(command, request, Follower(progress))
 

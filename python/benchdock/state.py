@@ -3,8 +3,9 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from enum import Enum
 from itertools import chain, repeat
-from typing import Any, NoReturn, TypeVar, overload
+from typing import Any, Literal, NoReturn, TypeVar, overload
 
 from benchdock import _runtime, errors
 from benchdock._devices import wait_for_devices
@@ -16,6 +17,13 @@ Input = TypeVar("Input")
 #: Fresh inputs are made for about this long at a time, which bounds their memory.
 BATCH_SECONDS = 1e-4
 MAX_BATCH = 256
+
+
+class Better(Enum):
+    """Which way a metric improves."""
+
+    lower = "lower"
+    higher = "higher"
 
 
 class OpCall:
@@ -73,6 +81,12 @@ class State:
     def set_counter(self, name: str, value: float) -> None:
         """Reports any other number. The result has its median over the workers."""
         self._handle.set_counter(name, value)
+
+    def set_metric(
+        self, name: str, value: float, better: Better | Literal["lower", "higher"], unit: str = ""
+    ) -> None:
+        """Sets a counter that gets a verdict, as the time does."""
+        self._handle.set_metric(name, value, Better(better) is Better.higher, unit)
 
     def need_memory(self, count: float) -> None:
         """Skips the instance if the machine has fewer bytes free."""

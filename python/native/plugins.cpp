@@ -207,6 +207,13 @@ void add_state(py::module_& module) {
            })
       .def("set_counter", [](StateHandle state, char const* name,
                              double value) { host->set_counter(state.raw, name, value); })
+      .def("set_metric",
+           [](StateHandle state, char const* name, double value, bool is_higher_better,
+              char const* unit) {
+             require_ok(host->set_metric(state.raw, name, value,
+                                         is_higher_better ? BD_BETTER_HIGHER : BD_BETTER_LOWER,
+                                         unit));
+           })
       .def("conclude", [](StateHandle state, bd_status status,
                           char const* message) { host->conclude(state.raw, status, message); })
       .def("next_slice", [](StateHandle state) { return unlocked(host->next_slice, state.raw); })

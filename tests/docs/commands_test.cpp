@@ -73,6 +73,9 @@ TEST_F(Manual, TheWayFromAReferenceToALeaderboardWorks) {
               testing::AllOf(testing::ContainsRegex("1 +eight_sums|2 +eight_sums"),
                              testing::ContainsRegex("- +remembers +wrong at")));
 }
+TEST_F(Manual, TheMetricsWork) {
+  EXPECT_THAT(follow("docs/metrics.md"), testing::ContainsRegex("wide +2 .* 63.3 +158 B +yes"));
+}
 TEST_F(Manual, ThePluginInCWorks) { EXPECT_THAT(follow("docs/abi.md"), HasSubstr("1 ok")); }
 
 TEST_F(Manual, TheLinkWithLayoutsWorks) {
@@ -194,9 +197,10 @@ TEST_F(Manual, TheCompressionExampleWorks) {
       !std::filesystem::exists("/usr/include/zlib.h")) {
     GTEST_SKIP() << "zlib1g-dev or libzstd-dev is not installed";
   }
-  EXPECT_THAT(shell("c++ -std=c++17 -shared -fPIC \"$1/examples/compression.cpp\" -lz -lzstd -o "
-                    "c.so; benchdock check --plugin c.so"),
-              HasSubstr("4 ok"));
+  EXPECT_THAT(
+      shell("c++ -std=c++17 -shared -fPIC \"$1/examples/compression.cpp\" -lz -lzstd -o "
+            "c.so; benchdock run \"$1/examples/compression.yaml\" --plugin c.so --time 10ms"),
+      testing::AllOf(HasSubstr("8 ok"), HasSubstr("front")));
 }
 
 }  // namespace

@@ -29,6 +29,33 @@ def test_jobs_and_a_budget_are_keywords(write_plugin):
         benchdock.run(plugins=plugin, budget="10")
 
 
+METERED = """
+    @plugin.case("work")
+    def work(state):
+        state.measure_manual(lambda: [[] for _ in range(COUNT)] and 1e-6)
+        state.set_metric("score", SCORE, benchdock.Better.higher, "points")
+        state.set_counter("hits", 1000 / COUNT)
+"""
+
+
+def test_metrics_are_declared_counted_and_in_the_frame(write_plugin):
+    sides = [
+        write_plugin(f"{side}/metered.py", f"    COUNT, SCORE = {count}, float('{score}'){METERED}")
+        for side, count, score in [("old", 1000, 40), ("new", 2000, "inf")]
+    ]
+    metrics = {"allocations": "0%", "hits": {"better": "higher", "threshold": "150%"}}
+    results = benchdock.compare(*sides, metrics=metrics, time="10ms", iterations=10)
+    assert not results.passed
+    row = results.to_pandas("comparisons").iloc[0]
+    verdicts = [row[f"metric.{name}.verdict"] for name in ("allocations", "hits", "score")]
+    assert verdicts == ["worse", "same", "better"]
+    more = row["metric.allocations.candidate"] - row["metric.allocations.baseline"]
+    assert more == pytest.approx(2000, rel=0.05)  # a list and a number for each further item
+    assert results.to_pandas()["metric.score"].tolist() == [40, float("inf")]
+    with pytest.raises(benchdock.InputError, match="no key 'beter'"):
+        benchdock.run(plugins=sides[0], metrics={"hits": {"beter": "lower"}})
+
+
 @pytest.fixture
 def results(write_plugin):
     return benchdock.run(

@@ -7,6 +7,7 @@
 #include "engine/execution.hpp"
 #include "engine/resume.hpp"
 #include "engine/schedule/serial_observer.hpp"
+#include "engine/unknown_metrics.hpp"
 #include "model/results_json.hpp"
 #include "planning/request.hpp"
 #include "support/text.hpp"
@@ -54,7 +55,9 @@ Results compare_ends(RunRequest const& request, SideResolver& resolver,
     // A pipe or a device must get only the final results.
     auto first_part = request;
     if (request.out && is_stream(resolve_path(*request.out))) first_part.out.reset();
-    return execute(first_part, planned, services, std::move(results));
+    results = execute(first_part, planned, services, std::move(results));
+    require_known_metrics(planned.plan, first_part, results, services.observer);
+    return results;
   }
   services.observer.on_notice("resuming after " +
                               count_of(earlier->bisection->probes.size(), "comparison"));
@@ -91,7 +94,8 @@ Results bisect(RunRequest request, Observer& observer, std::stop_token stop) {
   try {
     save();
     Prober prober(request, resolver, commits, services, results, save);
-    search_commits(commits, prober.ends(), std::bind_front(&Prober::compare, &prober), results);
+    for (auto const& [metric, probes] : prober.ends())
+      search_commits(commits, probes, std::bind_front(&Prober::compare, &prober, metric), results);
     results.complete = true;
   } catch (Stopped const&) {
     return finish_run(std::move(results), recorder);

@@ -24,6 +24,29 @@ Health health_of(Result const* result, Result const* oldest) {
   return result->status == Status::ok ? Health::ok : Health::broken;
 }
 
+/// Returns the probe of another metric, which is absent where the instance has no value for it. So
+/// only the search for time reports that an instance has begun to fail.
+Probe probe_for(std::string const& metric, MetricComparison const* found, Probe probe) {
+  probe.metric = metric;
+  probe.ratio.reset();
+  probe.causes.reset();
+  bool const is_unchanged = found == nullptr && probe.verdict == Verdict::unchanged;
+  if (is_unchanged) return probe;
+  auto const& own = found != nullptr ? *found : MetricComparison{};
+  probe.before = own.values.baseline || (found == nullptr && probe.before == Health::ok)
+                     ? Health::ok
+                     : Health::absent;
+  probe.after = own.values.candidate || (found == nullptr && probe.after == Health::ok)
+                    ? Health::ok
+                    : Health::absent;
+  probe.values = own.values;
+  probe.ratio = own.ratio;
+  probe.verdict = own.verdict;
+  probe.threshold = own.threshold;
+  probe.message = own.message;
+  return probe;
+}
+
 /// A probe's own warnings and results would only bury those of the search.
 class ProbeObserver final : public Observer {
  public:
@@ -97,18 +120,32 @@ std::vector<Probe> Prober::probes_of(Results const& results, CommitPair pair,
                       health_of(index.candidate(comparison), oldest), comparison.ratio,
                       comparison.verdict, comparison.threshold, comparison.message,
                       comparison.causes, comparison.reached_by});
+    auto const of_time = probes.back();
+    for (auto const& [name, metric] : comparison.metrics)
+      probes.push_back(probe_for(name, &metric, of_time));
+    // An instance that works at only one end may have steps in the part where it works.
+    auto const* const working =
+        of_time.after == Health::ok ? index.candidate(comparison) : index.baseline(comparison);
+    for (auto const& [name, value] : working != nullptr ? working->metrics : Named<MetricValue>{}) {
+      if (value.is_declared && find_named(comparison.metrics, name) == nullptr)
+        probes.push_back(probe_for(name, nullptr, of_time));
+    }
   }
   return probes;
 }
 
-std::vector<Probe> Prober::ends() const {
-  return probes_of(ends_, {0, commits_.size() - 1}, Attempt::search);
+Named<std::vector<Probe>> Prober::ends() const {
+  Named<std::vector<Probe>> by_metric;
+  for (auto const& probe : probes_of(ends_, {0, commits_.size() - 1}, Attempt::search))
+    find_or_add(by_metric, probe.metric).push_back(probe);
+  return by_metric;
 }
 
-Probe const* Prober::recall(CommitPair pair, std::string const& id, Attempt attempt) const {
+Probe const* Prober::recall(CommitPair pair, std::string const& id, Attempt attempt,
+                            std::string const& metric) const {
   auto const found = std::ranges::find_if(log_.probes, [&](Probe const& probe) {
     return probe.attempt == attempt && probe.to == commits_[pair.to].commit &&
-           probe.from == commits_[pair.from].commit && probe.id == id;
+           probe.from == commits_[pair.from].commit && probe.id == id && probe.metric == metric;
   });
   return found != log_.probes.end() ? &*found : nullptr;
 }
@@ -154,7 +191,7 @@ Results Prober::measure(CommitPair pair, std::set<std::string> const& ids, Attem
   return execute(request, *planned, services, begin_results(request_, *planned, services.runner));
 }
 
-std::optional<std::vector<Probe>> Prober::compare(CommitPair pair,
+std::optional<std::vector<Probe>> Prober::compare(std::string const& metric, CommitPair pair,
                                                   std::vector<std::string> const& ids,
                                                   Attempt attempt) {
   auto const& commit = commits_[pair.to].commit;
@@ -190,7 +227,11 @@ std::optional<std::vector<Probe>> Prober::compare(CommitPair pair,
   }
   std::vector<Probe> probes;
   probes.reserve(ids.size());
-  for (auto const& id : ids) probes.push_back(*recall(pair, id, attempt));
+  for (auto const& id : ids) {
+    auto const* const own = recall(pair, id, attempt, metric);
+    probes.push_back(own != nullptr ? *own
+                                    : probe_for(metric, nullptr, *recall(pair, id, attempt)));
+  }
   return probes;
 }
 

@@ -13,15 +13,17 @@ class Prober {
   Prober(RunRequest request, SideResolver& resolver, std::vector<Revision> const& commits,
          Services services, Results& results, std::function<void()> save);
 
-  /// Returns the comparisons in `results` as probes.
-  std::vector<Probe> ends() const;
+  /// Returns the comparisons in `results` as probes, by their metrics. Time comes first.
+  Named<std::vector<Probe>> ends() const;
 
-  /// Does what CompareCommits describes. Throws Stopped.
-  std::optional<std::vector<Probe>> compare(CommitPair pair, std::vector<std::string> const& ids,
-                                            Attempt attempt);
+  /// Does what CompareCommits describes, for one metric. Each comparison gives the probes of all
+  /// the metrics, so their searches share it. Throws Stopped.
+  std::optional<std::vector<Probe>> compare(std::string const& metric, CommitPair pair,
+                                            std::vector<std::string> const& ids, Attempt attempt);
 
  private:
-  Probe const* recall(CommitPair pair, std::string const& id, Attempt attempt) const;
+  Probe const* recall(CommitPair pair, std::string const& id, Attempt attempt,
+                      std::string const& metric = time_name) const;
   Results measure(CommitPair pair, std::set<std::string> const& ids, Attempt attempt);
   std::vector<Probe> probes_of(Results const& results, CommitPair pair, Attempt attempt) const;
 

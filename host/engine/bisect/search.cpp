@@ -19,18 +19,25 @@ using Probes = std::vector<Probe>;
 /// agree.
 constexpr int forced_depth = 2;
 
-double change_of(Probe const& probe) { return std::abs(std::log(probe.ratio->estimate)); }
+/// A change from zero has no ratio.
+double change_of(Probe const& probe) {
+  return probe.ratio ? std::abs(std::log(probe.ratio->estimate)) : INFINITY;
+}
 
 bool has_changed(Probe const& probe) { return is_change(probe.verdict); }
 
-bool is_compared(Probe const& probe) { return probe.ratio || probe.verdict == Verdict::unchanged; }
+bool is_compared(Probe const& probe) {
+  return probe.ratio || probe.verdict == Verdict::unchanged ||
+         (probe.values.baseline && probe.values.candidate);
+}
 
 bool fails(Health health) { return health == Health::wrong || health == Health::broken; }
 
 bool began_to_fail(Probe const& probe) { return probe.before == Health::ok && fails(probe.after); }
 
 bool leans_past_threshold(Probe const& probe) {
-  return probe.ratio && std::abs(probe.ratio->estimate - 1) > probe.threshold;
+  return has_changed(probe) || (probe.verdict == Verdict::unsure && probe.ratio &&
+                                std::abs(probe.ratio->estimate - 1) > probe.threshold);
 }
 
 /// Returns the largest change that the probe leaves possible.
@@ -116,7 +123,7 @@ class CommitSearch {
       auto const& [pair, probe] = steps_[i];
       if (!began_to_fail(probe) || *good_commits_.at(probe.id).rbegin() < pair.to) continue;
       steps_.erase(steps_.begin() + i);
-      results_.steps.erase(results_.steps.begin() + i);
+      results_.steps.erase(results_.steps.end() - (steps_.size() + 1 - i));
     }
   }
 
@@ -135,11 +142,11 @@ class CommitSearch {
         continue;
       }
       auto const again = confirm(pair, {probe}).front();
-      if (again.verdict != probe.verdict) continue;
+      if (again.verdict != probe.verdict || !again.ratio) continue;
       slides_.push_back(change);
       results_.slides.push_back({probe.id, probe.from, probe.to,
                                  static_cast<std::int64_t>(pair.to - pair.from), *again.ratio,
-                                 again.verdict});
+                                 again.verdict, probe.metric});
     }
   }
 
@@ -148,11 +155,11 @@ class CommitSearch {
       if (std::ranges::any_of(slides_, [&](auto const& slide) { return lies_in(doubt, slide); }))
         continue;
       auto const& probe = doubt.probe;
-      results_.warnings.push_back(
-          fmt::format("{} is unsure from {} to {}, where it may change by up to {}; a longer time "
-                      "may settle it",
-                      probe.id, short_commit(probe.from), short_commit(probe.to),
-                      format_percent(reach_of(probe))));
+      results_.warnings.push_back(fmt::format(
+          "{} is unsure from {} to {}, where it may change by up to {}; a longer time "
+          "may settle it",
+          probe.metric == time_name ? probe.id : "the " + probe.metric + " of " + probe.id,
+          short_commit(probe.from), short_commit(probe.to), format_percent(reach_of(probe))));
     }
   }
 
@@ -240,7 +247,9 @@ class CommitSearch {
                                                     .verdict = probe.verdict,
                                                     .message = probe.message,
                                                     .causes = probe.causes,
-                                                    .reached_by = probe.reached_by});
+                                                    .reached_by = probe.reached_by,
+                                                    .metric = probe.metric,
+                                                    .values = probe.values});
       for (auto i = pair.from + 1; i <= pair.to && pair.to - pair.from > 1; ++i)
         step.commits.push_back(commits_[i].commit);
     }

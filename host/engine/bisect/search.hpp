@@ -20,9 +20,9 @@ struct CommitPair {
 using CompareCommits = std::function<std::optional<std::vector<Probe>>(
     CommitPair, std::vector<std::string> const& ids, Attempt)>;
 
-/// `ends` compares the first of the commits with the last. `results` must have no steps yet. They
-/// are added to it as they are confirmed, so those found so far remain if `compare` throws. Slides
-/// and warnings come at the end.
+/// `ends` compares the first of the commits with the last, in one metric. Steps
+/// are added to `results` as they are confirmed, so those found so far remain if `compare` throws.
+/// Slides and warnings come at the end.
 void search_commits(std::vector<Revision> const& commits, std::vector<Probe> ends,
                     CompareCommits const& compare, Results& results);
 

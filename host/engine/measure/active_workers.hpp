@@ -18,7 +18,6 @@ struct Member {
   std::int64_t memory = 0;  // the most bytes that any of its workers has held
   bool holds_gpu = false;
   bool has_run = false;
-  bool counts_allocations = false;
 };
 
 /// A member's worker in this round.

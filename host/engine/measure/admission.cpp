@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/wanted_metrics.hpp"
+
 namespace benchdock::host {
 namespace {
 
@@ -24,6 +26,11 @@ std::int64_t memory_of(Member const& member) {
 
 bool any_holds_gpu(ActiveWorkers const& workers) {
   return std::ranges::any_of(workers, &Session::holds_gpu, &ActiveWorker::session);
+}
+
+Precautions Precautions::for_metrics(Group const& group, Launcher const& launcher) {
+  return {wants(group, "peak_memory") &&
+          work_of(group.members.front(), launcher).abilities().runs_in_worker};
 }
 
 bool Admission::admits(Member const& member, ActiveWorkers const& workers) {

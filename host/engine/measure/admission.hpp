@@ -18,6 +18,8 @@ struct Precautions {
   static Precautions against(Collision collision) {
     return {collision != Collision::none, collision};
   }
+  /// A case's peak memory is its own only in a fresh worker.
+  static Precautions for_metrics(Group const& group, Launcher const& launcher);
   bool operator==(Precautions const&) const = default;
 };
 

@@ -196,7 +196,8 @@ class GroupRun {
 GroupMeasurement::GroupMeasurement(Group const& group, std::size_t comparisons, Launcher& launcher)
     : group_(group),
       comparisons_(comparisons),
-      run_(std::make_unique<GroupRun>(group, comparisons, launcher, Precautions{})) {}
+      run_(std::make_unique<GroupRun>(group, comparisons, launcher,
+                                      Precautions::for_metrics(group, launcher))) {}
 
 GroupMeasurement::~GroupMeasurement() = default;
 
@@ -223,7 +224,6 @@ void GroupMeasurement::finish(Launcher& launcher) {
   rounds.move_to(launcher);
   rounds.end_sampling();
   confirm_suspicions(rounds, run_->round(), *group_.settings);
-  rounds.count_allocations();
 }
 
 std::vector<Samples> GroupMeasurement::samples() const {
@@ -231,20 +231,19 @@ std::vector<Samples> GroupMeasurement::samples() const {
 }
 
 std::vector<Samples> run_extra_rounds(Group const& group, std::vector<Samples> const& measured,
-                                      std::vector<bool> const& takes_part, Launcher& launcher,
+                                      std::vector<double> const& wanted, Launcher& launcher,
                                       ExtraRounds& extra) {
-  RoundRunner rounds(group, launcher, Precautions::against(measured.front().kept_apart_for),
-                     &extra);
+  RoundRunner rounds(group, launcher,
+                     {measured.front().had_fresh_workers, measured.front().kept_apart_for}, &extra);
   auto& samples = rounds.samples();
   rounds.choose_layouts();
   for (std::size_t i = 0; i < samples.size(); ++i)
     samples[i].worker_result.observed = measured[i].worker_result.observed;
-  for (std::size_t round = 0; auto const length = extra.length_of(round); ++round) {
+  for (std::size_t round = 0; auto const length = extra.length_of(round, samples); ++round) {
     std::vector<double> shares(samples.size());
-    for (std::size_t i = 0; i < shares.size(); ++i)
-      shares[i] = takes_part[i] && samples[i].is_ok() ? 1 : 0;
+    for (std::size_t i = 0; i < shares.size(); ++i) shares[i] = samples[i].is_ok() ? wanted[i] : 0;
     if (std::ranges::max(shares) == 0) break;
-    rounds.run(round, shares, *length);
+    rounds.run(round, shares, *length, extra.kind());
   }
   return std::move(samples);
 }

@@ -43,7 +43,7 @@ class GroupMeasurement {
   std::size_t rounds() const;
   Seconds expected_round_time() const;
 
-  /// Ends the audits, and counts allocations where that was asked for.
+  /// Ends the audits.
   void finish(Launcher& launcher);
 
   /// Returns each member's samples, without those of a round that was cut off.
@@ -61,17 +61,19 @@ class ExtraRounds {
   virtual ~ExtraRounds() = default;
 
   /// Returns how long each worker of this round measures, or nothing if the rounds are over.
-  virtual std::optional<Seconds> length_of(std::size_t round) = 0;
+  /// `so_far` has what each member's earlier workers have found.
+  virtual std::optional<Seconds> length_of(std::size_t round, std::span<Samples> so_far) = 0;
+  virtual RunKind kind() const { return RunKind::usual; }
   virtual void adjust(Occasion& occasion) = 0;
   /// These are called once a member's worker is warm, and once the workers have had their turns.
   virtual void on_ready(std::size_t /*member*/, Worker& /*worker*/, Traits const& /*traits*/) {}
   virtual void on_turns_over() {}
 };
 
-/// Runs such rounds for the members that `takes_part` marks. `measured` are the group's own
-/// samples.
+/// Runs such rounds. Each member gets the share of a round's length that `wanted` has for it at the
+/// time, and sits out if that is 0. `measured` are the group's own samples.
 std::vector<Samples> run_extra_rounds(Group const& group, std::vector<Samples> const& measured,
-                                      std::vector<bool> const& takes_part, Launcher& launcher,
+                                      std::vector<double> const& wanted, Launcher& launcher,
                                       ExtraRounds& extra);
 
 /// Runs each member for one iteration in one worker, to get the outcome of its check.

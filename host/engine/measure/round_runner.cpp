@@ -7,11 +7,12 @@
 #include <numeric>
 #include <utility>
 
-#include "engine/measure/allocations.hpp"
+#include "analysis/wanted_metrics.hpp"
 #include "engine/measure/layouts.hpp"
 #include "model/layouts.hpp"
 #include "stats/turns.hpp"
 #include "support/error.hpp"
+#include "support/preload.hpp"
 
 namespace benchdock::host {
 
@@ -26,6 +27,7 @@ RoundRunner::RoundRunner(Group const& group, Launcher& launcher, Precautions pre
   for (std::size_t i = 0; i < samples_.size(); ++i) {
     auto const& work = work_of(group.members[i], launcher);
     samples_[i].kept_apart_for = precautions.keeps_apart_for;
+    samples_[i].had_fresh_workers = precautions.uses_fresh_workers;
     samples_[i].kind = work.abilities().kind;
     members_.push_back({group.members[i], samples_[i], work, work.pacer(settings_, samples_[i])});
     if (auto excuse = launcher.excuse_of(group.members[i]))
@@ -54,15 +56,6 @@ void RoundRunner::move_to(Launcher& launcher) {
 void RoundRunner::end_sampling() {
   is_sampling_ = false;
   taken_.uses_fresh_workers = needed_.uses_fresh_workers = true;
-}
-
-void RoundRunner::count_allocations() {
-  for (auto& member : members_) {
-    if (!member.samples.is_ok() || !(member.counts_allocations || settings_.allocations)) continue;
-    host::count_allocations(member.instance, settings_,
-                            job_for(member, launcher_->setup(member.instance)), *launcher_,
-                            member.samples);
-  }
 }
 
 std::vector<Samples> RoundRunner::judged_samples(std::size_t rounds) const {
@@ -119,14 +112,16 @@ std::string RoundRunner::reuse_key(Member const& member, std::size_t round) cons
   if (taken_.uses_fresh_workers) return {};
   auto const& instance = member.instance;
   auto const script = launcher_->script_of(instance);
+  char const* const purpose = kind_ == RunKind::counting ? " counting" : "";
   if (script.empty())
-    return fmt::format("{} {} {} {}", round, &member - members_.data(), instance.side,
-                       instance.impl_plugin);
+    return fmt::format("{} {} {} {}{}", round, &member - members_.data(), instance.side,
+                       instance.impl_plugin, purpose);
   // A script's worker serves it in any case and at any place in a group, to spare its imports.
   auto const earlier = std::count_if(members_.data(), &member, [&](Member const& other) {
     return other.instance.side == instance.side && launcher_->script_of(other.instance) == script;
   });
-  return fmt::format("{}{} {} {} {}", script_key_prefix, round, earlier, instance.side, script);
+  return fmt::format("{}{} {} {} {}{}", script_key_prefix, round, earlier, instance.side, script,
+                     purpose);
 }
 
 Session RoundRunner::session_for(Member const& member) const {
@@ -163,14 +158,25 @@ std::optional<Traits> RoundRunner::start(Session& session, Member& member) {
     member.samples.fail(Status::error, error.what());
     return std::nullopt;
   }
-  return session.start(job, environment_for(setup, settings_), setup.finder(),
+  return session.start(job, variables_for(setup), setup.finder(),
                        limits_for(member.instance, limits_));
+}
+
+Environment RoundRunner::variables_for(WorkerSetup const& setup) const {
+  auto variables = environment_for(setup, settings_);
+  if (kind_ != RunKind::counting) return variables;
+  prepend_to(variables, "LD_PRELOAD", preload_name("count_allocations.so"));
+  // AddressSanitizer otherwise refuses to run behind the counter.
+  prepend_to(variables, "ASAN_OPTIONS", "verify_asan_link_order=0");
+  variables["BENCHDOCK_COUNTS_ALLOCATIONS"] = "1";  // for a loader
+  return variables;
 }
 
 Job RoundRunner::job_for(Member& member, WorkerSetup const& setup) const {
   Occasion occasion{.kind = kind_,
                     .limits = limits_,
                     .runs_trials = !std::exchange(member.has_run, true) && extra_ == nullptr,
+                    .reads_peak_memory = wants(group_, "peak_memory"),
                     .observed = member.samples.worker_result.observed};
   if (extra_ != nullptr) extra_->adjust(occasion);
   // On a lane, the first worker sets up with all the CPUs in sight. Code that sizes its thread pool
@@ -188,6 +194,7 @@ bool RoundRunner::run(std::size_t round, std::vector<double> const& shares, Seco
   round_ = round;
   kind_ = kind;
   auditor_.begin_round();
+  for (auto& samples : samples_) samples.begin_round(round);
   auto const throttling = runner_.throttling();
   // Workers start in random order, as the order decides which memory the kernel gives to each.
   std::vector<std::size_t> order(members_.size());
@@ -219,7 +226,7 @@ void RoundRunner::add_worker(ActiveWorkers& workers, Member& member, Stint const
   auto& session = workers.emplace_back(ActiveWorker{member, session_for(member)}).session;
   auto const traits = start(session, member);
   if (!traits) return;
-  member.counts_allocations = traits->counts_allocations;
+  member.samples.counts_allocations = traits->counts_allocations;
   member.holds_gpu = traits->holds_gpu;
   require_fit_for_lane();
   member.pacer->warm_up(session, *traits, stint, random_);

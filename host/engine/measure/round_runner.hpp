@@ -40,14 +40,13 @@ class RoundRunner {
   /// Says that the verdicts have all their samples. Later rounds get fresh workers, and the group
   /// stays on its lane whatever they show.
   void end_sampling();
-  /// Runs the workers that count allocations, where that was asked for.
-  void count_allocations();
   /// Returns the samples of the first `rounds` rounds, with the audits' last word.
   std::vector<Samples> judged_samples(std::size_t rounds) const;
 
  private:
   std::string reuse_key(Member const& member, std::size_t round) const;
   Session session_for(Member const& member) const;
+  Environment variables_for(WorkerSetup const& setup) const;
   Job job_for(Member& member, WorkerSetup const& setup) const;
   std::optional<Traits> start(Session& session, Member& member);
   void add_worker(ActiveWorkers& workers, Member& member, Stint const& stint);

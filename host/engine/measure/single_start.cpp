@@ -34,7 +34,9 @@ bool settle_from_single_start(Group const& group, std::size_t comparisons,
     return is_change(decision.verdict) || decision.is_behind || decision.is_undecided ||
            decision.ratio.estimate > plain_slowdown;
   };
-  if (std::ranges::any_of(rankings(comparison_of(group, spread, comparisons)), differs))
+  auto const comparison = comparison_of(group, spread, comparisons);
+  // One start gives any other metric only one reading.
+  if (!comparison.metrics.empty() || std::ranges::any_of(rankings(comparison), differs))
     return false;
   std::ranges::move(spread, samples.begin());
   return true;

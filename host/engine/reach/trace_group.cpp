@@ -127,11 +127,12 @@ class GroupTracer {
   void take_samples() {
     for (std::size_t i = 0; i < traced_.size(); ++i) {
       auto const& own = traced_[i].samples();
-      reach_.members[i].samples = {.kind = own.kind,
-                                   .worker_result = own.worker_result,
-                                   .exit_codes = own.exit_codes,
-                                   .peak_is_shared = true,
-                                   .wall_seconds = own.wall_seconds};
+      auto& samples = reach_.members[i].samples = {.kind = own.kind,
+                                                   .worker_result = own.worker_result,
+                                                   .exit_codes = own.exit_codes,
+                                                   .peak_is_shared = true,
+                                                   .wall_seconds = own.wall_seconds};
+      samples.add_counters(own.worker_result);
     }
   }
 

@@ -6,7 +6,9 @@
 #include <algorithm>
 
 #include "analysis/assemble.hpp"
-#include "engine/measure/latency.hpp"
+#include "analysis/wanted_metrics.hpp"
+#include "engine/sources/extra_workers.hpp"
+#include "engine/sources/file_size.hpp"
 #include "engine/work/command_work.hpp"
 #include "engine/work/work.hpp"
 #include "sides/checks.hpp"
@@ -73,12 +75,21 @@ bool Collector::has_own_files(Instance const& instance, Samples const& samples) 
          });
 }
 
-void Collector::add_reach(TracedGroup const& group, Results& part) const {
+void Collector::read_files(Group const& group, Instance const& instance, Launcher const& launcher,
+                           Samples& samples) const {
+  if (samples.is_ok() && wants(group, "file_size"))
+    add_file_size({instance, *group.settings, launcher}, catalogs_.sides()[instance.side].libraries,
+                  samples);
+}
+
+void Collector::add_reach(TracedGroup const& group, Launcher const& launcher, Results& part) const {
   auto const& members = group.reach.members;
   auto const& instances = group.whole->members;
   for (std::size_t i = 0; i < members.size(); ++i) {
     if (members[i].is_unchanged) {
-      add_unchanged(instances[i], members[i].samples,
+      auto samples = members[i].samples;
+      read_files(*group.whole, instances[i], launcher, samples);
+      add_unchanged(*group.whole, instances[i], samples,
                     has_own_files(instances[0], members[0].samples) ||
                         has_own_files(instances[i], members[i].samples),
                     part);
@@ -110,10 +121,13 @@ Results Collector::judge(Group const& group, std::vector<Samples>& samples, Benc
   bool const has_workers = (traced == traced_.end() || traced->second.needs_workers()) &&
                            part.mode != Mode::check && !request_.in_process &&
                            !services_.stop.stop_requested();
-  if (has_workers && group.settings->latency) measure_latencies(group, bench.launcher, samples);
-  for (std::size_t i = 0; i < samples.size(); ++i)
+  Judging const judging{comparisons_, !request_.in_process, request_.budget.has_value()};
+  if (has_workers) run_extra_workers(group, judging, bench.launcher, samples);
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    read_files(group, group.members[i], bench.launcher, samples[i]);
     warn_of_doubtful_time({group.members[i], *group.settings, bench.launcher}, samples[i]);
-  assemble(group, samples, {comparisons_, !request_.in_process, request_.budget.has_value()}, part);
+  }
+  assemble(group, samples, judging, part);
   if (has_workers && request_.explain) {
     bench.explainer.explain(group, samples, part.mode == Mode::compare, part.results,
                             part.comparisons);
@@ -144,7 +158,7 @@ void Collector::add(Group const& group, std::vector<Samples> samples, Bench& ben
     for (auto const& name : samples[i].worker_result.plugins) note_loaded(name, instance.side);
   }
   auto const traced = traced_.find(group.position);
-  if (traced != traced_.end()) add_reach(traced->second, part);
+  if (traced != traced_.end()) add_reach(traced->second, launcher, part);
   std::ranges::move(part.results, std::back_inserter(results_.results));
   std::ranges::move(part.comparisons, std::back_inserter(results_.comparisons));
   if (recorder_) recorder_->record(results_);

@@ -42,7 +42,9 @@ class Collector {
   };
 
   bool has_own_files(Instance const& instance, Samples const& samples) const;
-  void add_reach(TracedGroup const& group, Results& part) const;
+  void read_files(Group const& group, Instance const& instance, Launcher const& launcher,
+                  Samples& samples) const;
+  void add_reach(TracedGroup const& group, Launcher const& launcher, Results& part) const;
   void fail_if_mixed_up(Group const& group, std::vector<Samples>& samples) const;
   Results judge(Group const& group, std::vector<Samples>& samples, Bench& bench) const;
   void note_loaded(std::string const& name, std::size_t side);

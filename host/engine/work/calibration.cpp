@@ -25,6 +25,7 @@ void IterationCalibrator::begin_worker(Traits const& traits, Seconds budget, boo
                                        std::mt19937_64& random, RunKind kind) {
   ++workers_;
   is_long_ = kind == RunKind::long_run;
+  is_counting_ = kind == RunKind::counting;
   repeats_setup_ = traits.repeats_setup;
   takes_turns_ = takes_turns;
   budget_ns_ = Nanoseconds(budget).count();
@@ -57,6 +58,7 @@ bool IterationCalibrator::rewarms() const {
 }
 
 Grant IterationCalibrator::next(std::mt19937_64& random) const {
+  if (is_counting_) return {.count = (is_warm_ ? iterations_ : warmup_).value()};
   // The first iteration of a worker runs alone, as it may be far slower than the rest.
   if (cost_ns_ == 0 || (!is_warm_ && counted_ == 0)) return {.count = 1};
   if (is_long_ && is_warm_ && repeats_setup_) {

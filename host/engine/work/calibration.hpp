@@ -10,8 +10,9 @@
 namespace benchdock::host {
 
 /// A long run is to meet every rare cost. So it times each iteration, drops no slice, and keeps to
-/// one loop where each loop has a set-up of its own.
-enum class RunKind { usual, long_run };
+/// one loop where each loop has a set-up of its own. A run for counting allocations has one slice
+/// for its warm-up and one for its iterations, whose numbers the settings must fix.
+enum class RunKind { usual, long_run, counting };
 
 class IterationCalibrator {
  public:
@@ -60,6 +61,7 @@ class IterationCalibrator {
   bool repeats_setup_ = false;
   bool takes_turns_ = false;
   bool is_long_ = false;
+  bool is_counting_ = false;
   bool is_warm_ = false;
   double budget_ns_ = 0;
   double warmup_ns_ = 0;

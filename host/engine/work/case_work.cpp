@@ -14,8 +14,7 @@ class CaseWork final : public Work {
     return {.kind = WorkKind::plugin,
             .long_run_cost = 1,
             .may_share_machine = true,
-            .runs_in_worker = true,
-            .single_times = SingleTimeSource::extra_workers};
+            .runs_in_worker = true};
   }
 
   Task task(Subject const& subject, WorkerSetup const& /*setup*/,
@@ -24,6 +23,7 @@ class CaseWork final : public Work {
     task.memory_limit = occasion.limits.memory;
     task.runs_trials = occasion.runs_trials;
     task.times_singly = occasion.times_singly;
+    task.counts_allocations = occasion.kind == RunKind::counting;
     return task;
   }
 
@@ -34,6 +34,13 @@ class CaseWork final : public Work {
   std::vector<LoadedFile> files(PluginInfo const& /*plugin*/, WorkerSetup const& /*setup*/,
                                 std::vector<LoadedFile> loaded) const override {
     return loaded;
+  }
+
+  std::vector<Path> code_files(Subject const& subject) const override {
+    std::vector<Path> files;
+    for (auto const* const plugin : subject.launcher.plugins_of(subject.instance))
+      files.emplace_back(plugin->path);
+    return files;
   }
 
   void warn_of_doubts(Subject const& subject, Samples& samples) const override {

@@ -46,6 +46,19 @@ class CommandMaker {
     return task;
   }
 
+  /// Returns those of the side's executables that the command names, or else its first word's.
+  std::vector<Path> executables() const {
+    auto const words = loose_words(fill_in(variant_->text, params_));
+    std::vector<Path> files;
+    for (auto const& [word, file] : plugin_.executables) {
+      if (std::ranges::count(words, word) > 0) files.push_back(file);
+    }
+    if (!files.empty() || words.empty()) return files;
+    auto const first = find_program(
+        words[0].find('/') == std::string::npos ? words[0] : path_of(words[0]).string());
+    return first ? std::vector{*first} : files;
+  }
+
  private:
   CommandLines lines_of(CommandVariant const& variant) const {
     return {words_of(variant.text, has_pipeline_), words_of(variant.prepare, false),
@@ -84,8 +97,7 @@ class CommandWork final : public Work {
     return {.kind = WorkKind::command,
             .long_run_cost = 0,
             .may_share_machine = false,
-            .runs_in_worker = false,
-            .single_times = SingleTimeSource::turns};
+            .runs_in_worker = false};
   }
 
   Task task(Subject const& subject, WorkerSetup const& setup,
@@ -93,6 +105,7 @@ class CommandWork final : public Work {
     auto task = CommandMaker(subject.instance, subject.plugin(), setup).make();
     task.iterations = subject.settings.iterations;
     task.warmup = subject.settings.warmup;
+    task.counts_allocations = occasion.kind == RunKind::counting;
     task.observed = occasion.observed;
     return task;
   }
@@ -108,6 +121,12 @@ class CommandWork final : public Work {
     if (!setup.folder.empty()) files.push_back({setup.folder});
     for (auto const& library : plugin.libraries) files.push_back(identify(library.path));
     return files;
+  }
+
+  std::vector<Path> code_files(Subject const& subject) const override {
+    return CommandMaker(subject.instance, subject.plugin(),
+                        subject.launcher.setup(subject.instance))
+        .executables();
   }
 
   void warn_of_doubts(Subject const& subject, Samples& samples) const override {

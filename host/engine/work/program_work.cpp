@@ -28,8 +28,7 @@ class ProgramWork final : public Work {
     return {.kind = WorkKind::program,
             .long_run_cost = 2,
             .may_share_machine = true,
-            .runs_in_worker = false,
-            .single_times = SingleTimeSource::none};
+            .runs_in_worker = false};
   }
 
   Task task(Subject const& subject, WorkerSetup const& setup,
@@ -38,8 +37,10 @@ class ProgramWork final : public Work {
     auto task = listing_task_for(plugin, occasion.limits);
     task.program.path = setup.in_layout(plugin.path);
     task.listing.start_seconds = plugin.listing.start_seconds;
-    for (auto const index :
-         subject.launcher.benchmarks_from(subject.instance, max_benchmarks_in_a_start))
+    task.counts_allocations = occasion.kind == RunKind::counting;
+    task.needs_own_start = task.counts_allocations || occasion.reads_peak_memory;
+    for (auto const index : subject.launcher.benchmarks_from(
+             subject.instance, task.needs_own_start ? 1 : max_benchmarks_in_a_start))
       task.listing.benchmarks.push_back(plugin.listing.benchmarks.at(index));
     task.iterations = subject.settings.iterations;
     task.runs_one_loop = occasion.kind == RunKind::long_run;
@@ -57,6 +58,10 @@ class ProgramWork final : public Work {
     std::vector files{identify(plugin.path)};
     for (auto const& library : plugin.libraries) files.push_back(identify(library.path));
     return files;
+  }
+
+  std::vector<Path> code_files(Subject const& subject) const override {
+    return {subject.plugin().path};
   }
 
   void warn_of_doubts(Subject const& subject, Samples& samples) const override {

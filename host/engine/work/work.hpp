@@ -24,11 +24,9 @@ struct Occasion {
   bool runs_trials = false;
   bool times_singly = false;
   bool is_profiled = false;
+  bool reads_peak_memory = false;
   Observations observed;  // from the instance's last worker
 };
-
-/// Where the times of single iterations can come from.
-enum class SingleTimeSource { extra_workers, turns, none };
 
 struct Abilities {
   WorkKind kind;
@@ -36,7 +34,6 @@ struct Abilities {
   double long_run_cost;
   bool may_share_machine;  // its threads are seen in time to give it the whole machine
   bool runs_in_worker;     // as opposed to in the worker's children
-  SingleTimeSource single_times;
 };
 
 class Work {
@@ -55,6 +52,9 @@ class Work {
   /// Returns the files that the work has run, given those that its worker has loaded.
   virtual std::vector<LoadedFile> files(PluginInfo const& plugin, WorkerSetup const& setup,
                                         std::vector<LoadedFile> loaded) const = 0;
+
+  /// Returns the plugins, scripts or executables that the instance is, without their libraries.
+  virtual std::vector<Path> code_files(Subject const& subject) const = 0;
 
   /// Adds warnings to the samples of an instance that is ok, such as on a time that is too short to
   /// be true.

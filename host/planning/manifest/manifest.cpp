@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/metric_table.hpp"
 #include "planning/manifest/build_sections.hpp"
+#include "planning/manifest/metric_sections.hpp"
 #include "planning/manifest/prescan.hpp"
 #include "planning/manifest/program_sections.hpp"
 #include "planning/manifest/yaml.hpp"
@@ -19,6 +21,7 @@ namespace {
 constexpr ManifestKey manifest_table[] = {
     {"benchmarks", "the cases to run: each is a glob, or a map with `case`"},
     {"settings", "settings for every entry"},
+    {"metrics", "the metrics besides time that get a verdict, each with its threshold"},
     {"plugins", "further plugins or their sources, by name or by a path from this file"},
     {"programs", "Google Benchmark or Catch2 executables: each is a path, or a map with `path`"},
     {"commands", "plain commands to time: each is a command, or a map with `command`"},
@@ -35,9 +38,11 @@ constexpr ManifestKey entry_table[] = {
     {"params", "values for parameters, run in every combination: one, a list, or a range"},
     {"points", "sets of values that move together"},
     {"exclude", "combinations to leave out"},
-    {"baseline", "the variant to rank against, or best"},
-    {"compare", "the parameter to rank along, in place of the case's variants"},
-    {"expect", "what must hold, or the exit code is 3"},
+    {"baseline", "the variant to rank against, or best; a map if several parameters are ranked"},
+    {"compare", "the parameters to rank along, in place of the case's variants"},
+    {"tradeoff", "the metrics by which to find the variants that no other beats"},
+    {"metrics", "the metrics besides time that get a verdict in this entry"},
+    {"expect", "what must hold, or the exit code is 3; a metric takes a map with min or max"},
     {"settings", "settings for this entry"},
 };
 
@@ -66,7 +71,15 @@ std::vector<NodePtr> read_maps(NodePtr const& list, Diagnostics& diagnostics) {
 }
 
 void read_expect(Node const& map, Entry& entry, Diagnostics& diagnostics) {
-  Keys const keys(map, "expect", names_of(expect_table), diagnostics);
+  auto others = map;
+  std::erase_if(others.fields, [&](Field const& field) {
+    if (field.value->kind != Node::Kind::map && find_builtin(field.key->text) == nullptr)
+      return false;
+    diagnostics.attempt(
+        [&] { std::ranges::move(read_bounds(field, diagnostics), back_inserter(entry.bounds)); });
+    return true;
+  });
+  Keys const keys(others, "expect", names_of(expect_table), diagnostics);
   keys.read("max_time", [&](auto const& value) { entry.max_time = read_duration(*value); });
   keys.read("min_speedup", [&](NodePtr const& value) {
     auto number = *value;
@@ -91,12 +104,21 @@ Entry read_entry(NodePtr const& node, Diagnostics& diagnostics) {
     entry.points = read_maps(v, diagnostics);
   });
   keys.read("exclude", [&](auto const& v) { entry.excludes = read_maps(v, diagnostics); });
-  keys.read("baseline",
-            [&](auto const& v) { entry.baseline = checked_text(v, "a variant or best"); });
-  keys.read("compare",
-            [&](auto const& v) { entry.compare = checked_text(v, "a parameter's name"); });
+  keys.read("baseline", [&](NodePtr const& v) {
+    entry.baseline = v->kind == Node::Kind::map ? v : checked_text(v, "a variant or best");
+  });
+  keys.read("compare", [&](NodePtr const& v) {
+    if (items_of(v).empty()) throw Diagnostic(v->location, "expected a parameter's name");
+    for (auto const& item : items_of(v))
+      entry.compare.push_back(checked_text(item, "a parameter's name"));
+  });
+  keys.read("tradeoff", [&](NodePtr const& v) {
+    entry.traded_metrics = read_tradeoff(v);
+    entry.tradeoff = v;
+  });
   keys.read("expect", [&](auto const& v) { read_expect(*v, entry, diagnostics); });
   keys.read("settings", [&](auto const& v) { entry.settings = read_settings(*v, diagnostics); });
+  keys.read("metrics", [&](auto const& v) { add_metric_rules(v, entry.settings); });
   if (!keys["case"]) throw Diagnostic(node->location, "this benchmark has no \"case\"");
   entry.pattern = checked_text(keys["case"], a_case);
   return entry;
@@ -154,6 +176,7 @@ class ManifestReader {
 
     Overrides own;
     keys.read("settings", [&](NodePtr const& value) { own = read_settings(*value, diagnostics_); });
+    keys.read("metrics", [&](NodePtr const& value) { add_metric_rules(value, own); });
     for (auto& entry : manifest.entries) {
       entry.inherited = layered(layered(manifest.settings, entry.inherited), own);
     }

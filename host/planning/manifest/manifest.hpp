@@ -14,11 +14,14 @@ struct Entry {
   std::vector<Field> params;
   std::vector<NodePtr> points;    // each maps parameters to values that run together
   std::vector<NodePtr> excludes;  // each maps parameters to values that are left out
+  std::vector<NodePtr> compare;   // the parameters to rank along
   NodePtr baseline;               // this and the next two are null if the entry does not give them
-  NodePtr compare;
+  NodePtr tradeoff;
   NodePtr min_speedup;
+  std::vector<std::string> traded_metrics;
   std::optional<double> expected_speedup;
   std::optional<Seconds> max_time;
+  std::vector<Bound> bounds;
   /// Settings from the entry's file, and the files that include it or that it includes.
   Overrides inherited;
   Overrides settings;  // the entry's own settings

@@ -48,14 +48,15 @@ function grouped(items, keyOf) {
   return groups;
 }
 
-function scaled(value, units) {
+function scaled(value, units, step = 1000) {
   let unit = 0;
-  for (; Math.abs(value) >= 999.5 && unit + 1 < units.length; ++unit) value /= 1000;
+  for (; Math.abs(value) >= 999.5 && unit + 1 < units.length; ++unit) value /= step;
   return Number(value.toPrecision(3)) + units[unit];
 }
 
 const formatTime = (nanoseconds) => scaled(nanoseconds, [" ns", " us", " ms", " s"]);
 const formatCount = (count) => scaled(count, ["", " k", " M", " G", " T", " P"]);
+const formatBytes = (bytes) => scaled(bytes, [" B", " KiB", " MiB", " GiB", " TiB"], 1024);
 const nameOf = (row) => (row.side ? `${row.id} (${row.side})` : row.id);
 const hasFailed = (row) => row.status && row.status !== "ok" && row.status !== "skipped";
 

@@ -12,7 +12,8 @@ function draw() {
   const run = runs[runChoice.selectedIndex];
   const words = filter.value.toLowerCase().split(/\s+/);
   const matches = (row) => {
-    const text = [row.id, row.side, row.status, row.verdict].join(" ").toLowerCase();
+    const text = [row.id, row.side, row.status, row.verdict, ...(row.metrics ?? []).map((of) => of.verdict)]
+      .join(" ").toLowerCase();
     return words.every((word) => text.includes(word));
   };
   const rows = run.rows.filter(matches);
@@ -22,7 +23,7 @@ function draw() {
     (run.revisions ?? []).map(({ label, text }) => note(`${label}: ${text}`)),
     run.warnings.map((warning) => element("p", { className: "warning" }, `Warning: ${warning}`)),
     findingSection(run, matches), leaderboardSection(run, matches), answerSections(run, rows),
-    flameSection(run, rows),
+    frontSection(run, matches), flameSection(run, rows),
     revisionSection(run, matches), ratioSection(rows), historySection(runs, matches),
     growthSection(run, matches), sweepSection(rows), latencySection(rows), sampleSection(rows),
     tableSection(rows), contextSections(run));

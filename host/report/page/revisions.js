@@ -2,7 +2,7 @@
 
 function findingSection(run, matches) {
   return listing("steps", "Steps", (run.findings ?? []).filter(matches), (finding) =>
-    instance(finding, marked(finding.verdict === "faster" ? "good" : "bad", finding.change), " at ",
+    instance(finding, marked(["faster", "better"].includes(finding.verdict) ? "good" : "bad", finding.change), " at ",
              element("code", {}, finding.commit), finding.note ? marked("note", `(${finding.note})`) : null,
              causeTable(finding.causes)));
 }

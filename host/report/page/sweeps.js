@@ -27,10 +27,10 @@ function findSweeps(rows) {
       if (values.length < 2 || !values.every((value) => value !== "" && Number.isFinite(+value))) continue;
       const points = entries.flatMap(({ row, axes }) => axes.filter(([key]) => key === name).map(([, x]) => {
         const others = axes.filter(([key]) => key !== name);
-        const variant = others.filter(([key]) => key === row.variants).map(([, value]) => value);
+        const variant = others.filter(([key]) => row.variants.includes(key)).map(([, value]) => value);
         return {
           row, x: +x, line: [...variant, row.side].join(" ").trim(),
-          view: others.filter(([key]) => key !== row.variants).map(([key, value]) => `${key}:${value}`).join(" "),
+          view: others.filter(([key]) => !row.variants.includes(key)).map(([key, value]) => `${key}:${value}`).join(" "),
         };
       }));
       const isSwept = (view) => view.some(({ x }) => x !== view[0].x) && view.some(({ row }) => row.time);

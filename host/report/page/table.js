@@ -17,6 +17,19 @@ const tableColumns = [
     cell: (row) => row.verdictText },
 ];
 
+const metricColumns = new Map();
+
+/** Each column is made only once, so that the table stays sorted by it when it is drawn again. */
+function metricColumn(title) {
+  const of = (row) => row.values?.find(([name]) => name === title);
+  const change = (row) => row.metrics?.find(({ name }) => name === title)?.change;
+  if (!metricColumns.has(title)) {
+    metricColumns.set(title, { title, isNumber: true, key: (row) => of(row)?.[1],
+      cell: (row) => [of(row)[2], row.side && change(row) ? marked("note", change(row)) : null] });
+  }
+  return metricColumns.get(title);
+}
+
 const tableOrder = { column: null, sign: 1 };
 const isMissing = (value) => value === null || value === undefined;
 
@@ -38,7 +51,9 @@ function plainTable(heads, rows) {
 }
 
 function tableSection(rows) {
-  const columns = tableColumns.filter((column) => rows.some((row) => !isMissing(column.key(row))));
+  const metrics = new Set(rows.flatMap((row) => (row.values ?? []).map(([name]) => name)));
+  const columns = [...tableColumns, ...[...metrics].map(metricColumn)]
+    .filter((column) => rows.some((row) => !isMissing(column.key(row))));
   const holder = element("div");
   const className = (column) => (column.isNumber ? "number" : "");
   const head = (column) => {

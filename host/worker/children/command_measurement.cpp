@@ -6,6 +6,7 @@
 #include "worker/children/command_runner.hpp"
 #include "worker/children/measurement.hpp"
 #include "worker/runtime/failure.hpp"
+#include "worker/runtime/heap_counts.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -28,9 +29,10 @@ class CommandMeasurement final : public ChildMeasurement {
       if (!observed_.has_run) run_once(CommandRole::warm_up, -1);
       return paced(Pace::done, 1);
     }
+    if (task_.counts_allocations) return count_allocations();
     auto const began = runner_.now();
     bool const pins = observed_.has_run && !observed_.needs_all_cpus;
-    auto slice = run_once(CommandRole::timed, pins ? static_cast<int>(grant.cpu) : -1);
+    auto slice = run_once(CommandRole::timed, pins ? static_cast<int>(grant.cpu) : -1).slice;
     if (task_.uses_shell) take_off_shell(slice);
     // A run that turns out to have threads was held back by its one CPU.
     if (pins && observed_.needs_all_cpus) return paced(Pace::paused, 0);
@@ -63,10 +65,11 @@ class CommandMeasurement final : public ChildMeasurement {
     observed_.output_digest = runner_.output_digest();
   }
 
-  Slice run_once(CommandRole role, int cpu) {
+  FinishedCommand run_once(CommandRole role, int cpu) {
     run_aside(task_.own.prepare, "prepare");
-    auto const finished = runner_.run(task_.own.command, role, cpu);
-    observed_.has_run = true;
+    auto finished = runner_.run(task_.own.command, role, cpu);
+    if (!std::exchange(observed_.has_run, true))
+      observed_.small_peak_bytes = finished.peak_memory_bytes;
     require_success(finished, "", task_.ignores_failure);
     if (finished.has_left_process) {
       throw ChildFailure(Status::error,
@@ -75,11 +78,27 @@ class CommandMeasurement final : public ChildMeasurement {
     }
     if (task_.ignores_failure)
       ++find_or_add(result_.exit_codes, std::to_string(finished.exit.number));
-    result_.peak_memory_bytes = std::max(result_.peak_memory_bytes, finished.peak_memory_bytes);
+    result_.peak_memory_bytes = std::max(
+        result_.peak_memory_bytes,
+        finished.peak_memory_bytes > 0 ? finished.peak_memory_bytes : observed_.small_peak_bytes);
     observed_.needs_all_cpus = observed_.needs_all_cpus || is_threaded(finished.slice);
     if (task_.outlet == CommandOutlet::compared) check_output();
     run_aside(task_.own.cleanup, "cleanup");
-    return finished.slice;
+    return finished;
+  }
+
+  FinishedCommand run_empty_shell() {
+    auto empty = task_.own.command;
+    empty.back().clear();
+    return runner_.run(empty, CommandRole::empty_shell);
+  }
+
+  Slice count_allocations() {
+    auto const all = run_once(CommandRole::timed, -1).heap;
+    HeapUse own{};
+    add_stretch(task_.uses_shell ? run_empty_shell().heap.use : HeapUse{}, all.use, own);
+    report_heap_use(all, own, 1, true, result_);
+    return paced(Pace::done, 1);
   }
 
   void check_output() {
@@ -94,10 +113,8 @@ class CommandMeasurement final : public ChildMeasurement {
   /// Takes off the median time that a shell with nothing to do has taken in this worker.
   void take_off_shell(Slice& slice) {
     constexpr double min_share_left = 0.01;
-    auto empty = task_.own.command;
-    empty.back().clear();
     for (int runs = empty_shells_.empty() ? 3 : 1; runs > 0; --runs)
-      empty_shells_.push_back(runner_.run(empty, CommandRole::empty_shell).slice);
+      empty_shells_.push_back(run_empty_shell().slice);
     auto const of_shell = [&](double Slice::* member) {
       std::vector<double> values(empty_shells_.size());
       std::ranges::transform(empty_shells_, values.begin(), member);

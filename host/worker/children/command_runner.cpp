@@ -8,6 +8,7 @@
 #include "worker/children/output_file.hpp"
 #include "worker/children/timed_command.hpp"
 #include "worker/runtime/failure.hpp"
+#include "worker/runtime/heap_counts.hpp"
 #include "worker/runtime/timer_state.hpp"
 
 namespace benchdock::host {
@@ -86,13 +87,16 @@ class RealCommandRunner final : public CommandRunner {
     }
     // An untimed run keeps its errors in any case, for the message if it fails.
     bool const keeps_errors = task_.outlet != CommandOutlet::null || role == CommandRole::warm_up;
-    auto const options = options_for(words, {input.get(), output, keeps_errors ? pipes.add() : -1});
+    auto options = options_for(words, {input.get(), output, keeps_errors ? pipes.add() : -1});
+    std::optional<SharedHeapPage> heap;
+    if (task_.counts_allocations) options.variables.insert(heap.emplace().variable());
 
     bool const is_first = role == CommandRole::warm_up && !std::exchange(knows_memory_, true);
     own_timer = is_real ? timer_running : timer_idle;
     auto finished = is_first ? time_command_from_fork(options, pipes, orphans_)
                              : time_command(options, pipes, orphans_, role == CommandRole::timed);
     own_timer = timer_idle;
+    if (heap) finished.heap = (**heap).totals;
     constexpr std::int64_t margin = 1 << 20;
     if (!is_first && task_.warmup != 0 && finished.peak_memory_bytes <= peak_memory() + margin)
       finished.peak_memory_bytes = 0;

@@ -5,6 +5,7 @@
 
 #include "protocol/channel.hpp"
 #include "support/process.hpp"
+#include "worker/programs/heap_page.h"
 
 namespace benchdock::host {
 
@@ -23,6 +24,7 @@ struct FinishedCommand {
   bool has_left_process = false;
   std::int64_t peak_memory_bytes = 0;  // 0 if it cannot be told from the worker's
   std::string last_words;              // the end of its standard error
+  HeapTotals heap{};                   // set if the task counts allocations
 };
 
 class CommandRunner {

@@ -14,6 +14,7 @@
 #include "support/files.hpp"
 #include "support/machine.hpp"
 #include "support/text.hpp"
+#include "worker/runtime/shared_page.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -28,7 +29,8 @@ bool has_channel(Path const& about, ino_t report_pipe) {
       return true;
   }
   return std::ranges::any_of(split(read_if_present(about / "maps"), '\n'), [](auto const& line) {
-    return line.find(" rw-s ") != std::string::npos && line.find(":clock ") == std::string::npos;
+    return line.find(" rw-s ") != std::string::npos &&
+           line.find(shared_page_name) == std::string::npos;
   });
 }
 

@@ -33,6 +33,8 @@ class CommandRunner;
 /// the measurement.
 std::unique_ptr<ChildMeasurement> measure_program(ProgramTask const& task, ProgramHost& host,
                                                   WorkerResult& result);
+std::unique_ptr<ChildMeasurement> count_program(ProgramTask const& task, ProgramHost& host,
+                                                WorkerResult& result);
 std::unique_ptr<ChildMeasurement> measure_command(CommandTask const& task, CommandRunner& runner,
                                                   WorkerResult& result);
 

@@ -21,7 +21,8 @@ JobResult run_task(ProgramTask const& task, SupervisorChannel& channel) {
     if (task.listing.benchmarks.empty()) {
       done.listing = list_program(task);
     } else {
-      answer_grants(*measure_program(task, real_program_host(), done.worker_result), channel);
+      auto const begin = task.counts_allocations ? count_program : measure_program;
+      answer_grants(*begin(task, real_program_host(), done.worker_result), channel);
     }
   });
   return done;

@@ -99,8 +99,9 @@ class ProgramMeasurement final : public ChildMeasurement {
     auto waiting = std::exchange(host_.waiting, std::nullopt);
     auto const ahead = waiting ? find_ahead(*waiting, task_) : std::nullopt;
     auto const length = choose_length(task_, observed_, budget_);
-    is_inherited_ = ahead && !task_.runs_one_loop && length.iterations == 0 &&
-                    observed_.first_iteration_ns == 0 && !observed_.climbs_through_setups;
+    is_inherited_ = ahead && !task_.needs_own_start && !task_.runs_one_loop &&
+                    length.iterations == 0 && observed_.first_iteration_ns == 0 &&
+                    !observed_.climbs_through_setups;
     if (!is_inherited_) waiting.reset();
     run_ = waiting ? std::move(*waiting) : host_.start(task_, length, cpus_);
     index_ = is_inherited_ ? *ahead : 0;
@@ -179,10 +180,11 @@ class ProgramMeasurement final : public ChildMeasurement {
   }
 
   /// A program that counts its CPUs late must not be pinned before it has shown that it has no
-  /// threads.
+  /// threads. One that has ended between two looks shows only by its CPU time.
   void choose_cpus() const {
     bool const has_shown_one_thread =
-        observed_.has_run || (stage_ == Stage::interleaved && edges_ >= first_edge_ + 2);
+        observed_.has_run ||
+        (stage_ == Stage::interleaved && edges_ >= first_edge_ + 2 && !timed_.needs_all_cpus());
     bool const pins = cpu_ >= 0 && has_shown_one_thread && !observed_.needs_all_cpus &&
                       !is_setting_up_ && !result_.concurrency;
     child().move_to(pins ? Cpus{cpu_} : cpus_);

@@ -4,7 +4,6 @@
 #include <benchdock/abi_programs.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,21 +13,12 @@
 
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "worker/runtime/shared_page.hpp"
 
 namespace benchdock::host {
 namespace {
 
 constexpr std::size_t max_report_bytes = std::size_t{256} << 20U;
-
-std::shared_ptr<ClockPage> map_clock_page(Descriptor const& file) {
-  auto* const memory =
-      file && ::ftruncate(file.get(), sizeof(ClockPage)) == 0
-          ? ::mmap(nullptr, sizeof(ClockPage), PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0)
-          : MAP_FAILED;
-  if (memory == MAP_FAILED)
-    throw std::runtime_error(with_errno("cannot share memory with the program"));
-  return {static_cast<ClockPage*>(memory), [](ClockPage* page) { ::munmap(page, sizeof *page); }};
-}
 
 }  // namespace
 
@@ -38,8 +28,9 @@ ProgramProcess::ProgramProcess(ProgramTask const& task, std::vector<std::string>
   for (auto const* const words : {&task.program.arguments, &arguments})
     command_.insert(command_.end(), words->begin(), words->end());
 
-  Descriptor const page_file(::memfd_create("clock", MFD_CLOEXEC));
-  page_ = map_clock_page(page_file);
+  variables.insert(task.variables.begin(), task.variables.end());
+  Descriptor page_file;
+  page_ = make_shared_page<ClockPage>(page_file);
   page_->finds_edges = harness_flags & BD_HARNESS_READS_CPU_CLOCK;
   page_->hurries = harness_flags & BD_HARNESS_PROBES_CLOCK;
   // The agent is named by a descriptor, since LD_PRELOAD cannot hold every path.

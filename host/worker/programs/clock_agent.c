@@ -2,7 +2,10 @@
  *
  * It tells the worker when the program's timer runs, so that a set-up need not take turns. While
  * the timer runs, it takes the time for which the program was stopped off the timer's clock, or
- * the program would think that a few iterations had taken long enough. */
+ * the program would think that a few iterations had taken long enough.
+ *
+ * If the counter of allocations is loaded too, each reading that may be the timer's leaves a mark.
+ */
 /* clang-format off */
 #include "interposing.h"
 /* clang-format on */
@@ -21,12 +24,14 @@
 
 #include "clock_page.h"
 #include "guards.h"
+#include "heap_page.h"
 
 enum { billion = 1000000000, hurried_step_ns = 1000, no_clock = -1 };
 /* Two readings that are closer than this have no wait between them that matters. */
 enum { min_wait_ns = 20000 };
 
 static int (*read_clock)(clockid_t, struct timespec*);
+static HeapMarker* mark_heap;
 /* Only the main thread has the page, as that is where benchmark libraries keep their timer. */
 static _Thread_local __attribute__((tls_model("initial-exec"))) struct ClockPage volatile* page;
 static clockid_t last_wall_clock = no_clock; /* if the latest reading was of one */
@@ -108,13 +113,17 @@ EXPORTED int clock_gettime(clockid_t clock, struct timespec* time) {
     int64_t const now = adjusted_ns(clock);
     *time = (struct timespec){now / billion, now % billion};
     last_wall_clock = clock;
+    if (mark_heap != NULL && !page->finds_edges) mark_heap(now);
     return 0;
   }
-  if (clock == CLOCK_THREAD_CPUTIME_ID || clock == CLOCK_PROCESS_CPUTIME_ID) {
-    if (last_wall_clock != no_clock && page->finds_edges) pass_edge();
-    last_wall_clock = no_clock;
-  }
-  return read_clock(clock, time);
+  if (clock != CLOCK_THREAD_CPUTIME_ID && clock != CLOCK_PROCESS_CPUTIME_ID)
+    return read_clock(clock, time);
+  int const is_edge = last_wall_clock != no_clock && page->finds_edges;
+  if (is_edge) pass_edge();
+  last_wall_clock = no_clock;
+  int const outcome = read_clock(clock, time);
+  if (is_edge && mark_heap != NULL) mark_heap(time->tv_sec * billion + time->tv_nsec);
+  return outcome;
 }
 
 /* Some libraries start the program again without address randomisation. Every process would then
@@ -158,6 +167,7 @@ __attribute__((constructor)) static void attach(void) {
   if (shared == MAP_FAILED) return;
   close(clock_page_descriptor);
   fcntl(clock_agent_descriptor, F_SETFD, FD_CLOEXEC);
+  *(void**)&mark_heap = dlsym(RTLD_DEFAULT, "benchdock_mark_heap");
   hide_from_children();
   shift_heap();
   pthread_atfork(NULL, NULL, detach);

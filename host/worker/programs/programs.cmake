@@ -25,7 +25,8 @@ foreach(name IN ITEMS guards clock_agent count_allocations)
   target_compile_options(benchdock_${name} PRIVATE -fno-sanitize=all -fno-builtin -fexceptions)
   target_link_options(benchdock_${name} PRIVATE -fno-sanitize=all)
 endforeach()
-set_target_properties(benchdock_guards benchdock_clock_agent PROPERTIES C_VISIBILITY_PRESET hidden)
+set_target_properties(benchdock_guards benchdock_clock_agent benchdock_count_allocations
+                      PROPERTIES C_VISIBILITY_PRESET hidden)
 # A sanitizer's runtime stands in for the same calls.
 if(NOT BENCHDOCK_SANITIZE)
   target_sources(benchdock_worker_program PRIVATE ${guards})

@@ -52,6 +52,11 @@ void add_case_functions(bd_host& table) {
   table.set_counter = [](bd_state* state, char const* name, double value) {
     concluding(state, [&] { state->set_counter(or_empty(name), value); });
   };
+  table.set_metric = [](bd_state* state, char const* name, double value, std::int32_t better,
+                        char const* unit) {
+    return concluding(state,
+                      [&] { state->set_metric(or_empty(name), value, better, or_empty(unit)); });
+  };
   table.set_context = [](bd_state* state, char const* name, bd_value const* value) {
     concluding(state, [&] { state->set_context(or_empty(name), given(value)); });
   };

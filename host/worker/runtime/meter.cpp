@@ -1,7 +1,6 @@
 // Reads the clocks, the kernel's resource usage figures and the hardware counters of this process.
 #include "worker/runtime/meter.hpp"
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <linux/perf_event.h>
 #include <sys/resource.h>
@@ -56,20 +55,12 @@ double read_run_queue_ns(Descriptor const& schedstat) {
   return static_cast<double>(waited);
 }
 
-/// Returns the function of count_allocations.so that reads its totals, or null if that is not
-/// loaded.
-auto find_allocation_reader() {
-  return reinterpret_cast<void (*)(std::uint64_t*, std::uint64_t*)>(
-      ::dlsym(RTLD_DEFAULT, "benchdock_read_allocations"));
-}
-
 }  // namespace
 
 Meter::Meter()
     : schedstat_(::open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC)),
       cycles_(PERF_COUNT_HW_CPU_CYCLES),
       instructions_(PERF_COUNT_HW_INSTRUCTIONS),
-      read_allocations_(find_allocation_reader()),
       has_fine_cpu_clock_(has_fine_cpu_clock()) {}
 
 Slice Meter::read_totals(Edge edge) const {
@@ -91,15 +82,6 @@ Slice Meter::read_totals(Edge edge) const {
           .page_faults = static_cast<double>(own.ru_minflt + own.ru_majflt)};
 }
 
-void Meter::add_allocations(double sign) {
-  if (read_allocations_ == nullptr) return;
-  std::uint64_t count = 0;
-  std::uint64_t bytes = 0;
-  read_allocations_(&count, &bytes);
-  slice_.allocations += sign * count;
-  slice_.allocated_bytes += sign * bytes;
-}
-
 void Meter::start() {
   slice_ = reported_ = {};
   was_reported_ = false;
@@ -119,12 +101,12 @@ void Meter::pause() {
   slice_.time_ns += Nanoseconds(now - resumed_).count();
   own_timer = timer_paused;
   ++slice_.pauses;
-  add_allocations(1);
+  heap_.stop();
 }
 
 void Meter::resume() {
   if (std::exchange(is_running_, true)) return;
-  add_allocations(-1);
+  heap_.start();
   own_timer = timer_running;
   resumed_ = Clock::now();
 }
@@ -141,7 +123,7 @@ Slice Meter::stop() {
   own_timer = timer_idle;
   if (std::exchange(is_running_, false)) {
     slice_.time_ns += Nanoseconds(now - resumed_).count();
-    add_allocations(1);
+    heap_.stop();
   }
   slice_.elapsed_ns = Nanoseconds(now - started_).count();
   slice_.thread_cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID) - before_.thread_cpu_ns;
@@ -161,21 +143,6 @@ Slice Meter::stop() {
     slice_.iterations = reported_.iterations;
   }
   return slice_;
-}
-
-bool sees_allocations() {
-  auto const read = find_allocation_reader();
-  if (read == nullptr) return false;
-  std::uint64_t before = 0;
-  std::uint64_t after = 0;
-  std::uint64_t bytes = 0;
-  read(&before, &bytes);
-  std::unique_ptr<void, void (*)(void*)> const from_malloc(std::malloc(1), std::free);
-  auto const from_new = std::make_unique<char>();
-  keep(from_malloc.get());
-  keep(from_new.get());
-  read(&after, &bytes);
-  return after >= before + 2;
 }
 
 void evict_caches() {

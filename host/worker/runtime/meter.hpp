@@ -5,6 +5,7 @@
 #include "support/files.hpp"
 #include "support/units.hpp"
 #include "worker/runtime/hardware_counter.hpp"
+#include "worker/runtime/heap_counts.hpp"
 
 namespace benchdock::host {
 
@@ -26,18 +27,20 @@ class Meter {
   /// Returns the slice's time and its number of pauses, up to the latest pause.
   Slice so_far() const { return was_reported_ ? reported_ : slice_; }
 
+  /// It counts only while the clock runs.
+  HeapMeter& heap() { return heap_; }
+
  private:
   enum class Edge { start, end };
 
   /// Returns the process's running totals, in the members of Slice that stop() takes differences
   /// of.
   Slice read_totals(Edge edge) const;
-  void add_allocations(double sign);
 
   Descriptor schedstat_;
   HardwareCounter cycles_;
   HardwareCounter instructions_;
-  void (*read_allocations_)(std::uint64_t* count, std::uint64_t* bytes);
+  HeapMeter heap_;
   bool has_fine_cpu_clock_;
 
   Slice before_;
@@ -48,9 +51,6 @@ class Meter {
   bool is_running_ = false;
   bool was_reported_ = false;
 };
-
-/// Returns whether the allocation counter is loaded and notices a trial malloc and a trial new.
-bool sees_allocations();
 
 /// Fills every level of the CPU's cache with other data.
 void evict_caches();

@@ -6,7 +6,9 @@
 
 #include <cmath>
 
+#include "model/metric_table.hpp"
 #include "support/machine.hpp"
+#include "support/text.hpp"
 #include "worker/judge/spot_check.hpp"
 #include "worker/runtime/cache_folder.hpp"
 #include "worker/runtime/failure.hpp"
@@ -78,6 +80,20 @@ void bd_state::set_counter(std::string const& name, double value) {
   host::set_named(result_.counters, name, value);
 }
 
+void bd_state::set_metric(std::string const& name, double value, std::int32_t better,
+                          std::string unit) {
+  if (name.empty() || name.find('=') != std::string::npos)
+    host::raise_error("a metric needs a name, which cannot hold =");
+  if (host::find_builtin(name) != nullptr)
+    host::raise_error("the metric " + name + " is built in; give the case's own another name");
+  if (better != BD_BETTER_LOWER && better != BD_BETTER_HIGHER)
+    host::raise_error("the metric " + name + " must say whether lower or higher is better");
+  set_counter(name, value);
+  std::lock_guard const lock(mutex_);
+  if (host::find_by_name(result_.declared, name) == nullptr)
+    result_.declared.push_back({name, std::move(unit), static_cast<host::Better>(better)});
+}
+
 void bd_state::set_context(std::string const& name, bd_value const& value) {
   std::lock_guard const lock(mutex_);
   if (auto const scalar = host::as_scalar(value)) host::set_named(result_.facts, name, *scalar);
@@ -147,7 +163,8 @@ std::int64_t bd_state::begin_turn(host::Grant const& grant) {
 std::int64_t bd_state::begin_run(Stage stage, std::int64_t count) {
   stage_ = stage;
   meter_.start();
-  if (!cold_cache_ && !single_times_) return count;
+  bool const finds_heap_peak = task_.counts_allocations && grant_.is_warm_up != 0;
+  if (!cold_cache_ && !single_times_ && !finds_heap_peak) return count;
   single_iterations_left_ = count - 1;
   if (cold_cache_) {
     pause_clock();
@@ -156,9 +173,21 @@ std::int64_t bd_state::begin_run(Stage stage, std::int64_t count) {
   return 1;
 }
 
+/// The warm-up gives the peak of single iterations, and the slice after it gives the counts.
+void bd_state::note_heap_use() {
+  auto const use = meter_.heap().take();
+  if (grant_.is_warm_up != 0) {
+    heap_use_.peak_bytes = use.peak_bytes;
+  } else {
+    heap_use_ = {use.allocations, use.bytes, heap_use_.peak_bytes};
+    counted_iterations_ = static_cast<double>(grant_.count);
+  }
+}
+
 std::int64_t bd_state::end_run() {
   auto slice = meter_.stop();
   if (is_concluded_) return 0;
+  if (task_.counts_allocations) note_heap_use();
   if (single_times_)
     single_times_->end_slice(slice, stage_ == Stage::timing && grant_.is_warm_up == 0);
   if (stage_ == Stage::rewarming) {
@@ -216,6 +245,8 @@ host::WorkerResult bd_state::finish(bd_status status) {
   }
   std::lock_guard const lock(mutex_);
   if (single_times_) result_.latencies = single_times_->counts();
+  if (counted_iterations_ > 0)
+    host::report_heap_use(meter_.heap().totals(), heap_use_, counted_iterations_, true, result_);
   judge_.report(result_);
   return result_;
 }

@@ -18,6 +18,7 @@ struct bd_state {
   bd_value const* setting(std::string_view name);
   void set_option(std::string_view name, bd_value const& value);
   void set_counter(std::string const& name, double value);
+  void set_metric(std::string const& name, double value, std::int32_t better, std::string unit);
   void set_context(std::string const& name, bd_value const& value);
   void conclude(bd_status status, std::string const& message);
 
@@ -37,6 +38,7 @@ struct bd_state {
   std::int64_t begin_turn(benchdock::host::Grant const& grant);
   std::int64_t begin_run(Stage stage, std::int64_t count);
   std::int64_t end_run();
+  void note_heap_use();
   double mean_ns() const { return timed_.iterations > 0 ? timed_.time_ns / timed_.iterations : 0; }
   void time_on_cpu(bd_call& call);
   void require_memory(double bytes) const;
@@ -57,6 +59,8 @@ struct bd_state {
   std::int64_t single_iterations_left_ =
       0;  // in a slice whose iterations are handed out one by one
   std::optional<benchdock::host::SingleTimes> single_times_;
+  HeapUse heap_use_{};
+  double counted_iterations_ = 0;
   bool has_served_purpose_ = false;  // a worker that does not measure has done its job
 
   std::mutex mutex_;  // guards result_ and settings_

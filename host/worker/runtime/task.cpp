@@ -29,7 +29,6 @@ WorkerResult run_task(CaseTask const& task, SupervisorChannel& channel) {
   });
   if (status != BD_OK) worker_result = {.status = Status::error, .message = last_failure()};
   report_peak_memory(worker_result);
-  worker_result.sees_allocations = sees_allocations();
   worker_result.plugins = registry().plugin_names();
   worker_result.files = registry().loaded_files();
   return worker_result;

@@ -28,7 +28,7 @@ extern "C" {
 /* benchdock runs a plugin that has the same major version, and the same or a lower minor
  * version. */
 #define BENCHDOCK_ABI_MAJOR 1
-#define BENCHDOCK_ABI_MINOR 0
+#define BENCHDOCK_ABI_MINOR 1
 
 typedef int32_t bd_status;
 enum {
@@ -229,6 +229,7 @@ typedef struct bd_impl {
 /* ---- What the worker runtime offers ---- */
 
 enum { BD_CLOCK_WALL = 0, BD_CLOCK_GPU = 1, BD_CLOCK_MANUAL = 2 };
+enum { BD_BETTER_LOWER = 0, BD_BETTER_HIGHER = 1 };
 
 /* The worker runtime's function table. It is valid for the life of the process. */
 typedef struct bd_host {
@@ -315,6 +316,12 @@ typedef struct bd_host {
                                int64_t const* shape, bd_tensor const** tensor);
   /* Sets an output of any kind by copying the value, including the elements of tensors. */
   bd_status (*set_output)(bd_call* call, char const* name, bd_value const* value);
+
+  /* Since version 1.1, for use inside a case. It sets a counter, and declares it as a metric, which
+   * then gets a verdict. `better` is a BD_BETTER_ constant. `unit` is text such as "B", "ms" or
+   * "frames/s", or NULL. The name of a built-in metric is an error, which ends the instance. */
+  bd_status (*set_metric)(bd_state* state, char const* name, double value, int32_t better,
+                          char const* unit);
 } bd_host;
 
 /* ---- What a plugin defines ---- */

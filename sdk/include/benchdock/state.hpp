@@ -8,6 +8,9 @@
 #pragma GCC visibility push(hidden)
 namespace benchdock {
 
+/// Which way a metric improves.
+enum class Better { lower = BD_BETTER_LOWER, higher = BD_BETTER_HIGHER };
+
 /// One instance of a case, in one worker. A case must call a measuring function exactly once.
 class State {
  public:
@@ -32,6 +35,14 @@ class State {
   template <class Number>
   void set_counter(Name name, Number value) {
     detail::host->set_counter(state_, name.c_str(), static_cast<double>(value));
+  }
+
+  /// Sets a counter that gets a verdict, as the time does. A unit of time or of bytes, such as "ms"
+  /// or "B/s", is scaled in reports.
+  template <class Number>
+  void set_metric(Name name, Number value, Better better, Name unit = "") {
+    detail::succeeded(detail::host->set_metric(state_, name.c_str(), static_cast<double>(value),
+                                               static_cast<std::int32_t>(better), unit.c_str()));
   }
 
   /// Skips the instance if the machine has fewer than `bytes` of memory free.

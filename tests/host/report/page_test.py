@@ -83,6 +83,31 @@ class PageTest(ProductTest):
             {"old": 990, "new": 990},
         )
 
+    def test_a_trade_off_is_charted_with_its_front(self) -> None:
+        figures = [(1, 100, 2, True), (2, 300, 3, True), (made_up.HOSTILE, 400, 1, False)]
+        rows = [
+            made_up.result("demo/pack", {"level": level}, time, rank=rank, pareto=pareto)
+            | {"group": "demo/pack", "variants": "level", "tradeoff": ["time", "size"]}
+            | {"metrics": {"size": {"estimate": size, "unit": "KiB", "better": "higher"}}}
+            for rank, (level, time, size, pareto) in enumerate(figures, 1)
+        ]
+        for theme in ("light", "dark"):
+            self.open(made_up.document(rows), theme=theme)
+            self.assertEqual(
+                browser.charts(self.chromium, "#fronts"),
+                [{"on the front": [2048, 3072], "beaten by another": [1024]}],
+            )
+            self.assertEqual(self.texts("#fronts figure .note"), ["On the front: 1, 2"])
+
+    def test_a_metric_that_is_worse_is_listed_at_the_top(self) -> None:
+        run = made_up.compared([1])
+        metric = {"baseline": 1024, "candidate": 4096, "unit": "B", "ratio": {"estimate": 4}}
+        run["comparisons"][1]["metrics"] = {made_up.HOSTILE: metric | {"verdict": "worse"}}
+        self.open(run)
+        self.assertEqual(self.texts("#worse .bad"), ["4.00x worse"])
+        self.assertIn("1.00 KiB \u2192 4.00 KiB", self.texts("#worse summary, #worse li > div")[0])
+        self.assertEqual(self.texts("#worse img"), [])
+
     def test_three_revisions_are_charted_and_steps_come_first(self) -> None:
         labels, times = ["v1", "v2", made_up.HOSTILE], [100, 150, 50]
         rows = [

@@ -52,12 +52,16 @@ TEST(Decide, AWithdrawnVerdictHasNoBoundAndIsUndecided) {
 }
 
 TEST(Decide, AnExactMetricNeedsNoIntervalAndMoreMayBeBetter) {
-  Metric const hits{.name = "hits", .is_lower_better = false, .is_exact = true};
-  EXPECT_EQ(decide({hits, {0.9}}, {}).verdict, Verdict::slower);
-  EXPECT_DOUBLE_EQ(decide({hits, {0.9}}, {}).ratio.estimate, 0.9);
-  EXPECT_EQ(decide({hits, {1.1}}, {}).verdict, Verdict::faster);
-  EXPECT_EQ(decide({hits, {1.0}}, {}).verdict, Verdict::same);
-  EXPECT_EQ(decide({time_metric, {1.1}}, {}).verdict, Verdict::unsure);
+  auto const of_hits = [](double ratio, Better better = Better::higher) {
+    return decide({.metric = {"hits", "", better}, .ratio = {ratio}, .is_exact = true}, {});
+  };
+  EXPECT_EQ(of_hits(0.9).verdict, Verdict::worse);
+  EXPECT_DOUBLE_EQ(of_hits(0.9).ratio.estimate, 0.9);
+  EXPECT_EQ(of_hits(1.1).verdict, Verdict::better);
+  EXPECT_EQ(of_hits(1.0).verdict, Verdict::same);
+  EXPECT_EQ(of_hits(0.9, Better::unknown).verdict, Verdict::worse);
+  EXPECT_EQ(of_hits(1.1, Better::unknown).verdict, Verdict::worse);
+  EXPECT_EQ(decide({.ratio = {1.1}}, {}).verdict, Verdict::unsure);
 }
 
 }  // namespace

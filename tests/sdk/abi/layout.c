@@ -129,6 +129,7 @@ AT(bd_host, call_threads, 216);
 AT(bd_host, call_stream, 224);
 AT(bd_host, allocate_output, 232);
 AT(bd_host, set_output, 240);
+AT(bd_host, set_metric, 248);
 
 AT(bd_note, owner_size, 0);
 AT(bd_note, payload_size, 4);

@@ -1,5 +1,5 @@
 // Looks for calls of an allocator's own interface, and for allocators that are built into a plugin.
-#include "engine/measure/own_allocator.hpp"
+#include "engine/sources/own_allocator.hpp"
 
 #include "support/elf.hpp"
 #include "support/error.hpp"
@@ -37,14 +37,22 @@ std::string own_allocator_of(ElfFile const& elf, double allocations) {
 
 }  // namespace
 
-std::string find_own_allocator(std::vector<LoadedFile> const& files, double allocations) {
+std::string find_own_allocator(std::vector<Path> const& files, double allocations) {
   for (auto const& file : files) {
     try {
-      auto const found = own_allocator_of(ElfFile(Path(file.path)), allocations);
-      if (!found.empty()) return file.path + " " + found + ", which the counter cannot see";
+      auto const found = own_allocator_of(ElfFile(file), allocations);
+      if (!found.empty()) return file.string() + " " + found + ", which the counter cannot see";
     } catch (InputError const&) {
       continue;  // A library may have been removed since it was loaded.
     }
+  }
+  return {};
+}
+
+std::string find_static_program(std::vector<Path> const& files) {
+  for (auto const& file : files) {
+    if (is_executable(file) && ElfFile(file).interpreter().empty())
+      return file.filename().string() + " is linked statically, so it cannot load the counter";
   }
   return {};
 }
