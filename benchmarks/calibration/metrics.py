@@ -7,6 +7,7 @@
 
 import argparse
 import json
+import statistics
 import subprocess
 import tempfile
 import time
@@ -77,16 +78,20 @@ def count_suites(options: argparse.Namespace, builds: Builds) -> None:
 
 
 def time_costs(options: argparse.Namespace, builds: Builds) -> None:
-    seconds = dict.fromkeys(COSTED, 0.0)
+    seconds: dict[str, list[float]] = {metrics: [] for metrics in COSTED}
     for turn in range(options.rounds * len(options.kinds)):
         sides = [builds.plugin(0, 0), builds.plugin(1 + turn // len(options.kinds), 0)]
         kind = options.kinds[turn % len(options.kinds)]
         for metrics in COSTED[turn % len(COSTED) :] + COSTED[: turn % len(COSTED)]:
             began = time.monotonic()
             compare(*sides, f"--set=kind={kind}", f"--metric={metrics or 'auto'}", *options.flags)
-            seconds[metrics] += time.monotonic() - began
+            seconds[metrics].append(time.monotonic() - began)
     for metrics, taken in seconds.items():
-        print(f"{metrics or 'time alone'}: {taken:.1f} s, {taken / seconds[''] - 1:+.1%}")
+        usual = statistics.median(
+            own / alone for own, alone in zip(taken, seconds[""], strict=True)
+        )
+        total = sum(taken) / sum(seconds[""])
+        print(f"{metrics or 'time alone'}: {total - 1:+.1%} in all, {usual - 1:+.1%} at the median")
 
 
 def main() -> None:

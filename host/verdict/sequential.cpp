@@ -86,7 +86,8 @@ double share_against(SequentialComparison const& comparison, std::size_t referen
   auto const& ratio = evidence.ratio;
   if (ratio.workers >= comparison.min_workers) {
     auto const decision = decide(evidence, comparison.policy);
-    auto const stake = std::max(decision.stake, stake_of_metrics(comparison, reference, member));
+    auto const stake =
+        has_pressing_metric(comparison, reference, member) ? Stake::pressing : decision.stake;
     bool const goes_on =
         (patience <= Patience::while_pressing && stake == Stake::pressing) ||
         (patience <= Patience::while_at_stake && stake == Stake::leaning) ||
@@ -123,15 +124,13 @@ Evidence evidence_between(SequentialComparison const& comparison, std::size_t re
                           *comparison.members[member].samples, comparison.policy);
 }
 
-Stake stake_of_metrics(SequentialComparison const& comparison, std::size_t reference,
-                       std::size_t member) {
-  auto most = Stake::none;
-  for (auto const& [metric, policy] : comparison.metrics) {
-    if (auto const found = evidence_on(metric, *comparison.members[reference].samples,
-                                       *comparison.members[member].samples))
-      most = std::max(most, decide(found->evidence, policy).stake);
-  }
-  return most;
+bool has_pressing_metric(SequentialComparison const& comparison, std::size_t reference,
+                         std::size_t member) {
+  return std::ranges::any_of(comparison.metrics, [&](auto const& judged) {
+    auto const found = evidence_on(judged.first, *comparison.members[reference].samples,
+                                   *comparison.members[member].samples);
+    return found && decide(found->evidence, judged.second).stake == Stake::pressing;
+  });
 }
 
 std::optional<std::size_t> reference_of(SequentialComparison const& comparison) {
@@ -170,7 +169,7 @@ double chance_of_change(SequentialComparison const& comparison) {
   double most = 0;
   for (auto const i : active_members(comparison)) {
     if (i == reference) continue;
-    if (stake_of_metrics(comparison, reference.value(), i) == Stake::pressing) return 1;
+    if (has_pressing_metric(comparison, reference.value(), i)) return 1;
     auto const evidence = evidence_between(comparison, reference.value(), i);
     auto const decision = decide(evidence, policy);
     if (!decision.is_open) continue;

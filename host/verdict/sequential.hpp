@@ -23,7 +23,7 @@ struct SequentialComparison {
   std::size_t min_workers = 5;
   double precision = 0.01;
   Policy policy;  // for time
-  /// The other metrics that get a verdict. They get further rounds only while they are at stake.
+  /// The other metrics that get a verdict. They get further rounds only while they are pressing.
   std::vector<std::pair<Metric, Policy>> metrics;
 };
 
@@ -31,9 +31,9 @@ struct SequentialComparison {
 Evidence evidence_between(SequentialComparison const& comparison, std::size_t reference,
                           std::size_t member);
 
-/// Returns the most that is at stake in the member's metrics other than time.
-Stake stake_of_metrics(SequentialComparison const& comparison, std::size_t reference,
-                       std::size_t member);
+/// Returns whether the verdict on any of the member's other metrics is pressing.
+bool has_pressing_metric(SequentialComparison const& comparison, std::size_t reference,
+                         std::size_t member);
 
 /// Returns the member that the others are compared with: the baseline, or the next member if the
 /// baseline failed or skipped, or the fastest member if there is no baseline.

@@ -9,7 +9,7 @@
 namespace benchdock::host {
 namespace {
 
-/// A verdict that is at stake gets rounds for this multiple of `time`, or for `time` in a budget.
+/// A verdict that is pressing gets rounds for this multiple of `time`, or for `time` in a budget.
 constexpr double times_for_a_source = 15;
 
 class SourceRun final : public ExtraRounds {
@@ -109,7 +109,7 @@ class SourceRun final : public ExtraRounds {
         auto const decision = decide(found->evidence, policy);
         if ((decision.is_open &&
              round < std::max(min_pairs_for_a_change, comparison.min_workers)) ||
-            (decision.stake != Stake::none && has_time))
+            (decision.stake == Stake::pressing && has_time))
           return true;
       }
     }
