@@ -130,6 +130,7 @@ class Expander {
     auto& [group_index, member_index] = member->second;
     if (is_new) {
       std::vector<std::string> ranked;
+      ranked.reserve(sweep.ranked.size());
       for (auto const param : sweep.ranked) ranked.push_back(sweep.info->params[param].name);
       auto const variants = join(ranked, {&variants_separator, 1});
       auto name = make_id(instance.case_name, instance.params, variants);

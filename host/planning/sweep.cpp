@@ -135,9 +135,9 @@ class SweepMaker {
 
   void choose_baseline(Node const& given) {
     bool const is_one = sweep_.ranked.size() == 1;
-    if (lower(given.text) == "best" &&
-        !(is_one &&
-          std::ranges::count(info_.params[sweep_.ranked[0]].values, Scalar(given.text)) > 0)) {
+    bool const names_a_variant =
+        is_one && std::ranges::count(info_.params[sweep_.ranked[0]].values, Scalar(given.text)) > 0;
+    if (lower(given.text) == "best" && !names_a_variant) {
       sweep_.finds_best = true;
       if (entry_.min_speedup)
         throw Diagnostic(entry_.min_speedup->location,

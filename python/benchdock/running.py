@@ -24,9 +24,9 @@ def run(*manifests: Word, **options: Any) -> Results:
     The options are named after the flags. `plugins`, `plugin_path`, `programs`, `filter`, `exclude`
     and `rank` each take one item or several. `params` maps a parameter to its values, as `--set`
     does. `metrics` takes names, or maps them to what a manifest would, as in
-    `{"peak_memory": "10%", "hits": {"better": "higher"}}`. `out`, `resume`, `label`, `explain`, `jobs` and `budget` are as on the command line.
-    `progress` is true, false, or a function that gets a `Progress`. Any other is a setting, such as
-    `time="100ms"`.
+    `{"peak_memory": "10%", "hits": {"better": "higher"}}`. `out`, `resume`, `label`, `explain`,
+    `jobs` and `budget` are as on the command line. `progress` is true, false, or a function that
+    gets a `Progress`. Any other is a setting, such as `time="100ms"`.
 
     A failed instance is a result, and `passed` is then false. A bad request raises `InputError`.
     Ctrl-C ends the workers, saves what is finished to `out`, and raises `KeyboardInterrupt`.

@@ -1,6 +1,7 @@
 // Measures with no worker, so that a debugger or a profiler sees the case.
 #include <cstdlib>
 
+#include "analysis/wanted_metrics.hpp"
 #include "engine/measure/group.hpp"
 #include "engine/work/calibration.hpp"
 #include "engine/work/case_work.hpp"
@@ -52,6 +53,13 @@ std::vector<Samples> measure_in_process(Group const& group, Launcher& launcher, 
   all.reserve(group.members.size());
   for (auto const& member : group.members)
     all.push_back(measure_one(member, settings, launcher, only_checks));
+  for (auto const& wanted : wanted_metrics(group)) {
+    auto const source = source_of(wanted.metric.name);
+    if (only_checks || (source != MetricSource::heap && source != MetricSource::single_times))
+      continue;
+    for (auto& samples : all)
+      samples.warn_once("there is no " + wanted.metric.name + ", as that needs workers");
+  }
   set_affinity(cpus_before);
   return all;
 }

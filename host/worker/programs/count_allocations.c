@@ -27,6 +27,12 @@ static int64_t held_bytes; /* by this process, since the last reading */
 static _Thread_local int depth __attribute__((tls_model("initial-exec")));
 static int was_called;
 
+/* A sanitizer stands in for mmap, and allocates before it is ready to. Returns NULL on failure. */
+static void* map_memory(size_t bytes, int flags, int file) {
+  long const address = syscall(SYS_mmap, NULL, bytes, PROT_READ | PROT_WRITE, flags, file, 0L);
+  return address != -1 ? (void*)address : NULL; /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* Other libraries allocate before this one's constructor runs, so their first call comes here. */
 static void attach_once(void) {
   static int is_attached;
@@ -36,9 +42,9 @@ static void attach_once(void) {
   char const* const path = getenv(HEAP_PAGE_VARIABLE);
   int const file = path != NULL ? (int)syscall(SYS_openat, AT_FDCWD, path, O_RDWR | O_CLOEXEC) : -1;
   if (file >= 0) {
-    void* const page = mmap(NULL, sizeof *shared_page, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    shared_page = map_memory(sizeof *shared_page, MAP_SHARED, file);
     syscall(SYS_close, file);
-    if (page != MAP_FAILED) totals = &(shared_page = page)->totals;
+    if (shared_page != NULL) totals = &shared_page->totals;
   }
   ADD(totals->processes, 1);
   errno = error;
@@ -57,9 +63,8 @@ static float* size_of(void const* block, int makes_room) {
   float** const region = &regions[address >> region_bits];
   float* table = __atomic_load_n(region, __ATOMIC_ACQUIRE);
   if (table == NULL && makes_room) {
-    float* const fresh = mmap(NULL, table_bytes, PROT_READ | PROT_WRITE,
-                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (fresh == MAP_FAILED) {
+    float* const fresh = map_memory(table_bytes, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
+    if (fresh == NULL) {
       totals->is_blind = 1;
     } else if (__atomic_compare_exchange_n(region, &table, fresh, 0, __ATOMIC_ACQ_REL,
                                            __ATOMIC_ACQUIRE)) {
@@ -223,7 +228,13 @@ DELETE(St11align_val_tRKSt9nothrow_t, (void* block, size_t alignment, void* tag)
 /* clang-format on */
 
 EXPORTED void free(void* block) {
+  /* dlsym frees the message of its last failure. The call that was freeing that will still do so.
+   */
+  static _Thread_local int is_finding __attribute__((tls_model("initial-exec")));
+  if (is_finding) return;
+  is_finding = 1;
   FIND_NEXT(free);
+  is_finding = 0;
   forget(block);
   next(block);
 }

@@ -123,6 +123,17 @@ TEST_F(BuiltinMetrics, ACommandIsCountedWithItsChildrenAndWithoutItsShell) {
   EXPECT_NEAR(value(1, "peak_memory") - value(0, "peak_memory"), 20e6, 4e6);
 }
 
+TEST_F(BuiltinMetrics, ACommandMayFirstFreeTheMessageOfAFailedLookUp) {
+  write(
+      "seeking.c",
+      "#include <dlfcn.h>\nstatic void seek(void) { dlsym(0, \"absent\"); dlsym(0, \"absent\"); }\n"
+      "__attribute__((section(\".preinit_array\"))) void (*early)(void) = seek;\nint main(void) "
+      "{}");
+  execute({"cc", "seeking.c", "-o", "seeking", "-ldl"});
+  EXPECT_TRUE(
+      measure({"exec", "./seeking", "--allocations"})["results"][0].contains("allocations"));
+}
+
 TEST_F(BuiltinMetrics, ACommandThatPassesTheCounterByGetsNoFigure) {
   write("own.c",
         "void* __libc_malloc(unsigned long);\nvoid* malloc(unsigned long size) { return "
