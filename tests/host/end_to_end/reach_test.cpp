@@ -112,7 +112,8 @@ TEST_F(Reach, NoTracerIsLeftAsAnOrphan) {
   commit_suite(1000);
   edit("README.md", "Hello");
   ::prctl(PR_SET_CHILD_SUBREAPER, 1);
-  here({"compare", "HEAD"}, 0);
+  // LeakSanitizer starts a process of its own, which a tracer that is being ended would leave.
+  here({"compare", "HEAD"}, 0, {"LSAN_OPTIONS=detect_leaks=0"});
   ::prctl(PR_SET_CHILD_SUBREAPER, 0);
   Words orphans;
   for (siginfo_t child{}; ::waitid(P_ALL, 0, &child, WEXITED | WNOWAIT) == 0;) {
@@ -161,10 +162,11 @@ TEST_F(Reach, AFileThatIsNamedAfterAPluginIsItsOwn) {
 #include <stdio.h>
 double cost(void) {
   Dl_info own;
-  char* name;
+  char name[4096];
   double read = 0;
   dladdr(cost, &own);
-  return asprintf(&name, "%s.conf", own.dli_fname) > 0 && fscanf(fopen(name, "r"), "%lf", &read) ? read : -1;
+  snprintf(name, sizeof name, "%s.conf", own.dli_fname);
+  return fscanf(fopen(name, "r"), "%lf", &read) ? read : -1;
 })");
   for (std::string const side : {"old", "new"}) {
     plugin(side + ".so", "cost()", "priced", {"cost.c"});
@@ -297,8 +299,10 @@ int main(int count, char** words) {
 })");
   execute({"cc", "forbid.c", "-o", "forbid"});
   plugin("p.so", "1000");
+  // LeakSanitizer needs ptrace too.
   auto const results = execute(Words{"./forbid"} + command({"compare", "p.so", "p.so", "--time",
-                                                            "10ms", "--format", "json"}))
+                                                            "10ms", "--format", "json"},
+                                                           {"LSAN_OPTIONS=detect_leaks=0"}))
                            .json();
   EXPECT_THAT(verdicts(results), ElementsAre("same"));
   EXPECT_THAT(results["warnings"].dump(), HasSubstr("forbids ptrace"));
