@@ -44,7 +44,7 @@ target_compile_definitions(product_support PRIVATE
 
 add_subdirectory(sdk)
 if(BENCHDOCK_BUILD_HOST)
-  add_dependencies(product_support benchdock catch2_harness google_benchmark_harness)
+  add_dependencies(product_support benchdock catch2_harness figures_harness google_benchmark_harness)
   add_subdirectory(host)
 endif()
 if(BENCHDOCK_BUILD_PLUGINS)

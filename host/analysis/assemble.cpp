@@ -45,6 +45,10 @@ void add_measurements(Samples const& samples, Result& result) {
     result.dropped_iterations = std::llround(samples.granted - totals.iterations);
   result.measuring_seconds = totals.elapsed_ns / 1e9;
 
+  if (samples.kind == WorkKind::printout) {
+    result.pairing = Pairing::whole_turns;
+    return;  // What the kernel counts cannot be divided among the cases of a run.
+  }
   auto const each = [&](double total) {
     return samples.for_one_iteration(total, totals, samples.granted);
   };

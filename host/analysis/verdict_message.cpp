@@ -22,6 +22,10 @@ char const* caveat_words(Caveat caveat) {
       return "it lacks the long run that finds rare costs; raise the budget, or lower --time";
     case Caveat::baseline_failed:
       return "the baseline failed in its long run, so rare costs are not counted";
+    case Caveat::one_digit:
+      return "its time is printed with one digit, which hides a change of over 10%; let the "
+             "program "
+             "print more, or do more work";
     case Caveat::one_layout:
       break;
   }

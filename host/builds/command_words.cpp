@@ -11,11 +11,6 @@ Words concatenate(std::initializer_list<Words> parts) {
   return all;
 }
 
-bool is_file(Path const& path) {
-  std::error_code error;
-  return is_regular_file(path, error);
-}
-
 Words expand_response_files(Words const& words, int depth) {
   constexpr int max_depth = 8;
   Words expanded;

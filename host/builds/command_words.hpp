@@ -16,9 +16,6 @@ inline bool is_one_of(std::string_view word, std::initializer_list<std::string_v
   return std::ranges::count(choices, word) > 0;
 }
 
-/// Returns whether the path leads to a regular file. Any word may be tried, however long.
-bool is_file(Path const& path);
-
 /// Replaces each word @FILE with the words in that file. Throws InputError.
 Words expand_response_files(Words const& words, int depth = 0);
 

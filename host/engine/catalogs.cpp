@@ -256,6 +256,12 @@ std::vector<PluginRecord> Catalogs::plugin_records() const {
 
 std::vector<std::string> Catalogs::warnings() const {
   auto all = warnings_;
+  for (auto const& catalog : catalogs_) {
+    for (auto const* const plugin : catalog.loaded()) {
+      if (plugin->listing.is_printed && plugin->cases.empty())
+        all.push_back(plugin->path + " is left out, as it printed no figures; name it to see why");
+    }
+  }
   auto const plugins = plugin_records();
   std::ranges::move(warnings_about_builds(plugins), std::back_inserter(all));
   std::ranges::move(warnings_about_sides(sides_, plugins), std::back_inserter(all));

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/printed_cases.hpp"
 #include "engine/work/program_work.hpp"
 #include "planning/command_cases.hpp"
 #include "support/digest.hpp"
@@ -68,13 +69,16 @@ Listing list_in_worker(PluginInfo const& info, WorkerSetup const& setup, Setting
     auto const worker = runner.start_worker({}, environment_for(setup, settings), setup.finder());
     // The worker keeps the time limits, as a harness may start the program several times.
     auto done = worker->run({.task = task, .folder = setup.folder}, {.memory = task.limits.memory});
-    if (done.listing) return std::move(*done.listing);
-    throw InputError(done.worker_result.message);
+    if (!done.listing) throw InputError(done.worker_result.message);
+    return done.listing->is_printed ? list_printed_cases(task.program, setup, settings, runner)
+                                    : std::move(*done.listing);
   } catch (std::runtime_error const& error) {
     throw InputError(fmt::format(
-        "cannot list the benchmarks of {}: {}\nIf it needs arguments or a folder to start in, "
-        "give them with --program-arg, or under `programs` in a manifest",
-        info.path, error.what()));
+        "cannot list the benchmarks of {}: {}{}", info.path, error.what(),
+        task.program.arguments.empty()
+            ? "\nIf it needs arguments or a folder to start in, give them with --program-arg, or "
+              "under `programs` in a manifest"
+            : ""));
   }
 }
 
@@ -90,10 +94,13 @@ PluginInfo describe_program(PluginFile const& file, WorkerSetup setup, Settings 
   }
   info.doc = "A program for the harness " + file.program->harness;
   info.build_id = identify(file.path).build_id;
-  add_libraries_of(file.path, environment_for(setup, settings), info.libraries);
+  if (!is_script_file(file.path))
+    add_libraries_of(file.path, environment_for(setup, settings), info.libraries);
   set_named(setup.sources.files, file.program->harness, file.program->harness_file.string());
   services.observer.on_build_progress("listing the benchmarks of " + file.name);
   info.listing = list_in_worker(info, setup, settings, services.runner);
+  // A worker that has read much output would add its own memory to the next program's peak.
+  info.reuses_workers = !info.listing.is_printed;
   services.observer.on_build_progress("");
   return info;
 }

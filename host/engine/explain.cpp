@@ -70,7 +70,25 @@ std::size_t member_on(std::string const& side, std::span<Result const> members) 
   return std::ranges::find(members, side, &Result::side) - members.begin();
 }
 
-std::vector<bool> choose_members(bool compares_sides, std::span<Result> members,
+/// Nothing tells when a program that prints its figures is at work on which of its cases. So its
+/// profile is that of a whole run.
+bool covers_whole_run(Samples const& samples) { return samples.kind == WorkKind::printout; }
+
+double profiled_ns(Samples const& samples, Result const& result) {
+  return covers_whole_run(samples) ? samples.totals.elapsed_ns / samples.granted
+                                   : result.time_ns.value().estimate;
+}
+
+/// The paired ratio is free of the drift that the two times have between them. That of whole runs
+/// is taken to be as precise as the case's.
+Interval profiled_ratio(Samples const& baseline, Samples const& candidate, Interval const& ratio) {
+  if (!covers_whole_run(baseline)) return ratio;
+  auto const scale = profiled_ns(candidate, {}) / profiled_ns(baseline, {}) / ratio.estimate;
+  return {scale * ratio.estimate, scale * ratio.low, scale * ratio.high};
+}
+
+std::vector<bool> choose_members(bool compares_sides, std::vector<Samples> const& samples,
+                                 std::span<Result> members,
                                  std::span<Comparison const> comparisons) {
   std::vector<bool> chosen(members.size(), !compares_sides);
   for (auto const& comparison : comparisons) {
@@ -78,7 +96,7 @@ std::vector<bool> choose_members(bool compares_sides, std::span<Result> members,
       chosen[0] = chosen[member_on(comparison.candidate_side, members)] = true;
   }
   for (std::size_t i = 0; i < members.size(); ++i) {
-    bool const has_own_clock = members[i].clock != ClockKind::wall;
+    bool const has_own_clock = members[i].clock != ClockKind::wall && !covers_whole_run(samples[i]);
     if (chosen[i] && members[i].time_ns && has_own_clock)
       members[i].warnings.emplace_back("there is no profile, as its time is not on the wall clock");
     chosen[i] = chosen[i] && members[i].time_ns && !has_own_clock;
@@ -111,23 +129,27 @@ ProfiledSide side_of(ProfileBuilder& builder, LayoutStore& store) {
 
 }  // namespace
 
+/// The profiles of one member's rounds, or why there are none.
+struct Explainer::Sampled {
+  std::vector<RawProfile> profiles;
+  std::string obstacle;
+};
+
 Explainer::Explainer(Launcher& launcher)
     : launcher_(launcher), files_(std::make_unique<CodeFiles>()) {}
 Explainer::~Explainer() = default;
 
-void Explainer::explain(Group const& group, std::vector<Samples> const& samples,
-                        bool compares_sides, std::span<Result> members,
-                        std::span<Comparison> comparisons) {
-  auto const chosen = choose_members(compares_sides, members, comparisons);
-  auto const count = std::count(chosen.begin(), chosen.end(), true);
-  if (count == 0) return;
-  ProfileRounds rounds(samples, count, group.settings->time, launcher_.runner());
+std::vector<Explainer::Sampled> Explainer::sample(Group const& group,
+                                                  std::vector<Samples> const& samples,
+                                                  std::vector<bool> const& chosen) {
+  std::pair const key(run_key(group), chosen);
+  if (of_shared_runs_.contains(key)) return of_shared_runs_.at(key);
+  ProfileRounds rounds(samples, std::count(chosen.begin(), chosen.end(), true),
+                       group.settings->time, launcher_.runner());
   auto const extra =
       run_extra_rounds(group, samples, {chosen.begin(), chosen.end()}, launcher_, rounds);
-
-  std::map<std::size_t, ProfileBuilder> builders;
-  for (std::size_t i = 0; i < members.size(); ++i) {
-    if (!chosen[i]) continue;
+  std::vector<Sampled> all;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
     auto& profiles = rounds.profiles[i];
     std::erase_if(profiles, [](RawProfile const& raw) { return raw.samples == 0; });
     auto const obstacle = !rounds.failure.empty() ? rounds.failure
@@ -135,10 +157,30 @@ void Explainer::explain(Group const& group, std::vector<Samples> const& samples,
                               ? "its worker failed: " + extra[i].worker_result.message
                           : profiles.empty() ? "no sample fell into its timed part"
                                              : "";
+    all.push_back({std::move(profiles), obstacle});
+  }
+  if (!key.first.empty()) of_shared_runs_[key] = all;
+  return all;
+}
+
+void Explainer::explain(Group const& group, std::vector<Samples> const& samples,
+                        bool compares_sides, std::span<Result> members,
+                        std::span<Comparison> comparisons) {
+  auto const chosen = choose_members(compares_sides, samples, members, comparisons);
+  if (std::count(chosen.begin(), chosen.end(), true) == 0) return;
+  auto const sampled = sample(group, samples, chosen);
+
+  std::map<std::size_t, ProfileBuilder> builders;
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    if (!chosen[i]) continue;
+    auto const& [profiles, obstacle] = sampled[i];
     if (!obstacle.empty()) {
       members[i].warnings.push_back("there is no profile, as " + obstacle);
       continue;
     }
+    if (covers_whole_run(samples[i]))
+      members[i].warnings.emplace_back(
+          "its profile is that of a whole run of the program, with its set-up and all its cases");
     auto const& sources = launcher_.setup(group.members[i]).repository;
     auto const original_of = [&store = launcher_.layouts()](Path const& file) {
       return store.original_of(file);
@@ -148,7 +190,7 @@ void Explainer::explain(Group const& group, std::vector<Samples> const& samples,
                                      sources.empty() ? std::filesystem::current_path() : sources)
                         .first->second;
     for (auto const& raw : profiles) builder.add_round(raw);
-    members[i].profile = make_profile(builder.rounds(), members[i].time_ns->estimate);
+    members[i].profile = make_profile(builder.rounds(), profiled_ns(samples[i], members[i]));
   }
 
   for (auto& comparison : comparisons) {
@@ -156,13 +198,12 @@ void Explainer::explain(Group const& group, std::vector<Samples> const& samples,
     if (!compares_sides || !shows_change(comparison) || !builders.contains(0) ||
         !builders.contains(i))
       continue;
-    auto const baseline_ns = members[0].time_ns->estimate;
-    // The paired ratio is free of the drift that the two times have between them.
-    members[i].profile =
-        make_profile(builders.at(i).rounds(), baseline_ns * comparison.ratio->estimate);
+    auto const baseline_ns = profiled_ns(samples[0], members[0]);
+    auto const ratio = profiled_ratio(samples[0], samples[i], *comparison.ratio);
+    members[i].profile = make_profile(builders.at(i).rounds(), baseline_ns * ratio.estimate);
     comparison.causes = find_causes(side_of(builders.at(0), launcher_.layouts()),
                                     side_of(builders.at(i), launcher_.layouts()), baseline_ns,
-                                    *comparison.ratio, comparison.threshold);
+                                    ratio, comparison.threshold);
   }
 }
 

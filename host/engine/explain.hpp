@@ -21,7 +21,14 @@ class Explainer {
                std::span<Result> members, std::span<Comparison> comparisons);
 
  private:
+  struct Sampled;
+
+  std::vector<Sampled> sample(Group const& group, std::vector<Samples> const& samples,
+                              std::vector<bool> const& chosen);
+
   Launcher& launcher_;
+  /// By run_key, and by the members that were chosen.
+  std::map<std::pair<std::string, std::vector<bool>>, std::vector<Sampled>> of_shared_runs_;
   std::unique_ptr<CodeFiles> files_;
 };
 

@@ -2,6 +2,7 @@
 #include "engine/manifest_schema.hpp"
 
 #include "planning/manifest/build_sections.hpp"
+#include "planning/manifest/figure_sections.hpp"
 #include "planning/manifest/program_sections.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
@@ -113,10 +114,24 @@ std::string manifest_schema() {
       {{"from", scalar}, {"compiler", text}, {"flags", texts}, {"env", shape_of("NAME=VALUE")}});
 
   auto const boolean = shape_of("BOOL");
+  auto const figure = with_docs(figure_keys(), {{"match", text},
+                                                {"heading", text},
+                                                {"json", text},
+                                                {"value", scalar},
+                                                {"case", scalar},
+                                                {"unit", text},
+                                                {"metric", text},
+                                                {"better", {{"enum", {"lower", "higher"}}}},
+                                                {"decimal", {{"enum", {"point", "comma"}}}},
+                                                {"numbered", boolean},
+                                                {"optional", boolean}});
   auto program = with_docs(program_keys(), {{"path", text},
                                             {"arguments", one_or_list(scalar)},
                                             {"directory", text},
-                                            {"ignore_failure", boolean}});
+                                            {"ignore_failure", boolean},
+                                            {"figures", one_or_list(figure)},
+                                            {"harness", text},
+                                            {"params", params}});
   program["required"] = Json::array({"path"});
   auto command =
       with_docs(command_keys(), {{"command", any_of(one_or_list(scalar), map_of(scalar))},

@@ -20,8 +20,7 @@ bool are_results_files(std::vector<std::string> const& sides) {
   auto const is_results_file = [](std::string const& word) {
     auto const path = path_named_by(word);
     return path && !is_directory(*path) && path->extension() != ".so" &&
-           !is_source_or_script(*path) && !is_executable(*path) &&
-           inspect_plugin(*path).name.empty();
+           !is_source_or_script(*path) && !is_runnable(*path) && inspect_plugin(*path).name.empty();
   };
   auto const first = std::ranges::find_if(sides, is_results_file);
   if (first == sides.end()) return false;

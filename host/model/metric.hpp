@@ -19,6 +19,7 @@ struct Metric {
   std::string name;
   std::string unit;
   Better better = Better::lower;
+  double step = 0;  // if its values were printed, what their last digit is worth
 };
 
 inline constexpr char const* time_name = "time";
@@ -76,6 +77,7 @@ void fields(Metric& value, auto&& field) {
   field("name", value.name);
   field("unit", value.unit);
   field("better", value.better);
+  field("step", value.step);
 }
 
 }  // namespace benchdock::host

@@ -21,7 +21,11 @@ constexpr BuiltinMetric metric_table[] = {
          [](Result const& of) {
            return of.time_ns ? std::optional(of.time_ns->estimate) : std::nullopt;
          }},
-    {.name = "cpu_time", .unit = "ns", .drifts = true, .own_field = field_of<&Result::cpu_time_ns>},
+    {.name = "cpu_time",
+     .unit = "ns",
+     .drifts = true,
+     .absence = "a program that prints its figures does not tell which CPU time is a case's",
+     .own_field = field_of<&Result::cpu_time_ns>},
     {.name = "peak_memory",
      .unit = "B",
      .threshold = 0.05,

@@ -36,6 +36,8 @@ struct Instance {
   /// sides.
   std::size_t benchmark = 0;
   std::string matching_name;
+  /// Unless it is empty, one run of a program serves all the instances of a side that have this.
+  std::string shared_run;
 };
 
 /// Instances that take turns with each other. A group holds variants to rank, or one instance on

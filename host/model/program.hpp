@@ -6,7 +6,13 @@
 
 namespace benchdock::host {
 
-/// An executable that was written for another benchmark library, and how to start it.
+/// One item of a declaration's `figures`: its keys with their text, and its "place" in the file.
+using FigureRule = Named<std::string>;
+
+/// In the arguments of a program that prints its figures, {scratch} is a fresh folder.
+inline constexpr char const* scratch_placeholder = "scratch";
+
+/// An executable that has benchmarks of its own, and how to start it.
 struct Program {
   Path path;
   std::string harness;  // the name of the plugin that understands it
@@ -14,21 +20,29 @@ struct Program {
   std::vector<std::string> arguments;
   Path directory;                // where it starts; if empty, where its worker does
   bool ignores_failure = false;  // its exit code does not count
+  bool is_named = true;          // by the user, and not only found among a side's files
+
+  // These are for a program that prints its figures.
+  std::vector<FigureRule> figures;
+  Named<std::vector<Scalar>> params;  // for each {NAME} in the arguments
+  Named<std::string> variables;
 };
 
 /// One benchmark of a program, as bd_benchmark describes it.
 struct Benchmark {
   std::string name;
   std::string case_name;  // without the program's name
-  Named<std::int64_t> params;
+  Params params;
   std::int64_t threads = 1;
   std::uint32_t flags = 0;
   std::string note;
+  std::vector<std::string> metrics;  // that were printed for it when it was listed; "" is its time
 };
 
 struct Listing {
   std::vector<Benchmark> benchmarks;
   double start_seconds = 0;
+  bool is_printed = false;  // the program is run whole, and its harness reads what it prints
 };
 
 void fields(Program& value, auto&& field) {
@@ -37,6 +51,8 @@ void fields(Program& value, auto&& field) {
   field("arguments", value.arguments);
   field("directory", value.directory);
   field("ignores_failure", value.ignores_failure);
+  field("figures", value.figures);
+  field("variables", value.variables);
 }
 
 void fields(Benchmark& value, auto&& field) {
@@ -51,6 +67,7 @@ void fields(Benchmark& value, auto&& field) {
 void fields(Listing& value, auto&& field) {
   field("benchmarks", value.benchmarks);
   field("start_seconds", value.start_seconds);
+  field("is_printed", value.is_printed);
 }
 
 }  // namespace benchdock::host

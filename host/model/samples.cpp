@@ -17,8 +17,8 @@ void add_usage_readings(WorkerResult const& worker, Samples& samples) {
   if (worker.peak_memory_bytes > 0 && !worker.peak_is_shared)
     samples.add_reading("peak_memory",
                         {static_cast<double>(worker.peak_memory_bytes), peak_memory_resolution});
-  auto const& [stint, round, totals, granted] = samples.current;
-  if (granted == 0) return;
+  auto const& [stint, round, totals, granted, run] = samples.current;
+  if (granted == 0 || samples.kind == WorkKind::printout) return;
   samples.add_reading("cpu_time", {samples.cpu_ns_in(totals, granted)});
   if (totals.instructions > 0)
     samples.add_reading("instructions",

@@ -1,10 +1,12 @@
 // Collects everything that the workers of one instance have reported.
 #pragma once
 
+#include <memory>
+
+#include "model/printout.hpp"
 #include "model/readings.hpp"
 #include "model/results.hpp"
 #include "model/series.hpp"
-#include "model/slice.hpp"
 
 namespace benchdock::host {
 
@@ -18,7 +20,7 @@ struct LayoutUse {
 };
 
 /// What an instance's workers run.
-enum class WorkKind { plugin, program, command };
+enum class WorkKind { plugin, program, printout, command };
 
 struct Samples {
   WorkKind kind = WorkKind::plugin;
@@ -58,6 +60,7 @@ struct Samples {
     std::size_t round = 0;
     Slice totals;
     double granted = 0;
+    std::shared_ptr<PrintingRun const> run;  // once it has ended
   } current;
 
   bool is_ok() const { return worker_result.status == Status::ok; }
@@ -72,6 +75,8 @@ struct Samples {
   void add_counters(WorkerResult const& worker);
   void add_to_totals(Grant const& grant, Slice const& slice);
   void add_worker_result(WorkerResult worker);
+  /// Returns whether each sample is a process of its own, from its start to its end.
+  bool has_whole_runs() const { return kind == WorkKind::printout || kind == WorkKind::command; }
   void warn_once(std::string const& warning);
   /// Marks the instance as failed. If it has failed already, the first failure is kept.
   void fail(Status status, std::string message);

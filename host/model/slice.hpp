@@ -109,6 +109,7 @@ struct WorkerResult {
   std::vector<std::string> command;  // what was run last
   Named<std::string> variables;      // those that a harness gave it
   Named<std::int64_t> exit_codes;    // the number of runs with each code, if failures are ignored
+  double time_rounding = 0;          // the share of a printed time that its last digit is worth
   std::string output;                // after a failure, the end of what it printed
 };
 

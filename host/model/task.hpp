@@ -1,4 +1,5 @@
-// Tells a worker what to run: a plugin's case, a program's benchmark, or a command.
+// Tells a worker what to run: a plugin's case, a program's benchmark, a whole program that prints
+// its figures, or a command.
 #pragma once
 
 #include <variant>
@@ -68,6 +69,15 @@ struct ProgramTask {
   Observations observed;
 };
 
+/// Runs a program once, and has its harness read what it has printed.
+struct PrintoutTask {
+  Program program;
+  Params params;
+  bool is_listing = false;
+  bool is_profiled = false;
+  bool counts_allocations = false;
+};
+
 /// A command, with the untimed ones around it. Each is a program and its arguments.
 struct CommandLines {
   std::vector<std::string> command;
@@ -91,6 +101,6 @@ struct CommandTask {
   Observations observed;
 };
 
-using Task = std::variant<CaseTask, ProgramTask, CommandTask>;
+using Task = std::variant<CaseTask, ProgramTask, PrintoutTask, CommandTask>;
 
 }  // namespace benchdock::host

@@ -48,10 +48,11 @@ enum class Caveat {
   short_runs,   // no worker ran for long enough to meet a rare cost
   baseline_failed,  // it did so only in its long run, and the short rounds are all that is known
   one_layout,       // a side's code was measured in only one layout
+  one_digit,        // both sides printed the same time, but only its first digit
 };
 constexpr auto names(Caveat /*tag*/) {
-  return std::array{"same_files", "starved",         "failed_runs",
-                    "short_runs", "baseline_failed", "one_layout"};
+  return std::array{"same_files",      "starved",    "failed_runs", "short_runs",
+                    "baseline_failed", "one_layout", "one_digit"};
 }
 
 inline constexpr std::array default_fail_on{Verdict::failed, Verdict::slower, Verdict::worse,

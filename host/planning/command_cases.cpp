@@ -1,55 +1,17 @@
-// A parameter's values stay exactly as they were written, and are numbers only if all are plain
-// ones.
+// The syntax of each command is checked here, with the first value of each parameter.
 #include "planning/command_cases.hpp"
 
 #include <fmt/format.h>
 
-#include <charconv>
-
 #include "model/plugin_file.hpp"
 #include "planning/command_line.hpp"
-#include "planning/separators.hpp"
-#include "planning/values.hpp"
+#include "planning/placeholder_values.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
-
-bool is_plain_integer(Node const& node) {
-  std::int64_t number = 0;
-  std::from_chars(node.text.data(), node.text.data() + node.text.size(), number);
-  return node.kind == Node::Kind::scalar && std::to_string(number) == node.text;
-}
-
-/// A command does not say whether it takes reals, and a list such as 1,6 is far more likely than
-/// the number. So only lists such as 0,1 and 2,5 and 1,25 are doubted.
-bool looks_like_decimals(std::vector<NodePtr> const& items) {
-  if (items.size() < 2) return false;
-  auto const& fraction = items[1]->text;
-  return items[0]->text == "0" || fraction == "5" || fraction == "25" || fraction == "75";
-}
-
-std::vector<Scalar> read_command_values(Field const& field, Diagnostics& diagnostics) {
-  bool are_integers = true;
-  bool has_range = false;
-  bool has_fraction = false;
-  for (auto const& item : items_of(field.value)) {
-    has_range = has_range || item->kind == Node::Kind::map;
-    are_integers = are_integers && is_plain_integer(*item);
-    for (auto const& [key, value] : item->fields)
-      has_fraction =
-          has_fraction || (key->text != "times" && value->text.find('.') != std::string::npos);
-  }
-  if (looks_like_decimals(items_of(field.value)))
-    check_commas(items_of(field.value), true, diagnostics);
-  auto const example = has_fraction                ? Scalar(0.0)
-                       : are_integers || has_range ? Scalar(std::int64_t{0})
-                                                   : Scalar("");
-  return read_values(field.value, {.name = field.key->text, .values = {example}, .is_open = true},
-                     diagnostics);
-}
 
 /// Returns the text for command `index`, from a list that has one for all or one for each.
 std::string text_for(std::vector<NodePtr> const& list, std::size_t index, std::size_t commands,
@@ -95,25 +57,11 @@ void add_variants(CommandEntry const& entry, CommandCase& made) {
   }
 }
 
-void add_params(CommandEntry const& entry, std::vector<Field> const& sets, CommandCase& made,
-                Diagnostics& diagnostics) {
-  auto all_text = made.input + " " + made.output_file;
+std::string all_text_of(CommandCase const& made) {
+  auto text = made.input + " " + made.output_file;
   for (auto const& variant : made.variants)
-    all_text += " " + variant.text + " " + variant.prepare + " " + variant.cleanup;
-  for (auto const* const fields : {&entry.params, &sets}) {
-    for (auto const& field : *fields) {
-      auto const& name = field.key->text;
-      bool const is_used = mentions(all_text, name);
-      if (!is_used && fields == &sets) continue;
-      if (!is_used)
-        throw Diagnostic(field.key->location, "no command has {" + printable(name) + "}");
-      if (!is_plain_name(name) || name == command_param)
-        throw Diagnostic(field.key->location,
-                         "expected a name of letters, digits, _ and -, other than \"command\"");
-      auto values = read_command_values(field, diagnostics);
-      if (!values.empty()) set_named(made.params, name, std::move(values));
-    }
-  }
+    text += " " + variant.text + " " + variant.prepare + " " + variant.cleanup;
+  return text;
 }
 
 /// Returns whether the command hands a value to a shell of its own, as in sh -c 'echo {v}'.
@@ -180,7 +128,8 @@ std::vector<CommandCase> make_command_cases(std::vector<CommandEntry> const& ent
                        .ignores_failure = entry.ignores_failure};
       choose_outlet(entry, made);
       add_variants(entry, made);
-      add_params(entry, sets, made, diagnostics);
+      made.params = read_placeholders({all_text_of(made), "command", command_param}, entry.params,
+                                      sets, diagnostics);
       check_syntax(entry, made, diagnostics);
       made.name = entry.name ? entry.name->text : default_name(made, cases);
       if (find_by_name(cases, made.name) != nullptr)

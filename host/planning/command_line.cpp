@@ -12,14 +12,6 @@
 namespace benchdock::host {
 namespace {
 
-/// Returns the index of the parameter whose {NAME} the text starts with.
-std::optional<std::size_t> placeholder_at(std::string_view text, Params const& params) {
-  for (std::size_t i = 0; text.starts_with('{') && i < params.size(); ++i) {
-    if (text.starts_with("{" + params[i].first + "}")) return i;
-  }
-  return std::nullopt;
-}
-
 std::string variable_name(std::size_t index) {
   return "BENCHDOCK_VALUE_" + std::to_string(index + 1);
 }
@@ -99,20 +91,6 @@ std::string shell_script(std::string_view text, Params const& params) {
 }
 
 }  // namespace
-
-bool mentions(std::string_view text, std::string const& name) {
-  return text.find("{" + name + "}") != std::string_view::npos;
-}
-
-std::string fill_in(std::string_view text, Params const& params) {
-  std::string filled;
-  while (!text.empty()) {
-    auto const param = placeholder_at(text, params);
-    filled += param ? to_text(params[*param].second) : std::string(1, text[0]);
-    text.remove_prefix(param ? params[*param].first.size() + 2 : 1);
-  }
-  return filled;
-}
 
 std::vector<std::string> split_command(std::string_view text) {
   std::vector<std::string> words;

@@ -2,15 +2,9 @@
 // the text has been taken apart, so it can never become syntax.
 #pragma once
 
-#include "support/scalar.hpp"
+#include "model/placeholders.hpp"
 
 namespace benchdock::host {
-
-/// Returns whether the text has {NAME}.
-bool mentions(std::string_view text, std::string const& name);
-
-/// Replaces each {NAME} that names a parameter, and leaves other braces as they are.
-std::string fill_in(std::string_view text, Params const& params);
 
 /// Splits the text as a shell would, by its spaces, quotes and backslashes, but expands nothing.
 /// Throws InputError if a quote is not closed or there is no word.

@@ -5,6 +5,7 @@
 
 #include "planning/command_cases.hpp"
 #include "planning/manifest/yaml.hpp"
+#include "planning/placeholder_values.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 
@@ -115,6 +116,8 @@ Selection read_selection(SelectionRequest const& request, Diagnostics& diagnosti
   for (auto const& path : flag_values("--program", request.programs))
     manifest.programs.push_back({path});
   selection.program_arguments = request.program_arguments;
+  for (auto& program : manifest.programs)
+    read_program_values(program, request.program_arguments, selection.sets, diagnostics);
   if (!request.rank.empty()) {
     manifest.rankings = {ranking_for(request.rank)};
   } else if (!selection.filters.empty() || !selection.excludes.empty()) {

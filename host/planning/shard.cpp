@@ -4,7 +4,6 @@
 #include "planning/shard.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <queue>
 
 namespace benchdock::host {
@@ -15,42 +14,54 @@ std::int64_t cost_in_microseconds(double seconds) {
   return std::llround(std::clamp(seconds * 1e6, 1.0, 1e12));
 }
 
-std::vector<std::int64_t> group_costs(Plan const& plan, Results const& earlier) {
+/// Groups that go to one shard together: a single one, or all that the same runs of a program
+/// serve.
+struct Parcel {
+  std::vector<std::size_t> groups;
+  std::int64_t cost = 0;
+};
+
+std::vector<Parcel> parcels_of(Plan const& plan, Results const& earlier) {
   std::map<std::string_view, std::int64_t> known;  // maps each id to the cost of its slowest side
   for (auto const& result : earlier.results) {
     if (!(result.wall_seconds > 0)) continue;
     known[result.id] = std::max(known[result.id], cost_in_microseconds(result.wall_seconds));
   }
-  std::vector<std::int64_t> costs;
+  std::vector<Parcel> parcels;
+  std::map<std::string, std::size_t> by_run;
   for (auto const& group : plan.groups) {
     auto const guess = cost_in_microseconds(group.settings->time.count());
-    auto& cost = costs.emplace_back();
+    std::int64_t cost = 0;
     for (auto const& member : group.members) {
       auto const found = known.find(member.id);
       cost += found != known.end() ? found->second : guess;
     }
+    auto const& run = group.members.front().shared_run;
+    auto const index =
+        run.empty() ? parcels.size() : by_run.try_emplace(run, parcels.size()).first->second;
+    parcels.resize(std::max(parcels.size(), index + 1));
+    parcels[index].groups.push_back(&group - plan.groups.data());
+    parcels[index].cost = std::max(parcels[index].cost, cost);
   }
-  return costs;
+  return parcels;
 }
 
 }  // namespace
 
 Plan take_shard(Plan plan, Shard shard, Results const& earlier) {
-  auto const costs = group_costs(plan, earlier);
-  std::vector<std::size_t> order(costs.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](std::size_t group) { return costs[group]; });
+  auto parcels = parcels_of(plan, earlier);
+  std::ranges::stable_sort(parcels, std::greater(), &Parcel::cost);
 
   // A shard's total cost, and the shard's index.
   using Load = std::pair<std::int64_t, std::int64_t>;
   std::priority_queue<Load, std::vector<Load>, std::greater<>> loads;
   for (std::int64_t index = 1; index <= shard.count; ++index) loads.emplace(0, index);
   std::vector<std::size_t> taken;
-  for (auto const group : order) {
+  for (auto const& [groups, cost] : parcels) {
     auto const [load, index] = loads.top();
     loads.pop();
-    loads.emplace(load + costs[group], index);
-    if (index == shard.index) taken.push_back(group);
+    loads.emplace(load + cost, index);
+    if (index == shard.index) taken.insert(taken.end(), groups.begin(), groups.end());
   }
 
   std::ranges::sort(taken);

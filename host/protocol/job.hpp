@@ -3,7 +3,7 @@
 
 #include "model/call.hpp"
 #include "model/plugin_file.hpp"
-#include "model/slice.hpp"
+#include "model/printout.hpp"
 
 namespace benchdock::host {
 
@@ -32,6 +32,7 @@ struct JobResult {
   std::optional<PluginInfo> plugin;
   std::optional<CallReply> reply;
   std::optional<Listing> listing;  // answers a task that lists a program
+  std::optional<Printout> printout;
 };
 
 }  // namespace benchdock::host

@@ -17,6 +17,7 @@ void fields(Job& value, auto&& field) {
   field("describe", value.describe);
   task_field<CaseTask>("case", value.task, field);
   task_field<ProgramTask>("program", value.task, field);
+  task_field<PrintoutTask>("printout", value.task, field);
   task_field<CommandTask>("command", value.task, field);
   field("call", value.call);
   field("folder", value.folder);
@@ -75,6 +76,7 @@ void fields(JobResult& value, auto&& field) {
   field("plugin", value.plugin);
   field("reply", value.reply);
   field("listing", value.listing);
+  field("printout", value.printout);
 }
 
 namespace {

@@ -62,6 +62,14 @@ void fields(ProgramTask& value, auto&& field) {
   field("observed", value.observed);
 }
 
+void fields(PrintoutTask& value, auto&& field) {
+  field("program", value.program);
+  field("params", value.params);
+  field("is_listing", value.is_listing);
+  field("is_profiled", value.is_profiled);
+  field("counts_allocations", value.counts_allocations);
+}
+
 void fields(CommandLines& value, auto&& field) {
   field("command", value.command);
   field("prepare", value.prepare);

@@ -16,7 +16,7 @@ namespace {
 std::vector<Path> shared_objects_of(Side const& side, std::vector<Side> const& sides) {
   switch (side.kind) {
     case Side::Kind::file:
-      return is_executable(side.path) ? std::vector<Path>{} : std::vector{side.path};
+      return is_runnable(side.path) ? std::vector<Path>{} : std::vector{side.path};
     case Side::Kind::folder:
       return files_under(side.path, is_shared_object_name, sides);
     case Side::Kind::revision: {

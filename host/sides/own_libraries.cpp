@@ -164,7 +164,7 @@ bool needs_bundled_copy(std::vector<Side> const& all, std::vector<BundledLibrari
 std::vector<Path> linked_files_of(Side const& side) {
   std::vector<Path> files;
   for (auto const& file : side.programs) {
-    if (file.program) files.push_back(file.path);
+    if (file.program && !is_script_file(file.path)) files.push_back(file.path);
     for (auto const& [word, path] : file.executables) files.push_back(path);
   }
   for (auto const& plugin : side.plugins) {

@@ -57,7 +57,7 @@ class ProgramFinder {
     if (side.kind == Side::Kind::folder &&
         (searches_folders || names_any || !selection_.commands.empty()))
       own = executables_under(side.path, sides_);
-    if (is_executable(side.path)) {
+    if (is_runnable(side.path)) {
       add_lone_executable(side.path);
     } else if (names_any) {
       for (auto const& entry : selection_.manifest.programs) add_named(entry, side, own);
@@ -73,45 +73,62 @@ class ProgramFinder {
     return harnesses_ ? *harnesses_ : harnesses_.emplace(plugin_path_);
   }
 
-  bool add_if_recognised(Path const& file, ProgramEntry const& entry) {
-    auto const* const harness = harnesses().of(file);
-    if (harness == nullptr) return false;
+  void add(Path const& file, ProgramEntry const& entry, Harness const& harness, bool is_named) {
+    auto arguments = entry.arguments;
+    std::ranges::copy(selection_.program_arguments, std::back_inserter(arguments));
+    Program const program{.path = file,
+                          .harness = harness.plugin,
+                          .harness_file = harness.plugin_file,
+                          .arguments = merged_arguments(harness.declared.arguments, arguments),
+                          .directory = entry.directory,
+                          .ignores_failure = entry.ignores_failure,
+                          .is_named = is_named,
+                          .figures = harness.declared.figures,
+                          .params = entry.values,
+                          .variables = harness.declared.variables};
     for (auto const& other : found_) {
-      if (is_same_file(other.path, file) &&
+      if (!entry.is_declared() && is_same_file(other.path, file) &&
           (other.program->arguments == entry.arguments || entry.arguments.empty()))
-        return true;
+        return;
     }
     auto const wanted = program_name(file.filename());
     auto name = wanted;
     for (int copy = 2; find_by_name(found_, name) != nullptr; ++copy)
       name = fmt::format("{}_{}", wanted, copy);
-    Program program{file,
-                    harness->name,
-                    harness->path,
-                    entry.arguments,
-                    entry.directory,
-                    entry.ignores_failure};
-    std::ranges::copy(selection_.program_arguments, std::back_inserter(program.arguments));
     found_.push_back({.path = file, .name = name, .program = program});
-    return true;
+  }
+
+  bool add_if_recognised(Path const& file, ProgramEntry const& entry, bool is_named = false) {
+    auto const* const harness = harnesses().of(file);
+    if (harness != nullptr) add(file, entry, *harness, is_named);
+    return harness != nullptr;
   }
 
   void add(Path const& file, ProgramEntry const& entry) {
-    if (add_if_recognised(file, entry)) return;
     if (std::error_code error; !exists(file, error))
       throw InputError("there is no program " + file.string());
-    throw InputError(
-        fmt::format("{} is {}; to time it as a command, use `benchdock exec`{}", file.string(),
-                    is_executable(file)
-                        ? "not recognised by any harness (" + join(harnesses().names(), ", ") + ")"
-                        : "not a compiled executable for this machine",
-                    is_plugin_file(file) ? ", or load it with --plugin" : ""));
+    if (entry.is_declared()) {
+      if (!is_runnable(file))
+        throw InputError(file.string() +
+                         " is neither a compiled executable for this machine, nor a script that "
+                         "starts with #! and may be run");
+      return add(file, entry, harnesses().for_entry(entry), true);
+    }
+    if (add_if_recognised(file, entry, true)) return;
+    throw InputError(fmt::format(
+        "{} is {}; to read the figures that it prints, declare `figures` in a manifest; to time it "
+        "as a command, use `benchdock exec`{}",
+        file.string(),
+        is_executable(file)
+            ? "not recognised by any harness (" + join(harnesses().names(), ", ") + ")"
+            : "not a compiled executable for this machine",
+        is_plugin_file(file) ? ", or load it with --plugin" : ""));
   }
 
   /// Sides such as bench.old and bench hold one program, so all take the last one's name and entry.
   void add_lone_executable(Path const& file) {
     auto const last = std::find_if(sides_.rbegin(), sides_.rend(),
-                                   [](Side const& side) { return is_executable(side.path); });
+                                   [](Side const& side) { return is_runnable(side.path); });
     auto const& entries = selection_.manifest.programs;
     auto const entry = std::ranges::find_if(entries, [&](ProgramEntry const& of) {
       return entries.size() == 1 || path_of(of).filename() == last->path.filename();
@@ -128,19 +145,31 @@ class ProgramFinder {
     return is_directory(copy) ? copy : fallback;
   }
 
+  /// A revision's compiled programs come only from its build, but its scripts from its sources.
+  std::optional<Path> own_script(Path const& path, Side const& side) const {
+    if (!side.revision) return closest_to(path, files_under(side.path, is_script_file, sides_));
+    auto const copy = side.build.folder.source() / relative(path, side.repository);
+    return is_script_file(copy) ? std::optional(copy) : std::nullopt;
+  }
+
   void add_named(ProgramEntry entry, Side const& side, std::vector<Path> const& own) {
     auto const path = path_of(entry);
     bool const has_own = side.revision ? is_inside(path, side.repository) : is_directory(side.path);
-    if (auto const file = has_own ? closest_to(path, own) : std::nullopt) {
+    auto file = has_own ? closest_to(path, own) : std::nullopt;
+    if (has_own && entry.is_declared() && (!file || is_script_file(path)))
+      file = own_script(path, side);
+    if (file) {
       entry.directory = own_folder(entry.directory, side, file->parent_path());
       add(*file, entry);
-    } else if (is_directory(path)) {
+    } else if (is_directory(path) && !entry.is_declared()) {
       auto const files = has_own ? own : executables_under(path);
       if (std::ranges::count_if(
               files, [&](Path const& each) { return add_if_recognised(each, entry); }) == 0 &&
           !has_own)
         throw InputError("the folder " + path.string() + " holds no program with benchmarks");
     } else if (!has_own) {
+      // An interpreter from outside finds its scripts there.
+      if (entry.is_declared()) entry.directory = own_folder(entry.directory, side, entry.directory);
       add(path, entry);
     }
   }
@@ -184,7 +213,7 @@ void find_programs(std::vector<Side>& sides, Selection const& selection,
         return file.path.filename() == path.filename() || is_same_file(file.path, path);
       });
     };
-    if (!is_directory(path) && !is_executable(sides.back().path) &&
+    if ((entry.is_declared() || !is_directory(path)) && !is_runnable(sides.back().path) &&
         std::ranges::none_of(sides, has_it))
       throw InputError("no side has a program named " + path.filename().string() +
                        advice_on_building(sides.back()));
@@ -198,6 +227,15 @@ std::set<std::string> named_executables(Selection const& selection) {
     if (!word.starts_with('-') && Path(word).has_filename()) names.insert(Path(word).filename());
   }
   return names;
+}
+
+bool may_need_no_build(Selection const& selection) {
+  return !selection.commands.empty() ||
+         std::ranges::any_of(selection.manifest.programs, [](ProgramEntry const& entry) {
+           auto const path = path_of(entry);
+           return entry.is_declared() &&
+                  (is_script_file(path) || entry.path->text.starts_with('/'));
+         });
 }
 
 std::string advice_on_building(Side const& side) {

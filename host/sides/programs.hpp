@@ -14,6 +14,9 @@ void find_programs(std::vector<Side>& sides, Selection const& selection,
 /// Returns the file names by which the selection may mean an executable that a build makes.
 std::set<std::string> named_executables(Selection const& selection);
 
+/// Returns whether there is something to run that no build makes: a command, or a script.
+bool may_need_no_build(Selection const& selection);
+
 /// Returns lines that help a user whose revision has built no benchmarks, each after a line feed.
 std::string advice_on_building(Side const& side);
 

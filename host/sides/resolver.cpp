@@ -158,8 +158,12 @@ bool SideResolver::means_working_tree(SideSpec const& spec) const {
 Project const& SideResolver::project() {
   if (project_) return *project_;
   project_ = find_project(Repository::around(".").value(), selection_.manifest.build, sources_,
-                          !selection_.commands.empty());
+                          may_need_no_build(selection_));
   Harnesses const harnesses(request_.plugin_path);
+  // A build takes long, so a harness that is missing is reported before one.
+  for (auto const& entry : selection_.manifest.programs) {
+    if (entry.harness) harnesses.for_entry(entry);
+  }
   project_->named_executables = named_executables(selection_);
   project_->has_benchmarks = [harnesses](Path const& file) {
     return harnesses.of(file) != nullptr;
@@ -179,8 +183,8 @@ void SideResolver::build_revision(SideSpec const& spec, Side& side) {
   revision.label = spec.label;
   side.build = builder_.build_revision(project(), revision, spec.compiler, spec.may_be_too_old);
   revision.source_digest = side.build.source_digest;
-  revision.no_benchmarks =
-      side.build.plugins.empty() && side.build.executables.empty() && selection_.commands.empty();
+  revision.no_benchmarks = side.build.plugins.empty() && side.build.executables.empty() &&
+                           !may_need_no_build(selection_);
   side.kind = Side::Kind::revision;
   side.path = side.build.folder.path;
   side.repository = project().repository.top();

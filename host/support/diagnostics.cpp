@@ -15,28 +15,36 @@ auto key_of(SourceLocation const& location) {
   return std::pair(location.source.get(), location.offset);
 }
 
+std::string_view line_before(SourceLocation const& location) {
+  auto const before = std::string_view(location.source->text).substr(0, location.offset);
+  return before.substr(before.rfind('\n') + 1);
+}
+
 }  // namespace
 
-std::string describe(Diagnostic const& diagnostic) {
-  auto const& [source, location_offset, line, length] = diagnostic.location;
-  std::string_view const text = source->text;
-  if (text.empty()) return source->name + ": " + diagnostic.message;
+std::string place_of(SourceLocation const& location) {
+  if (location.source->text.empty()) return location.source->name;
+  return fmt::format("{}:{}:{}", location.source->name, location.line + 1,
+                     text_width(line_before(location)) + 1);
+}
 
-  auto const offset = std::min<std::size_t>(location_offset, text.size());
-  auto before = text.substr(0, offset);
-  before.remove_prefix(before.rfind('\n') + 1);
-  auto const column = text_width(before) + 1;
+std::string describe(Diagnostic const& diagnostic) {
+  auto const& location = diagnostic.location;
+  std::string_view const text = location.source->text;
+  auto heading = place_of(location) + ": " + diagnostic.message;
+  if (text.empty()) return heading;
 
   // Only the text near the error is shown, because a manifest in JSON may be one long line.
   constexpr std::size_t margin = 100;
+  auto before = line_before(location);
   before.remove_prefix(before.size() - std::min(before.size(), margin));
-  auto after = text.substr(offset, margin);
+  auto after = text.substr(std::min<std::size_t>(location.offset, text.size()), margin);
   after = after.substr(0, after.find('\n'));
   auto const lead = printable(before);
-  auto const marked = std::max<std::size_t>(1, text_width(printable(after.substr(0, length))));
-  return fmt::format("{}:{}:{}: {}\n{}{}\n{:{}}^{:~<{}}", source->name, line + 1, column,
-                     diagnostic.message, lead, printable(after), "", text_width(lead), "",
-                     marked - 1);
+  auto const marked =
+      std::max<std::size_t>(1, text_width(printable(after.substr(0, location.length))));
+  return fmt::format("{}\n{}{}\n{:{}}^{:~<{}}", heading, lead, printable(after), "",
+                     text_width(lead), "", marked - 1);
 }
 
 void Diagnostics::add(Diagnostic diagnostic) {

@@ -35,6 +35,9 @@ struct Diagnostic : std::exception {
   std::string message;
 };
 
+/// Returns "file:line:column", or the name of a flag.
+std::string place_of(SourceLocation const& location);
+
 /// Returns "file:line:column: message", followed by the source line with the location underlined.
 std::string describe(Diagnostic const& diagnostic);
 

@@ -278,6 +278,8 @@ bool ElfFile::is_program() const {
   return false;
 }
 
+bool is_runnable(Path const& file) { return is_executable(file) || is_script_file(file); }
+
 bool is_executable(Path const& file) {
   try {
     ElfFile const elf(file);

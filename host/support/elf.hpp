@@ -118,4 +118,7 @@ class ElfFile {
 /// Returns whether the file is an ELF executable for this machine, and not a shared library.
 bool is_executable(Path const& file);
 
+/// Returns whether it is such an executable, or a script.
+bool is_runnable(Path const& file);
+
 }  // namespace benchdock::host

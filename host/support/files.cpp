@@ -78,6 +78,15 @@ std::string read_file(Path const& path, std::size_t limit) {
   return bytes;
 }
 
+bool is_file(Path const& path) {
+  std::error_code error;
+  return is_regular_file(path, error);
+}
+
+bool is_script_file(Path const& path) {
+  return is_file(path) && ::access(path.c_str(), X_OK) == 0 && read_start(path, 2) == "#!";
+}
+
 std::string read_start(Path const& path, std::size_t size) {
   Descriptor const file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   std::string bytes(size, '\0');

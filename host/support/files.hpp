@@ -33,6 +33,12 @@ class Descriptor {
 /// Returns `what`, followed by a colon and the description of the current errno.
 std::string with_errno(std::string const& what);
 
+/// Returns whether the path leads to a regular file. Any word may be tried, however long.
+bool is_file(Path const& path);
+
+/// Returns whether the file starts with #!, and may be run.
+bool is_script_file(Path const& path);
+
 /// Throws InputError if the file cannot be read or has more than `limit` bytes.
 std::string read_file(Path const& path, std::size_t limit = std::string::npos);
 

@@ -103,6 +103,7 @@ constexpr Effect caveat_table[] = {
     {.caveat = Caveat::starved, .withdraws_pass = true, .withdraws_slower = true},
     {.caveat = Caveat::failed_runs, .withdraws_pass = true, .withdraws_slower = true},
     {.caveat = Caveat::short_runs, .withdraws_pass = true},
+    {.caveat = Caveat::one_digit, .withdraws_pass = true},
     // A change that mends the baseline must be able to pass.
     {.caveat = Caveat::baseline_failed, .withdraws_pass = true, .is_moot = true},
     {.caveat = Caveat::one_layout, .needs_change = true}};
@@ -162,6 +163,8 @@ Verdict in_words_of(Metric const& metric, Verdict verdict) {
 
 Decision decide(Evidence const& evidence, Policy policy) {
   meet_resolution(evidence.resolution, policy);
+  // Printed values that differ are the `same` only if they are so however they were rounded.
+  if (evidence.is_exact) policy.threshold = std::max(0.0, policy.threshold - evidence.rounding);
   auto const better = evidence.metric.better;
   bool const is_cost =
       better == Better::lower || (better == Better::unknown && evidence.ratio.value >= 1);

@@ -21,6 +21,7 @@ struct Evidence {
   Interval outer_bounds;
   bool is_exact = false;  // every worker gives the same value, so the ratio needs no interval
   double resolution = 0;  // the least threshold that its source can meet
+  double rounding = 0;    // the share of a value that its last printed digit is worth
 };
 
 /// A verdict that is at stake gets up to this many rounds.

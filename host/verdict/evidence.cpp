@@ -38,7 +38,7 @@ bool moves_to_first(Division const& from, Division const& to) {
 bool starving_may_mislead(Samples const& baseline, Samples const& candidate, double ratio,
                           double threshold) {
   // A command's first process may be a shell, whose own CPU time says nothing.
-  if (candidate.kind == WorkKind::command) return false;
+  if (candidate.has_whole_runs()) return false;
   if (!was_starved(baseline) && !was_starved(candidate)) return false;
   auto const before = division_of(baseline);
   auto const after = division_of(candidate);
@@ -68,6 +68,13 @@ bool is_sharper_change(Estimate const& typical, Estimate const& mean, double thr
 bool leaves_out_a_change(Estimate const& robust, Estimate const& plain, double threshold) {
   return std::abs(plain.value - 1) > threshold &&
          std::abs(plain.value - robust.value) > threshold / 2;
+}
+
+/// Returns whether the two sides agree only because their times are rounded so coarsely.
+bool agree_in_one_digit(Samples const& candidate, Estimate const& ratio, double threshold) {
+  constexpr double one_digit = 0.105;  // between 1/10 and 1/9
+  return candidate.worker_result.time_rounding > std::max(one_digit, threshold) &&
+         std::abs(ratio.value - 1) <= threshold && ratio.relative_error <= threshold;
 }
 
 Estimate ratio_between(Samples const& baseline, Samples const& candidate, Policy const& policy) {
@@ -102,6 +109,7 @@ Evidence evidence_between(Samples const& baseline, Samples const& candidate, Pol
                                   : fails_otherwise(baseline, candidate),
          Caveat::failed_runs);
   add_if(baseline.lacks_long_run || candidate.lacks_long_run, Caveat::short_runs);
+  add_if(agree_in_one_digit(candidate, evidence.ratio, policy.threshold), Caveat::one_digit);
   add_if(baseline.failed_long_run, Caveat::baseline_failed);
   add_if(has_one_layout(baseline) || has_one_layout(candidate), Caveat::one_layout);
   return evidence;

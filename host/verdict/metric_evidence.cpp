@@ -11,12 +11,16 @@ MetricEvidence evidence_from(Metric metric, Difference const& difference, double
   // The ratio of two negative values rises as the candidate falls.
   if (difference.has_ratio() && difference.baseline < 0 && metric.better != Better::unknown)
     metric.better = metric.better == Better::lower ? Better::higher : Better::lower;
+  auto const share_of = [&](double size) {
+    return difference.scale > 0 ? size / difference.scale : 0;
+  };
   return {difference,
-          {.metric = std::move(metric),
+          {.metric = metric,
            .ratio = difference.relative,
            .paired = is_paired,
            .is_exact = difference.is_exact,
-           .resolution = difference.scale > 0 ? resolution / difference.scale : 0}};
+           .resolution = share_of(resolution),
+           .rounding = share_of(metric.step)}};
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include "worker/call/request.hpp"
 #include "worker/children/paced_task.hpp"
+#include "worker/children/printout_task.hpp"
 #include "worker/runtime/failure.hpp"
 #include "worker/runtime/registry.hpp"
 #include "worker/runtime/task.hpp"

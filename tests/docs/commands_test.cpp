@@ -67,6 +67,12 @@ TEST_F(Manual, TheManifestWorks) {
 TEST_F(Manual, TheTimingOfCommandsWorks) {
   EXPECT_THAT(follow("docs/exec.md"), HasSubstr("peak memory"));
 }
+TEST_F(Manual, TheWayFromAProgramsOutputToAVerdictWorks) {
+  write(".gitignore", ".cache\n.stream*\n");
+  EXPECT_THAT(follow("docs/figures.md"),
+              testing::AllOf(testing::ContainsRegex("bench/compress/level:1 .* 1.25x slower"),
+                             HasSubstr("exit code 3")));
+}
 TEST_F(Manual, TheWayFromAReferenceToALeaderboardWorks) {
   add_flags("--time 100ms --processes 3 --layouts 1 --threshold 50%");
   EXPECT_THAT(follow("docs/candidates.md"),

@@ -27,6 +27,7 @@ add_fuzzer(manifest "benchdock_planning;benchdock_model" ${CMAKE_CURRENT_SOURCE_
 add_fuzzer(results "benchdock_store;benchdock_report;benchdock_analysis"
            ${PROJECT_SOURCE_DIR}/tests/data/results_v1.json)
 add_fuzzer(messages benchdock_protocol)
+add_fuzzer(figures figures_reader ${CMAKE_CURRENT_SOURCE_DIR}/seed.txt)
 
 add_executable(make_fuzz_seeds seeds.cpp)
 target_link_libraries(make_fuzz_seeds PRIVATE benchdock_worker benchdock_protocol)

@@ -12,3 +12,8 @@ benchmarks:
     points: [{size: 1e1, by: {from: 0, to: 1, step: 0.5}}]
     compare: by
     expect: {min_speedup: 5, max_time: 2 ms}
+programs:
+  - path: tool
+    arguments: ['-b{level}']
+    params: {level: [1, 9]}
+    figures: [{match: '(?P<value>.)', unit: ns}, {json: /*, metric: ratio, better: higher}]

@@ -1,7 +1,8 @@
 add_subdirectory(end_to_end/cluster)
 add_subdirectory(fixtures)
 add_subdirectory(layers)
-add_script_test(builds/clean_build_test.py reach/edits_test.py report/exports_test.py report/page_test.py)
+add_script_test(builds/clean_build_test.py harnesses/declarations_test.py reach/edits_test.py
+                report/exports_test.py report/page_test.py)
 
 # add_layer_tests(PROGRAM FOLDERS folder... LAYERS layer...) builds the tests in those folders as
 # one program. A program for each folder would compile GoogleTest's headers once for each.
@@ -30,6 +31,9 @@ add_dependencies(engine_tests own_harness_test_plugin)
 add_test_program(jobs_tests SOURCES engine/schedule/jobs_test.cpp LABEL threads
                  LIBRARIES product_support benchdock_analysis benchdock_engine benchdock_planning
                            benchdock_report benchdock_simulation benchdock_stats benchdock_store)
+
+add_test_program(figures_tests SOURCES harnesses/figures_test.cpp
+                 LIBRARIES figures_reader nlohmann_json::nlohmann_json)
 
 file(GLOB end_to_end_sources CONFIGURE_DEPENDS end_to_end/*.cpp)
 add_test_program(end_to_end_tests SOURCES ${end_to_end_sources} LIBRARIES product_support)

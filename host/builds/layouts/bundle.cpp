@@ -131,6 +131,7 @@ Fingerprints unpack_fingerprints(FileLayouts const& file) {
 }
 
 Bundle read_bundle(Path const& file) {
+  if (is_script_file(file)) return {};
   try {
     ElfFile const elf(file);
     auto bytes = elf.section(section_name);

@@ -33,7 +33,9 @@ class GroupRun {
       observer_.on_group_progress(group_,
                                   std::min({used, static_cast<double>(round_) / fewest_, 1.0}));
       Seconds const left = end - runner_.now();
-      if (visit.is_first_look) {
+      if (wants_round && rounds_.is_free(round_, shares_)) {
+        if (!run_round()) return false;
+      } else if (visit.is_first_look) {
         // A first look is cut short only if even the shortest workers would not fit.
         if (!wants_round || round_ >= fewest_ || (round_ > 0 && left < round_overhead_))
           return true;
@@ -147,7 +149,7 @@ class GroupRun {
     auto const began = runner_.now();
     if (!rounds_.run(round_, shares_, length, is_long ? RunKind::long_run : RunKind::usual))
       return false;
-    round_time_ = runner_.now() - began;
+    round_time_ = runner_.now() - began + rounds_.time_spared();
     round_overhead_ = std::max(Seconds{}, round_time_ - length * workers());
     give_up_on_the_sampleless();
     is_settled_early_ = round_ == 0 && settle_from_single_start(group_, comparisons_, samples_);

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "builds/layouts/layout_store.hpp"
+#include "engine/measure/shared_runs.hpp"
 #include "engine/services.hpp"
 #include "model/plan.hpp"
 #include "planning/catalog/search.hpp"
@@ -77,6 +78,7 @@ class Launcher {
 
   WorkerSetup const& setup(Instance const& instance) const { return setups_[instance.side]; }
   LayoutStore& layouts() const { return *layouts_; }
+  SharedRuns& shared_runs() { return shared_runs_; }
 
   /// Returns the plugins that are known to take part in the instance: the one with its case, and
   /// the one with its implementation.
@@ -144,6 +146,7 @@ class Launcher {
   std::map<std::pair<std::size_t, std::string>, PluginInfo const*> plugins_;  // by side and name
   std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
   std::optional<Lane> lane_;
+  SharedRuns shared_runs_;  // no lane has any, as their programs get the whole machine
   std::map<std::string, std::unique_ptr<Worker>> idle_workers_;
   std::pair<std::string, Settings const*> idle_workers_are_for_;
 };

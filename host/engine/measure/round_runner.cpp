@@ -86,14 +86,29 @@ void RoundRunner::finish_session(Session& session, Member const& member) {
     needed_ = Precautions::against(collision);
 }
 
+RoundSharing RoundRunner::sharing_of(std::size_t round, std::vector<double> const& shares,
+                                     RunKind kind) {
+  // A profile is taken from outside, of a worker that is alive.
+  bool const is_profiled = extra_ != nullptr && kind == RunKind::usual;
+  std::vector<Member*> sharers;
+  for (std::size_t i = 0; i < members_.size(); ++i) {
+    if (shares[i] > 0 && !is_profiled) sharers.push_back(&members_[i]);
+  }
+  return {group_, sharers, round, kind, *launcher_};
+}
+
 bool RoundRunner::check() {
+  std::vector<double> shares;
+  std::ranges::transform(samples_, std::back_inserter(shares), &Samples::is_ok);
+  auto sharing = sharing_of(round_, shares, kind_);
   for (auto& member : members_) {
-    if (!member.samples.is_ok()) continue;
+    if (!member.samples.is_ok() || !sharing.needs_worker(member)) continue;
     auto session = session_for(member);
     if (start(session, member)) member.pacer->run_once(session);
     finish_session(session, member);
     if (needed_ != taken_) return false;
   }
+  sharing.hand_out();
   audit_members(true);
   return true;
 }
@@ -205,13 +220,16 @@ bool RoundRunner::run(std::size_t round, std::vector<double> const& shares, Seco
   // stay in step with the workers. A long run is never shortened, and the first is often the last.
   auto const stretch = std::uniform_real_distribution(0.75, 1.25)(random_);
   auto const budget = length * (kind == RunKind::usual ? stretch : round == 0 ? 1 : stretch + 0.25);
+  auto sharing = sharing_of(round, shares, kind);
   ActiveWorkers workers;
   for (auto const i : order) {
+    if (!sharing.needs_worker(members_[i])) continue;
     if (!admission_.admits(members_[i], workers)) run_batch(workers);
     add_beside_gpu_users(workers, members_[i],
                          {round, budget * shares[i], kind, order.size() > 1, extra_ != nullptr});
   }
-  run_batch(workers);
+  if (!workers.empty()) run_batch(workers);
+  time_spared_ = sharing.hand_out();
   require_fit_for_lane();
   auto const after = runner_.throttling();
   throttling_.periods += after.periods - throttling.periods;

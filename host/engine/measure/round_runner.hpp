@@ -3,6 +3,7 @@
 
 #include "engine/measure/auditor.hpp"
 #include "engine/measure/group.hpp"
+#include "engine/measure/round_sharing.hpp"
 
 namespace benchdock::host {
 
@@ -30,6 +31,14 @@ class RoundRunner {
 
   Precautions const& precautions_needed() const { return needed_; }
 
+  /// Returns whether another group has run that round already.
+  bool is_free(std::size_t round, std::vector<double> const& shares) {
+    return sharing_of(round, shares, RunKind::usual).is_free();
+  }
+
+  /// Returns how much longer the latest round would have taken, had no other group run it before.
+  Seconds time_spared() const { return time_spared_; }
+
   /// Returns how long the workers of that round would take to load their scripts.
   Seconds cost_of_loading(std::size_t round) const;
 
@@ -45,6 +54,7 @@ class RoundRunner {
 
  private:
   std::string reuse_key(Member const& member, std::size_t round) const;
+  RoundSharing sharing_of(std::size_t round, std::vector<double> const& shares, RunKind kind);
   Session session_for(Member const& member) const;
   Environment variables_for(WorkerSetup const& setup) const;
   Job job_for(Member& member, WorkerSetup const& setup) const;
@@ -74,6 +84,7 @@ class RoundRunner {
   int node_ = -1;
   std::size_t round_ = 0;
   RunKind kind_ = RunKind::usual;
+  Seconds time_spared_{};
   Throttling throttling_;  // over all the rounds
   bool has_samples_ = false;
   bool is_sampling_ = extra_ == nullptr;

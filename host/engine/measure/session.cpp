@@ -14,7 +14,7 @@ std::optional<T> Session::exchange(Request const& request) {
   try {
     auto reply = request();
     if (auto* const done = std::get_if<JobResult>(&reply)) {
-      close(std::move(done->worker_result));
+      close(std::move(*done));
     } else {
       answer = std::get<T>(reply);
     }
@@ -52,7 +52,8 @@ void Session::finish() {
   worker_.reset();
 }
 
-void Session::close(WorkerResult worker_result) {
+void Session::close(JobResult done) {
+  auto& worker_result = done.worker_result;
   // A script's worker is reused, so it may hold a native plugin from before. Its code is not timed.
   if (launcher_.script_of(instance_).empty())
     note_unswept_files(worker_result.files, launcher_.layouts(), samples_.layouts);
@@ -75,7 +76,7 @@ void Session::close(WorkerResult worker_result) {
   // A worker is not reused after a failure, which may have left the process in any state.
   // Nor is one kept that holds a GPU, which the next worker may need whole.
   bool const is_reusable = !is_failure(worker_result.status) && !reuse_key_.empty() && !holds_gpu_;
-  samples_.add_worker_result(std::move(worker_result));
+  work.record(instance_, plugin, std::move(done), worker_->was_suspended(), samples_);
   auto worker = std::move(worker_);
   if (is_reusable) {
     launcher_.release(std::move(worker), instance_, reuse_key_,

@@ -38,7 +38,7 @@ class Session {
  private:
   template <class T, class Request>
   std::optional<T> exchange(Request const& request);
-  void close(WorkerResult worker_result);
+  void close(JobResult done);
 
   Launcher& launcher_;
   Instance const& instance_;

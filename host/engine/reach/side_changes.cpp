@@ -59,7 +59,7 @@ std::vector<Path> files_named_for(Subject const& member) {
 }
 
 bool has_interpreter(Subject const& member) {
-  return !member.plugin().commands.empty() ||
+  return !member.plugin().commands.empty() || member.plugin().listing.is_printed ||
          !member.launcher.worker_program(member.instance).empty();
 }
 

@@ -68,7 +68,12 @@ class Surveyor {
     throw_if_stopped(launcher_.stop());
     auto const plugin = plugin_of(group.members.front().case_name);
     auto const began = launcher_.runner().now();
+    auto const key = run_key(group);
     std::unique_lock lock(mutex_);
+    if (auto const traced = by_run_key_.find(key); traced != by_run_key_.end()) {
+      survey_.groups[group.position] = reach_by_same_runs(group, traced->second, launcher_);
+      return;
+    }
     if (began >= deadline_ || survey_.warning || vain_traces_[plugin] >= max_vain_traces) return;
     lock.unlock();
     launcher_.observer().on_build_progress("tracing " + group.name);
@@ -89,6 +94,7 @@ class Surveyor {
       survey_.warning =
           "this system forbids ptrace or seccomp, so benchdock cannot tell which instances a "
           "change reaches, and measures them all";
+    if (!key.empty()) by_run_key_[key] = reach;
     survey_.groups[group.position] = std::move(reach);
   }
 
@@ -97,6 +103,7 @@ class Surveyor {
   Clock::time_point deadline_;
   std::mutex mutex_;  // for the members that follow
   std::map<std::string, int> vain_traces_;
+  std::map<std::string, GroupReach> by_run_key_;
   Survey survey_;
 };
 

@@ -8,6 +8,7 @@
 #include "engine/measure/allowance.hpp"
 #include "engine/measure/group.hpp"
 #include "engine/work/command_work.hpp"
+#include "engine/work/printout_work.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -22,6 +23,17 @@ constexpr int max_processes = 8;
 constexpr double long_margin = 1.2;
 /// A trace with more calls than this does too little work to stand for a long run.
 constexpr std::size_t max_calls_in_a_second = 10'000;
+
+Samples without_times(Samples const& traced) {
+  Samples samples{.kind = traced.kind,
+                  .worker_result = traced.worker_result,
+                  .exit_codes = traced.exit_codes,
+                  .peak_is_shared = true,
+                  .wall_seconds = traced.wall_seconds};
+  samples.add_counters(traced.worker_result);
+  samples.current.run = traced.current.run;
+  return samples;
+}
 
 class GroupTracer {
  public:
@@ -125,15 +137,8 @@ class GroupTracer {
   }
 
   void take_samples() {
-    for (std::size_t i = 0; i < traced_.size(); ++i) {
-      auto const& own = traced_[i].samples();
-      auto& samples = reach_.members[i].samples = {.kind = own.kind,
-                                                   .worker_result = own.worker_result,
-                                                   .exit_codes = own.exit_codes,
-                                                   .peak_is_shared = true,
-                                                   .wall_seconds = own.wall_seconds};
-      samples.add_counters(own.worker_result);
-    }
+    for (std::size_t i = 0; i < traced_.size(); ++i)
+      reach_.members[i].samples = without_times(traced_[i].samples());
   }
 
   /// The audit of an op's implementation has workers of its own. Whatever is wrong here is
@@ -177,6 +182,22 @@ class GroupTracer {
 GroupReach trace_group(Group const& group, SideChanges& changes, TraceBench& bench,
                        Clock::time_point deadline) {
   return GroupTracer(group, changes, bench, deadline).trace();
+}
+
+GroupReach reach_by_same_runs(Group const& group, GroupReach traced, Launcher const& launcher) {
+  if (traced.outcome != GroupReach::Outcome::traced) return traced;
+  bool are_all_ok = true;
+  for (std::size_t i = 0; i < group.members.size(); ++i) {
+    auto& samples = traced.members[i].samples;
+    Samples own{.kind = samples.kind, .wall_seconds = samples.wall_seconds};
+    add_part_of(samples.current.run, group.members[i],
+                *launcher.plugins_of(group.members[i]).front(), own);
+    samples = without_times(own);
+    are_all_ok = are_all_ok && own.is_ok();
+  }
+  // Whatever is wrong is measured, and so reported as usual.
+  for (auto& member : traced.members) member.is_unchanged = member.is_unchanged && are_all_ok;
+  return traced;
 }
 
 }  // namespace benchdock::host

@@ -28,4 +28,7 @@ struct GroupReach {
 GroupReach trace_group(Group const& group, SideChanges& changes, TraceBench& bench,
                        Clock::time_point deadline);
 
+/// Returns the reach of a group that the same runs of a program serve as one that has been traced.
+GroupReach reach_by_same_runs(Group const& group, GroupReach traced, Launcher const& launcher);
+
 }  // namespace benchdock::host

@@ -34,8 +34,12 @@ class BudgetedRun {
     look_at_each();
     while (visit_most_urgent()) {
     }
-    workload_.for_each(looked_at(workload_),
-                       [&](Pending& pending, Bench& bench) { finish(pending, bench); });
+    workload_.for_each(looked_at(workload_), [&](Pending& pending, Bench& bench) {
+      // A visit that is over still takes the rounds that other groups have run for this one too.
+      if (!run_key(*pending.group).empty())
+        pending.measurement->measure(bench.launcher, {runner_.now(), runner_.now()});
+      finish(pending, bench);
+    });
   }
 
  private:

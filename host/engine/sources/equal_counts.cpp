@@ -23,8 +23,7 @@ class EqualCountsSource final : public ExtraSource {
   bool is_needed(Group const& group, std::vector<Samples> const& measured) const override {
     auto const comparison = comparison_of(group, measured, 1);
     auto const reference = reference_of(comparison);
-    // Each run of a command is a process of its own.
-    if (!reference || measured[*reference].kind == WorkKind::command) return false;
+    if (!reference || measured[*reference].has_whole_runs()) return false;
     for (auto const& [metric, policy] : comparison.metrics) {
       for (auto const& member : serves(metric.name) ? measured : std::span<Samples const>()) {
         auto const found = evidence_on(metric, measured[*reference], member);

@@ -23,7 +23,7 @@ double iteration_ns(Samples const& samples) { return samples.totals.elapsed_ns /
 std::string obstacle_to_single_times(Subject const& subject, Samples const& samples) {
   constexpr double min_clock_reads = 4;
   if (has_single_turns(samples)) return "";
-  if (samples.kind == WorkKind::program || samples.repeats_setup)
+  if (samples.kind != WorkKind::plugin || samples.repeats_setup)
     return "its library runs the loop itself";
   if (samples.clock == ClockKind::gpu || samples.worker_result.concurrency > 1)
     return "its iterations overlap";

@@ -1,6 +1,6 @@
 // All that the supervisor must know of a kind of work: how a worker is started on it, how that
-// worker is paced, and what it reports. The kinds are a plugin's case, a program's benchmark, and a
-// command.
+// worker is paced, and what it reports. The kinds are a plugin's case, a program's benchmark, a
+// case that a program prints, and a command.
 #pragma once
 
 #include "engine/request.hpp"
@@ -49,6 +49,12 @@ class Work {
   /// Returns what paces all the workers of one instance, and adds their slices to `samples`.
   virtual std::unique_ptr<Pacer> pacer(Settings const& settings, Samples& samples) const = 0;
 
+  /// Adds a worker's last answer to the samples. `was_suspended` is as in Worker.
+  virtual void record(Instance const& /*instance*/, PluginInfo const& /*plugin*/, JobResult done,
+                      bool /*was_suspended*/, Samples& samples) const {
+    samples.add_worker_result(std::move(done.worker_result));
+  }
+
   /// Returns the files that the work has run, given those that its worker has loaded.
   virtual std::vector<LoadedFile> files(PluginInfo const& plugin, WorkerSetup const& setup,
                                         std::vector<LoadedFile> loaded) const = 0;
@@ -66,10 +72,12 @@ class Work {
 
 Work const& case_work();
 Work const& program_work();
+Work const& printout_work();
 Work const& command_work();
 
 inline Work const& work_of(PluginInfo const& plugin) {
-  return plugin.program ? program_work() : plugin.commands.empty() ? case_work() : command_work();
+  if (plugin.program) return plugin.listing.is_printed ? printout_work() : program_work();
+  return plugin.commands.empty() ? case_work() : command_work();
 }
 
 inline Work const& work_of(Instance const& instance, Launcher const& launcher) {

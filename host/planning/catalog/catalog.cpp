@@ -108,13 +108,14 @@ void Catalog::add_benchmarks(PluginInfo& program) {
   for (std::size_t i = 0; i < program.listing.benchmarks.size(); ++i) {
     auto const& benchmark = program.listing.benchmarks[i];
     auto const name = program.name + "/" + benchmark.case_name;
-    Params const params(benchmark.params.begin(), benchmark.params.end());
+    auto const& params = benchmark.params;
     if (indices.try_emplace(name, program.cases.size()).second) {
       auto& added = program.cases.emplace_back(CaseInfo{name, benchmark.name});
       for (auto const& [param, value] : params) added.params.push_back({param});
     }
     auto& info = program.cases[indices[name]];
-    Instance const linked{.benchmark = i, .matching_name = matching[i]};
+    Instance linked{.benchmark = i, .matching_name = matching[i]};
+    if (program.listing.is_printed) linked.shared_run = make_id(program.name, params);
     if (!std::ranges::equal(info.params, params, {}, &ParamInfo::name,
                             &Params::value_type::first) ||
         !benchmarks_.try_emplace(make_id(name, params), linked).second)
@@ -153,6 +154,7 @@ bool Catalog::link_benchmark(Instance& instance) const {
   if (auto const found = benchmarks_.find(instance.id); found != benchmarks_.end()) {
     instance.benchmark = found->second.benchmark;
     instance.matching_name = found->second.matching_name;
+    instance.shared_run = found->second.shared_run;
     return true;
   }
   if (auto const first = first_point_names_.find(instance.case_name);

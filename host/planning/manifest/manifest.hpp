@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/plan.hpp"
+#include "model/program.hpp"
 #include "model/recipe.hpp"
 #include "model/slurm_options.hpp"
 
@@ -33,6 +34,13 @@ struct ProgramEntry {
   std::vector<std::string> arguments;
   Path directory;  // may be empty
   bool ignores_failure = false;
+  NodePtr harness;  // may be null
+  std::vector<FigureRule> figures;
+  std::vector<Field> params;
+  Named<std::vector<Scalar>> values;  // of `params` and --set, once the selection has been read
+
+  /// Returns whether the user has said how to read it, so that it need not be recognised.
+  bool is_declared() const { return harness || !figures.empty(); }
 };
 
 /// One item of `commands`, or the commands of `exec`.

@@ -2,6 +2,7 @@
 #include "planning/manifest/program_sections.hpp"
 
 #include "model/plugin_file.hpp"
+#include "planning/manifest/figure_sections.hpp"
 #include "support/escape.hpp"
 #include "support/keys.hpp"
 #include "support/quantity.hpp"
@@ -15,6 +16,9 @@ constexpr ManifestKey program_table[] = {
     {"arguments", "words for the program's own main"},
     {"directory", "the folder that it starts in, by a path from this file"},
     {"ignore_failure", "accept any exit code once its benchmark has been reported"},
+    {"figures", "where its output has the times of its cases, and any other metrics"},
+    {"harness", "the name or the path of a YAML file with such figures, such as go or criterion"},
+    {"params", "values for each {NAME} in the arguments: one, a list, or a range"},
 };
 
 constexpr ManifestKey command_table[] = {
@@ -74,6 +78,13 @@ ProgramEntry read_program_entry(NodePtr const& item, Diagnostics& diagnostics) {
         resolve_path(word_node(value, "a folder")->text, value->location.source->folder);
   });
   keys.read("ignore_failure", [&](auto const& v) { entry.ignores_failure = read_boolean(*v); });
+  keys.read("figures", [&](auto const& v) { entry.figures = read_figure_rules(v, diagnostics); });
+  keys.read("harness", [&](auto const& v) { entry.harness = word_node(v, "a harness's name"); });
+  keys.read("params", [&](NodePtr const& value) {
+    if (!keys["figures"] && !keys["harness"])
+      throw Diagnostic(value->location, "only a program with `figures` or `harness` has params");
+    entry.params = fields_of(*value, "a map of parameters");
+  });
   return entry;
 }
 

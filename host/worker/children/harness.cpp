@@ -1,4 +1,4 @@
-// Calls a harness's three steps, and serves the C functions of bd_programs during them.
+// Calls a harness's steps, and serves the C functions of bd_programs during them.
 #include "worker/children/harness.hpp"
 
 #include <algorithm>
@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "support/escape.hpp"
+#include "support/json.hpp"
 #include "worker/children/program_process.hpp"
 #include "worker/runtime/failure.hpp"
 #include "worker/runtime/registration.hpp"
@@ -23,6 +24,7 @@ struct bd_program {
   benchdock::host::Environment variables;
 
   benchdock::host::Report report;
+  std::vector<benchdock::host::Figure> figures;
 };
 
 namespace benchdock::host {
@@ -133,6 +135,26 @@ ReportedSample read_sample(bd_sample const* definition) {
   return sample;
 }
 
+Figure read_figure(bd_figure const* definition) {
+  auto const given = read_definition(definition, "bd_figure");
+  auto const if_known = [](double value) {
+    return value >= 0 ? std::optional(value) : std::nullopt;
+  };
+  Figure figure{
+      .name = or_empty(given.name),
+      .namesakes = given.namesakes,
+      .metric = {or_empty(given.metric), or_empty(given.unit),
+                 given.better == BD_BETTER_HIGHER ? Better::higher : Better::lower, given.step},
+      .value = given.value,
+      .items = if_known(given.items),
+      .bytes = if_known(given.bytes),
+      .failure = printable(or_empty(given.failure))};
+  if (figure.metric.name.empty() && figure.failure.empty() &&
+      (figure.name.empty() || !(given.value > 0) || !std::isfinite(given.value)))
+    raise_error(fmt::format("the harness gave {} ns for {}", given.value, in_quotes(figure.name)));
+  return figure;
+}
+
 /// Calls `step` with the benchmark at that index, unless it is one that the run does not cover.
 template <class Step>
 bd_status with_benchmark(bd_program* program, std::int64_t index, Step const& step) {
@@ -208,9 +230,25 @@ ProgramHost& real_program_host() {
   return host;
 }
 
+std::vector<Figure> read_printout(Program const& of, std::int32_t purpose, char const* output_file,
+                                  char const* errors_file) {
+  bd_program program;
+  auto const& harness = harness_of(of);
+  auto const rules = dump(encode(of.figures));
+  bd_printout const printout{sizeof printout, purpose, rules.c_str(), output_file, errors_file};
+  require_ok(harness.read_printout(harness.user, &program, &printout));
+  return std::move(program.figures);
+}
+
 Listing list_program(ProgramTask const& task) {
   bd_program program{.task = &task};
   auto const& harness = harness_of(task.program);
+  if (harness.read_printout != nullptr) {
+    read_printout(task.program, BD_PRINTOUT_NONE, nullptr, nullptr);
+    return {.is_printed = true};
+  }
+  if (!task.program.figures.empty())
+    raise_error("the harness " + task.program.harness + " does not read `figures`");
   require_ok(harness.list(harness.user, &program));
   return std::move(program.listing);
 }
@@ -222,7 +260,7 @@ bd_programs const& programs_table() {
           [](bd_plugin* plugin, bd_harness const* definition) {
             return guarded([&] {
               auto const given = read_definition(definition, "bd_harness");
-              if (!given.list || !given.start || !given.read)
+              if (!given.read_printout && (!given.list || !given.start || !given.read))
                 raise_error("the harness lacks a function");
               plugin->harness = given;
             });
@@ -267,6 +305,10 @@ bd_programs const& programs_table() {
               benchmark.status = status;
               benchmark.message = or_empty(message);
             });
+          },
+      .add_figure =
+          [](bd_program* program, bd_figure const* figure) {
+            return guarded([&] { program->figures.push_back(read_figure(figure)); });
           }};
   return table;
 }

@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <array>
 
-#include "worker/children/output_file.hpp"
+#include "support/error.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -21,11 +21,11 @@ constexpr Seconds batch_time{200e-6};
 
 }  // namespace
 
-int OutputPipes::add() {
+int OutputPipes::add(OutputFile const* kept) {
   auto [outlet, inlet] = make_pipe();
   ::fcntl(outlet.get(), F_SETFL, O_NONBLOCK);
   ::fcntl(outlet.get(), F_SETPIPE_SZ, pipe_bytes);
-  return pipes_.emplace_back(Pipe{std::move(outlet), std::move(inlet)}).inlet.get();
+  return pipes_.emplace_back(Pipe{std::move(outlet), std::move(inlet), kept}).inlet.get();
 }
 
 void OutputPipes::close_inlets() {
@@ -59,11 +59,23 @@ void OutputPipes::empty(Pipe& pipe) {
   pipe.tail.erase(0, pipe.tail.size() - std::min(pipe.tail.size(), tail_bytes));
 }
 
+void OutputPipes::keep(Pipe& pipe) {
+  constexpr std::int64_t max_bytes = std::int64_t{1} << 30U;
+  std::array<char, 1 << 16> block;
+  ssize_t count = 0;
+  while ((count = ::read(pipe.outlet.get(), block.data(), block.size())) > 0) {
+    if (!write_all(pipe.kept->descriptor(), {block.data(), static_cast<std::size_t>(count)}))
+      throw InputError(with_errno("cannot keep its output in a temporary file"));
+    if (pipe.kept->size() > max_bytes) throw InputError("it printed over 1 GiB to one stream");
+  }
+  if (count == 0) pipe.outlet = Descriptor();
+}
+
 void OutputPipes::drain(Seconds limit) {
   if (!await(POLLIN, limit)) return;
   await(0, batch_time);
   for (auto& pipe : pipes_) {
-    if (pipe.outlet) empty(pipe);
+    if (pipe.outlet) pipe.kept != nullptr ? keep(pipe) : empty(pipe);
   }
 }
 

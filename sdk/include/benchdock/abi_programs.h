@@ -78,6 +78,38 @@ typedef struct bd_capture {
 } bd_capture;
 
 enum {
+  BD_PRINTOUT_NONE = 0,    /* the program has not run yet, and only `figures` is to be checked */
+  BD_PRINTOUT_LISTING = 1, /* its first run, which tells what cases it has */
+  BD_PRINTOUT_SAMPLE = 2
+};
+
+/* All that a program has printed, from its start to its end. */
+typedef struct bd_printout {
+  size_t size;
+  int32_t purpose;
+  /* The `figures` of its declaration, as a JSON list of maps from keys to text. Each also has the
+   * key "place", for messages. */
+  char const* figures;
+  char const* output_file; /* the paths of files that hold its two streams, or NULL */
+  char const* errors_file;
+} bd_printout;
+
+/* One number that a program has printed. */
+typedef struct bd_figure {
+  size_t size;
+  char const* name;   /* its case, in any words; for a metric, NULL or empty means every case */
+  int64_t namesakes;  /* how many earlier cases have that name */
+  char const* metric; /* NULL or empty if it is the case's time */
+  double value;       /* a time is in nanoseconds, and above 0 */
+  double step;        /* what the last digit that was printed is worth */
+  double items;       /* this and the next are done in that time, and are negative if unknown */
+  double bytes;
+  char const* unit; /* this and the next are for a metric, as in bd_host.set_metric */
+  int32_t better;
+  char const* failure; /* unless it is NULL or empty, why the figure cannot be read */
+} bd_figure;
+
+enum {
   /* Whenever its timer starts or stops, the library reads the monotonic or the real-time clock
    * and then a CPU clock, and it reports CPU times. That tells the worker runtime a set-up from a
    * timed loop. */
@@ -103,6 +135,9 @@ typedef struct bd_harness {
    * only the covered benchmarks. */
   bd_status (*read)(void* user, bd_program* program, bd_run const* run, char const* report);
   void* user;
+  /* This takes the place of those three, for a program that cannot be steered and only prints its
+   * figures. The program is run whole, and then this calls `add_figure` for each of them. */
+  bd_status (*read_printout)(void* user, bd_program* program, bd_printout const* printout);
 } bd_harness;
 
 typedef struct bd_programs {
@@ -127,6 +162,9 @@ typedef struct bd_programs {
   bd_status (*reach)(bd_program* program, int64_t index);
   bd_status (*add_sample)(bd_program* program, int64_t index, bd_sample const* sample);
   bd_status (*finish)(bd_program* program, int64_t index, bd_status status, char const* message);
+
+  /* For `read_printout`. The table has this only if its `size` reaches that far. */
+  bd_status (*add_figure)(bd_program* program, bd_figure const* figure);
 } bd_programs;
 
 enum { BD_MARKS_NOTE_TYPE = 2 };

@@ -35,6 +35,19 @@ struct Sample {
   std::int64_t threads = 0;
 };
 
+struct Figure {
+  std::string name = {};
+  std::int64_t namesakes = 0;
+  std::string metric = {};
+  double value = 0;
+  double step = 0;
+  double items = -1;
+  double bytes = -1;
+  std::string unit = {};
+  std::int32_t better = BD_BETTER_LOWER;
+  std::string failure = {};
+};
+
 struct Capture {
   std::string output;
   std::string report;
@@ -87,6 +100,14 @@ class Program {
     detail::succeeded(table().finish(raw_, index, status, message.c_str()));
   }
 
+  void add_figure(Figure const& given) {
+    bd_figure const figure{sizeof figure,        given.name.c_str(),   given.namesakes,
+                           given.metric.c_str(), given.value,          given.step,
+                           given.items,          given.bytes,          given.unit.c_str(),
+                           given.better,         given.failure.c_str()};
+    detail::succeeded(table().add_figure(raw_, &figure));
+  }
+
   static bd_programs const& table() {
     auto const* const found = detail::host->get_extension(BD_PROGRAMS_ID);
     if (found == nullptr) throw Error(BD_ERROR, "this benchdock is too old to run programs");
@@ -126,7 +147,21 @@ inline bd_status enter(bd_host const* host, bd_plugin* plugin, Harness const& gi
       [](void*, bd_program* raw, bd_run const* run, char const* report) {
         return detail::guard([&] { steps.read(Program(raw), *run, report); });
       },
+      nullptr,
       nullptr};
+  return detail::guard([&] { detail::succeeded(Program::table().set_harness(plugin, &harness)); });
+}
+
+/// Likewise, for a harness that only reads what its programs print.
+inline bd_status enter_reader(bd_host const* host, bd_plugin* plugin,
+                              void (*given)(Program program, bd_printout const& printout)) {
+  static auto const read = given;
+  detail::host = host;
+  bd_harness harness{};
+  harness.size = sizeof harness;
+  harness.read_printout = [](void*, bd_program* raw, bd_printout const* printout) {
+    return detail::guard([&] { read(Program(raw), *printout); });
+  };
   return detail::guard([&] { detail::succeeded(Program::table().set_harness(plugin, &harness)); });
 }
 
