@@ -110,9 +110,9 @@ TEST_F(Printing, TheSidesTakeTurns) {
 }
 
 TEST_F(Printing, ParametersAndAFreshFolderGoIntoTheArguments) {
-  script("old/tool", R"(test -z "$(ls "$2")" && touch "$2/used" && echo "a: ${1#-b}00 ns";
-         echo "$2" > last) ");
-      declare(rows, ", arguments: ['-b{level}', '{scratch}', '{other}'], params: {level: [1, 9]}");
+  script("old/tool", R"sh(test -z "$(ls "$2")" && touch "$2/used" && echo "a: ${1#-b}00 ns"
+                          echo "$2" > last)sh");
+  declare(rows, ", arguments: ['-b{level}', '{scratch}', '{other}'], params: {level: [1, 9]}");
   auto const results = measure({"run", "m.yaml"});
   EXPECT_NEAR(result_of(results, "tool/a/level:9")["time_ns"]["estimate"], 900, 1e-6);
   EXPECT_FALSE(std::filesystem::exists(lines_of(read("last")).at(0)));
