@@ -142,7 +142,7 @@ void assemble(Group const& group, std::vector<Samples> const& samples, Judging c
         results.results.emplace_back(result_of(instance, samples[i], wanted, *group.settings));
     note_layouts(samples[i], result);
     note_starvation(samples[i], result);
-    result.settings = settings;
+    result.settings = instance.settings ? changed_settings(*instance.settings) : settings;
     result.position = group.position;
     if (!results.sides.empty()) result.side = results.sides[instance.side];
     if (!group.variants.empty()) result.group = group.name;

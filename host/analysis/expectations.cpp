@@ -14,11 +14,6 @@
 namespace benchdock::host {
 namespace {
 
-std::string_view id_without_settings(Instance const& instance) {
-  return std::string_view(instance.id)
-      .substr(0, instance.id.size() - settings_suffix(instance.id).size());
-}
-
 Expectation judge_max_time(Seconds limit, Result const& result) {
   auto const expected = "expected at most " + duration_text(limit);
   if (!result.time_ns)
@@ -68,7 +63,9 @@ std::optional<Expectation> judge_speedup(Group const& group, SequentialCompariso
     return Expectation{"min_speedup", false, expected + ", but " + reason};
   };
   std::size_t const baseline =
-      std::ranges::find(members, baseline_id, id_without_settings) - members.begin();
+      std::ranges::find(members, baseline_id,
+                        [](Instance const& other) { return without_settings(other.id); }) -
+      members.begin();
   if (baseline == member) {
     auto const sharing = std::ranges::count_if(members, [&](Instance const& other) {
       return find_named(other.expect.min_speedups, baseline_id) != nullptr;
@@ -96,7 +93,7 @@ std::optional<Expectation> judge_speedup(Group const& group, SequentialCompariso
 std::optional<double> speedup_over_baseline(Group const& group, std::size_t member) {
   if (!group.baseline) return std::nullopt;
   auto const* const speedup = find_named(group.members[member].expect.min_speedups,
-                                         id_without_settings(group.members[*group.baseline]));
+                                         without_settings(group.members[*group.baseline].id));
   return speedup != nullptr ? std::optional(*speedup) : std::nullopt;
 }
 

@@ -145,12 +145,15 @@ void add_metrics(Samples const& samples, std::span<WantedMetric const> wanted,
 
 void judge_metrics(MetricSide baseline, MetricSide candidate, std::span<WantedMetric const> wanted,
                    Policy const& policy, Settings const& settings, Comparison& comparison) {
+  bool const is_time_undecided = comparison.undecided;
   for (auto const& one : wanted) {
     if (!one.is_declared) continue;
     auto const own_policy = policy_for(one, policy, settings);
     if (auto const made = MetricJudge(baseline, candidate, one.metric, own_policy).judge()) {
       comparison.metrics.emplace_back(one.metric.name, *made);
-      comparison.undecided = comparison.undecided || made->undecided;
+      if (!made->undecided) continue;
+      comparison.undecided = true;
+      comparison.time_undecided = is_time_undecided;
     }
   }
 }

@@ -1,25 +1,10 @@
-// Sorts and averages a run's comparisons, and applies the gate.
+// Sorts, counts and averages a run's comparisons.
 #include "analysis/summary.hpp"
 
 #include <algorithm>
-
-#include <fmt/format.h>
 #include <set>
-#include "support/text.hpp"
 
 namespace benchdock::host {
-namespace {
-
-/// Returns whether the verdict is listed in the `fail_on` setting that the result was measured
-/// with.
-bool fails_on(Result const& result, Verdict verdict) {
-  auto const* const listed = find_named(result.settings, "fail_on");
-  if (listed == nullptr) return std::ranges::count(default_fail_on, verdict) > 0;
-  return std::ranges::count(split(*listed, ','), name_of(verdict)) > 0;
-}
-
-}  // namespace
-
 std::vector<Comparison const*> worst_first(std::vector<Comparison> const& comparisons) {
   std::vector<Comparison const*> sorted;
   sorted.reserve(comparisons.size());
@@ -72,80 +57,6 @@ Coverage coverage_of(Results const& results) {
   }
   coverage.total = results.comparisons.size() + left_out.size();
   return coverage;
-}
-
-std::optional<std::string> nothing_compared(Results const& results) {
-  auto const fails_on_nothing = [](Result const& result) {
-    auto const* const listed = find_named(result.settings, "fail_on");
-    return listed != nullptr && *listed == "none";
-  };
-  // The change that adds a project's first benchmark must be able to pass.
-  bool const is_first_benchmark =
-      std::ranges::any_of(results.context.revisions, [&](Revision const& revision) {
-        return revision.no_benchmarks && !results.sides.empty() &&
-               revision.label == results.sides.front();
-      });
-  if (results.mode != Mode::compare || !results.complete || is_first_benchmark ||
-      results.shard.value_or(Shard{}).count > 1 ||
-      std::ranges::all_of(results.results, fails_on_nothing)) {
-    return std::nullopt;
-  }
-  std::set<std::string_view> compared;
-  for (auto const& comparison : results.comparisons) {
-    if (comparison.is_compared()) compared.insert(comparison.candidate_side);
-  }
-  if (compared.empty()) return "nothing was compared, which is no pass";
-  for (std::size_t side = 1; side < results.sides.size(); ++side) {
-    if (!compared.contains(results.sides[side]))
-      return "nothing of " + results.sides[side] + " was compared, which is no pass";
-  }
-  return std::nullopt;
-}
-
-bool fails_the_run(Results const& results, Result const& result) {
-  bool const is_baseline = !results.sides.empty() && result.side == results.sides.front();
-  return is_failure(result.status) && !is_baseline && fails_on(result, Verdict::failed);
-}
-
-bool fails_the_gate(Results const& results, ResultIndex const& index,
-                    Comparison const& comparison) {
-  // A `failed` verdict is left to fails_the_run, which counts the candidate's failure and ignores
-  // the baseline's.
-  if (results.mode != Mode::compare || comparison.verdict == Verdict::failed) return false;
-  auto const* const result = index.either(comparison);
-  return result != nullptr && (fails_on(*result, comparison.verdict) ||
-                               std::ranges::any_of(comparison.metrics, [&](auto const& metric) {
-                                 return fails_on(*result, metric.second.verdict);
-                               }));
-}
-
-void warn_of_weak_gate(Settings const& settings, Results& results) {
-  auto const warn = [&](Verdict dropped, char const* what) {
-    auto const text = fmt::format(
-        "fail_on leaves out {}, so {} will pass; to add to the defaults, write a plus, as in "
-        "+unsure",
-        name_of(dropped), what);
-    if (!settings.fail_on.contains(dropped) && std::ranges::count(results.warnings, text) == 0)
-      results.warnings.push_back(text);
-  };
-  if (results.mode == Mode::compare) warn(Verdict::slower, "a slowdown");
-  if (results.mode == Mode::compare && !settings.metrics.empty() && !settings.fail_on.empty())
-    warn(Verdict::worse, "a metric that is worse");
-  if (!settings.fail_on.empty()) warn(Verdict::failed, "a wrong answer or a crash");
-}
-
-RunOutcome judge_run(Results const& results) {
-  for (auto const& result : results.results) {
-    if (fails_the_run(results, result)) return RunOutcome::failed;
-  }
-  ResultIndex const index(results);
-  for (auto const& comparison : results.comparisons) {
-    if (fails_the_gate(results, index, comparison)) return RunOutcome::regressed;
-  }
-  if (nothing_compared(results)) return RunOutcome::failed;
-  if (count_missed(results) > 0) return RunOutcome::regressed;
-  return std::ranges::any_of(results.comparisons, &Comparison::undecided) ? RunOutcome::undecided
-                                                                          : RunOutcome::passed;
 }
 
 }  // namespace benchdock::host

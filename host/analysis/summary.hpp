@@ -1,8 +1,7 @@
-// Summarises a whole run: whether it passes, and its overall figures.
+// Gives the overall figures of a run.
 #pragma once
 
 #include "model/result_index.hpp"
-#include "model/settings.hpp"
 
 namespace benchdock::host {
 
@@ -26,23 +25,5 @@ struct Coverage {
 
 /// Counts how much of a `compare` got a ratio.
 Coverage coverage_of(Results const& results);
-
-/// Returns why a `compare` cannot pass for lack of any ratio, or nothing if it can. That is left to
-/// `merge` for a shard, which may hold only instances that are new or skipped.
-std::optional<std::string> nothing_compared(Results const& results);
-
-/// Returns whether this result makes the run's outcome `failed`.
-bool fails_the_run(Results const& results, Result const& result);
-
-/// Returns whether this comparison makes the run's outcome `regressed`.
-bool fails_the_gate(Results const& results, ResultIndex const& index, Comparison const& comparison);
-
-/// Adds a warning to `results` if `fail_on` leaves out a verdict that its mode usually fails on.
-void warn_of_weak_gate(Settings const& settings, Results& results);
-
-/// Returns the run's outcome, judging each result by its own `fail_on` setting. If the run has both
-/// failed and regressed, the outcome is `failed`; but `removed` instances explain why nothing was
-/// compared, so they make it `regressed`.
-RunOutcome judge_run(Results const& results);
 
 }  // namespace benchdock::host

@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 
 #include "analysis/comparison.hpp"
+#include "analysis/gate/outcome.hpp"
 #include "analysis/metric_verdicts.hpp"
 #include "analysis/saved_ratio.hpp"
-#include "analysis/summary.hpp"
 #include "model/id.hpp"
 #include "model/matching.hpp"
 #include "support/quantity.hpp"
@@ -15,10 +15,9 @@
 namespace benchdock::host {
 namespace {
 
-/// Makes a saved result part of the side `label`. It loses the rank, expectations and `fail_on` of
-/// its original run, which do not apply to the new comparison.
-void adopt_as_side(Result& result, std::string const& label, Named<std::string> const& settings,
-                   std::size_t machine) {
+/// Makes a saved result part of the side `label`. It loses the rank and the expectations of its
+/// original run, which do not apply to the new comparison.
+void adopt_as_side(Result& result, std::string const& label, std::size_t machine) {
   result.side = label;
   result.group.clear();
   result.rank.reset();
@@ -27,6 +26,9 @@ void adopt_as_side(Result& result, std::string const& label, Named<std::string> 
   result.pareto.reset();
   result.expectations.clear();
   result.machine = machine + result.machine.value_or(0);
+}
+
+void adopt_fail_on(Named<std::string> const& settings, Result& result) {
   std::erase_if(result.settings, [](auto const& setting) { return setting.first == "fail_on"; });
   if (auto const* const listed = find_named(settings, "fail_on"))
     result.settings.emplace_back("fail_on", *listed);
@@ -42,7 +44,7 @@ std::string machine_text(Context const& context) {
 }
 
 /// Adds one saved run's machines, plugins and warnings to `all`, and labels its results as a side.
-void take_run(Results& run, std::string const& label, Settings const& settings, Results& all) {
+void take_run(Results& run, std::string const& label, Results& all) {
   if (run.mode != Mode::run) {
     throw InputError(fmt::format("{} comes from `{}`; only the results of `run` can be compared",
                                  label, name_of(run.mode)));
@@ -61,8 +63,7 @@ void take_run(Results& run, std::string const& label, Settings const& settings, 
                                        all.sides[0], machine_text(first), label,
                                        machine_text(run.context)));
   }
-  auto const changed = changed_settings(settings);
-  for (auto& result : run.results) adopt_as_side(result, label, changed, all.machines.size());
+  for (auto& result : run.results) adopt_as_side(result, label, all.machines.size());
   if (run.machines.empty()) run.machines.push_back(run.context);
   std::ranges::move(run.machines, std::back_inserter(all.machines));
   for (auto plugin : run.context.plugins) {
@@ -146,50 +147,80 @@ void add_comparison(Result const* baseline, Result const* candidate, Settings co
   }
 }
 
+double threshold_of_saved(Settings const& settings, Overrides const& overrides) {
+  bool const is_given = settings.threshold != Settings{}.threshold ||
+                        std::ranges::any_of(overrides, [](auto const& item) {
+                          return item.first->name == "threshold";
+                        });
+  return is_given ? settings.threshold : usual_drift;
+}
+
+/// The identities point into `runs` and into `renames`, which gets an item for each run.
+std::vector<std::vector<Identity>> identities_of(std::vector<Results> const& runs,
+                                                 std::span<GateRule const> rules,
+                                                 std::vector<Renames>& renames) {
+  std::vector<std::vector<Identity>> identities(runs.size());
+  renames.resize(runs.size());
+  std::set<std::string> later;
+  for (auto side = runs.size(); side-- > 0;) {
+    std::set<std::string> own;
+    for (auto const& result : runs[side].results) own.insert(result.case_name);
+    renames[side] =
+        find_renames(rules, later, [&](auto const& name) { return own.contains(name); });
+    for (auto const& result : runs[side].results) {
+      auto const renamed = renames[side].find(result.case_name);
+      auto const& name = renamed != renames[side].end() ? renamed->second : result.case_name;
+      identities[side].push_back({name, &result.params, settings_suffix(result.id)});
+      later.insert(name);
+    }
+  }
+  return identities;
+}
+
 }  // namespace
 
 Results compare_saved(std::vector<Results> runs, std::vector<std::string> const& labels,
-                      Overrides const& overrides) {
-  auto const settings = resolve(overrides);
+                      Overrides const& overrides, std::span<GateRule const> rules,
+                      std::function<bool(Result const&)> const& is_selected) {
+  auto const general = resolve(overrides);
   Results all{.complete = true, .mode = Mode::compare, .sides = labels, .context = runs[0].context};
   all.context.plugins.clear();
-
-  std::vector<std::vector<Identity>> identities(runs.size());
-  for (std::size_t side = 0; side < runs.size(); ++side) {
-    take_run(runs[side], labels[side], settings, all);
-    for (auto const& result : runs[side].results) {
-      identities[side].push_back({result.case_name, &result.params, settings_suffix(result.id)});
-    }
-  }
-  auto const matches = match_sides(identities);
-  if (matches.empty()) throw InputError("the selection matches none of the saved results");
-  bool const has_threshold = settings.threshold != Settings{}.threshold ||
-                             std::ranges::any_of(overrides, [](auto const& item) {
-                               return item.first->name == "threshold";
-                             });
-  auto const threshold = has_threshold ? settings.threshold : usual_drift;
+  for (std::size_t side = 0; side < runs.size(); ++side) take_run(runs[side], labels[side], all);
   all.warnings.insert(
       all.warnings.begin(),
       "saved results are unpaired: their intervals do not cover the drift between runs, so the "
       "threshold is " +
-          percent_text(threshold) + ". Compare the builds themselves to see smaller differences");
-  warn_of_weak_gate(settings, all);
+          percent_text(threshold_of_saved(general, overrides)) +
+          ". Compare the builds themselves to see smaller differences");
+  warn_of_weak_gate({&general}, all);
 
-  for (auto const& match : matches) {
+  std::vector<Renames> renames;
+  for (auto const& match : match_sides(identities_of(runs, rules, renames))) {
     auto const at = [&](std::size_t side) {
       return match[side] ? &runs[side].results[*match[side]] : nullptr;
     };
+    auto last = runs.size() - 1;
+    while (at(last) == nullptr) --last;
+    auto const& latest = *at(last);
+    if (!is_selected(latest)) continue;
+    auto const given = layered(overrides, ruled_settings(rules, latest.case_name, latest.id));
+    auto const settings = resolve(given);
+    auto const changed = changed_settings(settings);
     for (std::size_t side = 0; side < runs.size(); ++side) {
-      if (at(side) != nullptr) all.results.emplace_back(*at(side)).position = all.groups;
+      if (at(side) != nullptr) {
+        all.results.emplace_back(*at(side)).position = all.groups;
+        adopt_fail_on(changed, all.results.back());
+      }
       if (side == 0 || !is_worth_comparing(at(0), at(side))) continue;
       // A file from another program has no plan, and tells no settings.
-      add_comparison(at(0), at(side), settings, threshold,
+      add_comparison(at(0), at(side), settings, threshold_of_saved(settings, given),
                      !runs[0].plan.empty() && !runs[side].plan.empty(), all);
       all.comparisons.back().baseline_side = labels[0];
       all.comparisons.back().candidate_side = labels[side];
     }
     ++all.groups;
   }
+  if (all.groups == 0) throw InputError("the selection matches none of the saved results");
   return all;
 }
 

@@ -51,7 +51,7 @@ std::vector<Command> make_commands() {
                             true}}};
   FlagGroup const selection{"Selection", {filter, exclude, set, plugin, plugin_path}};
   Flag const format{"format", "FORMAT",
-                    "table (the default), json, markdown, html, csv, junit, gbench, "
+                    "table (the default), json, markdown, comment, html, csv, junit, gbench, "
                     "gbench-repetitions or folded"};
   Flag const out{"out", "FILE", "the results file, kept up to date during the run"};
   Flag const resume{"resume", "", "carry on from what --out holds"};
@@ -129,7 +129,18 @@ std::vector<Command> make_commands() {
        "file, a folder "
        "of those, a results file, or a name from the manifest's sides. The first is the baseline. "
        "One revision alone is compared with the working tree, which is also git:. as a SIDE.",
-       {manifests, selection, programs, running, large_suites, explaining, cluster_flags(),
+       {manifests,
+        selection,
+        programs,
+        running,
+        {"The gate",
+         {{"accept", "TEXT",
+           "let a deliberate change pass, as the trailer Benchdock-Accept does: a glob, a limit "
+           "and a reason, such as 'b/Parse 1.6x validates its input'",
+           true}}},
+        large_suites,
+        explaining,
+        cluster_flags(),
         settings_flags()},
        compare_command},
       {"bisect",

@@ -5,6 +5,7 @@
 #include "engine/run.hpp"
 #include "engine/saved_results.hpp"
 #include "report/closing_line.hpp"
+#include "report/gate_text.hpp"
 #include "store/recorder.hpp"
 
 namespace benchdock::host {
@@ -25,6 +26,7 @@ int merge_command(Invocation const& invocation) {
   auto const merged = merge_results(std::move(parts));
   recorder.finish(merged.results);
   for (auto const& error : merged.errors) print_error(error);
+  if (auto const line = gate_line(merged.results); !line.empty()) print_to_stderr(line + "\n");
   print_to_stderr(closing_line(merged.results) + "\n");
   return merged.errors.empty() && !compared_nothing(merged.results) ? exit_ok : exit_failed;
 }

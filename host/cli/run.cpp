@@ -85,6 +85,7 @@ RunRequest read_request(Invocation const& invocation, Mode mode) {
                      .in_process = invocation.has("in-process"),
                      .explain = invocation.has("explain"),
                      .repeat_command = repeat_command};
+  request.acceptances = read_acceptances("--accept", invocation.values("accept"));
   if (auto const text = invocation.value("jobs")) request.jobs = read_jobs("--jobs", *text);
   if (auto const text = invocation.value("budget")) request.budget = read_budget("--budget", *text);
   if (invocation.command == "exec") {

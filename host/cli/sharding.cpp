@@ -12,7 +12,7 @@ namespace {
 std::string slurm_flag(SlurmKey const& key) { return "slurm-" + std::string(key.name); }
 
 /// The shell script that runs one shard. SlurmRequest::start_shard documents its variables. Exit
-/// codes 1 and 3 tell of results, not of a failed task. With the trap, the shell outlasts the
+/// codes 1, 3 and 4 tell of results, not of a failed task. With the trap, the shell outlasts the
 /// program.
 constexpr char const* start_shard = R"(program=$1 command=$2
 shift 2
@@ -20,7 +20,7 @@ trap : TERM
 "$program" "$command" --shard "$shard" --out "$out" --resume ${balance:+"--balance=$balance"} \
   "$@" >/dev/null
 code=$?
-case $code in 1 | 3) exit 0 ;; *) exit $code ;; esac
+case $code in 1 | 3 | 4) exit 0 ;; *) exit $code ;; esac
 )";
 
 /// Returns this command line without the flags that only the submitting machine acts on.

@@ -10,8 +10,8 @@
 #include "model/plugin_record.hpp"
 #include "model/variants.hpp"
 #include "planning/catalog/candidates.hpp"
-#include "planning/expand.hpp"
 #include "planning/ranking.hpp"
+#include "planning/renames.hpp"
 #include "sides/checks.hpp"
 #include "sides/contents.hpp"
 #include "sides/resolver.hpp"
@@ -179,10 +179,7 @@ Plan Catalogs::plan(Selection const& selection, Diagnostics& diagnostics) {
   // An instance that only some sides lack is reported as added or removed. A diagnostic is an error
   // only if every side gives it.
   std::vector<Diagnostics> of_sides(catalogs_.size());
-  std::vector<std::vector<Group>> groups;
-  groups.reserve(catalogs_.size());
-  for (std::size_t i = 0; i < catalogs_.size(); ++i)
-    groups.push_back(expand(selection, catalogs_[i], of_sides[i], warnings_));
+  auto groups = expand_sides(selection, catalogs_, of_sides, warnings_);
   require_rows_for_rejected(catalogs_[0], groups[0]);
   for (auto const& ranking : selection.manifest.rankings) {
     if (!compares() && of_sides[0].empty() && !groups[0].empty())
@@ -213,7 +210,7 @@ Plan Catalogs::plan(Selection const& selection, Diagnostics& diagnostics) {
         });
       });
     };
-    warn_of_idle_filters(selection, selects_any, warnings_);
+    warn_of_idle_globs(selection, selects_any, warnings_);
     return plan;
   }
   services_.warn_of_all(warnings_);

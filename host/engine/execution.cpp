@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "analysis/gate/outcome.hpp"
 #include "analysis/leaderboard.hpp"
 #include "engine/errors.hpp"
 #include "engine/measure/layouts.hpp"
@@ -122,6 +123,7 @@ Results finish_run(Results results, std::optional<Recorder>& recorder,
                    std::vector<std::string> errors) {
   sort_by_position(results);
   conclude_contests(results);
+  conclude_gate(results);
   // A run that failed before its first result must not replace an older file with an empty one.
   bool is_saved = recorder && (errors.empty() || !results.results.empty());
   try {

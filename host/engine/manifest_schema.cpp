@@ -3,6 +3,7 @@
 
 #include "planning/manifest/build_sections.hpp"
 #include "planning/manifest/figure_sections.hpp"
+#include "planning/manifest/gate_sections.hpp"
 #include "planning/manifest/program_sections.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
@@ -147,11 +148,21 @@ std::string manifest_schema() {
                                  {"ignore_failure", boolean}});
   command["required"] = Json::array({"command"});
 
+  auto rule = with_docs(gate_rule_keys(), {{"case", text},
+                                           {"advisory", boolean},
+                                           {"threshold", shape_of("PERCENT")},
+                                           {"max_hidden", shape_of("PERCENT|none")},
+                                           {"fail_on", shape_of("LIST")},
+                                           {"metrics", metrics_shape()},
+                                           {"was", text}});
+  rule["required"] = Json::array({"case"});
+
   Json schema{{"$schema", "https://json-schema.org/draft/2020-12/schema"},
               {"title", "benchdock manifest"}};
   schema.update(with_docs(manifest_keys(), {{"benchmarks", one_or_list(any_of(text, entry))},
                                             {"settings", settings},
                                             {"metrics", metrics_shape()},
+                                            {"gate", one_or_list(rule)},
                                             {"plugins", one_or_list(text)},
                                             {"programs", one_or_list(any_of(text, program))},
                                             {"commands", one_or_list(any_of(scalar, command))},

@@ -1,10 +1,9 @@
-// Expands the selection over the sides, and cuts the plan to this machine's shard.
+// Expands the selection over the sides, and describes the run that is about to begin.
 #include "engine/planned_run.hpp"
 
-#include "analysis/summary.hpp"
+#include "analysis/gate/outcome.hpp"
 #include "engine/saved_results.hpp"
 #include "planning/request.hpp"
-#include "planning/shard.hpp"
 #include "store/recorder.hpp"
 
 namespace benchdock::host {
@@ -30,7 +29,6 @@ PlannedRun plan_run(RunRequest const& request, SideResolver const& resolver,
   Catalogs loaded(sides, resolver.request(), selection, general_settings(selection), services,
                   request.in_process);
   auto plan = loaded.plan(selection, diagnostics);
-  if (sharding.shard) plan = take_shard(std::move(plan), *sharding.shard, balance);
   return {std::move(loaded), std::move(plan), std::move(balance), std::move(sbatch)};
 }
 
@@ -47,7 +45,7 @@ Results begin_results(RunRequest const& request, PlannedRun const& planned, Runn
   }
   std::set<Settings const*> all_settings;
   for (auto const& group : planned.plan.groups) all_settings.insert(group.settings.get());
-  for (auto const* const settings : all_settings) warn_of_weak_gate(*settings, results);
+  warn_of_weak_gate(all_settings, results);
   results.context.plugins = planned.catalogs.plugin_records();
   return results;
 }

@@ -1,6 +1,8 @@
 // Reads the parts of a request that all front ends take as text.
 #include "engine/request.hpp"
 
+#include "model/acceptance.hpp"
+#include "support/escape.hpp"
 #include "support/quantity.hpp"
 #include "support/text.hpp"
 
@@ -16,6 +18,22 @@ auto read_typed(std::string const& source, std::string const& text, auto const& 
 }
 
 }  // namespace
+
+std::vector<WrittenAcceptance> read_acceptances(std::string const& source,
+                                                std::vector<std::string> const& texts) {
+  std::vector<WrittenAcceptance> acceptances;
+  for (auto const& text : texts) {
+    // A whole trailer may have been pasted.
+    auto const pasted = trailers_in(text);
+    try {
+      read_acceptance(
+          acceptances.emplace_back(WrittenAcceptance{pasted.empty() ? text : pasted.front()}).text);
+    } catch (InputError const& mistake) {
+      throw InputError(source + " " + in_quotes(text) + ": " + mistake.what());
+    }
+  }
+  return acceptances;
+}
 
 std::int64_t read_jobs(std::string const& source, std::string const& text) {
   constexpr std::int64_t max_jobs = 1024;

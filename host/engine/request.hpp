@@ -51,11 +51,12 @@ struct RunRequest {
   /// The sides to compare, in order. Each is [LABEL=]SIDE, as docs/revisions.md describes, and the
   /// first one is the baseline.
   std::vector<std::string> sides;
-  std::optional<std::string> label;  // names the run in a history
-  std::optional<std::string> out;    // the results file, which is kept up to date during the run
-  bool resume = false;               // carry on from what `out` holds; ignored without `out`
-  bool in_process = false;           // run the cases in this process, for a debugger or a profiler
-  bool explain = false;              // profile each instance, or in a comparison each that changed
+  std::vector<WrittenAcceptance> acceptances;  // besides those in the commits between the sides
+  std::optional<std::string> label;            // names the run in a history
+  std::optional<std::string> out;  // the results file, which is kept up to date during the run
+  bool resume = false;             // carry on from what `out` holds; ignored without `out`
+  bool in_process = false;         // run the cases in this process, for a debugger or a profiler
+  bool explain = false;            // profile each instance, or in a comparison each that changed
   ShardingOptions sharding;
   std::int64_t jobs = 1;  // how many groups to measure at once; 0 for one on each core
   std::optional<Seconds>
@@ -66,7 +67,9 @@ struct RunRequest {
   std::function<std::string(Reproduction const&)> repeat_command;
 };
 
-/// These read what a user typed for `jobs` and `budget`. Their InputError names `source`.
+/// These read what a user typed for `accept`, `jobs` and `budget`. Their InputError names `source`.
+std::vector<WrittenAcceptance> read_acceptances(std::string const& source,
+                                                std::vector<std::string> const& texts);
 std::int64_t read_jobs(std::string const& source, std::string const& text);
 Seconds read_budget(std::string const& source, std::string const& text);
 

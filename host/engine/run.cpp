@@ -3,27 +3,34 @@
 
 #include <thread>
 
-#include "analysis/summary.hpp"
+#include "analysis/gate/outcome.hpp"
 #include "engine/execution.hpp"
+#include "engine/gate_inputs.hpp"
 #include "engine/saved_comparison.hpp"
 #include "engine/schedule/serial_observer.hpp"
 #include "engine/slurm/execution.hpp"
 #include "engine/unknown_metrics.hpp"
 #include "planning/request.hpp"
+#include "planning/shard.hpp"
 
 namespace benchdock::host {
 namespace {
 
-/// A request with all that it needs built, and its plan.
+/// A request with all that it needs built, and its plan, cut to this machine's shard.
 class PreparedRun {
  public:
   PreparedRun(RunRequest const& request, Services const& services)
       : resolver_(request.selection, read_selection(request.selection, diagnostics_),
                   services.build_events()),
-        planned_(plan_run(request, resolver_, resolve_sides(request), services, diagnostics_)) {}
+        planned_(plan_run(request, resolver_, resolve_sides(request), services, diagnostics_)) {
+    if (request.mode == Mode::compare) gate_ = open_gate(request, resolver_.selection(), planned_);
+    if (auto const& shard = request.sharding.shard)
+      planned_.plan = take_shard(std::move(planned_.plan), *shard, planned_.balance);
+  }
 
   SideResolver const& resolver() const { return resolver_; }
   PlannedRun& planned() { return planned_; }
+  std::optional<Gate> const& gate() const { return gate_; }
 
  private:
   std::vector<Side> resolve_sides(RunRequest const& request) {
@@ -41,6 +48,7 @@ class PreparedRun {
   Diagnostics diagnostics_;
   SideResolver resolver_;
   PlannedRun planned_;
+  std::optional<Gate> gate_;
 };
 
 /// Asks for a stop when the caller does, or when the time is up. It polls the caller's token, which
@@ -70,6 +78,8 @@ bool keeps_to_budget(RunRequest const& request) {
 Results serve(RunRequest const& request, Services const& services) {
   if (request.mode != Mode::compare && !request.sides.empty())
     throw InputError("only a comparison takes sides");
+  if (request.mode != Mode::compare && !request.acceptances.empty())
+    throw InputError("only a comparison has changes to accept");
   if ((request.jobs != 1 || request.budget) && (request.in_process || request.mode == Mode::check))
     throw InputError("jobs and a budget apply only to measuring in workers");
   auto const whole = with_default_manifest(request);
@@ -78,6 +88,7 @@ Results serve(RunRequest const& request, Services const& services) {
   PreparedRun prepared(whole, services);
   auto& planned = prepared.planned();
   auto results = begin_results(request, planned, services.runner);
+  results.gate = prepared.gate();
   // A run on Slurm measures nothing on this machine.
   auto const quiet = request.sharding.slurm ? Descriptor() : prepared.resolver().hold_off_builds();
   services.observer.on_planned();

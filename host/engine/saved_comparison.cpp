@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "analysis/gate/outcome.hpp"
 #include "analysis/unpaired.hpp"
 #include "builds/making/source_plugin.hpp"
 #include "engine/errors.hpp"
@@ -40,19 +41,18 @@ Results compare_results_files(RunRequest const& request, Services const& service
     labels.push_back(side.label);
   }
   align_original_names(runs);
-  for (auto& run : runs) {
-    std::erase_if(run.results, [&](Result const& result) {
-      return !passes_filters(selection, result.case_name, result.id);
-    });
-  }
-  auto results =
-      compare_saved(std::move(runs), labels, layered(selection.manifest.settings, selection.flags));
+  auto results = compare_saved(
+      std::move(runs), labels, layered(selection.manifest.settings, selection.flags),
+      selection.manifest.gate,
+      [&](Result const& result) { return passes_filters(selection, result.case_name, result.id); });
+  results.gate = {.acceptances = request.acceptances};
+  conclude_gate(results);
   auto const selects_any = [&](std::string const& glob) {
     return std::ranges::any_of(results.results, [&](Result const& result) {
       return selects(glob, result.case_name, result.id);
     });
   };
-  warn_of_idle_filters(selection, selects_any, results.warnings);
+  warn_of_idle_globs(selection, selects_any, results.warnings);
   if (request.out) Recorder(resolve_path(*request.out)).finish(results);
   services.warn_of_all(results.warnings);
   auto const settings = general_settings(selection);

@@ -11,7 +11,7 @@ namespace benchdock::host {
 bool are_results_files(std::vector<std::string> const& sides);
 
 /// Compares the files, and saves the comparison if the request names an output file. Only the
-/// filters and the settings of the request's selection apply.
+/// filters, the settings and the gate's rules of the request's selection apply.
 Results compare_results_files(RunRequest const& request, Services const& services);
 
 }  // namespace benchdock::host

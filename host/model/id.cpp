@@ -1,10 +1,12 @@
-// Builds the ids of instances, and encodes the values in them.
+// Builds the ids of instances, and matches globs against them.
 #include "model/id.hpp"
 
 #include <fmt/format.h>
 
+#include "model/description.hpp"
 #include "model/variants.hpp"
 #include "support/escape.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 
@@ -35,6 +37,17 @@ std::string make_id(std::string const& case_name, Params const& params, std::str
 
 std::string_view settings_suffix(std::string_view id) {
   return id.substr(std::min(id.find('@'), id.size()));
+}
+
+std::string_view without_settings(std::string_view id) { return id.substr(0, id.find('@')); }
+
+bool selects_whole(std::string_view glob, std::string_view name) {
+  return glob_matches(glob, plugin_of(name)) || glob_matches(glob, name);
+}
+
+bool selects(std::string_view glob, std::string_view case_name, std::string_view id) {
+  return selects_whole(glob, case_name) || glob_matches(glob, id) ||
+         glob_matches(glob, without_settings(id));
 }
 
 }  // namespace benchdock::host

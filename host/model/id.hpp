@@ -16,5 +16,13 @@ std::string make_id(std::string const& case_name, Params const& params,
 
 /// Returns the id's settings suffix, from the first @ on. It is empty if the id has none.
 std::string_view settings_suffix(std::string_view id);
+std::string_view without_settings(std::string_view id);
+
+/// Returns whether the glob matches `name` or its plugin, and so selects every instance in it.
+bool selects_whole(std::string_view glob, std::string_view name);
+
+/// Returns whether the glob matches an instance. It may match the plugin's name, the case's name,
+/// or the id with or without its settings suffix.
+bool selects(std::string_view glob, std::string_view case_name, std::string_view id);
 
 }  // namespace benchdock::host

@@ -35,6 +35,46 @@ std::string match_key(Identity const& identity, FirstValues const& own,
   return make_id(std::string(identity.case_name), kept).append(identity.settings);
 }
 
+/// Returns whether one side gives the case more parameters than another, and keeps all the others.
+bool has_gained_params(std::string_view case_name, std::vector<FirstValues> const& all) {
+  auto const name_of_param = [](auto const& param) { return param.first; };
+  for (auto const& one : all) {
+    for (auto const& other : all) {
+      if (one.contains(case_name) && other.contains(case_name) &&
+          one.at(case_name).size() > other.at(case_name).size() &&
+          std::ranges::includes(one.at(case_name), other.at(case_name), {}, name_of_param,
+                                name_of_param))
+        return true;
+    }
+  }
+  return false;
+}
+
+/// An original name changes with its case's name, and with the number of its arguments. Such cases
+/// are left to be matched by their parameters.
+void drop_changed_names(std::vector<std::vector<Identity>>& sides,
+                        std::vector<FirstValues> const& firsts) {
+  std::set<std::string_view> renamed;
+  std::unordered_map<std::string_view, std::set<std::size_t>> sides_by_name;
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    for (auto const& identity : sides[side]) {
+      if (identity.is_renamed) renamed.insert(identity.case_name);
+      if (!identity.name.empty()) sides_by_name[identity.name].insert(side);
+    }
+  }
+  std::set<std::string_view> still_named;
+  for (auto const& identity : sides | std::views::join) {
+    if (!identity.name.empty() && sides_by_name[identity.name].size() == sides.size())
+      still_named.insert(identity.case_name);
+  }
+  for (auto& identity : sides | std::views::join) {
+    if (!identity.name.empty() &&
+        (renamed.contains(identity.case_name) || (!still_named.contains(identity.case_name) &&
+                                                  has_gained_params(identity.case_name, firsts))))
+      identity.name = {};
+  }
+}
+
 /// A benchmark's name may tell how long it runs, and it is the same benchmark if that changes.
 std::string without_limits(std::string name) {
   for (std::string_view const limit :
@@ -66,7 +106,7 @@ std::vector<std::string> matching_names(std::string const& program,
   return names;
 }
 
-std::vector<Match> match_sides(std::vector<std::vector<Identity>> const& sides) {
+std::vector<Match> match_sides(std::vector<std::vector<Identity>> sides) {
   std::vector<FirstValues> firsts(sides.size());
   for (std::size_t side = 0; side < sides.size(); ++side) {
     for (auto const& identity : sides[side]) {
@@ -74,6 +114,7 @@ std::vector<Match> match_sides(std::vector<std::vector<Identity>> const& sides) 
       for (auto const& [name, value] : *identity.params) of_case.try_emplace(name, &value);
     }
   }
+  drop_changed_names(sides, firsts);
   std::vector<Match> matches;
   std::unordered_map<std::string, std::size_t> rows;
   for (std::size_t side = 0; side < sides.size(); ++side) {
@@ -103,25 +144,28 @@ std::vector<Group> pair_sides(std::vector<std::vector<Group>> sides,
   };
 
   std::vector<std::vector<Identity>> identities(sides.size());
-  std::vector<std::vector<std::pair<Group*, Instance*>>> instances(sides.size());
+  std::vector<std::vector<Instance*>> instances(sides.size());
   for (std::size_t side = 0; side < sides.size(); ++side) {
     for (auto& group : sides[side]) {
       for (auto& member : group.members) {
+        bool const is_renamed = !member.later_name.empty();
         identities[side].push_back(
-            {member.case_name, &member.params, settings_suffix(member.id),
-             are_all_named(member) ? member.matching_name : std::string_view()});
-        instances[side].emplace_back(&group, &member);
+            {is_renamed ? member.later_name : member.case_name, &member.params,
+             settings_suffix(member.id),
+             are_all_named(member) ? member.matching_name : std::string_view(), is_renamed});
+        instances[side].push_back(&member);
       }
     }
   }
   std::vector<Group> groups;
   std::set<std::string> ids;
-  for (auto const& match : match_sides(identities)) {
+  for (auto const& match : match_sides(std::move(identities))) {
     auto& paired = groups.emplace_back();
     for (std::size_t side = 0; side < sides.size(); ++side) {
       if (!match[side]) continue;
-      auto const [group, member] = instances[side][*match[side]];
-      if (paired.members.empty()) paired = {.name = member->id, .settings = group->settings};
+      auto* const member = instances[side][*match[side]];
+      if (paired.members.empty()) paired.name = member->id;
+      paired.settings = std::move(member->settings);
       member->side = side;
       member->expect = {};
       paired.members.push_back(std::move(*member));

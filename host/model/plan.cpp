@@ -1,9 +1,39 @@
 // Numbers a plan's groups, counts its comparisons, and computes its digest.
 #include "model/plan.hpp"
 
+#include <algorithm>
+
 #include "support/digest.hpp"
 
 namespace benchdock::host {
+namespace {
+
+void share_settings(Group& group) {
+  auto const first = group.members.front().settings;
+  if (!first) return;
+  if (std::ranges::all_of(group.members, [&](auto& member) { return member.settings == first; })) {
+    group.settings = first;
+    for (auto& member : group.members) member.settings.reset();
+    return;
+  }
+  auto shared = *first;
+  for (auto const& member : group.members) {
+    shared.threshold = std::max(shared.threshold, member.settings->threshold);
+    shared.metrics.insert(member.settings->metrics.begin(), member.settings->metrics.end());
+  }
+  group.settings = std::make_shared<Settings const>(std::move(shared));
+}
+
+std::string digested_text(Settings const& settings) {
+  std::string all;
+  for (auto const& [name, text] : changed_settings(settings)) {
+    // It decides only which instances are timed, so it may change when a run is resumed.
+    if (name != "measure") all.append(name).append(":").append(text).append("\n");
+  }
+  return all;
+}
+
+}  // namespace
 
 Plan seal_plan(std::vector<Group> groups) {
   Plan plan{.groups = std::move(groups)};
@@ -13,18 +43,15 @@ Plan seal_plan(std::vector<Group> groups) {
   for (auto& group : plan.groups) {
     group.position = plan.positions++;
     plan.comparisons += group.members.size() - 1;
-    if (std::exchange(previous, group.settings.get()) != group.settings.get()) {
-      settings_text.clear();
-      for (auto const& [name, text] : changed_settings(*group.settings)) {
-        // It decides only which instances are timed, so it may change when a run is resumed.
-        if (name != "measure") settings_text.append(name).append(":").append(text).append("\n");
-      }
-    }
+    share_settings(group);
+    if (std::exchange(previous, group.settings.get()) != group.settings.get())
+      settings_text = digested_text(*group.settings);
     digest.add(group.name).add(settings_text);
     digest.add(group.baseline ? std::to_string(*group.baseline) : "best");
     for (auto const& name : group.tradeoff) digest.add(name);
     for (auto const& member : group.members) {
       digest.add(member.id).add(std::to_string(member.side));
+      if (member.settings) digest.add(digested_text(*member.settings));
       double strictest = 0;
       for (auto const& [baseline, speedup] : member.expect.min_speedups)
         strictest = std::max(strictest, speedup);

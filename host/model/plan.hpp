@@ -38,6 +38,10 @@ struct Instance {
   std::string matching_name;
   /// Unless it is empty, one run of a program serves all the instances of a side that have this.
   std::string shared_run;
+  /// The case's name on the later sides, if a rule of the gate says that it was renamed.
+  std::string later_name;
+  /// In a sealed plan, it is null unless it judges otherwise than the group's settings do.
+  std::shared_ptr<Settings const> settings;
 };
 
 /// Instances that take turns with each other. A group holds variants to rank, or one instance on
@@ -63,6 +67,8 @@ struct Plan {
 };
 
 /// Makes a plan from the groups: numbers them, counts their comparisons, and computes the digest.
+/// If the members of a group judge differently, the group gets their largest threshold, and all of
+/// their metrics.
 Plan seal_plan(std::vector<Group> groups);
 
 }  // namespace benchdock::host

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "model/description.hpp"
+#include "model/gate.hpp"
 #include "model/history.hpp"
 #include "model/latency.hpp"
 #include "model/leaderboard.hpp"
@@ -154,7 +155,9 @@ struct Comparison {
 
   /// For an `unsure` verdict in a gate or under a budget: the largest slowdown within the interval.
   std::optional<double> could_hide;
-  bool undecided = false;  // it or a metric leaves more open than `max_hidden` allows
+  bool undecided = false;       // it or a metric leaves more open than `max_hidden` allows
+  bool time_undecided = false;  // set only beside a metric that is undecided too
+  std::string accepted;         // why the gate lets it through, although it would not otherwise
 
   Named<MetricComparison> metrics;  // those that are declared; the fields above are for time
   Named<MetricChange> other_changes;
@@ -250,6 +253,9 @@ struct Results {
 
   /// The project's changed functions that no instance ran, in order. It is set if all were traced.
   std::optional<std::vector<Change>> not_benchmarked;
+
+  /// It is set for a comparison, and for a run that has expectations.
+  std::optional<Gate> gate;
 
   // Only `bisect` sets these. The fields above then compare its two ends.
   std::optional<Bisection> bisection;

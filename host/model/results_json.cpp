@@ -226,6 +226,8 @@ void fields(Comparison& value, auto&& field) {
   field("long_run_agrees", value.long_run_agrees, sparse);
   field("could_hide", value.could_hide);
   field("undecided", value.undecided, sparse);
+  field("time_undecided", value.time_undecided, sparse);
+  field("accepted", value.accepted, sparse);
   field("metrics", value.metrics, sparse);
   field("other_changes", value.other_changes, sparse);
   field("reached_by", value.reached_by, sparse);
@@ -341,6 +343,22 @@ void fields(Context& value, auto&& field) {
   field("revisions", value.revisions, sparse);
 }
 
+void fields(WrittenAcceptance& value, auto&& field) {
+  field("text", value.text, required);
+  field("commit", value.commit, sparse);
+  field("side", value.side, sparse);
+}
+
+void fields(Gate& value, auto&& field) {
+  field("outcome", value.outcome);
+  field("reasons", value.reasons);
+  field("loosened", value.loosened, sparse);
+  field("trailers", value.trailers, sparse);
+  field("notes", value.notes, sparse);
+  field("acceptances", value.acceptances, sparse);
+  field("lacks_commits", value.lacks_commits, sparse);
+}
+
 void fields(Shard& value, auto&& field) {
   field("index", value.index, required);
   field("count", value.count, required);
@@ -357,6 +375,7 @@ struct Heading {
 void fields(Heading& heading, auto&& field) {
   field("complete", heading.of.complete);
   field("mode", heading.of.mode);
+  field("gate", heading.of.gate);
   field("plan", heading.of.plan, sparse);
   field("groups", heading.of.groups);
   field("shard", heading.of.shard);

@@ -251,6 +251,16 @@ constexpr Setting setting_table[] = {
 
 std::span<Setting const> all_settings() { return setting_table; }
 
+Settings without_judging(Settings settings) {
+  Settings const usual;
+  settings.threshold = usual.threshold;
+  settings.max_hidden = usual.max_hidden;
+  settings.metrics = usual.metrics;
+  settings.fail_on = usual.fail_on;
+  settings.measures_all = usual.measures_all;
+  return settings;
+}
+
 std::string flag_of(std::string_view name) {
   std::string flag(name == "metrics" ? "metric" : name);
   std::ranges::replace(flag, '_', '-');

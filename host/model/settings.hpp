@@ -55,6 +55,10 @@ struct Setting {
 
 std::span<Setting const> all_settings();
 
+/// Returns the settings with the defaults in place of those that only judge, such as `threshold`.
+/// What is left tells one instance of a case from another.
+Settings without_judging(Settings settings);
+
 /// Returns the flag for a setting, without the leading dashes: setup_timeout gives setup-timeout.
 /// The flag for `metrics` names one at a time, and so is `metric`.
 std::string flag_of(std::string_view name);

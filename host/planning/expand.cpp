@@ -47,8 +47,8 @@ std::string disambiguate(std::string name, Settings const& own, Uses const& uses
   return name;
 }
 
-/// Collects the instances of sweeps into groups. An instance that several entries name with the
-/// same settings is kept once.
+/// Collects the instances of sweeps into groups. An instance that several entries name is kept
+/// once, unless they measure it differently.
 class Expander {
  public:
   Expander(Selection const& selection, Catalog const& catalog)
@@ -60,6 +60,7 @@ class Expander {
     if (std::exchange(entry_, &entry) != &entry) {
       settings_ =
           intern(resolve(layered(layered(entry.inherited, entry.settings), selection_.flags)));
+      measuring_ = intern(without_judging(*settings_));
     }
     auto const impls = catalog_.implementations(sweep.info->op);
     // Ids get their @settings suffix only in finish(), so the glob's own suffix is ignored here. If
@@ -93,12 +94,15 @@ class Expander {
     Uses ids;
     Uses group_names;
     for (auto const& group : groups_) {
-      group_names.emplace(group.name, group.settings.get());
-      for (auto const& member : group.members) ids.emplace(member.id, group.settings.get());
+      group_names.emplace(group.name, group.members.front().settings.get());
+      for (auto const& member : group.members) ids.emplace(member.id, member.settings.get());
     }
     for (auto& group : groups_) {
-      group.name = disambiguate(group.name, *group.settings, group_names);
-      for (auto& member : group.members) member.id = disambiguate(member.id, *group.settings, ids);
+      group.name = disambiguate(group.name, *group.members.front().settings, group_names);
+      for (auto& member : group.members) {
+        member.id = disambiguate(member.id, *member.settings, ids);
+        apply_gate_rules(member);
+      }
       std::erase_if(group.members, [&](Instance const& member) {
         return !passes_filters(selection_, member.case_name, member.id);
       });
@@ -115,6 +119,26 @@ class Expander {
     return shared;
   }
 
+  /// The later entry says how an instance is judged, but the metrics of both count.
+  SharedSettings after_earlier_entry(SharedSettings const& earlier) {
+    if (!earlier || earlier->metrics.empty()) return settings_;
+    auto both = *settings_;
+    both.metrics.insert(earlier->metrics.begin(), earlier->metrics.end());
+    return intern(both);
+  }
+
+  void apply_gate_rules(Instance& instance) {
+    auto const ruled = ruled_settings(selection_.manifest.gate, instance.case_name, instance.id);
+    if (ruled.empty()) return;
+    auto& made = ruled_[{instance.settings, ruled}];
+    if (!made) {
+      auto settings = *instance.settings;
+      for (auto const& [setting, value] : ruled) setting->read(value, settings);
+      made = intern(settings);
+    }
+    instance.settings = made;
+  }
+
   static void resolve_paths(Sweep const& sweep, Instance& instance) {
     for (std::size_t i = 0; i < instance.params.size(); ++i) {
       auto const& [name, value] = instance.params[i];
@@ -125,7 +149,7 @@ class Expander {
   }
 
   void add_to_group(Sweep const& sweep, Instance instance) {
-    auto const tag = " " + std::to_string(reinterpret_cast<std::uintptr_t>(settings_.get()));
+    auto const tag = " " + std::to_string(reinterpret_cast<std::uintptr_t>(measuring_.get()));
     auto const [member, is_new] = members_.try_emplace(instance.id + tag);
     auto& [group_index, member_index] = member->second;
     if (is_new) {
@@ -136,7 +160,7 @@ class Expander {
       auto name = make_id(instance.case_name, instance.params, variants);
       group_index = group_indices_.try_emplace(name + tag, groups_.size()).first->second;
       if (group_index == groups_.size()) {
-        groups_.push_back({.name = std::move(name), .variants = variants, .settings = settings_});
+        groups_.push_back({.name = std::move(name), .variants = variants, .settings = measuring_});
         baselines_.push_back(&sweep);
       }
       member_index = groups_[group_index].members.size();
@@ -144,6 +168,8 @@ class Expander {
     }
     add_expectations(sweep, groups_[group_index], member_index);
     auto& group = groups_[group_index];
+    auto& settings = group.members[member_index].settings;
+    settings = after_earlier_entry(settings);
     if (group.tradeoff.empty() && !group.variants.empty())
       group.tradeoff = sweep.entry->traded_metrics;
     auto& chosen = baselines_[group_index];
@@ -161,7 +187,9 @@ class Expander {
   Selection const& selection_;
   Catalog const& catalog_;
   Entry const* entry_ = nullptr;
-  SharedSettings settings_;
+  SharedSettings settings_;   // those of the entry
+  SharedSettings measuring_;  // the same, without those that only judge
+  std::map<std::pair<SharedSettings, Overrides>, SharedSettings> ruled_;
   std::map<Named<std::string>, SharedSettings> interned_;
   std::map<std::string, std::string> unregistered_;  // one id for each case
   std::vector<Group> groups_;

@@ -7,7 +7,8 @@
 namespace benchdock::host {
 
 /// Returns the selected instances, with variants grouped for ranking. Each mistake goes to
-/// `diagnostics`, and only the item that has the mistake is left out.
+/// `diagnostics`, and only the item that has the mistake is left out. A group's settings are
+/// those that measure; each member has all of its own.
 std::vector<Group> expand(Selection const& selection, Catalog& catalog, Diagnostics& diagnostics,
                           std::vector<std::string>& warnings);
 

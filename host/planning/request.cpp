@@ -89,10 +89,11 @@ Path find_manifest(std::string const& word) {
                                            : suggest(word, bundled)));
 }
 
-Selection read_selection(SelectionRequest const& request, Diagnostics& diagnostics) {
+Selection read_selection(SelectionRequest const& request, Diagnostics& diagnostics,
+                         ManifestSource const& source) {
   Selection selection{.filters = request.filters, .excludes = request.excludes};
   for (auto const& word : request.manifests)
-    append(selection.manifest, read_manifest(find_manifest(word), diagnostics));
+    append(selection.manifest, read_manifest(find_manifest(word), diagnostics, source));
   for (auto const& text : request.sets) {
     diagnostics.attempt([&] {
       auto const set = read_set(text);

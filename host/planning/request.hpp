@@ -12,7 +12,8 @@ Path find_manifest(std::string const& word);
 
 /// Reads the request's manifests and values. Mistakes go to `diagnostics`, and the valid parts are
 /// returned.
-Selection read_selection(SelectionRequest const& request, Diagnostics& diagnostics);
+Selection read_selection(SelectionRequest const& request, Diagnostics& diagnostics,
+                         ManifestSource const& source = manifest_on_disk);
 
 /// Like read_selection, but throws a DiagnosticError that lists all the mistakes, if there are any.
 Selection read_selection_or_throw(SelectionRequest const& request);

@@ -3,17 +3,11 @@
 
 #include <algorithm>
 
-#include "model/id.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
-
-/// Returns whether the glob matches `name` or its plugin, and so selects every instance in it.
-bool selects_whole(std::string_view glob, std::string_view name) {
-  return glob_matches(glob, plugin_of(name)) || glob_matches(glob, name);
-}
 
 /// Returns whether the glob could select the plugin or case called `name`, or an instance in it.
 bool could_select(std::string_view glob, std::string const& name) {
@@ -219,23 +213,25 @@ bool passes_filters(Selection const& selection, std::string const& name) {
          (selection.filters.empty() || std::ranges::any_of(selection.filters, lets_in));
 }
 
-bool selects(std::string_view glob, std::string_view case_name, std::string_view id) {
-  return selects_whole(glob, case_name) || glob_matches(glob, id) ||
-         glob_matches(glob, id.substr(0, id.size() - settings_suffix(id).size()));
-}
-
 bool passes_filters(Selection const& selection, std::string_view case_name, std::string_view id) {
   auto const matches = [&](auto const& glob) { return selects(glob, case_name, id); };
   return std::ranges::none_of(selection.excludes, matches) &&
          (selection.filters.empty() || std::ranges::any_of(selection.filters, matches));
 }
 
-void warn_of_idle_filters(Selection const& selection,
-                          std::function<bool(std::string const&)> const& selects_any,
-                          std::vector<std::string>& warnings) {
+void warn_of_idle_globs(Selection const& selection,
+                        std::function<bool(std::string const&)> const& selects_any,
+                        std::vector<std::string>& warnings) {
   for (auto const& glob : selection.filters) {
     if (!selects_any(glob))
       warnings.push_back("the filter " + in_quotes(glob) + " selects nothing");
+  }
+  if (!selection.filters.empty() || !selection.excludes.empty()) return;
+  for (auto const& rule : selection.manifest.gate) {
+    // A rename is kept for old revisions, even after its case has been renamed again.
+    if (rule.was.empty() && !selects_any(rule.pattern->text))
+      warnings.push_back(place_of(rule.pattern->location) + ": the gate's rule for " +
+                         in_quotes(rule.pattern->text) + " matches nothing that is selected");
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "model/id.hpp"
 #include "planning/catalog/catalog.hpp"
 #include "planning/manifest/manifest.hpp"
 
@@ -33,17 +34,14 @@ struct Choice {
 /// called `name`.
 bool passes_filters(Selection const& selection, std::string const& name);
 
-/// Returns whether the glob matches an instance. It may match the plugin's name, the case's name,
-/// or the id with or without its settings suffix.
-bool selects(std::string_view glob, std::string_view case_name, std::string_view id);
-
 /// Returns whether an instance matches some --filter (if there is any) and no --exclude.
 bool passes_filters(Selection const& selection, std::string_view case_name, std::string_view id);
 
-/// Adds a warning for each --filter that `selects_any` says has no effect, as when it is mistyped.
-void warn_of_idle_filters(Selection const& selection,
-                          std::function<bool(std::string const&)> const& selects_any,
-                          std::vector<std::string>& warnings);
+/// Adds a warning for each --filter, and each rule of the gate, that `selects_any` says has no
+/// effect, as when it is mistyped.
+void warn_of_idle_globs(Selection const& selection,
+                        std::function<bool(std::string const&)> const& selects_any,
+                        std::vector<std::string>& warnings);
 
 /// Returns the cases of each entry, and loads only the plugins that are needed. If a plugin cannot
 /// be loaded and only a wildcard selects it, that is a warning, not an error.

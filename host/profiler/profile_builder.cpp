@@ -36,6 +36,24 @@ void tidy_frames(std::vector<SourceFrame>& frames) {
   }
 }
 
+bool starts_with_any(std::string const& name, std::initializer_list<char const*> prefixes) {
+  return std::ranges::any_of(prefixes,
+                             [&](char const* prefix) { return name.starts_with(prefix); });
+}
+
+/// Whatever leads to one of these functions is a program's start-up, even if the user wrote it.
+bool runs_benchmarks(SourceFrame const& frame) {
+  return starts_with_any(frame.function, {"benchmark::RunSpecifiedBenchmarks", "Catch::Session::"});
+}
+
+bool is_scaffolding(SourceFrame const& frame, Path const& object) {
+  return is_system_path(object) || frame.function == "_start" ||
+         frame.file.find("/include/benchdock/") != std::string::npos ||
+         starts_with_any(
+             frame.function,
+             {"__libc_start", "benchmark::", "Catch::", "benchdock::", "std::_Function_handler"});
+}
+
 }  // namespace
 
 ProfileBuilder::Place const& ProfileBuilder::place_of(std::string const& file,
@@ -69,7 +87,7 @@ ProfileBuilder::Place const& ProfileBuilder::place_of(std::string const& file,
 std::vector<ProfileBuilder::Place const*> ProfileBuilder::places_of(
     CallStack const& stack, std::vector<std::string> const& files) {
   std::vector<Place const*> places;
-  // The frames that only lead to the work, such as the worker's own, are left out.
+  // The worker's own frames are left out before they cost a look at its debug information.
   auto const outermost = std::find_if(stack.rbegin(), stack.rend(), [&](CodeAddress const& frame) {
     return !is_system_path(files[frame.file]) && !files[frame.file].ends_with("/benchdock-worker");
   });
@@ -87,6 +105,23 @@ std::vector<ProfileBuilder::Place const*> ProfileBuilder::places_of(
     if (!is_helper) places.push_back(&place);
   }
   return places;
+}
+
+/// Returns the frames of a stack from the benchmark's own inwards.
+std::vector<ProfileBuilder::PlacedFrame> ProfileBuilder::frames_of(
+    CallStack const& stack, std::vector<std::string> const& files) {
+  std::vector<PlacedFrame> frames;
+  for (auto const* const place : places_of(stack, files)) {
+    for (auto const& frame : place->frames) frames.push_back({&frame, place});
+  }
+  auto runner =
+      std::ranges::find_if(frames, [](auto const& of) { return runs_benchmarks(*of.frame); });
+  if (runner == frames.end()) runner = frames.begin();
+  auto const first = std::find_if_not(runner, frames.end(), [](PlacedFrame const& of) {
+    return is_scaffolding(*of.frame, of.place->object);
+  });
+  frames.erase(frames.begin(), first != frames.end() ? first : runner);
+  return frames;
 }
 
 std::size_t ProfileBuilder::index_of(SourceFrame const& frame, Place const& place) {
@@ -129,17 +164,15 @@ void ProfileBuilder::add_round(RawProfile const& raw) {
   std::map<std::vector<std::size_t>, double> shares;
   for (auto const& [stack, seconds] : raw.seconds) {
     std::vector<std::size_t> functions;
-    auto const places = places_of(stack, raw.files);
+    auto const frames = frames_of(stack, raw.files);
     SourceFrame const* outer = nullptr;
-    for (auto const* const place : places) {
-      for (auto const& frame : place->frames) {
-        auto const function = index_of(frame, *place);
-        if (outer != nullptr) add_call(functions.back(), *outer, function, seconds);
-        functions.push_back(function);
-        outer = &frame;
-      }
+    for (auto const& [frame, place] : frames) {
+      auto const function = index_of(*frame, *place);
+      if (outer != nullptr) add_call(functions.back(), *outer, function, seconds);
+      functions.push_back(function);
+      outer = frame;
     }
-    add_own_time(functions.back(), places.back()->frames.back(), *places.back(), seconds);
+    add_own_time(functions.back(), *frames.back().frame, *frames.back().place, seconds);
     shares[functions] += seconds / raw.wall_seconds;
   }
   auto& round = rounds_.rounds.emplace_back(

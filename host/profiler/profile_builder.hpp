@@ -50,6 +50,10 @@ class ProfileBuilder {
     Path object;
     FunctionSymbol const* symbol = nullptr;  // the one that holds the address, if there is one
   };
+  struct PlacedFrame {
+    SourceFrame const* frame;
+    Place const* place;
+  };
   struct Details {
     Place const* place = nullptr;
     std::map<std::pair<std::string, std::int64_t>, double> seconds_by_line;
@@ -58,6 +62,7 @@ class ProfileBuilder {
   Place const& place_of(std::string const& file, std::uint64_t address);
   std::vector<Place const*> places_of(CallStack const& stack,
                                       std::vector<std::string> const& files);
+  std::vector<PlacedFrame> frames_of(CallStack const& stack, std::vector<std::string> const& files);
   std::size_t index_of(SourceFrame const& frame, Place const& place);
   std::string shown_file(SourceFrame const& frame) const;
   void add_call(std::size_t caller, SourceFrame const& frame, std::size_t callee, double seconds);

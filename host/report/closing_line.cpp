@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "analysis/gate/outcome.hpp"
 #include "analysis/summary.hpp"
 #include "report/formatting.hpp"
 #include "report/history_text.hpp"
@@ -68,7 +69,9 @@ std::string closing_line(Results const& results) {
   if (auto const count = count_not_benchmarked(results); count > 0)
     line += "; no benchmark ran " + count_of(count, "changed function");
   line += hidden_changes(results.comparisons);
-  if (auto const count = std::ranges::count(results.comparisons, true, &Comparison::undecided))
+  if (auto const count = std::ranges::count_if(results.comparisons, [](Comparison const& of) {
+        return of.undecided && of.accepted.empty();
+      }))
     line += fmt::format("; {} undecided, which is no pass", count);
   if (auto const reason = nothing_compared(results)) line += "; " + *reason;
   if (auto const missed = count_missed(results); missed > 0) {

@@ -8,6 +8,7 @@
 
 #include "analysis/summary.hpp"
 #include "report/formatting.hpp"
+#include "report/gate_text.hpp"
 #include "report/metric_text.hpp"
 #include "report/reach_text.hpp"
 #include "report/table_cells.hpp"
@@ -68,6 +69,12 @@ void add_metric_rows(Comparison const& comparison, std::size_t column, std::vect
   }
 }
 
+void add_mark_rows(std::vector<std::string> const& marks, std::size_t column,
+                   std::vector<GridRow>& rows) {
+  for (auto const& mark : marks)
+    rows.emplace_back(column).push_back({"  " + mark, Style::plain, Align::left, true});
+}
+
 void add_cause_rows(Comparison const& comparison, std::size_t column, std::vector<GridRow>& rows) {
   if (comparison.has_change() && !comparison.reached_by.empty())
     rows.emplace_back(column).push_back(
@@ -87,6 +94,7 @@ std::vector<GridRow> two_side_rows(Results const& run, ResultIndex const& index)
                     time_cell(index.baseline(*comparison)),
                     time_cell(index.candidate(*comparison)),
                     verdict_cell(*comparison)});
+    add_mark_rows(gate_marks(run, index, *comparison), 0, rows);
     add_figure_rows(*comparison, index, rows);
     rows.push_back(advice_row(*comparison, 0));
     add_metric_rows(*comparison, 0, rows);
@@ -117,6 +125,7 @@ std::vector<GridRow> many_side_rows(Results const& run, ResultIndex const& index
                           ? Cell{}
                           : time_cell(index.candidate(*comparison)),
                       verdict_cell(*comparison)});
+      add_mark_rows(gate_marks(run, index, *comparison), 1, rows);
       rows.push_back(advice_row(*comparison, 1));
       add_metric_rows(*comparison, 1, rows);
       add_cause_rows(*comparison, 1, rows);

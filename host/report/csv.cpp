@@ -82,6 +82,9 @@ void csv_fields(Results const& run, Outcome const& outcome, auto&& field) {
   field("host", machine.host);
   field("could_hide", comparison.could_hide);
   field("undecided", is_compared ? std::optional(comparison.undecided) : std::nullopt);
+  field("threshold", is_compared ? std::optional(comparison.threshold) : std::nullopt);
+  field("accepted", comparison.accepted);
+  field("gate", run.gate && run.gate->outcome ? name_of(*run.gate->outcome) : "");
 }
 
 /// The columns that a file has if any of its runs has a leaderboard. Each result repeats its

@@ -9,6 +9,7 @@ namespace benchdock::host {
 
 std::string render_table(Results const& run, bool colour);
 std::string render_markdown(std::span<Results const> runs);
+std::string render_comment(std::span<Results const> runs);
 std::string render_html(std::span<Results const> runs);
 std::string render_csv(std::span<Results const> runs);
 std::string render_folded(std::span<Results const> runs);

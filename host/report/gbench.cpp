@@ -6,6 +6,7 @@
 #include "model/metric_table.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
+#include "report/gate_text.hpp"
 #include "report/metric_text.hpp"
 #include "support/json.hpp"
 
@@ -88,7 +89,8 @@ std::string render_gbench(std::span<Results const> runs, bool row_for_each_worke
       }
     }
   }
-  auto const context = gbench_heading(runs.empty() ? Context{} : runs.front().context);
+  auto context = gbench_heading(runs.empty() ? Context{} : runs.front().context);
+  if (runs.size() == 1 && concluded_gate(runs[0]) != nullptr) context["gate"] = gate_line(runs[0]);
   return "{\"context\":" + dump(context) + ",\n\"benchmarks\":[" + rows + "]}\n";
 }
 

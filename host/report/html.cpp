@@ -8,12 +8,14 @@
 #include "report/explanations.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
+#include "report/gate_text.hpp"
 #include "report/history_text.hpp"
 #include "report/leaderboard_text.hpp"
 #include "report/metric_text.hpp"
 #include "report/outcomes.hpp"
 #include "report/page/page.hpp"
 #include "report/reach_text.hpp"
+#include "report/warnings.hpp"
 #include "support/escape.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
@@ -29,7 +31,8 @@ Json page_interval(std::optional<Interval> const& of) {
 /// Returns the lines that the page shows when the reader expands a row.
 Json page_details(Result const& result) {
   auto lines = fault_lines(result);
-  for (auto const& warning : result.warnings) lines.push_back("warning: " + warning);
+  for (auto const& warning : result.warnings)
+    lines.push_back("warning: " + without_cache_paths(warning));
   auto const add = [&](std::string const& name, auto const& value) {
     if (value) lines.push_back(name + ": " + format_count(*value));
   };
@@ -189,13 +192,19 @@ Json page_leaderboard(LeaderboardText const& board) {
   return page;
 }
 
+std::vector<std::string> page_warnings(Results const& run) {
+  auto warnings = run_warnings(run);
+  std::ranges::transform(warnings, warnings.begin(), without_cache_paths);
+  return warnings;
+}
+
 Json page_run(Results const& run) {
   Json page{{"date", run.context.date},
             {"label", run.context.label},
             {"title", format_run_title(run.context)},
             {"mode", name_of(run.mode)},
             {"summary", closing_line(run)},
-            {"warnings", run_warnings(run)},
+            {"warnings", page_warnings(run)},
             {"plugins", Json::array()},
             {"rows", Json::array()}};
   for (auto const& context :
@@ -205,6 +214,11 @@ Json page_run(Results const& run) {
   for (auto const& plugin : run.context.plugins) {
     page["plugins"].push_back(Json::array({full_name(plugin.name, plugin.side), plugin.version,
                                            plugin.compiler, plugin.build_id, plugin.path}));
+  }
+  if (auto const* const gate = concluded_gate(run)) {
+    page["gate"] = {{"outcome", encode(gate->outcome)}, {"line", gate_line(run)},
+                    {"reasons", gate->reasons},         {"remarks", gate_remarks(*gate)},
+                    {"trailers", gate->trailers},       {"trailersTitle", trailers_title}};
   }
   for (auto const& revision : run.context.revisions)
     page["revisions"].push_back({{"label", revision.label}, {"text", format_revision(revision)}});
@@ -220,12 +234,17 @@ Json page_run(Results const& run) {
     page["leaderboards"].push_back(page_leaderboard(board));
   page["growth"] = sweep_notes(run);
   LastingNames const names({&run, 1});
+  ResultIndex const index(run);
   auto& rows = page["rows"];
   auto const unchanged = unchanged_instances(run);
   for (auto const& outcome : outcomes_of(run)) {
-    if (!unchanged.contains(outcome.comparison != nullptr ? outcome.comparison->baseline
-                                                          : outcome.result->id))
-      rows.push_back(page_row(outcome, names));
+    auto const* const comparison = outcome.comparison;
+    if (unchanged.contains(comparison != nullptr ? comparison->baseline : outcome.result->id))
+      continue;
+    rows.push_back(page_row(outcome, names));
+    if (comparison == nullptr) continue;
+    for (auto const& mark : gate_marks(run, index, *comparison))
+      rows.back()["verdictText"].get_ref<std::string&>() += "; " + mark;
   }
   page["folded"] = Json::array();
   if (!unchanged.empty())

@@ -4,10 +4,11 @@
 
 #include <map>
 
-#include "analysis/summary.hpp"
+#include "analysis/gate/outcome.hpp"
 #include "report/closing_line.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
+#include "report/gate_text.hpp"
 #include "report/metric_text.hpp"
 #include "report/outcomes.hpp"
 #include "report/reach_text.hpp"
@@ -82,9 +83,12 @@ TestCase test_case(Results const& run, Outcome const& outcome) {
       if (line.verdict && line.verdict != Verdict::same) reasons.push_back(as_text(line));
     }
     reasons.push_back(reasons.empty() ? verdict : "time: " + verdict);
-    if (outcome.fails_gate || comparison->undecided)
-      add_failure(test, outcome.fails_gate ? name_of(comparison->worst_verdict()) : "undecided",
-                  join(reasons, "; "));
+    if (!comparison->accepted.empty()) test.output.push_back("accepted: " + comparison->accepted);
+    if (outcome.gate != GateOutcome::passed)
+      add_failure(
+          test,
+          outcome.gate == GateOutcome::failed ? name_of(comparison->worst_verdict()) : "undecided",
+          join(reasons, "; "));
   }
   return test;
 }
@@ -142,13 +146,25 @@ std::vector<TestCase> test_cases(Results const& run) {
   return tests;
 }
 
+std::string gate_properties(Results const& run) {
+  if (!run.gate || !run.gate->outcome) return "";
+  Named<std::string> properties{{"gate", name_of(*run.gate->outcome)},
+                                {"gate.summary", gate_line(run)}};
+  for (auto const& remark : gate_remarks(*run.gate)) properties.emplace_back("gate.note", remark);
+  for (auto const& trailer : run.gate->trailers) properties.emplace_back("gate.trailer", trailer);
+  std::string text = "    <properties>\n";
+  for (auto const& [name, value] : properties)
+    text += fmt::format("      <property name=\"{}\" value=\"{}\"/>\n", name, xml_text(value));
+  return text + "    </properties>\n";
+}
+
 }  // namespace
 
 std::string render_junit(std::span<Results const> runs) {
   std::string suites;
   Tally total;
   for (auto const& run : runs) {
-    std::string elements;
+    auto elements = gate_properties(run);
     Tally tally;
     for (auto const& test : test_cases(run)) {
       elements += test_element(test);

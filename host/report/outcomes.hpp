@@ -7,10 +7,10 @@ namespace benchdock::host {
 
 /// One row of a report: a result, and the comparison in which it is the candidate.
 struct Outcome {
-  Result const* result;          // the baseline's result, if `is_absent`
-  Comparison const* comparison;  // null if the result is the candidate of no comparison
-  bool is_absent = false;        // the candidate's side lacks the instance
-  bool fails_gate = false;
+  Result const* result;                    // the baseline's result, if `is_absent`
+  Comparison const* comparison;            // null if the result is the candidate of no comparison
+  bool is_absent = false;                  // the candidate's side lacks the instance
+  GateOutcome gate = GateOutcome::passed;  // what the comparison alone would make of the gate
 
   std::string const& side() const { return is_absent ? comparison->candidate_side : result->side; }
 };

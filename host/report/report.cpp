@@ -36,6 +36,8 @@ std::string render(std::span<Results const> runs, Format format, bool colour) {
       return render_json(runs);
     case Format::markdown:
       return render_markdown(runs);
+    case Format::comment:
+      return render_comment(runs);
     case Format::html:
       return render_html(runs);
     case Format::csv:

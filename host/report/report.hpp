@@ -8,9 +8,20 @@
 
 namespace benchdock::host {
 
-enum class Format { table, json, markdown, html, csv, junit, gbench, gbench_repetitions, folded };
+enum class Format {
+  table,
+  json,
+  markdown,
+  comment,
+  html,
+  csv,
+  junit,
+  gbench,
+  gbench_repetitions,
+  folded
+};
 constexpr auto names(Format /*tag*/) {
-  return std::array{"table", "json",   "markdown",           "html",  "csv",
+  return std::array{"table", "json",   "markdown",           "comment", "html", "csv",
                     "junit", "gbench", "gbench-repetitions", "folded"};
 }
 

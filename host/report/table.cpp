@@ -1,9 +1,10 @@
-// The report for a terminal: the tables, then what went wrong, then the closing line.
+// The report for a terminal: the gate's outcome, the tables, what went wrong, and the closing line.
 #include <fmt/format.h>
 
 #include "report/closing_line.hpp"
 #include "report/formats.hpp"
 #include "report/formatting.hpp"
+#include "report/gate_text.hpp"
 #include "report/history_text.hpp"
 #include "report/leaderboard_text.hpp"
 #include "report/table_cells.hpp"
@@ -13,6 +14,29 @@
 
 namespace benchdock::host {
 namespace {
+
+/// Returns the first few items as indented lines. The results file has them all.
+std::string first_lines(std::vector<std::string> const& items, std::size_t count) {
+  std::string text;
+  for (auto const& item : std::span(items).first(std::min(count, items.size())))
+    text += "  " + printable(item) + "\n";
+  return items.size() > count ? text + fmt::format("  and {} more\n", items.size() - count) : text;
+}
+
+std::string gate_opening(Results const& run, bool colour) {
+  auto const* const gate = concluded_gate(run);
+  if (gate == nullptr) return "";
+  auto const style = gate->outcome == GateOutcome::passed   ? Style::green
+                     : gate->outcome == GateOutcome::failed ? Style::red
+                                                            : Style::yellow;
+  return paint(gate_line(run), style, colour) + "\n" + first_lines(gate->reasons, 5) +
+         first_lines(gate_remarks(*gate), 20) + "\n";
+}
+
+std::string trailer_notes(Results const& run) {
+  if (!run.gate || run.gate->trailers.empty()) return "";
+  return trailers_title + (":\n" + first_lines(run.gate->trailers, 100)) + "\n";
+}
 
 /// Returns the details of each failure that has more to say than fits in its table row. A variant
 /// on a leaderboard gets them only for the failure that is named there.
@@ -43,7 +67,8 @@ std::string failure_notes(Results const& run, std::vector<LeaderboardText> const
 std::string warning_notes(Results const& run, bool colour) {
   std::string text;
   auto const warn = [&](std::string_view warning) {
-    text += paint("warning:", Style::yellow, colour) + " " + printable(warning) + "\n";
+    text += paint("warning:", Style::yellow, colour) + " " +
+            printable(without_cache_paths(std::string(warning))) + "\n";
   };
   for (auto const& warning : run_warnings(run)) warn(warning);
   for (auto const& warning : result_warnings(run)) {
@@ -123,13 +148,13 @@ std::string findings_table(Results const& run, bool colour) {
 }  // namespace
 
 std::string render_table(Results const& run, bool colour) {
-  auto text = revisions_table(run, colour);
+  auto text = gate_opening(run, colour) + revisions_table(run, colour);
   text += run.mode == Mode::compare ? comparison_table(run, colour) : case_tables(run, colour);
   auto const boards = leaderboard_texts(run);
   text += sweeps_text(run, colour) + failure_notes(run, boards, colour);
   auto const notes = warning_notes(run, colour) + expectation_notes(run, colour);
   if (!notes.empty()) text += notes + "\n";
-  text += leaderboard_tables(boards, colour);
+  text += trailer_notes(run) + leaderboard_tables(boards, colour);
   return text + findings_table(run, colour) + paint(closing_line(run), Style::bold, colour) + "\n";
 }
 

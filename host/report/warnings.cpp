@@ -1,6 +1,7 @@
-// Groups results by the text of their warnings.
+// Groups results by the text of their warnings, and trims that text for a reviewer.
 #include "report/warnings.hpp"
 
+#include <cstring>
 #include <map>
 
 #include "report/formatting.hpp"
@@ -34,5 +35,23 @@ std::vector<SharedWarning> result_warnings(Results const& run) {
   }
   return all;
 }
+
+std::string without_cache_paths(std::string text) {
+  constexpr std::string_view cache = "/benchdock/.builds/";
+  for (auto at = text.find(cache); at != std::string::npos; at = text.find(cache)) {
+    auto start = at;
+    while (start > 0 && !(text[start] == '/' && std::strchr(" (\"'=", text[start - 1]) != nullptr))
+      --start;
+    if (text[start] != '/') start = at;
+    auto end = std::min(text.find_first_of("/ ", at + cache.size()), text.size());
+    for (std::string_view const next : {"/source/", "/"}) {
+      if (text.compare(end, next.size(), next) == 0) end += next.size();
+    }
+    text.erase(start, end - start);
+  }
+  return text;
+}
+
+std::string_view without_advice(std::string_view text) { return text.substr(0, text.rfind("; ")); }
 
 }  // namespace benchdock::host

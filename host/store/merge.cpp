@@ -118,7 +118,8 @@ class Merger {
                .groups = first.groups,
                .sides = first.sides,
                .context = first.context,
-               .not_benchmarked = first.not_benchmarked} {
+               .not_benchmarked = first.not_benchmarked,
+               .gate = first.gate} {
     whole_.context.plugins.clear();
   }
 

@@ -5,11 +5,11 @@
 
 #include <algorithm>
 #include <boost/locale/utf.hpp>
+#include <clocale>
+#include <cwchar>
 
 namespace benchdock::host {
 namespace {
-
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
 
 struct Character {
   char32_t code = 0;
@@ -76,7 +76,16 @@ std::string shell_words(std::vector<std::string> const& words) {
 }
 
 std::size_t text_width(std::string_view text) {
-  return text.size() - std::ranges::count_if(text, continues_character);
+  static auto* const unicode = ::newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  auto* const usual = ::uselocale(unicode);
+  std::size_t width = 0;
+  while (!text.empty()) {
+    auto const [code, length] = first_character(text);
+    width += length > 0 ? std::abs(::wcwidth(static_cast<wchar_t>(code))) : 1;
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  ::uselocale(usual);
+  return width;
 }
 
 }  // namespace benchdock::host

@@ -30,7 +30,8 @@ std::string shell_word(std::string_view text);
 /// Quotes each of the words so, and joins them with spaces.
 std::string shell_words(std::vector<std::string> const& words);
 
-/// Counts the characters in valid UTF-8. The count approximates the text's width on a terminal.
+/// Returns how many columns the text takes on a terminal: two for a wide character, and none for an
+/// accent that combines.
 std::size_t text_width(std::string_view text);
 
 }  // namespace benchdock::host

@@ -31,6 +31,11 @@ class Results:
         return self._run.passed()
 
     @property
+    def gate(self) -> Record | None:
+        """The `outcome` and its `reasons`, after `compare` or a run that has expectations."""
+        return self.data.get("gate")
+
+    @property
     def results(self) -> list[Record]:
         """One record for each instance on each side."""
         return self._list("results")

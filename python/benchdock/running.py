@@ -40,7 +40,10 @@ def check(*manifests: Word, **options: Any) -> Results:
 
 
 def compare(*sides: Word, manifest: Words = (), **options: Any) -> Results:
-    """Compares revisions, plugins, folders or results files. The options are those of `run`."""
+    """Compares revisions, plugins, folders or results files.
+
+    The options are those of `run`, and `accept`, which takes what `--accept` does, or a list.
+    """
     return _execute("compare", sides, manifests=manifest, **options)
 
 
@@ -96,6 +99,7 @@ def _execute(
     params: Mapping[str, Any] | None = None,
     env: Mapping[str, str] | None = None,
     metrics: str | Iterable[str] | Mapping[str, Any] = (),
+    accept: Words = (),
     out: Word | None = None,
     resume: bool = False,
     label: str | None = None,
@@ -110,6 +114,7 @@ def _execute(
     lists = ("manifests", "plugins", "plugin_path", "programs", "filter", "exclude", "rank")
     request: dict[str, Any] = {name: _words(options.pop(name, None) or ()) for name in lists}
     request |= {
+        "accept": _words(accept),
         "sides": _words(sides),
         "out": out and os.fsencode(out),
         "resume": resume,

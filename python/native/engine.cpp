@@ -61,6 +61,7 @@ RunRequest read_request(Mode mode, py::dict const& given) {
                      .out = given["out"].cast<std::optional<std::string>>(),
                      .resume = given["resume"].cast<bool>(),
                      .explain = given["explain"].cast<bool>()};
+  request.acceptances = read_acceptances("accept", words("accept"));
   request.jobs = read_jobs("jobs", given["jobs"].cast<std::string>());
   if (auto const text = given["budget"].cast<std::optional<std::string>>())
     request.budget = read_budget("budget", *text);

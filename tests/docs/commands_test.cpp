@@ -73,6 +73,12 @@ TEST_F(Manual, TheWayFromAProgramsOutputToAVerdictWorks) {
               testing::AllOf(testing::ContainsRegex("bench/compress/level:1 .* 1.25x slower"),
                              HasSubstr("exit code 3")));
 }
+TEST_F(Manual, TheAcceptanceOfAChangeWorks) {
+  write(".gitignore", ".cache\n.stream*\n");
+  EXPECT_THAT(
+      follow("docs/gate.md"),
+      testing::ContainsRegex("Benchdock-Accept: bench/parse 1.6.*exit code 3.*1 change accepted"));
+}
 TEST_F(Manual, TheWayFromAReferenceToALeaderboardWorks) {
   add_flags("--time 100ms --processes 3 --layouts 1 --threshold 50%");
   EXPECT_THAT(follow("docs/candidates.md"),

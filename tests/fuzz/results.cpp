@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "analysis/summary.hpp"
+#include "analysis/gate/outcome.hpp"
 #include "model/results_json.hpp"
 #include "report/report.hpp"
 #include "store/file.hpp"
@@ -60,7 +60,7 @@ extern "C" int LLVMFuzzerTestOneInput(std::uint8_t const* data, std::size_t size
   } catch (InputError const&) {
     return 0;
   }
-  judge_run(results);
+  conclude_gate(results);
   for (std::size_t format = 0; format < names(Format{}).size(); ++format)
     render({&results, 1}, static_cast<Format>(format));
   parse_results(write_results(results), "written");

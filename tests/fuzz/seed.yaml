@@ -12,6 +12,7 @@ benchmarks:
     points: [{size: 1e1, by: {from: 0, to: 1, step: 0.5}}]
     compare: by
     expect: {min_speedup: 5, max_time: 2 ms}
+gate: [{case: 'demo/s*', advisory: true, threshold: 5%, was: 'demo/t*'}]
 programs:
   - path: tool
     arguments: ['-b{level}']

@@ -1,8 +1,8 @@
 add_subdirectory(end_to_end/cluster)
 add_subdirectory(fixtures)
 add_subdirectory(layers)
-add_script_test(builds/clean_build_test.py harnesses/declarations_test.py reach/edits_test.py
-                report/exports_test.py report/page_test.py)
+add_script_test(action/action_test.py builds/clean_build_test.py harnesses/declarations_test.py
+                reach/edits_test.py report/exports_test.py report/page_test.py)
 
 # add_layer_tests(PROGRAM FOLDERS folder... LAYERS layer...) builds the tests in those folders as
 # one program. A program for each folder would compile GoogleTest's headers once for each.

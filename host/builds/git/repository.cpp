@@ -132,4 +132,26 @@ std::vector<Revision> Repository::first_parents(std::string const& from,
   return revisions;
 }
 
+Named<std::string> Repository::messages_with(std::string const& word, std::string const& from,
+                                             std::string const& to) const {
+  Named<std::string> messages;
+  for (auto const& entry :
+       split(run({"log", "--encoding=UTF-8", "--reverse", "-z", "--format=%H %B", "--fixed-strings",
+                  "--regexp-ignore-case", "--grep=" + word, from + ".." + to, "--"}),
+             '\0')) {
+    if (auto const space = entry.find(' '); space != std::string::npos)
+      messages.emplace_back(entry.substr(0, space), entry.substr(space + 1));
+  }
+  return messages;
+}
+
+bool Repository::is_cut_between(std::string const& from, std::string const& to) const {
+  return is_shallow() && !run({"rev-list", "--max-parents=0", from + ".." + to, "--"}).empty();
+}
+
+std::optional<std::string> Repository::file_at(std::string const& commit, Path const& path) const {
+  auto found = attempt({"cat-file", "blob", commit + ":" + path.string()});
+  return found.succeeded ? std::optional(std::move(found.out)) : std::nullopt;
+}
+
 }  // namespace benchdock::host

@@ -3,6 +3,7 @@
 
 #include "model/history.hpp"
 #include "support/process.hpp"
+#include "support/scalar.hpp"
 
 namespace benchdock::host {
 
@@ -41,6 +42,17 @@ class Repository {
 
   /// Returns `from`, and then the commits that lead from it to `to` along first parents.
   std::vector<Revision> first_parents(std::string const& from, std::string const& to) const;
+
+  /// Returns the id and the whole message of each commit that `to` has and `from` lacks, the oldest
+  /// first, if the message holds `word` in any case.
+  Named<std::string> messages_with(std::string const& word, std::string const& from,
+                                   std::string const& to) const;
+
+  /// Returns whether a shallow clone may lack some of the commits that `to` has and `from` lacks.
+  bool is_cut_between(std::string const& from, std::string const& to) const;
+
+  /// Returns the bytes of a file in a commit, if it is there. `path` starts from the top.
+  std::optional<std::string> file_at(std::string const& commit, Path const& path) const;
 
  private:
   bool is_shallow() const;

@@ -69,6 +69,8 @@ Results compare_ends(RunRequest const& request, SideResolver& resolver,
 Results bisect(RunRequest request, Observer& observer, std::stop_token stop) {
   if (request.jobs != 1 || request.budget)
     throw InputError("a bisection takes neither jobs nor a budget");
+  if (!request.acceptances.empty())
+    throw InputError("a bisection has no gate, and accepts nothing");
   SerialObserver serial(observer);
   auto const runner = real_runner(serial, stop);
   Services const services{*runner, serial, std::move(stop)};
@@ -85,6 +87,7 @@ Results bisect(RunRequest request, Observer& observer, std::stop_token stop) {
   if (!results.bisection && !results.complete) return results;
   if (!results.bisection) results.bisection = {.commits = std::ssize(commits) - 1};
   results.complete = false;
+  results.gate.reset();
   std::optional<Recorder> recorder;
   if (request.out) recorder.emplace(resolve_path(*request.out));
   auto const save = [&] {

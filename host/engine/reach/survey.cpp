@@ -112,7 +112,12 @@ class Surveyor {
 Survey survey_groups(std::vector<Group const*> const& groups, Catalogs& catalogs,
                      Launcher const& launcher, std::optional<Clock::time_point> deadline) {
   auto wanted = groups;
-  std::erase_if(wanted, [](Group const* group) { return group->settings->measures_all; });
+  // Under another name or with other arguments, an instance may do other work with the same code.
+  std::erase_if(wanted, [](Group const* group) {
+    return group->settings->measures_all ||
+           std::ranges::count(group->members, group->name, &Instance::id) <
+               std::ssize(group->members);
+  });
   if (catalogs.sides().size() < 2 || (wanted.empty() && !groups.empty()) ||
       !launcher.runner().has_processes())
     return {};

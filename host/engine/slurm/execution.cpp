@@ -47,7 +47,9 @@ void collect(SlurmRun const& run, Results& results) {
   auto const plan = results.plan;
   // A branch may have moved while the job waited, but the tasks used this machine's builds.
   auto revisions = std::move(results.context.revisions);
+  auto gate = std::move(results.gate);
   results = merge_shards(std::move(parts)).results;
+  results.gate = std::move(gate);
   results.context.revisions = std::move(revisions);
   if (results.plan == plan) return;
   results.complete = false;
@@ -77,6 +79,7 @@ Results execute_on_slurm(RunRequest const& request, PlannedRun& planned, PinnedB
       throw RequestRefused("cannot resume on Slurm without the shards in " + run.folder().string(),
                            Remedy::resume_here);
     }
+    earlier->gate = std::move(results.gate);
     return finish_run(std::move(*earlier), recorder);
   } else {
     start_afresh(run, planned.balance);

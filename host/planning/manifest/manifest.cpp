@@ -6,6 +6,7 @@
 
 #include "model/metric_table.hpp"
 #include "planning/manifest/build_sections.hpp"
+#include "planning/manifest/gate_sections.hpp"
 #include "planning/manifest/metric_sections.hpp"
 #include "planning/manifest/prescan.hpp"
 #include "planning/manifest/program_sections.hpp"
@@ -22,6 +23,7 @@ constexpr ManifestKey manifest_table[] = {
     {"benchmarks", "the cases to run: each is a glob, or a map with `case`"},
     {"settings", "settings for every entry"},
     {"metrics", "the metrics besides time that get a verdict, each with its threshold"},
+    {"gate", "rules for how instances are judged, and for their former names; later ones win"},
     {"plugins", "further plugins or their sources, by name or by a path from this file"},
     {"programs",
      "executables that have benchmarks of their own: each is a path, or a map with `path`"},
@@ -127,7 +129,8 @@ Entry read_entry(NodePtr const& node, Diagnostics& diagnostics) {
 
 class ManifestReader {
  public:
-  explicit ManifestReader(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+  ManifestReader(Diagnostics& diagnostics, ManifestSource source)
+      : diagnostics_(diagnostics), source_(std::move(source)) {}
 
   Manifest parse(std::string_view bytes, Path const& path) {
     open_.push_back(path);
@@ -164,6 +167,9 @@ class ManifestReader {
     });
     for_each(keys["commands"], [&](NodePtr const& item) {
       manifest.commands.push_back(read_command_entry(item, diagnostics_));
+    });
+    for_each(keys["gate"], [&](NodePtr const& item) {
+      manifest.gate.push_back(read_gate_rule(*item, diagnostics_));
     });
     keys.read("slurm", [&](NodePtr const& value) {
       manifest.slurm = layered_slurm(manifest.slurm, read_slurm_options(*value, diagnostics_));
@@ -208,7 +214,7 @@ class ManifestReader {
       return {.settings = seen->second};
     std::string bytes;
     try {
-      bytes = read_file(whole, max_manifest_bytes);
+      bytes = source_(whole);
     } catch (InputError const& unreadable) {
       throw Diagnostic(item.location, unreadable.what());
     }
@@ -218,6 +224,7 @@ class ManifestReader {
   }
 
   Diagnostics& diagnostics_;
+  ManifestSource source_;
   std::vector<Path> open_;
   std::map<Path, Overrides> seen_;
 };
@@ -228,12 +235,14 @@ std::span<ManifestKey const> manifest_keys() { return manifest_table; }
 std::span<ManifestKey const> entry_keys() { return entry_table; }
 std::span<ManifestKey const> expect_keys() { return expect_table; }
 
-Manifest read_manifest(Path const& path, Diagnostics& diagnostics) {
-  return parse_manifest(read_file(path, max_manifest_bytes), path, diagnostics);
+std::string manifest_on_disk(Path const& path) { return read_file(path, max_manifest_bytes); }
+
+Manifest read_manifest(Path const& path, Diagnostics& diagnostics, ManifestSource const& source) {
+  return ManifestReader(diagnostics, source).parse(source(path), path);
 }
 
 Manifest parse_manifest(std::string_view bytes, Path const& path, Diagnostics& diagnostics) {
-  return ManifestReader(diagnostics).parse(bytes, path);
+  return ManifestReader(diagnostics, manifest_on_disk).parse(bytes, path);
 }
 
 void append(Manifest& manifest, Manifest more) {
@@ -242,6 +251,7 @@ void append(Manifest& manifest, Manifest more) {
   std::ranges::move(more.programs, std::back_inserter(manifest.programs));
   std::ranges::move(more.commands, std::back_inserter(manifest.commands));
   std::ranges::move(more.rankings, std::back_inserter(manifest.rankings));
+  std::ranges::move(more.gate, std::back_inserter(manifest.gate));
   manifest.settings = layered(manifest.settings, more.settings);
   manifest.slurm = layered_slurm(manifest.slurm, more.slurm);
   if (more.build) manifest.build = std::move(more.build);

@@ -2,6 +2,7 @@
 // types are not known until the plugins are loaded.
 #pragma once
 
+#include "model/gate_rules.hpp"
 #include "model/plan.hpp"
 #include "model/program.hpp"
 #include "model/recipe.hpp"
@@ -72,6 +73,7 @@ struct Manifest {
   std::vector<ProgramEntry> programs;
   std::vector<CommandEntry> commands;
   std::vector<CaseRanking> rankings;
+  std::vector<GateRule> gate;
 };
 
 struct ManifestKey {
@@ -84,9 +86,14 @@ std::span<ManifestKey const> manifest_keys();
 std::span<ManifestKey const> entry_keys();
 std::span<ManifestKey const> expect_keys();
 
+/// Returns the bytes of a manifest. Throws InputError.
+using ManifestSource = std::function<std::string(Path const&)>;
+std::string manifest_on_disk(Path const& path);
+
 /// Returns the valid parts of the file and of the files that it includes. Mistakes go to
 /// `diagnostics`. Throws InputError if the file itself cannot be read.
-Manifest read_manifest(Path const& path, Diagnostics& diagnostics);
+Manifest read_manifest(Path const& path, Diagnostics& diagnostics,
+                       ManifestSource const& source = manifest_on_disk);
 Manifest parse_manifest(std::string_view bytes, Path const& path, Diagnostics& diagnostics);
 
 /// Appends another manifest to `manifest`. The entries of each keep the settings that they had. A

@@ -19,9 +19,9 @@ function draw() {
   const rows = run.rows.filter(matches);
   document.title = `benchdock: ${run.summary}`;
   refill(document.querySelector("main"),
-    element("h1", {}, run.summary), note(run.title),
+    opening(run), note(run.title),
     (run.revisions ?? []).map(({ label, text }) => note(`${label}: ${text}`)),
-    run.warnings.map((warning) => element("p", { className: "warning" }, `Warning: ${warning}`)),
+    warningFold(run),
     findingSection(run, matches), leaderboardSection(run, matches), answerSections(run, rows),
     frontSection(run, matches), flameSection(run, rows),
     revisionSection(run, matches), ratioSection(rows), historySection(runs, matches),

@@ -67,6 +67,56 @@ TEST(Plan, AnInstanceRunsOnceForEachDistinctSettings) {
               ElementsAre("size:1/how:heap@threads:1", "size:1/how:heap@threads:2"));
 }
 
+TEST(Plan, SettingsThatOnlyJudgeMakeNoSecondInstanceAndTheLaterEntryWins) {
+  auto const plan = plan_of(R"(benchmarks:
+    - {case: demo/*, params: {size: 1}, settings: {threshold: 2%}, metrics: p99}
+    - {case: demo/scale, params: {size: 1}, settings: {threshold: 9%, fail_on: none}}
+    - {case: demo/sort, params: {size: 1, how: heap}, settings: {fail_on: none}})");
+  ASSERT_EQ(plan.groups.size(), 2);
+  auto const& variants = plan.groups[0].members;
+  ASSERT_EQ(variants.size(), 2);
+  EXPECT_FALSE(variants[0].settings->fail_on.empty());
+  EXPECT_TRUE(variants[1].settings->fail_on.empty());
+  EXPECT_EQ(plan.groups[1].name, "demo/scale/size:1/by:0.5/note:a");
+  EXPECT_THAT(changed_settings(*plan.groups[1].settings),
+              ElementsAre(testing::Pair("threshold", "9%"), testing::Pair("metrics", "p99"),
+                          testing::Pair("fail_on", "none")));
+}
+
+TEST(Plan, LaterRulesOfTheGateWinKeyByKeyAndSelectNothing) {
+  auto const plan = plan_of(R"(
+    benchmarks: demo/scale
+    gate:
+      - {case: '*', advisory: true, threshold: 3%}
+      - {case: '*/size:20/*', advisory: false, max_hidden: 50%}
+      - {case: other, threshold: 9%})");
+  ASSERT_EQ(plan.groups.size(), 2);
+  using testing::Pair;
+  EXPECT_THAT(changed_settings(*plan.groups[0].settings),
+              ElementsAre(Pair("threshold", "3%"), Pair("fail_on", "none")));
+  EXPECT_THAT(changed_settings(*plan.groups[1].settings),
+              ElementsAre(Pair("threshold", "3%"), Pair("max_hidden", "50%")));
+}
+
+TEST(Plan, AMistakeInARuleOfTheGateIsNamed) {
+  for (auto const& [rule, message] : {std::pair{"{advisory: true}", "has no \"case\""},
+                                      {"{case: a}", "says nothing"},
+                                      {"{case: a, time: 1s}", "\"time\""},
+                                      {"{case: a/b, was: c}", "of the same form"},
+                                      {"{case: a/b/n:1, was: a/c}", "no parameters"}})
+    EXPECT_THAT(error_of(std::string("gate: ") + rule), testing::HasSubstr(message));
+}
+
+TEST(Plan, ARenameMayHaveAWildcardOrBeOfAPlugin) {
+  std::vector<GateRule> const rules{{.pattern = flag_value("", "new"), .was = "old"},
+                                    {.pattern = flag_value("", "old/Get*s"), .was = "old/BM_*"},
+                                    {.pattern = flag_value("", "old"), .was = "new"}};
+  EXPECT_EQ(
+      find_renames(rules, {"new/GetKeys", "new/Put", "new/Added"},
+                   [](auto const& name) { return name == "old/BM_Key" || name == "old/Put"; }),
+      (Renames{{"old/BM_Key", "new/GetKeys"}, {"old/Put", "new/Put"}}));
+}
+
 TEST(Plan, FlagsNarrowAndOverrideTheManifest) {
   Selection const selection{.filters = {"demo/*"},
                             .excludes = {"*quick"},
