@@ -50,9 +50,8 @@ void for_each_line(std::istream& stream, std::function<void(std::string_view)> c
 }
 
 std::string excerpt(std::string_view line, std::size_t offset) {
-  constexpr std::size_t margin = 100;
-  auto const from = offset - std::min(offset, margin);
-  auto const length = offset - from + margin;
+  constexpr std::size_t length = 200;
+  auto const from = offset - std::min(offset, length / 2);
   return (from > 0 ? "..." : "") + std::string(line.substr(from, length)) +
          (from + length < line.size() ? "..." : "");
 }

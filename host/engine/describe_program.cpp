@@ -75,7 +75,7 @@ Listing list_in_worker(PluginInfo const& info, WorkerSetup const& setup, Setting
   } catch (std::runtime_error const& error) {
     throw InputError(fmt::format(
         "cannot list the benchmarks of {}: {}{}", info.path, error.what(),
-        task.program.arguments.empty()
+        task.program.figures.empty() || task.program.arguments.empty()
             ? "\nIf it needs arguments or a folder to start in, give them with --program-arg, or "
               "under `programs` in a manifest"
             : ""));

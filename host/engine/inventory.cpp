@@ -3,6 +3,7 @@
 
 #include "engine/catalogs.hpp"
 #include "planning/request.hpp"
+#include "sides/resolver.hpp"
 #include "support/escape.hpp"
 #include "support/loaders.hpp"
 #include "support/text.hpp"
@@ -21,6 +22,15 @@ std::vector<std::string> listed_plugins(Selection const& selection, Catalog& cat
   });
   if (names.empty() && !selection.filters.empty())
     throw InputError("the selection matches no plugin");
+  return names;
+}
+
+/// Planning is what loads the plugins of a manifest.
+std::vector<std::string> planned_plugins(Selection const& selection, Catalogs& catalogs) {
+  Diagnostics diagnostics;
+  catalogs.plan(selection, diagnostics);
+  std::vector<std::string> names;
+  for (auto const* const plugin : catalogs.of(0).loaded()) names.push_back(plugin->name);
   return names;
 }
 
@@ -54,8 +64,8 @@ std::vector<OpDescription> listed_ops(Selection const& selection, Catalog const&
 
 std::vector<CaseInfo> listed_cases(Selection const& selection, Catalogs& catalogs) {
   auto& catalog = catalogs.of(0);
-  bool const needs_instances =
-      !selection.sets.empty() || !selection.filters.empty() || !selection.excludes.empty();
+  bool const needs_instances = !selection.sets.empty() || !selection.filters.empty() ||
+                               !selection.excludes.empty() || !selection.manifest.entries.empty();
   std::set<std::string> planned;
   if (needs_instances) {
     auto whole = selection;
@@ -87,14 +97,17 @@ std::vector<CaseInfo> listed_cases(Selection const& selection, Catalogs& catalog
 
 Inventory take_inventory(SelectionRequest const& request, InventoryKinds kinds,
                          Observer& observer) {
-  auto const selection = read_selection_or_throw(request);
   auto const runner = real_runner(observer);
   Services const services{*runner, observer};
-  auto catalogs = catalog_of_selection(request, selection, general_settings(selection), services);
+  SideResolver resolver(request, read_selection_or_throw(request), services.build_events());
+  auto const side = resolver.resolve_selection();
+  auto const& selection = resolver.selection();
+  Catalogs catalogs({side}, resolver.request(), selection, general_settings(selection), services);
   auto& catalog = catalogs.of(0);
   for (auto const& rejected : catalog.rejected())
     observer.on_warning(rejected.origin + ": " + rejected.fault);
-  auto const names = listed_plugins(selection, catalog);
+  auto const names = request.manifests.empty() ? listed_plugins(selection, catalog)
+                                               : planned_plugins(selection, catalogs);
   if (kinds.ops || kinds.cases) load_listed(names, selection, catalog, observer);
   Inventory inventory;
   for (auto const& name : names) inventory.plugins.push_back(*catalog.index().find(name));

@@ -25,6 +25,8 @@ PlannedRun plan_run(RunRequest const& request, SideResolver const& resolver,
   auto sbatch = sharding.slurm
                     ? sbatch_options(selection.manifest.slurm, sharding.slurm->options, diagnostics)
                     : std::vector<std::string>{};
+  // Listing a program runs it, which a faulty entry must not do.
+  if (!selection.manifest.programs.empty()) diagnostics.raise_if_any();
   auto balance = sharding.balance ? load_results(*sharding.balance) : Results{};
   Catalogs loaded(sides, resolver.request(), selection, general_settings(selection), services,
                   request.in_process);

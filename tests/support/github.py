@@ -118,8 +118,8 @@ class Job:
             context[f"inputs.{name}"] = inputs.get(name, expand(declared["default"], context))
         code = 0
         for step in ACTION["runs"]["steps"]:
-            condition = step.get("if", "")
-            if (code and "cancelled" not in condition) or expand(condition, context) == "False":
+            condition = step.get("if", "True")
+            if (code and "cancelled" not in condition) or expand(condition, context) in ("", "False"):
                 continue
             if "run" in step:
                 failure, outputs = self.run(step, context)

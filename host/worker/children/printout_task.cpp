@@ -3,6 +3,7 @@
 #include "worker/children/printout_task.hpp"
 
 #include "model/placeholders.hpp"
+#include "support/machine.hpp"
 #include "support/scratch_folder.hpp"
 #include "support/text.hpp"
 #include "worker/children/harness.hpp"
@@ -82,8 +83,10 @@ JobResult run_task(PrintoutTask const& task, SupervisorChannel& channel) {
   auto& printout = done.printout.emplace();
   attempt_with_child(done.worker_result, [&] {
     PrintoutRun run(task, done.worker_result);
+    auto const cpus = allowed_cpus();
     auto const grant = task.is_listing ? Grant{.count = 1} : channel.begin({});
     if (grant.count == 0) return;
+    set_affinity(cpus);  // A grant pins the worker, and the program would inherit that.
     channel.enter(Phase::measuring);
     auto const elapsed_ns = run.run();
     channel.enter(Phase::checking);

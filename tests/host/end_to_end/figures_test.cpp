@@ -162,9 +162,9 @@ TEST_F(Printing, AFailedRunFailsAllItsCasesAndIsNotRepeatedForEach) {
 TEST_F(Printing, ListingShowsTheCasesOrTheEndOfTheOutput) {
   script("old/tool", "echo 'a b: 100 ns'; echo 'c@d: 1 s'");
   declare();
-  EXPECT_THAT(benchdock({"list", "cases", "m.yaml"}).out, HasSubstr("tool/c_d"));
+  EXPECT_THAT(benchdock({"list", "cases", "--manifest=m.yaml"}).out, HasSubstr("tool/c_d"));
   declare(std::string(rows) + ", " + ratio);
-  EXPECT_THAT(benchdock({"list", "cases", "m.yaml"}, 2).err,
+  EXPECT_THAT(benchdock({"list", "cases", "--manifest=m.yaml"}, 2).err,
               AllOf(HasSubstr("m.yaml:2:"), HasSubstr("nowhere"), HasSubstr("c@d: 1 s")));
 }
 
@@ -176,13 +176,20 @@ TEST_F(Printing, MistakesAreReportedBeforeTheProgramRuns) {
         {"{match: a, value: b}", "", "needs `json`"},
         {"{match: a, metric: b, better: more}", "", "lower or higher"},
         {rows, ", params: {level: 1}", "no argument has {level}"},
-        {rows, ", arguments: ['{n}'], params: {n: {from: 0, to: 1000}}", "1001 combinations"},
+        {rows, ", arguments: ['{n}'], params: {n: {from: 0, to: 1000, step: 1}}",
+         "1001 combinations"},
         {rows, ", harness: bencer", "did you mean \"bencher\""}}) {
     declare(figure, more);
     EXPECT_THAT(benchdock({"run", "m.yaml"}, 2).err,
                 AllOf(HasSubstr("m.yaml:2:"), HasSubstr(cause)));
   }
   EXPECT_FALSE(exists("runs"));
+}
+
+TEST_F(Printing, EveryRunSeesTheSameCpus) {
+  script("old/tool", "echo \"on$(nproc): 100 ns\"");
+  declare();
+  EXPECT_EQ(measure({"run", "m.yaml"})["results"][0]["status"], "ok");
 }
 
 TEST_F(Printing, EndlessOutputIsRefused) {

@@ -50,10 +50,11 @@ TEST(MetricRules, MistakesNameTheirPlace) {
               testing::HasSubstr("no variants to rank"));
 }
 
-TEST(MetricRules, InstancesThatDifferOnlyInFailingOnWorseKeepIdsOfTheirOwn) {
+TEST(MetricRules, AnEntryThatOnlyStopsFailingOnWorseMakesNoSecondInstance) {
   auto const plan = plan_of(
       R"(benchmarks: [demo/sort, {case: demo/sort, settings: {fail_on: [failed, slower, removed]}}])");
-  EXPECT_NE(plan.groups[0].members[0].id, plan.groups[2].members[0].id);
+  ASSERT_EQ(plan.groups.size(), 2);
+  EXPECT_FALSE(plan.groups[0].settings->fail_on.contains(Verdict::worse));
 }
 
 TEST(RankingSeveral, TheirCombinationsAreOneGroupWithOneBaseline) {

@@ -31,7 +31,8 @@ class MarkdownTest(ExportTest):
 
     def test_the_verdict_is_first_and_unchanged_rows_are_folded(self) -> None:
         page = self.page(made_up.compared([1, 0.5, 1.2]))
-        self.assertRegex(page[0].text or "", "^1 slower, 1 faster, 1 same, 1 removed")
+        self.assertEqual(page[0].text, "The gate failed, at a threshold of 1%")
+        self.assertRegex(page[1].text or "", "^1 slower, 1 faster, 1 same, 1 removed")
         shown = [code.text for code in page.findall("table/tbody/tr/td[1]/code")]
         self.assertEqual(shown, ["demo/work/n:2", "demo/gone", "demo/work/n:1"])
         self.assertEqual(page.findtext("details/table/tbody/tr/td/code"), "demo/work/n:0")
