@@ -40,9 +40,9 @@ void remove_abandoned(Path const& parent) {
 
 }  // namespace
 
-ScratchFolder::ScratchFolder() {
+ScratchFolder::ScratchFolder(Abandoned abandoned) {
   auto const parent = scratch_parent();
-  remove_abandoned(parent);
+  if (abandoned == Abandoned::are_removed) remove_abandoned(parent);
   auto name = (parent / scratch_prefix).string() + "XXXXXX";
   if (::mkdtemp(name.data()) == nullptr)
     throw InputError(with_errno("cannot make a temporary folder in " + parent.string()) +

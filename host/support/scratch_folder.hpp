@@ -9,8 +9,10 @@ namespace benchdock::host {
 /// later one removes the folder.
 class ScratchFolder {
  public:
+  enum class Abandoned { are_removed, are_left };
+
   /// Throws InputError if no folder can be made.
-  ScratchFolder();
+  explicit ScratchFolder(Abandoned abandoned = Abandoned::are_removed);
   ScratchFolder(ScratchFolder const&) = delete;
   ScratchFolder& operator=(ScratchFolder const&) = delete;
   ~ScratchFolder();

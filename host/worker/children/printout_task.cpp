@@ -69,7 +69,9 @@ class PrintoutRun {
  private:
   PrintoutTask const& task_;
   WorkerResult& result_;
-  ScratchFolder scratch_;
+  // A trace would take the folders of other processes for files that the program uses.
+  ScratchFolder scratch_{task_.is_listing ? ScratchFolder::Abandoned::are_removed
+                                          : ScratchFolder::Abandoned::are_left};
   ProcessOptions options_;
   OutputFile output_;
   OutputFile errors_;

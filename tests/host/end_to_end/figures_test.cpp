@@ -255,7 +255,8 @@ TEST_F(Printing, RevisionsGetReachLayoutsAndBisect) {
   edit("README.md", "Hello");
   commit();
   auto const unchanged = results_of({"compare", first, "HEAD"});
-  EXPECT_THAT(verdicts(unchanged), ElementsAre("unchanged", "unchanged"));
+  EXPECT_THAT(verdicts(unchanged), ElementsAre("unchanged", "unchanged"))
+      << unchanged["comparisons"];
   EXPECT_EQ(unchanged["results"][3]["original_name"], "work");
   auto const culprit = commit_tool("return 2000;");
   commit();
