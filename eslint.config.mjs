@@ -2,7 +2,7 @@
 
 const browser = ["Chart", "document", "getComputedStyle", "matchMedia"];
 const olderThanThisCheck =
-  "answer,charts,elements,flames,fronts,history,intervals,latency,leaderboard,main,revisions,sweeps,table";
+  "answer,charts,elements,flames,fronts,intervals,latency,leaderboard,main,runs,sweeps,table";
 
 const checks = [
   "array-callback-return", "default-case-last", "eqeqeq", "for-direction", "no-cond-assign",

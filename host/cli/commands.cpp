@@ -67,12 +67,11 @@ std::vector<Command> make_commands() {
   Flag const budget{"budget", "DURATION",
                     "end the whole command within this time. Every instance gets a first look, and "
                     "the rest goes where a change is likeliest"};
-  FlagGroup const large_suites{
-      "Large suites",
-      {{"jobs", "N",
-        "measure N comparisons at once, each on a core of its own, or auto for all cores. Those "
-        "with threads or a GPU run alone (default: 1)"},
-       budget}};
+  Flag const jobs{
+      "jobs", "N",
+      "measure N comparisons at once, each on a core of its own, or auto for all cores. Those "
+      "with threads or a GPU run alone (default: 1)"};
+  FlagGroup const large_suites{"Large suites", {jobs, budget}};
   FlagGroup const running{
       "Running",
       {out,
@@ -155,6 +154,26 @@ std::vector<Command> make_commands() {
         explaining,
         settings_flags()},
        bisect_command},
+      {"history",
+       "OLD..NEW",
+       "Chart how the instances have moved, commit by commit",
+       "It compares each commit along first parents with the one before, unless the store has that "
+       "link, and then reports the steps, the slides and the curves. Without NEW, it ends at HEAD.",
+       {{"The store", {{"store", "DIR", "the folder that keeps a results file for each link"}}},
+        manifests,
+        selection,
+        programs,
+        {"Running",
+         {{"out", "FILE", "save the steps, the slides and the curves as a results file"},
+          {"format", "FORMAT", "table (the default), json, markdown, comment, html or csv"},
+          {"label", "TEXT", "the report's title (default: the range)"}}},
+        {"Long histories",
+         {jobs,
+          {"budget", "DURATION", "stop measuring after this time; the next command carries on"},
+          {"shard", "I/N", "take only part I of the commits, cut into N parts"}}},
+        explaining,
+        settings_flags()},
+       history_command},
       {"list",
        "[plugins|ops|cases]",
        "List the plugins, their ops and their cases",
@@ -188,8 +207,9 @@ std::vector<Command> make_commands() {
       {"report",
        "RESULTS...",
        "Show saved results in any format",
-       "With several files, the HTML report shows each instance's history. Google Benchmark's JSON "
-       "is read too.",
+       "The store of a history gives its curves and steps, and so do comparisons that share "
+       "commits. "
+       "Google Benchmark's JSON is read too.",
        {{"Output", {format, {"out", "FILE", "write the report here, not to standard output"}}}},
        report_command},
       {"merge",

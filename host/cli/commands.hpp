@@ -11,6 +11,7 @@ int check_command(Invocation const& invocation);
 int exec_command(Invocation const& invocation);
 int compare_command(Invocation const& invocation);
 int bisect_command(Invocation const& invocation);
+int history_command(Invocation const& invocation);
 int cache_command(Invocation const& invocation);
 int list_command(Invocation const& given);
 int describe_command(Invocation const& invocation);

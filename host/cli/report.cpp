@@ -10,11 +10,10 @@ int report_command(Invocation const& invocation) {
   require_words(invocation, 1, std::string::npos, "a results file");
   auto const format = read_format(invocation);
   auto const out = invocation.value("out");
-  std::vector<Results> runs;
-  for (auto const& word : invocation.words) {
-    require_out_is_not_input(out, resolve_path(word));
-    runs.push_back(load_results(resolve_path(word)));
-  }
+  std::vector<Path> paths;
+  for (auto const& word : invocation.words)
+    require_out_is_not_input(out, paths.emplace_back(resolve_path(word)));
+  auto const runs = load_for_report(paths);
   if (out) {
     require_writable(resolve_path(*out));
     replace_file(resolve_path(*out), render(runs, format));

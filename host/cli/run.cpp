@@ -1,5 +1,5 @@
-// The `run`, `check`, `exec`, `compare` and `bisect` commands: from flags to a request, and from
-// results to a report and an exit code.
+// The commands that measure: from flags to a request, and from results to a report and an exit
+// code.
 #include "engine/run.hpp"
 
 #include <algorithm>
@@ -12,6 +12,7 @@
 #include "cli/sharding.hpp"
 #include "cli/signals.hpp"
 #include "engine/bisect/bisect.hpp"
+#include "engine/history/history.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -40,28 +41,26 @@ struct FinishedRun {
   bool is_saved = false;
 };
 
-enum class Work { run, bisect };
+using EngineCall = std::function<Results(RunRequest const&, Observer&, std::stop_token)>;
 
-FinishedRun run_engine(RunRequest const& request, Work work) {
+FinishedRun run_engine(RunRequest const& request, EngineCall const& work) {
   // An in-process run has no worker to stop, and leaves the signals alone for the debugger.
   ConsoleObserver observer(!request.in_process || request.sharding.slurm);
   try {
-    auto const stop = signal_stop_token();
-    return {work == Work::bisect ? bisect(request, observer, stop) : run(request, observer, stop),
-            {},
-            request.out.has_value()};
+    return {work(request, observer, signal_stop_token()), {}, request.out.has_value()};
   } catch (RunError& error) {
     return {std::move(error.results), std::move(error.causes), error.is_saved};
   }
 }
 
-int run_and_report(RunRequest const& request, Format format, Work work) {
+int run_and_report(RunRequest const& request, Format format, EngineCall const& work) {
   auto const [results, errors, is_saved] = run_engine(request, work);
   auto const signal = stop_signal();
   if (request.sharding.slurm && request.out && !results.complete && signal == 0)
     print_to_stderr("add --resume to submit only what is missing\n");
   std::ranges::for_each(errors, print_error);
-  bool has_failed = !errors.empty() || !results.complete;
+  // A history whose budget has run out has done what it was asked to.
+  bool has_failed = !errors.empty() || (!results.complete && !results.timeline);
   try {
     print_report({&results, 1}, format);
   } catch (std::exception const& error) {
@@ -69,11 +68,13 @@ int run_and_report(RunRequest const& request, Format format, Work work) {
     has_failed = true;
   }
   if (signal != 0) {
-    print_to_stderr(is_saved ? "interrupted; add --resume to carry on\n" : "interrupted\n");
+    print_to_stderr(results.timeline ? "interrupted; the same command carries on\n"
+                    : is_saved       ? "interrupted; add --resume to carry on\n"
+                                     : "interrupted\n");
     return exit_signal_base + signal;
   }
   if (has_failed) return exit_failed;
-  return work == Work::bisect ? exit_ok : exit_code_of(outcome_of(results));
+  return results.follows_commits() ? exit_ok : exit_code_of(outcome_of(results));
 }
 
 RunRequest read_request(Invocation const& invocation, Mode mode) {
@@ -122,7 +123,8 @@ int run_in_mode(Invocation const& invocation, Mode mode) {
     throw InputError("--format folded writes profiles, so it needs --explain");
   request.sharding = read_sharding(invocation);
   if (request.in_process) keep_stdout_for_results();
-  if (!invocation.has("dry-run")) return run_and_report(request, format, Work::run);
+  if (!invocation.has("dry-run"))
+    return run_and_report(request, format, [](auto&&... given) { return run(given...); });
   ConsoleObserver observer;
   print_ids(dry_run(request, observer));
   return exit_ok;
@@ -151,8 +153,20 @@ int compare_command(Invocation const& invocation) {
 
 int bisect_command(Invocation const& invocation) {
   require_words(invocation, 1, 2, "two commits, the older first");
-  return run_and_report(read_request(invocation, Mode::compare), read_format(invocation),
-                        Work::bisect);
+  return run_and_report(read_request(invocation, Mode::compare), read_format(invocation), bisect);
+}
+
+int history_command(Invocation const& invocation) {
+  require_words(invocation, 1, 2, "a range of commits, such as v1.0..main");
+  auto const store = invocation.value("store").value_or("");
+  if (store.empty()) throw InputError("expected --store, the folder that keeps what is measured");
+  auto const format = read_format(invocation);
+  require_format_for_history(format);
+  auto request = read_request(invocation, Mode::compare);
+  request.sharding = read_sharding(invocation);
+  return run_and_report(request, format, [&](auto const& given, auto& observer, auto const& stop) {
+    return history(given, resolve_path(store), observer, stop);
+  });
 }
 
 }  // namespace benchdock::host

@@ -185,7 +185,7 @@ Plan Catalogs::plan(Selection const& selection, Diagnostics& diagnostics) {
     if (!compares() && of_sides[0].empty() && !groups[0].empty())
       rank_cases(ranking, selection.missing_ranked_cases, groups[0], of_sides[0]);
   }
-  diagnostics.add_common(of_sides);
+  if (!selection.may_name_later_cases) diagnostics.add_common(of_sides);
   auto doubts = diagnostics.warnings();
   for (auto const& side : of_sides) doubts.insert(side.warnings().begin(), side.warnings().end());
   warnings_.insert(warnings_.end(), doubts.begin(), doubts.end());

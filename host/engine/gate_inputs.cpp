@@ -95,9 +95,8 @@ std::vector<std::string> loosened_since(Repository const& repository, std::strin
 
 }  // namespace
 
-Gate open_gate(RunRequest const& request, Selection const& selection, PlannedRun& planned) {
-  Gate gate{.acceptances = request.acceptances};
-  auto const& sides = planned.catalogs.sides();
+Gate gate_with_trailers(std::vector<Side> const& sides) {
+  Gate gate;
   auto const& baseline = sides.front().revision;
   auto const repository = baseline ? Repository::around(sides.front().repository) : std::nullopt;
   if (!baseline || !repository) return gate;
@@ -111,8 +110,18 @@ Gate open_gate(RunRequest const& request, Selection const& selection, PlannedRun
     gate.lacks_commits =
         gate.lacks_commits || repository->is_cut_between(baseline->commit, side.revision->commit);
   }
+  return gate;
+}
+
+Gate open_gate(RunRequest const& request, Selection const& selection, PlannedRun& planned) {
+  auto const& sides = planned.catalogs.sides();
+  auto gate = gate_with_trailers(sides);
+  gate.acceptances.insert(gate.acceptances.begin(), request.acceptances.begin(),
+                          request.acceptances.end());
+  auto const& baseline = sides.front().revision;
   auto const& last = sides.back().revision;
-  if (last && last->commit == repository->find_commit("HEAD"))
+  auto const repository = baseline ? Repository::around(sides.front().repository) : std::nullopt;
+  if (baseline && last && repository && last->commit == repository->find_commit("HEAD"))
     gate.loosened =
         loosened_since(*repository, baseline->commit, request.selection, selection, planned);
   return gate;

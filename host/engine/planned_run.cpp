@@ -21,7 +21,8 @@ PlannedRun plan_run(RunRequest const& request, SideResolver const& resolver,
                     std::vector<Side> const& sides, Services const& services,
                     Diagnostics diagnostics) {
   auto const& sharding = request.sharding;
-  auto const& selection = resolver.selection();
+  auto selection = resolver.selection();
+  selection.may_name_later_cases = request.may_name_later_cases;
   auto sbatch = sharding.slurm
                     ? sbatch_options(selection.manifest.slurm, sharding.slurm->options, diagnostics)
                     : std::vector<std::string>{};

@@ -1,4 +1,4 @@
-// The parts of the results that tell of revisions, and of a bisection between two of them.
+// The parts of the results that tell of revisions, and of the changes along a line of them.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +9,7 @@
 #include "model/change.hpp"
 #include "model/metric.hpp"
 #include "model/profile.hpp"
+#include "support/scalar.hpp"
 
 namespace benchdock::host {
 
@@ -39,7 +40,8 @@ struct Step {
   std::optional<std::vector<Cause>> causes;
   std::vector<Change> reached_by;
   std::string metric = time_name;
-  MetricPair values;  // empty for time
+  MetricPair values;     // empty for time
+  std::string accepted;  // the reason that a trailer gave for it
 };
 
 /// A change over a range of commits, of which no single one is past the threshold.
@@ -51,6 +53,7 @@ struct Slide {
   Interval ratio;
   Verdict verdict = Verdict::slower;
   std::string metric = time_name;
+  std::string message;
 };
 
 /// What a comparison is for. One that ends `unsure` may be repeated with more time.
@@ -79,6 +82,9 @@ struct Probe {
   std::vector<Change> reached_by;
   std::string metric = time_name;
   MetricPair values;  // empty for time
+  Better better = Better::lower;
+  std::string was;  // the instance's id at `from`, if that differs
+  std::string accepted;
 };
 
 /// All that a bisection has measured. A resumed search takes its answers from here.
@@ -86,6 +92,26 @@ struct Bisection {
   std::int64_t commits = 0;          // after the old revision, up to the new one
   std::vector<std::string> skipped;  // the commits that did not build or load
   std::vector<Probe> probes;
+};
+
+struct CurvePoint {
+  std::string commit;
+  Interval ratio;  // against the first point of its curve
+};
+
+/// How one metric of an instance has moved, over commits that links join.
+struct Curve {
+  std::string id;
+  std::string metric = time_name;
+  std::vector<CurvePoint> points;
+};
+
+/// The commits of a history, and how much of them its links cover.
+struct Timeline {
+  std::vector<Revision> commits;     // the oldest first
+  std::vector<std::string> skipped;  // those that did not build, or have no benchmarks
+  std::int64_t gaps = 0;             // the commits that no link joins to the one before
+  Named<std::int64_t> processors;    // the number of links that each has measured
 };
 
 }  // namespace benchdock::host

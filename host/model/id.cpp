@@ -41,6 +41,10 @@ std::string_view settings_suffix(std::string_view id) {
 
 std::string_view without_settings(std::string_view id) { return id.substr(0, id.find('@')); }
 
+std::string_view case_of(std::string_view id) {
+  return id.substr(0, id.find_first_of("/@", id.find('/') + 1));
+}
+
 bool selects_whole(std::string_view glob, std::string_view name) {
   return glob_matches(glob, plugin_of(name)) || glob_matches(glob, name);
 }

@@ -18,6 +18,9 @@ std::string make_id(std::string const& case_name, Params const& params,
 std::string_view settings_suffix(std::string_view id);
 std::string_view without_settings(std::string_view id);
 
+/// Returns the name of the case that an id begins with.
+std::string_view case_of(std::string_view id);
+
 /// Returns whether the glob matches `name` or its plugin, and so selects every instance in it.
 bool selects_whole(std::string_view glob, std::string_view name);
 

@@ -9,6 +9,7 @@
 #include "model/history.hpp"
 #include "model/latency.hpp"
 #include "model/leaderboard.hpp"
+#include "model/link.hpp"
 #include "model/metric.hpp"
 #include "model/profile.hpp"
 #include "model/shard.hpp"
@@ -257,10 +258,17 @@ struct Results {
   /// It is set for a comparison, and for a run that has expectations.
   std::optional<Gate> gate;
 
-  // Only `bisect` sets these. The fields above then compare its two ends.
+  std::optional<LinkRecord> link;  // set for a file in the store of a history
+
+  // After `bisect`, the fields above compare its two ends. After `history`, they are empty.
   std::optional<Bisection> bisection;
+  std::optional<Timeline> timeline;
+  std::vector<Curve> history;  // what has moved most comes first
   std::vector<Step> steps;
   std::vector<Slide> slides;
+
+  /// Returns whether these results tell of steps and slides, and so have no gate.
+  bool follows_commits() const { return bisection || timeline; }
 };
 
 }  // namespace benchdock::host

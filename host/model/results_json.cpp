@@ -285,6 +285,7 @@ void fields(Step& value, auto&& field) {
   field("ratio", value.ratio);
   field("verdict", value.verdict, required);
   field("commits", value.commits, sparse);
+  field("accepted", value.accepted, sparse);
   field("message", value.message, sparse);
   field("reached_by", value.reached_by, sparse);
   field("causes", value.causes);
@@ -298,10 +299,12 @@ void fields(Slide& value, auto&& field) {
   field("metric", value.metric);
   field("ratio", value.ratio, required);
   field("verdict", value.verdict, required);
+  field("message", value.message, sparse);
 }
 
 void fields(Probe& value, auto&& field) {
   field("id", value.id, required);
+  field("was", value.was, sparse);
   field("from", value.from, required);
   field("to", value.to, required);
   field("attempt", value.attempt, required);
@@ -312,7 +315,9 @@ void fields(Probe& value, auto&& field) {
   field("ratio", value.ratio);
   field("verdict", value.verdict, required);
   field("threshold", value.threshold);
+  field("better", value.better);
   field("message", value.message, sparse);
+  field("accepted", value.accepted, sparse);
   field("reached_by", value.reached_by, sparse);
   field("causes", value.causes);
 }
@@ -321,6 +326,41 @@ void fields(Bisection& value, auto&& field) {
   field("commits", value.commits);
   field("skipped", value.skipped);
   field("probes", value.probes);
+}
+
+void fields(Condition& value, auto&& field) {
+  field("scope", value.scope, required);
+  field("name", value.name, required);
+  field("value", value.value);
+}
+
+void fields(LinkRecord& value, auto&& field) {
+  field("attempt", value.attempt, required);
+  field("whole", value.is_whole);
+  field("conditions", value.conditions);
+  field("filters", value.filters, sparse);
+  field("skipped", value.skipped, sparse);
+  field("skipped_before", value.skipped_before, sparse);
+  field("unchanged", value.unchanged, sparse);
+  field("probes", value.probes, sparse);
+}
+
+void fields(CurvePoint& value, auto&& field) {
+  field("commit", value.commit, required);
+  field("ratio", value.ratio, required);
+}
+
+void fields(Curve& value, auto&& field) {
+  field("id", value.id, required);
+  field("metric", value.metric);
+  field("points", value.points, required);
+}
+
+void fields(Timeline& value, auto&& field) {
+  field("commits", value.commits, required);
+  field("skipped", value.skipped);
+  field("gaps", value.gaps);
+  field("processors", value.processors);
 }
 
 void fields(Context& value, auto&& field) {
@@ -366,7 +406,7 @@ void fields(Shard& value, auto&& field) {
 
 namespace {
 
-/// The top-level fields of a results file, except for its three long lists, which
+/// The top-level fields of a results file, except for its long lists, which
 /// are written one item at a time.
 struct Heading {
   Results& of;
@@ -384,10 +424,12 @@ void fields(Heading& heading, auto&& field) {
   field("context", heading.of.context);
   field("machines", heading.of.machines, sparse);
   field("not_benchmarked", heading.of.not_benchmarked);
-  auto const if_bisected = heading.of.bisection ? Presence::usual : sparse;
-  field("steps", heading.of.steps, if_bisected);
-  field("slides", heading.of.slides, if_bisected);
+  field("link", heading.of.link);
+  auto const if_followed = heading.of.follows_commits() ? Presence::usual : sparse;
+  field("steps", heading.of.steps, if_followed);
+  field("slides", heading.of.slides, if_followed);
   field("bisection", heading.of.bisection);
+  field("timeline", heading.of.timeline);
 }
 
 template <class T>
@@ -425,6 +467,11 @@ void require_valid_numbers(Results& results) {
       throw DecodeError("the ratio of " + comparison.candidate + " is no ratio");
     }
   }
+  for (auto const& curve : results.history) {
+    if (curve.points.empty()) throw DecodeError("the history of " + curve.id + " has no points");
+  }
+  if (results.timeline && results.timeline->commits.empty())
+    throw DecodeError("its timeline has no commits");
 }
 
 }  // namespace
@@ -440,6 +487,8 @@ Results decode_results(Json const& json) {
   }
   if (json.contains("leaderboard"))
     decode_at(json["leaderboard"], results.leaderboard, [] { return "leaderboard"; });
+  if (json.contains("history"))
+    decode_at(json["history"], results.history, [] { return "history"; });
   require_valid_numbers(results);
   return results;
 }
@@ -453,6 +502,7 @@ std::string write_results(Results const& results, bool one_line) {
   append_list(text, "comparisons", results.comparisons, one_line ? "" : "\n");
   if (!results.leaderboard.empty())
     append_list(text, "leaderboard", results.leaderboard, one_line ? "" : "\n");
+  if (results.timeline) append_list(text, "history", results.history, one_line ? "" : "\n");
   return text + "}\n";
 }
 

@@ -55,6 +55,11 @@ std::vector<std::vector<Group>> expand_sides(Selection const& selection,
     sides[i] = expand(selection, catalogs[i], diagnostics[i], warnings);
 
   std::set<std::string> later;
+  for (auto const& rule : selection.manifest.gate) {
+    auto const& name = rule.pattern->text;
+    if (selection.may_name_later_cases && !rule.was.empty() && name.find('*') == std::string::npos)
+      later.insert(name);
+  }
   for (auto i = sides.size(); i-- > 0 && !selection.manifest.gate.empty();) {
     auto const renames = find_renames(selection.manifest.gate, later, [&](auto const& name) {
       return has_case(catalogs[i], name);

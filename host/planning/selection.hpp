@@ -22,6 +22,7 @@ struct Selection {
   std::vector<CommandCase> commands;  // made from the manifest's
   std::vector<std::string> program_arguments;
   MissingCases missing_ranked_cases = MissingCases::are_mistakes;
+  bool may_name_later_cases = false;  // so an entry that fits no side is no mistake
 };
 
 /// One entry of a manifest, with the cases that it selects.

@@ -42,8 +42,8 @@ std::string hidden_changes(std::vector<Comparison> const& comparisons) {
 }  // namespace
 
 std::string closing_line(Results const& results) {
-  if (results.bisection)
-    return bisection_summary(results) + (results.complete ? "" : " (incomplete)");
+  if (results.follows_commits())
+    return findings_summary(results) + (results.complete ? "" : " (incomplete)");
   std::vector<std::string> parts;
   if (results.mode == Mode::compare) {
     using enum Verdict;

@@ -205,4 +205,28 @@ std::string render_csv(std::span<Results const> runs) {
   return text;
 }
 
+std::string render_history_csv(Results const& run) {
+  auto const timeline = run.timeline.value_or(Timeline{});
+  std::map<std::string_view, std::string> commit_cells;
+  for (auto const& commit : timeline.commits)
+    commit_cells[commit.commit] = csv_cell(commit.date) + "," + csv_cell(commit.subject);
+  std::map<std::array<std::string_view, 3>, char const*> steps;
+  for (auto const& step : run.steps)
+    steps[{step.id, step.metric, step.commit}] = name_of(step.verdict);
+
+  std::string text = "id,metric,commit,date,subject,against,ratio,ratio_low,ratio_high,step\n";
+  for (auto const& [id, metric, points] : run.history) {
+    for (auto const& [commit, ratio] : points) {
+      auto const step = steps.find({id, metric, commit});
+      text += join({csv_cell(id), csv_cell(metric), csv_cell(commit),
+                    commit_cells.try_emplace(commit, ",").first->second,
+                    csv_cell(points.front().commit), csv_cell(ratio.estimate), csv_cell(ratio.low),
+                    csv_cell(ratio.high), step != steps.end() ? step->second : ""},
+                   ",") +
+              "\n";
+    }
+  }
+  return text;
+}
+
 }  // namespace benchdock::host

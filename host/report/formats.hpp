@@ -12,6 +12,7 @@ std::string render_markdown(std::span<Results const> runs);
 std::string render_comment(std::span<Results const> runs);
 std::string render_html(std::span<Results const> runs);
 std::string render_csv(std::span<Results const> runs);
+std::string render_history_csv(Results const& run);
 std::string render_folded(std::span<Results const> runs);
 std::string render_junit(std::span<Results const> runs);
 std::string render_gbench(std::span<Results const> runs, bool row_for_each_worker);

@@ -1,5 +1,6 @@
 // Writes the HTML report: one page that works offline, made by putting the results as JSON into the
 // template under page/.
+#include "analysis/history/follow.hpp"
 #include "analysis/pareto.hpp"
 #include "model/lasting_names.hpp"
 #include "model/metric_table.hpp"
@@ -14,6 +15,7 @@
 #include "report/metric_text.hpp"
 #include "report/outcomes.hpp"
 #include "report/page/page.hpp"
+#include "report/page_history.hpp"
 #include "report/reach_text.hpp"
 #include "report/warnings.hpp"
 #include "support/escape.hpp"
@@ -204,6 +206,7 @@ Json page_run(Results const& run) {
             {"title", format_run_title(run.context)},
             {"mode", name_of(run.mode)},
             {"summary", closing_line(run)},
+            {"isHistory", run.timeline.has_value()},
             {"warnings", page_warnings(run)},
             {"plugins", Json::array()},
             {"rows", Json::array()}};
@@ -228,7 +231,15 @@ Json page_run(Results const& run) {
                                 {"change", finding.change},
                                 {"commit", finding.commit},
                                 {"note", finding.note},
+                                {"metric", finding.metric},
+                                {"lastCommit", finding.last_commit},
                                 {"causes", page_causes(finding.causes)}});
+  }
+  if (run.timeline) {
+    page["history"] = page_history(run);
+  } else if (auto const along =
+                 run.context.revisions.size() > 2 ? history_of_runs({&run, 1}) : std::nullopt) {
+    page["history"] = page_history(*along);
   }
   for (auto const& board : leaderboard_texts(run))
     page["leaderboards"].push_back(page_leaderboard(board));

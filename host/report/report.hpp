@@ -25,7 +25,11 @@ constexpr auto names(Format /*tag*/) {
                     "junit", "gbench", "gbench-repetitions", "folded"};
 }
 
-/// Returns the report of one run or more. `colour` affects only the table format.
+/// Throws InputError unless the format can hold a history.
+void require_format_for_history(Format format);
+
+/// Returns the report of one run or more. A format for people ends with their history, if they are
+/// comparisons that share commits. `colour` affects only the table format.
 std::string render(std::span<Results const> runs, Format format, bool colour = false);
 
 /// Returns a few lines that explain the table to a person who has not read the manual.

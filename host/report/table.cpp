@@ -145,11 +145,27 @@ std::string findings_table(Results const& run, bool colour) {
   return rows.size() > 1 ? draw_grid(rows, colour) + "\n" : "";
 }
 
+std::string movements_table(Results const& run, Timeline const& timeline, bool colour) {
+  constexpr std::size_t max_rows = 20;
+  auto const movements = movements_of(run);
+  std::vector<GridRow> rows{
+      {{"instance", Style::dim}, {"has moved", Style::dim}, {"over", Style::dim}}};
+  for (auto const& [name, change, range] :
+       std::span(movements).first(std::min(max_rows, movements.size())))
+    rows.push_back({{name}, {change}, {range, Style::dim}});
+  if (movements.size() > max_rows)
+    rows.push_back({{fmt::format("and {} more", movements.size() - max_rows), Style::dim}});
+  return paint(links_summary(timeline), Style::dim, colour) + "\n\n" +
+         (movements.empty() ? "" : draw_grid(rows, colour) + "\n");
+}
+
 }  // namespace
 
 std::string render_table(Results const& run, bool colour) {
   auto text = gate_opening(run, colour) + revisions_table(run, colour);
-  text += run.mode == Mode::compare ? comparison_table(run, colour) : case_tables(run, colour);
+  text += run.timeline                ? movements_table(run, *run.timeline, colour)
+          : run.mode == Mode::compare ? comparison_table(run, colour)
+                                      : case_tables(run, colour);
   auto const boards = leaderboard_texts(run);
   text += sweeps_text(run, colour) + failure_notes(run, boards, colour);
   auto const notes = warning_notes(run, colour) + expectation_notes(run, colour);

@@ -229,6 +229,12 @@ std::set<std::string> named_executables(Selection const& selection) {
   return names;
 }
 
+std::string scope_of(ProgramEntry const& entry) {
+  auto const path = path_of(entry);
+  std::error_code error;
+  return is_directory(path, error) ? "*" : program_name(path.filename());
+}
+
 bool may_need_no_build(Selection const& selection) {
   return !selection.commands.empty() ||
          std::ranges::any_of(selection.manifest.programs, [](ProgramEntry const& entry) {

@@ -14,6 +14,9 @@ void find_programs(std::vector<Side>& sides, Selection const& selection,
 /// Returns the file names by which the selection may mean an executable that a build makes.
 std::set<std::string> named_executables(Selection const& selection);
 
+/// Returns a glob for the instances that the entry can give.
+std::string scope_of(ProgramEntry const& entry);
+
 /// Returns whether there is something to run that no build makes: a command, or a script.
 bool may_need_no_build(Selection const& selection);
 

@@ -28,6 +28,7 @@ class SideResolver {
   /// runs have done to its files.
   std::vector<Side> resolve(std::vector<SideSpec> specs);
 
+  std::string overlay_digest() { return builder_.overlay_digest(project()); }
   PinnedBuilds const& builds() const { return builder_.builds(); }
   Descriptor hold_off_builds() const { return builder_.hold_off_builds(); }
 

@@ -2,6 +2,8 @@
 // any damage.
 #include "store/file.hpp"
 
+#include <fstream>
+
 #include "model/results_json.hpp"
 #include "store/gbench_file.hpp"
 #include "support/error.hpp"
@@ -72,5 +74,13 @@ Results parse_results(std::string_view text, std::string const& source) {
 }
 
 Results read_results(Path const& path) { return parse_results(read_file(path), path); }
+
+Results read_heading(Path const& path) {
+  // write_results puts all else on the first line. Another tool may have laid the file out anew.
+  std::string line;
+  std::getline(std::ifstream(path), line);
+  bool const is_as_written = line.starts_with(R"({"format":)") && line.ends_with(',');
+  return is_as_written ? parse_results(line + R"("results":[]})", path) : read_results(path);
+}
 
 }  // namespace benchdock::host

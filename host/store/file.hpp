@@ -11,4 +11,7 @@ Results parse_results(std::string_view text, std::string const& source);
 
 Results read_results(Path const& path);
 
+/// Like read_results, but may leave out the long lists, such as `results` and `comparisons`.
+Results read_heading(Path const& path);
+
 }  // namespace benchdock::host

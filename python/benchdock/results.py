@@ -6,11 +6,12 @@ import json
 import os
 import tempfile
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from benchdock import _engine
 
 Record = dict[str, Any]
+ListName = Literal["results", "comparisons", "leaderboard", "steps", "slides", "history"]
 
 
 class Results:
@@ -52,19 +53,30 @@ class Results:
 
     @property
     def steps(self) -> list[Record]:
-        """After `bisect`, one record for each commit that changed an instance."""
+        """After `bisect` or `history`, one record for each commit that changed an instance."""
         return self._list("steps")
 
-    def to_pandas(
-        self, which: Literal["results", "comparisons", "leaderboard", "steps"] = "results"
-    ) -> Any:
+    @property
+    def slides(self) -> list[Record]:
+        """Likewise, one record for each range that has changed with no step in it."""
+        return self._list("slides")
+
+    @property
+    def history(self) -> list[Record]:
+        """After `history`, one record for each curve, with its `points`."""
+        return self._list("history")
+
+    def to_pandas(self, which: ListName = "results") -> Any:
         """Returns one of those lists as a DataFrame.
 
         An interval such as `time_ns` becomes `time_ns`, `time_low_ns` and `time_high_ns`. Each
         parameter and counter has a column. If its name is taken, it gains `param.` or `counter.`.
         Each metric has columns such as `metric.peak_memory` and `metric.peak_memory.verdict`.
+        A history has a row for each point.
         """
         records = self._list(which)
+        if which == "history":
+            records = [row for curve in records for row in _points_of(curve)]
         rows = [_with_intervals_spread(record) for record in records]
         taken = {name for row in rows for name in row}
         for field, prefix in (("params", "param."), ("counters", "counter.")):
@@ -97,8 +109,8 @@ class Results:
         return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
 
     def _list(self, name: str) -> list[Record]:
-        if name not in ("results", "comparisons", "leaderboard", "steps"):
-            raise ValueError(f"expected results, comparisons, leaderboard or steps, not {name!r}")
+        if name not in get_args(ListName):
+            raise ValueError(f"expected one of {', '.join(get_args(ListName))}, not {name!r}")
         records: list[Record] = self.data.get(name, [])
         return records
 
@@ -108,6 +120,11 @@ def _from_json(content: bytes) -> Results:
         file.write(content)
         file.flush()
         return Results(_engine.load(os.fsencode(file.name)))
+
+
+def _points_of(curve: Record) -> list[Record]:
+    shared = {"id": curve["id"], "metric": curve["metric"], "against": curve["points"][0]["commit"]}
+    return [shared | point for point in curve["points"]]
 
 
 def _metric_columns(stem: str, fields: Record) -> Record:

@@ -1,4 +1,4 @@
-"""Runs, checks, compares and bisects, on the engine that the command line uses."""
+"""Runs, checks, compares, bisects and follows histories, on the engine that the command line uses."""
 
 import datetime
 import os
@@ -52,8 +52,19 @@ def bisect(old: str, new: str | None = None, *, manifest: Words = (), **options:
     return _execute("bisect", [old] if new is None else [old, new], manifests=manifest, **options)
 
 
+def history(
+    old: str, new: str | None = None, *, store: Word, manifest: Words = (), **options: Any
+) -> Results:
+    """Measures what the store lacks of a range, and returns its `history`, `steps` and `slides`.
+
+    The options are those of `run`. The next call carries on from the store, so there is no `resume`.
+    """
+    sides = [old] if new is None else [old, new]
+    return _execute("history", sides, store, manifests=manifest, **options)
+
+
 def load(path: Word) -> Results:
-    """Opens a results file of any release, or one that Google Benchmark wrote."""
+    """Opens a results file of any release, one that Google Benchmark wrote, or a history's store."""
     return Results(_engine.load(os.fsencode(path)))
 
 
@@ -95,6 +106,8 @@ def _metric_items(metrics: str | Iterable[str] | Mapping[str, Any]) -> list[str]
 def _execute(
     command: str,
     sides: Words,
+    store: Word = "",
+    /,
     *,
     params: Mapping[str, Any] | None = None,
     env: Mapping[str, str] | None = None,
@@ -116,6 +129,7 @@ def _execute(
     request |= {
         "accept": _words(accept),
         "sides": _words(sides),
+        "store": os.fsencode(store),
         "out": out and os.fsencode(out),
         "resume": resume,
         "label": label,

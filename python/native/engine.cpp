@@ -4,6 +4,7 @@
 #include <pybind11/stl.h>
 
 #include "engine/bisect/bisect.hpp"
+#include "engine/history/history.hpp"
 #include "engine/inventory.hpp"
 #include "engine/run.hpp"
 #include "engine/saved_results.hpp"
@@ -74,8 +75,11 @@ Results run_command(std::string const& command, py::dict const& given, py::handl
                                     : command == "check" ? Mode::check
                                                          : Mode::compare,
                                     given);
+  auto const store = given["store"].cast<std::string>();
   ForwardingObserver observer(receive);
   py::gil_scoped_release const release;
+  if (command == "history")
+    return history(request, resolve_path(store), observer, stop.get_token());
   return command == "bisect" ? bisect(request, observer, stop.get_token())
                              : run(request, observer, stop.get_token());
 }
@@ -132,10 +136,13 @@ PYBIND11_MODULE(_engine, module) {
   py::class_<Results>(module, "Run")
       .def("render", render_as)
       .def("passed", [](Results const& results) {
-        return results.complete && (results.bisection || outcome_of(results) == RunOutcome::passed);
+        return results.timeline ||
+               (results.complete &&
+                (results.bisection || outcome_of(results) == RunOutcome::passed));
       });
   module.def("run", run_command);
-  module.def("load", [](std::string const& path) { return load_results(resolve_path(path)); });
+  module.def("load",
+             [](std::string const& path) { return load_for_report({resolve_path(path)}).front(); });
   module.def("flag_item", [](std::string const& text) { return flag_item(text); });
   module.def("find_plugin", [](std::string const& name) {
     return py::bytes(find_installed_plugin(name).path.string());

@@ -79,6 +79,26 @@ TEST_F(Manual, TheAcceptanceOfAChangeWorks) {
       follow("docs/gate.md"),
       testing::ContainsRegex("Benchdock-Accept: bench/parse 1.6.*exit code 3.*1 change accepted"));
 }
+TEST_F(Manual, TheHistoryAndItsJobOnMainWork) {
+  EXPECT_THAT(follow("docs/history.md"),
+              testing::ContainsRegex("1.30x slower.* Validate the input"));
+  // The first job has no branch to start from. A second one pushes while the third is measuring.
+  auto const page = shell(R"(git clone -q --bare . remote.git
+    for job in 1 2 3; do git clone -q remote.git $job; done
+    (cd 1; bash ../history.sh) >/dev/null
+    for job in 2 3; do (cd $job; sed -i s/250/${job}00/ bench; git commit -qam "Job $job"); done
+    cat > 3/.git/hooks/pre-push <<EOF
+#!/bin/sh
+mkdir '$PWD/raced' || exit 0
+cd '$PWD/2'; env -u GIT_DIR -u GIT_WORK_TREE bash ../history.sh
+EOF
+    chmod +x 3/.git/hooks/pre-push
+    (cd 3; bash ../history.sh) >/dev/null
+    git -C remote.git ls-tree --name-only perf-history links/
+    git -C remote.git show perf-history:index.html | grep -o '[0-9]* steps in [0-9]* commits')");
+  EXPECT_THAT(page, HasSubstr("2 steps in 3 commits"));
+  EXPECT_EQ(std::ranges::count(page, '\n'), 8) << page;
+}
 TEST_F(Manual, TheWayFromAReferenceToALeaderboardWorks) {
   add_flags("--time 100ms --processes 3 --layouts 1 --threshold 50%");
   EXPECT_THAT(follow("docs/candidates.md"),

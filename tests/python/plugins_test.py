@@ -499,6 +499,10 @@ def test_a_revision_imports_its_own_modules(project):
     assert results.comparisons[0]["ratio"]["estimate"] == pytest.approx(1.5)
     assert not results.passed
     assert [step["subject"] for step in benchdock.bisect("main~3", "main").steps] == ["Change 2"]
+    followed = benchdock.history("main~3..main", store=".git/store")
+    assert [step["subject"] for step in followed.steps] == ["Change 2"]
+    assert followed.passed
+    assert len(benchdock.load(".git/store").to_pandas("history")) == 4
 
 
 def test_a_revision_is_compared_by_the_files_that_it_imports(project):

@@ -61,6 +61,20 @@ def compared(ratios: list[float], message: str = "") -> Document:
     return document(rows, mode="compare", sides=["old", "new"], comparisons=comparisons)
 
 
+def link(day: int, ratio: float, speed: float = 1) -> Document:
+    """Compares the commit of that day with that of the day before."""
+    sides = {"old": 100 / speed, "new": 100 / speed * ratio}
+    rows = [result("demo/x", {}, time, side=side) for side, time in sides.items()]
+    found = comparison("demo/x", "demo/x", ratio, "same" if ratio == 1 else "slower")
+    found |= {"baseline_side": "old", "candidate_side": "new"}
+    run = document(rows, day, mode="compare", sides=list(sides), comparisons=[found])
+    run["context"]["revisions"] = [
+        {"label": side, "commit": str(number) * 40, "subject": f"<img src=x> {number}"}
+        for number, side in enumerate(sides, day - 1)
+    ]
+    return run
+
+
 def hostile() -> Document:
     """Every name and message tries to be something other than text."""
     counters = {HOSTILE: 1, "time_ns": 2, "real_time": 3, "name": 4, "size": 5, "nan": None}

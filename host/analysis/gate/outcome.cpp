@@ -126,7 +126,8 @@ RunOutcome judge_run(Results const& results) {
 void conclude_gate(Results& results) {
   bool const expects = std::ranges::any_of(
       results.results, [](Result const& result) { return !result.expectations.empty(); });
-  if (results.bisection || (results.mode != Mode::compare && !expects)) return results.gate.reset();
+  if (results.follows_commits() || (results.mode != Mode::compare && !expects))
+    return results.gate.reset();
   auto& gate = results.gate ? *results.gate : results.gate.emplace();
   gate = {gate.acceptances, gate.loosened, gate.lacks_commits};
   Objections const objections(results);

@@ -59,8 +59,10 @@ std::string reason_for(Objection const& objection, Comparison const& comparison,
   auto text = objection.metric == time_name ? "" : "the " + objection.metric + " of ";
   text += comparison.candidate + (names_side ? " in " + comparison.candidate_side : "") + " is " +
           change_in(objection);
-  if (!is_change(objection.found.verdict) && !objection.found.message.empty())
-    text += ": " + first_line(objection.found.message);
+  // The message of a comparison that is undecided begins by saying so.
+  auto const message = first_line(objection.found.message);
+  if (!is_change(objection.found.verdict) && !message.empty())
+    text += message.starts_with("undecided:") ? message.substr(message.find(':')) : ": " + message;
   if (!objection.claims.empty())
     text += "; " + quote_claim(*objection.claims.back()) + " does not allow for that";
   return text;

@@ -118,16 +118,25 @@ Path Builder::build_source(Path const& source, CompilerChoice const& compiler) {
       .plugins.at(0);
 }
 
-Snapshot Builder::snapshot_of(Project const& project, Revision& revision) {
-  if (!snapshots_)
-    snapshots_.emplace(project.repository, clean_builds().cache().root().parent_path());
-  bool const is_working_tree = revision.uncommitted;
-  auto snapshot =
-      is_working_tree ? snapshots_->of_working_tree() : snapshots_->of_commit(revision.commit);
-  if (is_working_tree && !revision.commit.empty())
-    revision.uncommitted = snapshot.files != snapshots_->of_commit(revision.commit).files;
+Snapshots& Builder::snapshots(Project const& project) {
+  if (snapshots_) return *snapshots_;
+  return snapshots_.emplace(project.repository, clean_builds().cache().root().parent_path());
+}
+
+std::string Builder::overlay_digest(Project const& project) {
+  Snapshot overlay;
   for (auto const& path : project.recipe.overlay)
-    snapshots_->overlay(snapshot, project.from_top(path));
+    snapshots(project).overlay(overlay, project.from_top(path));
+  return overlay.digest();
+}
+
+Snapshot Builder::snapshot_of(Project const& project, Revision& revision) {
+  auto& all = snapshots(project);
+  bool const is_working_tree = revision.uncommitted;
+  auto snapshot = is_working_tree ? all.of_working_tree() : all.of_commit(revision.commit);
+  if (is_working_tree && !revision.commit.empty())
+    revision.uncommitted = snapshot.files != all.of_commit(revision.commit).files;
+  for (auto const& path : project.recipe.overlay) all.overlay(snapshot, project.from_top(path));
   for (auto const& source : project.sources) {
     if (is_working_tree && !snapshot.files.contains(source))
       throw InputError("git ignores " + source.string() +

@@ -30,6 +30,9 @@ class Builder {
   BuiltTree build_revision(Project const& project, Revision& revision,
                            CompilerChoice const& compiler, bool may_be_too_old);
 
+  /// Returns a digest of the files that every revision takes from the working tree.
+  std::string overlay_digest(Project const& project);
+
   /// Waits until no command builds, and returns a lock that keeps it so. The lock must be closed
   /// before this builder builds again.
   Descriptor hold_off_builds() const;
@@ -44,6 +47,7 @@ class Builder {
                                  BuildSite const& site);
   bool differs_from_working_tree(Snapshot const& snapshot, std::string const& path);
   CleanBuilds& clean_builds();
+  Snapshots& snapshots(Project const& project);
   Snapshot snapshot_of(Project const& project, Revision& revision);
 
   BuildEvents events_;

@@ -3,6 +3,7 @@
 #include "engine/bisect/bisect.hpp"
 
 #include "engine/bisect/prober.hpp"
+#include "engine/commit_comparison.hpp"
 #include "engine/errors.hpp"
 #include "engine/execution.hpp"
 #include "engine/resume.hpp"
@@ -15,10 +16,8 @@
 namespace benchdock::host {
 namespace {
 
-/// Marks each word as a revision, so that a file of the same name is not taken for it.
-std::vector<SideSpec> read_ends(std::vector<std::string>& words) {
-  for (auto& word : words) word.insert(0, word.starts_with("git:") ? "" : "git:");
-  auto ends = read_side_specs(words, {});
+std::vector<SideSpec> read_ends(std::vector<std::string> const& words) {
+  auto ends = read_revision_specs(words);
   if (ends.size() != 2 || ends[0].revision.uncommitted || ends[1].revision.uncommitted)
     throw InputError("expected two commits, the older first, as in `benchdock bisect v1.0 HEAD`");
   return ends;
@@ -76,8 +75,7 @@ Results bisect(RunRequest request, Observer& observer, std::stop_token stop) {
   Services const services{*runner, serial, std::move(stop)};
   request.mode = Mode::compare;
   auto const ends = read_ends(request.sides);
-  auto const commits =
-      Repository::around(".")->first_parents(ends[0].revision.commit, ends[1].revision.commit);
+  auto const commits = read_line(ends);
   request = with_default_manifest(std::move(request));
   if (request.out) require_writable(resolve_path(*request.out));
   SideResolver resolver(request.selection, read_selection_or_throw(request.selection),

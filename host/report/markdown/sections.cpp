@@ -127,6 +127,13 @@ Section findings_section(Results const& run) {
   return section;
 }
 
+Section movements_section(Results const& run) {
+  Section section{"What has moved", "| instance | ratio | over |\n|---|---|---|\n"};
+  for (auto const& [name, change, range] : movements_of(run))
+    section.rows.push_back(markdown_row({literal(name), change, literal(range)}));
+  return section;
+}
+
 Section revisions_section(Results const& run) {
   Section section{"Revisions", "| side | commit |\n|---|---|\n", true};
   for (auto const& revision : run.context.revisions)

@@ -9,6 +9,7 @@ namespace benchdock::host {
 Section remarks_section(Results const& run);
 Section trailers_section(Results const& run);
 Section findings_section(Results const& run);
+Section movements_section(Results const& run);
 Section leaderboard_section(Results const& run);
 Section failures_section(Results const& run);
 Section results_section(Results const& run);

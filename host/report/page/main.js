@@ -8,6 +8,16 @@ if (runs.every((run) => !Number.isNaN(run.when))) runs.sort((a, b) => a.when - b
 const runChoice = document.getElementById("run");
 const filter = document.getElementById("filter");
 
+function runSections(run, rows, matches) {
+  return [
+    findingSection(run, matches), leaderboardSection(run, matches), answerSections(run, rows),
+    frontSection(run, matches), flameSection(run, rows),
+    curveSection(run, matches), ratioSection(rows), historySection(runs, matches),
+    growthSection(run, matches), sweepSection(rows), latencySection(rows), sampleSection(rows),
+    tableSection(rows), contextSections(run),
+  ].flat();
+}
+
 function draw() {
   const run = runs[runChoice.selectedIndex];
   const words = filter.value.toLowerCase().split(/\s+/);
@@ -22,11 +32,7 @@ function draw() {
     opening(run), note(run.title),
     (run.revisions ?? []).map(({ label, text }) => note(`${label}: ${text}`)),
     warningFold(run),
-    findingSection(run, matches), leaderboardSection(run, matches), answerSections(run, rows),
-    frontSection(run, matches), flameSection(run, rows),
-    revisionSection(run, matches), ratioSection(rows), historySection(runs, matches),
-    growthSection(run, matches), sweepSection(rows), latencySection(rows), sampleSection(rows),
-    tableSection(rows), contextSections(run));
+    run.isHistory ? [curveSection(run, matches), findingSection(run, matches)] : runSections(run, rows, matches));
 }
 
 runChoice.append(...runs.map((run, i) => element("option", {}, run.title || `run ${i + 1}`)));

@@ -125,10 +125,21 @@ class PageTest(ProductTest):
         self.open(run | {"bisection": {"commits": 2}, "steps": [step]})
         self.assertEqual(self.texts("h2")[0], "Steps (1)")
         self.assertEqual(self.texts("#steps code"), ["demo/x", "abc <b>Oops</b>"])
-        browser.charts(self.chromium, "#revisions")
-        script = "return Chart.getChart(document.querySelector('#revisions canvas')).data.datasets"
-        points = self.chromium.execute_script(script + "[0].data.map((point) => point.y)")
-        self.assertEqual(points, [100, 200, 50])
+        self.assertEqual(self.first_curve(), [1, 2, 0.5])
+
+    def first_curve(self) -> list[float]:
+        browser.charts(self.chromium, "#curves")
+        script = "return Chart.getChart(document.querySelector('#curves canvas')).data.datasets"
+        return self.chromium.execute_script(script + "[1].data.map((point) => point.y)")
+
+    def test_paired_runs_from_machines_of_any_speed_give_one_curve_and_name_the_step(self) -> None:
+        runs = [made_up.link(3, 1, speed=3), made_up.link(1, 1), made_up.link(2, 1.3, speed=2)]
+        self.open(*runs)
+        self.assertEqual(self.texts("h1"), ["1 step in 3 commits"])
+        self.assertEqual(self.texts("h2"), ["What has moved most (1)", "Steps (1)"])
+        self.assertEqual(self.first_curve(), [1, 1, 1.3, 1.3])
+        self.assertEqual(self.texts("#curves li code"), ["222222222 <img src=x> 2"])
+        self.assertEqual(self.texts("img"), [])
 
     def test_the_answer_comes_first(self) -> None:
         self.open(made_up.sweep())

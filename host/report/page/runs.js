@@ -1,4 +1,4 @@
-// Charts each instance's time over several runs, with a line for each machine.
+// Charts each instance's time over runs that did not take turns, with a line for each machine.
 
 function historyFigure(runs, points, { byDate, byModel }) {
   const place = (index) => (byDate ? runs[index].when : index);
@@ -29,7 +29,7 @@ function historyFigure(runs, points, { byDate, byModel }) {
 }
 
 function historySection(runs, matches) {
-  if (runs.length < 2) return null;
+  if (runs.length < 2 || runs.some((run) => run.isHistory)) return null;
   const all = runs.flatMap((run, index) => run.rows.filter((row) => row.status).map((row) => ({ row, index })));
   const instances = [...grouped(all, ({ row }) => `${row.side} ${row.lastingName}`).values()]
     .filter((points) => points.some(({ row }) => matches(row)));
