@@ -43,7 +43,8 @@ bool starts_with_any(std::string const& name, std::initializer_list<char const*>
 
 /// Whatever leads to one of these functions is a program's start-up, even if the user wrote it.
 bool runs_benchmarks(SourceFrame const& frame) {
-  return starts_with_any(frame.function, {"benchmark::RunSpecifiedBenchmarks", "Catch::Session::"});
+  return starts_with_any(frame.function, {"benchmark::RunSpecifiedBenchmarks",
+                                          "Catch::Benchmark::Detail::BenchmarkFunction::"});
 }
 
 bool is_scaffolding(SourceFrame const& frame, Path const& object) {

@@ -1,4 +1,4 @@
-"""Runs, checks, compares, bisects and follows histories, on the engine that the command line uses."""
+"""The commands that measure, on the engine that the command line uses."""
 
 import datetime
 import os
@@ -57,14 +57,14 @@ def history(
 ) -> Results:
     """Measures what the store lacks of a range, and returns its `history`, `steps` and `slides`.
 
-    The options are those of `run`. The next call carries on from the store, so there is no `resume`.
+    The options are those of `run`. The next call carries on from the store by itself.
     """
     sides = [old] if new is None else [old, new]
     return _execute("history", sides, store, manifests=manifest, **options)
 
 
 def load(path: Word) -> Results:
-    """Opens a results file of any release, one that Google Benchmark wrote, or a history's store."""
+    """Opens a results file of any release, one that Google Benchmark wrote, or a store."""
     return Results(_engine.load(os.fsencode(path)))
 
 

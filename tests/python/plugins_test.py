@@ -498,6 +498,11 @@ def test_a_revision_imports_its_own_modules(project):
     results = benchdock.compare("main", env={"PYTHONPATH": str(Path.cwd())})
     assert results.comparisons[0]["ratio"]["estimate"] == pytest.approx(1.5)
     assert not results.passed
+    accepted = benchdock.compare("main", accept="*/cost 1.6x does more")
+    assert (accepted.gate["outcome"], accepted.comparisons[0]["accepted"]) == (
+        "passed",
+        "does more",
+    )
     assert [step["subject"] for step in benchdock.bisect("main~3", "main").steps] == ["Change 2"]
     followed = benchdock.history("main~3..main", store=".git/store")
     assert [step["subject"] for step in followed.steps] == ["Change 2"]

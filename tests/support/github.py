@@ -119,7 +119,10 @@ class Job:
         code = 0
         for step in ACTION["runs"]["steps"]:
             condition = step.get("if", "True")
-            if (code and "cancelled" not in condition) or expand(condition, context) in ("", "False"):
+            if (code and "cancelled" not in condition) or expand(condition, context) in (
+                "",
+                "False",
+            ):
                 continue
             if "run" in step:
                 failure, outputs = self.run(step, context)

@@ -111,11 +111,11 @@ class Action(product.ProductTest):
         # This cmake installs the build under test, and counts how often it was asked to.
         cmake = self.write(
             "tools/cmake",
-            f'''#!/bin/sh
+            f"""#!/bin/sh
             test "$1" = --install || exit 0
             echo >> '{self.folder}/installs'
             exec '{shutil.which("cmake")}' --install '{product.BUILD}' --prefix "$4"
-            ''',
+            """,
         )
         cmake.chmod(0o755)
         hits = []

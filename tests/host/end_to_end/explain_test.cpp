@@ -41,6 +41,19 @@ TEST_F(Explain, OnlyTimedWorkCountsAndInlinedFunctionsHaveTheirLines) {
                           "profiled/calls;[^\n]*lambda in profiled.cpp;steady [0-9]+\n"));
 }
 
+TEST_F(Explain, AStackStartsAtTheBenchmark) {
+  for (auto const& [name, glob, start] :
+       {std::tuple{"google_program", "*/twice*_2", "_2;busy;work"},
+        {"catch_program", "*.priced", "priced;[^;]*lambda[^;]*;work"}}) {
+    auto const path = program().parent_path().parent_path() / "test_programs" / name;
+    if (!std::filesystem::exists(path)) GTEST_SKIP() << "needs " << name;
+    EXPECT_THAT(
+        benchdock({"run", path, "--filter", glob, "--processes=1", "--explain", "--format=folded"})
+            .out,
+        testing::ContainsRegex(start));
+  }
+}
+
 TEST_F(Explain, AnotherThreadIsSeen) {
   EXPECT_TRUE(function_in(profiled(running("profiled/second_thread")), "helper").is_object());
 }
