@@ -51,11 +51,45 @@ std::set<std::string> sources_of_cases(Manifest const& manifest) {
   return sources;
 }
 
-std::vector<std::string> looser_sections(Manifest const& before, Manifest const& after) {
+/// Maps each thing that decides which cases and metrics a program or a command has to its name.
+std::map<std::string, std::string> declarations_in(Selection const& selection) {
+  std::map<std::string, std::string> all;
+  auto const add = [&](std::string const& name, std::vector<std::string> const& details = {}) {
+    all[name + "\n" + join(details, "\n")] = name;
+  };
+  auto const add_values = [&](std::string const& owner, Named<std::vector<Scalar>> const& params) {
+    for (auto const& [name, values] : params) {
+      for (auto const& value : values) add(name + "=" + to_text(value) + " of " + owner);
+    }
+  };
+  for (auto const& program : selection.manifest.programs) {
+    auto const& owner = program.path->text;
+    add("the arguments of " + owner, program.arguments);
+    if (program.harness) add("the harness of " + owner, {program.harness->text});
+    if (!program.ignores_failure) add("the check of the exit code of " + owner);
+    for (auto const& figure : program.figures) add("a figure of " + owner, words_of(figure));
+    add_values(owner, program.values);
+  }
+  for (auto const& command : selection.commands) add_values(command.name, command.params);
+  return all;
+}
+
+std::vector<std::string> looser_sections(Selection const& former, Selection const& latter) {
+  auto const& before = former.manifest;
+  auto const& after = latter.manifest;
   std::vector<std::string> sentences;
   auto const kept = sources_of_cases(after);
   for (auto const& source : sources_of_cases(before)) {
     if (!kept.contains(source)) sentences.push_back("it no longer names " + source);
+  }
+  auto const declared = declarations_in(latter);
+  std::set<std::string> altered;
+  for (auto const& [text, name] : declarations_in(former)) {
+    if (!declared.contains(text)) altered.insert(name);
+  }
+  // A program that is no longer named has lost all its declarations too.
+  if (sentences.empty()) {
+    for (auto const& name : altered) sentences.push_back("it changes or drops " + name);
   }
   auto const overlaid = before.build.value_or(Recipe{}).overlay;
   auto const recipe = after.build.value_or(Recipe{});
@@ -77,7 +111,7 @@ std::vector<std::string> loosened_since(Repository const& repository, std::strin
   // A project that needs a manifest to be measured had no gate before it had one.
   bool const adopts = former.is_new() && (manifest.build || !sources_of_cases(manifest).empty());
   if (!former.differs() || adopts || !mistakes.empty()) return {};
-  auto sentences = looser_sections(before.manifest, read_selection(request, mistakes).manifest);
+  auto sentences = looser_sections(before, read_selection(request, mistakes));
 
   // The plugins and the commands are those of this run, as no others are built.
   before.manifest.plugins = manifest.plugins;

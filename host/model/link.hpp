@@ -1,6 +1,8 @@
 // A link is a comparison of two commits, reduced to what a history needs.
 #pragma once
 
+#include <tuple>
+
 #include "model/history.hpp"
 
 namespace benchdock::host {
@@ -18,6 +20,7 @@ inline constexpr char const* whole_scope = "*";
 
 /// What a results file in a store has besides the usual fields.
 struct LinkRecord {
+  std::int64_t serial = 0;  // greater than that of every link that the store had before it
   Attempt attempt = Attempt::search;
   bool is_whole = false;  // it joins two neighbours, and is meant for all that is selected
   std::vector<Condition> conditions;
@@ -36,6 +39,9 @@ struct Link : LinkRecord {
   std::string date;  // when it was measured
   std::string cpu;
   bool covers = false;  // it is whole and complete, so its two commits need no other link
+
+  /// The clocks of two machines may disagree, so the date only breaks ties.
+  auto age() const { return std::tie(serial, date); }
 };
 
 }  // namespace benchdock::host

@@ -9,6 +9,15 @@ namespace benchdock::host {
 /// One item of a declaration's `figures`: its keys with their text, and its "place" in the file.
 using FigureRule = Named<std::string>;
 
+/// Returns the rule's keys and their text, which stay the same wherever in a file it stands.
+inline std::vector<std::string> words_of(FigureRule const& rule) {
+  std::vector<std::string> words;
+  for (auto const& [key, text] : rule) {
+    if (key != "place") words.insert(words.end(), {key, text});
+  }
+  return words;
+}
+
 /// In the arguments of a program that prints its figures, {scratch} is a fresh folder.
 inline constexpr char const* scratch_placeholder = "scratch";
 

@@ -335,6 +335,7 @@ void fields(Condition& value, auto&& field) {
 }
 
 void fields(LinkRecord& value, auto&& field) {
+  field("serial", value.serial);
   field("attempt", value.attempt, required);
   field("whole", value.is_whole);
   field("conditions", value.conditions);

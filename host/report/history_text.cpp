@@ -8,6 +8,7 @@
 #include "report/formatting.hpp"
 #include "report/metric_text.hpp"
 #include "report/reach_text.hpp"
+#include "report/warnings.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
@@ -32,7 +33,7 @@ std::string format_revision(Revision const& revision) {
 std::vector<Finding> findings_of(Results const& results) {
   std::vector<Finding> findings;
   for (auto const& step : results.steps) {
-    auto const message = first_line(step.message);
+    auto const message = without_cache_paths(first_line(step.message));
     bool const is_failure = !is_change(step.verdict);
     auto& finding = findings.emplace_back(Finding{step.id,
                                                   step.verdict,

@@ -34,6 +34,7 @@ Chain::Chain(std::vector<Revision> commits, std::vector<Link> links,
     if (previous) neighbours_.push_back({*previous, i});
     previous = i;
   }
+  std::ranges::stable_sort(links, {}, &Link::age);
   follow_renames(links);
   for (auto& link : links) add(std::move(link));
 }
@@ -88,13 +89,14 @@ void Chain::add(Link link) {
   }
   std::erase_if(link.unchanged, std::not_fn(is_wanted_));
   std::erase_if(link.probes, [&](Probe const& probe) { return !is_wanted_(probe.id); });
-  links_[*pair].push_back(std::move(link));
+  auto& own = links_[*pair];
+  own.insert(own.begin(), std::move(link));
 }
 
 Probes Chain::probes(CommitPair pair, Attempt attempt) const {
   auto const found = links_.find(pair);
   if (found == links_.end()) return {};
-  // Two jobs may have measured the same link.
+  // An instance may have been measured twice, and the latest link comes first.
   std::set<std::pair<std::string_view, std::string_view>> seen;
   Probes probes;
   for (auto const& link : found->second) {

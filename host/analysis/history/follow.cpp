@@ -30,6 +30,7 @@ struct Track {
   std::optional<std::size_t> last_good;
   std::optional<Observation> failure;  // with which it has last begun to fail, if it is not mended
   std::vector<std::size_t> measured;   // the earlier commit of each link that gave it a ratio
+  std::string complaint;               // the message of its last failure
 };
 
 class Follower {
@@ -52,6 +53,9 @@ class Follower {
     }
     std::map<CommitPair, Probes> failures;
     for (auto const& [id, track] : tracks_) {
+      if (!track.last_good && !track.complaint.empty())
+        results_.warnings.push_back(id +
+                                    " has no curve, as it works at no commit: " + track.complaint);
       if (track.failure) failures[track.failure->pair].push_back(track.failure->probe);
     }
     for (auto const& [pair, probes] : failures) findings_in(time_name).confirm_steps(pair, probes);
@@ -127,6 +131,7 @@ class Follower {
       };
       if (probe.before == Health::ok) pass(pair.from);
       if (probe.after == Health::ok) pass(pair.to);
+      if (fails(probe.after)) track.complaint = first_line(probe.message);
       if (began_to_fail(probe)) track.failure = {pair, probe};
     }
     for (auto const& [gap, ids] : gaps) {
@@ -214,12 +219,16 @@ Timeline timeline_of(Chain const& chain) {
   for (auto const& pair : chain.neighbours()) joined.insert({pair.from, pair.to});
   for (std::size_t i = 0; i < timeline.commits.size(); ++i) {
     timeline.commits[i].label = short_commit(timeline.commits[i].commit);
-    if (!joined.contains(i)) timeline.skipped.push_back(timeline.commits[i].commit);
+    if (!joined.empty() && !joined.contains(i))
+      timeline.skipped.push_back(timeline.commits[i].commit);
   }
   std::set<std::size_t> linked;
   for (auto const& [pair, links] : chain.links()) {
     linked.insert(pair.to);
-    for (auto const& link : links) ++find_or_add(timeline.processors, link.cpu);
+    for (auto const& link : links) {
+      if (!link.probes.empty() || !link.unchanged.empty())
+        ++find_or_add(timeline.processors, link.cpu);
+    }
   }
   timeline.gaps = std::ranges::count_if(chain.neighbours(),
                                         [&](CommitPair pair) { return !linked.contains(pair.to); });
@@ -245,11 +254,12 @@ void follow_chain(Chain& chain, MeasureLink measure, Results& results) {
 }
 
 Results history_of(std::vector<Link> links) {
-  auto const latest = std::ranges::max(links, {}, &Link::date);
+  auto const latest = std::ranges::max(links, {}, &Link::age);
   Results results{.complete = true, .mode = Mode::compare, .context = {.date = latest.date}};
   if (auto const warning = keep_links_under(latest.conditions, links))
     results.warnings.push_back(*warning);
   auto commits = line_of(links);
+  drop_refuted_failures(links);
   // Links that lead in a circle give no line.
   if (commits.empty()) commits = {latest.from, latest.to};
   auto const skipped = skipped_by(links);

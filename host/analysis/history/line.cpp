@@ -27,7 +27,7 @@ std::set<std::string> commits_on_dead_branches(LinksToParents const& parents) {
   for (auto const& [commit, link] : parents) {
     if (!have_children.contains(commit)) tips.push_back(link);
   }
-  std::ranges::stable_sort(tips, std::greater(), &Link::date);
+  std::ranges::stable_sort(tips, std::greater(), &Link::age);
 
   std::set<std::string> seen;
   std::set<std::string> dead;
@@ -57,7 +57,9 @@ std::vector<Revision> line_of(std::vector<Link> const& links) {
   for (auto const& link : links) {
     if (!link.is_whole) continue;
     auto& latest = parents[link.to.commit];
-    if (latest == nullptr || latest->date < link.date) latest = &link;
+    // A filter may have made a link step over commits that have other benchmarks.
+    auto const standing = [](Link const& of) { return std::pair(of.filters.empty(), of.age()); };
+    if (latest == nullptr || standing(*latest) < standing(link)) latest = &link;
   }
   auto const dead = commits_on_dead_branches(parents);
 

@@ -70,6 +70,10 @@ std::vector<Condition> differing_conditions(std::vector<Condition> one,
   return differing;
 }
 
+std::string const& id_before(Probe const& probe) {
+  return probe.was.empty() ? probe.id : probe.was;
+}
+
 using PairOfIds = std::pair<std::string, std::string>;
 PairOfIds ends_of(Link const& link) { return {link.from.commit, link.to.commit}; }
 
@@ -81,6 +85,27 @@ bool drop_scope(Condition const& condition, Link& link) {
   return std::erase_if(link.unchanged, is_in) +
              std::erase_if(link.probes, [&](Probe const& probe) { return is_in(probe.id); }) >
          0;
+}
+
+/// `is_void` is asked of each failure, with the link and the commit at which it has failed.
+template <class Test>
+bool drop_failures(std::vector<Link>& links, Test const& is_void) {
+  std::map<PairOfIds, std::int64_t> reopened;  // up to this serial
+  for (auto& link : links) {
+    std::set<std::string> ids;
+    for (auto const& probe : link.probes) {
+      if ((fails(probe.before) && is_void(link, link.from.commit, id_before(probe))) ||
+          (fails(probe.after) && is_void(link, link.to.commit, probe.id)))
+        ids.insert(probe.id);
+    }
+    if (std::erase_if(link.probes, [&](Probe const& probe) { return ids.contains(probe.id); }) > 0)
+      reopened[ends_of(link)] = std::max(reopened[ends_of(link)], link.serial);
+  }
+  for (auto& link : links) {
+    auto const found = reopened.find(ends_of(link));
+    if (found != reopened.end() && link.serial <= found->second) link.covers = false;
+  }
+  return !reopened.empty();
 }
 
 }  // namespace
@@ -108,18 +133,23 @@ bool bears_on_history(std::string_view setting) {
 std::optional<std::string> keep_links_under(std::vector<Condition> const& conditions,
                                             std::vector<Link>& links) {
   std::map<PairOfIds, std::set<Condition>> spoilt;  // by the conditions that have done so
+  bool const is_store = std::ranges::any_of(links, &Link::is_whole);
   std::erase_if(links, [&](Link const& link) {
     bool is_void = false;
     for (auto const& condition : differing_conditions(link.conditions, conditions)) {
       if (condition.scope != whole_scope) continue;
       is_void = true;
-      if (link.attempt == Attempt::search) spoilt[ends_of(link)].insert(condition);
+      if (link.is_whole || !is_store) spoilt[ends_of(link)].insert(condition);
     }
     return is_void;
   });
   for (auto& link : links) {
     for (auto const& condition : differing_conditions(link.conditions, conditions)) {
-      if (drop_scope(condition, link)) spoilt[ends_of(link)].insert(condition);
+      if (!drop_scope(condition, link) || !link.is_whole) continue;
+      spoilt[ends_of(link)].insert(condition);
+      // The commits that it stepped over may work under the new condition.
+      link.skipped.clear();
+      link.skipped_before.clear();
     }
   }
   // A link that carried on from an interrupted one has only the rest of the instances. So it is
@@ -131,7 +161,7 @@ std::optional<std::string> keep_links_under(std::vector<Condition> const& condit
     auto const is_spoiling = [&](Condition const& one) { return found->second.contains(one); };
     if (std::ranges::any_of(differing_conditions(link.conditions, conditions), is_spoiling)) {
       link.covers = false;
-    } else if (link.covers || !link.is_whole) {
+    } else if (link.covers || !is_store) {
       mended.insert(ends_of(link));
     }
   }
@@ -145,6 +175,38 @@ std::optional<std::string> keep_links_under(std::vector<Condition> const& condit
   }
   return fmt::format("left out of {}: what was measured with another recipe or other settings ({})",
                      count_of(spoilt.size(), "link"), fmt::join(names, ", "));
+}
+
+bool drop_refuted_failures(std::vector<Link>& links) {
+  // For each commit and instance that has failed: the serial of the last link in which it worked.
+  std::map<std::string, std::map<std::string, std::int64_t>> worked;
+  drop_failures(links, [&](Link const&, std::string const& commit, std::string const& id) {
+    worked[commit][id];
+    return false;
+  });
+  for (auto const& link : links) {
+    auto const note = [&](Revision const& at, std::string const& id) {
+      auto const failed = worked.find(at.commit);
+      if (failed != worked.end() && failed->second.contains(id))
+        failed->second[id] = std::max(failed->second[id], link.serial);
+    };
+    for (auto const& id : link.unchanged) {
+      for (auto const* const end : {&link.from, &link.to}) note(*end, id);
+    }
+    for (auto const& probe : link.probes) {
+      if (probe.before == Health::ok) note(link.from, id_before(probe));
+      if (probe.after == Health::ok) note(link.to, probe.id);
+    }
+  }
+  return drop_failures(links, [&](Link const& link, auto const& commit, auto const& id) {
+    return worked[commit][id] > link.serial;
+  });
+}
+
+void drop_failures_at(std::string const& commit, std::vector<Link>& links) {
+  drop_failures(links, [&](Link const& link, std::string const& at, auto const&) {
+    return link.is_whole && at == commit;
+  });
 }
 
 }  // namespace benchdock::host

@@ -17,4 +17,11 @@ bool bears_on_history(std::string_view setting);
 std::optional<std::string> keep_links_under(std::vector<Condition> const& conditions,
                                             std::vector<Link>& links);
 
+/// Drops an instance from each link that saw it fail at a commit where a later link saw it work.
+/// The fault may have been the machine's. Returns whether it has dropped any.
+bool drop_refuted_failures(std::vector<Link>& links);
+
+/// Drops each instance that failed at the commit, so that it is tried again.
+void drop_failures_at(std::string const& commit, std::vector<Link>& links);
+
 }  // namespace benchdock::host

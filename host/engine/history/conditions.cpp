@@ -24,9 +24,12 @@ class ConditionList {
     add(scope, name, join(words, "\n"));
   }
 
-  void add_settings(std::string const& scope, Settings const& own, Settings const& usual) {
+  /// Those that are `named` count even with their usual values, as they may undo an earlier rule.
+  void add_settings(std::string const& scope, Settings const& own, Settings const& usual,
+                    Overrides const& named = {}) {
     for (auto const& setting : all_settings()) {
-      if (bears_on_history(setting.name) && setting.show(own) != setting.show(usual))
+      bool const is_named = std::ranges::count(named, &setting, &Overrides::value_type::first) > 0;
+      if (bears_on_history(setting.name) && (is_named || setting.show(own) != setting.show(usual)))
         all_.push_back({scope, std::string(setting.name), setting.show(own)});
     }
   }
@@ -47,8 +50,8 @@ void add_build(SideResolver& resolver, ConditionList& list) {
   list.add(whole_scope, "build: outputs", recipe.outputs);
   if (recipe.layouts) list.add(whole_scope, "build: layouts", std::to_string(*recipe.layouts));
   if (!recipe.overlay.empty()) list.add(whole_scope, "build: overlay", resolver.overlay_digest());
-  for (char const* const name :
-       {"CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "LDLIBS"}) {
+  for (char const* const name : {"CC", "CXX", "CUDACXX", "CUDAFLAGS", "CFLAGS", "CXXFLAGS",
+                                 "CPPFLAGS", "LDFLAGS", "LDLIBS"}) {
     if (char const* const value = std::getenv(name)) list.add(whole_scope, name, value);
   }
 }
@@ -58,11 +61,12 @@ void add_all_settings(Selection const& selection, ConditionList& list) {
   list.add_settings(whole_scope, general, {});
   for (auto const& entry : selection.manifest.entries) {
     auto const own = layered(layered(entry.inherited, entry.settings), selection.flags);
-    list.add_settings(entry.pattern->text, resolve(own), general);
+    list.add_settings(entry.pattern->text, resolve(own), general, entry.settings);
   }
   for (auto const& rule : selection.manifest.gate) {
     auto const own = layered(layered(selection.manifest.settings, selection.flags), rule.settings);
-    list.add_settings(rule.pattern->text, resolve(own), general);
+    list.add_settings(rule.pattern->text, resolve(own), general, rule.settings);
+    list.add(rule.pattern->text, "was", rule.was);
   }
 }
 
@@ -71,18 +75,16 @@ void add_programs_and_commands(Selection const& selection, ConditionList& list) 
     auto const scope = scope_of(program);
     list.add(scope, "arguments", program.arguments);
     list.add(scope, "directory", program.directory.string());
+    list.add(scope, "ignore_failure", program.ignores_failure ? "true" : "");
     if (program.harness) list.add(scope, "harness", program.harness->text);
     std::vector<std::string> figures;
-    for (auto const& figure : program.figures) {
-      for (auto const& [key, text] : figure) {
-        if (key != "place") figures.insert(figures.end(), {key, text});
-      }
-    }
+    for (auto const& figure : program.figures) figures.push_back(join(words_of(figure), "\n"));
     list.add(scope, "figures", figures);
   }
   for (auto const& command : selection.commands) {
     std::vector<std::string> words{command.input, command.directory, name_of(command.outlet),
-                                   command.uses_shell ? "shell" : ""};
+                                   command.uses_shell ? "shell" : "",
+                                   command.ignores_failure ? "ignore_failure" : ""};
     for (auto const& variant : command.variants)
       words.insert(words.end(), {variant.text, variant.prepare, variant.cleanup});
     list.add(std::string(commands_plugin) + "/" + command.name, "commands", words);

@@ -2,9 +2,11 @@
 // that can build nothing leaves the store as it was.
 #include "engine/history/link_maker.hpp"
 
+#include "analysis/history/chain.hpp"
 #include "engine/errors.hpp"
 #include "engine/history/conditions.hpp"
 #include "engine/history/link_store.hpp"
+#include "model/results_json.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -66,8 +68,12 @@ void LinkMaker::load(Revision const& commit, bool is_latest) {
 void LinkMaker::require_fit(Revision const& latest) {
   try {
     load(latest, true);
-  } catch (BuildFailed const& failure) {
-    last_obstacle_ = failure.what();
+  } catch (DiagnosticError const&) {
+    throw;
+  } catch (RequestRefused const&) {
+    throw;
+  } catch (InputError const& error) {
+    step_over(latest, error);
   } catch (Stopped const&) {
     has_ended_ = true;
   }
@@ -85,12 +91,13 @@ bool LinkMaker::is_usable(Revision const& commit) {
 }
 
 /// Returns nothing if the work has ended. Throws InputError if a commit cannot be used.
-std::optional<Link> LinkMaker::make(CommitComparison const& comparison) {
+std::optional<Link> LinkMaker::make(CommitComparison comparison) {
   has_ended_ = has_ended_ || services_.stop.stop_requested();
   if (has_ended_) return std::nullopt;
   auto request = request_;
   auto const file = new_link_file(store_, comparison.from, comparison.to, comparison.attempt);
   request.out = file;
+  if (comparison.link) comparison.link->serial = ++usual_.serial;
   request.label = short_commit(comparison.to.commit);
   try {
     auto resolver = new_resolver();
@@ -99,7 +106,7 @@ std::optional<Link> LinkMaker::make(CommitComparison const& comparison) {
           "the files of the overlay have changed while the history was measured");
     require_writable(file);
     auto results = compare_commits(comparison, request, resolver, services_);
-    if (!results) throw InputError("it has no benchmark that is selected");
+    if (!results) throw RequestRefused("it has no benchmark that is selected", Remedy::list_cases);
     has_ended_ = !results->complete;
     return seal_link(file, std::move(*results));
   } catch (InputError const&) {
@@ -113,15 +120,15 @@ std::optional<Link> LinkMaker::make(CommitComparison const& comparison) {
   return std::nullopt;
 }
 
-void LinkMaker::step_over(Revision const& commit, InputError const& error,
-                          std::set<std::string>& skipped) {
+void LinkMaker::step_over(Revision const& commit, InputError const& error) {
   services_.observer.on_notice(notice_of_skipping(commit, error));
-  last_obstacle_ = error.what();
-  skipped.insert(commit.commit);
+  if (first_obstacle_.empty()) first_obstacle_ = error.what();
+  skipped_.insert(commit.commit);
 }
 
 void LinkMaker::link_neighbours(std::span<Revision const> commits, Revision const& latest,
-                                std::vector<Link>& links, std::set<std::string>& skipped) {
+                                std::vector<Link>& links) {
+  skipped_.merge(skipped_by(links));
   Stocks stocks;
   for (auto const& link : links) {
     if (link.is_whole) stocks[{link.from.commit, link.to.commit}].push_back(&link);
@@ -129,16 +136,16 @@ void LinkMaker::link_neighbours(std::span<Revision const> commits, Revision cons
   std::vector<Link> made;
   auto record = usual_;
   record.is_whole = true;
-  bool is_checked = false;
   std::optional<std::size_t> from;
   for (std::size_t to = 0; to < commits.size() && !has_ended_; ++to) {
-    if (skipped.contains(commits[to].commit)) continue;
+    if (skipped_.contains(commits[to].commit)) continue;
     auto const start = std::exchange(from, to);
     if (!start) continue;
     auto const stock =
         stock_of(stocks[{commits[*start].commit, commits[to].commit}], usual_.filters);
     if (stock.is_covered) continue;
-    if (!std::exchange(is_checked, true)) require_fit(latest);
+    if (!std::exchange(has_checked_latest_, true)) require_fit(latest);
+    if (skipped_.contains(commits[to].commit)) break;
 
     record.skipped.assign(commits.begin() + *start + 1, commits.begin() + to);
     auto const is_new = [&](Group const& group) { return !stock.ids.contains(id_of(group)); };
@@ -148,9 +155,10 @@ void LinkMaker::link_neighbours(std::span<Revision const> commits, Revision cons
         made.push_back(std::move(*link));
       record.skipped_before.clear();
     } catch (InputError const& error) {
-      bool const is_later_at_fault = is_usable(commits[*start]);
+      bool const is_later_at_fault =
+          dynamic_cast<RequestRefused const*>(&error) != nullptr || is_usable(commits[*start]);
       if (has_ended_) break;
-      step_over(commits[is_later_at_fault ? to : *start], error, skipped);
+      step_over(commits[is_later_at_fault ? to : *start], error);
       if (is_later_at_fault) {
         from = start;
       } else {
@@ -160,9 +168,20 @@ void LinkMaker::link_neighbours(std::span<Revision const> commits, Revision cons
   }
   std::ranges::move(made, std::back_inserter(links));
   for (auto const& link : links) {
-    skipped.erase(link.from.commit);
-    skipped.erase(link.to.commit);
+    skipped_.erase(link.from.commit);
+    skipped_.erase(link.to.commit);
   }
+}
+
+void LinkMaker::leave_bookmark(Link const& last) {
+  Results results{.mode = Mode::compare,
+                  .sides = {last.from.label, last.to.label},
+                  .context = {.date = last.date, .revisions = {last.from, last.to}}};
+  auto& record = results.link.emplace(usual_);
+  record.serial = ++usual_.serial;
+  record.is_whole = true;
+  record.skipped = last.skipped;
+  replace_file(new_link_file(store_, last.from, last.to, Attempt::search), write_results(results));
 }
 
 std::optional<Link> LinkMaker::link(std::vector<Revision> const& commits, CommitPair pair,

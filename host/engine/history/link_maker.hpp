@@ -10,15 +10,19 @@ namespace benchdock::host {
 /// reported.
 class LinkMaker {
  public:
-  /// Each link's record starts as a copy of `usual`.
+  /// Each link's record starts as a copy of `usual`, with the next serial.
   LinkMaker(RunRequest request, Selection selection, Path store, LinkRecord usual,
             Services services);
 
-  /// Compares each commit with the one before it, unless `links` covers that. It adds the new
-  /// links, and the commits that it has to step over. Before it measures anything, it throws
-  /// InputError if the request does not fit `latest`.
+  /// Compares each commit with the one before it, unless `links` covers that, and adds the new
+  /// links. Before it measures anything, it throws InputError if the manifest or a filter does not
+  /// fit `latest`.
   void link_neighbours(std::span<Revision const> commits, Revision const& latest,
-                       std::vector<Link>& links, std::set<std::string>& skipped);
+                       std::vector<Link>& links);
+
+  /// Writes a link with no instances between the same commits, so that a report of the store takes
+  /// this line of commits and these conditions for the latest.
+  void leave_bookmark(Link const& last);
 
   /// Does what MeasureLink describes.
   std::optional<Link> link(std::vector<Revision> const& commits, CommitPair pair, Attempt attempt,
@@ -27,16 +31,19 @@ class LinkMaker {
   bool has_ended() const { return has_ended_; }
   std::vector<std::string> const& errors() const { return errors_; }
 
-  /// Returns why the last commit that was stepped over could not be used.
-  std::string const& last_obstacle() const { return last_obstacle_; }
+  /// Returns the commits that are stepped over.
+  std::set<std::string> const& skipped() const { return skipped_; }
+
+  /// Returns why the first of those that it has tried could not be used.
+  std::string const& first_obstacle() const { return first_obstacle_; }
 
  private:
   SideResolver new_resolver() const;
   void load(Revision const& commit, bool is_latest);
   void require_fit(Revision const& latest);
   bool is_usable(Revision const& commit);
-  std::optional<Link> make(CommitComparison const& comparison);
-  void step_over(Revision const& commit, InputError const& error, std::set<std::string>& skipped);
+  std::optional<Link> make(CommitComparison comparison);
+  void step_over(Revision const& commit, InputError const& error);
 
   RunRequest request_;
   Selection selection_;
@@ -45,7 +52,9 @@ class LinkMaker {
   Services services_;
   bool has_ended_ = false;
   std::vector<std::string> errors_;
-  std::string last_obstacle_;
+  bool has_checked_latest_ = false;
+  std::set<std::string> skipped_;
+  std::string first_obstacle_;
 };
 
 }  // namespace benchdock::host

@@ -15,11 +15,12 @@
 namespace benchdock::host {
 namespace {
 
-std::vector<Path> files_of_store(Path const& folder) {
+std::vector<Path> files_of_store(Path const& folder, char const* extension) {
   std::vector<Path> files;
   std::error_code error;
   for (auto const& entry : std::filesystem::directory_iterator(folder, error)) {
-    if (entry.path().extension() == ".json" && is_file(entry.path())) files.push_back(entry.path());
+    if (entry.path().extension() == extension && is_file(entry.path()))
+      files.push_back(entry.path());
   }
   if (error) throw InputError("cannot read the store " + folder.string() + ": " + error.message());
   std::ranges::sort(files);
@@ -40,7 +41,7 @@ std::optional<Link> read_link(Path const& file) {
 std::vector<Link> read_store(Path const& folder, std::vector<std::string>& warnings) {
   std::vector<Link> links;
   std::vector<std::string> strangers;
-  for (auto const& file : files_of_store(folder)) {
+  for (auto const& file : files_of_store(folder, ".json")) {
     try {
       if (auto link = read_link(file)) {
         links.push_back(std::move(*link));
@@ -51,7 +52,7 @@ std::vector<Link> read_store(Path const& folder, std::vector<std::string>& warni
       // The page may be published, so it names no folder.
       auto cause = first_line(error.what());
       if (cause.starts_with(file.string())) cause.erase(0, file.parent_path().string().size() + 1);
-      warnings.push_back("left out of the store: " + cause);
+      warnings.push_back("left out of the store: " + cause + "; delete that file");
     }
   }
   if (!strangers.empty())
@@ -60,6 +61,20 @@ std::vector<Link> read_store(Path const& folder, std::vector<std::string>& warni
         "can chart those",
         count_of(strangers.size(), "results file"), strangers.front()));
   return links;
+}
+
+void seal_abandoned_links(Path const& folder) {
+  for (auto file : files_of_store(folder, ".journal")) {
+    try {
+      Recorder recorder(file.replace_extension());
+      auto results = recorder.earlier();
+      if (!results || !results->link) continue;
+      recorder.finish(*results);
+      seal_link(file, std::move(*results));
+    } catch (InputError const&) {
+      continue;  // Its command is still at work, or read_store will tell that it is damaged.
+    }
+  }
 }
 
 Path new_link_file(Path const& folder, Revision const& from, Revision const& to, Attempt attempt) {

@@ -14,6 +14,9 @@ std::optional<Link> read_link(Path const& file);
 /// Returns the links in a store. What cannot be used gets a warning. Throws InputError.
 std::vector<Link> read_store(Path const& folder, std::vector<std::string>& warnings);
 
+/// Seals the files that killed commands have left with their journals.
+void seal_abandoned_links(Path const& folder);
+
 Path new_link_file(Path const& folder, Revision const& from, Revision const& to, Attempt attempt);
 
 /// Adds the summary to the file that has these results, and returns their link.

@@ -145,13 +145,62 @@ TEST_F(History, ARewrittenHistoryKeepsTheLinksThatStillHold) {
   here(history(), 0);
   git({"reset", "--hard", "HEAD~1"});
   add_commits({"a: 100;b: 1"});
-  // A link's date has whole seconds.
-  std::this_thread::sleep_for(std::chrono::seconds(1));
   EXPECT_EQ(comparisons_of(history()), 1);
   for (auto const& results : {results_of(history()), reported()}) {
     EXPECT_THAT(curve(results, "b/a"), ElementsAre(1, 1, 1, 1));
     EXPECT_THAT(results["steps"], IsEmpty());
   }
+  git({"reset", "--hard", commits[3]});
+  EXPECT_EQ(comparisons_of(history()), 0);
+  EXPECT_THAT(curve(reported(), "b/a"), ElementsAre(1, 1, 1, 2));
+}
+
+TEST_F(History, ARangeFromAMergedBranchStartsAtTheMerge) {
+  add_commits({"a: 100"});
+  git({"checkout", "-b", "side"});
+  add_commits({"a: 200"});
+  git({"checkout", "main"});
+  git({"merge", "--no-ff", "side", "--message", "Merge"});
+  commit();
+  here(history(), 0);
+  EXPECT_EQ(comparisons_of({"history", "side", "--store", folder() / "store"}), 0);
+  EXPECT_THAT(curve(reported(), "b/a"), ElementsAre(1, 2, 2));
+}
+
+TEST_F(History, AFilterHidesNothingFromLaterCommands) {
+  add_commits({"a: 100", "a: 200", "a: 400", "a: 400;late: 100", "a: 400;late: 100;"});
+  here(history({"--filter=b/late"}), 0);
+  EXPECT_EQ(comparisons_of(history({"--filter=b/late"})), 0);
+  EXPECT_THAT(curve(results_of(history()), "b/a"), ElementsAre(1, 2, 4, 4, 4));
+  EXPECT_EQ(reported()["steps"].size(), 2);
+  EXPECT_THAT(here(history({"--filter=b/none"}), 2).err, HasSubstr("matches nothing"));
+}
+
+TEST_F(History, AFailureOfTheMachineIsNotKeptForGood) {
+  edit("b", "#!/bin/sh\nsed 's/$/.000 ns/' costs\ntest -e " + (folder() / "tool").string() + "\n");
+  add_commits({"a: 100", "a: 200", "a: 200;", "a: 200;;"});
+  EXPECT_THAT(here(history(), 0).out, HasSubstr("b/a has no curve"));
+  write("tool", "");
+  EXPECT_THAT(curve(results_of(history()), "b/a"), ElementsAre(1, 2, 2, 2));
+  EXPECT_EQ(comparisons_of(history()), 0);
+  EXPECT_EQ(reported()["steps"].size(), 1);
+}
+
+TEST_F(History, RulesThatAreAddedLaterTakeEffect) {
+  add_commits({"old: 100", "old: 120", "new: 240"});
+  set_manifest("gate: [{case: b/*, threshold: 50%}]");
+  EXPECT_THAT(results_of(history())["steps"], IsEmpty());
+  set_manifest(
+      "gate: [{case: b/*, threshold: 50%}, {case: b/old, threshold: 1%}, {case: b/new, was: "
+      "b/old}]");
+  auto const results = results_of(history());
+  EXPECT_THAT(curve(results, "b/new"), ElementsAre(1, 1.2, 2.4));
+  EXPECT_EQ(results["steps"].size(), 2);
+}
+
+TEST_F(History, ALastCommitThatDoesNotLoadIsSteppedOver) {
+  add_commits({"a: 100", "a: 200", "crash"});
+  EXPECT_THAT(here(history(), 0).out, HasSubstr("1 step in 2 commits; 1 commit skipped"));
 }
 
 TEST_F(History, ALinkUnderOtherConditionsIsMeasuredAgain) {
@@ -172,6 +221,10 @@ TEST_F(History, ALinkUnderOtherConditionsIsMeasuredAgain) {
   auto const other = results_of(history());
   EXPECT_THAT(other["warnings"].dump(), HasSubstr("build: command"));
   EXPECT_THAT(curve(other, "b/a"), ElementsAre(1, 1.5));
+
+  set_manifest();
+  EXPECT_EQ(comparisons_of(history()), 0);
+  EXPECT_THAT(curve(reported(), "b/a"), ElementsAre(1, 1.04));
 }
 
 TEST_F(History, TheStoresOfShardsAreJoinedByCopying) {

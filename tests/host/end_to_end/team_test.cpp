@@ -89,6 +89,14 @@ TEST_F(Team, AMonthNeedsNoEditOfTheJob) {
   EXPECT_THAT(push("Validate it twice", 3), HasSubstr("1.20x slower"));
 }
 
+TEST_F(Team, APatternThatNoLongerFindsTheSlowCaseLoosensTheGate) {
+  adopt();
+  set_costs("Parse: 400\nPrint: 400\nNetwork: 900\n");
+  edit("benchdock.yaml",
+       R"(programs: [{path: b, figures: {match: '^(?P<case>P\w+): (?P<value>\S+)', unit: ns}}])");
+  EXPECT_THAT(gate_of({"HEAD"}, 0)["loosened"], ElementsAre("it changes or drops a figure of b"));
+}
+
 TEST_F(Team, ATrailerThatIsMalformedOrOfNoUseIsReported) {
   adopt();
   set_costs("Parse: 800\nPrint: 400\nNetwork: 400\n");
