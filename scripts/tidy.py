@@ -36,7 +36,9 @@ def flags_by_file(build: Path) -> dict[Path, Flags]:
 def flags_for(file: Path, known: dict[Path, Flags]) -> Flags:
     """Some files are built only by a test, by a user, or with the fuzzers."""
     standard = "-std=c11" if file.suffix == ".c" else "-std=c++20"
-    folders = (f"-I{ROOT / name}" for name in ("sdk/include", "host", "plugins", "tests"))
+    folders = (
+        f"-I{ROOT / name}" for name in ("sdk/include", "harnesses", "host", "plugins", "tests")
+    )
     return known.get(file, (standard, *folders))
 
 

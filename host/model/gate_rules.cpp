@@ -24,10 +24,10 @@ std::optional<std::string> former_name(GateRule const& rule, std::string const& 
 /// so that rules which lead in a circle come to an end.
 std::vector<std::string> lineage_of(std::span<GateRule const> rules, std::string const& name) {
   std::vector names{name};
-  std::set<GateRule const*> used;
+  std::set<std::size_t> used;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    for (auto rule = rules.rbegin(); rule != rules.rend(); ++rule) {
-      if (auto former = former_name(*rule, names[i]); former && used.insert(&*rule).second)
+    for (auto later = rules.size(); later-- > 0;) {
+      if (auto former = former_name(rules[later], names[i]); former && used.insert(later).second)
         names.push_back(std::move(*former));
     }
   }

@@ -40,7 +40,7 @@ std::string without_cache_paths(std::string text) {
   constexpr std::string_view cache = "/benchdock/.builds/";
   for (auto at = text.find(cache); at != std::string::npos; at = text.find(cache)) {
     auto start = at;
-    while (start > 0 && !(text[start] == '/' && std::strchr(" (\"'=", text[start - 1]) != nullptr))
+    while (start > 0 && (text[start] != '/' || std::strchr(" (\"'=", text[start - 1]) == nullptr))
       --start;
     if (text[start] != '/') start = at;
     auto end = std::min(text.find_first_of("/ ", at + cache.size()), text.size());

@@ -5,6 +5,7 @@
 #include "stats/levels.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace benchdock::host {
 namespace {

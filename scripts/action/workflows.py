@@ -1,4 +1,4 @@
-"""Writes the manual's workflows and the Action's steps into a folder, for actionlint to check.
+"""Writes the manual's whole workflows and the Action's steps into a folder, for actionlint.
 
 actionlint reads only workflows, so the steps become those of a workflow with the same inputs.
 """
@@ -33,7 +33,7 @@ def main() -> None:
     for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
         blocks = re.findall(r"^```yaml\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
         for number, block in enumerate(blocks):
-            if "runs-on:" in block:
+            if block.startswith("on:"):
                 (folder / f"{page.stem}-{number}.yml").write_text(block)
 
 

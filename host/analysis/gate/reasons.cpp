@@ -38,7 +38,7 @@ std::optional<std::string> limit_for(Objection const& objection) {
 
 std::string change_in(Objection const& objection) {
   auto const& found = objection.found;
-  std::string const verdict = name_of(found.verdict);
+  std::string verdict = name_of(found.verdict);
   if (!objection.fails) return "undecided";
   auto const loss = objection.loss();
   if (!is_change(found.verdict) || !loss) return verdict;

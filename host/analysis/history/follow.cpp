@@ -124,7 +124,8 @@ class Follower {
       if (probe.metric != time_name) continue;
       auto& track = tracks_[probe.id];
       auto const pass = [&](std::size_t good) {
-        if (track.last_good && *track.last_good < good && !(good == pair.to && is_compared(probe)))
+        bool const is_linked = good == pair.to && is_compared(probe);
+        if (track.last_good && *track.last_good < good && !is_linked)
           gaps[{*track.last_good, good}].push_back(probe.id);
         track.last_good = good;
         track.failure.reset();

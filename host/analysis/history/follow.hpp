@@ -2,6 +2,8 @@
 // the steps, the slides and the curves.
 #pragma once
 
+#include <span>
+
 #include "analysis/history/chain.hpp"
 
 namespace benchdock::host {

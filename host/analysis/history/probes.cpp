@@ -27,7 +27,7 @@ Probe probe_with(std::string const& metric, MetricComparison const& found, Probe
 
 }  // namespace
 
-Probe probe_without(std::string const& metric, Probe of_time) {
+Probe probe_without(std::string const& metric, Probe const& of_time) {
   auto probe = probe_with(metric, {}, of_time);
   if (of_time.before == Health::ok) probe.before = Health::ok;
   if (of_time.after == Health::ok) probe.after = Health::ok;

@@ -13,7 +13,7 @@ Probes probes_of(Comparison const& comparison, ResultIndex const& index, Probe b
                  Result const* oldest = nullptr);
 
 /// Returns the probe of a metric on which the comparison behind `of_time` has no verdict.
-Probe probe_without(std::string const& metric, Probe of_time);
+Probe probe_without(std::string const& metric, Probe const& of_time);
 
 std::vector<std::string> ids_of(Probes const& probes);
 

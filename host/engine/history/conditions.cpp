@@ -78,6 +78,7 @@ void add_programs_and_commands(Selection const& selection, ConditionList& list) 
     list.add(scope, "ignore_failure", program.ignores_failure ? "true" : "");
     if (program.harness) list.add(scope, "harness", program.harness->text);
     std::vector<std::string> figures;
+    figures.reserve(program.figures.size());
     for (auto const& figure : program.figures) figures.push_back(join(words_of(figure), "\n"));
     list.add(scope, "figures", figures);
   }

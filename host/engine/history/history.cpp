@@ -5,6 +5,7 @@
 #include "analysis/history/follow.hpp"
 #include "analysis/history/links.hpp"
 #include "engine/alarm.hpp"
+#include "engine/errors.hpp"
 #include "engine/execution.hpp"
 #include "engine/history/conditions.hpp"
 #include "engine/history/link_maker.hpp"

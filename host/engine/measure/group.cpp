@@ -33,17 +33,16 @@ class GroupRun {
       observer_.on_group_progress(group_,
                                   std::min({used, static_cast<double>(round_) / fewest_, 1.0}));
       Seconds const left = end - runner_.now();
-      if (wants_round && rounds_.is_free(round_, shares_)) {
-        if (!run_round()) return false;
-      } else if (visit.is_first_look) {
+      bool const is_free = wants_round && rounds_.is_free(round_, shares_);
+      if (!is_free && visit.is_first_look) {
         // A first look is cut short only if even the shortest workers would not fit.
         if (!wants_round || round_ >= fewest_ || (round_ > 0 && left < round_overhead_))
           return true;
         Seconds const each = Seconds(visit.end - runner_.now()) / (fewest_ - round_);
         if (!run_round((each - round_overhead_) / workers())) return false;
-      } else if (is_time_for_long_run() && left >= long_round_time()) {
+      } else if (!is_free && is_time_for_long_run() && left >= long_round_time()) {
         if (!run_long_round()) return false;
-      } else if (wants_round && left >= round_time_) {
+      } else if (is_free || (wants_round && left >= round_time_)) {
         if (!run_round()) return false;
       } else {
         return true;

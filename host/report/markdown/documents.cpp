@@ -1,6 +1,7 @@
 // Puts sections together: all of them for `markdown`, and for `comment` only what needs a reader,
 // with the rest folded.
 #include <algorithm>
+#include <functional>
 
 #include "analysis/gate/objections.hpp"
 #include "analysis/summary.hpp"

@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <span>
+
 #include "model/acceptance.hpp"
 #include "report/explanations.hpp"
 #include "report/formatting.hpp"
@@ -58,9 +60,9 @@ std::string metric_rows(Comparison const& comparison, Detail detail) {
 }
 
 std::string cause_rows(Comparison const& comparison, Detail detail) {
-  auto const reached = comparison.has_change() && !comparison.reached_by.empty()
-                           ? indented_row(reached_by_line(comparison.reached_by))
-                           : "";
+  auto reached = comparison.has_change() && !comparison.reached_by.empty()
+                     ? indented_row(reached_by_line(comparison.reached_by))
+                     : "";
   if (!comparison.causes) return reached;
   auto const lines = cause_lines(*comparison.causes);
   return detail == Detail::brief ? function_rows(std::span(lines).first(1))
