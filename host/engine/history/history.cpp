@@ -26,6 +26,7 @@ std::vector<Revision> part_for(Shard shard, std::vector<Revision> const& commits
 
 std::vector<std::string> filters_of(Selection const& selection) {
   std::vector<std::string> filters;
+  filters.reserve(selection.filters.size() + selection.excludes.size());
   for (auto const& glob : selection.filters) filters.push_back("--filter " + glob);
   for (auto const& glob : selection.excludes) filters.push_back("--exclude " + glob);
   std::ranges::sort(filters);
