@@ -91,6 +91,8 @@ JobResult run_task(PrintoutTask const& task, SupervisorChannel& channel) {
     set_affinity(cpus);  // A grant pins the worker, and the program would inherit that.
     channel.enter(Phase::measuring);
     auto const elapsed_ns = run.run();
+    // The profiler must have let go of the worker before it reads the output, and exits.
+    if (task.is_profiled) channel.next(paced(Pace::done, 1));
     channel.enter(Phase::checking);
     if (grant.length_ns > 0) printout.elapsed_ns = elapsed_ns;
     printout.last_words = run.last_words();

@@ -44,7 +44,7 @@ TEST_F(Explain, OnlyTimedWorkCountsAndInlinedFunctionsHaveTheirLines) {
 TEST_F(Explain, AStackStartsAtTheBenchmark) {
   for (auto const& [name, glob, start] :
        {std::tuple{"google_program", "*/twice*_2", "_2;busy;work"},
-        {"catch_program", "*.priced", "priced;[^;]*lambda[^;]*;work"}}) {
+        {"catch_program", "*.priced", "priced;[^;]*::operator[^;]*;work"}}) {
     auto const path = program().parent_path().parent_path() / "test_programs" / name;
     if (!std::filesystem::exists(path)) GTEST_SKIP() << "needs " << name;
     EXPECT_THAT(
