@@ -37,7 +37,7 @@ Probes MetricFindings::confirm(CommitPair pair, Probes const& suspects) const {
 Probes MetricFindings::confirm_steps(CommitPair pair, Probes const& suspects) {
   Probes confirmed;
   for (auto const& probe : confirm(pair, suspects)) {
-    if (could_hide_a_step(probe)) doubts_.push_back({pair, probe});
+    if (could_hide_a_step(probe)) add_doubt({pair, probe});
     if (!has_changed(probe) && !began_to_fail(probe)) continue;
     confirmed.push_back(probe);
     steps_.push_back({pair, probe});
@@ -77,6 +77,13 @@ void MetricFindings::withdraw_steps(std::function<bool(Observation const&)> cons
     });
   }
   std::erase_if(steps_, test);
+}
+
+void MetricFindings::add_doubt(Observation doubt) {
+  std::erase_if(doubts_, [&](Observation const& known) {
+    return known.pair == doubt.pair && known.probe.id == doubt.probe.id;
+  });
+  doubts_.push_back(std::move(doubt));
 }
 
 void MetricFindings::report_doubts() {

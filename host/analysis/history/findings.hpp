@@ -52,7 +52,9 @@ class MetricFindings {
   void confirm_slide(Observation const& change);
 
   void withdraw_steps(std::function<bool(Observation const&)> const& test);
-  void add_doubt(Observation doubt) { doubts_.push_back(std::move(doubt)); }
+
+  /// It replaces an earlier doubt about the same instance and commits.
+  void add_doubt(Observation doubt);
 
   /// Adds a warning for each doubt that no slide explains.
   void report_doubts();
