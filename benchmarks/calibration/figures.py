@@ -59,7 +59,7 @@ def show_runs(folder: Path, rounds: int) -> None:
 def show_reading(folder: Path, rounds: int) -> None:
     write_script(folder / "tool", VERBOSE)
     (folder / "m.yaml").write_text(f"programs: [{{path: tool, {FIGURES}}}]")
-    for command in ("./tool > output", f"'{BENCHDOCK}' list cases m.yaml"):
+    for command in ("./tool > output", f"'{BENCHDOCK}' list cases --manifest=m.yaml"):
         began = time.monotonic()
         for _ in range(rounds):
             subprocess.run(command, shell=True, cwd=folder, capture_output=True, check=True)
