@@ -21,7 +21,8 @@ function(benchdock_install_bundled_libraries)
     if(POLICY CMP0207)
       cmake_policy(SET CMP0207 NEW)
     endif()
-    file(GLOB modules ${build}/lib/benchdock/plugins/*.so ${build}/lib/benchdock/harnesses/*.so)
+    file(GLOB modules ${build}/lib/benchdock/plugins/*.so ${build}/lib/benchdock/harnesses/*.so
+                      ${build}/lib/benchdock/constraints.so)
     file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${build}/bin/benchdock MODULES ${modules}
          RESOLVED_DEPENDENCIES_VAR libraries CONFLICTING_DEPENDENCIES_PREFIX found_twice
          PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|util)[.]so")

@@ -16,7 +16,7 @@ function(add_harness name)
   endif()
 endfunction()
 
-add_harness(google_benchmark LIBRARIES nlohmann_json::nlohmann_json
+add_harness(google_benchmark LIBRARIES benchdock_gbench_parsing nlohmann_json::nlohmann_json
             SOURCES google_benchmark/listing.cpp google_benchmark/plugin.cpp google_benchmark/report.cpp)
 add_harness(catch2 LIBRARIES EXPAT::EXPAT nlohmann_json::nlohmann_json
             SOURCES catch2/listing.cpp catch2/plugin.cpp catch2/report.cpp)

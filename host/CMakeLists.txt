@@ -5,6 +5,7 @@ benchdock_require(nlohmann_json 3.10)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(elfutils REQUIRED IMPORTED_TARGET libdw>=0.188 libelf)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd>=1.5)
+pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser>=2.3)
 find_package(Threads REQUIRED)
 benchdock_require(yaml-cpp 0.7)
 if(NOT TARGET yaml-cpp::yaml-cpp)
@@ -14,7 +15,8 @@ endif()
 include(layers.cmake)
 
 # The layers, from the bottom up. docs/architecture.md says what belongs in each.
-benchdock_add_layer(support LIBRARIES Boost::headers PkgConfig::elfutils APART elf.cpp loaders.cpp symbols.cpp)
+benchdock_add_layer(support LIBRARIES Boost::headers PkgConfig::elfutils ${CMAKE_DL_LIBS}
+                    APART elf.cpp loaders.cpp symbols.cpp)
 target_link_libraries(benchdock_support
   PUBLIC benchdock::sdk nlohmann_json::nlohmann_json fmt::fmt-header-only)
 benchdock_add_layer(model)
@@ -25,8 +27,8 @@ benchdock_add_layer(planning LIBRARIES yaml-cpp::yaml-cpp)
 benchdock_add_layer(stats LIBRARIES Boost::headers)
 benchdock_add_layer(verdict USES stats)
 benchdock_add_layer(analysis USES stats verdict)
-benchdock_add_layer(store)
-benchdock_add_layer(report USES analysis APART page/page.cpp)
+benchdock_add_layer(store LIBRARIES benchdock_gbench_parsing)
+benchdock_add_layer(report USES analysis LIBRARIES benchdock_gbench_parsing APART page/page.cpp)
 benchdock_add_layer(builds LIBRARIES Boost::headers PkgConfig::elfutils PkgConfig::zstd Threads::Threads
                     APART fingerprints/piece_graph.cpp fingerprints/take_fingerprints.cpp)
 benchdock_add_layer(sides USES builds planning)
@@ -39,10 +41,19 @@ benchdock_add_layer(cli USES engine report store LIBRARIES Boost::program_option
 include(report/page/page.cmake)
 include(worker/programs/programs.cmake)
 
+# muparser links OpenMP's runtime, which acts on the user's OMP_ variables as soon as it is loaded.
+# So it is kept in a module, which only a manifest with `where` loads.
+add_library(benchdock_constraints MODULE planning/programs/constraints.cpp)
+target_link_libraries(benchdock_constraints PRIVATE benchdock_planning PkgConfig::muparser)
+target_link_options(benchdock_constraints PRIVATE LINKER:--as-needed LINKER:--gc-sections)
+target_compile_options(benchdock_constraints PRIVATE $<$<CONFIG:Release>:-O1>)
+set_target_properties(benchdock_constraints PROPERTIES
+  PREFIX "" OUTPUT_NAME constraints LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/benchdock)
+
 add_executable(benchdock main.cpp)
 add_executable(benchdock::benchdock ALIAS benchdock)
 target_link_libraries(benchdock PRIVATE benchdock_cli)
-add_dependencies(benchdock ${worker_programs})
+add_dependencies(benchdock ${worker_programs} benchdock_constraints)
 set_target_properties(benchdock PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # Plugins in this build get their layouts from this program.
 set_property(GLOBAL PROPERTY BENCHDOCK_LINK_PROGRAM ${PROJECT_BINARY_DIR}/bin/benchdock)
@@ -55,7 +66,7 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/sdk/templates ${share}/benchdock/template
 
 if(BENCHDOCK_INSTALL)
   install(TARGETS benchdock RUNTIME DESTINATION bin)
-  install(TARGETS ${worker_programs} DESTINATION lib/benchdock)
+  install(TARGETS ${worker_programs} benchdock_constraints DESTINATION lib/benchdock)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/manifests ${PROJECT_SOURCE_DIR}/sdk/templates
           DESTINATION share/benchdock)
 

@@ -1,4 +1,2 @@
-# Every case of the accumulate_n plugin.
-settings: {time: 200ms}
-benchmarks:
-  - accumulate_n/*
+# The same as accumulate_n:all.
+include: accumulate_n/all.yaml

@@ -1,7 +1,2 @@
-# Every case of the choose_fastest plugin.
-settings: {time: 200ms}
-benchmarks:
-  - case: choose_fastest/map_batch
-    params: {optimize: [false, true]}
-  - choose_fastest/skew
-  - choose_fastest/drift
+# The same as choose_fastest:all.
+include: choose_fastest/all.yaml

@@ -1,5 +1,6 @@
 # The CUDA implementations beside their limits, at sizes that fill a large GPU.
 # It needs a build with the CUDA toolkit.
+x-many-rows: &many_rows {rows: 1e6, samples: 100, impl: cuda}
 settings: {time: 200ms}
 benchmarks:
   - case: gpu_limits/copy
@@ -16,10 +17,10 @@ benchmarks:
   - case: truncated_normal/general
     params: {rows: 1e5, samples: 1000, impl: cuda}
   - case: truncated_normal/two_sd
-    params: {rows: 1e6, samples: 100, dtype: [float32, float64], impl: cuda}
+    params: {<<: *many_rows, dtype: [float32, float64]}
   - case: truncated_normal/one_tail
-    params: {rows: 1e6, samples: 100, impl: cuda}
+    params: *many_rows
   - case: truncated_normal/far_tail
-    params: {rows: 1e6, samples: 100, impl: cuda}
+    params: *many_rows
   - case: truncated_normal/per_element
     params: {rows: 1e7, samples: 1, impl: cuda}

@@ -1,5 +1,2 @@
-# Every case of the resampling plugin, as written and in blocks.
-settings: {time: 200ms}
-benchmarks:
-  - case: resampling/*
-    params: {optimize: [false, true]}
+# The same as resampling:all.
+include: resampling/all.yaml

@@ -1,4 +1,2 @@
-# Every case of the truncated_normal plugin, in both types.
-benchmarks:
-  - case: truncated_normal/*
-    params: {dtype: [float32, float64]}
+# The same as truncated_normal:all.
+include: truncated_normal/all.yaml

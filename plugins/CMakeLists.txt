@@ -3,15 +3,19 @@ benchdock_require(fmt 9.1)
 benchdock_require(hwy 1.0.3)
 benchdock_require(TBB 2021.8)
 
-# Calls benchdock_add_plugin, and puts the plugin in the folder that benchdock searches.
+# Calls benchdock_add_plugin, and puts the plugin in the folder that benchdock searches. Its
+# manifests are those in manifests/NAME.
 function(add_bundled_plugin name)
   benchdock_add_plugin(${name} ${ARGN})
   set_target_properties(${name} PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${BENCHDOCK_PLUGIN_DIR})
   target_compile_definitions(${name} PRIVATE BENCHDOCK_VERSION="${PROJECT_VERSION}")
+  set(destination)
   if(BENCHDOCK_INSTALL)
-    install(TARGETS ${name} LIBRARY DESTINATION ${BENCHDOCK_PLUGIN_DIR})
+    set(destination ${BENCHDOCK_PLUGIN_DIR})
   endif()
+  file(GLOB manifests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/manifests/${name}/*.yaml)
+  benchdock_add_suite(${name} "${manifests}" "" "${destination}")
 endfunction()
 
 # add_cuda_sources(PLUGIN file...)

@@ -5,6 +5,10 @@ target_include_directories(benchdock_sdk INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(benchdock_sdk INTERFACE cxx_std_17)
 
+# The bridge, the harness and the host all read Google Benchmark's names or its JSON.
+add_library(benchdock_gbench_parsing INTERFACE)
+target_include_directories(benchdock_gbench_parsing INTERFACE gbench/parsing)
+
 include(cmake/benchdock_add_check.cmake)
 include(cmake/benchdock_add_plugin.cmake)
 set_property(GLOBAL PROPERTY BENCHDOCK_GBENCH_BRIDGE ${CMAKE_CURRENT_SOURCE_DIR}/gbench)

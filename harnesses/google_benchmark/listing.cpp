@@ -1,6 +1,6 @@
 // Asks a program for the names of its benchmarks, and gives them the cases that the bridge would.
-#include <benchdock/detail/gbench_cases.hpp>
 #include <cstdio>
+#include <gbench_cases.hpp>
 #include <sstream>
 
 #include "steps.hpp"

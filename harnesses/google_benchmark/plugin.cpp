@@ -1,5 +1,5 @@
 // The harness for Google Benchmark executables: how to recognise one, and how to start a run.
-#include <benchdock/detail/gbench_name.hpp>
+#include <gbench_name.hpp>
 
 #include "steps.hpp"
 

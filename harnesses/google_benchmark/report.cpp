@@ -1,7 +1,7 @@
 // Reads the JSON that a Google Benchmark program has written so far.
-#include <benchdock/detail/gbench_json.hpp>
-#include <benchdock/detail/gbench_name.hpp>
 #include <cmath>
+#include <gbench_json.hpp>
+#include <gbench_name.hpp>
 #include <sstream>
 
 #include "steps.hpp"

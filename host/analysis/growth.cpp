@@ -7,6 +7,7 @@
 #include <cmath>
 #include <map>
 
+#include "analysis/sizes.hpp"
 #include "model/id.hpp"
 #include "model/variants.hpp"
 #include "stats/estimate.hpp"
@@ -50,13 +51,6 @@ double fitted_power(std::vector<SizedTime> const& points) {
     variance += std::pow(std::log(size) - mean_log_size, 2);
   }
   return covariance / variance;
-}
-
-std::optional<double> as_size(Scalar const& value) {
-  if (auto const* const integer = std::get_if<std::int64_t>(&value))
-    return static_cast<double>(*integer);
-  return std::holds_alternative<double>(value) ? std::optional(std::get<double>(value))
-                                               : std::nullopt;
 }
 
 using Line = std::map<double, Result const*>;
@@ -134,13 +128,14 @@ std::string growth_of(std::vector<SizedTime> const& points) {
 }
 
 std::vector<SweepReading> read_sweeps(Results const& run) {
+  auto const sizes = size_params(run);
   std::vector<std::pair<SweepReading, Named<Line>>> sweeps;
   std::map<std::array<std::string, 3>, std::size_t> indices;
   for (auto const& result : run.results) {
     for (auto const& [param, value] : result.params) {
       auto const size = as_size(value);
-      // More threads are no larger problem.
-      if (!result.time_ns || !size || is_ranked_along(result.variants, param) || param == "threads")
+      if (!result.time_ns || !size || is_ranked_along(result.variants, param) ||
+          !sizes.contains({shown_case(result), param}))
         continue;
       std::string others;
       for (auto const& [name, each] : result.params) {

@@ -21,7 +21,7 @@ struct Overtaking {
   double before = 0;
 };
 
-/// One numeric parameter of a case, with the other parameters held still.
+/// One size parameter of a case, with the other parameters held still.
 struct SweepReading {
   std::string case_name;
   std::string param;

@@ -36,6 +36,10 @@ std::vector<Command> make_commands() {
                     "only what matches: a whole plugin name, case name or id, where * is any text",
                     true};
   Flag const exclude{"exclude", "GLOB", "leave out what matches", true};
+  Flag const tag{"tag", "TAG", "only the entries and cases that have this tag, or any of several",
+                 true};
+  Flag const exclude_tag{"exclude-tag", "TAG", "leave out the entries and cases that have this tag",
+                         true};
   FlagGroup const programs{
       "Programs",
       {{"program", "PATH",
@@ -49,14 +53,15 @@ std::vector<Command> make_commands() {
                             "rank these separate cases, or else all that are selected, against the "
                             "first, matched on their common parameters",
                             true}}};
-  FlagGroup const selection{"Selection", {filter, exclude, set, plugin, plugin_path}};
+  FlagGroup const selection{"Selection",
+                            {filter, exclude, tag, exclude_tag, set, plugin, plugin_path}};
   Flag const format{"format", "FORMAT",
                     "table (the default), json, markdown, comment, html, csv, junit, gbench, "
                     "gbench-repetitions or folded"};
   Flag const out{"out", "FILE", "the results file, kept up to date during the run"};
   Flag const resume{"resume", "", "carry on from what --out holds"};
   FlagGroup const manifests{"Manifests",
-                            {{"manifest", "FILE",
+                            {{"manifest", "MANIFEST",
                               "select and configure the cases, and say how to build (default, with "
                               "a revision: benchdock.yaml)",
                               true}}};
@@ -86,7 +91,8 @@ std::vector<Command> make_commands() {
       {"run",
        "[MANIFEST...]",
        "Measure, check and rank the selected cases",
-       "A MANIFEST is a YAML file, or the name of a bundled one, such as quick. Flags beat an "
+       "A MANIFEST is a YAML file, the name of a bundled one, such as quick, or PLUGIN:NAME for "
+       "one that came with a plugin. Flags beat an "
        "entry's settings, which beat the manifest's.",
        {selection, programs, ranking, running, large_suites, explaining, cluster_flags(),
         settings_flags()},
@@ -175,10 +181,11 @@ std::vector<Command> make_commands() {
         settings_flags()},
        history_command},
       {"list",
-       "[plugins|ops|cases]",
-       "List the plugins, their ops and their cases",
-       "Listing the plugins alone runs none of their code, unless a manifest selects them.",
-       {{"Manifests", {{"manifest", "FILE", "list what this manifest selects", true}}},
+       "[plugins|ops|cases|manifests]",
+       "List the plugins, their ops, their cases and their manifests",
+       "Listing the plugins or the manifests alone runs no plugin's code, unless --manifest "
+       "selects it.",
+       {{"Manifests", {{"manifest", "MANIFEST", "list what this manifest selects", true}}},
         selection,
         programs,
         {"Output", {{"format", "FORMAT", "table (the default) or json"}}},

@@ -22,7 +22,20 @@ std::string choices_in(std::string usage) {
   return join(split(usage, '|'), " ");
 }
 
+bool takes_manifest(std::string const& usage) {
+  return usage.find("MANIFEST") != std::string::npos;
+}
+
+/// Prints the names of the manifests. Each is indented by two spaces in the listing.
+constexpr char const* manifest_names =
+    R"sh(benchdock list manifests 2>/dev/null | sed -n 's/^  \([[:alnum:]_.:-]\{1,\}\) .*/\1/p')sh";
+
+std::string bash_action(std::string const& usage) {
+  return takes_manifest(usage) ? "wants_manifest=1" : "words='" + choices_in(usage) + "'";
+}
+
 std::string zsh_action(std::string const& usage) {
+  if (takes_manifest(usage)) return "_benchdock_manifests";
   auto const choices = choices_in(usage);
   return !choices.empty() ? "(" + choices + ")" : usage == "DIR" ? "_files -/" : "_files";
 }
@@ -44,23 +57,30 @@ std::string bash_completion() {
       for (auto const& flag : group.flags) {
         flags += " --" + flag.name;
         if (!flag.value.empty())
-          values += fmt::format("      --{}) words='{}' ;;\n", flag.name, choices_in(flag.value));
+          values += fmt::format("      --{}) {} ;;\n", flag.name, bash_action(flag.value));
       }
     }
     cases += fmt::format(
-        "    {}) case $previous in\n{}      *) [[ $current == -* ]] && words='{}' || words='{}' "
+        "    {}) case $previous in\n{}      *) [[ $current == -* ]] && words='{}' || {} "
         ";;\n    esac ;;\n",
-        command.name, values, flags, choices_in(command.words));
+        command.name, values, flags, bash_action(command.words));
   }
   return fmt::format(R"sh(_benchdock() {{
-  local current=${{COMP_WORDS[COMP_CWORD]}} previous=${{COMP_WORDS[COMP_CWORD - 1]}} words=
+  local current=${{COMP_WORDS[COMP_CWORD]}} previous=${{COMP_WORDS[COMP_CWORD - 1]}} words= wants_manifest=
   ((COMP_CWORD == 1)) && words='{} --help --version' || case ${{COMP_WORDS[1]}} in
 {}  esac
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+  [[ $wants_manifest || $previous == : ]] || return 0
+  # bash splits PLUGIN:NAME at the colon, and completes only what follows it.
+  local typed=${{COMP_LINE:0:COMP_POINT}}
+  typed=${{typed##*[ =]}}
+  compopt -o filenames 2>/dev/null
+  mapfile -t COMPREPLY < <(compgen -f -- "$typed"; compgen -W "$({})" -- "$typed")
+  [[ $typed != *:* || $COMP_WORDBREAKS != *:* ]] || COMPREPLY=("${{COMPREPLY[@]#*:}}")
 }}
 complete -o default -F _benchdock benchdock
 )sh",
-                     join(names_of(all_commands()), " "), cases);
+                     join(names_of(all_commands()), " "), cases, manifest_names);
 }
 
 std::string zsh_completion() {
@@ -82,6 +102,10 @@ std::string zsh_completion() {
     cases += "    " + shell_word("*:argument:" + zsh_action(command.words)) + " ;;\n";
   }
   return fmt::format(R"sh(#compdef benchdock
+_benchdock_manifests() {{
+  compadd -- $({})
+  _files
+}}
 if ((CURRENT == 2)); then
   local -a subcommands=(
 {}  )
@@ -93,7 +117,7 @@ shift words
 case $words[1] in
 {}esac
 )sh",
-                     summaries, cases);
+                     manifest_names, summaries, cases);
 }
 
 }  // namespace benchdock::host

@@ -8,6 +8,7 @@
 #include "cli/options.hpp"
 #include "engine/inventory.hpp"
 #include "support/escape.hpp"
+#include "support/suite.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
@@ -44,6 +45,7 @@ std::string description_text(CaseInfo const& info) {
   Named<std::string> rows;
   for (auto const& param : info.params) rows.emplace_back(param.name, describe_param(param));
   return heading("case " + info.name, info.doc) +
+         (info.tags.empty() ? "" : "\ntags: " + join(info.tags, ", ") + "\n") +
          section("parameters, with their default values", rows);
 }
 
@@ -74,6 +76,12 @@ std::string description_text(PluginInfo const& plugin) {
   Named<std::string> build{{"file", plugin.path}, {"build id", plugin.build_id}};
   if (!plugin.compiler.empty())
     build.emplace_back("compiler", plugin.compiler + (plugin.optimised ? "" : ", not optimised"));
+  auto const suite = plugin.runs_outside_workers() ? Suite{} : suite_of(plugin.path);
+  if (!suite.flags.empty()) build.emplace_back("flags", shell_words(suite.flags));
+  if (!suite.data.empty()) build.emplace_back("data", suite.data);
+  Named<std::string> manifests;
+  for (auto const& [name, path] : suite.manifests)
+    manifests.emplace_back(plugin.name + ":" + printable(name), path);
   for (auto const& library : plugin.libraries) build.emplace_back("loads", library.path);
   Named<std::string> ops;
   Named<std::string> impls;
@@ -82,7 +90,8 @@ std::string description_text(PluginInfo const& plugin) {
   for (auto const& impl : plugin.impls) impls.emplace_back(impl.name, "of " + impl.op);
   for (auto const& info : plugin.cases) cases.emplace_back(info.name, info.doc);
   return heading("plugin " + plugin.name + " " + plugin.version, plugin.doc) + section("ops", ops) +
-         section("implementations", impls) + section("cases", cases) + section("build", build);
+         section("implementations", impls) + section("cases", cases) +
+         section("manifests", manifests) + section("build", build);
 }
 
 }  // namespace

@@ -56,8 +56,22 @@ Listing list_ops(std::vector<OpDescription> const& ops) {
 Listing list_cases(std::vector<CaseInfo> const& cases, bool as_json) {
   Listing listing;
   for (auto const& info : cases) {
-    listing.rows.emplace_back(info.name, first_line(info.doc));
+    listing.rows.emplace_back(
+        info.name,
+        first_line(info.doc) + (info.tags.empty() ? "" : " [" + join(info.tags, ", ") + "]"));
     if (as_json) listing.json.push_back(encode(info));
+  }
+  return listing;
+}
+
+Listing list_manifests(std::vector<ManifestDescription> const& manifests) {
+  Listing listing;
+  for (auto const& [name, path, doc, tags] : manifests) {
+    listing.rows.emplace_back(
+        printable(name),
+        (doc.empty() ? path.string() : doc) +
+            (tags.empty() ? "" : " [" + join({tags.begin(), tags.end()}, ", ") + "]"));
+    listing.json.push_back({{"name", name}, {"path", path.string()}, {"doc", doc}, {"tags", tags}});
   }
   return listing;
 }
@@ -66,8 +80,8 @@ Listing list_cases(std::vector<CaseInfo> const& cases, bool as_json) {
 
 int list_command(Invocation const& given) {
   auto const invocation = with_executables_as_programs(given);
-  std::vector<std::string> const kinds{"plugins", "ops", "cases"};
-  require_words(invocation, 0, 1, "plugins, ops or cases");
+  std::vector<std::string> const kinds{"plugins", "ops", "cases", "manifests"};
+  require_words(invocation, 0, 1, "plugins, ops, cases or manifests");
   auto const wanted = invocation.words.empty() ? kinds : invocation.words;
   if (std::ranges::count(kinds, wanted[0]) == 0)
     throw InputError("cannot list " + in_quotes(wanted[0]) + suggest(wanted[0], kinds));
@@ -77,14 +91,15 @@ int list_command(Invocation const& given) {
 
   ConsoleObserver observer;
   auto const wants = [&](char const* kind) { return std::ranges::count(wanted, kind) > 0; };
-  auto const inventory =
-      take_inventory(selection_request(invocation), {wants("ops"), wants("cases")}, observer);
+  auto const inventory = take_inventory(
+      selection_request(invocation), {wants("ops"), wants("cases"), wants("manifests")}, observer);
   Json json = Json::object();
   std::vector<std::string> sections;
   for (auto const& kind : wanted) {
     auto listing = kind == "plugins" ? list_plugins(inventory.plugins)
                    : kind == "ops"   ? list_ops(inventory.ops)
-                                     : list_cases(inventory.cases, format == Format::json);
+                   : kind == "cases" ? list_cases(inventory.cases, format == Format::json)
+                                     : list_manifests(inventory.manifests);
     json[kind] = std::move(listing.json);
     if (!listing.rows.empty() || wanted.size() == 1)
       sections.push_back(kind + ":\n" + two_columns(listing.rows));

@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/iter_find.hpp>
 #include <boost/algorithm/string/replace.hpp>
 
 #include "cli/commands.hpp"
@@ -28,7 +29,12 @@ void require_project_name(std::string const& name) {
 }
 
 std::string with_name(std::string const& text, std::string const& name) {
-  return boost::algorithm::replace_all_copy(text, "my_plugin", name);
+  // A Python package's name has no hyphen, and does not start with a digit.
+  auto const package = "benchdock_" + boost::algorithm::replace_all_copy(name, "-", "_") + "_suite";
+  std::vector<std::string> parts;
+  boost::algorithm::iter_split(parts, text, boost::algorithm::first_finder("my_package"));
+  for (auto& part : parts) boost::algorithm::replace_all(part, "my_plugin", name);
+  return join(parts, package);
 }
 
 /// Returns the folders of share/benchdock/templates that make up the project.

@@ -16,6 +16,8 @@ SelectionRequest selection_request(Invocation const& invocation) {
                            .plugin_path = invocation.values("plugin-path"),
                            .filters = invocation.values("filter"),
                            .excludes = invocation.values("exclude"),
+                           .tags = invocation.values("tag"),
+                           .excluded_tags = invocation.values("exclude-tag"),
                            .sets = invocation.values("set"),
                            .programs = invocation.values("program"),
                            .program_arguments = invocation.values("program-arg"),

@@ -17,6 +17,7 @@
 #include "sides/resolver.hpp"
 #include "supervisor/in_process.hpp"
 #include "support/loaders.hpp"
+#include "support/suite.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
@@ -54,7 +55,8 @@ Catalog::Describer describer_for(WorkerSetup const& setup, Settings const& setti
     if (loader_of(file.path) != nullptr)
       throw InputError("--in-process is for native plugins, and " + file.path.string() +
                        " is a script");
-    WorkerSetup const alone{.sources = {{{file.name, file.path}}, setup.sources.folders}};
+    WorkerSetup const alone{.sources = {{{file.name, file.path}}, setup.sources.folders},
+                            .fixture_prefix = setup.fixture_prefix};
     auto done =
         do_job_in_process({.plugins = {file.name}, .describe = file.name}, {alone.finder()});
     if (!done.plugin) throw InputError(done.worker_result.message);
@@ -65,7 +67,7 @@ Catalog::Describer describer_for(WorkerSetup const& setup, Settings const& setti
 void add_candidates(SelectionRequest const& request, Selection const& selection, Catalog& catalog) {
   if (request.candidates.empty()) return;
   auto senior = catalog.scope().given;
-  for (auto const& node : selection.manifest.plugins) {
+  for (auto const& [node, options] : selection.manifest.plugins) {
     try {
       senior.push_back(catalog.add(node->text, node->location.source->folder));
     } catch (InputError const& error) {
@@ -111,7 +113,8 @@ Catalogs::Catalogs(std::vector<Side> sides, SelectionRequest const& request,
   warnings_ = find_contents(sides_, request, selection, folders_in(settings.env, "LD_LIBRARY_PATH"),
                             *layouts_);
   for (auto const& side : sides_) {
-    auto const& setup = setups_.emplace_back(first_setup(side, request.plugin_path));
+    auto& setup = setups_.emplace_back(first_setup(side, request.plugin_path));
+    setup.fixture_prefix = fixtures_->path() / ("side" + std::to_string(catalogs_.size()));
     auto& catalog = catalogs_.emplace_back(PluginIndex(setup.sources.folders),
                                            describer_for(setup, settings, services_, in_process));
     auto& scope = catalog.scope();
@@ -195,10 +198,8 @@ Plan Catalogs::plan(Selection const& selection, Diagnostics& diagnostics) {
         require_own_libraries(record_of(*plugin, sides_[i].label), sides_[i].libraries);
     }
   }
-  auto const has_expect = [](Entry const& entry) {
-    return entry.expected_speedup || entry.max_time || !entry.bounds.empty();
-  };
-  if (compares() && std::ranges::any_of(selection.manifest.entries, has_expect))
+  if (compares() && std::ranges::any_of(selection.manifest.entries,
+                                        [](Entry const& entry) { return !entry.expect.empty(); }))
     warnings_.emplace_back("`expect` is judged only by run, and is left out of a comparison");
   auto plan =
       seal_plan(compares() ? pair_sides(std::move(groups), warnings_) : std::move(groups[0]));
@@ -215,7 +216,7 @@ Plan Catalogs::plan(Selection const& selection, Diagnostics& diagnostics) {
   }
   services_.warn_of_all(warnings_);
   diagnostics.raise_if_any();
-  if (selection.filters.empty() && selection.excludes.empty() && selection.manifest.entries.empty())
+  if (!selection.is_narrowed() && selection.manifest.entries.empty())
     throw RequestRefused("nothing is selected", Remedy::select_something);
   throw RequestRefused("the selection matches nothing", Remedy::list_cases);
 }
@@ -228,6 +229,11 @@ WorkerSetup Catalogs::setup(std::size_t side) const {
                 plugin->program->harness_file.string());
     if (!plugin->runs_outside_workers())
       setup.sources.files.emplace_back(plugin->name, plugin->path);
+  }
+  // A case may call an op of a plugin that the selection did not need to load.
+  for (auto const& [name, file] : catalogs_[side].index().added()) {
+    if (!file.program && file.commands.empty())
+      setup.sources.spare_files.emplace_back(name, file.path);
   }
   return setup;
 }
@@ -245,8 +251,10 @@ Launcher Catalogs::launcher() const {
 std::vector<PluginRecord> Catalogs::plugin_records() const {
   std::vector<PluginRecord> records;
   for (std::size_t i = 0; i < catalogs_.size(); ++i) {
-    for (auto const* const plugin : catalogs_[i].loaded())
-      records.push_back(record_of(*plugin, sides_[i].label));
+    for (auto const* const plugin : catalogs_[i].loaded()) {
+      auto& record = records.emplace_back(record_of(*plugin, sides_[i].label));
+      if (!plugin->runs_outside_workers()) record.flags = suite_of(plugin->path).flags;
+    }
   }
   return records;
 }

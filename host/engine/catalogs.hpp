@@ -42,6 +42,7 @@ class Catalogs {
 
   Services services_;
   std::unique_ptr<LayoutStore> layouts_ = std::make_unique<LayoutStore>();
+  std::unique_ptr<ScratchFolder> fixtures_ = std::make_unique<ScratchFolder>();
   std::vector<Side> sides_;
   std::vector<WorkerSetup> setups_;
   std::vector<Catalog> catalogs_;

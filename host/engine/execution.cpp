@@ -11,6 +11,7 @@
 #include "engine/resume.hpp"
 #include "engine/schedule/within_budget.hpp"
 #include "model/result_index.hpp"
+#include "planning/expectations.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
@@ -107,6 +108,9 @@ Results execute(RunRequest const& request, PlannedRun& planned, Services const& 
   if (auto const busy =
           results.mode == Mode::check ? std::nullopt : busy_machine_warning(services.runner.load()))
     results.warnings.push_back(*busy);
+  if (auto const warning = settle_expectations(planned.plan, results.context);
+      warning && results.mode == Mode::run && std::ranges::count(results.warnings, *warning) == 0)
+    results.warnings.push_back(*warning);
   services.warn_of_all(results.warnings);
 
   try {

@@ -43,7 +43,7 @@ class FormerManifests {
 /// Names what a manifest hands to a run besides its entries, so that a loss can be noticed.
 std::set<std::string> sources_of_cases(Manifest const& manifest) {
   std::set<std::string> sources;
-  for (auto const& plugin : manifest.plugins) sources.insert("the plugin " + plugin->text);
+  for (auto const& plugin : manifest.plugins) sources.insert("the plugin " + plugin.path->text);
   for (auto const& program : manifest.programs) sources.insert("the program " + program.path->text);
   for (auto const& entry : manifest.commands) {
     for (auto const& command : entry.commands) sources.insert("the command " + command->text);
@@ -62,6 +62,8 @@ std::map<std::string, std::string> declarations_in(Selection const& selection) {
       for (auto const& value : values) add(name + "=" + to_text(value) + " of " + owner);
     }
   };
+  for (auto const& [path, options] : selection.manifest.plugins)
+    add("the flags of " + path->text, options.flags);
   for (auto const& program : selection.manifest.programs) {
     auto const& owner = program.path->text;
     add("the arguments of " + owner, program.arguments);

@@ -2,10 +2,13 @@
 #include "engine/inventory.hpp"
 
 #include "engine/catalogs.hpp"
+#include "planning/manifest/finding.hpp"
 #include "planning/request.hpp"
 #include "sides/resolver.hpp"
+#include "support/encoding.hpp"
 #include "support/escape.hpp"
 #include "support/loaders.hpp"
+#include "support/suite.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
@@ -38,7 +41,9 @@ std::vector<std::string> planned_plugins(Selection const& selection, Catalogs& c
 /// name, and otherwise only a warning.
 void load_listed(std::vector<std::string> const& names, Selection const& selection,
                  Catalog& catalog, Observer& observer) {
-  for (auto const& name : catalog.scope().given) catalog.load(name);
+  for (auto const& name : catalog.scope().given) {
+    if (selection.tags.empty()) catalog.load(name);
+  }
   for (auto const& name : names) {
     try {
       catalog.load(name);
@@ -64,8 +69,8 @@ std::vector<OpDescription> listed_ops(Selection const& selection, Catalog const&
 
 std::vector<CaseInfo> listed_cases(Selection const& selection, Catalogs& catalogs) {
   auto& catalog = catalogs.of(0);
-  bool const needs_instances = !selection.sets.empty() || !selection.filters.empty() ||
-                               !selection.excludes.empty() || !selection.manifest.entries.empty();
+  bool const needs_instances =
+      !selection.sets.empty() || selection.is_narrowed() || !selection.manifest.entries.empty();
   std::set<std::string> planned;
   if (needs_instances) {
     auto whole = selection;
@@ -93,6 +98,46 @@ std::vector<CaseInfo> listed_cases(Selection const& selection, Catalogs& catalog
   return cases;
 }
 
+/// Returns nothing for a YAML file that cannot be read, or that is no manifest.
+std::optional<ManifestDescription> describe_manifest(std::string const& name, Path const& path,
+                                                     SelectionRequest const& request) {
+  try {
+    Diagnostics mistakes;
+    auto const manifest = read_manifest(path, mistakes, {.request = request});
+    if (!mistakes.empty() && manifest.entries.empty() && manifest.plugins.empty())
+      return std::nullopt;
+    auto const opening = first_line(normalise_text(manifest_on_disk(path)));
+    ManifestDescription description{name, path};
+    if (opening.starts_with('#')) description.doc = trim(std::string_view(opening).substr(1));
+    for (auto const& entry : manifest.entries)
+      description.tags.insert(entry.tags.begin(), entry.tags.end());
+    return description;
+  } catch (InputError const&) {
+    return std::nullopt;
+  }
+}
+
+std::vector<ManifestDescription> listed_manifests(std::vector<PluginFile> const& plugins,
+                                                  SelectionRequest const& request) {
+  std::vector<ManifestDescription> all;
+  auto const add = [&](std::string const& prefix, std::map<std::string, Path> const& manifests) {
+    for (auto const& [name, path] : manifests) {
+      auto described = describe_manifest(prefix + name, path, request);
+      if (described &&
+          (request.tags.empty() ||
+           std::ranges::find_first_of(described->tags, request.tags) != described->tags.end()))
+        all.push_back(std::move(*described));
+    }
+  };
+  if (request.filters.empty() && request.plugins.empty() && request.manifests.empty())
+    add("", bundled_manifests());
+  for (auto const& plugin : plugins) {
+    if (!plugin.program && plugin.commands.empty())
+      add(plugin.name + ":", suite_of(plugin.path).manifests);
+  }
+  return all;
+}
+
 }  // namespace
 
 Inventory take_inventory(SelectionRequest const& request, InventoryKinds kinds,
@@ -113,6 +158,7 @@ Inventory take_inventory(SelectionRequest const& request, InventoryKinds kinds,
   for (auto const& name : names) inventory.plugins.push_back(*catalog.index().find(name));
   if (kinds.ops) inventory.ops = listed_ops(selection, catalog);
   if (kinds.cases) inventory.cases = listed_cases(selection, catalogs);
+  if (kinds.manifests) inventory.manifests = listed_manifests(inventory.plugins, request);
   return inventory;
 }
 

@@ -1,6 +1,8 @@
 // Tells which plugins, ops and cases there are, without running any case.
 #pragma once
 
+#include <set>
+
 #include "engine/observer.hpp"
 #include "model/description.hpp"
 #include "model/plugin_file.hpp"
@@ -14,17 +16,27 @@ struct OpDescription {
   std::vector<ImplInfo> impls;
 };
 
+/// A manifest that can be run by its name.
+struct ManifestDescription {
+  std::string name;  // that of a bundled one, or PLUGIN:NAME
+  Path path;
+  std::string doc;  // the comment that opens it
+  std::set<std::string> tags;
+};
+
 struct Inventory {
   std::vector<PluginFile> plugins;
   std::vector<OpDescription> ops;
   std::vector<CaseInfo> cases;
+  std::vector<ManifestDescription> manifests;
 };
 
-/// Says what to list besides the plugins. Listing plugins only reads their files, whereas listing
-/// ops or cases loads the plugins in workers.
+/// Says what to list besides the plugins. Listing plugins or manifests only reads files, whereas
+/// listing ops or cases loads the plugins in workers.
 struct InventoryKinds {
   bool ops = false;
   bool cases = false;
+  bool manifests = false;
 };
 
 /// Lists what the selection matches. Throws InputError.

@@ -2,8 +2,10 @@
 #include "engine/manifest_schema.hpp"
 
 #include "planning/manifest/build_sections.hpp"
+#include "planning/manifest/entry_sections.hpp"
 #include "planning/manifest/figure_sections.hpp"
 #include "planning/manifest/gate_sections.hpp"
+#include "planning/manifest/plugin_sections.hpp"
 #include "planning/manifest/program_sections.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
@@ -83,14 +85,20 @@ std::string manifest_schema() {
   auto const scalar = of_types({"string", "number", "boolean"});
   auto range = closed_map({{"from", number}, {"to", number}, {"step", number}, {"times", number}});
   range["required"] = Json::array({"from", "to"});
-  auto const params = map_of(one_or_list(any_of(scalar, range)));
+  auto glob = closed_map({{"glob", text}});
+  glob["required"] = Json::array({"glob"});
+  auto const params = map_of(one_or_list(any_of(scalar, any_of(range, glob))));
+  auto const texts = one_or_list(text);
+  auto const when = with_docs(when_keys(), {{"cpu", texts}, {"host", texts}, {"system", texts}});
   Json const settings{{"$ref", "#/$defs/settings"}};
 
-  auto expect =
-      with_docs(expect_keys(), {{"min_speedup", number}, {"max_time", shape_of("DURATION")}});
+  auto expect = with_docs(
+      expect_keys(), {{"min_speedup", number}, {"max_time", shape_of("DURATION")}, {"when", when}});
   expect["additionalProperties"] = closed_map({{"min", number}, {"max", number}});
   auto entry =
       with_docs(entry_keys(), {{"case", text},
+                               {"tags", one_or_list(scalar)},
+                               {"where", texts},
                                {"params", params},
                                {"points", one_or_list(params)},
                                {"exclude", one_or_list(params)},
@@ -98,11 +106,14 @@ std::string manifest_schema() {
                                {"compare", one_or_list(text)},
                                {"tradeoff", {{"type", "array"}, {"items", text}, {"minItems", 2}}},
                                {"metrics", metrics_shape()},
-                               {"expect", expect},
+                               {"expect", one_or_list(expect)},
                                {"settings", settings}});
   entry["required"] = Json::array({"case"});
 
-  auto const texts = one_or_list(text);
+  auto source =
+      with_docs(source_keys(), {{"source", text}, {"flags", texts}, {"libraries", texts}});
+  source["required"] = Json::array({"source"});
+
   auto const build = with_docs(build_keys(), {{"cmake", texts},
                                               {"targets", texts},
                                               {"command", text},
@@ -163,7 +174,7 @@ std::string manifest_schema() {
                                             {"settings", settings},
                                             {"metrics", metrics_shape()},
                                             {"gate", one_or_list(rule)},
-                                            {"plugins", one_or_list(text)},
+                                            {"plugins", one_or_list(any_of(text, source))},
                                             {"programs", one_or_list(any_of(text, program))},
                                             {"commands", one_or_list(any_of(scalar, command))},
                                             {"rank", any_of(boolean, one_or_list(texts))},
@@ -172,6 +183,8 @@ std::string manifest_schema() {
                                             {"sides", map_of(any_of(side, of_types({"null"})))},
                                             {"slurm", slurm_schema()},
                                             {"version", {{"const", 1}}}}));
+  schema["patternProperties"]["^x-"]["description"] =
+      "a home for anchors, which is otherwise ignored";
   schema["$defs"]["settings"] = settings_schema();
   return dump(schema, 1) + "\n";
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/gate/outcome.hpp"
 #include "engine/saved_results.hpp"
+#include "planning/manifest/finding.hpp"
 #include "planning/request.hpp"
 #include "store/recorder.hpp"
 
@@ -13,7 +14,8 @@ RunRequest with_default_manifest(RunRequest request) {
   if (request.mode == Mode::compare && manifests.empty() && !are_all_paths(request.sides)) {
     if (auto const found = find_default_manifest()) manifests.push_back(*found);
   }
-  for (auto const& word : manifests) require_out_is_not_input(request.out, find_manifest(word));
+  for (auto const& word : manifests)
+    require_out_is_not_input(request.out, find_manifest(word, request.selection).path);
   return request;
 }
 

@@ -77,7 +77,7 @@ Listing list_printed_cases(Program const& program, WorkerSetup const& setup,
   Listing listing{.is_printed = true};
   for (auto const& params : combinations_of(program.params)) {
     Job const job{.cpus = {settings.cpus.begin(), settings.cpus.end()},
-                  .task = PrintoutTask{program, params, true},
+                  .task = PrintoutTask{program, with_files(params, program.files), true},
                   .folder = setup.folder};
     auto const run = run_to_list(job, setup, settings, runner);
     // A run that fails after it has printed its cases is listed, so that each of them gets the

@@ -28,9 +28,7 @@ void require_known_metrics(std::span<Settings const* const> settings, RunRequest
       errors.push_back("no instance has the metric " + in_quotes(name) +
                        suggest(name, {known.begin(), known.end()}));
   }
-  auto const& selection = request.selection;
-  bool const have_all_run = selection.filters.empty() && selection.excludes.empty() &&
-                            !results.shard &&
+  bool const have_all_run = !request.selection.is_narrowed() && !results.shard &&
                             std::ranges::count(results.results, Status::ok, &Result::status) ==
                                 std::ssize(results.results);
   if (!errors.empty() && have_all_run)

@@ -3,8 +3,7 @@
 
 #include <array>
 
-#include "support/files.hpp"
-#include "support/scalar.hpp"
+#include "model/value_files.hpp"
 
 namespace benchdock::host {
 
@@ -31,6 +30,7 @@ struct CommandCase {
   std::string name;  // without the plugin's
   std::vector<CommandVariant> variants;
   Named<std::vector<Scalar>> params;
+  Named<ValueFiles> files;
   std::string input;
   Path directory;  // if empty, the folder that its workers start in
   CommandOutlet outlet = CommandOutlet::pipe;

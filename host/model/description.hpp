@@ -32,6 +32,7 @@ struct CaseInfo {
   /// take all their values. If there are no points, every combination runs.
   std::vector<std::vector<Scalar>> points;
   std::vector<std::string> point_names;  // an original name for each point, or none at all
+  std::vector<std::string> tags;
 };
 
 /// One argument or output of an op.
@@ -119,6 +120,7 @@ void fields(CaseInfo& value, auto&& field) {
   field("points", value.points);
   field("op", value.op);
   field("point_names", value.point_names);
+  field("tags", value.tags);
 }
 
 void fields(SlotInfo& value, auto&& field) {

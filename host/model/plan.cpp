@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "support/digest.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -33,6 +34,16 @@ std::string digested_text(Settings const& settings) {
   return all;
 }
 
+void add_to_digest(Expect const& expect, Digest& digest) {
+  double strictest = 0;
+  for (auto const& [baseline, speedup] : expect.min_speedups)
+    strictest = std::max(strictest, speedup);
+  digest.add(plain_decimal(strictest));
+  digest.add(plain_decimal(expect.max_time.value_or(Seconds{}).count()));
+  for (auto const& [metric, is_max, limit, unit] : expect.bounds)
+    digest.add(metric).add(is_max ? "max" : "min").add(plain_decimal(limit)).add(unit);
+}
+
 }  // namespace
 
 Plan seal_plan(std::vector<Group> groups) {
@@ -52,13 +63,11 @@ Plan seal_plan(std::vector<Group> groups) {
     for (auto const& member : group.members) {
       digest.add(member.id).add(std::to_string(member.side));
       if (member.settings) digest.add(digested_text(*member.settings));
-      double strictest = 0;
-      for (auto const& [baseline, speedup] : member.expect.min_speedups)
-        strictest = std::max(strictest, speedup);
-      digest.add(plain_decimal(strictest));
-      digest.add(plain_decimal(member.expect.max_time.value_or(Seconds{}).count()));
-      for (auto const& [metric, is_max, limit, unit] : member.expect.bounds)
-        digest.add(metric).add(is_max ? "max" : "min").add(plain_decimal(limit)).add(unit);
+      add_to_digest(member.expect, digest);
+      for (auto const& [pattern, expect] : member.expect_by_machine) {
+        for (auto const& [key, globs] : pattern) digest.add(key).add(join(globs, "\n"));
+        add_to_digest(expect, digest);
+      }
     }
   }
   plan.digest = digest.hex();

@@ -3,21 +3,12 @@
 
 #include <memory>
 
+#include "model/expect.hpp"
 #include "model/settings.hpp"
 
 namespace benchdock::host {
 
 inline constexpr std::size_t max_instances = 1'000'000;
-
-/// What a manifest's `expect` asks of an instance.
-struct Expect {
-  /// The least speed-up over each baseline, which is named by its id without settings. There are
-  /// several if several entries select the instance. The baseline itself has an item too, so that
-  /// an expectation is noticed even if all the other variants were filtered out.
-  Named<double> min_speedups;
-  std::optional<Seconds> max_time;
-  std::vector<Bound> bounds;
-};
 
 /// A case with one value for each of its parameters.
 struct Instance {
@@ -32,6 +23,8 @@ struct Instance {
   /// user wrote them.
   Named<std::string> paths;
   Expect expect;
+  /// The machine that measures the instance adds those of these that fit it to `expect`.
+  std::vector<std::pair<MachinePattern, Expect>> expect_by_machine;
   /// For a program's benchmark: its index in the listing, and the name that matches it across
   /// sides.
   std::size_t benchmark = 0;

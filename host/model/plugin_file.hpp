@@ -19,6 +19,10 @@ struct PluginFile {
   bool is_candidate = false;       // see Candidate
   std::vector<std::string> marks;  // for a harness, the texts by which its programs are recognised
 
+  // The supervisor sets these two when a worker asks for the plugin.
+  Path data_folder;
+  Path fixture_prefix;  // starts the path of each fixture
+
   // A program, and the commands of a run, are each treated as a plugin.
   std::optional<Program> program;
   std::vector<CommandCase> commands;
@@ -48,6 +52,8 @@ void fields(PluginFile& value, auto&& field) {
   field("version", value.version);
   field("optimised", value.optimised);
   field("fault", value.fault);
+  field("data_folder", value.data_folder);
+  field("fixture_prefix", value.fixture_prefix);
 }
 
 }  // namespace benchdock::host

@@ -1,8 +1,7 @@
 // Describes a program and its benchmarks.
 #pragma once
 
-#include "support/files.hpp"
-#include "support/scalar.hpp"
+#include "model/value_files.hpp"
 
 namespace benchdock::host {
 
@@ -34,6 +33,7 @@ struct Program {
   // These are for a program that prints its figures.
   std::vector<FigureRule> figures;
   Named<std::vector<Scalar>> params;  // for each {NAME} in the arguments
+  Named<ValueFiles> files;
   Named<std::string> variables;
 };
 

@@ -198,6 +198,7 @@ struct PluginRecord {
   std::string compiler;
   bool optimised = true;
   std::vector<LoadedFile> libraries;
+  std::vector<std::string> flags;  // for a source that benchdock has compiled
 };
 
 /// One of the CPU's caches.

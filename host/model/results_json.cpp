@@ -257,6 +257,7 @@ void fields(PluginRecord& value, auto&& field) {
   field("compiler", value.compiler, sparse);
   field("optimised", value.optimised);
   field("libraries", value.libraries);
+  field("flags", value.flags, sparse);
 }
 
 void fields(Cache& value, auto&& field) {

@@ -28,18 +28,25 @@ struct Candidate {
 };
 
 struct SelectionRequest {
-  std::vector<std::string> manifests;    // paths, or the names of bundled manifests
+  std::vector<std::string> manifests;    // paths, names of bundled ones, or PLUGIN:NAME
   std::vector<std::string> plugins;      // paths or names, to load besides those of the manifests
   std::vector<std::string> plugin_path;  // folders to search for plugins before the usual ones
   std::vector<std::string> filters;      // globs; if there are any, an instance must match one
   std::vector<std::string> excludes;     // globs that an instance must not match
-  std::vector<std::string> sets;         // each is "PARAMETER=V1,V2"
-  Named<std::string> settings;           // such as {"time", "2s"}; these win over the manifests'
-  std::vector<std::string> programs;     // executables, or folders of them
+  std::vector<std::string> tags;         // if there are any, an instance must have one
+  std::vector<std::string> excluded_tags;
+  std::vector<std::string> sets;      // each is "PARAMETER=V1,V2"
+  Named<std::string> settings;        // such as {"time", "2s"}; these win over the manifests'
+  std::vector<std::string> programs;  // executables, or folders of them
   std::vector<std::string> program_arguments;  // for every program, after the manifest's
   CommandsRequest exec;
   std::vector<std::string> rank;      // each is "GLOB,GLOB"; together they make one ranking
   std::vector<Candidate> candidates;  // the engine fills this in, from the folders among `plugins`
+
+  /// Returns whether it leaves out some of what its manifests and plugins select.
+  bool is_narrowed() const {
+    return !filters.empty() || !excludes.empty() || !tags.empty() || !excluded_tags.empty();
+  }
 };
 
 }  // namespace benchdock::host

@@ -16,6 +16,7 @@ struct CaseTask {
   Params params;
   std::string impl_plugin;
   std::int64_t seed = 0;
+  std::string fixture_scope;  // tasks share fixtures only if they have the same
   int threads = 1;
   int device = 0;
   std::int64_t memory_limit = 0;  // in bytes; 0 means the machine's available memory

@@ -1,6 +1,8 @@
 // Converts the text of a call's arguments to values, by the types that the op declares.
 #include "planning/call_arguments.hpp"
 
+#include <algorithm>
+
 #include <benchdock/value.hpp>
 
 #include "planning/manifest/yaml.hpp"

@@ -129,7 +129,7 @@ std::vector<CommandCase> make_command_cases(std::vector<CommandEntry> const& ent
       choose_outlet(entry, made);
       add_variants(entry, made);
       made.params = read_placeholders({all_text_of(made), "command", command_param}, entry.params,
-                                      sets, diagnostics);
+                                      sets, made.files, diagnostics);
       check_syntax(entry, made, diagnostics);
       made.name = entry.name ? entry.name->text : default_name(made, cases);
       if (find_by_name(cases, made.name) != nullptr)

@@ -51,8 +51,8 @@ std::string disambiguate(std::string name, Settings const& own, Uses const& uses
 /// once, unless they measure it differently.
 class Expander {
  public:
-  Expander(Selection const& selection, Catalog const& catalog)
-      : selection_(selection), catalog_(catalog) {}
+  Expander(Selection const& selection, Catalog const& catalog, Diagnostics& diagnostics)
+      : selection_(selection), catalog_(catalog), diagnostics_(diagnostics) {}
 
   /// Adds the sweep's instances that match its entry's glob. Returns whether any matched.
   bool add(Sweep const& sweep) {
@@ -142,9 +142,23 @@ class Expander {
   static void resolve_paths(Sweep const& sweep, Instance& instance) {
     for (std::size_t i = 0; i < instance.params.size(); ++i) {
       auto const& [name, value] = instance.params[i];
-      if (!sweep.info->params[i].is_path || to_text(value).empty()) continue;
-      auto const folder = sweep.folders.contains(i) ? sweep.folders.at(i) : Path();
-      instance.paths.emplace_back(name, resolve_path(to_text(value), folder));
+      auto const files = sweep.files.find(i);
+      if (files == sweep.files.end() || files->second.empty()) continue;
+      if (auto const file = files->second.find(to_text(value)); file != files->second.end())
+        instance.paths.emplace_back(name, file->second);
+    }
+  }
+
+  /// An instance that is selected twice runs once, which must not cost a file its measurement.
+  void require_same_files(Instance const& first, Instance const& again) {
+    for (auto const& [name, path] : again.paths) {
+      auto const* const other = find_named(first.paths, name);
+      if (other == nullptr || *other == path || !is_file(*other) || !is_file(path) ||
+          is_same_file(*other, path))
+        continue;
+      diagnostics_.add(entry_->pattern->location, "this gives " + again.id + " the file " + path +
+                                                      ", and an earlier entry " + *other +
+                                                      "; name them from a folder above both");
     }
   }
 
@@ -165,6 +179,8 @@ class Expander {
       }
       member_index = groups_[group_index].members.size();
       groups_[group_index].members.push_back(std::move(instance));
+    } else {
+      require_same_files(groups_[group_index].members[member_index], instance);
     }
     add_expectations(sweep, groups_[group_index], member_index);
     auto& group = groups_[group_index];
@@ -186,6 +202,7 @@ class Expander {
 
   Selection const& selection_;
   Catalog const& catalog_;
+  Diagnostics& diagnostics_;
   Entry const* entry_ = nullptr;
   SharedSettings settings_;   // those of the entry
   SharedSettings measuring_;  // the same, without those that only judge
@@ -227,15 +244,16 @@ std::vector<Group> expand(Selection const& selection, Catalog& catalog, Diagnost
   auto const sweeps = make_sweeps(choices, selection.sets, diagnostics);
   bool const was_sound = diagnostics.empty();
 
-  Expander expander(selection, catalog);
+  Expander expander(selection, catalog, diagnostics);
   std::map<Entry const*, bool> matched;
   for (auto const& sweep : sweeps) matched[sweep.entry] |= expander.add(sweep);
   for (auto const& [entry, any] : matched) {
     if (any || !was_sound) continue;
     diagnostics.add(entry->pattern->location,
                     "no instance matches " + in_quotes(entry->pattern->text) +
-                        (entry->excludes.empty() ? "; --dry-run with a wider glob shows the ids"
-                                                 : " once `exclude` is applied"));
+                        (!entry->where.empty()     ? " once `where` is applied"
+                         : entry->excludes.empty() ? "; --dry-run with a wider glob shows the ids"
+                                                   : " once `exclude` is applied"));
   }
   expander.warn_of_unregistered(warnings);
   return expander.finish();

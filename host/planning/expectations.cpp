@@ -2,9 +2,13 @@
 // another.
 #include "planning/expectations.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "model/id.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -24,35 +28,69 @@ void find_own_variants(Sweep const& sweep, Assignment::const_iterator next, Para
   }
 }
 
-void add_speedup(Sweep const& sweep, Group const& group, Instance& instance) {
+/// Returns nothing if the instance is to have no expectation of a speed-up.
+std::optional<std::string> baseline_of(Sweep const& sweep, Group const& group,
+                                       Instance const& instance) {
   auto params = instance.params;
   std::vector<std::string> variants;
   if (!sweep.variants.empty()) find_own_variants(sweep, sweep.variants.begin(), params, variants);
   for (auto const& [param, value] : sweep.baseline) params[param].second = value[0];
-  auto const baseline = !sweep.baseline.empty() ? make_id(sweep.info->name, params)
-                        : variants.empty()      ? group.members.front().id
-                                                : variants[0];
+  auto baseline = !sweep.baseline.empty() ? make_id(sweep.info->name, params)
+                  : variants.empty()      ? group.members.front().id
+                                          : variants[0];
   // Where the entry's own `exclude` leaves only the baseline, it expects nothing.
   if (instance.id == baseline && variants.size() == 1 &&
       std::ranges::any_of(sweep.variants, [](auto const& item) { return item.second.size() > 1; }))
-    return;
-  auto& speedups = instance.expect.min_speedups;
-  auto const* const earlier = find_named(speedups, baseline);
-  set_named(speedups, baseline,
-            std::max(*sweep.entry->expected_speedup, earlier != nullptr ? *earlier : 0));
+    return std::nullopt;
+  return baseline;
+}
+
+bool fits(MachinePattern const& pattern, Context const& machine) {
+  Named<std::string> const facts{
+      {"cpu", machine.cpu}, {"host", machine.host}, {"system", machine.system}};
+  return std::ranges::all_of(pattern, [&](auto const& item) {
+    auto const fact = lower(*find_named(facts, item.first));
+    return std::ranges::any_of(item.second,
+                               [&](auto const& glob) { return glob_matches(lower(glob), fact); });
+  });
 }
 
 }  // namespace
 
 void add_expectations(Sweep const& sweep, Group& group, std::size_t member) {
   auto& instance = group.members[member];
-  if (auto const limit = sweep.entry->max_time)
-    instance.expect.max_time = std::min(*limit, instance.expect.max_time.value_or(*limit));
-  for (auto const& bound : sweep.entry->bounds) {
-    if (std::ranges::count(instance.expect.bounds, bound) == 0)
-      instance.expect.bounds.push_back(bound);
+  for (auto const& item : sweep.entry->expect) {
+    auto limits = item.limits;
+    if (item.min_speedup && !sweep.ranked.empty()) {
+      if (auto const baseline = baseline_of(sweep, group, instance))
+        limits.min_speedups = {{*baseline, item.speedup}};
+    }
+    if (item.when.empty()) {
+      instance.expect.add(limits);
+    } else {
+      instance.expect_by_machine.emplace_back(item.when, std::move(limits));
+    }
   }
-  if (sweep.entry->expected_speedup && !sweep.ranked.empty()) add_speedup(sweep, group, instance);
+}
+
+std::optional<std::string> settle_expectations(Plan& plan, Context const& machine) {
+  std::vector<std::string_view> unjudged;
+  for (auto& group : plan.groups) {
+    for (auto& member : group.members) {
+      bool has_fit = member.expect_by_machine.empty();
+      for (auto const& [pattern, limits] : member.expect_by_machine) {
+        if (!fits(pattern, machine)) continue;
+        member.expect.add(limits);
+        has_fit = true;
+      }
+      if (!has_fit) unjudged.emplace_back(member.id);
+    }
+  }
+  if (unjudged.empty()) return std::nullopt;
+  return fmt::format("no `when` of {}{} fits this machine, whose cpu is {}, host {} and system {}",
+                     unjudged.front(),
+                     unjudged.size() > 1 ? fmt::format(" and {} more", unjudged.size() - 1) : "",
+                     in_quotes(machine.cpu), in_quotes(machine.host), in_quotes(machine.system));
 }
 
 }  // namespace benchdock::host

@@ -8,6 +8,7 @@
 
 #include "model/placeholders.hpp"
 #include "model/plugin_file.hpp"
+#include "planning/file_globs.hpp"
 #include "planning/separators.hpp"
 #include "planning/values.hpp"
 #include "support/escape.hpp"
@@ -30,11 +31,16 @@ bool looks_like_decimals(std::vector<NodePtr> const& items) {
   return items[0]->text == "0" || fraction == "5" || fraction == "25" || fraction == "75";
 }
 
-std::vector<Scalar> read_untyped_values(Field const& field, Diagnostics& diagnostics) {
+std::vector<Scalar> read_untyped_values(Field const& field, ValueFiles& files,
+                                        Diagnostics& diagnostics) {
   bool are_integers = true;
   bool has_range = false;
   bool has_fraction = false;
   for (auto const& item : items_of(field.value)) {
+    if (is_file_glob(*item)) {
+      are_integers = false;
+      continue;
+    }
     has_range = has_range || item->kind == Node::Kind::map;
     are_integers = are_integers && is_plain_integer(*item);
     for (auto const& [key, value] : item->fields)
@@ -47,7 +53,7 @@ std::vector<Scalar> read_untyped_values(Field const& field, Diagnostics& diagnos
                        : are_integers || has_range ? Scalar(std::int64_t{0})
                                                    : Scalar("");
   return read_values(field.value, {.name = field.key->text, .values = {example}, .is_open = true},
-                     diagnostics);
+                     files, diagnostics);
 }
 
 }  // namespace
@@ -55,7 +61,7 @@ std::vector<Scalar> read_untyped_values(Field const& field, Diagnostics& diagnos
 Named<std::vector<Scalar>> read_placeholders(Template const& words,
                                              std::vector<Field> const& params,
                                              std::vector<Field> const& sets,
-                                             Diagnostics& diagnostics) {
+                                             Named<ValueFiles>& files, Diagnostics& diagnostics) {
   Named<std::vector<Scalar>> all;
   for (auto const* const fields : {&params, &sets}) {
     for (auto const& field : *fields) {
@@ -69,7 +75,7 @@ Named<std::vector<Scalar>> read_placeholders(Template const& words,
         throw Diagnostic(
             field.key->location,
             "expected a name of letters, digits, _ and -, other than " + in_quotes(words.reserved));
-      auto values = read_untyped_values(field, diagnostics);
+      auto values = read_untyped_values(field, find_or_add(files, name) = {}, diagnostics);
       if (!values.empty()) set_named(all, name, std::move(values));
     }
   }
@@ -83,8 +89,8 @@ void read_program_values(ProgramEntry& entry, std::vector<std::string> const& mo
   if (!entry.is_declared()) return;
   auto const text = join(entry.arguments, " ") + " " + join(more_arguments, " ");
   diagnostics.attempt([&] {
-    entry.values =
-        read_placeholders({text, "argument", scratch_placeholder}, entry.params, sets, diagnostics);
+    entry.values = read_placeholders({text, "argument", scratch_placeholder}, entry.params, sets,
+                                     entry.files, diagnostics);
     double combinations = 1;
     for (auto const& [name, values] : entry.values) combinations *= values.size();
     if (combinations > max_combinations)

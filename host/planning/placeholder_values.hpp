@@ -17,7 +17,7 @@ struct Template {
 Named<std::vector<Scalar>> read_placeholders(Template const& words,
                                              std::vector<Field> const& params,
                                              std::vector<Field> const& sets,
-                                             Diagnostics& diagnostics);
+                                             Named<ValueFiles>& files, Diagnostics& diagnostics);
 
 /// Sets the `values` of a declared program.
 void read_program_values(ProgramEntry& entry, std::vector<std::string> const& more_arguments,

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "planning/command_cases.hpp"
+#include "planning/manifest/entry_sections.hpp"
 #include "planning/manifest/yaml.hpp"
 #include "planning/placeholder_values.hpp"
 #include "support/escape.hpp"
@@ -31,6 +32,14 @@ std::vector<NodePtr> flag_values(std::string const& flag, std::vector<std::strin
   nodes.reserve(texts.size());
   for (auto const& text : texts) nodes.push_back(flag_value(flag, text));
   return nodes;
+}
+
+std::set<std::string> read_flag_tags(std::string const& flag, std::vector<std::string> const& texts,
+                                     Diagnostics& diagnostics) {
+  std::set<std::string> tags;
+  for (auto const& value : flag_values(flag, texts))
+    diagnostics.attempt([&] { tags.merge(read_tags(value)); });
+  return tags;
 }
 
 CommandEntry entry_for(CommandsRequest const& request) {
@@ -69,31 +78,13 @@ Item const& entry_named(std::span<Item const> table, std::string const& name, ch
 
 }  // namespace
 
-Path find_manifest(std::string const& word) {
-  auto path = word.starts_with('~') ? resolve_path(word) : Path(word);
-  std::error_code error;
-  if (path.extension() == ".so")
-    throw InputError(word + " is a plugin, not a manifest; use --plugin " + word);
-  if (exists(path, error) && !is_directory(path, error)) return path;
-
-  auto const folder = install_prefix() / "share/benchdock/manifests";
-  std::vector<std::string> bundled;
-  for (auto const& entry : std::filesystem::directory_iterator(folder, error)) {
-    if (entry.path().stem() == word || entry.path().filename() == word) return entry.path();
-    bundled.push_back(entry.path().stem());
-  }
-  if (path.has_extension() || exists(path, error)) return path;
-  std::ranges::sort(bundled);
-  throw InputError("there is no manifest " + in_quotes(word) +
-                   (path.has_parent_path() ? "; to select cases, use --filter " + shell_word(word)
-                                           : suggest(word, bundled)));
-}
-
 Selection read_selection(SelectionRequest const& request, Diagnostics& diagnostics,
                          ManifestSource const& source) {
   Selection selection{.filters = request.filters, .excludes = request.excludes};
   for (auto const& word : request.manifests)
-    append(selection.manifest, read_manifest(find_manifest(word), diagnostics, source));
+    append(selection.manifest, read_manifest(word, diagnostics, {source, request}));
+  selection.tags = {read_flag_tags("--tag", request.tags, diagnostics),
+                    read_flag_tags("--exclude-tag", request.excluded_tags, diagnostics)};
   for (auto const& text : request.sets) {
     diagnostics.attempt([&] {
       auto const set = read_set(text);
@@ -121,7 +112,7 @@ Selection read_selection(SelectionRequest const& request, Diagnostics& diagnosti
     read_program_values(program, request.program_arguments, selection.sets, diagnostics);
   if (!request.rank.empty()) {
     manifest.rankings = {ranking_for(request.rank)};
-  } else if (!selection.filters.empty() || !selection.excludes.empty()) {
+  } else if (selection.is_narrowed()) {
     selection.missing_ranked_cases = MissingCases::are_left_out;
   }
   if (!request.exec.commands.empty()) manifest.commands.push_back(entry_for(request.exec));

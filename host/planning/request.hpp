@@ -6,10 +6,6 @@
 
 namespace benchdock::host {
 
-/// Returns the file that `word` names, or else the bundled manifest named `word`. Throws
-/// InputError.
-Path find_manifest(std::string const& word);
-
 /// Reads the request's manifests and values. Mistakes go to `diagnostics`, and the valid parts are
 /// returned.
 Selection read_selection(SelectionRequest const& request, Diagnostics& diagnostics,

@@ -30,30 +30,33 @@ class Chooser {
     load_given();
     std::vector<Choice> choices;
     auto const& manifest = selection_.manifest;
-    choices.reserve(manifest.entries.size());
-    for (auto const& entry : manifest.entries)
-      choices.push_back({entry, find_cases(*entry.pattern)});
+    auto const implied = [&](char const* flag, std::string const& glob) {
+      return Entry{.pattern = flag_value(flag, glob),
+                   .folder = manifest.folder,
+                   .inherited = manifest.settings};
+    };
+    auto const add = [&](Entry const& entry) {
+      if (tags_.may_pass(entry)) choices.push_back({entry, find_cases(*entry.pattern)});
+    };
+    std::ranges::for_each(manifest.entries, add);
     // Commands are benchmarks in themselves, so they need no entry.
     auto const names_commands = [](Entry const& entry) {
       return could_select(entry.pattern->text, commands_plugin);
     };
-    if (!selection_.commands.empty() && !manifest.entries.empty() &&
-        std::ranges::none_of(manifest.entries, names_commands)) {
-      auto const pattern = flag_value("commands", commands_plugin);
-      choices.push_back(
-          {{.pattern = pattern, .inherited = manifest.settings}, find_cases(*pattern)});
+    if (!manifest.entries.empty()) {
+      if (!selection_.commands.empty() && std::ranges::none_of(manifest.entries, names_commands))
+        add(implied("commands", commands_plugin));
+    } else if (!selection_.filters.empty()) {
+      for (auto const& filter : selection_.filters) add(implied("--filter", filter));
+    } else if (given_.empty() && !selection_.tags.wanted.empty()) {
+      add(implied("--tag", "*"));
+    } else {
+      choices.push_back({implied("--plugin", "*"), cases_of_given()});
     }
-    if (manifest.entries.empty()) {
-      for (auto const& filter : selection_.filters) {
-        auto const pattern = flag_value("--filter", filter);
-        choices.push_back(
-            {{.pattern = pattern, .inherited = manifest.settings}, find_cases(*pattern)});
-      }
-    }
-    if (choices.empty()) {
-      choices.push_back({{.pattern = flag_value("--plugin", "*"), .inherited = manifest.settings},
-                         cases_of_given()});
-    }
+    for (auto& choice : choices)
+      std::erase_if(choice.cases,
+                    [&](CaseInfo const& info) { return !tags_.passes(choice.entry, info); });
+    tags_.warn_of_unknown(warnings_);
     load_implementers(choices);
     // The `impl` parameters are added last, because any plugin loaded above may add
     // implementations.
@@ -73,11 +76,18 @@ class Chooser {
     // Every listed file is registered before any plugin is loaded. Otherwise one plugin's
     // dependency might be found on the search path instead of in the listed file.
     std::vector<std::pair<std::string, SourceLocation>> listed;
-    for (auto const& node : selection_.manifest.plugins) {
+    for (auto const& plugin : selection_.manifest.plugins) {
+      auto const& node = plugin.path;
       at(node->location, [&] {
         listed.emplace_back(catalog_.add(node->text, node->location.source->folder),
                             node->location);
       });
+    }
+    // Tags choose among a manifest's entries, so the plugins of the others need not be loaded.
+    if (!selection_.tags.empty() && !selection_.manifest.entries.empty()) {
+      for (auto const& item : listed) given_.push_back(item.first);
+      optional_.insert(optional_.end(), given_.begin(), given_.end());
+      return;
     }
     for (auto const& name : given_) catalog_.load(name);
     for (auto const& item : listed) {
@@ -85,14 +95,14 @@ class Chooser {
     }
   }
 
-  /// Any plugin of a folder may implement a selected op, and only loading it can tell.
+  /// Any optional plugin may implement a selected op, and only loading it can tell.
   void load_implementers(std::vector<Choice> const& choices) {
     auto const runs_an_op = [](Choice const& choice) {
       return std::ranges::any_of(choice.cases,
                                  [](CaseInfo const& info) { return !info.op.empty(); });
     };
     if (std::ranges::none_of(choices, runs_an_op)) return;
-    for (auto const& name : catalog_.scope().offered) {
+    for (auto const& name : optional_) {
       if (!is_excluded(selection_, name)) catalog_.load(name);
     }
   }
@@ -116,10 +126,10 @@ class Chooser {
   std::vector<std::string> wildcard_names(std::string const& glob) {
     if (!catalog_.scope().is_closed) return catalog_.index().all_names();
     // Loading a plugin also loads those whose ops it implements, and the glob may mean their cases.
-    for (auto const& name : catalog_.scope().offered) {
+    for (auto const& name : optional_) {
       if (could_select(glob, name) && passes_filters(selection_, name)) catalog_.load(name);
     }
-    std::set<std::string> names(catalog_.scope().offered.begin(), catalog_.scope().offered.end());
+    std::set<std::string> names(optional_.begin(), optional_.end());
     for (auto const* const plugin : catalog_.loaded()) names.insert(plugin->name);
     return {names.begin(), names.end()};
   }
@@ -127,9 +137,10 @@ class Chooser {
   /// Loads a plugin for a glob. On failure it returns null, and records a diagnostic if the glob
   /// names the plugin outright, or a warning if only a wildcard matched it.
   PluginInfo const* load_for(Node const& pattern, std::string const& name, bool is_named) {
-    // In `compare`, a side's own broken plugin throws, so that it is not mistaken for a missing
-    // one.
-    if (catalog_.scope().is_closed && is_sides_own(name)) return &catalog_.load(name);
+    // A broken plugin throws if it was given, or is a side's own in `compare`, so that it is not
+    // mistaken for a missing one.
+    if ((catalog_.scope().is_closed && is_sides_own(name)) || std::ranges::count(given_, name) > 0)
+      return &catalog_.load(name);
     try {
       if (catalog_.scope().masked.contains(name))
         throw InputError("this build has no plugin " + name);
@@ -202,7 +213,9 @@ class Chooser {
   Catalog& catalog_;
   Diagnostics& diagnostics_;
   std::vector<std::string>& warnings_;
+  TagFilter tags_{selection_.tags, selection_.manifest};
   std::vector<std::string> given_;
+  std::vector<std::string> optional_ = catalog_.scope().offered;  // loaded only if they are needed
 };
 
 }  // namespace
@@ -226,7 +239,7 @@ void warn_of_idle_globs(Selection const& selection,
     if (!selects_any(glob))
       warnings.push_back("the filter " + in_quotes(glob) + " selects nothing");
   }
-  if (!selection.filters.empty() || !selection.excludes.empty()) return;
+  if (selection.is_narrowed()) return;
   for (auto const& rule : selection.manifest.gate) {
     // A rename is kept for old revisions, even after its case has been renamed again.
     if (rule.was.empty() && !selects_any(rule.pattern->text))

@@ -5,7 +5,7 @@
 
 #include "model/id.hpp"
 #include "planning/catalog/catalog.hpp"
-#include "planning/manifest/manifest.hpp"
+#include "planning/tags.hpp"
 
 namespace benchdock::host {
 
@@ -17,12 +17,15 @@ struct Selection {
   Manifest manifest;
   std::vector<std::string> filters;
   std::vector<std::string> excludes;
+  TagChoice tags;
   std::vector<Field> sets;            // the parameter values from --set
   Overrides flags;                    // the settings from the command line
   std::vector<CommandCase> commands;  // made from the manifest's
   std::vector<std::string> program_arguments;
   MissingCases missing_ranked_cases = MissingCases::are_mistakes;
   bool may_name_later_cases = false;  // so an entry that fits no side is no mistake
+
+  bool is_narrowed() const { return !filters.empty() || !excludes.empty() || !tags.empty(); }
 };
 
 /// One entry of a manifest, with the cases that it selects.

@@ -1,10 +1,11 @@
-// Applies params, points, exclude, compare, baseline and --set to cases.
+// Applies params, points, exclude, where, compare, baseline and --set to cases.
 #include "planning/sweep.hpp"
 
 #include <algorithm>
 
 #include "model/plan.hpp"
 #include "planning/values.hpp"
+#include "planning/where.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 
@@ -54,7 +55,7 @@ class SweepMaker {
       : entry_(entry), info_(info), diagnostics_(diagnostics), sweep_{&entry, &info} {}
 
   Sweep make(std::vector<Field> const& sets) {
-    sweep_.values = assign(entry_.params);
+    sweep_.values = assign(entry_.params, sweep_.files);
     for (auto const& point : entry_.points) add_point(*point);
     if (sweep_.points.empty()) add_declared_points();
     if (sweep_.points.empty()) sweep_.points.emplace_back();
@@ -62,12 +63,16 @@ class SweepMaker {
       sweep_.values.try_emplace(i, info_.params[i].values);
     }
     choose_ranked();
-    for (auto& [param, values] : assign(sets)) {
+    FilesByParam set_files;
+    for (auto& [param, values] : assign(sets, set_files)) {
       for (auto& point : sweep_.points) point.erase(param);
       sweep_.values[param] = std::move(values);
+      sweep_.files[param] = std::move(set_files[param]);
     }
+    add_declared_files();
     for (auto const& exclude : entry_.excludes) {
-      auto assignment = assign(exclude->fields, false);
+      FilesByParam unused;
+      auto assignment = assign(exclude->fields, unused);
       if (assignment.size() == exclude->fields.size())
         sweep_.excludes.push_back(std::move(assignment));
     }
@@ -75,20 +80,31 @@ class SweepMaker {
   }
 
  private:
-  Assignment assign(std::vector<Field> const& fields, bool sets_folders = true) {
+  using FilesByParam = decltype(Sweep::files);
+
+  Assignment assign(std::vector<Field> const& fields, FilesByParam& files) {
     Assignment assignment;
     for (auto const& [key, value] : fields) {
       auto const param = index_of(info_, key->text);
       if (!param) continue;
-      assignment[*param] = read_values(value, info_.params[*param], diagnostics_);
+      assignment[*param] = read_values(value, info_.params[*param], files[*param], diagnostics_);
       // The count is checked as it grows, so that a few lines of ranges cannot fill the memory.
       values_read_ += assignment[*param].size();
       if (values_read_ > 2 * max_instances) {
         raise_too_many_instances(value->location);
       }
-      if (sets_folders) sweep_.folders[*param] = value->location.source->folder;
     }
     return assignment;
+  }
+
+  void add_declared_files() {
+    for (std::size_t i = 0; i < info_.params.size(); ++i) {
+      if (!info_.params[i].is_path) continue;
+      for (auto const& value : info_.params[i].values) {
+        if (auto const text = to_text(value); !text.empty())
+          sweep_.files[i].try_emplace(text, resolve_path(text, entry_.folder));
+      }
+    }
   }
 
   void add_point(Node const& point) {
@@ -100,7 +116,7 @@ class SweepMaker {
             in_quotes(field.key->text) + " is in both params and points; keep one of them");
       }
     }
-    sweep_.points.push_back(assign(point.fields));
+    sweep_.points.push_back(assign(point.fields, sweep_.files));
   }
 
   /// Adds the points that the case itself declares, without the parameters for which the entry
@@ -139,9 +155,8 @@ class SweepMaker {
         is_one && std::ranges::count(info_.params[sweep_.ranked[0]].values, Scalar(given.text)) > 0;
     if (lower(given.text) == "best" && !names_a_variant) {
       sweep_.finds_best = true;
-      if (entry_.min_speedup)
-        throw Diagnostic(entry_.min_speedup->location,
-                         "min_speedup needs a named baseline, not best");
+      if (auto const speedup = entry_.min_speedup())
+        throw Diagnostic(speedup->location, "min_speedup needs a named baseline, not best");
       return;
     }
     Assignment baseline;
@@ -193,12 +208,40 @@ void check_names(Entry const& entry, std::vector<CaseInfo const*> const& cases,
     return std::ranges::any_of(info->params, &ParamInfo::is_variants);
   };
   if (cases.empty() || std::ranges::any_of(cases, has_variants)) return;
-  for (auto const& node : {entry.baseline, entry.tradeoff, entry.min_speedup}) {
+  for (auto const& node : {entry.baseline, entry.tradeoff, entry.min_speedup()}) {
     if (node)
       diagnostics.add(node->location,
                       "there are no variants to rank; name a parameter with `compare`");
   }
 }
+
+/// Stops planning as soon as the sweeps are known to be too large.
+class SweepSizes {
+ public:
+  void add_before_where(Sweep const& sweep) {
+    constexpr double max_combinations = 10.0 * max_instances;
+    if (sweep.entry->where.empty()) return add_instances(size_of(sweep), sweep);
+    combinations_ += size_of(sweep);
+    if (combinations_ <= max_combinations) return;
+    throw DiagnosticError(describe(
+        {sweep.entry->pattern->location,
+         "this has more than the limit of ten million combinations for `where` to choose from"}));
+  }
+
+  void add_after_where(Sweep const& sweep) {
+    if (sweep.entry->where.empty()) return;
+    for_each_combination(sweep, [&](Params const& /*params*/) { add_instances(1, sweep); });
+  }
+
+ private:
+  void add_instances(double count, Sweep const& sweep) {
+    instances_ += count;
+    if (instances_ > max_instances) raise_too_many_instances(sweep.entry->pattern->location);
+  }
+
+  double combinations_ = 0;
+  double instances_ = 0;
+};
 
 void visit_from(Sweep const& sweep, Assignment const& point, Params& params,
                 std::function<void(Params const&)> const& visit) {
@@ -224,23 +267,26 @@ bool matches(Assignment const& assignment, Params const& params) {
 
 bool is_excluded(Sweep const& sweep, Params const& params) {
   return std::ranges::any_of(sweep.excludes,
-                             [&](Assignment const& exclude) { return matches(exclude, params); });
+                             [&](Assignment const& exclude) { return matches(exclude, params); }) ||
+         !std::ranges::all_of(sweep.constraints, [&](auto const& of) { return of.holds(params); });
 }
 
 std::vector<Sweep> make_sweeps(std::vector<Choice> const& choices, std::vector<Field> const& sets,
                                Diagnostics& diagnostics) {
   std::vector<Sweep> sweeps;
   std::vector<CaseInfo const*> all_cases;
-  double total = 0;
+  SweepSizes sizes;
   for (auto const& choice : choices) {
     std::vector<CaseInfo const*> cases;
     for (auto const& info : choice.cases) {
       cases.push_back(all_cases.emplace_back(&info));
-      sweeps.push_back(SweepMaker(choice.entry, info, diagnostics).make(sets));
-      total += size_of(sweeps.back());
-      if (total > max_instances) raise_too_many_instances(choice.entry.pattern->location);
+      sizes.add_before_where(
+          sweeps.emplace_back(SweepMaker(choice.entry, info, diagnostics).make(sets)));
     }
     check_names(choice.entry, cases, diagnostics);
+    auto const own = std::span(sweeps).last(cases.size());
+    add_constraints(choice.entry, own, diagnostics);
+    for (auto const& sweep : own) sizes.add_after_where(sweep);
   }
   for (auto const& set : sets) require_known(*set.key, all_cases, diagnostics);
   return sweeps;

@@ -2,6 +2,7 @@
 // parameter values.
 #pragma once
 
+#include "planning/constraint.hpp"
 #include "planning/selection.hpp"
 
 namespace benchdock::host {
@@ -17,10 +18,10 @@ struct Sweep {
   /// it may be empty.
   std::vector<Assignment> points;
   std::vector<Assignment> excludes;
-  /// For each parameter, the folder that its relative paths start from.
-  std::map<std::size_t, Path> folders;
-  std::vector<std::size_t> ranked;  // the indices of the parameters whose values are ranked
-  Assignment baseline;              // one value for each of those, or else empty
+  std::vector<BoundConstraint> constraints;
+  std::map<std::size_t, ValueFiles> files;  // by the parameter's index
+  std::vector<std::size_t> ranked;          // the indices of the parameters whose values are ranked
+  Assignment baseline;                      // one value for each of those, or else empty
   /// The entry's own values of the ranked parameters, before --set. It is empty if `points` give
   /// any of them.
   Assignment variants;
@@ -35,7 +36,7 @@ std::vector<Sweep> make_sweeps(std::vector<Choice> const& choices, std::vector<F
 /// Returns whether each of the assignment's parameters has one of its values.
 bool matches(Assignment const& assignment, Params const& params);
 
-/// Returns whether the entry's `exclude` leaves this combination out.
+/// Returns whether the entry's `exclude` or `where` leaves this combination out.
 bool is_excluded(Sweep const& sweep, Params const& params);
 
 /// Calls `visit` with each combination that is not excluded. The last parameter varies fastest.

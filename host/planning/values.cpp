@@ -1,4 +1,4 @@
-// Reads parameter values by their declared types, and expands ranges.
+// Reads parameter values by their declared types, and expands ranges and globs.
 #include "planning/values.hpp"
 
 #include <fmt/format.h>
@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "model/plan.hpp"
+#include "planning/file_globs.hpp"
 #include "planning/separators.hpp"
 #include "support/escape.hpp"
 #include "support/keys.hpp"
@@ -63,7 +64,8 @@ void append_range(Node const& map, ParamInfo const& param, Diagnostics& diagnost
                   std::vector<Scalar>& values) {
   if (!has_type<double>(param) && !has_type<std::int64_t>(param)) {
     throw Diagnostic(map.location,
-                     "the parameter " + param.name + " is no number, so it has no range");
+                     "the parameter " + param.name + " is no number, so it has no range" +
+                         (param.is_open ? "; files are written as {glob: data/*.txt}" : ""));
   }
   Keys const keys(map, "a range", {"from", "to", "step", "times"}, diagnostics);
   auto const times = keys["times"];
@@ -107,6 +109,27 @@ void append_range(Node const& map, ParamInfo const& param, Diagnostics& diagnost
   values.push_back(last);
 }
 
+void add_file(std::string const& value, Path const& path, Node const& node, ValueFiles& files) {
+  auto const& first = files.try_emplace(value, path).first->second;
+  if (first == path || is_same_file(first, path)) return;
+  throw Diagnostic(
+      node.location,
+      fmt::format("{} and {} would both be called {}; use one glob that starts above them",
+                  first.string(), path.string(), in_quotes(value)));
+}
+
+void append_files(Node const& map, ParamInfo const& param, ValueFiles& files,
+                  Diagnostics& diagnostics, std::vector<Scalar>& values) {
+  if (!param.is_open)
+    throw Diagnostic(map.location,
+                     "the parameter " + param.name +
+                         " is no path, so it takes no glob; the case must declare it as one");
+  for (auto const& [name, path] : files_matching(map, diagnostics)) {
+    add_file(name, path, map, files);
+    values.emplace_back(name);
+  }
+}
+
 void drop_repeats(std::vector<Scalar>& values) {
   std::vector<std::uint32_t> order(values.size());
   std::iota(order.begin(), order.end(), 0);
@@ -126,7 +149,7 @@ Scalar read_value(Node const& node, ParamInfo const& param) {
   return has_type<std::string>(param) ? read_text(node, param) : read_number(node, param);
 }
 
-std::vector<Scalar> read_values(NodePtr const& node, ParamInfo const& param,
+std::vector<Scalar> read_values(NodePtr const& node, ParamInfo const& param, ValueFiles& files,
                                 Diagnostics& diagnostics) {
   auto const items = items_of(node);
   if (items.empty())
@@ -136,9 +159,12 @@ std::vector<Scalar> read_values(NodePtr const& node, ParamInfo const& param,
   std::vector<Scalar> values;
   for (auto const& item : items) {
     diagnostics.attempt([&] {
+      if (is_file_glob(*item)) return append_files(*item, param, files, diagnostics, values);
       if (item->kind == Node::Kind::map) return append_range(*item, param, diagnostics, values);
       if (has_type<std::int64_t>(param)) check_point(*item, diagnostics);
       values.push_back(read_value(*item, param));
+      if (param.is_path && !item->text.empty())
+        add_file(item->text, resolve_path(item->text, item->location.source->folder), *item, files);
     });
   }
   drop_repeats(values);

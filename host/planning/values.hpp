@@ -10,9 +10,9 @@ namespace benchdock::host {
 /// parameter does not accept.
 Scalar read_value(Node const& node, ParamInfo const& param);
 
-/// Reads a single value, a range, or a list of values and ranges, and removes duplicates. Invalid
-/// values go to `diagnostics`.
-std::vector<Scalar> read_values(NodePtr const& node, ParamInfo const& param,
+/// Reads a single value, a range, a glob, or a list of those, and removes duplicates. Invalid
+/// values go to `diagnostics`. Each value that stands for a file is added to `files`.
+std::vector<Scalar> read_values(NodePtr const& node, ParamInfo const& param, ValueFiles& files,
                                 Diagnostics& diagnostics);
 
 /// Throws a DiagnosticError. Unlike a Diagnostic, that is not collected, so planning stops at once.

@@ -10,6 +10,7 @@ void fields(CaseTask& value, auto&& field) {
   field("params", value.params);
   field("impl_plugin", value.impl_plugin);
   field("seed", value.seed);
+  field("fixture_scope", value.fixture_scope);
   field("threads", value.threads);
   field("device", value.device);
   field("memory_limit", value.memory_limit);

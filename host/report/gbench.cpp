@@ -1,5 +1,5 @@
 // Writes Google Benchmark's JSON, for its compare.py and for the dashboards that read the format.
-#include <benchdock/detail/gbench_json.hpp>
+#include <gbench_json.hpp>
 #include <map>
 
 #include "model/lasting_names.hpp"

@@ -2,6 +2,7 @@
 // template under page/.
 #include "analysis/history/follow.hpp"
 #include "analysis/pareto.hpp"
+#include "analysis/sizes.hpp"
 #include "model/lasting_names.hpp"
 #include "model/metric_table.hpp"
 #include "model/variants.hpp"
@@ -244,6 +245,9 @@ Json page_run(Results const& run) {
   for (auto const& board : leaderboard_texts(run))
     page["leaderboards"].push_back(page_leaderboard(board));
   page["growth"] = sweep_notes(run);
+  page["sizes"] = Json::array();
+  for (auto const& [case_name, param] : size_params(run))
+    page["sizes"].push_back(case_name + "/" + param);
   LastingNames const names({&run, 1});
   ResultIndex const index(run);
   auto& rows = page["rows"];

@@ -85,6 +85,7 @@ class ProgramFinder {
                           .is_named = is_named,
                           .figures = harness.declared.figures,
                           .params = entry.values,
+                          .files = entry.files,
                           .variables = harness.declared.variables};
     for (auto const& other : found_) {
       if (!entry.is_declared() && is_same_file(other.path, file) &&

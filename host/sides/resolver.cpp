@@ -77,16 +77,21 @@ void require_preloads_exist(SideSpec const& spec) {
 
 SideResolver::SideResolver(SelectionRequest request, Selection selection, BuildEvents const& events)
     : request_(std::move(request)), selection_(std::move(selection)), builder_(events) {
+  // A source that is named as well as found in a folder is taken once, and as named.
+  std::set<Path> named;
   // Returns whether the word stands for sources or a folder, and has been dealt with.
-  auto const take = [&](std::string const& word, Path const& from) {
-    auto const path = resolve_path(word, from);
-    std::error_code error;
-    bool const is_folder = !word.empty() && is_directory(path, error) &&
-                           !(is_plain_name(word) && is_on_search_path(word, request_));
-    if (!is_folder && !is_source_file(path)) return false;
-    auto const sources = is_folder ? files_under(path, is_plugin_source) : std::vector{path};
-    sources_.insert(sources_.end(), sources.begin(), sources.end());
-    if (!is_folder) return true;
+  auto const take = [&](std::string const& word, Path const& from, PluginSource source) {
+    auto const path = source.file = resolve_path(word, from);
+    if (is_source_file(path)) {
+      named.insert(path);
+      add_source(std::move(source));
+      return true;
+    }
+    if (std::error_code error; word.empty() || !is_directory(path, error) ||
+                               (is_plain_name(word) && is_on_search_path(word, request_)))
+      return false;
+    auto const sources = files_under(path, is_plugin_source);
+    for (auto const& file : sources) add_source({file});
     auto const plugins = plugins_in(path, sources, events);
     request_.plugins.insert(request_.plugins.end(), plugins.begin(), plugins.end());
     for (auto const* const files : {&sources, &plugins})
@@ -94,27 +99,52 @@ SideResolver::SideResolver(SelectionRequest request, Selection selection, BuildE
     return true;
   };
   for (auto const& word : std::exchange(request_.plugins, {})) {
-    if (!take(word, {})) request_.plugins.push_back(word);
+    if (!take(word, {}, {})) request_.plugins.push_back(word);
   }
-  std::erase_if(selection_.manifest.plugins, [&](NodePtr const& node) {
-    return !is_plain_name(node->text) && take(node->text, node->location.source->folder);
+  std::erase_if(selection_.manifest.plugins, [&](PluginEntry const& entry) {
+    auto const& [node, options] = entry;
+    return !is_plain_name(node->text) && take(node->text, node->location.source->folder, options);
   });
+  for (auto const& file : named) in_folders_.erase(file);
 }
 
-std::vector<Path> SideResolver::compile(std::vector<Path> const& sources,
+/// A manifest's flags and libraries hold for a source however else it is named.
+void SideResolver::add_source(PluginSource source) {
+  auto const known = std::ranges::find(sources_, source.file, &PluginSource::file);
+  if (known == sources_.end()) return sources_.push_back(std::move(source));
+  if (source.folder.empty() || source == *known) return;
+  if (!known->folder.empty())
+    throw InputError(
+        source.file.string() +
+        " is listed twice, with different flags or libraries; to compare those, use `sides`");
+  *known = std::move(source);
+}
+
+/// A side's source is compiled as the manifest says of a source with that file name.
+std::vector<PluginSource> SideResolver::with_options(std::vector<Path> const& files) const {
+  std::vector<PluginSource> sources;
+  for (auto const& file : files) {
+    auto const listed = std::ranges::find(sources_, file.filename(),
+                                          [](auto const& of) { return of.file.filename(); });
+    sources.emplace_back(listed != sources_.end() ? *listed : PluginSource{}).file = file;
+  }
+  return sources;
+}
+
+std::vector<Path> SideResolver::compile(std::vector<PluginSource> const& sources,
                                         CompilerChoice const& compiler) {
   std::vector<Path> plugins;
   for (auto const& source : sources) {
     auto const& plugin = plugins.emplace_back(builder_.build_source(source, compiler));
-    if (plugin != source && !is_plugin_file(plugin))
-      throw InputError(source.string() + " defines no plugin; it needs BENCHDOCK_PLUGIN");
+    if (plugin != source.file && !is_plugin_file(plugin))
+      throw InputError(source.file.string() + " defines no plugin; it needs BENCHDOCK_PLUGIN");
   }
   return plugins;
 }
 
 Candidate SideResolver::compile_candidate(Path const& source) {
   try {
-    return {source, compile({source}, {}).front()};
+    return {source, compile({PluginSource{source}}, {}).front()};
   } catch (BuildFailed const& failure) {
     return {.origin = source, .fault = "it did not build: " + first_error_in(failure.log)};
   } catch (InputError const& error) {
@@ -123,17 +153,13 @@ Candidate SideResolver::compile_candidate(Path const& source) {
 }
 
 Side SideResolver::resolve_selection() {
-  // A file that is named as well as found in a folder is taken once, and as named.
-  std::vector<Path> named;
-  for (auto const& source : sources_) {
-    bool const is_named = !in_folders_.contains(source) || std::ranges::count(sources_, source) > 1;
-    if (is_named && std::ranges::count(named, source) == 0) named.push_back(source);
-  }
+  auto named = sources_;
+  std::erase_if(named,
+                [&](PluginSource const& source) { return in_folders_.contains(source.file); });
   std::erase_if(request_.plugins,
                 [&](std::string const& word) { return in_folders_.contains(word); });
   std::ranges::copy(compile(named, {}), std::back_inserter(request_.plugins));
   for (auto const& file : in_folders_) {
-    if (std::ranges::count(named, file) > 0) continue;
     request_.candidates.push_back(is_source_or_script(file) ? compile_candidate(file)
                                                             : Candidate{file, file});
   }
@@ -170,7 +196,8 @@ Project const& SideResolver::project() {
   };
   project_->harnesses = join(harnesses.names(), " ");
   // A plugin in the user's own build folder must not stand in for that of a revision.
-  std::erase_if(selection_.manifest.plugins, [&](NodePtr const& node) {
+  std::erase_if(selection_.manifest.plugins, [&](PluginEntry const& entry) {
+    auto const& node = entry.path;
     return !is_plain_name(node->text) &&
            is_inside(resolve_path(node->text, node->location.source->folder),
                      project_->repository.top());
@@ -197,12 +224,13 @@ Side SideResolver::resolve_one(SideSpec const& spec) {
   auto others = sources_;
   if (spec.kind == SideSpec::Kind::revision) {
     build_revision(spec, side);
-    std::erase_if(others, [&](Path const& source) { return is_inside(source, side.repository); });
+    std::erase_if(others,
+                  [&](auto const& source) { return is_inside(source.file, side.repository); });
   } else if (spec.kind == SideSpec::Kind::selection) {
     side.compiled = compile(std::exchange(others, {}), spec.compiler);
   } else if (auto const sources = sources_at(spec.path); !sources.empty()) {
     side.kind = Side::Kind::sources;
-    side.compiled = compile(sources, spec.compiler);
+    side.compiled = compile(with_options(sources), spec.compiler);
   } else if (spec.compiler == CompilerChoice{}) {
     side.kind = is_directory(spec.path) ? Side::Kind::folder : Side::Kind::file;
     side.path = spec.path;

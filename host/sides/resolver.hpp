@@ -28,6 +28,9 @@ class SideResolver {
   /// runs have done to its files.
   std::vector<Side> resolve(std::vector<SideSpec> specs);
 
+  /// Returns the manifests' `plugins` as they were written.
+  std::vector<PluginEntry> const& listed_plugins() const { return listed_plugins_; }
+
   std::string overlay_digest() { return builder_.overlay_digest(project()); }
   PinnedBuilds const& builds() const { return builder_.builds(); }
   Descriptor hold_off_builds() const { return builder_.hold_off_builds(); }
@@ -38,12 +41,16 @@ class SideResolver {
   Side resolve_one(SideSpec const& spec);
   void build_revision(SideSpec const& spec, Side& side);
   Candidate compile_candidate(Path const& source);
-  std::vector<Path> compile(std::vector<Path> const& sources, CompilerChoice const& compiler);
+  void add_source(PluginSource source);
+  std::vector<PluginSource> with_options(std::vector<Path> const& files) const;
+  std::vector<Path> compile(std::vector<PluginSource> const& sources,
+                            CompilerChoice const& compiler);
 
   SelectionRequest request_;
   Selection selection_;
   Builder builder_;
-  std::vector<Path> sources_;
+  std::vector<PluginEntry> listed_plugins_ = selection_.manifest.plugins;
+  std::vector<PluginSource> sources_;
   std::set<Path> in_folders_;  // those sources and plugins that only a folder stands for
   std::optional<Project> project_;
 };

@@ -1,7 +1,7 @@
 // Collects the rows of Google Benchmark's JSON into one result for each benchmark.
 #include "store/gbench_file.hpp"
 
-#include <benchdock/detail/gbench_json.hpp>
+#include <gbench_json.hpp>
 #include <map>
 #include <numeric>
 

@@ -1,7 +1,7 @@
 // Brings the rows of Google Benchmark's JSON, from any release, to the form of the newest.
 #pragma once
 
-#include <benchdock/detail/gbench_name.hpp>
+#include <gbench_name.hpp>
 
 #include "support/json.hpp"
 

@@ -1,20 +1,10 @@
 // Loads in_process.so, and connects it to the caller's handlers.
 #include "supervisor/in_process.hpp"
 
-#include <dlfcn.h>
+#include "support/modules.hpp"
 
 namespace benchdock::host {
 namespace {
-
-InProcessEntry* load_worker_runtime() {
-  auto const path = install_prefix() / "lib/benchdock/in_process.so";
-  // The library is never unloaded.
-  void* const module = ::dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  void* const entry = module != nullptr ? ::dlsym(module, in_process_entry) : nullptr;
-  if (entry == nullptr)
-    throw std::runtime_error(std::string("cannot load the worker runtime: ") + ::dlerror());
-  return reinterpret_cast<InProcessEntry*>(entry);
-}
 
 struct InProcessChannel final : SupervisorChannel {
   void enter(Phase /*phase*/) override {}
@@ -28,7 +18,8 @@ struct InProcessChannel final : SupervisorChannel {
 }  // namespace
 
 JobResult do_job_in_process(Job const& job, InProcessHandlers handlers) {
-  static auto* const do_job = load_worker_runtime();
+  static auto* const do_job =
+      reinterpret_cast<InProcessEntry*>(load_module("in_process", in_process_entry));
   // The channel is never destroyed, because a plugin's threads and destructors may run after the
   // job.
   static auto& channel = *new InProcessChannel;

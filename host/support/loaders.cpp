@@ -7,6 +7,7 @@
 #include "support/error.hpp"
 #include "support/json.hpp"
 #include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -15,8 +16,12 @@ Loader read_loader(Path const& file) {
   try {
     auto const json = Json::parse(read_file(file));
     if (json.at("version") != 1) throw InputError("only version 1 is known");
-    Loader loader{json.at("suffix"), json.at("marks"), json.at("declaration"), json.at("example"),
-                  file.parent_path() / json.at("worker").get<std::string>()};
+    Loader loader{json.at("suffix"),
+                  json.at("marks"),
+                  json.at("declaration"),
+                  json.at("example"),
+                  file.parent_path() / json.at("worker").get<std::string>(),
+                  json.value("listing_argument", "")};
     if (std::regex(loader.declaration).mark_count() != 2)
       throw InputError("its declaration needs two groups, for the name and the version");
     return loader;
@@ -39,10 +44,27 @@ std::vector<Loader> read_loaders() {
   return loaders;
 }
 
+std::vector<Loader> const& all_loaders() {
+  static auto const loaders = read_loaders();
+  return loaders;
+}
+
 }  // namespace
 
+std::vector<Path> plugins_of_packages() {
+  std::vector<Path> paths;
+  for (auto const& loader : all_loaders()) {
+    if (loader.listing_argument.empty() || !find_program(loader.worker)) continue;
+    for (Path const line :
+         split(capture_output({loader.worker, loader.listing_argument}).out, '\n')) {
+      if (line.is_absolute()) paths.push_back(line);
+    }
+  }
+  return paths;
+}
+
 Loader const* loader_of(Path const& file) {
-  static auto const loaders = read_loaders();
+  auto const& loaders = all_loaders();
   auto const found = std::ranges::find(loaders, file.extension().string(), &Loader::suffix);
   return found != loaders.end() ? &*found : nullptr;
 }

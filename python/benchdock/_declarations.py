@@ -7,7 +7,7 @@ from benchdock import _runtime
 
 BOOLEAN, INTEGER, REAL, TEXT, TENSOR = 1, 2, 3, 4, 5
 SLOT_LIST, SLOT_OPTIONAL = 1, 2
-PARAM_VARIANTS = 1
+PARAM_VARIANTS, PARAM_PATH = 1, 4
 
 
 class Param(NamedTuple):
@@ -22,6 +22,7 @@ class Case(NamedTuple):
     params: list[Param]
     op: str | None
     points: list[list[Any]] | None
+    tags: list[str]
     run: Callable[[_runtime.StateHandle], None]
 
 

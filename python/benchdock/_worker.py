@@ -4,6 +4,7 @@ import importlib.util
 import io
 import os
 import sys
+from importlib.machinery import PathFinder
 
 
 def import_package(package: str) -> None:
@@ -19,9 +20,35 @@ def import_package(package: str) -> None:
         )
 
 
+def places_of(module: str) -> list[str]:
+    """Returns the file of a module, or the folders of a package. It imports neither."""
+    parts = module.split(".")
+    spec = importlib.util.find_spec(parts[0])
+    for count in range(2, len(parts) + 1):
+        if spec is None or spec.submodule_search_locations is None:
+            return []
+        spec = PathFinder.find_spec(parts[count - 1], list(spec.submodule_search_locations))
+    if spec is None:
+        return []
+    return list(spec.submodule_search_locations or filter(None, [spec.origin]))
+
+
+def list_plugins() -> None:
+    """Prints where the installed packages have their plugins."""
+    from importlib.metadata import entry_points
+
+    for entry in sorted(entry_points(group="benchdock.plugins"), key=lambda entry: entry.name):
+        for place in places_of(entry.value.partition(":")[0].strip()):
+            sys.stdout.buffer.write(os.fsencode(place) + b"\n")
+
+
 def main() -> int:
     is_on_path = sys.path[0].endswith("benchdock")
-    import_package(sys.path.pop(0) if is_on_path else os.path.dirname(__file__))
+    package = sys.path.pop(0) if is_on_path else os.path.dirname(__file__)
+    if sys.argv[1:] == ["--list-plugins"]:
+        list_plugins()
+        return 0
+    import_package(package)
     from benchdock import _loading, _runtime
 
     _loading.is_worker = True

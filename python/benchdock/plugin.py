@@ -1,12 +1,13 @@
 """Declares a plugin: its cases, its ops, and its implementations of any op."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
 from benchdock import _loading, _runtime
-from benchdock._declarations import PARAM_VARIANTS, Case, Param, summary_of
+from benchdock._declarations import PARAM_PATH, PARAM_VARIANTS, Case, Param, summary_of
 from benchdock.errors import Error
 from benchdock.op import Op, OpRecord
 from benchdock.state import State
@@ -20,6 +21,7 @@ class Plugin:
 
     benchdock reads those two from the text, so it imports the file only once it is selected. A
     worker runs many instances unless `reuse_workers` is false, so an import is paid for seldom.
+    An op is named `plugin.op`, or just `op` if it is one of this plugin.
     """
 
     def __init__(
@@ -44,26 +46,31 @@ class Plugin:
         variants: Mapping[str, Iterable[Any]] | None = None,
         implementations: str | None = None,
         points: Iterable[Iterable[Any]] | None = None,
+        tags: str | Iterable[str] = (),
     ) -> Callable[[Function], Function]:
         """Decorates `function(state, **parameters)`, which sets up, measures once, and checks.
 
         `params` are swept, and the values of the one parameter in `variants` are ranked against
         the first. `implementations` names an op whose implementations are the variants instead.
-        `points` are the combinations of the first parameters that run by default.
+        `points` are the combinations of the first parameters that run by default. A parameter
+        whose values are `pathlib.Path`s takes any path, from the manifest's folder. `tags` are for
+        `--tag` and `--exclude-tag`.
         """
-        declared = [Param(key, _as_list(values)) for key, values in (params or {}).items()]
+        declared = [_param(key, values) for key, values in (params or {}).items()]
         declared += [
-            Param(key, _as_list(values), PARAM_VARIANTS) for key, values in (variants or {}).items()
+            _param(key, values, PARAM_VARIANTS) for key, values in (variants or {}).items()
         ]
 
         def add(function: Function) -> Function:
             def run(handle: _runtime.StateHandle) -> None:
-                function(State(handle), **{p.name: handle.parameter(p.name) for p in declared})
+                function(State(handle), **{p.name: _value_of(p, handle) for p in declared})
                 _loading.note_modules()
 
-            op = implementations and self._full_name(implementations)
             listed = None if points is None else [_as_list(point) for point in points]
-            self._cases.append(Case(name, summary_of(function), declared, op, listed, run))
+            doc = summary_of(function)
+            self._cases.append(
+                Case(name, doc, declared, implementations, listed, _as_list(tags), run)
+            )
             return function
 
         return add
@@ -85,7 +92,8 @@ class Plugin:
         """
 
         def add(reference: Callable[..., Any]) -> Op:
-            record = OpRecord(self.name, name, reference, outputs, rtol, atol, deterministic)
+            own_name = name.removeprefix(self.name + ".")
+            record = OpRecord(self.name, own_name, reference, outputs, rtol, atol, deterministic)
             self._ops.append(record)
             self.impl(name, "reference")(reference)
             return Op(record)
@@ -110,9 +118,7 @@ class Plugin:
         """
 
         def add(function: Function) -> Function:
-            self._impls.append(
-                (self._full_name(op), name, partial(_bind, function, arrays, prepares))
-            )
+            self._impls.append((op, name, partial(_bind, function, arrays, prepares)))
             return function
 
         return add
@@ -130,13 +136,31 @@ class Plugin:
         for case in self._cases:
             registrar.add_case(case)
 
-    def _full_name(self, op: str) -> str:
-        return op if "." in op else f"{self.name}.{op}"
-
 
 def _as_list(values: Any) -> list[Any]:
-    listed = [values] if isinstance(values, str | int | float) else values
-    return [value.item() if hasattr(value, "item") else value for value in listed]
+    listed = [values] if isinstance(values, str | int | float | os.PathLike) else values
+    return [_plain(value) for value in listed]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    return value.item() if hasattr(value, "item") else value
+
+
+def _param(name: str, values: Any, flags: int = 0) -> Param:
+    given = [values] if isinstance(values, str | int | float | os.PathLike) else list(values)
+    is_path = any(isinstance(value, os.PathLike) for value in given)
+    return Param(name, _as_list(given), flags | PARAM_PATH * is_path)
+
+
+def _value_of(param: Param, handle: _runtime.StateHandle) -> Any:
+    value = handle.parameter(param.name)
+    if not param.flags & PARAM_PATH:
+        return value
+    from pathlib import Path
+
+    return Path(value)
 
 
 def _bind(

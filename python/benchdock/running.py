@@ -21,12 +21,12 @@ Words = Word | Iterable[Word]
 def run(*manifests: Word, **options: Any) -> Results:
     """Measures what the manifests, the plugins or the filter select.
 
-    The options are named after the flags. `plugins`, `plugin_path`, `programs`, `filter`, `exclude`
-    and `rank` each take one item or several. `params` maps a parameter to its values, as `--set`
-    does. `metrics` takes names, or maps them to what a manifest would, as in
-    `{"peak_memory": "10%", "hits": {"better": "higher"}}`. `out`, `resume`, `label`, `explain`,
-    `jobs` and `budget` are as on the command line. `progress` is true, false, or a function that
-    gets a `Progress`. Any other is a setting, such as `time="100ms"`.
+    The options are named after the flags. `plugins`, `plugin_path`, `programs`, `filter`,
+    `exclude`, `tag`, `exclude_tag` and `rank` each take one item or several. `params` maps a
+    parameter to its values, as `--set` does. `metrics` takes names, or maps them to what a
+    manifest would, as in `{"peak_memory": "10%", "hits": {"better": "higher"}}`. `out`, `resume`,
+    `label`, `explain`, `jobs` and `budget` are as on the command line. `progress` is true, false,
+    or a function that gets a `Progress`. Any other is a setting, such as `time="100ms"`.
 
     A failed instance is a result, and `passed` is then false. A bad request raises `InputError`.
     Ctrl-C ends the workers, saves what is finished to `out`, and raises `KeyboardInterrupt`.
@@ -124,7 +124,8 @@ def _execute(
 ) -> Results:
     if resume and out is None:
         raise InputError("resume needs out, the file to carry on")
-    lists = ("manifests", "plugins", "plugin_path", "programs", "filter", "exclude", "rank")
+    lists = ["manifests", "plugins", "plugin_path", "programs", "rank"]
+    lists += ["filter", "exclude", "tag", "exclude_tag"]
     request: dict[str, Any] = {name: _words(options.pop(name, None) or ()) for name in lists}
     request |= {
         "accept": _words(accept),

@@ -70,6 +70,22 @@ class State:
         """A folder that all workers and runs of this version of the file share."""
         return str(self._handle.setting("cache_dir"))
 
+    @property
+    def data_dir(self) -> str:
+        """The folder `data` beside the plugin's file, or else the folder of that file."""
+        return str(self._handle.setting("data_dir"))
+
+    def fixture(self, key: str, make: Callable[[], Any]) -> Any:
+        """Returns what `make()` returns, which only one worker of the run calls.
+
+        A NumPy array comes back read-only, bytes or an `array.array` as a `memoryview`, and text
+        as a copy. The key must tell apart all that `make` depends on, such as a parameter. Each
+        seed has fixtures of its own.
+        """
+        from benchdock._fixtures import pieces_of, view_of
+
+        return view_of(self._handle.fixture(key, lambda: pieces_of(make())))
+
     def set_items(self, count: float) -> None:
         """Says how many items one iteration handles."""
         self._handle.set_option("items", float(count))

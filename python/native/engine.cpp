@@ -53,6 +53,8 @@ RunRequest read_request(Mode mode, py::dict const& given) {
                                    .plugin_path = words("plugin_path"),
                                    .filters = words("filter"),
                                    .excludes = words("exclude"),
+                                   .tags = words("tag"),
+                                   .excluded_tags = words("exclude_tag"),
                                    .sets = words("params"),
                                    .settings = given["settings"].cast<Named<std::string>>(),
                                    .programs = words("programs"),

@@ -144,7 +144,9 @@ void add_case(Registrar const& plugin, py::object const& record) {
                              });
                            },
                            as_user(record.attr("run")),
-                           reader.value(record, "points")};
+                           reader.value(record, "points"),
+                           {},
+                           reader.value(record, "tags")};
   require_ok(host->add_case(plugin.raw, &definition));
 }
 
@@ -188,6 +190,22 @@ void add_op(Registrar const& plugin, py::object const& record) {
   require_ok(host->add_op(plugin.raw, &definition));
 }
 
+/// `make()` returns the pieces of the fixture, each a contiguous buffer.
+py::memoryview obtain_fixture(StateHandle state, char const* key, py::handle make) {
+  auto const write = [](void* user, bd_fixture* fixture) {
+    return guarded([&] {
+      for (auto const piece : from_user(user)()) {
+        auto const bytes = piece.cast<py::buffer>().request();
+        require_ok(host->write_fixture(fixture, bytes.ptr, bytes.size * bytes.itemsize));
+      }
+      return BD_OK;
+    });
+  };
+  bd_bytes view{};
+  require_ok(unlocked(host->fixture, state.raw, key, +write, make.ptr(), &view));
+  return py::memoryview::from_memory(view.data, static_cast<py::ssize_t>(view.size));
+}
+
 void add_state(py::module_& module) {
   auto const read = [](bd_value const* value) {
     return value != nullptr ? to_python(*value, {}) : py::none();
@@ -205,6 +223,7 @@ void add_state(py::module_& module) {
              auto const value = values.from(object);
              require_ok(host->set_option(state.raw, name, &value));
            })
+      .def("fixture", obtain_fixture)
       .def("set_counter", [](StateHandle state, char const* name,
                              double value) { host->set_counter(state.raw, name, value); })
       .def("set_metric",

@@ -1,7 +1,7 @@
 // Finds the benchmark behind each instance of a case.
 #pragma once
 
-#include <benchdock/detail/gbench_cases.hpp>
+#include "parsing/gbench_cases.hpp"
 
 #include "library.hpp"
 

@@ -1,8 +1,8 @@
 // Lists and runs benchmarks through libbenchmark's public API, for release 1.7.1 and later.
 #pragma once
 
-#include <benchdock/detail/gbench_name.hpp>
 #include <map>
+#include "parsing/gbench_name.hpp"
 
 #include "hooks.hpp"
 

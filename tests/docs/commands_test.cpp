@@ -64,6 +64,11 @@ TEST_F(Manual, TheCommandsWork) {
 TEST_F(Manual, TheManifestWorks) {
   EXPECT_THAT(follow("docs/manifests.md"), HasSubstr("size:8192"));
 }
+TEST_F(Manual, TheWayFromOneFileToAnInstalledSuiteWorks) {
+  shorten();
+  EXPECT_THAT(follow("docs/suites.md"),
+              testing::ContainsRegex("words:sets .*words/count .*file:short.txt"));
+}
 TEST_F(Manual, TheTimingOfCommandsWorks) {
   EXPECT_THAT(follow("docs/exec.md"), HasSubstr("peak memory"));
 }

@@ -24,6 +24,8 @@ add_fuzzer(elf "benchdock_planning;benchdock_support" $<TARGET_FILE:flawed_test_
 add_dependencies(fuzz_elf flawed_test_plugin)
 add_fuzzer(npy benchdock_worker)
 add_fuzzer(manifest "benchdock_planning;benchdock_model" ${CMAKE_CURRENT_SOURCE_DIR}/seed.yaml)
+target_compile_definitions(fuzz_manifest PRIVATE TEST_BUILD_DIR="${PROJECT_BINARY_DIR}")
+add_dependencies(fuzz_manifest benchdock_constraints)
 add_fuzzer(results "benchdock_store;benchdock_report;benchdock_analysis"
            ${PROJECT_SOURCE_DIR}/tests/data/results_v1.json)
 add_fuzzer(messages benchdock_protocol)

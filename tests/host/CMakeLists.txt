@@ -24,6 +24,7 @@ add_layer_tests(worker_tests FOLDERS protocol worker LAYERS protocol worker)
 add_layer_tests(library_tests FOLDERS analysis builds planning profiler report stats store support
                                       verdict
                 LAYERS analysis builds planning profiler report stats store verdict)
+add_dependencies(library_tests benchdock_constraints)
 add_layer_tests(engine_tests FOLDERS engine
                 LAYERS analysis engine planning report simulation stats store verdict)
 target_link_libraries(engine_tests PRIVATE product_support)

@@ -22,6 +22,10 @@ std::string name_of_revision(Revision const& revision, CompilerChoice const& com
          (chosen.empty() ? "" : " with " + chosen);
 }
 
+std::string identity_of(PluginSource const& source) {
+  return shell_words(concatenate({{source.file}, source.flags, {"--"}, source.libraries}));
+}
+
 BuildOrder order_for(Project const& project, Snapshot const& snapshot, std::string const& subject) {
   auto const& recipe = project.recipe;
   auto const& top = project.repository.top();
@@ -37,8 +41,9 @@ BuildOrder order_for(Project const& project, Snapshot const& snapshot, std::stri
   order.key.add(recipe.command).add(std::to_string(recipe.layouts.value_or(0)));
   for (auto const& words : {recipe.cmake, recipe.targets, recipe.outputs, order.executables})
     order.key.add(shell_words(words));
-  order.key.add(project.has_own_build ? "own" : "").add(project.current_folder.string());
-  for (auto const& source : project.sources) order.key.add(source.string());
+  order.key.add(project.has_own_build ? "own" : "");
+  for (auto const& source : project.sources)
+    order.key.add(identity_of(source)).add(source.folder.string());
   order.conditions.add(project.harnesses);
   // A build may ask git for its version. Git's objects never change, so they are no inputs.
   for (auto const& [prefix, checkout] : snapshot.checkouts) {
@@ -95,26 +100,56 @@ BuiltTree Builder::unless_pinned(std::string const& subject,
   }
 }
 
-Path Builder::build_source(Path const& source, CompilerChoice const& compiler) {
-  if (loader_of(source) != nullptr) return source;
+/// Returns an empty path if the source cannot use one.
+Path Builder::precompiled_header(PluginSource const& source, Toolchain const& toolchain) {
+  auto const header = header_to_precompile(source.file);
+  if (!header) return {};
+  auto const flags = shell_words(
+      concatenate({source.flags, {variable_or_empty("CPPFLAGS"), variable_or_empty("CXXFLAGS")}}));
+  // Only flags can make the header depend on the folder that it is compiled in.
+  bool const has_flags = flags != shell_words({"", ""}) || !toolchain.choice().flags.empty();
+  try {
+    return precompiled_header_in(
+        clean_builds()
+            .obtain({.key = Digest().add(*header).add(flags).add(
+                         has_flags ? resolve_path("", source.folder).string() : ""),
+                     .verb = "precompiling",
+                     .subject = "<" + *header + ">",
+                     .description = "the precompiled <" + *header + ">",
+                     .make =
+                         [&](BuildSite const& site) {
+                           precompile_header(*header, source, site);
+                           return BuiltTree{};
+                         }},
+                    toolchain)
+            .folder);
+  } catch (BuildFailed const&) {
+    return {};  // The source's own build will tell what is wrong with the flags.
+  }
+}
+
+Path Builder::build_source(PluginSource const& source, CompilerChoice const& compiler) {
+  auto const& file = source.file;
+  if (loader_of(file) != nullptr) return file;
   auto const obtain = [&] {
-    // Relative paths in flags start from the current folder.
+    Toolchain const toolchain(compiler);
+    auto const header = precompiled_header(source, toolchain);
     return clean_builds().obtain(
-        {.key = Digest().add(source.string()).add(read_file(source)),
-         .conditions = Digest().add(std::filesystem::current_path().string()),
+        {.key = Digest().add(identity_of(source)).add(read_file(file)),
+         .conditions = Digest().add(resolve_path("", source.folder).string()),
          .verb = "compiling",
-         .subject = proximate(source),
-         .description = source,
+         .subject = proximate(file),
+         .description = file,
          .layouts = default_layouts,
          .make =
              [&](BuildSite const& site) {
-               auto const plugin = site.folder.build() / source.stem() += ".so";
-               compile_plugin(source, plugin, site);
+               auto const plugin = site.folder.build() / file.stem() += ".so";
+               compile_plugin(source, plugin, site, header);
                return BuiltTree{.plugins = {plugin}};
              }},
-        Toolchain(compiler));
+        toolchain);
   };
-  return unless_pinned(join({source, compiler.compiler, compiler.flags}, " "), obtain)
+  return unless_pinned(join({identity_of(source), compiler.compiler, compiler.flags}, " "), obtain)
       .plugins.at(0);
 }
 
@@ -138,8 +173,8 @@ Snapshot Builder::snapshot_of(Project const& project, Revision& revision) {
     revision.uncommitted = snapshot.files != all.of_commit(revision.commit).files;
   for (auto const& path : project.recipe.overlay) all.overlay(snapshot, project.from_top(path));
   for (auto const& source : project.sources) {
-    if (is_working_tree && !snapshot.files.contains(source))
-      throw InputError("git ignores " + source.string() +
+    if (is_working_tree && !snapshot.files.contains(source.file))
+      throw InputError("git ignores " + source.file.string() +
                        ", so no revision has it; list it under `overlay`");
   }
   return snapshot;

@@ -17,7 +17,7 @@ class Builder {
   Builder& operator=(Builder const&) = delete;
 
   /// Returns the plugin that one source file gives.
-  Path build_source(Path const& source, CompilerChoice const& compiler);
+  Path build_source(PluginSource const& source, CompilerChoice const& compiler);
 
   /// Throws InputError if the revisions cannot all be checked out so that they differ as they
   /// should. It builds nothing.
@@ -41,6 +41,7 @@ class Builder {
 
  private:
   BuiltTree unless_pinned(std::string const& subject, std::function<BuiltTree()> const& obtain);
+  Path precompiled_header(PluginSource const& source, Toolchain const& toolchain);
   BuiltTree make_revision(Project const& project, Snapshot const& snapshot, BuildSite const& site,
                           std::string const& subject, bool may_be_too_old);
   BuiltTree build_from_own_files(Project const& project, Snapshot const& snapshot,

@@ -66,11 +66,15 @@ std::optional<Path> find_default_manifest() {
 }
 
 Project find_project(Repository repository, std::optional<Recipe> const& recipe,
-                     std::vector<Path> const& sources, bool may_need_no_build) {
+                     std::vector<PluginSource> const& sources, bool may_need_no_build) {
   auto const top = repository.top();
   Project project{.repository = std::move(repository), .recipe = recipe.value_or(Recipe{})};
-  for (auto const& source : sources) {
-    if (is_inside(source, top)) project.sources.push_back(relative(source, top));
+  for (auto source : sources) {
+    if (!is_inside(source.file, top)) continue;
+    source.file = relative(source.file, top);
+    source.folder = resolve_path("", source.folder);
+    if (is_inside(source.folder, top)) source.folder = relative(source.folder, top);
+    project.sources.push_back(std::move(source));
   }
   auto const& given = project.recipe;
   project.has_own_build = project.sources.empty() || !given.command.empty() ||
@@ -81,8 +85,6 @@ Project find_project(Repository repository, std::optional<Recipe> const& recipe,
                       : is_inside(given.manifest_folder, top) ? given.manifest_folder
                                                               : std::filesystem::current_path();
   project.folder = relative(folder, top);
-  if (!project.sources.empty())
-    project.current_folder = relative(std::filesystem::current_path(), top);
   return project;
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <set>
 #include "builds/git/repository.hpp"
+#include "model/plugin_source.hpp"
 #include "model/recipe.hpp"
 
 namespace benchdock::host {
@@ -12,10 +13,9 @@ struct Project {
   Repository repository;
   Path folder;  // its source folder, as a path from the top of the repository
   Recipe recipe;
-  /// Sources to compile as plugins, one by one, as paths from the top of the repository.
-  std::vector<Path> sources;
-  Path
-      current_folder;  // likewise; they are compiled there, for the sake of flags such as -Iinclude
+  /// Sources to compile as plugins, one by one. The file and the folder of each are paths from the
+  /// top of the repository, unless the folder lies outside.
+  std::vector<PluginSource> sources;
   /// The file names of the executables that the user's programs and commands may mean.
   std::set<std::string> named_executables;
   /// Returns whether an executable has benchmarks. `harnesses` tells one such test from another.
@@ -35,6 +35,6 @@ std::optional<Path> find_default_manifest();
 /// the ones in the repository are taken from each revision. `may_need_no_build` is for commands,
 /// which may be scripts. Throws InputError.
 Project find_project(Repository repository, std::optional<Recipe> const& recipe,
-                     std::vector<Path> const& sources, bool may_need_no_build);
+                     std::vector<PluginSource> const& sources, bool may_need_no_build);
 
 }  // namespace benchdock::host

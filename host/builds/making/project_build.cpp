@@ -109,15 +109,15 @@ BuiltTree build_project(Project const& project, Snapshot const& snapshot, BuildS
   check_out(snapshot, source);
   BuiltTree tree{.source_digest = snapshot.digest()};
   if (project.has_own_build) add_own_build(project, snapshot, site, tree);
-  for (auto const& path : project.sources) {
+  for (auto const& [path, flags, libraries, folder] : project.sources) {
     if (!snapshot.files.contains(path)) continue;
     if (loader_of(path) != nullptr) {
       tree.plugins.push_back(source / path);
       continue;
     }
-    create_directories(source / project.current_folder);
+    create_directories(source / folder);
     tree.plugins.push_back(site.folder.build() / ".sources" / path / (path.stem() += ".so"));
-    compile_plugin(source / path, tree.plugins.back(), site, source / project.current_folder);
+    compile_plugin({source / path, flags, libraries, source / folder}, tree.plugins.back(), site);
   }
   create_directories(source / project.folder);
   return tree;

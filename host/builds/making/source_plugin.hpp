@@ -2,6 +2,7 @@
 #pragma once
 
 #include "builds/making/build_site.hpp"
+#include "model/plugin_source.hpp"
 
 namespace benchdock::host {
 
@@ -11,9 +12,19 @@ bool is_source_or_script(Path const& file);
 /// Returns whether the file is a source that defines a plugin, and not some helper beside one.
 bool is_plugin_source(Path const& file);
 
-/// Builds `plugin` with its code layouts, optimised as CMake's Release is. Relative paths in flags
-/// lead from `start`, or from the current folder if that is empty. Throws BuildFailed.
-void compile_plugin(Path const& source, Path const& plugin, BuildSite const& site,
-                    Path const& start = {});
+/// Builds `plugin` with its code layouts, optimised as CMake's Release is. `header` is empty, or
+/// comes from precompile_header. Throws BuildFailed.
+void compile_plugin(PluginSource const& source, Path const& plugin, BuildSite const& site,
+                    Path const& header = {});
+
+/// Returns the SDK's header that the source includes, such as benchdock/plugin.hpp, if including it
+/// first of all would make no difference.
+std::optional<std::string> header_to_precompile(Path const& source);
+
+/// Precompiles that header in the site's folder, for all sources that have the same flags. Throws
+/// BuildFailed.
+void precompile_header(std::string const& header, PluginSource const& source,
+                       BuildSite const& site);
+Path precompiled_header_in(BuildFolder const& folder);
 
 }  // namespace benchdock::host

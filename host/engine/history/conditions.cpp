@@ -50,6 +50,10 @@ void add_build(SideResolver& resolver, ConditionList& list) {
   list.add(whole_scope, "build: outputs", recipe.outputs);
   if (recipe.layouts) list.add(whole_scope, "build: layouts", std::to_string(*recipe.layouts));
   if (!recipe.overlay.empty()) list.add(whole_scope, "build: overlay", resolver.overlay_digest());
+  for (auto const& [path, options] : resolver.listed_plugins()) {
+    list.add(whole_scope, path->text + ": flags", options.flags);
+    list.add(whole_scope, path->text + ": libraries", options.libraries);
+  }
   for (char const* const name : {"CC", "CXX", "CUDACXX", "CUDAFLAGS", "CFLAGS", "CXXFLAGS",
                                  "CPPFLAGS", "LDFLAGS", "LDLIBS"}) {
     if (char const* const value = std::getenv(name)) list.add(whole_scope, name, value);

@@ -29,6 +29,8 @@ std::vector<std::string> filters_of(Selection const& selection) {
   filters.reserve(selection.filters.size() + selection.excludes.size());
   for (auto const& glob : selection.filters) filters.push_back("--filter " + glob);
   for (auto const& glob : selection.excludes) filters.push_back("--exclude " + glob);
+  for (auto const& tag : selection.tags.wanted) filters.push_back("--tag " + tag);
+  for (auto const& tag : selection.tags.unwanted) filters.push_back("--exclude-tag " + tag);
   std::ranges::sort(filters);
   return filters;
 }

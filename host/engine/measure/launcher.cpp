@@ -5,6 +5,7 @@
 #include <ranges>
 #include "engine/sanitizers.hpp"
 #include "support/loaders.hpp"
+#include "support/suite.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -24,8 +25,10 @@ bool has_other_build(PluginInfo const& plugin, LoadedFile const& library) {
 }  // namespace
 
 FindPlugin WorkerSetup::finder() const {
-  return [copy = sources, move = relocate](std::string const& name) {
+  return [copy = sources, move = relocate, fixtures = fixture_prefix](std::string const& name) {
     auto file = find_plugin(copy, name);
+    if (file.fault.empty()) file.data_folder = suite_of(file.path).data;
+    file.fixture_prefix = fixtures;
     try {
       if (move && file.fault.empty()) file.path = move(file.path);
     } catch (InputError const& error) {

@@ -21,6 +21,7 @@ struct WorkerSetup {
   Path folder;      // where its workers start; if empty, in the current folder
   Path repository;  // for a revision, where its debug information says that the sources lie
   std::string source_digest;  // for a revision, of all its files
+  Path fixture_prefix;        // starts the path of each of the side's fixtures
   /// If set, returns the file to load in place of a plugin's own.
   std::function<Path(Path const&)> relocate;
 

@@ -4,6 +4,7 @@
 #include "engine/work/short_times.hpp"
 #include "engine/work/work.hpp"
 #include "stats/patterns.hpp"
+#include "support/digest.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -91,6 +92,9 @@ CaseTask case_task_for(Instance const& instance, Settings const& settings, Runne
                 .gpu_cache = settings.gpu_cache,
                 .cold_cache = settings.cold_cache,
                 .check_seed = settings.check_seed.value_or(settings.seed)};
+  auto scope = Digest().add(std::to_string(settings.seed));
+  for (auto const& [name, value] : settings.env) scope.add(name).add(value);
+  task.fixture_scope = scope.hex();
   for (auto const& [name, path] : instance.paths) set_named<Scalar>(task.params, name, path);
   return task;
 }

@@ -16,9 +16,10 @@ class CommandMaker {
  public:
   CommandMaker(Instance const& instance, PluginInfo const& plugin, WorkerSetup const& setup)
       : given_(command_of(instance, plugin)),
-        params_(instance.params),
+        params_(with_files(instance.params, given_.files)),
         plugin_(plugin),
         setup_(setup) {
+    for (auto const& [name, path] : instance.paths) set_named<Scalar>(params_, name, path);
     if (given_.variants.size() == 1) return;
     variant_ = &*std::ranges::find(given_.variants, to_text(params_.back().second),
                                    &CommandVariant::label);

@@ -22,10 +22,11 @@ class PrintoutWork final : public Work {
 
   Task task(Subject const& subject, WorkerSetup const& setup,
             Occasion const& occasion) const override {
-    PrintoutTask task{.program = subject.plugin().program.value(),
-                      .params = subject.instance.params,
-                      .is_profiled = occasion.is_profiled,
-                      .counts_allocations = occasion.kind == RunKind::counting};
+    PrintoutTask task{
+        .program = subject.plugin().program.value(),
+        .params = with_files(subject.instance.params, subject.plugin().program.value().files),
+        .is_profiled = occasion.is_profiled,
+        .counts_allocations = occasion.kind == RunKind::counting};
     task.program.path = setup.in_layout(task.program.path);
     return task;
   }

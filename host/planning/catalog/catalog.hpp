@@ -84,6 +84,7 @@ class Catalog {
   bool link_benchmark(Instance& instance) const;
 
   PluginIndex& index() { return index_; }
+  PluginIndex const& index() const { return index_; }
   CatalogScope& scope() { return scope_; }
 
  private:

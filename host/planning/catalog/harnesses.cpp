@@ -28,11 +28,9 @@ Harnesses::Harnesses(std::vector<std::string> const& plugin_path) {
   auto folders = plugin_search_path(plugin_path);
   folders.push_back(installed_harnesses());
   for (auto const& folder : folders) {
-    PluginIndex index({folder});
-    for (auto const& name : index.all_names()) {
-      auto const& file = *index.find(name);
-      if (!file.marks.empty() && find_by_name(marked_, name) == nullptr)
-        marked_.push_back({name, name, file.path, {.marks = file.marks}});
+    for (auto const& file : libraries_at(folder)) {
+      if (!file.marks.empty() && find_by_name(marked_, file.name) == nullptr)
+        marked_.push_back({file.name, file.name, file.path, {.marks = file.marks}});
     }
     std::error_code error;
     for (Path const& file : std::filesystem::directory_iterator(folder, error)) {

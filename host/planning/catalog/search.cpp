@@ -13,7 +13,12 @@
 namespace benchdock::host {
 namespace {
 
-std::vector<PluginFile> libraries_in(Path const& folder) {
+Path installed_plugins() { return install_prefix() / "lib/benchdock/plugins"; }
+
+}  // namespace
+
+std::vector<PluginFile> libraries_at(Path const& folder) {
+  if (is_file(folder)) return {inspect_plugin(folder)};
   std::set<Path> paths;
   std::error_code error;
   for (auto const& entry : std::filesystem::directory_iterator(folder, error)) {
@@ -29,8 +34,6 @@ std::vector<PluginFile> libraries_in(Path const& folder) {
   return files;
 }
 
-}  // namespace
-
 std::vector<std::string> plugin_search_path(std::vector<std::string> const& from_flags) {
   std::vector<std::string> folders;
   for (auto const& text : from_flags) {
@@ -44,18 +47,24 @@ std::vector<std::string> plugin_search_path(std::vector<std::string> const& from
     // Unlike in PATH, an empty item does not mean the current folder.
     if (!text.empty()) folders.push_back(resolve_path(text));
   }
-  folders.push_back(install_prefix() / "lib/benchdock/plugins");
+  folders.push_back(installed_plugins());
   return folders;
 }
 
 PluginFile find_plugin(PluginSources const& sources, std::string const& name) {
-  if (auto const* const path = find_named(sources.files, name)) return inspect_plugin(*path);
+  for (auto const* const files : {&sources.files, &sources.spare_files}) {
+    if (auto const* const path = find_named(*files, name)) return inspect_plugin(*path);
+  }
   PluginIndex index(sources.folders);
   if (auto const* const file = index.find(name)) return *file;
   // Adding the known plugins lets the error message suggest their names too.
   for (auto const& [known, path] : sources.files) index.add({path, known});
   return {.fault = index.not_found(name)};
 }
+
+PluginIndex::PluginIndex(std::vector<std::string> folders)
+    : folders_(std::move(folders)),
+      has_packages_to_ask_for_(!folders_.empty() && folders_.back() == installed_plugins()) {}
 
 PluginFile const& PluginIndex::add(PluginFile const& file) {
   return added_.try_emplace(file.name, file).first->second;
@@ -84,8 +93,11 @@ std::string PluginIndex::not_found(std::string const& name) {
 }
 
 bool PluginIndex::read_next_folder() {
+  // Asking for packages starts an interpreter, so it waits until all else has been searched.
+  if (folders_read_ == folders_.size() && std::exchange(has_packages_to_ask_for_, false))
+    std::ranges::copy(plugins_of_packages(), std::back_inserter(folders_));
   if (folders_read_ == folders_.size()) return false;
-  for (auto const& file : libraries_in(folders_[folders_read_++])) {
+  for (auto const& file : libraries_at(folders_[folders_read_++])) {
     if (file.name.empty()) {
       nameless_.try_emplace(file.path.stem(), file);
     } else {

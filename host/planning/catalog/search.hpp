@@ -12,10 +12,14 @@ namespace benchdock::host {
 /// BENCHDOCK_PLUGIN_PATH, and the folder of installed plugins.
 std::vector<std::string> plugin_search_path(std::vector<std::string> const& from_flags);
 
+/// Inspects each shared object and each plugin's script in a folder. A file stands for itself.
+std::vector<PluginFile> libraries_at(Path const& folder);
+
 /// Says where to find plugins. `files` maps plugin names to paths, and is tried before `folders`.
 struct PluginSources {
   Named<std::string> files;
   std::vector<std::string> folders;
+  Named<std::string> spare_files;  // these come between the two, and are loaded only on request
 };
 
 /// Finds a plugin by name. It reads the files afresh, so it notices a plugin that was damaged after
@@ -25,12 +29,16 @@ PluginFile find_plugin(PluginSources const& sources, std::string const& name);
 /// Maps plugin names to files. If several folders have a plugin, the first folder wins.
 class PluginIndex {
  public:
-  explicit PluginIndex(std::vector<std::string> folders = {}) : folders_(std::move(folders)) {}
+  /// If the last folder is that of the installed plugins, it is followed by the plugins that
+  /// packages offer, such as those of pip.
+  explicit PluginIndex(std::vector<std::string> folders = {});
 
   /// Registers a file, which then takes precedence over the folders. Returns the file that is
   /// registered under that plugin name, which is an earlier file if there was one.
   PluginFile const& add(PluginFile const& file);
 
+  /// Returns the files that `add` has registered, by name.
+  std::map<std::string, PluginFile> const& added() const { return added_; }
   bool was_added(std::string const& name) const { return added_.contains(name); }
   void remove(std::string const& name) { added_.erase(name); }
 
@@ -47,6 +55,7 @@ class PluginIndex {
   bool read_next_folder();
 
   std::vector<std::string> folders_;
+  bool has_packages_to_ask_for_;
   std::size_t folders_read_ = 0;
   std::map<std::string, PluginFile> added_;
   std::map<std::string, PluginFile> found_;

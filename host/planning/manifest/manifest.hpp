@@ -4,29 +4,48 @@
 
 #include "model/gate_rules.hpp"
 #include "model/plan.hpp"
+#include "model/plugin_source.hpp"
 #include "model/program.hpp"
 #include "model/recipe.hpp"
+#include "model/selection_request.hpp"
 #include "model/slurm_options.hpp"
 
 namespace benchdock::host {
 
+/// One item of an entry's `expect`.
+struct ExpectItem {
+  MachinePattern when;  // empty for every machine
+  Expect limits;        // without speed-ups, whose baselines depend on the instance
+  NodePtr min_speedup;  // may be null
+  double speedup = 0;
+};
+
 /// One item of a manifest's `benchmarks` list.
 struct Entry {
   NodePtr pattern;  // the glob that selects cases
+  Path folder;      // of its manifest; the paths that its cases declare start there
+  std::set<std::string> tags;
   std::vector<Field> params;
   std::vector<NodePtr> points;    // each maps parameters to values that run together
   std::vector<NodePtr> excludes;  // each maps parameters to values that are left out
+  std::vector<NodePtr> where;     // expressions that a combination must meet
   std::vector<NodePtr> compare;   // the parameters to rank along
-  NodePtr baseline;               // this and the next two are null if the entry does not give them
+  NodePtr baseline;               // this and the next are null if the entry does not give them
   NodePtr tradeoff;
-  NodePtr min_speedup;
   std::vector<std::string> traded_metrics;
-  std::optional<double> expected_speedup;
-  std::optional<Seconds> max_time;
-  std::vector<Bound> bounds;
+  std::vector<ExpectItem> expect;
   /// Settings from the entry's file, and the files that include it or that it includes.
   Overrides inherited;
   Overrides settings;  // the entry's own settings
+
+  /// Returns its first `min_speedup`, or null.
+  NodePtr min_speedup() const;
+};
+
+/// One item of `plugins`.
+struct PluginEntry {
+  NodePtr path;          // or a name
+  PluginSource options;  // for a source; its `file` is not set
 };
 
 /// One item of `programs`, or one --program.
@@ -39,6 +58,7 @@ struct ProgramEntry {
   std::vector<FigureRule> figures;
   std::vector<Field> params;
   Named<std::vector<Scalar>> values;  // of `params` and --set, once the selection has been read
+  Named<ValueFiles> files;
 
   /// Returns whether the user has said how to read it, so that it need not be recognised.
   bool is_declared() const { return harness || !figures.empty(); }
@@ -64,7 +84,8 @@ struct CommandEntry {
 using CaseRanking = std::vector<NodePtr>;
 
 struct Manifest {
-  std::vector<NodePtr> plugins;
+  Path folder;  // of the last file that was appended
+  std::vector<PluginEntry> plugins;
   Overrides settings;
   std::vector<Entry> entries;
   SlurmOptions slurm;
@@ -81,19 +102,24 @@ struct ManifestKey {
   std::string_view doc;
 };
 
-/// These return the keys that are allowed at the top of a manifest, in an entry, and in `expect`.
+/// Returns the keys that are allowed at the top of a manifest.
 std::span<ManifestKey const> manifest_keys();
-std::span<ManifestKey const> entry_keys();
-std::span<ManifestKey const> expect_keys();
 
 /// Returns the bytes of a manifest. Throws InputError.
 using ManifestSource = std::function<std::string(Path const&)>;
 std::string manifest_on_disk(Path const& path);
 
-/// Returns the valid parts of the file and of the files that it includes. Mistakes go to
-/// `diagnostics`. Throws InputError if the file itself cannot be read.
-Manifest read_manifest(Path const& path, Diagnostics& diagnostics,
-                       ManifestSource const& source = manifest_on_disk);
+/// Says where the manifests come from. `request` has the plugins that PLUGIN:NAME may mean.
+struct ManifestContext {
+  ManifestSource source = manifest_on_disk;
+  SelectionRequest request;
+};
+
+/// Returns the valid parts of a manifest and of those that it includes. `word` is what
+/// find_manifest takes. Mistakes go to `diagnostics`. Throws InputError if the manifest itself
+/// cannot be read.
+Manifest read_manifest(std::string const& word, Diagnostics& diagnostics,
+                       ManifestContext const& context = {});
 Manifest parse_manifest(std::string_view bytes, Path const& path, Diagnostics& diagnostics);
 
 /// Appends another manifest to `manifest`. The entries of each keep the settings that they had. A

@@ -95,7 +95,7 @@ const dashes = [[], [7, 3], [2, 3], [9, 3, 2, 3], [14, 4]];
 function lineChart(title, series, x, format) {
   const colours = themed("series").split(/\s+/);
   const datasets = series.map((line, i) => ({
-    ...line, showLine: true, borderWidth: 1.5, pointRadius: 4,
+    showLine: true, ...line, borderWidth: 1.5, pointRadius: 4,
     pointStyle: shapes[i % shapes.length], borderDash: dashes[i % dashes.length],
     borderColor: colours[i % colours.length], backgroundColor: colours[i % colours.length],
   }));

@@ -13,7 +13,7 @@ function runSections(run, rows, matches) {
     findingSection(run, matches), leaderboardSection(run, matches), answerSections(run, rows),
     frontSection(run, matches), flameSection(run, rows),
     curveSection(run, matches), ratioSection(rows), historySection(runs, matches),
-    growthSection(run, matches), sweepSection(rows), latencySection(rows), sampleSection(rows),
+    growthSection(run, matches), sweepSection(run, rows), latencySection(rows), sampleSection(rows),
     tableSection(rows), contextSections(run),
   ].flat();
 }

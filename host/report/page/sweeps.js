@@ -1,4 +1,5 @@
-// Charts time and throughput against each numeric parameter that a run sweeps.
+// Charts time and throughput against each numeric parameter that a run sweeps. Only a size that
+// varies alone gets a line and a power. Other values are categories.
 
 /** Returns the k that best fits y ~ x^k: the least-squares slope of log y against log x. */
 function growth(points) {
@@ -14,14 +15,26 @@ function axesOf(row) {
     value.split(/[@,]/).map((setting) => `@${setting}`.split(":"))));
 }
 
+/** Returns a sweep of points whose parameters change only together, with a category for each shape. */
+function shapeSweep(caseName, points) {
+  const own = ({ row, axes }) => axes.filter(([key]) => !row.variants.includes(key));
+  const names = [...grouped(points.flatMap(own), ([key]) => key)]
+    .filter(([, pairs]) => pairs.some(([, value]) => value !== pairs[0][1])).map(([key]) => key);
+  const shapes = points.map((point) => ({
+    ...point, x: 0, category: own(point).filter(([key]) => names.includes(key)).map(([, value]) => value).join(", "),
+  }));
+  return { caseName, name: names.join(", "), views: [["", shapes]], isSize: false };
+}
+
 /**
  * Returns a sweep for each case and each numeric parameter that varies in it. A sweep has one view
  * for each combination of the other parameters' values.
  */
-function findSweeps(rows) {
+function findSweeps(rows, sizes) {
   const sweeps = [];
   for (const [caseName, ofCase] of grouped(rows.filter((row) => row.params), (row) => row.case)) {
     const entries = ofCase.map((row) => ({ row, axes: axesOf(row) }));
+    const entangled = new Map();
     for (const [name, pairs] of grouped(entries.flatMap(({ axes }) => axes), ([key]) => key)) {
       const values = [...new Set(pairs.map(([, value]) => value))];
       if (values.length < 2 || !values.every((value) => value !== "" && Number.isFinite(+value))) continue;
@@ -29,33 +42,38 @@ function findSweeps(rows) {
         const others = axes.filter(([key]) => key !== name);
         const variant = others.filter(([key]) => row.variants.includes(key)).map(([, value]) => value);
         return {
-          row, x: +x, line: [...variant, row.side].join(" ").trim(),
+          row, axes, x: +x, category: x, line: [...variant, row.side].join(" ").trim(),
           view: others.filter(([key]) => !row.variants.includes(key)).map(([key, value]) => `${key}:${value}`).join(" "),
         };
       }));
       const isSwept = (view) => view.some(({ x }) => x !== view[0].x) && view.some(({ row }) => row.time);
       const views = [...grouped(points, (point) => point.view)].filter(([, view]) => isSwept(view));
-      // If this parameter only changes together with others, no view has two values of it, so all
-      // the points go into one view.
-      const together = views.length === 0 && isSwept(points) ? [["", points]] : [];
-      if (views.length + together.length > 0) sweeps.push({ caseName, name, views: [...views, ...together] });
+      if (views.length > 0) {
+        sweeps.push({ caseName, name, views, isSize: sizes.includes(`${caseName}/${name}`) });
+      } else if (isSwept(points)) {
+        entangled.set(name, points);
+      }
     }
+    if (entangled.size > 0) sweeps.push(shapeSweep(caseName, [...entangled.values()][0]));
   }
   return sweeps;
 }
 
-function sweepCharts(name, points) {
+function sweepCharts(name, points, isSize) {
   const xs = points.map(({ x }) => x);
-  const axis = () => (xs.every((x) => x > 0) ? logAxis(name, xs, formatCount) : { title: { display: true, text: name } });
+  const labels = [...new Set([...points].sort((a, b) => a.x - b.x).map(({ category }) => category))];
+  const title = { display: true, text: name };
+  const axis = () => (!isSize ? { type: "category", labels, title, offset: true } :
+    xs.every((x) => x > 0) ? logAxis(name, xs, formatCount) : { title });
   const series = (measure) => [...grouped(points, (point) => point.line)].map(([label, line]) => ({
-    label,
-    data: line.sort((a, b) => a.x - b.x).map(({ row, x }) => {
+    label, showLine: isSize,
+    data: line.sort((a, b) => a.x - b.x).map(({ row, x, category }) => {
       const [y, ...ends] = measure(row) ?? [];
-      return { x, y: y > 0 ? y : NaN, ends, text: nameOf(row) };
+      return { x: isSize ? x : category, y: y > 0 ? y : NaN, ends, text: nameOf(row) };
     }),
   }));
   const times = series((row) => row.time);
-  for (const line of times) {
+  for (const line of isSize ? times : []) {
     const power = growth(line.data);
     if (Number.isFinite(power)) line.label += ` ~ ${name}^${power.toFixed(2)}`;
   }
@@ -66,9 +84,9 @@ function sweepCharts(name, points) {
   return [lineChart("time", times, axis(), formatTime), lineChart(unit, rates, axis(), formatCount)];
 }
 
-function sweepFigure({ caseName, name, views }) {
+function sweepFigure({ caseName, name, views, isSize }) {
   const charts = element("div", { className: "columns" });
-  const show = (index) => refill(charts, sweepCharts(name, views[index][1]));
+  const show = (index) => refill(charts, sweepCharts(name, views[index][1], isSize));
   show(0);
   const choice = views.length === 1 ? marked("note", views[0][0]) :
     element("select", { ariaLabel: "The other parameters", onchange: ({ target }) => show(target.selectedIndex) },
@@ -76,10 +94,10 @@ function sweepFigure({ caseName, name, views }) {
   return element("figure", {}, element("h3", {}, `${caseName} against ${name} `, choice), charts);
 }
 
-function sweepSection(rows) {
-  const sweeps = findSweeps(rows);
+function sweepSection(run, rows) {
+  const sweeps = findSweeps(rows, run.sizes);
   if (sweeps.length === 0) return null;
-  return section("sweeps", "Sweeps", "On log axes. The legend gives the power that fits each line best.",
+  return section("sweeps", "Sweeps", "A size has a log axis, and the legend gives the power that fits its line best.",
     paged(sweeps, 3, (page) => page.map(sweepFigure)));
 }
 

@@ -5,6 +5,7 @@
 
 #include "support/units.hpp"
 #include "worker/judge/fences.hpp"
+#include "worker/judge/input_text.hpp"
 #include "worker/judge/op_check.hpp"
 #include "worker/judge/other_values.hpp"
 #include "worker/judge/unseen_inputs.hpp"
@@ -22,7 +23,7 @@ void for_each_trial_input(
     auto const made = make_trial(holder, index, seeds(), &timed);
     if (!made) return;
     if (*made && can_copy_arguments(holder))
-      visit(fmt::format("trial {}", index), holder.arguments());
+      visit(describe_trial(index, holder), holder.arguments());
   }
 }
 

@@ -7,6 +7,7 @@
 #include <benchdock/random.hpp>
 
 #include "worker/judge/answers.hpp"
+#include "worker/judge/input_text.hpp"
 #include "worker/runtime/failure.hpp"
 
 namespace benchdock::host {
@@ -87,16 +88,16 @@ std::size_t run_trials(std::string const& op, std::string const& impl, bd_call* 
   for (std::int64_t index = 0; made; ++index) {
     channel.enter(Phase::checking);  // This restarts the timeout.
     for (auto const poison : poisons) {
-      on_input(with_moment(fmt::format("trial {}", index), moment), [&] {
-        made = make_trial(call, index, seeds(), like);
-        if (!made.value_or(false)) return;
+      on_input(with_moment(fmt::format("trial {}", index), moment),
+               [&] { made = make_trial(call, index, seeds(), like); });
+      if (!made.value_or(false)) break;
+      on_input(with_moment(describe_trial(index, call), moment), [&] {
         if (passes_trial(call, poison, answers_of(task))) {
           ++passed;
         } else if (declines_by_value()) {
           raise_failure(BD_SKIPPED);
         }
       });
-      if (!made.value_or(false)) break;
     }
   }
   return passed;

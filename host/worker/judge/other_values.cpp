@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "worker/judge/answers.hpp"
+#include "worker/judge/input_text.hpp"
 #include "worker/judge/op_check.hpp"
 #include "worker/runtime/failure.hpp"
 
@@ -21,21 +22,6 @@ std::vector<AnyTensor> tensors_in(bd_value const& value) {
     if (tensor.size() > 0) tensors.push_back(tensor);
   });
   return tensors;
-}
-
-/// Returns all the numbers of a value, in order.
-std::vector<double> numbers_in(bd_value const& value) {
-  std::vector<double> numbers;
-  if (value.kind == BD_REAL) numbers.push_back(value.as.real);
-  for (auto const& tensor : tensors_in(value)) {
-    visit_dtype(tensor.dtype(), [&](auto type) {
-      using T =
-          std::conditional_t<std::is_same_v<decltype(type), bool>, std::uint8_t, decltype(type)>;
-      for (auto const element : Tensor<T const>(tensor.raw()))
-        numbers.push_back(static_cast<double>(widen(element)));
-    });
-  }
-  return numbers;
 }
 
 /// Returns a few integers that are the same for arguments whose values have about the same range.

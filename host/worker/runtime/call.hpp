@@ -12,6 +12,7 @@ struct CallDefaults {
   std::int32_t device = 0;
   std::string op;  // the running instance's op and implementation, if it has them
   std::string impl;
+  std::string plugin;  // that of the running case
 };
 
 CallDefaults& call_defaults();

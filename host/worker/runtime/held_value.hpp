@@ -1,6 +1,7 @@
 // The worker runtime's own copy of a value that crossed the C boundary.
 #pragma once
 
+#include <benchdock/tensor.hpp>
 #include <benchdock/value.hpp>
 #include <functional>
 #include <optional>

@@ -57,6 +57,18 @@ void add_case_functions(bd_host& table) {
     return concluding(state,
                       [&] { state->set_metric(or_empty(name), value, better, or_empty(unit)); });
   };
+  table.fixture = [](bd_state* state, char const* key, bd_status (*make)(void*, bd_fixture*),
+                     void* user, bd_bytes* view) {
+    return concluding(state, [&] {
+      if (make == nullptr) raise_error("a fixture needs a function that makes it");
+      auto const bytes =
+          state->fixture(or_empty(key), [&](bd_fixture& made) { require_ok(make(user, &made)); });
+      given(view) = {bytes.data(), bytes.size()};
+    });
+  };
+  table.write_fixture = [](bd_fixture* fixture, void const* data, std::size_t size) {
+    return guarded([&] { given(fixture).write({static_cast<char const*>(data), size}); });
+  };
   table.set_context = [](bd_state* state, char const* name, bd_value const* value) {
     concluding(state, [&] { state->set_context(or_empty(name), given(value)); });
   };
@@ -81,7 +93,10 @@ void add_case_functions(bd_host& table) {
 
 void add_caller_functions(bd_host& table) {
   table.open_call = [](char const* op, char const* impl, bd_call** call) {
-    return guarded([&] { given(call) = std::make_unique<bd_call>(or_empty(op), impl).release(); });
+    return guarded([&] {
+      given(call) =
+          std::make_unique<bd_call>(in_full(or_empty(op), call_defaults().plugin), impl).release();
+    });
   };
   table.close_call = [](bd_call* call) { delete call; };
   table.set_argument = [](bd_call* call, char const* name, bd_value const* value) {

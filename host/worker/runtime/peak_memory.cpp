@@ -19,6 +19,7 @@ struct PeakRecord {
   std::optional<std::int64_t> first_heap_bytes;  // before this worker's first instance
   std::int64_t inherited_bytes = 0;              // what earlier instances may add to the peak
   std::int64_t with_children_bytes = 0;
+  std::int64_t before_reset_bytes = 0;
   rusage earlier_children{};
   std::optional<std::int64_t> final_bytes;
 };
@@ -32,6 +33,12 @@ rusage ended_children() {
 
 std::int64_t heap_bytes() { return proc_bytes("/proc/self/status", "RssAnon"); }
 
+/// Returns whether the kernel's mark could be reset to what is in use now.
+bool reset_mark() {
+  ::malloc_trim(0);
+  return write_all(Descriptor(::open("/proc/self/clear_refs", O_WRONLY | O_CLOEXEC)).get(), "5");
+}
+
 }  // namespace
 
 void begin_peak_memory() {
@@ -41,12 +48,15 @@ void begin_peak_memory() {
     peak_record.first_heap_bytes = heap_bytes();
     return;
   }
-  // The allocator returns what earlier instances freed, and "5" resets the kernel's mark.
-  ::malloc_trim(0);
-  bool const is_reset =
-      write_all(Descriptor(::open("/proc/self/clear_refs", O_WRONLY | O_CLOEXEC)).get(), "5");
   peak_record.inherited_bytes =
-      is_reset ? heap_bytes() - *peak_record.first_heap_bytes : peak_memory();
+      reset_mark() ? heap_bytes() - *peak_record.first_heap_bytes : peak_memory();
+}
+
+void leave_out_of_peak(std::function<void()> const& step) {
+  auto const before = std::max(peak_record.before_reset_bytes, peak_memory());
+  step();
+  peak_record.before_reset_bytes = before;
+  reset_mark();
 }
 
 void note_child_memory() {
@@ -60,8 +70,8 @@ void end_peak_memory() { peak_record.final_bytes = peak_memory(); }
 
 void report_peak_memory(WorkerResult& result) {
   note_child_memory();
-  auto peak =
-      std::max(peak_record.final_bytes.value_or(peak_memory()), peak_record.with_children_bytes);
+  auto peak = std::max({peak_record.final_bytes.value_or(peak_memory()),
+                        peak_record.with_children_bytes, peak_record.before_reset_bytes});
   // An ended child's mark includes the pages that it shared with the worker, so the two are not
   // added. That mark cannot be reset, so an earlier instance's larger child hides this one's.
   auto const children = ended_children();

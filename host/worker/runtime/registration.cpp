@@ -15,10 +15,22 @@
 namespace benchdock::host {
 namespace {
 
-std::string full_op_name(char const* name) {
-  auto const parts = split(or_empty(name), '.');
+std::string full_op_name(char const* given, bd_plugin const& plugin) {
+  auto name = in_full(or_empty(given), plugin.info.name);
+  auto const parts = split(name, '.');
   if (parts.size() == 2 && is_plain_name(parts[0]) && is_plain_name(parts[1])) return name;
-  raise_error("the op name " + in_quotes(or_empty(name)) + " is ill-formed; write plugin.op");
+  raise_error("the op name " + in_quotes(or_empty(given)) +
+              " is ill-formed; use letters, digits, _ and -, as in op or plugin.op");
+}
+
+std::vector<std::string> read_tags(bd_value const& list) {
+  std::vector<std::string> tags;
+  HeldValue const checked(list, Elements::borrow);
+  for (auto const& tag : list_items(checked.raw())) {
+    if (tag.kind != BD_TEXT) raise_error("a tag must be text");
+    tags.push_back(plain_name(tag.as.text, "tag"));
+  }
+  return tags;
 }
 
 void claim_name(bd_plugin& plugin, std::string const& what) {
@@ -127,6 +139,10 @@ std::string plain_name(char const* name, char const* role) {
                           in_quotes(or_empty(name))));
 }
 
+std::string in_full(std::string const& op, std::string const& own_plugin) {
+  return own_plugin.empty() || op.find('.') != std::string::npos ? op : own_plugin + "." + op;
+}
+
 std::string checked_case_name(char const* given) {
   std::string name = or_empty(given);
   if (!name.empty() && name.find_first_of("/@* ") == std::string::npos && printable(name) == name)
@@ -140,7 +156,8 @@ void register_case(bd_plugin& plugin, bd_case const* definition) {
   auto const given = read_definition(definition, "bd_case");
   if (!plugin.is_described && given.run != nullptr) {
     plugin.info.cases.push_back(
-        {.name = plugin.info.name + "/" + or_empty(given.name), .op = or_empty(given.op)});
+        {.name = plugin.info.name + "/" + or_empty(given.name),
+         .op = given.op != nullptr ? in_full(given.op, plugin.info.name) : ""});
     plugin.cases.push_back(given);
     return;
   }
@@ -149,7 +166,8 @@ void register_case(bd_plugin& plugin, bd_case const* definition) {
   claim_name(plugin, what);
   within(what, [&] {
     if (given.run == nullptr) raise_error("it has no function to run");
-    if (given.op != nullptr) info.op = full_op_name(given.op);
+    if (given.op != nullptr) info.op = full_op_name(given.op, plugin);
+    info.tags = read_tags(given.tags);
     for (std::size_t i = 0; i < given.param_count; ++i) {
       auto param = read_param(given.params != nullptr ? given.params[i] : nullptr);
       if (find_by_name(info.params, param.name) != nullptr ||
@@ -178,10 +196,12 @@ void register_case(bd_plugin& plugin, bd_case const* definition) {
 
 void register_op(bd_plugin& plugin, bd_op const* definition) {
   auto const given = read_definition(definition, "bd_op");
-  Op op{.name = plugin.info.name + "." + plain_name(given.name, "op"),
+  Op op{.name = full_op_name(given.name, plugin),
         .default_impl = given.default_impl != nullptr ? given.default_impl : "reference",
         .callbacks = given};
   OpInfo info{.name = op.name, .doc = or_empty(given.doc), .default_impl = op.default_impl};
+  if (plugin_of(op.name) != plugin.info.name)
+    raise_error("the op " + op.name + " can be declared only by the plugin " + plugin_of(op.name));
   claim_name(plugin, "the op " + op.name);
   within("the op " + op.name, [&] {
     read_slots(given.arguments, given.argument_count, op.arguments, info.arguments);
@@ -195,7 +215,7 @@ void register_op(bd_plugin& plugin, bd_op const* definition) {
 
 void register_impl(bd_plugin& plugin, bd_impl const* definition) {
   auto const given = read_definition(definition, "bd_impl");
-  Impl impl{full_op_name(given.op), plain_name(given.name, "implementation"), given};
+  Impl impl{full_op_name(given.op, plugin), plain_name(given.name, "implementation"), given};
   auto const what = "the implementation " + impl.name + " of " + impl.op;
   claim_name(plugin, what);
   if (given.run == nullptr) raise_error(what + " has no function to run");
@@ -216,7 +236,7 @@ void set_plugin_option(bd_plugin& plugin, std::string_view name, bd_value const&
   if (name == "doc") plugin.info.doc = to_text(*scalar);
   if (name == "compiler") plugin.info.compiler = to_text(*scalar);
   for (auto& op : plugin.ops) {
-    if (name == "deterministic" && op.name == plugin.info.name + "." + to_text(*scalar))
+    if (name == "deterministic" && op.name == in_full(to_text(*scalar), plugin.info.name))
       op.is_deterministic = true;
   }
   if (name == "reuse_workers") plugin.info.reuses_workers = *scalar == Scalar(true);

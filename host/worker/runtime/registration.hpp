@@ -37,4 +37,8 @@ void set_plugin_option(bd_plugin& plugin, std::string_view name, bd_value const&
 /// the plugin's entry point has returned.
 void finish_registration(bd_plugin const& plugin);
 
+/// Returns an op's name as plugin.op. A name with no dot is that of an op of `own_plugin`, if that
+/// is not empty.
+std::string in_full(std::string const& op, std::string const& own_plugin);
+
 }  // namespace benchdock::host

@@ -102,6 +102,8 @@ bd_plugin& Registry::load(std::string const& name) {
   if (file) {
     plugin.info = {
         .name = name, .version = file->version, .path = file->path, .optimised = file->optimised};
+    plugin.data_folder = file->data_folder;
+    plugin.fixture_prefix = file->fixture_prefix;
     plugin.is_described = describes_;
     auto const before = mapped_files();
     if (!own_files_) own_files_ = before;

@@ -46,6 +46,8 @@ struct Impl {
 /// One loaded plugin.
 struct bd_plugin {
   benchdock::host::PluginInfo info;
+  benchdock::host::Path data_folder;
+  benchdock::host::Path fixture_prefix;
   std::vector<bd_case> cases;  // the callbacks of info.cases
   std::deque<benchdock::host::Op> ops;
   std::deque<benchdock::host::Impl> impls;

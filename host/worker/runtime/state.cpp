@@ -35,11 +35,27 @@ bd_value const* bd_state::parameter(std::string_view name) {
   return held != nullptr ? &held->raw() : nullptr;
 }
 
+bd_plugin const& bd_state::plugin() const {
+  return host::registry().load(host::plugin_of(task_.case_name));
+}
+
+std::string_view bd_state::fixture(std::string const& key, host::Fixtures::Make const& make) {
+  if (stage_ == Stage::rewarming || stage_ == Stage::timing)
+    host::raise_error("ask for a fixture before measuring, and not in the timed body");
+  return fixtures_.obtain(plugin().fixture_prefix, plugin().info.name + " " + task_.fixture_scope,
+                          key, make);
+}
+
 bd_value const* bd_state::setting(std::string_view name) {
   std::lock_guard const lock(mutex_);
-  if (name == "cache_dir" && !settings_.contains(name)) {
-    auto const& plugin = host::registry().load(host::plugin_of(task_.case_name)).info;
-    settings_.emplace(name, host::Scalar(host::make_cache_folder(plugin).string()));
+  if (name == "cache_dir" && !settings_.contains(name))
+    settings_.emplace(name, host::Scalar(host::make_cache_folder(plugin().info).string()));
+  if (name == "data_dir") {
+    if (plugin().data_folder.empty())
+      host::raise_error(
+          "the plugin has no data. List that under DATA in benchdock_add_plugin, and keep the file "
+          "NAME.suite beside each copy of NAME.so");
+    settings_.emplace(name, host::Scalar(plugin().data_folder.string()));
   }
   auto const* const held = host::find_named(settings_, name);
   return held != nullptr ? &held->raw() : nullptr;

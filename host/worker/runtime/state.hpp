@@ -5,6 +5,7 @@
 
 #include "protocol/channel.hpp"
 #include "worker/judge/judge.hpp"
+#include "worker/runtime/fixtures.hpp"
 #include "worker/runtime/meter.hpp"
 #include "worker/runtime/single_times.hpp"
 
@@ -17,6 +18,7 @@ struct bd_state {
   bd_value const* parameter(std::string_view name);
   bd_value const* setting(std::string_view name);
   void set_option(std::string_view name, bd_value const& value);
+  std::string_view fixture(std::string const& key, benchdock::host::Fixtures::Make const& make);
   void set_counter(std::string const& name, double value);
   void set_metric(std::string const& name, double value, std::int32_t better, std::string unit);
   void set_context(std::string const& name, bd_value const& value);
@@ -34,6 +36,7 @@ struct bd_state {
  private:
   enum class Stage { set_up, rewarming, timing, done };
 
+  bd_plugin const& plugin() const;
   std::int64_t begin_measuring();
   std::int64_t begin_turn(benchdock::host::Grant const& grant);
   std::int64_t begin_run(Stage stage, std::int64_t count);
@@ -48,6 +51,7 @@ struct bd_state {
   benchdock::host::Judge judge_;
   benchdock::host::Named<benchdock::host::HeldValue> params_;
   std::map<std::string, benchdock::host::HeldValue, std::less<>> settings_;
+  benchdock::host::Fixtures fixtures_;
   benchdock::host::Meter meter_;
   benchdock::host::Traits traits_;
   benchdock::host::Grant grant_;

@@ -17,7 +17,8 @@ WorkerResult run_task(CaseTask const& task, SupervisorChannel& channel) {
     auto const* const info = find_by_name(plugin.info.cases, task.case_name);
     if (info == nullptr) raise_error("the plugin no longer registers the case " + task.case_name);
     auto const* const impl = info->op.empty() ? nullptr : find_named(task.params, "impl");
-    call_defaults() = {task.threads, task.device, info->op, impl != nullptr ? to_text(*impl) : ""};
+    call_defaults() = {task.threads, task.device, info->op, impl != nullptr ? to_text(*impl) : "",
+                       plugin.info.name};
 
     HeapPlugs const plugs;
     begin_peak_memory();

@@ -102,13 +102,16 @@ typedef struct bd_value {
 
 /* ---- Handles, owned by the worker runtime ---- */
 
-typedef struct bd_plugin bd_plugin; /* valid during benchdock_plugin_entry */
-typedef struct bd_state bd_state;   /* one instance; valid during the case's function */
-typedef struct bd_call bd_call;     /* an op, an implementation, arguments and outputs */
+typedef struct bd_plugin bd_plugin;   /* valid during benchdock_plugin_entry */
+typedef struct bd_state bd_state;     /* one instance; valid during the case's function */
+typedef struct bd_call bd_call;       /* an op, an implementation, arguments and outputs */
+typedef struct bd_fixture bd_fixture; /* valid while its `make` runs */
 
 typedef bd_status (*bd_call_function)(void* user, bd_call* call);
 
 /* ---- What a plugin registers ---- */
+
+/* An op is named "plugin.op". A plugin may leave "plugin." out for its own ops. */
 
 enum {
   BD_PARAM_VARIANTS = 1, /* the values do the same work, and are ranked against the first */
@@ -143,6 +146,7 @@ typedef struct bd_case {
   /* For a case that stands for another library's benchmarks: a list with that library's name for
    * each point. Builds are then matched by those names, not by ids. Otherwise BD_NONE. */
   bd_value point_names;
+  bd_value tags; /* since version 1.1: a list of text, for --tag; or BD_NONE */
 } bd_case;
 
 enum {
@@ -177,7 +181,7 @@ typedef struct bd_trial {
 /* Declares an op. The plugin must also add an implementation of it named "reference". */
 typedef struct bd_op {
   size_t size;
-  char const* name; /* without the plugin's name */
+  char const* name;
   char const* doc;
   bd_slot const* const* arguments;
   size_t argument_count;
@@ -213,7 +217,7 @@ typedef struct bd_device {
 
 typedef struct bd_impl {
   size_t size;
-  char const* op; /* in full: "plugin.op" */
+  char const* op;
   char const* name;
   /* Reads the arguments and writes the outputs. BD_SKIPPED declines these arguments. */
   bd_status (*run)(void* user, bd_call* call, void* prepared);
@@ -230,6 +234,11 @@ typedef struct bd_impl {
 
 enum { BD_CLOCK_WALL = 0, BD_CLOCK_GPU = 1, BD_CLOCK_MANUAL = 2 };
 enum { BD_BETTER_LOWER = 0, BD_BETTER_HIGHER = 1 };
+
+typedef struct bd_bytes {
+  void const* data;
+  size_t size;
+} bd_bytes;
 
 /* The worker runtime's function table. It is valid for the life of the process. */
 typedef struct bd_host {
@@ -257,8 +266,8 @@ typedef struct bd_host {
   /* The functions from here to measure_call are for use inside a case. `parameter` and `setting`
    * return a value that lives as long as the state, or NULL for an unknown name. */
   bd_value const* (*parameter)(bd_state* state, char const* name);
-  /* The settings are "seed", "threads" and "device" (integers), and "cache_dir" and "gpu_cache"
-   * (text). */
+  /* The settings are "seed", "threads" and "device" (integers), and "cache_dir", "data_dir" and
+   * "gpu_cache" (text). */
   bd_value const* (*setting)(bd_state* state, char const* name);
   /* Sets an option of the instance. Unknown names are ignored. The options are:
    *   "items", "bytes"     numbers, for one iteration
@@ -289,7 +298,8 @@ typedef struct bd_host {
 
   /* Opens a call of an op, and loads the op's plugin if needed. If `impl` is NULL, the call uses
    * the running instance's variant when the case's variants are this op's implementations, and
-   * otherwise the op's default. */
+   * otherwise the op's default. A name with no dot is that of an op of the running case's plugin.
+   */
   bd_status (*open_call)(char const* op, char const* impl, bd_call** call);
   void (*close_call)(bd_call* call);
   /* Sets an argument. A tensor's elements still belong to the caller, and must be valid whenever
@@ -322,6 +332,16 @@ typedef struct bd_host {
    * "frames/s", or NULL. The name of a built-in metric is an error, which ends the instance. */
   bd_status (*set_metric)(bd_state* state, char const* name, double value, int32_t better,
                           char const* unit);
+
+  /* Since version 1.1, for use inside a case, outside its timed loop. `fixture` gives read-only
+   * bytes, which are aligned for any type and last as long as the process. Of all the workers of
+   * one command and one side that ask for a key, only the first calls `make`, on the calling
+   * thread. `make` hands the bytes to write_fixture, in one piece or in several. A failure ends the
+   * instance, and nothing of that fixture is kept. */
+  bd_status (*fixture)(bd_state* state, char const* key,
+                       bd_status (*make)(void* user, bd_fixture* fixture), void* user,
+                       bd_bytes* view);
+  bd_status (*write_fixture)(bd_fixture* fixture, void const* data, size_t size);
 } bd_host;
 
 /* ---- What a plugin defines ---- */

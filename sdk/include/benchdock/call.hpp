@@ -1,7 +1,9 @@
 // An op call as its implementation sees it: arguments to read and outputs to write.
 #pragma once
 
+#include <benchdock/tensor.hpp>
 #include <benchdock/value.hpp>
+#include <limits>
 
 #pragma GCC visibility push(hidden)
 namespace benchdock {

@@ -66,9 +66,15 @@ class Case {
   /// Makes the most recently added parameter the variants, such as the `type` of a case over types.
   Case& as_variants() { return flag(BD_PARAM_VARIANTS, "as_variants"); }
 
-  /// Makes the implementations of an op ("plugin.op") the variants, as the last parameter `impl`.
+  /// Makes the implementations of an op the variants, as the last parameter `impl`.
   Case& implementations(std::string op) {
     op_ = std::move(op);
+    return *this;
+  }
+
+  /// Sets the tags by which --tag and --exclude-tag select the case.
+  Case& tags(Values const& names) {
+    tags_ = names.list();
     return *this;
   }
 
@@ -153,7 +159,8 @@ class Case {
                              run_,
                              user_,
                              points.raw(),
-                             point_names.raw()};
+                             point_names.raw(),
+                             tags_.raw()};
     detail::succeeded(detail::host->add_case(plugin, &definition));
   }
 
@@ -163,6 +170,7 @@ class Case {
   std::vector<Param> params_;
   std::vector<Value> points_;
   std::vector<Value> point_names_;
+  Value tags_;
   bd_status (*run_)(void*, bd_state*) = nullptr;
   void* user_ = nullptr;
 };

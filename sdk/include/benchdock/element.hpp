@@ -3,6 +3,7 @@
 
 #include <benchdock/abi_streams.h>
 
+#include <benchdock/tensor.hpp>
 #include <benchdock/value.hpp>
 #include <cstring>
 

@@ -29,6 +29,15 @@ namespace detail {
 /// The worker runtime's function table, set when the plugin is loaded.
 inline bd_host const* host = nullptr;
 
+/// The plugin's own name, set at the same time. It is empty in the worker runtime's copy of the
+/// SDK.
+inline char const* plugin_name = "";
+
+/// Returns an op's name as plugin.op. A name with no dot is that of an op of this plugin.
+inline std::string in_full(std::string const& op) {
+  return *plugin_name == '\0' || op.find('.') != std::string::npos ? op : plugin_name + ("." + op);
+}
+
 template <class>
 inline constexpr bool never = false;
 

@@ -33,7 +33,8 @@ class Outcome : public Arguments {
   }
 };
 
-/// Calls any op by name. The elements of tensor arguments are borrowed, and must outlive each run.
+/// Calls any op, by a name such as "plugin.op", or "op" for one of this plugin. The elements of
+/// tensor arguments are borrowed, and must outlive each run.
 class OpCall : public Outcome {
  public:
   /// Opens a call. With no `impl`, the call uses the running instance's variant if the case's
@@ -68,7 +69,8 @@ class OpCall : public Outcome {
 
   static bd_call* open(Name op, Name impl) {
     bd_call* call = nullptr;
-    detail::succeeded(detail::host->open_call(op.c_str(), impl.c_str(), &call));
+    detail::succeeded(
+        detail::host->open_call(detail::in_full(op.c_str()).c_str(), impl.c_str(), &call));
     return call;
   }
 

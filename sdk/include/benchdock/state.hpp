@@ -2,11 +2,14 @@
 #pragma once
 
 #include <benchdock/detail/input_batch.hpp>
+#include <benchdock/fixture.hpp>
 #include <benchdock/keep.hpp>
-#include <benchdock/op_call.hpp>
+#include <benchdock/value.hpp>
 
 #pragma GCC visibility push(hidden)
 namespace benchdock {
+
+class Outcome;
 
 /// Which way a metric improves.
 enum class Better { lower = BD_BETTER_LOWER, higher = BD_BETTER_HIGHER };
@@ -58,6 +61,17 @@ class State {
   /// Returns a folder for caching files that are slow to make. All workers and runs of this build
   /// of the plugin share it, so write each file under a temporary name and rename it when complete.
   std::string cache_dir() const { return setting<std::string>("cache_dir"); }
+
+  /// Returns the folder of the data that came with the plugin.
+  std::string data_dir() const { return setting<std::string>("data_dir"); }
+
+  /// Returns a read-only view of what `make()` returns: a std::string_view of a std::string, or a
+  /// View of a std::vector. Only one worker of the run calls `make`, so the key must tell apart all
+  /// that `make` depends on, such as a parameter. Each seed has fixtures of its own.
+  template <class Make>
+  auto fixture(Name key, Make&& make) const {
+    return detail::obtain_fixture(state_, key.c_str(), [&]() -> decltype(auto) { return make(); });
+  }
 
   /// Times `body()`, and stops the optimiser from removing its result or its writes. If `body` is
   /// an OpCall, times the call on its own device, and checks it by the op's rule before and after.

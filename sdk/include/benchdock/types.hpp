@@ -1,7 +1,6 @@
 // A list of types for a case to run over.
 #pragma once
 
-#include <algorithm>
 #include <benchdock/dtype.hpp>
 #include <string_view>
 #include <vector>
@@ -9,7 +8,8 @@
 #pragma GCC visibility push(hidden)
 namespace benchdock {
 
-/// Tells a case over types which type to use: read it as `typename decltype(tag)::type`.
+/// Tells a case over types which type to use, if its function has a second parameter. In C++17,
+/// whose lambdas cannot name a type, read it as `typename decltype(tag)::type`.
 template <class T>
 struct Type {
   using type = T;
@@ -29,9 +29,18 @@ std::string type_name() {
   } else {
     std::string_view signature = __PRETTY_FUNCTION__;
     signature.remove_prefix(signature.find("T = ") + 4);
-    return std::string(signature.substr(0, std::min(signature.find(';'), signature.size() - 1)));
+    return std::string(signature.substr(0, signature.size() - 1).substr(0, signature.find(';')));
   }
 }
+
+/// Whether `Function` is called as `function.operator()<T>(argument)`, as `[]<class T>(State&)` is.
+template <class Function, class T, class Argument, class = void>
+inline constexpr bool takes_type = false;
+template <class Function, class T, class Argument>
+inline constexpr bool takes_type<Function, T, Argument,
+                                 std::void_t<decltype(std::declval<Function const&>().template
+                                                      operator()<T>(std::declval<Argument>()))>> =
+    true;
 
 }  // namespace detail
 

@@ -1,12 +1,17 @@
 // Conversion between C++ types and the values of the C boundary.
 #pragma once
 
-#include <benchdock/tensor.hpp>
-#include <limits>
+#include <benchdock/error.hpp>
+#include <cstdint>
+#include <memory>
 #include <string_view>
+#include <type_traits>
+#include <vector>
 
 #pragma GCC visibility push(hidden)
 namespace benchdock {
+
+class AnyTensor;
 
 /// A value to pass to the worker runtime. It owns text and lists, and borrows tensors and objects.
 class Value {

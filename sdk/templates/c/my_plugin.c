@@ -1,5 +1,6 @@
 /* Ranks and checks two ways to count the set bits of an array. */
 #include <benchdock/abi.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,14 +24,28 @@ static int64_t count_by_clearing(unsigned char const* bytes, int64_t size) {
   return bits;
 }
 
+/* Returns the first byte of the suite's data, or EOF. */
+static int read_letter(bd_state* state) {
+  bd_value const* const folder = api->setting(state, "data_dir");
+  char path[4096];
+  snprintf(path, sizeof path, "%s/letter.txt", folder != NULL ? folder->as.text : "");
+  FILE* const file = fopen(path, "r");
+  if (file == NULL) return EOF;
+  int const letter = fgetc(file);
+  fclose(file);
+  return letter;
+}
+
 static bd_status count_bits(void* user, bd_state* state) {
   (void)user;
   /* Set-up is untimed. */
   int64_t const size = api->parameter(state, "size")->as.integer;
   int const shifts = strcmp(api->parameter(state, "method")->as.text, "shift") == 0;
+  int const letter = read_letter(state);
+  if (letter == EOF) return api->fail(BD_ERROR, "cannot read letter.txt");
   unsigned char* const bytes = malloc((size_t)size);
   if (bytes == NULL) return api->fail(BD_SKIPPED, "not enough memory");
-  memset(bytes, 0x91, (size_t)size);
+  memset(bytes, letter, (size_t)size);
   api->set_option(state, "items", api->parameter(state, "size"));
 
   /* The clock runs from one call of next_slice to the next. */

@@ -1,7 +1,10 @@
-# Lists what `benchdock run benchmarks.yaml` measures. Paths are relative to this file.
-plugins: [./build/my_plugin.so]
+# Every case at a small and at a large size. `--tag pr` leaves the large one out.
+plugins: [./build/my_plugin.so] # Paths are relative to this file.
 settings: {time: 300ms}
 benchmarks:
   - case: my_plugin/*
-    params:
-      size: [1000, 100000]
+    tags: [pr, nightly]
+    params: {size: 1000}
+  - case: my_plugin/*
+    tags: [nightly]
+    params: {size: 100000}

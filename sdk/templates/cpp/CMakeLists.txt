@@ -6,7 +6,7 @@ endif()
 
 find_package(benchdock 1.0 REQUIRED)
 # To link the code that you measure, add LIBRARIES and its targets or names.
-benchdock_add_plugin(my_plugin SOURCES my_plugin.cpp)
+benchdock_add_plugin(my_plugin SOURCES my_plugin.cpp MANIFESTS benchmarks.yaml smoke.yaml DATA data)
 
 enable_testing()
 benchdock_add_check(my_plugin)

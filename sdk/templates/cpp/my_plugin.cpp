@@ -1,6 +1,7 @@
 // Ranks and checks two ways to find a key in a sorted array.
 #include <algorithm>
-#include <benchdock/plugin.hpp>
+#include <benchdock/cases.hpp>  // For ops and tensors too, include <benchdock/plugin.hpp>.
+#include <fstream>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -9,7 +10,10 @@ static void search(benchdock::State& state) {
   // Set-up is untimed.
   std::vector<int> keys(state.get<std::size_t>("size"));
   std::iota(keys.begin(), keys.end(), 0);
-  int const wanted = keys[keys.size() / 3];
+  double place = 0;
+  std::ifstream file(state.data_dir() + "/place.txt");
+  state.require(file >> place && place >= 0 && place < 1, "the data says where the key lies");
+  int const wanted = keys[static_cast<std::size_t>(place * static_cast<double>(keys.size()))];
   bool const halves = state.get<std::string>("method") == "binary";
 
   auto found = keys.end();

@@ -2,6 +2,7 @@
 
 import bisect
 from collections.abc import Callable
+from pathlib import Path
 
 import benchdock
 
@@ -12,7 +13,7 @@ plugin = benchdock.Plugin("my_plugin", "0.1.0")
 def search(state: benchdock.State, size: int, method: str) -> None:
     """Finds a key among sorted ones"""
     keys = list(range(size))  # Set-up is untimed.
-    wanted = keys[size // 3]
+    wanted = keys[int(size * float(Path(state.data_dir, "place.txt").read_text()))]
     find: Callable[[list[int], int], int]
     find = list.index if method == "linear" else bisect.bisect_left
 

@@ -37,6 +37,24 @@ TEST(Growth, NothingIsSaidOfTooFewOrIrregularPoints) {
   EXPECT_EQ(growth_with_noise([](double n) { return n == 256 ? 1e4 : 1; }), "");
 }
 
+TEST(Growth, IsReadOnlyAlongASize) {
+  auto const has_growth = [](std::string const& param, std::int64_t unit, bool counts_items) {
+    Results run;
+    for (std::int64_t const value : {unit, 3 * unit, 9 * unit}) {
+      run.results.push_back(
+          {.case_name = "p/c", .params = {{param, value}}, .time_ns = Interval{7.0 * value}});
+      run.results.back().items = counts_items ? value : 1;
+    }
+    return !read_sweeps(run).empty();
+  };
+  for (char const* const name : {"size", "n", "num_users", "table-rows"})
+    EXPECT_TRUE(has_growth(name, 1, false)) << name;
+  for (char const* const name : {"level", "seed", "threads", "num_threads", "tile_size", "arg0"})
+    EXPECT_FALSE(has_growth(name, 1, false)) << name;
+  EXPECT_TRUE(has_growth("arg0", 1000, false));
+  EXPECT_TRUE(has_growth("users", 1, true));
+}
+
 TEST(Growth, AnOvertakingLiesBetweenTheSizesThatShowIt) {
   Results run;
   for (std::int64_t const size : {10, 100, 1000}) {

@@ -13,12 +13,13 @@ inline PluginInfo describe_made_up(PluginFile const& file) {
   ParamInfo const note{.name = "note", .values = Values{"a"}, .is_open = true};
   return {.name = file.name,
           .cases = {{file.name + "/sort", "", {size, how}},
-                    {file.name + "/scale", "", {size, by, note}}}};
+                    {.name = file.name + "/scale", .params = {size, by, note}, .tags = {"real"}}}};
 }
 
 /// Plans a manifest over the plugins `demo` and `other`. Throws InputError with all the
 /// diagnostics.
 inline Plan plan_of(std::string_view manifest, Selection selection = {}) {
+  set_own_executable(TEST_BUILD_DIR "/bin/benchdock");
   Catalog catalog(PluginIndex(), describe_made_up);
   for (char const* const name : {"demo", "other"}) catalog.add_file({.name = name});
   Diagnostics diagnostics;

@@ -153,6 +153,20 @@ class PageTest(ProductTest):
         self.assertEqual(self.texts("#slower code"), ["demo/work/n:3 (new)", "demo/work/n:0 (new)"])
         self.assertEqual(self.texts("#unsettled li"), ["demo/gone (new) removed"])
 
+    def test_only_a_size_that_varies_alone_gets_a_line_and_a_power(self) -> None:
+        shapes = [(8, 1024), (64, 64), (384, 384), (1200, 2)]
+        rows = [made_up.result("p/shapes", {"m": m, "n": n}, m * n) for m, n in shapes]
+        rows += [made_up.result("p/codec", {"level": level}, level) for level in (1, 3, 9)]
+        self.open(made_up.document(rows))
+        drawn = self.chromium.execute_script(
+            """return [...document.querySelectorAll("#sweeps canvas")].map(Chart.getChart, Chart)
+                 .map((chart) => [chart.scales.x.getLabels(), chart.data.datasets[0].showLine,
+                                  chart.data.datasets[0].label.includes("~")]);"""
+        )
+        self.assertEqual(drawn[0], [[f"{m}, {n}" for m, n in shapes], False, False])
+        self.assertEqual(drawn[2], [["1", "3", "9"], False, False])
+        self.assertEqual(len(drawn), 4)
+
     def test_a_sweep_shows_its_fitted_growth_and_throughput(self) -> None:
         self.open(made_up.sweep())
         time, rate = browser.charts(self.chromium, "#sweeps")

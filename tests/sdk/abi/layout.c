@@ -49,6 +49,7 @@ AT(bd_case, run, 48);
 AT(bd_case, user, 56);
 AT(bd_case, points, 64);
 AT(bd_case, point_names, 64 + sizeof(bd_value));
+AT(bd_case, tags, 64 + 2 * sizeof(bd_value));
 
 AT(bd_slot, size, 0);
 AT(bd_slot, name, 8);
@@ -130,6 +131,10 @@ AT(bd_host, call_stream, 224);
 AT(bd_host, allocate_output, 232);
 AT(bd_host, set_output, 240);
 AT(bd_host, set_metric, 248);
+AT(bd_host, fixture, 256);
+AT(bd_host, write_fixture, 264);
+AT(bd_bytes, data, 0);
+AT(bd_bytes, size, 8);
 
 AT(bd_note, owner_size, 0);
 AT(bd_note, payload_size, 4);

@@ -54,6 +54,18 @@ TEST_F(Installed, ANewCppProjectRunsAtOnce) {
   EXPECT_GE(results["results"][0]["layouts"], 4);
 }
 
+TEST_F(Installed, ANewSuiteRunsByNameWithItsDataOnceItsCheckoutIsGone) {
+  execute({used, "new", "my-first"});
+  build("my-first");
+  execute({"cmake", "--install", "my-first/build", "--prefix", "moved"});
+  remove_all(folder() / "my-first");
+  expect_ranked(run({"my-first:smoke"}));
+  EXPECT_EQ(run({"my-first:benchmarks", "--tag=pr"})["results"].size(), 2);
+  EXPECT_THAT(execute({used, "list", "manifests"}).out,
+              testing::AllOf(HasSubstr("my-first:smoke"), HasSubstr("resampling:quick")));
+  execute({used, "run", "resampling:quick", "--dry-run"});
+}
+
 TEST_F(Installed, APluginAndItsOwnLibrariesKeepTheirLayoutsWhenInstalled) {
   auto const fixtures = source_folder() / "tests/host/fixtures";
   for (std::string const kind : {"STATIC", "SHARED"}) {

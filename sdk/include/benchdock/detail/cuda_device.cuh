@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 
+#include <benchdock/op_call.hpp>
 #include <benchdock/state.hpp>
 #include <cstdio>
 #include <map>

@@ -1,0 +1,28 @@
+// A suite is a plugin together with its manifests and its data.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "support/files.hpp"
+
+namespace benchdock::host {
+
+struct Suite {
+  std::map<std::string, Path> manifests;  // by name, which is the file's without its ending
+  Path data;                              // empty if the plugin has no data
+  std::vector<std::string> flags;         // those of a source that benchdock has compiled
+};
+
+/// The suite of a source or a script is what lies beside it. A built plugin has an index, which
+/// docs/suites.md describes; without one, its suite is empty.
+Suite suite_of(Path const& plugin);
+
+/// Writes the index of a plugin that has been compiled from one source. Throws InputError.
+void write_suite_index(Path const& plugin, Path const& source,
+                       std::vector<std::string> const& flags);
+
+/// Returns the YAML files in the folder, by their names.
+std::map<std::string, Path> manifests_in(Path const& folder);
+
+}  // namespace benchdock::host

@@ -1,0 +1,14 @@
+// Says what an op's input looks like, so that a failure can be reproduced.
+#pragma once
+
+#include "worker/runtime/call.hpp"
+
+namespace benchdock::host {
+
+/// Returns text such as "trial 2: x is float32 (3, 99) from -0.98 to 1, axis is 1".
+std::string describe_trial(std::int64_t index, bd_call const& call);
+
+/// Returns all the numbers of a value, in order.
+std::vector<double> numbers_in(bd_value const& value);
+
+}  // namespace benchdock::host

@@ -1,0 +1,4 @@
+# Every case of the accumulate_n plugin.
+settings: {time: 200ms}
+benchmarks:
+  - accumulate_n/*
