@@ -2,10 +2,9 @@
 //!
 //!     rustc --edition 2021 --crate-type cdylib -O collatz.rs -o collatz.so
 //!     benchdock run --plugin ./collatz.so
-use std::ffi::{c_char, c_void};
-use std::hint::black_box;
 use std::mem::size_of;
-use std::ptr::null;
+use std::os::raw::{c_char, c_void};
+use std::ptr::{null, read_volatile};
 
 const OK: i32 = 0;
 const ERROR: i32 = 1;
@@ -78,6 +77,11 @@ fn steps_to_one(mut n: u64) -> u32 {
         steps += 1;
     }
     steps
+}
+
+/// Hides a value from the optimiser. From Rust 1.66 on, `std::hint::black_box` does that.
+fn black_box<T: Copy>(value: T) -> T {
+    unsafe { read_volatile(&value) }
 }
 
 unsafe extern "C" fn run(host: &Host, state: *mut c_void) -> i32 {

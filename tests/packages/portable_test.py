@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-PACKAGES = [*ROOT.glob("dist/benchdock-*.tar.gz"), *ROOT.glob("dist/benchdock-*manylinux*.whl")]
+TARBALL = "benchdock-*.tar.gz"
+WHEEL = "benchdock-*manylinux*.whl"
 GLIBC = re.compile(r"ld-linux|lib(c|m|dl|rt|pthread|util)\.so")
 
 
@@ -27,10 +28,12 @@ def test_the_versions_that_a_file_needs_are_found(tmp_path):
     assert newest_glibc(tmp_path / "program") >= (2, 2)
 
 
-@pytest.fixture(params=PACKAGES, ids=lambda path: path.name)
+@pytest.fixture(params=[TARBALL, WHEEL])
 def unpacked(request, tmp_path):
-    is_wheel = request.param.suffix == ".whl"
-    shutil.unpack_archive(request.param, tmp_path / "a b", "zip" if is_wheel else "gztar")
+    packages = list(ROOT.glob("dist/" + request.param))
+    assert packages, f"dist/ has no {request.param}; run scripts/build-portable"
+    newest = max(packages, key=lambda path: path.stat().st_mtime)
+    shutil.unpack_archive(newest, tmp_path / "a b", "zip" if request.param == WHEEL else "gztar")
     return tmp_path / "a b"
 
 
@@ -59,9 +62,9 @@ def test_each_bundled_library_has_its_licence(unpacked):
         assert any((bundled / "licences" / package).iterdir()), package
 
 
+# The programs of a wheel can be run only once pip has set their modes.
+@pytest.mark.parametrize("unpacked", [TARBALL], indirect=True)
 def test_it_runs_a_bundled_plugin_and_builds_another(unpacked):
-    if (unpacked / "benchdock/__main__.py").exists():
-        pytest.skip("pip sets the modes of a wheel's programs")
     program = next(unpacked.glob("*/bin/benchdock"))
     plain = {"PATH": "/usr/bin:/bin", "HOME": str(unpacked)}
     for selection in ("--filter=accumulate_n/add_n", f"--plugin={ROOT}/examples/my_sum.cpp"):

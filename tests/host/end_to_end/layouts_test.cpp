@@ -60,22 +60,29 @@ TEST_P(LayoutsByToolchain, CodeInAStaticLibraryTakesEveryOffsetAndStillWorks) {
                                       "-lstdc++",
                                       "-o",
                                       "p.so"};
-  // lld cannot read GCC's intermediate code.
-  if (!works({compiler, "--version"}) ||
-      !works(tools + Words{"-c", "-I", source_folder() / "sdk/include", fixture("priced.c"),
-                           fixture("placed.cpp")}) ||
-      (library != "placed.o" && !works({"ar", "qcs", library, "placed.o"})) || !works(linking) ||
-      !works({program(), "check", "--plugin", "p.so"})) {
-    GTEST_SKIP() << "these tools are missing, or do not work together";
-  }
+  auto const linker_program = linker == "lld" ? "ld.lld-19" : "ld." + linker;
+  if (!works({compiler, "--version"}) || !works({linker_program, "--version"}))
+    GTEST_SKIP() << "needs " << compiler << " and " << linker_program;
+  execute(tools + Words{"-c", "-I", source_folder() / "sdk/include", fixture("priced.c"),
+                        fixture("placed.cpp")});
+  if (library != "placed.o") execute({"ar", "qcs", library, "placed.o"});
   link(linking);
   expect_balanced("p.so");
 }
 
-INSTANTIATE_TEST_SUITE_P(Toolchains, LayoutsByToolchain,
-                         testing::Combine(testing::Values("gcc", "clang-19"),
-                                          testing::Values("bfd", "gold", "lld", "mold"),
-                                          testing::Values("-fno-lto", "-flto")));
+std::vector<LayoutsByToolchain::ParamType> toolchains() {
+  std::vector<LayoutsByToolchain::ParamType> all;
+  for (std::string const compiler : {"gcc", "clang-19"}) {
+    for (std::string const linker : {"bfd", "gold", "lld", "mold"}) {
+      all.emplace_back(compiler, linker, "-fno-lto");
+      // lld cannot read GCC's intermediate code.
+      if (compiler != "gcc" || linker != "lld") all.emplace_back(compiler, linker, "-flto");
+    }
+  }
+  return all;
+}
+
+INSTANTIATE_TEST_SUITE_P(Toolchains, LayoutsByToolchain, testing::ValuesIn(toolchains()));
 
 TEST_F(Layouts, StaticDataTakesEveryOffsetThatItsAlignmentAllows) {
   link(plugin_command("p.so", "cost()") + Words{fixture("placed_data.c")});
