@@ -132,27 +132,15 @@ std::vector<Match> match_sides(std::vector<std::vector<Identity>> sides) {
 
 std::vector<Group> pair_sides(std::vector<std::vector<Group>> sides,
                               std::vector<std::string>& warnings) {
-  // If a side has no original names, as a bridge of release 1.0 has not, the ids must do.
-  std::set<std::string> unnamed;
-  for (auto const& group : sides | std::views::join) {
-    for (auto const& member : group.members) {
-      if (member.matching_name.empty()) unnamed.insert(plugin_of(member.case_name));
-    }
-  }
-  auto const are_all_named = [&](Instance const& member) {
-    return !unnamed.contains(plugin_of(member.case_name));
-  };
-
   std::vector<std::vector<Identity>> identities(sides.size());
   std::vector<std::vector<Instance*>> instances(sides.size());
   for (std::size_t side = 0; side < sides.size(); ++side) {
     for (auto& group : sides[side]) {
       for (auto& member : group.members) {
         bool const is_renamed = !member.later_name.empty();
-        identities[side].push_back(
-            {is_renamed ? member.later_name : member.case_name, &member.params,
-             settings_suffix(member.id),
-             are_all_named(member) ? member.matching_name : std::string_view(), is_renamed});
+        identities[side].push_back({is_renamed ? member.later_name : member.case_name,
+                                    &member.params, settings_suffix(member.id),
+                                    member.matching_name, is_renamed});
         instances[side].push_back(&member);
       }
     }

@@ -6,6 +6,7 @@
 
 #include "model/results_json.hpp"
 #include "store/gbench_file.hpp"
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 
 namespace benchdock::host {
@@ -58,14 +59,6 @@ Results parse_results(std::string_view text, std::string const& source) {
                        std::to_string(results_version));
     }
     return decode_results(json);
-  } catch (Json::parse_error const& error) {
-    constexpr std::size_t first_bytes = 4;
-    if (error.byte > first_bytes || text.empty()) throw not_json(source, error);
-    throw InputError(
-        source +
-        " is damaged, or is not JSON from its start. JSON must be UTF-8: save it so, with nothing "
-        "before "
-        "it. Google Benchmark's --benchmark_out=FILE does that, and PowerShell's > does not");
   } catch (Json::exception const& error) {
     throw not_json(source, error);
   } catch (DecodeError const& error) {
@@ -73,7 +66,7 @@ Results parse_results(std::string_view text, std::string const& source) {
   }
 }
 
-Results read_results(Path const& path) { return parse_results(read_file(path), path); }
+Results read_results(Path const& path) { return parse_results(decode_text(read_file(path)), path); }
 
 Results read_heading(Path const& path) {
   // write_results puts all else on the first line. Another tool may have laid the file out anew.

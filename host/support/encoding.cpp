@@ -1,5 +1,4 @@
-// Converts UTF-16 to UTF-8, and all line endings to line feeds. Drops a byte-order mark, and
-// white space at the end.
+// Every text file that a user gives to benchdock is decoded here, by iconv.
 #include "support/encoding.hpp"
 
 #include <iconv.h>
@@ -29,20 +28,22 @@ std::string from_utf16(std::string_view bytes, char const* encoding) {
 
 }  // namespace
 
-std::string normalise_text(std::string_view bytes) {
+std::string decode_text(std::string bytes) {
   // YAML 1.2, section 5.2: the first two bytes tell the encoding.
-  std::string converted;
   if (bytes.starts_with("\xFE\xFF") || (bytes.size() >= 2 && bytes[0] == 0)) {
-    bytes = converted = from_utf16(bytes, "UTF-16BE");
+    bytes = from_utf16(bytes, "UTF-16BE");
   } else if (bytes.starts_with("\xFF\xFE") || (bytes.size() >= 2 && bytes[1] == 0)) {
-    bytes = converted = from_utf16(bytes, "UTF-16LE");
+    bytes = from_utf16(bytes, "UTF-16LE");
   }
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+  return bytes;
+}
 
+std::string normalise_text(std::string_view bytes) {
   std::string text;
   text.reserve(bytes.size());
   char previous = 0;
-  for (char const c : bytes) {
+  for (char const c : decode_text(std::string(bytes))) {
     if (c != '\n' || previous != '\r') text += c == '\r' ? '\n' : c;
     previous = c;
   }

@@ -6,8 +6,11 @@
 
 namespace benchdock::host {
 
-/// Returns the text as UTF-8, with no byte-order mark, only line feeds as line endings, and no
-/// white space at the end. UTF-16 input is recognised with or without a byte-order mark.
+/// Returns a file's text as UTF-8, with no byte-order mark. The file may be in UTF-16.
+std::string decode_text(std::string bytes);
+
+/// Decodes the text likewise. It then has only line feeds as line endings, and no white space at
+/// the end.
 std::string normalise_text(std::string_view bytes);
 
 }  // namespace benchdock::host

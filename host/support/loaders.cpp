@@ -4,6 +4,7 @@
 #include <regex>
 #include <set>
 
+#include "support/encoding.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
 #include "support/process.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 Loader read_loader(Path const& file) {
   try {
-    auto const json = Json::parse(read_file(file));
+    auto const json = Json::parse(decode_text(read_file(file)));
     if (json.at("version") != 1) throw InputError("only version 1 is known");
     Loader loader{json.at("suffix"),
                   json.at("marks"),

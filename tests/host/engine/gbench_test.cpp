@@ -6,6 +6,7 @@
 #include "report/report.hpp"
 #include "store/file.hpp"
 #include "support/error.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -183,8 +184,21 @@ TEST(GbenchFile, WhatOtherSystemsAndLocalesWriteIsRead) {
   EXPECT_THAT(result.samples_ns, ElementsAre(1500));
   EXPECT_EQ(result.counters.size(), 2);
   EXPECT_EQ(results.context.cpus, 2);
-  EXPECT_THAT([] { parse_results(std::string("\xFF\xFE{\0}\0", 6), "a.json"); },
-              testing::ThrowsMessage<InputError>(HasSubstr("JSON must be UTF-8")));
+}
+
+TEST(GbenchFile, MayBeInUtf16) {
+  std::u16string const text =
+      u"\uFEFF{\"context\": {},\r\n\"benchmarks\": [{\"name\": \"gr\u00F6\u00DFe\", "
+      u"\"iterations\": 1, \"real_time\": 7, \"time_unit\": \"ns\"}]}\r\n";
+  std::string bytes(reinterpret_cast<char const*>(text.data()), 2 * text.size());
+  ScratchFolder const folder;
+  for (int order = 0; order < 2; ++order) {
+    write_file(folder.path() / "a.json", bytes);
+    auto const result = read_results(folder.path() / "a.json").results.at(0);
+    EXPECT_EQ(result.original_name, "gr\u00F6\u00DFe");
+    EXPECT_THAT(result.samples_ns, ElementsAre(7));
+    for (std::size_t i = 0; i < bytes.size(); i += 2) std::swap(bytes[i], bytes[i + 1]);
+  }
 }
 
 TEST(GbenchFile, NamesakesStayApartWithoutFamilies) {
