@@ -45,7 +45,7 @@ void step(bd::State& state) {
   if (work.ends_with("loop")) {
     auto const executor = work == "lowered_loop" ? Executor::inter_op : Executor::compiled;
     auto const before = peak_memory_bytes();
-    measure_stream(state, sequential(steps, {executor, state.threads()}), true, steps);
+    measure_stream(state, sequential(steps, {executor, state.threads()}), false, steps);
     state.require(peak_memory_bytes() - before < 2e6,
                   "the memory does not grow with the iterations");
     return;

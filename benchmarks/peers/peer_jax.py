@@ -76,9 +76,16 @@ def steps(order: str, size: int, count: int) -> Forms:
     }
 
 
-def counts(iterations: int) -> Forms:
-    count = jax.jit(lambda limit: jax.lax.while_loop(lambda i: i < limit, lambda i: i + 1, 0))
-    return {"while_loop": partial(waiting, count, jnp.int32(iterations))}
+def loops(iterations: int, is_recurrence: bool) -> Forms:
+    def count(limit: Any) -> Any:
+        return jax.lax.while_loop(lambda i: i < limit, lambda i: i + 1, 0)
+
+    def recur(limit: Any) -> Any:
+        return jax.lax.fori_loop(0, limit, lambda i, y: y * y + i, jnp.int64(0))
+
+    jax.config.update("jax_enable_x64", is_recurrence)  # Each instance has workers of its own.
+    loop = jax.jit(recur if is_recurrence else count)
+    return {"while_loop": partial(waiting, loop, jnp.asarray(iterations))}
 
 
 def squares(matrix: Any) -> Forms:
@@ -88,4 +95,5 @@ def squares(matrix: Any) -> Forms:
 peer_work.add_sampler(plugin, "jax", samples)
 peer_work.add_summer(plugin, "jax", sums)
 peer_work.add_step(plugin, steps)
-peer_work.add_control_flow(plugin, counts, squares)
+peer_work.add_loops(plugin, loops)
+peer_work.add_parallel(plugin, squares)

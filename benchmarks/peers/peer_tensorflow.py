@@ -47,7 +47,7 @@ def sums(inputs: list[Any]) -> Forms:
 def measure_pipeline(
     state: benchdock.State, name: str, forms: Forms, is_right: Callable[[Any], object]
 ) -> None:
-    run = peer_work.fastest(forms, name, state.cache_dir)
+    run = peer_work.fastest(forms, name)
     state.measure(run)
     state.require(is_right(run()), "the last element is right")
 
@@ -78,4 +78,5 @@ def chain_of_maps(state: benchdock.State, length: int) -> None:
 peer_work.add_sampler(plugin, "tensorflow", samples)
 peer_work.add_summer(plugin, "tensorflow", sums)
 peer_work.add_step(plugin, graphs.step)
-peer_work.add_control_flow(plugin, graphs.sequential, graphs.parallel)
+peer_work.add_loops(plugin, graphs.loop)
+peer_work.add_parallel(plugin, graphs.parallel)

@@ -1,5 +1,6 @@
 """What the peers' plugins share: the work, its checks, and the choice of the fastest form."""
 
+import os
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -21,7 +22,8 @@ STEP: dict[str, list[Any]] = {
 SEQUENTIAL = {"iterations": [20000]}
 PARALLEL = {"rows": [100], "columns": [100000]}
 
-_fastest: dict[str, str] = {}
+#: Smaller work is that of an op's trials, which is not worth compiling.
+LARGE = 16384
 
 
 def _time(run: Run) -> float:
@@ -33,16 +35,12 @@ def _time(run: Run) -> float:
     return (time.perf_counter() - began) / count
 
 
-def fastest(forms: Forms, work: str, folder: str = "") -> Run:
-    """Tries the forms once for each work, in this worker or in all that share the folder."""
-    note = Path(folder, work)
-    if folder and note.exists():
-        _fastest[work] = note.read_text()
-    if work not in _fastest:
-        _fastest[work] = min(forms, key=lambda name: _time(forms[name]()))
-        if folder:
-            note.write_text(_fastest[work])
-    return forms[_fastest[work]]()
+def fastest(forms: Forms, work: str) -> Run:
+    """Tries the forms once for each work. All workers share the choice, through a folder."""
+    note = Path(os.environ["PEER_CHOICES"], f"{work} of {', '.join(forms)}")
+    if not note.exists():
+        note.write_text(min(forms, key=lambda name: _time(forms[name]())))
+    return forms[note.read_text()]()
 
 
 def sample_exactly(shape: list[int], parameters: list[Any], seed: int, dtype: str) -> Any:
@@ -107,9 +105,7 @@ def add_step(plugin: benchdock.Plugin, forms_for: Callable[[str, int, int], Form
     @plugin.case("step", params=STEP)
     def step(state: benchdock.State, order: str, size: int, inputs: int) -> None:
         """Produces vectors and adds them, as accumulate_n/step does"""
-        run = fastest(
-            forms_for(order, size, inputs), f"step {order} {size} {inputs}", state.cache_dir
-        )
+        run = fastest(forms_for(order, size, inputs), f"step {order} {size} {inputs}")
         state.measure(run)
         total, term = (np.asarray(part, float) for part in run())
         if order == "unordered":
@@ -124,24 +120,32 @@ def add_step(plugin: benchdock.Plugin, forms_for: Callable[[str, int, int], Form
         state.require(np.allclose(total, expected, 1e-4), "the sum is right")
 
 
-def add_control_flow(
-    plugin: benchdock.Plugin,
-    sequential: Callable[[int], Forms] | None,
-    parallel: Callable[[Any], Forms],
-) -> None:
-    if sequential is not None:
+def add_loops(plugin: benchdock.Plugin, forms_for: Callable[[int, bool], Forms]) -> None:
+    """`forms_for` is told whether the loop is the recurrence."""
 
-        @plugin.case("sequential", params=SEQUENTIAL)
-        def count(state: benchdock.State, iterations: int) -> None:
-            """Counts in a loop, as control_flow/sequential does"""
-            run = fastest(sequential(iterations), f"sequential {iterations}", state.cache_dir)
-            state.measure(run)
-            state.require(int(run()) == iterations, "it counts to the end")
+    @plugin.case("sequential", params=SEQUENTIAL)
+    def count(state: benchdock.State, iterations: int) -> None:
+        """Counts in a loop, as control_flow/sequential does"""
+        run = fastest(forms_for(iterations, False), f"sequential {iterations}")
+        state.measure(run)
+        state.require(int(run()) == iterations, "it counts to the end")
 
+    @plugin.case("recurrence", params=SEQUENTIAL)
+    def recur(state: benchdock.State, iterations: int) -> None:
+        """Repeats y = y * y + i, as control_flow/recurrence does"""
+        run = fastest(forms_for(iterations, True), f"recurrence {iterations}")
+        state.measure(run)
+        y = 0
+        for i in range(iterations):
+            y = (y * y + i) % 2**64
+        state.require(int(run()) % 2**64 == y, "it ends with the right value")
+
+
+def add_parallel(plugin: benchdock.Plugin, forms_for: Callable[[Any], Forms]) -> None:
     @plugin.case("parallel", params=PARALLEL)
     def square(state: benchdock.State, rows: int, columns: int) -> None:
         """Squares each row of a matrix, as control_flow/parallel does"""
         matrix = np.random.default_rng(state.seed).random((rows, columns), "f4")
-        run = fastest(parallel(matrix), f"parallel {rows} {columns}", state.cache_dir)
+        run = fastest(forms_for(matrix), f"parallel {rows} {columns}")
         state.measure(run)
         state.require(np.allclose(run(), matrix * matrix), "each element is squared")

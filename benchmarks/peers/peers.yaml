@@ -11,6 +11,7 @@ benchmarks:
   - {case: choose_fastest/map_batch, params: {outputs: 500, optimize: true, pipeline: map_then_batch}}
   - {case: control_flow/chain_of_maps, params: {length: 50, optimize: true, executor: compiled}}
   - {case: control_flow/sequential, params: {iterations: 20000, executor: compiled}}
+  - {case: control_flow/recurrence, params: {iterations: 20000, executor: compiled}}
   - {case: control_flow/parallel, params: {parallel_iterations: 10}}
   - peer_*/*
 rank:
@@ -19,4 +20,5 @@ rank:
   - [choose_fastest/map_batch, peer_*/map_batch]
   - [control_flow/chain_of_maps, peer_*/chain_of_maps]
   - [control_flow/sequential, peer_*/sequential]
+  - [control_flow/recurrence, peer_*/recurrence]
   - [control_flow/parallel, peer_*/parallel]

@@ -1,6 +1,11 @@
-"""Runs peers.yaml, and prints each peer's time over that of benchdock's fastest variant."""
+"""Runs peers.yaml, and prints each peer's time over that of benchdock's fastest variant.
 
+Any arguments are filters.
+"""
+
+import os
 import sys
+import tempfile
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -17,7 +22,9 @@ def peer_of(result: dict[str, Any]) -> str:
 
 def main() -> None:
     manifest = Path(__file__).with_name("peers.yaml")
-    run = benchdock.run(manifest, out=Path(benchdock.PREFIX, "peers.json"))
+    with tempfile.TemporaryDirectory() as choices:
+        os.environ["PEER_CHOICES"] = choices
+        run = benchdock.run(manifest, filter=sys.argv[1:], out=Path(benchdock.PREFIX, "peers.json"))
     ratios = {
         each["candidate"]: each["ratio"]["estimate"] for each in run.comparisons if "ratio" in each
     }

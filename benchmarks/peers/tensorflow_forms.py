@@ -129,16 +129,24 @@ def chain_of_maps(length: int, outputs: int) -> Forms:
     return pipeline(make, outputs)
 
 
-def sequential(iterations: int) -> Forms:
+def loop(iterations: int, is_recurrence: bool) -> Forms:
     def count(limit: Any) -> Any:
-        return tf.while_loop(lambda i: i < limit, lambda i: i + 1, [0])
+        if not is_recurrence:
+            return tf.while_loop(lambda i: i < limit, lambda i: i + 1, [0])
+        zero = tf.constant(0, tf.int64)
+        end = tf.cast(limit, tf.int64)
+        return tf.while_loop(lambda i, _: i < end, lambda i, y: (i + 1, y * y + i), [zero, zero])[1]
+
+    def with_xla() -> Run:
+        compiled = tf.function(lambda limit: tf.squeeze(count(limit)), jit_compile=True)
+        return partial(compiled, tf.constant(iterations))
 
     def make(single_threaded: bool) -> Any:
         # That executor cannot run a lowered loop.
         with mock.patch.object(loops, "_DISABLE_LOWER_USING_SWITCH_MERGE", single_threaded):
             return mapped(tf.data.Dataset.from_tensors(iterations), count, single_threaded)
 
-    return pipeline(make, 1)
+    return pipeline(make, 1) | {"XLA": with_xla}
 
 
 def parallel(matrix: Any) -> Forms:

@@ -1,4 +1,4 @@
-// Registers the cases chain_of_maps, map_fan_out, map_stats, sequential and parallel.
+// Registers the plugin's cases.
 #include "common/pipeline/drain.hpp"
 #include "common/pipeline/stages.hpp"
 #include "common/pipeline/stats.hpp"
@@ -81,6 +81,14 @@ void time_sequential(bd::State& state) {
                     [&](auto) { return iterations; });
 }
 
+void time_recurrence(bd::State& state) {
+  auto const iterations = state.get<std::int64_t>("iterations");
+  std::uint64_t y = 0;
+  for (std::int64_t i = 0; i < iterations; ++i) y = y * y + i;
+  measure_and_check(state, recurrence(iterations, execution_of(state)), options_of(state),
+                    [&](auto) { return static_cast<std::int64_t>(y); });
+}
+
 void time_parallel(bd::State& state) {
   auto const rows = state.get<std::int64_t>("rows");
   auto const columns = state.get<std::int64_t>("columns");
@@ -109,7 +117,8 @@ bd::Case& add_executors(bd::Case& added, bool optimizes, bool has_short_circuit)
   std::vector<std::string> names;
   for (auto const& executor : executors) names.emplace_back(executor.first);
   if (has_short_circuit) names.emplace_back("short_circuit");
-  return added.param("optimize", {optimizes}, "fuse maps and pull in blocks")
+  return added
+      .param("optimize", {optimizes}, "fuse maps, pull in blocks, and take shortcuts through loops")
       .variants("executor", names,
                 has_short_circuit ? "what runs the function; short_circuit maps the identity"
                                   : "what runs the function");
@@ -134,6 +143,12 @@ void add_cases(bd::Plugin& plugin) {
   add_executors(plugin
                     .add_case("sequential", "One element x through: i = 0; while i < x, i += 1",
                               time_sequential)
+                    .param("iterations", {100'000})
+                    .bounds(0),
+                true, false);
+  add_executors(plugin
+                    .add_case("recurrence", "One element x through: while i < x, y = y * y + i",
+                              time_recurrence)
                     .param("iterations", {100'000})
                     .bounds(0),
                 true, false);

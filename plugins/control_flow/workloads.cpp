@@ -14,6 +14,24 @@ namespace {
 
 Spec integers(std::size_t count) { return {count, pipeline::type_of<std::int64_t>()}; }
 
+/// The loop has `count` variables. The first is x, the second is i, and all but x start at 0.
+/// `step` changes them before i is raised, and the last one is the result.
+Stream through_loop(std::int64_t iterations, Execution const& execution, std::size_t count,
+                    std::function<Values(Builder&, Values const&)> const& step) {
+  auto const cond = trace(integers(count),
+                          [](Builder& b, Values const& v) { return Values{b.less(v[1], v[0])}; });
+  auto const body = trace(integers(count), [&](Builder& b, Values const& v) {
+    auto next = step(b, v);
+    next[1] = b.add(v[1], b.constant(std::int64_t{1}));
+    return next;
+  });
+  auto const loop = trace(integers(1), [&](Builder& b, Values initial) {
+    initial.resize(count, b.constant(std::int64_t{0}));
+    return Values{b.while_loop(cond, body, initial).back()};
+  });
+  return map(pipeline::from_tensors({iterations}), to_function(loop, execution));
+}
+
 }  // namespace
 
 pipeline::FunctionPtr add_one(std::size_t width, Execution const& execution, bool forwards) {
@@ -39,15 +57,14 @@ Stream map_fan_out(std::int64_t count, pipeline::FunctionPtr const& function) {
 }
 
 Stream sequential(std::int64_t iterations, Execution const& execution) {
-  auto const cond =
-      trace(integers(2), [](Builder& b, Values const& v) { return Values{b.less(v[0], v[1])}; });
-  auto const body = trace(integers(2), [](Builder& b, Values const& v) {
-    return Values{b.add(v[0], b.constant(std::int64_t{1})), v[1]};
+  return through_loop(iterations, execution, 2, [](Builder&, Values const& v) { return v; });
+}
+
+Stream recurrence(std::int64_t iterations, Execution const& execution) {
+  return through_loop(iterations, execution, 3, [](Builder& b, Values v) {
+    v[2] = b.add(b.square(v[2]), v[1]);
+    return v;
   });
-  auto const loop = trace(integers(1), [&](Builder& b, Values const& x) {
-    return Values{b.while_loop(cond, body, {b.constant(std::int64_t{0}), x[0]})[0]};
-  });
-  return map(pipeline::from_tensors({iterations}), to_function(loop, execution));
 }
 
 Stream parallel(Tensor const& input, std::int64_t parallel_iterations, int threads) {

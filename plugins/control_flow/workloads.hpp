@@ -20,6 +20,10 @@ pipeline::Stream map_fan_out(std::int64_t count, pipeline::FunctionPtr const& fu
 /// Passes one element, x = `iterations`, through the loop: i = 0; while i < x, i += 1.
 pipeline::Stream sequential(std::int64_t iterations, Execution const& execution);
 
+/// Likewise through a loop that no compiler can fold: i = y = 0; while i < x, y = y * y + i and
+/// i += 1. The result is y, which wraps as an int64.
+pipeline::Stream recurrence(std::int64_t iterations, Execution const& execution);
+
 /// Passes one tensor through map_fn of y * transpose(y).
 pipeline::Stream parallel(Tensor const& input, std::int64_t parallel_iterations, int threads);
 

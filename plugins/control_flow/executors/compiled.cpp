@@ -3,7 +3,7 @@
 #include <bit>
 #include <optional>
 
-#include "control_flow/executors/program.hpp"
+#include "control_flow/executors/shortcuts.hpp"
 #include "control_flow/kernels/fused.hpp"
 
 namespace control_flow {
@@ -94,6 +94,10 @@ class Machine : public Runner {
         case Code::select:
           next += select(at);
           break;
+        case Code::shortcut:
+          take_shortcut(at);
+          next = code + at.out;
+          break;
         case Code::stop:
           return;
         default:
@@ -122,6 +126,10 @@ class Machine : public Runner {
   }
 
   [[gnu::noinline]] void move_tensor(Instruction const& at) { tensors_[at.out] = tensors_[at.x]; }
+
+  [[gnu::noinline]] void take_shortcut(Instruction const& at) {
+    program_.shortcuts[at.x](program_.words.data());
+  }
 
   [[gnu::noinline]] std::size_t select(Instruction const& at) const {
     Tensor selector;
@@ -193,8 +201,10 @@ std::unique_ptr<Runner> make_machine(Graph const& graph, Program& program) {
 
 }  // namespace
 
-std::unique_ptr<Runner> bind_compiled(Graph const& graph, Execution const& execution) {
+std::unique_ptr<Runner> bind_compiled(Graph const& graph, Execution const& execution,
+                                      bool optimize) {
   auto program = compile(graph, execution);
+  if (optimize) add_shortcuts(program);
   if (!program.tensors.empty()) return make_machine<Machine>(graph, program);
   auto const at = program.code[0];
   if (program.code.size() == 2 && program.parameters.size() == 1 && program.results.size() == 1 &&

@@ -146,6 +146,7 @@ class Compiler {
     } else {
       emit({Code::jump_if, goes_on, 0, entry + 1});
     }
+    program.loops.push_back({entry, here()});
   }
 
   void emit_condition(Node const& node, Registers const& inputs, Registers const& outputs) {

@@ -67,7 +67,7 @@ std::unique_ptr<Runner> bind(Graph const& graph, Execution execution, bool optim
   }
   if (execution.executor == Executor::single_threaded) return bind_single_threaded(graph);
   if (execution.executor == Executor::inter_op) return bind_inter_op(graph, execution);
-  return bind_compiled(graph, execution);
+  return bind_compiled(graph, execution, optimize);
 }
 
 Tuple run(Graph const& graph, Tuple const& arguments, Execution const& execution) {

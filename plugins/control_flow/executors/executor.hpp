@@ -42,7 +42,8 @@ pipeline::FunctionPtr to_function(GraphPtr graph, Execution const& execution = {
 // The executors that `bind` selects from.
 std::unique_ptr<Runner> bind_single_threaded(Graph const& graph);
 std::unique_ptr<Runner> bind_inter_op(Graph const& graph, Execution const& execution);
-std::unique_ptr<Runner> bind_compiled(Graph const& graph, Execution const& execution);
+std::unique_ptr<Runner> bind_compiled(Graph const& graph, Execution const& execution,
+                                      bool optimize);
 
 /// Makes a runner for one node, of any op but a constant, a loop or a condition. All three
 /// executors share these runners.

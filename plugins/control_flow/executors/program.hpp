@@ -32,8 +32,13 @@ enum class Code : std::int32_t {
   jump_if_less_int64,
   add_and_test,  // runs add_integers and the jump_if_less_int64 after it, in one dispatch
   select,        // continues at one of the `y` jumps that follow; `out` is the selector's dtype
+  shortcut,      // runs shortcuts[x] in the place of a loop's entry, and then jumps
   stop
 };
+
+constexpr bool is_jump(Code code) {
+  return code == Code::jump || code == Code::jump_if || code == Code::jump_if_less_int64;
+}
 
 /// `x` and `y` are the operands' registers. `out` is the result's register, or a jump's target.
 struct Instruction {
@@ -53,9 +58,20 @@ struct Step {
   Tuple boxes;
 };
 
+/// A loop starts with a jump to its test, and `end` is the first instruction after it.
+struct LoopPlace {
+  int entry;
+  int end;
+};
+
+/// Does some or all of a loop's iterations on the words.
+using Shortcut = std::function<void(std::uint64_t*)>;
+
 struct Program {
   std::vector<Instruction> code;
   std::vector<Step> steps;
+  std::vector<LoopPlace> loops;  // in the order of their ends
+  std::vector<Shortcut> shortcuts;
   Registers parameters;
   Registers results;
   /// The initial contents of the registers, with the constants filled in.

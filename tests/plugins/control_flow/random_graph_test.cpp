@@ -138,7 +138,8 @@ TEST(RandomGraphs, GiveTheSameResultsFromEveryExecutor) {
     Generator generator(seed);
     auto const graph = generator.graph(generator.spec(1), kinds, 3);
     auto const reference = bind_single_threaded(*graph);
-    std::unique_ptr<Runner> const others[] = {bind_compiled(*graph, {Executor::compiled, 2}),
+    std::unique_ptr<Runner> const others[] = {bind_compiled(*graph, {Executor::compiled, 2}, false),
+                                              bind_compiled(*graph, {Executor::compiled, 2}, true),
                                               bind_inter_op(*graph, {Executor::inter_op, 1}),
                                               bind_inter_op(*graph, {Executor::inter_op, 4})};
     Tuple expected(kinds.size());
