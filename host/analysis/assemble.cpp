@@ -74,6 +74,7 @@ Result result_of(Instance const& instance, Samples const& samples,
   Result result{.id = instance.id,
                 .case_name = instance.case_name,
                 .params = finite_params(instance.params),
+                .defines = instance.defines,
                 .original_name = worker_result.original_name,
                 .status = worker_result.status,
                 .message = worker_result.message,
@@ -87,6 +88,8 @@ Result result_of(Instance const& instance, Samples const& samples,
   if (!samples.is_ok()) return result;
   result.items = worker_result.items;
   result.bytes = worker_result.bytes;
+  result.flops = worker_result.flops;
+  result.inputs = worker_result.inputs;
   result.concurrency = worker_result.concurrency;
   if (!samples.peak_is_shared) result.peak_memory_bytes = samples.peak_memory_bytes;
   for (auto const& [name, readings] : samples.readings) {
@@ -103,7 +106,26 @@ Result result_of(Instance const& instance, Samples const& samples,
   return result;
 }
 
+Result result_in(Group const& group, Instance const& instance, Samples const& samples,
+                 std::span<WantedMetric const> wanted) {
+  auto result = result_of(instance, samples, wanted, *group.settings);
+  note_layouts(samples, result);
+  note_starvation(samples, result);
+  result.settings = changed_settings(instance.settings ? *instance.settings : *group.settings);
+  result.position = group.position;
+  if (!group.variants.empty()) result.group = group.name;
+  result.variants = group.variants;
+  result.tradeoff = group.tradeoff;
+  return result;
+}
+
 }  // namespace
+
+Result unranked_result(Group const& group, Instance const& instance, Samples const& samples) {
+  auto result = result_in(group, instance, samples, {});
+  result.tradeoff.clear();
+  return result;
+}
 
 SequentialComparison comparison_of(Group const& group, std::vector<Samples> const& samples,
                                    std::size_t comparisons) {
@@ -134,20 +156,11 @@ SequentialComparison comparison_of(Group const& group, std::vector<Samples> cons
 
 void assemble(Group const& group, std::vector<Samples> const& samples, Judging const& judging,
               Results& results) {
-  auto const settings = changed_settings(*group.settings);
   auto const wanted = wanted_metrics(group, samples);
   for (std::size_t i = 0; i < samples.size(); ++i) {
-    auto const& instance = group.members[i];
     auto& result =
-        results.results.emplace_back(result_of(instance, samples[i], wanted, *group.settings));
-    note_layouts(samples[i], result);
-    note_starvation(samples[i], result);
-    result.settings = instance.settings ? changed_settings(*instance.settings) : settings;
-    result.position = group.position;
-    if (!results.sides.empty()) result.side = results.sides[instance.side];
-    if (!group.variants.empty()) result.group = group.name;
-    result.variants = group.variants;
-    result.tradeoff = group.tradeoff;
+        results.results.emplace_back(result_in(group, group.members[i], samples[i], wanted));
+    if (!results.sides.empty()) result.side = results.sides[group.members[i].side];
     if (auto const obstacle = obstacle_to_tradeoff(result);
         !obstacle.empty() && result.time_ns && results.mode == Mode::run)
       result.warnings.push_back("it is left out of the trade-off, as " + obstacle);

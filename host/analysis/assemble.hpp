@@ -21,4 +21,7 @@ void assemble(Group const& group, std::vector<Samples> const& samples, Judging c
 void add_unchanged(Group const& group, Instance const& instance, Samples const& samples,
                    bool ran_own_files, Results& part);
 
+/// Returns the result of a member that is compared with no other.
+Result unranked_result(Group const& group, Instance const& instance, Samples const& samples);
+
 }  // namespace benchdock::host

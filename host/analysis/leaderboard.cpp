@@ -8,6 +8,7 @@
 #include "analysis/caught_variants.hpp"
 #include "analysis/comparison.hpp"
 #include "analysis/pareto.hpp"
+#include "analysis/winners.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -156,7 +157,7 @@ void rank_rows(std::vector<LeaderboardRow>& rows, double threshold) {
 
 std::vector<LeaderboardRow> leaderboard_of(Results const& run) {
   std::vector<LeaderboardRow> all;
-  if (run.mode != Mode::run) return all;
+  if (run.mode != Mode::run || run.is_tuned()) return all;
   for (auto const& board : boards_of(run)) {
     if (board.variants.size() < 2) continue;
     auto const& baseline = baseline_of(board);
@@ -172,6 +173,7 @@ void conclude_contests(Results& run) {
   unrank_caught_variants(run);
   find_fronts(run);
   run.leaderboard = leaderboard_of(run);
+  choose_winners(run);
 }
 
 }  // namespace benchdock::host

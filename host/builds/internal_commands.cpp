@@ -20,8 +20,9 @@ Words watch_command(BuildFolder const& folder, bool is_watched, Words const& ign
           join(ignored, "\n")};
 }
 
-Words layouts_command(Path const& deferred_link, std::size_t count) {
-  return {own_executable(), "_layouts", deferred_link, std::to_string(count)};
+Words layouts_command(Path const& deferred_link, std::size_t first, std::size_t count) {
+  return {own_executable(), "_layouts", deferred_link, std::to_string(first),
+          std::to_string(count)};
 }
 
 std::optional<int> run_internal_command(Words const& arguments) {
@@ -37,8 +38,8 @@ std::optional<int> run_internal_command(Words const& arguments) {
   if (is("_build", 4))
     return run_build_command({arguments[1]}, after(4), arguments[2] == "watched",
                              split(arguments[3], '\n'));
-  if (!is("_layouts", 2)) return std::nullopt;
-  link_in_own_process(arguments[1], std::stoul(arguments[2]));
+  if (!is("_layouts", 3)) return std::nullopt;
+  link_in_own_process(arguments[1], std::stoul(arguments[2]), std::stoul(arguments[3]));
   return EXIT_SUCCESS;
 }
 

@@ -15,7 +15,7 @@ Words screen_command();
 Words watch_command(BuildFolder const& folder, bool is_watched, Words const& ignored);
 
 /// Returns the command that runs link_in_own_process.
-Words layouts_command(Path const& deferred_link, std::size_t count);
+Words layouts_command(Path const& deferred_link, std::size_t first, std::size_t count);
 
 /// If the program's arguments are from one of those, runs it and returns its exit code.
 std::optional<int> run_internal_command(Words const& arguments);

@@ -77,13 +77,16 @@ std::vector<Command> make_commands() {
       "measure N comparisons at once, each on a core of its own, or auto for all cores. Those "
       "with threads or a GPU run alone (default: 1)"};
   FlagGroup const large_suites{"Large suites", {jobs, budget}};
+  Flag const label{"label", "TEXT",
+                   "names this run in a history (default: the git commit of the current folder)"};
+  Flag const dry_run{"dry-run", "", "print the ids, one on each line, and measure nothing"};
+  Flag const exported{"export", "FILE", "write the winners of tune as a C++ header, or as JSON"};
   FlagGroup const running{
       "Running",
       {out,
        format,
-       {"label", "TEXT",
-        "names this run in a history (default: the git commit of the current folder)"},
-       {"dry-run", "", "print the ids, one on each line, and measure nothing"},
+       label,
+       dry_run,
        resume,
        {"in-process", "", "no workers, intervals or verdicts: for debuggers and profilers"}}};
 
@@ -103,6 +106,20 @@ std::vector<Command> make_commands() {
        "",
        {selection, programs, ranking, running, cluster_flags(), settings_flags()},
        check_command},
+      {"tune",
+       "[MANIFEST...]",
+       "Find the best right variant for each shape",
+       "The variants may be implementations, the combinations of a source's defines, or values of "
+       "parameters. Short heats choose a few finalists, which are audited and measured afresh.",
+       {selection,
+        programs,
+        ranking,
+        {"Running", {exported, out, format, label, dry_run, resume}},
+        {"Large suites", {{"budget", "DURATION", "end the whole command within this time"}}},
+        explaining,
+        cluster_flags(),
+        settings_flags()},
+       run_command},
       {"exec",
        "COMMAND...",
        "Time plain commands in turn, and rank them against the first",
@@ -217,7 +234,8 @@ std::vector<Command> make_commands() {
        "The store of a history gives its curves and steps, and so do comparisons that share "
        "commits. "
        "Google Benchmark's JSON is read too.",
-       {{"Output", {format, {"out", "FILE", "write the report here, not to standard output"}}}},
+       {{"Output",
+         {format, {"out", "FILE", "write the report here, not to standard output"}, exported}}},
        report_command},
       {"merge",
        "RESULTS...",
@@ -261,8 +279,9 @@ std::vector<Command> make_commands() {
        {plugins, settings_flags({"timeout", "env"})},
        validate_command},
       {"generate",
-       "man|bash|zsh|schema",
-       "Print the man page, shell completion, or the JSON Schema of manifests",
+       "man|bash|zsh|schema|commands|settings|manifest-keys",
+       "Print the man page, shell completion, the JSON Schema of manifests, or a page of the "
+       "manual",
        "",
        {},
        generate_command},

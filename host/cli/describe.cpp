@@ -80,7 +80,7 @@ std::string description_text(PluginInfo const& plugin) {
   if (!suite.flags.empty()) build.emplace_back("flags", shell_words(suite.flags));
   if (!suite.data.empty()) build.emplace_back("data", suite.data);
   Named<std::string> manifests;
-  for (auto const& [name, path] : suite.manifests)
+  for (auto const& [name, path] : suite.manifests())
     manifests.emplace_back(plugin.name + ":" + printable(name), path);
   for (auto const& library : plugin.libraries) build.emplace_back("loads", library.path);
   Named<std::string> ops;

@@ -1,6 +1,9 @@
 // Reads the flags that several commands share.
 #include "cli/options.hpp"
 
+#include "report/export.hpp"
+#include "store/recorder.hpp"
+
 #include <unistd.h>
 #include "cli/console.hpp"
 #include "support/elf.hpp"
@@ -77,6 +80,17 @@ void print_report(std::span<Results const> runs, Format format) {
   bool const colour = stdout_wants_colour();
   bool const has_reader = format == Format::table && stdout_has_reader();
   print_to_stdout(render(runs, format, colour) + (has_reader ? legend(runs, colour) : ""));
+}
+
+std::optional<Path> read_export(Invocation const& invocation) {
+  auto const given = invocation.value("export");
+  if (!given) return std::nullopt;
+  auto const file = resolve_path(*given);
+  require_export_name(file);
+  if (auto const out = invocation.value("out"); out && resolve_path(*out) == file)
+    throw InputError("--export and --out name the same file");
+  require_writable(file);
+  return file;
 }
 
 }  // namespace benchdock::host

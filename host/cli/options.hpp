@@ -28,4 +28,7 @@ void require_words(Invocation const& invocation, std::size_t min_count, std::siz
 /// terminal gets a legend.
 void print_report(std::span<Results const> runs, Format format);
 
+/// Returns the file that --export names, once it is known that it can be written.
+std::optional<Path> read_export(Invocation const& invocation);
+
 }  // namespace benchdock::host

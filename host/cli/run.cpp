@@ -13,6 +13,7 @@
 #include "cli/signals.hpp"
 #include "engine/bisect/bisect.hpp"
 #include "engine/history/history.hpp"
+#include "report/export.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -53,7 +54,8 @@ FinishedRun run_engine(RunRequest const& request, EngineCall const& work) {
   }
 }
 
-int run_and_report(RunRequest const& request, Format format, EngineCall const& work) {
+int run_and_report(RunRequest const& request, Format format, EngineCall const& work,
+                   std::optional<Path> const& exported = {}) {
   auto const [results, errors, is_saved] = run_engine(request, work);
   auto const signal = stop_signal();
   if (request.sharding.slurm && request.out && !results.complete && signal == 0)
@@ -63,6 +65,7 @@ int run_and_report(RunRequest const& request, Format format, EngineCall const& w
   bool has_failed = !errors.empty() || (!results.complete && !results.timeline);
   try {
     print_report({&results, 1}, format);
+    if (exported && results.complete) replace_file(*exported, render_export(results, *exported));
   } catch (std::exception const& error) {
     print_error(error.what());
     has_failed = true;
@@ -84,6 +87,7 @@ RunRequest read_request(Invocation const& invocation, Mode mode) {
                      .out = invocation.value("out"),
                      .resume = invocation.has("resume"),
                      .in_process = invocation.has("in-process"),
+                     .tunes = invocation.command == "tune",
                      .explain = invocation.has("explain"),
                      .repeat_command = repeat_command};
   request.acceptances = read_acceptances("--accept", invocation.values("accept"));
@@ -122,9 +126,13 @@ int run_in_mode(Invocation const& invocation, Mode mode) {
   if (format == Format::folded && !request.explain)
     throw InputError("--format folded writes profiles, so it needs --explain");
   request.sharding = read_sharding(invocation);
+  auto const exported = read_export(invocation);
+  if (exported && request.sharding.shard)
+    throw InputError(
+        "a shard has only some of the winners; merge the shards, and export with report");
   if (request.in_process) keep_stdout_for_results();
   if (!invocation.has("dry-run"))
-    return run_and_report(request, format, [](auto&&... given) { return run(given...); });
+    return run_and_report(request, format, [](auto&&... given) { return run(given...); }, exported);
   ConsoleObserver observer;
   print_ids(dry_run(request, observer));
   return exit_ok;

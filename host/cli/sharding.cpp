@@ -25,7 +25,7 @@ case $code in 1 | 3 | 4) exit 0 ;; *) exit $code ;; esac
 
 /// Returns this command line without the flags that only the submitting machine acts on.
 std::vector<std::string> task_command(Invocation const& invocation) {
-  constexpr std::array own_flags{"out", "format", "resume", "balance"};
+  constexpr std::array own_flags{"out", "format", "resume", "balance", "export"};
   std::vector<std::string> words{own_executable(), invocation.command};
   for (auto const& [name, value] : invocation.flags) {
     if (name.starts_with("slurm") || std::ranges::count(own_flags, name) > 0) continue;

@@ -67,7 +67,8 @@ Catalog::Describer describer_for(WorkerSetup const& setup, Settings const& setti
 void add_candidates(SelectionRequest const& request, Selection const& selection, Catalog& catalog) {
   if (request.candidates.empty()) return;
   auto senior = catalog.scope().given;
-  for (auto const& [node, options] : selection.manifest.plugins) {
+  for (auto const& entry : selection.manifest.plugins) {
+    auto const& node = entry.path;
     try {
       senior.push_back(catalog.add(node->text, node->location.source->folder));
     } catch (InputError const& error) {
@@ -227,7 +228,8 @@ WorkerSetup Catalogs::setup(std::size_t side) const {
     if (plugin->program)
       set_named(setup.sources.files, plugin->program->harness,
                 plugin->program->harness_file.string());
-    if (!plugin->runs_outside_workers())
+    // There may be thousands of configurations, and a worker needs only the one that it is told of.
+    if (!plugin->runs_outside_workers() && catalogs_[side].configuration_of(plugin->name).empty())
       setup.sources.files.emplace_back(plugin->name, plugin->path);
   }
   // A case may call an op of a plugin that the selection did not need to load.

@@ -10,6 +10,7 @@
 #include "engine/measure/layouts.hpp"
 #include "engine/resume.hpp"
 #include "engine/schedule/within_budget.hpp"
+#include "engine/tune/tuner.hpp"
 #include "model/result_index.hpp"
 #include "planning/expectations.hpp"
 #include "support/text.hpp"
@@ -71,12 +72,17 @@ void measure_plan(RunRequest const& request, PlannedRun& planned, Services const
                                        : check_group(*group, bench.launcher),
                     bench);
     }
+  } else if (request.tunes) {
+    tune_groups(groups, planned, services, bench, collector);
   } else {
     groups = collector.add_traced(
         groups, survey_groups(groups, planned.catalogs, bench.launcher, services.deadline), bench);
-    link_layouts_for(groups, bench.launcher, services.build_events());
-    // Each lane has its own workers, and a group that waits may hold a folder open.
-    if (request.jobs != 1 || request.budget) allow_many_open_files();
+    if (request.jobs != 1 || request.budget) {
+      // A link would disturb the other lanes, or overrun a visit.
+      link_all_layouts(groups, bench.launcher);
+      // Each lane has its own workers, and a group that waits may hold a folder open.
+      allow_many_open_files();
+    }
     workload.emplace(groups, planned.plan.comparisons, request.jobs, bench, collector);
     if (services.deadline) {
       measure_within_budget(*workload, bench, *services.deadline);

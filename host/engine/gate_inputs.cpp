@@ -62,8 +62,10 @@ std::map<std::string, std::string> declarations_in(Selection const& selection) {
       for (auto const& value : values) add(name + "=" + to_text(value) + " of " + owner);
     }
   };
-  for (auto const& [path, options] : selection.manifest.plugins)
+  for (auto const& [path, options, configurations] : selection.manifest.plugins) {
     add("the flags of " + path->text, options.flags);
+    for (auto const& [name, value] : options.defines) add(name + "=" + value + " of " + path->text);
+  }
   for (auto const& program : selection.manifest.programs) {
     auto const& owner = program.path->text;
     add("the arguments of " + owner, program.arguments);

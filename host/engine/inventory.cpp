@@ -133,7 +133,7 @@ std::vector<ManifestDescription> listed_manifests(std::vector<PluginFile> const&
     add("", bundled_manifests());
   for (auto const& plugin : plugins) {
     if (!plugin.program && plugin.commands.empty())
-      add(plugin.name + ":", suite_of(plugin.path).manifests);
+      add(plugin.name + ":", suite_of(plugin.path).manifests());
   }
   return all;
 }

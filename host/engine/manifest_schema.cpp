@@ -79,6 +79,26 @@ Json slurm_schema() {
 
 }  // namespace
 
+Named<Named<std::string>> manifest_keys_by_place() {
+  auto const described = [](auto const& keys) {
+    Named<std::string> docs;
+    for (auto const& key : keys) docs.emplace_back(key.name, key.doc);
+    return docs;
+  };
+  return {{"At the top", described(manifest_keys())},
+          {"In an item of `benchmarks`", described(entry_keys())},
+          {"In `expect`", described(expect_keys())},
+          {"In `when`", described(when_keys())},
+          {"In an item of `plugins`", described(source_keys())},
+          {"In an item of `programs`", described(program_keys())},
+          {"In an item of `figures`", described(figure_keys())},
+          {"In an item of `commands`", described(command_keys())},
+          {"In an item of `gate`", described(gate_rule_keys())},
+          {"In `build`", described(build_keys())},
+          {"In one of the `sides`", described(side_keys())},
+          {"In `slurm`", described(slurm_keys())}};
+}
+
 std::string manifest_schema() {
   auto const text = of_types({"string"});
   auto const number = of_types({"number", "string"});
@@ -110,8 +130,11 @@ std::string manifest_schema() {
                                {"settings", settings}});
   entry["required"] = Json::array({"case"});
 
-  auto source =
-      with_docs(source_keys(), {{"source", text}, {"flags", texts}, {"libraries", texts}});
+  auto source = with_docs(source_keys(), {{"source", text},
+                                          {"flags", texts},
+                                          {"libraries", texts},
+                                          {"defines", {{"type", "object"}}},
+                                          {"where", texts}});
   source["required"] = Json::array({"source"});
 
   auto const build = with_docs(build_keys(), {{"cmake", texts},

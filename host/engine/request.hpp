@@ -53,10 +53,11 @@ struct RunRequest {
   std::vector<std::string> sides;
   std::vector<WrittenAcceptance> acceptances;  // besides those in the commits between the sides
   std::optional<std::string> label;            // names the run in a history
-  std::optional<std::string> out;     // the results file, which is kept up to date during the run
-  bool resume = false;                // carry on from what `out` holds; ignored without `out`
-  bool in_process = false;            // run the cases in this process, for a debugger or a profiler
-  bool explain = false;               // profile each instance, or in a comparison each that changed
+  std::optional<std::string> out;  // the results file, which is kept up to date during the run
+  bool resume = false;             // carry on from what `out` holds; ignored without `out`
+  bool in_process = false;         // run the cases in this process, for a debugger or a profiler
+  bool tunes = false;    // with Mode::run: race each group's variants, and choose a winner
+  bool explain = false;  // profile each instance, or in a comparison each that changed
   bool may_name_later_cases = false;  // the manifest is newer than all the sides
   ShardingOptions sharding;
   std::int64_t jobs = 1;  // how many groups to measure at once; 0 for one on each core

@@ -8,6 +8,7 @@
 #include "engine/saved_comparison.hpp"
 #include "engine/schedule/serial_observer.hpp"
 #include "engine/slurm/execution.hpp"
+#include "engine/tune/tuner.hpp"
 #include "engine/unknown_metrics.hpp"
 #include "planning/request.hpp"
 #include "planning/shard.hpp"
@@ -23,6 +24,7 @@ class PreparedRun {
                   services.build_events()),
         planned_(plan_run(request, resolver_, resolve_sides(request), services, diagnostics_)) {
     if (request.mode == Mode::compare) gate_ = open_gate(request, resolver_.selection(), planned_);
+    if (request.tunes) prepare_for_tuning(planned_, services);
     if (auto const& shard = request.sharding.shard)
       planned_.plan = take_shard(std::move(planned_.plan), *shard, planned_.balance);
   }
@@ -62,6 +64,10 @@ Results serve(RunRequest const& request, Services const& services) {
     throw InputError("only a comparison has changes to accept");
   if ((request.jobs != 1 || request.budget) && (request.in_process || request.mode == Mode::check))
     throw InputError("jobs and a budget apply only to measuring in workers");
+  if (request.tunes && (request.jobs != 1 || request.in_process))
+    throw InputError(
+        "tuning measures one group at a time, in workers, since kernels that share a cache would "
+        "change each other's ranks; to use several machines, cut it into shards");
   auto const whole = with_default_manifest(request);
   if (are_results_files(request.sides)) return compare_results_files(whole, services);
 

@@ -12,16 +12,17 @@ namespace benchdock::host {
 /// Why a worker runs its case.
 enum class Purpose {
   measuring,
-  recording,  // to save the arguments of the op call that the case would time
-  examining   // to run that call between fences, and on other values; nothing is timed
+  recording,   // to save the arguments of the op call that the case would time
+  collecting,  // to save those arguments for many seeds
+  examining    // to run that call between fences, and on other values; nothing is timed
 };
-constexpr auto names(Purpose /*tag*/) { return std::array{"measuring", "recording", "examining"}; }
+constexpr auto names(Purpose /*tag*/) {
+  return std::array{"measuring", "recording", "collecting", "examining"};
+}
 
 struct AuditTask {
   std::int64_t seed = 0;  // differs in each round
-  /// The workers of all implementations share the reference's answers in these two folders. The
-  /// second lasts for one round, and has the answers for `unseen_inputs`.
-  Path answers;
+  /// This is as CaseTask::answers, but lasts for one round, and is for `unseen_inputs`.
   Path round_answers;
   std::vector<Path> unseen_inputs;  // a recording worker writes the first, and the others read all
 };
@@ -38,7 +39,6 @@ struct AuditedCall {
 
 void fields(AuditTask& value, auto&& field) {
   field("seed", value.seed);
-  field("answers", value.answers);
   field("round_answers", value.round_answers);
   field("unseen_inputs", value.unseen_inputs);
 }

@@ -17,6 +17,8 @@ struct Expect {
   std::optional<Seconds> max_time;
   std::vector<Bound> bounds;
 
+  bool is_empty() const { return min_speedups.empty() && !max_time && bounds.empty(); }
+
   /// Adds further limits. Of two limits on one thing, the stricter stays.
   void add(Expect const& more);
 };

@@ -19,6 +19,7 @@ struct Instance {
   std::string impl_plugin;    // the plugin that provides the `impl` parameter's value, or empty
   bool is_candidate = false;  // that plugin came from a folder, and gets no patience if it hangs
   std::string fault;          // why that candidate cannot run at all, or empty
+  Params defines;             // those of the implementation's configuration
   /// The resolved paths that the case receives for its path parameters. `params` keeps them as the
   /// user wrote them.
   Named<std::string> paths;
@@ -48,6 +49,7 @@ struct Group {
   std::shared_ptr<Settings const> settings;
   std::int64_t position = 0;  // the group's index in the whole plan
   bool seeks_rare_costs = true;
+  double time_share = 1;              // of the setting `time`, for each member
   std::vector<std::string> tradeoff;  // the names of metrics
 };
 

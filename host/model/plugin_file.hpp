@@ -6,6 +6,7 @@
 
 #include "model/command_case.hpp"
 #include "model/program.hpp"
+#include "support/configuration.hpp"
 #include "support/files.hpp"
 
 namespace benchdock::host {
@@ -18,6 +19,7 @@ struct PluginFile {
   std::string fault;  // why the plugin cannot be loaded, and how to mend that; empty if it can be
   bool is_candidate = false;       // see Candidate
   std::vector<std::string> marks;  // for a harness, the texts by which its programs are recognised
+  Defines configuration;  // if it has one, that is in `name`, and in those of its implementations
 
   // The supervisor sets these two when a worker asks for the plugin.
   Path data_folder;
@@ -52,6 +54,7 @@ void fields(PluginFile& value, auto&& field) {
   field("version", value.version);
   field("optimised", value.optimised);
   field("fault", value.fault);
+  field("configuration", value.configuration);
   field("data_folder", value.data_folder);
   field("fixture_prefix", value.fixture_prefix);
 }

@@ -15,6 +15,7 @@
 #include "model/shard.hpp"
 #include "model/status.hpp"
 #include "model/verdict.hpp"
+#include "model/winners.hpp"
 #include "support/scalar.hpp"
 
 namespace benchdock::host {
@@ -51,11 +52,16 @@ constexpr auto names(Pairing /*tag*/) { return std::array{"interleaved", "whole_
 /// The value of `variants` in a group that ranks separate cases.
 inline constexpr char const* ranked_cases = "(case)";
 
+/// The counters that say what the machine could do at best, in the place of an instance.
+inline constexpr char const* peak_bytes_counter = "peak_bytes_per_second";
+inline constexpr char const* peak_flops_counter = "peak_flops_per_second";
+
 /// All that a run found out about one instance on one side.
 struct Result {
   std::string id;
   std::string case_name;
   Params params;
+  Params defines;             // those of its implementation's configuration
   std::string side;           // the side's label; set only by `compare`
   std::string original_name;  // the name that its own library gives it, such as Google Benchmark
   Status status = Status::ok;
@@ -72,6 +78,7 @@ struct Result {
   std::optional<RepetitionSummary> repetitions;  // not saved; it only serves to make `time_ns`
   std::optional<double> items;
   std::optional<double> bytes;
+  std::optional<double> flops;
   std::optional<double> cpu_time_ns;
   std::optional<double> user_time_ns;  // this and the next are set only for commands
   std::optional<double> system_time_ns;
@@ -86,6 +93,7 @@ struct Result {
   std::optional<std::int64_t> concurrency;
   std::optional<std::int64_t> iterations;  // the timed iterations, summed over all workers
   std::optional<std::int64_t> dropped_iterations;
+  std::optional<std::int64_t> inputs;  // set if the timed calls of an op went through several
   std::optional<std::int64_t> peak_memory_bytes;
   Named<double> counters;
   Named<MetricValue> metrics;                // without time; see metrics_of
@@ -103,6 +111,8 @@ struct Result {
   std::string variants;  // the ranked parameters' names; see model/variants.hpp
   std::optional<std::int64_t> rank;
   std::optional<bool> tied_with_best;
+  /// It is set by `tune`. Only a finalist has been audited, and has a rank.
+  std::optional<bool> finalist;
   std::vector<std::string> tradeoff;  // the metrics by which it may be on the front
   std::optional<bool> pareto;
   std::vector<Expectation> expectations;
@@ -118,6 +128,18 @@ struct Result {
   std::optional<double> per_second(std::optional<double> amount) const {
     if (!amount || !time_ns || time_ns->estimate <= 0) return std::nullopt;
     return *amount * concurrency.value_or(1) * 1e9 / time_ns->estimate;
+  }
+
+  /// Returns its rate of an amount as a share of the peak in that counter.
+  std::optional<double> share_of(char const* peak_counter, std::optional<double> amount) const {
+    auto const* const peak = find_named(counters, peak_counter);
+    auto const rate = per_second(amount);
+    return peak != nullptr && *peak > 0 && rate ? std::optional(*rate / *peak) : std::nullopt;
+  }
+
+  /// Returns its share of the limit that it is nearest to.
+  std::optional<double> share_of_limit() const {
+    return std::max(share_of(peak_flops_counter, flops), share_of(peak_bytes_counter, bytes));
   }
 
   std::optional<double> ns_per_item() const {
@@ -252,6 +274,8 @@ struct Results {
   std::vector<Result> results;
   std::vector<Comparison> comparisons;
   std::vector<LeaderboardRow> leaderboard;  // follows from the two lists above
+  std::vector<Winner> winners;              // so do these two, after `tune`
+  std::vector<SingleChoice> single_choices;
 
   /// The project's changed functions that no instance ran, in order. It is set if all were traced.
   std::optional<std::vector<Change>> not_benchmarked;
@@ -267,6 +291,10 @@ struct Results {
   std::vector<Curve> history;  // what has moved most comes first
   std::vector<Step> steps;
   std::vector<Slide> slides;
+
+  bool is_tuned() const {
+    return std::ranges::any_of(results, [](Result const& of) { return of.finalist.has_value(); });
+  }
 
   /// Returns whether these results tell of steps and slides, and so have no gate.
   bool follows_commits() const { return bisection || timeline; }

@@ -140,25 +140,29 @@ void fields(Result& value, auto&& field) {
   field("id", value.id, required);
   field("case", value.case_name, required);
   field("params", value.params);
+  field("defines", value.defines, sparse);
   field("side", value.side, sparse);
   field("original_name", value.original_name, sparse);
   field("status", value.status, required);
   field("message", value.message);
   field("clock", value.clock);
   field("time_ns", value.time_ns);
-  // These three rates are computed from other fields, so they are local variables, not members.
+  // These rates are computed from other fields, so they are local variables, not members.
   auto ns_per_item = value.ns_per_item();
   auto items_per_second = value.per_second(value.items);
   auto bytes_per_second = value.per_second(value.bytes);
+  auto flops_per_second = value.per_second(value.flops);
   field("ns_per_item", ns_per_item);
   field("items_per_second", items_per_second);
   field("bytes_per_second", bytes_per_second);
+  field("flops_per_second", flops_per_second);
   field("counters", value.counters);
   field("metrics", value.metrics, sparse);
   field("group", value.group, sparse);
   field("variants", value.variants, sparse);
   field("rank", value.rank);
   field("tied_with_best", value.tied_with_best);
+  field("finalist", value.finalist);
   field("tradeoff", value.tradeoff, sparse);
   field("pareto", value.pareto);
   field("expectations", value.expectations, sparse);
@@ -168,6 +172,7 @@ void fields(Result& value, auto&& field) {
   field("check_seed", value.check_seed);
   field("items", value.items);
   field("bytes", value.bytes);
+  field("flops", value.flops);
   field("concurrency", value.concurrency);
   field("cpu_time_ns", value.cpu_time_ns);
   field("user_time_ns", value.user_time_ns);
@@ -181,6 +186,7 @@ void fields(Result& value, auto&& field) {
   field("peak_memory_bytes", value.peak_memory_bytes);
   field("iterations", value.iterations);
   field("dropped_iterations", value.dropped_iterations);
+  field("inputs", value.inputs);
   field("layouts", value.layouts);
   field("layout_range_ns", value.layout_range_ns);
   field("output_digest", value.output_digest, sparse);
@@ -426,6 +432,8 @@ void fields(Heading& heading, auto&& field) {
   field("context", heading.of.context);
   field("machines", heading.of.machines, sparse);
   field("not_benchmarked", heading.of.not_benchmarked);
+  field("winners", heading.of.winners, sparse);
+  field("single_choices", heading.of.single_choices, sparse);
   field("link", heading.of.link);
   auto const if_followed = heading.of.follows_commits() ? Presence::usual : sparse;
   field("steps", heading.of.steps, if_followed);

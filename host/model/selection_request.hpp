@@ -2,7 +2,7 @@
 // text: the engine checks the values, and reports all the mistakes together.
 #pragma once
 
-#include "support/scalar.hpp"
+#include "support/configuration.hpp"
 
 namespace benchdock::host {
 
@@ -20,11 +20,13 @@ struct CommandsRequest {
   bool ignores_failure = false;
 };
 
-/// A plugin from a folder. If it cannot be used, that costs only its own row among the variants.
+/// A plugin from a folder, or one configuration of a source. If it cannot be used, that costs only
+/// its own row among the variants.
 struct Candidate {
   std::string origin;  // the file in the folder, which may be a source
   std::string plugin;  // the file to load; empty if there is a fault
   std::string fault;
+  Defines configuration;
 };
 
 struct SelectionRequest {

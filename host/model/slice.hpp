@@ -87,6 +87,8 @@ struct WorkerResult {
   std::string message;
   std::optional<double> items;
   std::optional<double> bytes;
+  std::optional<double> flops;
+  bool has_doubles = false;  // among the tensors of the call that it timed
   std::optional<std::int64_t> concurrency;
   std::string original_name;
   Named<double> counters;
@@ -100,7 +102,9 @@ struct WorkerResult {
   std::vector<LoadedFile> files;
   std::optional<LatencyCounts> latencies;
   std::vector<AuditedCall> audited;
-  bool failed_audit = false;  // the failure came from a check that --in-process cannot repeat
+  bool failed_audit = false;    // the failure came from a check that --in-process cannot repeat
+  bool needs_rotation = false;  // its call is clearly faster on a repeated input
+  std::optional<std::int64_t> inputs;  // set if the timed calls went through several
   Collision collision = Collision::none;
   std::vector<std::string> warnings;
 

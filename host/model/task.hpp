@@ -28,6 +28,12 @@ struct CaseTask {
   Purpose purpose = Purpose::measuring;
   std::int64_t check_seed = 0;     // for the trials
   std::optional<AuditTask> audit;  // set if the instance's implementation of an op is to be audited
+  Path answers;  // a folder in which the workers of all implementations share the reference's
+                 // answers
+  /// The file of a collecting worker. If `rotates` is set, the timed calls go through its inputs.
+  /// Otherwise the worker finds out whether they should.
+  Path other_inputs;
+  bool rotates = false;
 };
 
 /// What a worker has found out about a program's benchmark or a command. The instance's next worker

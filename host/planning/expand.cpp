@@ -30,7 +30,7 @@ std::string text_in_id(Setting const& setting, Settings settings) {
 /// each setting that differs between those sets.
 std::string disambiguate(std::string name, Settings const& own, Uses const& uses) {
   auto const [first, last] = uses.equal_range(name);
-  if (std::next(first) == last) return name;
+  if (std::distance(first, last) < 2) return name;
   for (auto const& setting : all_settings()) {
     auto const text = setting.show(own);
     auto const differs = [&](auto const& use) { return setting.show(*use.second) != text; };
@@ -93,14 +93,17 @@ class Expander {
   std::vector<Group> finish() {
     Uses ids;
     Uses group_names;
-    for (auto const& group : groups_) {
+    bool const may_clash = std::ranges::any_of(
+        groups_, [&](Group const& group) { return group.settings != groups_[0].settings; });
+    for (auto const& group : std::span(groups_).first(may_clash ? groups_.size() : 0)) {
       group_names.emplace(group.name, group.members.front().settings.get());
       for (auto const& member : group.members) ids.emplace(member.id, member.settings.get());
     }
     for (auto& group : groups_) {
-      group.name = disambiguate(group.name, *group.members.front().settings, group_names);
+      group.name =
+          disambiguate(std::move(group.name), *group.members.front().settings, group_names);
       for (auto& member : group.members) {
-        member.id = disambiguate(member.id, *member.settings, ids);
+        member.id = disambiguate(std::move(member.id), *member.settings, ids);
         apply_gate_rules(member);
       }
       std::erase_if(group.members, [&](Instance const& member) {
@@ -113,6 +116,12 @@ class Expander {
   }
 
  private:
+  /// The indices of ranked groups by their names, and those of groups and members by ids.
+  struct Places {
+    std::unordered_map<std::string, std::size_t> groups;
+    std::unordered_map<std::string, std::pair<std::size_t, std::size_t>> members;
+  };
+
   SharedSettings intern(Settings const& settings) {
     auto& shared = interned_[changed_settings(settings)];
     if (!shared) shared = std::make_shared<Settings const>(settings);
@@ -163,8 +172,8 @@ class Expander {
   }
 
   void add_to_group(Sweep const& sweep, Instance instance) {
-    auto const tag = " " + std::to_string(reinterpret_cast<std::uintptr_t>(measuring_.get()));
-    auto const [member, is_new] = members_.try_emplace(instance.id + tag);
+    auto& places = places_[measuring_.get()];
+    auto const [member, is_new] = places.members.try_emplace(instance.id);
     auto& [group_index, member_index] = member->second;
     if (is_new) {
       std::vector<std::string> ranked;
@@ -172,7 +181,9 @@ class Expander {
       for (auto const param : sweep.ranked) ranked.push_back(sweep.info->params[param].name);
       auto const variants = join(ranked, {&variants_separator, 1});
       auto name = make_id(instance.case_name, instance.params, variants);
-      group_index = group_indices_.try_emplace(name + tag, groups_.size()).first->second;
+      group_index = variants.empty()
+                        ? groups_.size()
+                        : places.groups.try_emplace(name, groups_.size()).first->second;
       if (group_index == groups_.size()) {
         groups_.push_back({.name = std::move(name), .variants = variants, .settings = measuring_});
         baselines_.push_back(&sweep);
@@ -210,9 +221,8 @@ class Expander {
   std::map<Named<std::string>, SharedSettings> interned_;
   std::map<std::string, std::string> unregistered_;  // one id for each case
   std::vector<Group> groups_;
-  std::vector<Sweep const*> baselines_;  // for each group, the sweep that decides its baseline
-  std::unordered_map<std::string, std::size_t> group_indices_;
-  std::unordered_map<std::string, std::pair<std::size_t, std::size_t>> members_;
+  std::vector<Sweep const*> baselines_;       // for each group, the sweep that decides its baseline
+  std::map<Settings const*, Places> places_;  // by the settings that they are measured with
 };
 
 /// Drops the cases in which no instance matches the entry's glob. A glob with a wildcard could

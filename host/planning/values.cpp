@@ -10,6 +10,7 @@
 #include "model/plan.hpp"
 #include "planning/file_globs.hpp"
 #include "planning/separators.hpp"
+#include "support/configuration.hpp"
 #include "support/escape.hpp"
 #include "support/keys.hpp"
 #include "support/quantity.hpp"
@@ -130,6 +131,19 @@ void append_files(Node const& map, ParamInfo const& param, ValueFiles& files,
   }
 }
 
+/// Appends each configuration of the implementation that the item names. Returns whether it has
+/// any.
+bool append_configurations(Node const& item, ParamInfo const& param, std::vector<Scalar>& values) {
+  if (param.name != "impl" || !has_type<std::string>(param) || item.kind != Node::Kind::scalar ||
+      std::ranges::count(param.values, Scalar(item.text)) > 0)
+    return false;
+  auto const before = values.size();
+  std::ranges::copy_if(param.values, std::back_inserter(values), [&](Scalar const& value) {
+    return std::get<std::string>(value).starts_with(item.text + configuration_separator);
+  });
+  return values.size() > before;
+}
+
 void drop_repeats(std::vector<Scalar>& values) {
   std::vector<std::uint32_t> order(values.size());
   std::iota(order.begin(), order.end(), 0);
@@ -161,6 +175,7 @@ std::vector<Scalar> read_values(NodePtr const& node, ParamInfo const& param, Val
     diagnostics.attempt([&] {
       if (is_file_glob(*item)) return append_files(*item, param, files, diagnostics, values);
       if (item->kind == Node::Kind::map) return append_range(*item, param, diagnostics, values);
+      if (append_configurations(*item, param, values)) return;
       if (has_type<std::int64_t>(param)) check_point(*item, diagnostics);
       values.push_back(read_value(*item, param));
       if (param.is_path && !item->text.empty())

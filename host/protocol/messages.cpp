@@ -47,6 +47,8 @@ void fields(WorkerResult& value, auto&& field) {
   field("message", value.message);
   field("items", value.items);
   field("bytes", value.bytes);
+  field("flops", value.flops);
+  field("has_doubles", value.has_doubles);
   field("concurrency", value.concurrency);
   field("original_name", value.original_name);
   field("counters", value.counters);
@@ -61,6 +63,8 @@ void fields(WorkerResult& value, auto&& field) {
   field("latencies", value.latencies);
   field("audited", value.audited);
   field("failed_audit", value.failed_audit);
+  field("needs_rotation", value.needs_rotation);
+  field("inputs", value.inputs);
   field("collision", value.collision);
   field("warnings", value.warnings);
   field("command", value.command);

@@ -22,6 +22,9 @@ void fields(CaseTask& value, auto&& field) {
   field("purpose", value.purpose);
   field("check_seed", value.check_seed);
   field("audit", value.audit);
+  field("answers", value.answers);
+  field("other_inputs", value.other_inputs);
+  field("rotates", value.rotates);
 }
 
 void fields(Observations& value, auto&& field) {

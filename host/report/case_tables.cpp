@@ -6,6 +6,7 @@
 #include <functional>
 #include <limits>
 #include <map>
+#include <set>
 
 #include "model/metric_table.hpp"
 #include "model/variants.hpp"
@@ -57,13 +58,9 @@ std::string time_or_nothing(std::optional<double> time_ns) {
   return time_ns ? format_time(Nanoseconds(*time_ns)) : "";
 }
 
-/// The counter in which a GPU case reports the peak bandwidth of the device's memory.
-constexpr std::string_view peak_counter = "peak_bytes_per_second";
-
 std::string share_of_peak(Result const& result) {
-  auto const* const peak = find_named(result.counters, peak_counter);
-  auto const rate = result.per_second(result.bytes);
-  return peak != nullptr && *peak > 0 && rate ? format_percent(*rate / *peak) : "";
+  auto const share = result.share_of_limit();
+  return share ? format_percent(*share) : "";
 }
 
 /// A metric takes over the column that has its name, if there is one.
@@ -71,7 +68,8 @@ void add_metric_columns(Block const& block, std::vector<Column>& columns) {
   Named<std::map<Result const*, std::string>> cells;
   for (auto const* result : block) {
     for (auto const& [name, value] : shown_metrics(*result)) {
-      if (name != peak_counter) find_or_add(cells, name)[result] = format_metric(value);
+      if (name != peak_bytes_counter && name != peak_flops_counter)
+        find_or_add(cells, name)[result] = format_metric(value);
     }
   }
   for (auto& [name, texts] : cells) {
@@ -98,6 +96,8 @@ std::vector<Column> measure_columns(Block const& block, bool concurrent) {
        [](Result const& of) { return count_or_nothing(of.per_second(of.items)); }},
       {total + "bytes/s",
        [](Result const& of) { return count_or_nothing(of.per_second(of.bytes)); }},
+      {total + "FLOP/s",
+       [](Result const& of) { return count_or_nothing(of.per_second(of.flops)); }},
       {"of peak", share_of_peak},
       {total + "calls/s",
        [concurrent](Result const& of) {
@@ -219,7 +219,7 @@ std::string block_table(Block const& block, ComparisonsById const& comparisons, 
                          : first.case_name;
   return paint(title, Style::bold, colour) +
          paint(labels.shared.empty() ? "" : "  " + labels.shared, Style::plain, colour) + "\n" +
-         draw_grid(rows, colour) + "\n";
+         draw_grid(rows, colour);
 }
 
 }  // namespace
@@ -228,7 +228,21 @@ std::string case_tables(Results const& run, bool colour) {
   ComparisonsById comparisons;
   for (auto const& comparison : run.comparisons) comparisons[comparison.candidate] = &comparison;
   std::string text;
-  for (auto const& block : blocks_of(run)) text += block_table(block, comparisons, colour);
+  std::set<std::pair<std::string, std::string>> failed;
+  for (auto block : blocks_of(run)) {
+    // Of those that were no finalists, only the first failure of each variant is worth a row.
+    auto const dropped = std::erase_if(block, [&, first = block.front()](Result const* of) {
+      bool const is_news =
+          is_failure(of->status) && failed.emplace(shown_case(*of), variant_of(*of)).second;
+      return of->finalist == false && of != first && !is_news;
+    });
+    text += block_table(block, comparisons, colour);
+    if (dropped > 0)
+      text += paint(fmt::format("  and {} more, which did not reach the final", dropped),
+                    Style::dim, colour) +
+              "\n";
+    text += "\n";
+  }
   return text;
 }
 

@@ -121,7 +121,7 @@ void add_metric_figures(Outcome const& outcome, Params& figures) {
 }
 
 /// Returns the figures that have a column only if some result has them.
-Params rare_figures(Outcome const& outcome) {
+Params rare_figures(Results const& run, Outcome const& outcome) {
   auto const& result = *outcome.result;
   Params figures;
   if (outcome.is_absent) return figures;
@@ -132,6 +132,14 @@ Params rare_figures(Outcome const& outcome) {
                                    {"p99_ns", latency->p99_ns},
                                    {"worst_ns", latency->worst_ns}});
   if (result.pareto) figures.emplace_back("pareto", *result.pareto);
+  if (auto const rate = result.per_second(result.flops))
+    figures.emplace_back("flops_per_second", *rate);
+  if (result.finalist) {
+    bool const has_won =
+        *result.finalist && std::ranges::count(run.winners, result.id, &Winner::id) > 0;
+    figures.insert(figures.end(), {{"finalist", *result.finalist}, {"winner", has_won}});
+  }
+  for (auto const& [name, value] : result.defines) figures.emplace_back("define." + name, value);
   add_metric_figures(outcome, figures);
   return figures;
 }
@@ -144,7 +152,7 @@ std::vector<std::string> all_names(std::span<Results const> runs, ListOf const& 
   std::set<std::string> seen;
   for (auto const& run : runs) {
     for (auto const& outcome : outcomes_of(run)) {
-      for (auto const& [name, value] : list_of(outcome)) {
+      for (auto const& [name, value] : list_of(run, outcome)) {
         if (seen.insert(name).second) names.push_back(name);
       }
     }
@@ -173,8 +181,10 @@ std::string csv_header(std::vector<std::string> const& params,
 }  // namespace
 
 std::string render_csv(std::span<Results const> runs) {
-  auto const params = all_names(runs, [](Outcome const& of) { return of.result->params; });
-  auto const counters = all_names(runs, [](Outcome const& of) { return of.result->counters; });
+  auto const params =
+      all_names(runs, [](Results const& /*run*/, Outcome const& of) { return of.result->params; });
+  auto const counters = all_names(
+      runs, [](Results const& /*run*/, Outcome const& of) { return of.result->counters; });
   auto const figures = all_names(runs, rare_figures);
   std::map<std::tuple<Results const*, std::string, std::string>, LeaderboardRow> standings;
   for (auto const& run : runs) {
@@ -193,7 +203,7 @@ std::string render_csv(std::span<Results const> runs) {
       };
       add_named(params, outcome.result->params);
       add_named(counters, outcome.is_absent ? Named<double>{} : outcome.result->counters);
-      add_named(figures, rare_figures(outcome));
+      add_named(figures, rare_figures(run, outcome));
       auto const row =
           standings.find({&run, shown_case(*outcome.result), variant_of(*outcome.result)});
       if (!standings.empty())

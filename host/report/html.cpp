@@ -19,6 +19,7 @@
 #include "report/page_history.hpp"
 #include "report/reach_text.hpp"
 #include "report/warnings.hpp"
+#include "report/winners_text.hpp"
 #include "support/escape.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
@@ -43,6 +44,7 @@ Json page_details(Result const& result) {
     lines.push_back("clock: " + std::string(name_of(result.clock)));
   add("threads at once (the time is one's latency, and a rate is their total)", result.concurrency);
   if (auto const usage = format_usage(result); !usage.empty()) lines.push_back(usage);
+  add("inputs that took turns", result.inputs);
   add("cycles", result.cycles);
   add("instructions", result.instructions);
   for (auto const& [name, value] : shown_metrics(result))
@@ -138,6 +140,10 @@ Json page_row(Outcome const& outcome, LastingNames const& names) {
   row["samples"] = result.time_ns ? encode(result.samples_ns) : Json::array();
   row["itemRate"] = encode(result.per_second(result.items));
   row["byteRate"] = encode(result.per_second(result.bytes));
+  row["flopRate"] = encode(result.per_second(result.flops));
+  for (auto const& [name, value] : result.defines)
+    row["defines"].push_back(Json::array({name, to_text(value)}));
+  row["finalist"] = encode(result.finalist);
   row["group"] = result.group;
   row["variants"] = split(result.variants, variants_separator);
   row["variant"] = shown_variant(result);
@@ -244,6 +250,13 @@ Json page_run(Results const& run) {
   }
   for (auto const& board : leaderboard_texts(run))
     page["leaderboards"].push_back(page_leaderboard(board));
+  for (auto const& [case_name, lines, single_choice] : winners_texts(run)) {
+    auto& winners = page["winners"].emplace_back(
+        Json{{"case", case_name}, {"titles", winner_titles}, {"singleChoice", single_choice}});
+    for (auto const& [group, shape, variant, time, rate, share, note] : lines)
+      winners["rows"].push_back(
+          {{"id", group}, {"cells", Json::array({shape, variant, time, rate, share, note})}});
+  }
   page["growth"] = sweep_notes(run);
   page["sizes"] = Json::array();
   for (auto const& [case_name, param] : size_params(run))

@@ -9,6 +9,7 @@
 #include "report/leaderboard_text.hpp"
 #include "report/table_cells.hpp"
 #include "report/warnings.hpp"
+#include "report/winners_text.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 
@@ -46,6 +47,11 @@ std::string failure_notes(Results const& run, std::vector<LeaderboardText> const
   for (auto const& board : boards) {
     for (auto const& line : board.lines)
       named[{board.case_name, line.row.variant}] = line.row.worst;
+  }
+  // Tuning has no leaderboard, so there it is the variant's first failure.
+  for (auto const& result : run.results) {
+    if (result.finalist && is_failure(result.status))
+      named.try_emplace({shown_case(result), variant_of(result)}, result.id);
   }
   std::string text;
   for (auto const& result : run.results) {
@@ -122,6 +128,25 @@ std::string leaderboard_tables(std::vector<LeaderboardText> const& boards, bool 
   return text;
 }
 
+std::string winners_tables(Results const& run, bool colour) {
+  std::string text;
+  for (auto const& [case_name, lines, single_choice] : winners_texts(run)) {
+    std::vector<GridRow> rows(1);
+    for (char const* const title : winner_titles) rows[0].push_back({title, Style::dim});
+    for (auto const& line : lines) {
+      rows.push_back({{line.shape},
+                      {line.variant, Style::bold},
+                      {line.time, Style::plain, Align::right},
+                      {line.rate, Style::plain, Align::right},
+                      {line.share},
+                      {line.note, Style::dim}});
+    }
+    text += paint("winners of " + case_name, Style::bold, colour) + "\n" + draw_grid(rows, colour);
+    text += (single_choice.empty() ? "" : "  " + printable(single_choice) + "\n") + "\n";
+  }
+  return text;
+}
+
 std::string revisions_table(Results const& run, bool colour) {
   std::vector<GridRow> rows;
   rows.reserve(run.context.revisions.size());
@@ -162,7 +187,8 @@ std::string movements_table(Results const& run, Timeline const& timeline, bool c
 }  // namespace
 
 std::string render_table(Results const& run, bool colour) {
-  auto text = gate_opening(run, colour) + revisions_table(run, colour);
+  auto text =
+      gate_opening(run, colour) + revisions_table(run, colour) + winners_tables(run, colour);
   text += run.timeline                ? movements_table(run, *run.timeline, colour)
           : run.mode == Mode::compare ? comparison_table(run, colour)
                                       : case_tables(run, colour);

@@ -65,6 +65,25 @@ std::string first_error_in(Path const& log) {
   return line;
 }
 
+void require_plugin(PluginSource const& source, Path const& plugin) {
+  if (plugin != source.file && !is_plugin_file(plugin))
+    throw InputError(source.file.string() + " defines no plugin; it needs BENCHDOCK_PLUGIN");
+}
+
+Candidate candidate_from(PluginSource const& source, std::future<Path> built) {
+  Candidate candidate{.origin = source.file, .configuration = source.configuration};
+  try {
+    auto const plugin = built.get();
+    require_plugin(source, plugin);
+    candidate.plugin = plugin;
+  } catch (BuildFailed const& failure) {
+    candidate.fault = "it did not build: " + first_error_in(failure.log);
+  } catch (InputError const& error) {
+    candidate.fault = error.what();
+  }
+  return candidate;
+}
+
 /// The loader only prints a complaint, and the side would then be measured without its library.
 void require_preloads_exist(SideSpec const& spec) {
   if (!spec.variables.contains("LD_PRELOAD")) return;
@@ -102,8 +121,22 @@ SideResolver::SideResolver(SelectionRequest request, Selection selection, BuildE
     if (!take(word, {}, {})) request_.plugins.push_back(word);
   }
   std::erase_if(selection_.manifest.plugins, [&](PluginEntry const& entry) {
-    auto const& [node, options] = entry;
-    return !is_plain_name(node->text) && take(node->text, node->location.source->folder, options);
+    auto const& [node, options, configurations] = entry;
+    auto const& from = node->location.source->folder;
+    auto source = options;
+    source.file = resolve_path(node->text, from);
+    if (configurations.empty() || !is_source_file(source.file))
+      return !is_plain_name(node->text) && take(node->text, from, options);
+    named.insert(source.file);
+    for (auto const& configuration : configurations) {
+      source.configuration = configuration;
+      if (std::ranges::count(configured_, source) == 0) configured_.push_back(source);
+    }
+    return true;
+  });
+  // A source that needs its defines would not compile without them.
+  std::erase_if(sources_, [&](PluginSource const& source) {
+    return std::ranges::count(configured_, source.file, &PluginSource::file) > 0;
   });
   for (auto const& file : named) in_folders_.erase(file);
 }
@@ -135,21 +168,26 @@ std::vector<Path> SideResolver::compile(std::vector<PluginSource> const& sources
                                         CompilerChoice const& compiler) {
   std::vector<Path> plugins;
   for (auto const& source : sources) {
-    auto const& plugin = plugins.emplace_back(builder_.build_source(source, compiler));
-    if (plugin != source.file && !is_plugin_file(plugin))
-      throw InputError(source.file.string() + " defines no plugin; it needs BENCHDOCK_PLUGIN");
+    require_plugin(source, plugins.emplace_back(builder_.build_source(source, compiler)));
   }
   return plugins;
 }
 
-Candidate SideResolver::compile_candidate(Path const& source) {
-  try {
-    return {source, compile({PluginSource{source}}, {}).front()};
-  } catch (BuildFailed const& failure) {
-    return {.origin = source, .fault = "it did not build: " + first_error_in(failure.log)};
-  } catch (InputError const& error) {
-    return {.origin = source, .fault = error.what()};
+void SideResolver::add_candidates() {
+  std::vector<PluginSource> sources;
+  for (auto const& file : in_folders_) {
+    if (is_source_or_script(file)) sources.push_back({file});
   }
+  sources.insert(sources.end(), configured_.begin(), configured_.end());
+  auto plugins = builder_.build_sources(sources);
+  std::size_t next = 0;
+  auto const take_next = [&] {
+    auto const index = next++;
+    return candidate_from(sources[index], std::move(plugins[index]));
+  };
+  for (auto const& file : in_folders_)
+    request_.candidates.push_back(is_source_or_script(file) ? take_next() : Candidate{file, file});
+  while (next < sources.size()) request_.candidates.push_back(take_next());
 }
 
 Side SideResolver::resolve_selection() {
@@ -159,10 +197,7 @@ Side SideResolver::resolve_selection() {
   std::erase_if(request_.plugins,
                 [&](std::string const& word) { return in_folders_.contains(word); });
   std::ranges::copy(compile(named, {}), std::back_inserter(request_.plugins));
-  for (auto const& file : in_folders_) {
-    request_.candidates.push_back(is_source_or_script(file) ? compile_candidate(file)
-                                                            : Candidate{file, file});
-  }
+  add_candidates();
   return {.kind = Side::Kind::selection};
 }
 
@@ -243,6 +278,10 @@ Side SideResolver::resolve_one(SideSpec const& spec) {
 }
 
 std::vector<Side> SideResolver::resolve(std::vector<SideSpec> specs) {
+  if (!configured_.empty())
+    throw InputError(configured_.front().file.string() +
+                     " has lists under `defines`, which run, check and tune rank against each "
+                     "other; a comparison of sides needs one value for each");
   std::vector<Revision> revisions;
   for (auto& spec : specs) {
     require_preloads_exist(spec);

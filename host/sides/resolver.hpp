@@ -21,7 +21,8 @@ class SideResolver {
   Selection const& selection() const { return selection_; }
 
   /// Returns the one side of a command that compares nothing. The selected sources are compiled,
-  /// and added to the request. What came from a folder becomes a candidate.
+  /// and added to the request. What came from a folder becomes a candidate, as does each
+  /// configuration.
   Side resolve_selection();
 
   /// Throws BuildFailed if a side's code does not build. Resolving a revision again undoes what
@@ -40,7 +41,7 @@ class SideResolver {
   Project const& project();
   Side resolve_one(SideSpec const& spec);
   void build_revision(SideSpec const& spec, Side& side);
-  Candidate compile_candidate(Path const& source);
+  void add_candidates();
   void add_source(PluginSource source);
   std::vector<PluginSource> with_options(std::vector<Path> const& files) const;
   std::vector<Path> compile(std::vector<PluginSource> const& sources,
@@ -51,7 +52,8 @@ class SideResolver {
   Builder builder_;
   std::vector<PluginEntry> listed_plugins_ = selection_.manifest.plugins;
   std::vector<PluginSource> sources_;
-  std::set<Path> in_folders_;  // those sources and plugins that only a folder stands for
+  std::set<Path> in_folders_;             // those sources and plugins that only a folder stands for
+  std::vector<PluginSource> configured_;  // one for each configuration of a source
   std::optional<Project> project_;
 };
 

@@ -1,7 +1,8 @@
 """Is this faster, and is it still right?
 
-`call` runs an op on arrays. `run`, `check`, `compare`, `bisect` and `history` do what the commands
-of those names do, and return `Results`. `Plugin` declares cases, ops and implementations in Python.
+`call` runs an op on arrays. `run`, `check`, `tune`, `compare`, `bisect` and `history` do what the
+commands of those names do, and return `Results`. `Plugin` declares cases, ops and implementations
+in Python.
 """
 
 from typing import TYPE_CHECKING
@@ -17,7 +18,7 @@ from benchdock.state import Better, OpCall, State
 if TYPE_CHECKING:
     from benchdock.progress import Progress
     from benchdock.results import Results
-    from benchdock.running import bisect, check, compare, history, load, run
+    from benchdock.running import bisect, check, compare, history, load, run, tune
 
 __version__: str = _paths.VERSION
 #: The folder with the program, the bundled plugins and the SDK; give it as CMAKE_PREFIX_PATH.
@@ -26,7 +27,7 @@ PREFIX: str = _paths.PREFIX
 __all__ = [
     "PREFIX", "Better", "Error", "InputError", "Op", "OpCall", "Plugin", "Progress", "Results",
     "RunError", "Skipped", "State", "Wrong", "bisect", "call", "check", "compare", "history",
-    "load", "load_plugin", "refuse", "require", "run", "skip",
+    "load", "load_plugin", "refuse", "require", "run", "skip", "tune",
 ]  # fmt: skip
 
 _runtime.install(_loading.load, _loading.find)

@@ -11,7 +11,12 @@ from typing import Any, Literal, get_args
 from benchdock import _engine
 
 Record = dict[str, Any]
-ListName = Literal["results", "comparisons", "leaderboard", "steps", "slides", "history"]
+ListName = Literal[
+    "results", "comparisons", "leaderboard", "winners", "single_choices",
+    "steps", "slides", "history"
+]  # fmt: skip
+#: The fields whose items each get a column, and what such a column gains if its name is taken.
+_SPREAD = {"shape": "shape.", "params": "param.", "defines": "define.", "counters": "counter."}
 
 
 class Results:
@@ -52,6 +57,16 @@ class Results:
         return self._list("leaderboard")
 
     @property
+    def winners(self) -> list[Record]:
+        """After `tune`, one record for each group, with its `variant`, `params` and `tied`."""
+        return self._list("winners")
+
+    @property
+    def single_choices(self) -> list[Record]:
+        """Likewise, one record for each case, with the `loss` of the best variant for all."""
+        return self._list("single_choices")
+
+    @property
     def steps(self) -> list[Record]:
         """After `bisect` or `history`, one record for each commit that changed an instance."""
         return self._list("steps")
@@ -79,7 +94,7 @@ class Results:
             records = [row for curve in records for row in _points_of(curve)]
         rows = [_with_intervals_spread(record) for record in records]
         taken = {name for row in rows for name in row}
-        for field, prefix in (("params", "param."), ("counters", "counter.")):
+        for field, prefix in _SPREAD.items():
             for row, record in zip(rows, records, strict=True):
                 for name, value in record.get(field, {}).items():
                     row[prefix * (name in taken) + name] = value
@@ -95,6 +110,10 @@ class Results:
         content = self._run.render(format)
         with open(path, "wb") as file:
             file.write(content)
+
+    def export(self, path: str | os.PathLike[str]) -> None:
+        """Writes the winners as a C++ header or as JSON, according to the file's ending."""
+        self._run.export_to(os.fsencode(path))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _from_json, (self._run.render("json"),)
@@ -138,7 +157,7 @@ def _metric_columns(stem: str, fields: Record) -> Record:
 def _with_intervals_spread(record: Record) -> Record:
     row: Record = {}
     for name, value in record.items():
-        if name in ("params", "counters"):
+        if name in _SPREAD:
             continue
         if name in ("metrics", "other_changes"):
             for metric, fields in value.items():

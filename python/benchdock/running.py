@@ -39,6 +39,19 @@ def check(*manifests: Word, **options: Any) -> Results:
     return _execute("check", (), manifests=manifests, **options)
 
 
+def tune(*manifests: Word, export: Word | None = None, **options: Any) -> Results:
+    """Finds the best right variant for each shape, as `winners`.
+
+    The options are those of `run`, but for `jobs`. `export` names a C++ header or a JSON file.
+    """
+    if export is not None:
+        _engine.check_export(os.fsencode(export))
+    results = _execute("tune", (), manifests=manifests, **options)
+    if export is not None:
+        results.export(export)
+    return results
+
+
 def compare(*sides: Word, manifest: Words = (), **options: Any) -> Results:
     """Compares revisions, plugins, folders or results files.
 

@@ -94,6 +94,10 @@ class State:
         """Says how many bytes one iteration handles."""
         self._handle.set_option("bytes", float(count))
 
+    def set_flops(self, count: float) -> None:
+        """Says how many floating-point operations one iteration does."""
+        self._handle.set_option("flops", float(count))
+
     def set_counter(self, name: str, value: float) -> None:
         """Reports any other number. The result has its median over the workers."""
         self._handle.set_counter(name, value)
@@ -107,6 +111,10 @@ class State:
     def need_memory(self, count: float) -> None:
         """Skips the instance if the machine has fewer bytes free."""
         self._handle.set_option("memory", float(count))
+
+    def one_input(self) -> None:
+        """Has an op timed on this one input, even if the branch predictor learns it."""
+        self._handle.set_option("one_input", True)
 
     def cold_cache(self) -> None:
         """Empties the CPU's caches, untimed, before each iteration."""

@@ -8,7 +8,9 @@
 #include "engine/inventory.hpp"
 #include "engine/run.hpp"
 #include "engine/saved_results.hpp"
+#include "report/export.hpp"
 #include "report/report.hpp"
+#include "store/recorder.hpp"
 #include "support/escape.hpp"
 #include "support/node.hpp"
 #include "support/text.hpp"
@@ -73,10 +75,11 @@ RunRequest read_request(Mode mode, py::dict const& given) {
 
 Results run_command(std::string const& command, py::dict const& given, py::handle receive,
                     std::stop_source const& stop) {
-  auto const request = read_request(command == "run"     ? Mode::run
-                                    : command == "check" ? Mode::check
-                                                         : Mode::compare,
-                                    given);
+  auto request = read_request(command == "run" || command == "tune" ? Mode::run
+                              : command == "check"                  ? Mode::check
+                                                                    : Mode::compare,
+                              given);
+  request.tunes = command == "tune";
   auto const store = given["store"].cast<std::string>();
   ForwardingObserver observer(receive);
   py::gil_scoped_release const release;
@@ -137,12 +140,20 @@ PYBIND11_MODULE(_engine, module) {
       .def("request", [](std::stop_source& stop) { stop.request_stop(); });
   py::class_<Results>(module, "Run")
       .def("render", render_as)
+      .def("export_to",
+           [](Results const& results, std::string const& file) {
+             replace_file(resolve_path(file), render_export(results, file));
+           })
       .def("passed", [](Results const& results) {
         return results.timeline ||
                (results.complete &&
                 (results.bisection || outcome_of(results) == RunOutcome::passed));
       });
   module.def("run", run_command);
+  module.def("check_export", [](std::string const& file) {
+    require_export_name(file);
+    require_writable(resolve_path(file));
+  });
   module.def("load",
              [](std::string const& path) { return load_for_report({resolve_path(path)}).front(); });
   module.def("flag_item", [](std::string const& text) { return flag_item(text); });

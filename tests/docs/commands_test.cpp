@@ -30,10 +30,11 @@ class Manual : public product::ProductTest {
     return execute({"bash", "-ec", setup + commands, bin, product::source_folder()}).out;
   }
 
-  /// From here on, `benchdock` and `build/bin/benchdock` give `run` and `compare` these flags too.
+  /// From here on, `benchdock` and `build/bin/benchdock` give the commands that measure these flags
+  /// too.
   void add_flags(std::string const& flags) {
     auto const script = write("build/bin/benchdock",
-                              "#!/bin/sh\ncase $1 in run | compare) set -- \"$@\" " + flags +
+                              "#!/bin/sh\ncase $1 in run | compare | tune) set -- \"$@\" " + flags +
                                   " ;; esac\nexec '" + product::program().string() + "' \"$@\"\n");
     permissions(script, std::filesystem::perms::owner_all);
     bin = script.parent_path();
@@ -65,9 +66,17 @@ TEST_F(Manual, TheManifestWorks) {
   EXPECT_THAT(follow("docs/manifests.md"), HasSubstr("size:8192"));
 }
 TEST_F(Manual, TheWayFromOneFileToAnInstalledSuiteWorks) {
+  ::setenv("CMAKE_PREFIX_PATH", product::build_folder().c_str(), 1);
   shorten();
   EXPECT_THAT(follow("docs/suites.md"),
               testing::ContainsRegex("words:sets .*words/count .*file:short.txt"));
+}
+TEST_F(Manual, TheWayFromAKernelToAnExportedHeaderWorks) {
+  add_flags("--time 50ms --processes 2");
+  shell("cp -r $1/examples .");
+  EXPECT_THAT(follow("docs/tuning.md"),
+              testing::AllOf(HasSubstr("winners of matmul/product"), HasSubstr("% of arithmetic"),
+                             testing::ContainsRegex("blocked.MR=.* gives 240")));
 }
 TEST_F(Manual, TheTimingOfCommandsWorks) {
   EXPECT_THAT(follow("docs/exec.md"), HasSubstr("peak memory"));

@@ -44,7 +44,7 @@ std::string add_bundle(LinkCommand const& command, ElfFile const& elf, std::size
   auto const kept = count > 1 ? folder_to_defer_in(command.output) : std::nullopt;
   auto const native = with_native_objects(command, kept.value_or(scratch.path()));
   auto [own, warning] =
-      count > 1 && !kept ? link_layouts(native, count, is_library) : LinkedLayouts{};
+      count > 1 && !kept ? link_layouts(native, 0, count, is_library) : LinkedLayouts{};
   own.name = elf.soname().empty() ? command.output.filename().string() : elf.soname();
   own.build_id = elf.build_id();
   own.is_library = is_library;

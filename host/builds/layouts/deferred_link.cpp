@@ -11,6 +11,7 @@
 #include "builds/layouts/add_layouts.hpp"
 #include "builds/layouts/archive.hpp"
 #include "builds/layouts/link_layouts.hpp"
+#include "model/layouts.hpp"
 #include "support/digest.hpp"
 #include "support/elf.hpp"
 #include "support/text.hpp"
@@ -26,6 +27,10 @@ constexpr std::array variables_of_a_link{"PATH",        "LIBRARY_PATH",         
                                          "GCC_SPECS",   "CCC_OVERRIDE_OPTIONS", "CCACHE_DISABLE"};
 
 Path mark_in(Path const& links) { return links / "none-lost"; }
+
+Path sweep_file(Path const& folder, std::size_t first) {
+  return folder / ("bundle" + std::to_string(first));
+}
 
 Path copy_into(Path const& folder, Path const& file) {
   create_directories(folder);
@@ -113,11 +118,12 @@ std::optional<std::string> lost_layouts(BuildFolder const& folder) {
   return cause.empty() ? "its layouts could not be prepared; is the disk full?" : cause;
 }
 
-std::vector<std::string> finish_link(FileLayouts const& file, Path const& folder,
-                                     BuildEvents const& events) {
-  if (!exists(folder / "bundle")) {
+FileLayouts link_sweep(FileLayouts const& file, Path const& folder, std::size_t first,
+                       BuildEvents const& events) {
+  if (!exists(sweep_file(folder, first))) {
     Descriptor const errors(::memfd_create("errors", MFD_CLOEXEC));
-    Process process({.words = layouts_command(folder, file.deferred_count),
+    Process process({.words = layouts_command(folder, first,
+                                              std::min(sweep_length, file.deferred_count - first)),
                      .descriptors = {-1, -1, errors.get()}});
     events.on_progress("linking the layouts of " + file.name);
     while (!process.exit_if_ended() && !events.stop.stop_requested())
@@ -128,10 +134,10 @@ std::vector<std::string> finish_link(FileLayouts const& file, Path const& folder
     if (!process.wait().is_success()) throw InputError(said);
     if (!said.empty()) events.on_warning(said);
   }
-  return decode_bundle(read_file(folder / "bundle")).at(0).layouts;
+  return decode_bundle(read_file(sweep_file(folder, first))).at(0);
 }
 
-void link_in_own_process(Path const& folder, std::size_t count) {
+void link_in_own_process(Path const& folder, std::size_t first, std::size_t count) {
   auto const variables = read_stamps(folder / "variables");
   for (char const* const name : variables_of_a_link) ::unsetenv(name);
   for (auto const& [name, value] : variables) ::setenv(name.c_str(), value.c_str(), 1);
@@ -140,8 +146,8 @@ void link_in_own_process(Path const& folder, std::size_t count) {
   Path const start = variables.at("PWD");
   current_path(is_directory(start) ? start : folder);
   auto const command = read_link_command(split(read_file(folder / "words"), '\0'));
-  auto const [packed, warning] = link_layouts(command, count, false);
-  replace_file(folder / "bundle", encode_bundle({packed}));
+  auto const [packed, warning] = link_layouts(command, first, count, false);
+  replace_file(sweep_file(folder, first), encode_bundle({packed}));
   write_all(STDERR_FILENO, warning);
 }
 

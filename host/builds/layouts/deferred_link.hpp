@@ -23,12 +23,12 @@ void report_lost_layouts(std::string const& cause);
 /// Returns the cause that was reported last, if there is one.
 std::optional<std::string> lost_layouts(BuildFolder const& folder);
 
-/// Returns the layouts of a deferred link, which are linked unless an earlier command has done so.
-/// Throws InputError or Stopped.
-std::vector<std::string> finish_link(FileLayouts const& file, Path const& folder,
-                                     BuildEvents const& events);
+/// Returns the sweep of a deferred link that starts at layout `first`. It is linked unless an
+/// earlier command has done so. Throws InputError or Stopped.
+FileLayouts link_sweep(FileLayouts const& file, Path const& folder, std::size_t first,
+                       BuildEvents const& events);
 
-/// Does the work of finish_link, in a process whose folder and variables it may change.
-void link_in_own_process(Path const& folder, std::size_t count);
+/// Does the work of link_sweep, in a process whose folder and variables it may change.
+void link_in_own_process(Path const& folder, std::size_t first, std::size_t count);
 
 }  // namespace benchdock::host

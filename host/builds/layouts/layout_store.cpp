@@ -6,6 +6,7 @@
 
 #include "builds/binaries.hpp"
 #include "builds/layouts/deferred_link.hpp"
+#include "model/layouts.hpp"
 #include "support/elf.hpp"
 
 namespace benchdock::host {
@@ -36,38 +37,40 @@ Bundle const& LayoutStore::read(Path const& file) {
   return entry->second;
 }
 
-FileLayouts const& LayoutStore::latest(FileLayouts const& listed) const {
+std::size_t LayoutStore::count_of(FileLayouts const& listed) const {
   auto const link = deferred_.find(&listed);
-  return link != deferred_.end() && finished_.contains(link->second) ? finished_.at(link->second)
-                                                                     : listed;
+  return link != deferred_.end() && failed_.contains(link->second) ? 1 : listed.count();
 }
 
 FileLayouts const* LayoutStore::find(LoadedFile const& file) {
   // The file's own bundle comes first, as a project may give all its builds one id.
   if (auto const& own = read(file.path); !own.empty() && own.front().build_id == file.build_id)
-    return &latest(own.front());
+    return &own.front();
   auto const found = by_build_id_.find(file.build_id);
-  return found != by_build_id_.end() ? &latest(*found->second) : nullptr;
+  return found != by_build_id_.end() ? found->second : nullptr;
 }
 
 std::size_t LayoutStore::count_of(LoadedFile const& file) {
   std::scoped_lock const lock(mutex_);
   auto const* const layouts = find(file);
-  return layouts != nullptr ? layouts->count() : 1;
+  return layouts != nullptr ? count_of(*layouts) : 1;
 }
 
-void LayoutStore::finish(LoadedFile const& file, BuildEvents const& events) {
+void LayoutStore::link(LoadedFile const& file, std::size_t count, BuildEvents const& events) {
   std::scoped_lock const lock(mutex_);
-  auto const link = deferred_.find(find(file));
-  if (link == deferred_.end()) return;
-  auto linked = *link->first;
+  auto const found = deferred_.find(find(file));
+  if (found == deferred_.end() || failed_.contains(found->second)) return;
+  auto const& [listed, folder] = *found;
+  auto& sweeps = sweeps_[folder];
   try {
-    linked.layouts = finish_link(linked, link->second, events);
+    while (sweeps.size() * sweep_length < std::min(count, listed->deferred_count))
+      sweeps.push_back(link_sweep(*listed, folder, sweeps.size() * sweep_length, events));
   } catch (InputError const& error) {
+    // Rounds have been measured on the promise of further layouts.
+    if (!sweeps.empty()) throw;
     events.on_warning(file.path + " has only one code layout: " + error.what());
+    failed_.insert(folder);
   }
-  linked.deferred_count = 0;
-  finished_[link->second] = std::move(linked);
 }
 
 Fingerprints const* LayoutStore::fingerprints_of(Path const& file) {
@@ -111,8 +114,7 @@ Path LayoutStore::mirror_folders(Path const& file) {
       auto const name = entry.path().filename();
       // A link to a library that has layouts could be found before the layout.
       bool const has_layouts = std::ranges::any_of(by_build_id_, [&](auto const& item) {
-        return item.second->name == name && item.second->is_library &&
-               latest(*item.second).count() > 1;
+        return item.second->name == name && item.second->is_library && count_of(*item.second) > 1;
       });
       if (name != way_down.back().filename() && !has_layouts)
         create_symlink(entry.path(), folder / name, error);
@@ -139,15 +141,19 @@ Path LayoutStore::in_layout(LoadedFile const& file, std::size_t layout) {
   std::scoped_lock const lock(mutex_);
   // A case can call the op of a plugin that the plan does not know of.
   auto const ignore = [](auto const& /*text*/) {};
-  finish(file, {ignore, ignore, ignore});
-  auto const* const layouts = find(file);
-  if (layouts == nullptr || layouts->layouts.empty()) return file.path;
-  layout %= layouts->layouts.size();
+  link(file, layout % count_of(file) + 1, {ignore, ignore, ignore});
+  if (count_of(file) == 1) return file.path;
+  layout %= count_of(file);
   if (auto const found = unpacked_.find({file.path, layout}); found != unpacked_.end())
     return found->second;
 
   Path const original = file.path;
-  auto const path = unpack(unpack_layout(*layouts, layouts->layouts[layout]), original);
+  auto const deferred = deferred_.find(find(file));
+  auto const& packed = deferred != deferred_.end()
+                           ? sweeps_[deferred->second].at(layout / sweep_length)
+                           : *find(file);
+  auto const index = deferred != deferred_.end() ? layout % sweep_length : layout;
+  auto const path = unpack(unpack_layout(packed, packed.layouts.at(index)), original);
   originals_[path] = original;
   return unpacked_[{original, layout}] = path;
 }

@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 
 #include "builds/layouts/bundle.hpp"
 #include "builds/making/build_log.hpp"
@@ -22,9 +23,9 @@ class LayoutStore {
   /// Returns how many layouts the file has, which is 1 if no bundle knows it.
   std::size_t count_of(LoadedFile const& file);
 
-  /// Links the file's layouts if its build has deferred them. If that fails, there is a warning,
-  /// and the file has one layout. Throws Stopped.
-  void finish(LoadedFile const& file, BuildEvents const& events);
+  /// Links at least that many of the file's layouts, if its build has deferred them. If even the
+  /// first cannot be linked, there is a warning, and the file has one layout. Throws Stopped.
+  void link(LoadedFile const& file, std::size_t count, BuildEvents const& events);
 
   /// Returns null if the file has none, or has been changed since they were taken.
   Fingerprints const* fingerprints_of(Path const& file);
@@ -41,7 +42,7 @@ class LayoutStore {
 
  private:
   FileLayouts const* find(LoadedFile const& file);
-  FileLayouts const& latest(FileLayouts const& listed) const;
+  std::size_t count_of(FileLayouts const& listed) const;
   Path new_folder();
   Path unpack(std::string const& bytes, Path const& original);
   Path mirror_folders(Path const& file);
@@ -51,8 +52,9 @@ class LayoutStore {
   std::size_t folders_ = 0;
   std::map<Path, Bundle> bundles_;
   std::map<std::string, FileLayouts const*> by_build_id_;
-  std::map<FileLayouts const*, Path> deferred_;  // the folder of each such link
-  std::map<Path, FileLayouts> finished_;         // by that folder
+  std::map<FileLayouts const*, Path> deferred_;      // the folder of each such link
+  std::map<Path, std::vector<FileLayouts>> sweeps_;  // those linked so far, by that folder
+  std::set<Path> failed_;
   std::map<Path, std::optional<Fingerprints>> fingerprints_;
   std::map<std::pair<Path, std::size_t>, Path> unpacked_;
   std::map<Path, Path> originals_;

@@ -20,14 +20,14 @@ constexpr std::size_t max_links_at_once = 4;
 /// The rest is commonly start-up code and the system's static libraries.
 constexpr double min_balanced_share = 0.75;
 
-std::vector<Path> link_all(Relinker const& relinker, std::size_t count) {
+std::vector<Path> link_all(Relinker const& relinker, std::size_t first, std::size_t count) {
   std::vector<Path> files(count);
   std::atomic<std::size_t> next = 0;
   std::vector<std::future<void>> threads(std::min(usable_cpu_count(), max_links_at_once));
   for (auto& thread : threads) {
     thread = std::async(std::launch::async, [&] {
       for (auto layout = next++; layout < count; layout = next++)
-        files[layout] = relinker.link(layout);
+        files[layout] = relinker.link(first + layout);
     });
   }
   for (auto& thread : threads) thread.get();
@@ -51,11 +51,12 @@ std::string warn_of_imbalance(Path const& output, std::vector<Path> const& layou
 
 }  // namespace
 
-LinkedLayouts link_layouts(LinkCommand const& command, std::size_t count, bool keeps_as_linked) {
+LinkedLayouts link_layouts(LinkCommand const& command, std::size_t first, std::size_t count,
+                           bool keeps_as_linked) {
   Relinker const relinker(command);
-  auto const layouts = link_all(relinker, count);
+  auto const layouts = link_all(relinker, first, count);
   return {pack_layouts(layouts, keeps_as_linked ? command.output : Path()),
-          warn_of_imbalance(command.output, layouts, relinker)};
+          first == 0 ? warn_of_imbalance(command.output, layouts, relinker) : ""};
 }
 
 }  // namespace benchdock::host

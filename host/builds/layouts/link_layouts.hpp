@@ -11,7 +11,9 @@ struct LinkedLayouts {
   std::string warning;  // if too little of the code has moved
 };
 
-/// The command is as Relinker needs it. Throws InputError.
-LinkedLayouts link_layouts(LinkCommand const& command, std::size_t count, bool keeps_as_linked);
+/// Links `count` layouts, from number `first` on. The command is as Relinker needs it. Throws
+/// InputError.
+LinkedLayouts link_layouts(LinkCommand const& command, std::size_t first, std::size_t count,
+                           bool keeps_as_linked);
 
 }  // namespace benchdock::host

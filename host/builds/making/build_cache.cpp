@@ -130,8 +130,11 @@ void BuildCache::empty(Path const& folder) {
   }
 }
 
-void BuildCache::describe(Path const& folder, std::string const& description) const {
+void BuildCache::describe(Path const& folder, std::string const& description) {
   write_record(folder, description);
+}
+
+void BuildCache::make_room() const {
   std::int64_t total = 0;
   for (auto const& entry : recorded_entries()) {
     total += entry.bytes;

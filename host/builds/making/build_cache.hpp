@@ -41,8 +41,11 @@ class BuildCache {
   /// Removes all the files of a claimed entry.
   static void empty(Path const& folder);
 
-  /// Records the entry's size, and makes room by removing the entries that were used longest ago.
-  void describe(Path const& folder, std::string const& description) const;
+  /// Records the entry's size. Several threads may do so at once.
+  static void describe(Path const& folder, std::string const& description);
+
+  /// Removes the entries that were used longest ago, until the rest fit.
+  void make_room() const;
 
   /// Returns the entries with the space that they take now, the most recently used first.
   std::vector<CacheEntry> entries() const;

@@ -23,7 +23,16 @@ std::string name_of_revision(Revision const& revision, CompilerChoice const& com
 }
 
 std::string identity_of(PluginSource const& source) {
-  return shell_words(concatenate({{source.file}, source.flags, {"--"}, source.libraries}));
+  return shell_words(
+      concatenate({{source.file},
+                   source.flags,
+                   {"--"},
+                   source.libraries,
+                   {name_suffix(source.defines), name_suffix(source.configuration)}}));
+}
+
+std::string pin_of(PluginSource const& source, CompilerChoice const& compiler) {
+  return join({identity_of(source), compiler.compiler, compiler.flags}, " ");
 }
 
 BuildOrder order_for(Project const& project, Snapshot const& snapshot, std::string const& subject) {
@@ -102,55 +111,87 @@ BuiltTree Builder::unless_pinned(std::string const& subject,
 
 /// Returns an empty path if the source cannot use one.
 Path Builder::precompiled_header(PluginSource const& source, Toolchain const& toolchain) {
-  auto const header = header_to_precompile(source.file);
+  auto const header = header_to_precompile(source);
   if (!header) return {};
   auto const flags = shell_words(
       concatenate({source.flags, {variable_or_empty("CPPFLAGS"), variable_or_empty("CXXFLAGS")}}));
   // Only flags can make the header depend on the folder that it is compiled in.
   bool const has_flags = flags != shell_words({"", ""}) || !toolchain.choice().flags.empty();
+  auto const key = Digest().add(*header).add(flags).add(
+      has_flags ? resolve_path("", source.folder).string() : "");
+  auto const& [compiler, compiler_flags] = toolchain.choice();
+  auto const [known, is_new] =
+      precompiled_headers_.try_emplace(Digest(key).add(compiler).add(compiler_flags).hex());
+  auto const make = [&](BuildSite const& site) {
+    precompile_header(*header, source, site);
+    return BuiltTree{};
+  };
   try {
-    return precompiled_header_in(
-        clean_builds()
-            .obtain({.key = Digest().add(*header).add(flags).add(
-                         has_flags ? resolve_path("", source.folder).string() : ""),
-                     .verb = "precompiling",
-                     .subject = "<" + *header + ">",
-                     .description = "the precompiled <" + *header + ">",
-                     .make =
-                         [&](BuildSite const& site) {
-                           precompile_header(*header, source, site);
-                           return BuiltTree{};
-                         }},
-                    toolchain)
-            .folder);
+    if (is_new)
+      known->second =
+          precompiled_header_in(clean_builds()
+                                    .obtain({.key = key,
+                                             .verb = "precompiling",
+                                             .subject = "<" + *header + ">",
+                                             .description = "the precompiled <" + *header + ">",
+                                             .make = make},
+                                            toolchain)
+                                    .folder);
   } catch (BuildFailed const&) {
     return {};  // The source's own build will tell what is wrong with the flags.
   }
+  return known->second;
+}
+
+BuildOrder Builder::order_for_source(PluginSource const& source, Toolchain const& toolchain) {
+  auto const& file = source.file;
+  return {.key = Digest().add(identity_of(source)).add(read_file(file)),
+          .conditions = Digest().add(resolve_path("", source.folder).string()),
+          .verb = "compiling",
+          .subject = proximate(file),
+          .description = file.string() + name_suffix(source.configuration),
+          .layouts = default_layouts,
+          .make = [source, header = precompiled_header(source, toolchain)](BuildSite const& site) {
+            auto const plugin = site.folder.build() / source.file.stem() += ".so";
+            compile_plugin(source, plugin, site, header);
+            return BuiltTree{.plugins = {plugin}};
+          }};
 }
 
 Path Builder::build_source(PluginSource const& source, CompilerChoice const& compiler) {
-  auto const& file = source.file;
-  if (loader_of(file) != nullptr) return file;
+  if (loader_of(source.file) != nullptr) return source.file;
   auto const obtain = [&] {
     Toolchain const toolchain(compiler);
-    auto const header = precompiled_header(source, toolchain);
-    return clean_builds().obtain(
-        {.key = Digest().add(identity_of(source)).add(read_file(file)),
-         .conditions = Digest().add(resolve_path("", source.folder).string()),
-         .verb = "compiling",
-         .subject = proximate(file),
-         .description = file,
-         .layouts = default_layouts,
-         .make =
-             [&](BuildSite const& site) {
-               auto const plugin = site.folder.build() / file.stem() += ".so";
-               compile_plugin(source, plugin, site, header);
-               return BuiltTree{.plugins = {plugin}};
-             }},
-        toolchain);
+    return clean_builds().obtain(order_for_source(source, toolchain), toolchain);
   };
-  return unless_pinned(join({identity_of(source), compiler.compiler, compiler.flags}, " "), obtain)
-      .plugins.at(0);
+  return unless_pinned(pin_of(source, compiler), obtain).plugins.at(0);
+}
+
+std::vector<std::future<Path>> Builder::build_sources(std::vector<PluginSource> const& sources) {
+  std::map<PluginSource const*, std::future<BuiltTree>> trees;
+  std::vector<PluginSource const*> ordered;
+  for (auto const& source : sources) {
+    if (loader_of(source.file) == nullptr && !pinned_.are_given() && is_file(source.file))
+      ordered.push_back(&source);
+  }
+  if (!ordered.empty()) {
+    Toolchain const toolchain({});
+    std::vector<BuildOrder> orders;
+    orders.reserve(ordered.size());
+    for (auto const* const source : ordered) orders.push_back(order_for_source(*source, toolchain));
+    auto next = ordered.begin();
+    for (auto& tree : clean_builds().obtain_all(std::move(orders), toolchain))
+      trees[*next++] = std::move(tree);
+  }
+  std::vector<std::future<Path>> plugins;
+  for (auto const& source : sources) {
+    auto const take = [&] {
+      if (!trees.contains(&source)) return build_source(source, {});
+      return unless_pinned(pin_of(source, {}), [&] { return trees[&source].get(); }).plugins.at(0);
+    };
+    plugins.emplace_back(std::async(std::launch::deferred, take)).wait();
+  }
+  return plugins;
 }
 
 Snapshots& Builder::snapshots(Project const& project) {

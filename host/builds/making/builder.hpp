@@ -19,6 +19,9 @@ class Builder {
   /// Returns the plugin that one source file gives.
   Path build_source(PluginSource const& source, CompilerChoice const& compiler);
 
+  /// Does the same for each source, on all cores. Each future is ready, and may throw.
+  std::vector<std::future<Path>> build_sources(std::vector<PluginSource> const& sources);
+
   /// Throws InputError if the revisions cannot all be checked out so that they differ as they
   /// should. It builds nothing.
   void require_comparable(Project const& project, std::vector<Revision> revisions);
@@ -42,6 +45,7 @@ class Builder {
  private:
   BuiltTree unless_pinned(std::string const& subject, std::function<BuiltTree()> const& obtain);
   Path precompiled_header(PluginSource const& source, Toolchain const& toolchain);
+  BuildOrder order_for_source(PluginSource const& source, Toolchain const& toolchain);
   BuiltTree make_revision(Project const& project, Snapshot const& snapshot, BuildSite const& site,
                           std::string const& subject, bool may_be_too_old);
   BuiltTree build_from_own_files(Project const& project, Snapshot const& snapshot,
@@ -55,6 +59,7 @@ class Builder {
   PinnedBuilds pinned_;
   std::optional<CleanBuilds> clean_builds_;
   std::optional<Snapshots> snapshots_;
+  std::map<std::string, Path> precompiled_headers_;  // by all that they depend on
 };
 
 }  // namespace benchdock::host

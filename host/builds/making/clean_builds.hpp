@@ -1,6 +1,9 @@
 // Finds a finished build that is still right, or else makes it anew in an empty folder.
 #pragma once
 
+#include <future>
+#include <mutex>
+
 #include "builds/making/build_cache.hpp"
 #include "builds/making/build_site.hpp"
 #include "builds/making/built_tree.hpp"
@@ -31,26 +34,37 @@ struct BuildOrder {
 /// A build that this object has returned stays on disk while the object lives.
 class CleanBuilds {
  public:
-  explicit CleanBuilds(BuildEvents const& events) : events_(events), cache_(events) {}
+  explicit CleanBuilds(BuildEvents const& events);
 
   BuildCache const& cache() const { return cache_; }
 
   /// Returns the build, with its folder as the build left it. Throws InputError.
   BuiltTree obtain(BuildOrder order, Toolchain const& toolchain);
 
+  /// Does the same for builds of one file each, on all cores. They do without the compiler cache,
+  /// which serves one build at a time. Each future is ready, and may throw as `obtain` does.
+  std::vector<std::future<BuiltTree>> obtain_all(std::vector<BuildOrder> orders,
+                                                 Toolchain const& toolchain);
+
  private:
   /// A `littered` build has files that runs have added.
   enum class State { ready, littered, unusable };
 
+  /// Returns the build if it is ready. Otherwise `settings` then has a folder that is claimed for
+  /// it, and `lock` is the one for building.
+  std::optional<BuiltTree> find_or_claim(BuildOrder& order, Toolchain const& toolchain,
+                                         WrapperSettings& settings, Descriptor& lock);
   State inspect(BuildFolder const& folder, std::string const& conditions);
   BuiltTree build(BuildOrder const& order, Toolchain const& toolchain, WrapperSettings settings,
-                  bool is_watched);
+                  bool is_watched, BuildEvents const& events);
   void add_compiler_cache(WrapperSettings& settings);
   void say_once(std::string const& notice);
 
   BuildEvents const& events_;
   BuildCache cache_;
-  std::set<Path> made_;  // by this command, which may use them again even if no other may
+  std::string surroundings_;  // a digest of what all builds depend on
+  std::mutex mutex_;          // for what builds do with `events_`, and with the members that follow
+  std::set<Path> made_;       // by this command, which may use them again even if no other may
   std::set<std::string> said_;
 };
 

@@ -109,15 +109,17 @@ BuiltTree build_project(Project const& project, Snapshot const& snapshot, BuildS
   check_out(snapshot, source);
   BuiltTree tree{.source_digest = snapshot.digest()};
   if (project.has_own_build) add_own_build(project, snapshot, site, tree);
-  for (auto const& [path, flags, libraries, folder] : project.sources) {
+  for (auto plugin : project.sources) {
+    auto const path = plugin.file;
     if (!snapshot.files.contains(path)) continue;
     if (loader_of(path) != nullptr) {
       tree.plugins.push_back(source / path);
       continue;
     }
-    create_directories(source / folder);
+    plugin.file = source / path;
+    create_directories(plugin.folder = source / plugin.folder);
     tree.plugins.push_back(site.folder.build() / ".sources" / path / (path.stem() += ".so"));
-    compile_plugin({source / path, flags, libraries, source / folder}, tree.plugins.back(), site);
+    compile_plugin(plugin, tree.plugins.back(), site);
   }
   create_directories(source / project.folder);
   return tree;

@@ -148,6 +148,18 @@ void link_plugin(PluginSource const& source, Path const& object, Path const& plu
       source.folder);
 }
 
+std::string definitions_of(Defines const& defines) {
+  std::string text;
+  for (auto const& [name, value] : defines) text += fmt::format("#define {} {}\n", name, value);
+  return text;
+}
+
+/// Returns whether the macro may be meant for the standard library or the SDK.
+bool is_for_headers(Defines::value_type const& define) {
+  auto const& name = define.first;
+  return name.starts_with('_') || name.starts_with("BENCHDOCK") || name == "NDEBUG";
+}
+
 /// Returns the text after the white space and the comments that it starts with.
 std::string_view after_comments(std::string_view text) {
   while (true) {
@@ -181,18 +193,29 @@ void compile_plugin(PluginSource const& source, Path const& plugin, BuildSite co
   if (!is_cuda(file) && !is_inside(file, site.folder.path))
     command.push_back("-fmacro-prefix-map=" + file.parent_path().string() + "=.");
   if (!header.empty()) command.insert(command.end(), {"-include", header});
+  // These come after the SDK where they can, so that a name such as T or N is free to use.
+  if (!source.defines.empty() || !source.configuration.empty()) {
+    auto const defines = plugin.parent_path() / (file.filename() += ".defines.h");
+    write_file(defines, definitions_of(source.defines) + definitions_of(source.configuration));
+    command.insert(command.end(), {"-include", defines});
+  }
   site.log.run(concatenate({command, {"-c", file, "-o", object}}), source.folder);
   link_plugin(source, object, plugin, site);
-  write_suite_index(plugin, file,
-                    concatenate({code_flags(source), site.toolchain.flags(language_of(file))}));
+  auto flags = concatenate({code_flags(source), site.toolchain.flags(language_of(file))});
+  for (auto const& [name, value] : source.defines)
+    flags.push_back(fmt::format("-D{}={}", name, value));
+  write_suite_index(plugin, file, flags, source.configuration);
 }
 
 /// A macro, a pragma or one of the project's own headers may be meant to affect the standard
 /// headers, so only a source that has none of those before the SDK will do.
-std::optional<std::string> header_to_precompile(Path const& source) {
-  if (is_cuda(source) || language_of(source) != Language::cpp) return std::nullopt;
+std::optional<std::string> header_to_precompile(PluginSource const& source) {
+  if (is_cuda(source.file) || language_of(source.file) != Language::cpp ||
+      std::ranges::any_of(source.defines, is_for_headers) ||
+      std::ranges::any_of(source.configuration, is_for_headers))
+    return std::nullopt;
   constexpr std::string_view directive = "#include <";
-  auto const text = read_file(source);
+  auto const text = read_file(source.file);
   for (auto rest = after_comments(text); rest.starts_with(directive);) {
     rest.remove_prefix(directive.size());
     auto const name = rest.substr(0, rest.find('>'));

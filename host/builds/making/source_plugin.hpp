@@ -19,7 +19,7 @@ void compile_plugin(PluginSource const& source, Path const& plugin, BuildSite co
 
 /// Returns the SDK's header that the source includes, such as benchdock/plugin.hpp, if including it
 /// first of all would make no difference.
-std::optional<std::string> header_to_precompile(Path const& source);
+std::optional<std::string> header_to_precompile(PluginSource const& source);
 
 /// Precompiles that header in the site's folder, for all sources that have the same flags. Throws
 /// BuildFailed.

@@ -50,9 +50,10 @@ void add_build(SideResolver& resolver, ConditionList& list) {
   list.add(whole_scope, "build: outputs", recipe.outputs);
   if (recipe.layouts) list.add(whole_scope, "build: layouts", std::to_string(*recipe.layouts));
   if (!recipe.overlay.empty()) list.add(whole_scope, "build: overlay", resolver.overlay_digest());
-  for (auto const& [path, options] : resolver.listed_plugins()) {
+  for (auto const& [path, options, configurations] : resolver.listed_plugins()) {
     list.add(whole_scope, path->text + ": flags", options.flags);
     list.add(whole_scope, path->text + ": libraries", options.libraries);
+    list.add(whole_scope, path->text + ": defines", name_suffix(options.defines));
   }
   for (char const* const name : {"CC", "CXX", "CUDACXX", "CUDAFLAGS", "CFLAGS", "CXXFLAGS",
                                  "CPPFLAGS", "LDFLAGS", "LDLIBS"}) {

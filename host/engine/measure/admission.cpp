@@ -33,6 +33,12 @@ Precautions Precautions::for_metrics(Group const& group, Launcher const& launche
           work_of(group.members.front(), launcher).abilities().runs_in_worker};
 }
 
+Precautions Precautions::taken_in(std::span<Samples const> measured) {
+  return {
+      measured.front().had_fresh_workers, measured.front().kept_apart_for,
+      std::ranges::any_of(measured, [](Samples const& of) { return !!of.worker_result.inputs; })};
+}
+
 bool Admission::admits(Member const& member, ActiveWorkers const& workers) {
   constexpr std::size_t max_at_once = 128;
   if (workers.empty()) return true;

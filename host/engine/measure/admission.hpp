@@ -13,13 +13,11 @@ struct NeedsWholeMachine : std::exception {};
 struct Precautions {
   bool uses_fresh_workers = false;  // an earlier instance may have spoilt a reused one
   Collision keeps_apart_for = Collision::none;
+  bool rotates_inputs = false;  // some member is faster on an input that it has learnt
 
-  /// A reused worker may keep a program alive, and with it the file or the port.
-  static Precautions against(Collision collision) {
-    return {collision != Collision::none, collision};
-  }
   /// A case's peak memory is its own only in a fresh worker.
   static Precautions for_metrics(Group const& group, Launcher const& launcher);
+  static Precautions taken_in(std::span<Samples const> measured);
   bool operator==(Precautions const&) const = default;
 };
 

@@ -37,8 +37,8 @@ double count_ok(std::span<Samples const> members) {
 
 }  // namespace
 
-Allowance::Allowance(Settings const& settings, std::size_t members)
-    : time_(settings.time *
+Allowance::Allowance(Settings const& settings, std::size_t members, double share)
+    : time_(settings.time * share *
             std::clamp(full_members / static_cast<double>(members), min_share, 1.0)) {}
 
 double Allowance::share_used(std::span<Samples const> members) const {

@@ -12,7 +12,8 @@ inline constexpr double workers_in_time = 20;
 
 class Allowance {
  public:
-  Allowance(Settings const& settings, std::size_t members);
+  /// Each member gets `share` of the setting `time`.
+  Allowance(Settings const& settings, std::size_t members, double share = 1);
 
   /// Returns the share of the group's time that is used. It is 1 or more once the time is up.
   double share_used(std::span<Samples const> members) const;

@@ -1,26 +1,34 @@
-// The supervisor's part in judging a group's implementations of an op: secret seeds, unseen inputs,
-// the worker that examines each, and the verdict on the cost of their calls.
+// The supervisor's part in judging a group's implementations of an op: what each worker is to
+// check, the worker that examines each member, and the verdict on the cost of its calls.
 #pragma once
 
-#include <random>
-
-#include "engine/measure/launcher.hpp"
-#include "model/samples.hpp"
-#include "support/scratch_folder.hpp"
+#include "engine/measure/op_inputs.hpp"
 
 namespace benchdock::host {
 
+/// Says how much is checked in a group's rounds.
+enum class Scrutiny {
+  full,
+  light  // only the answer to the timed input
+};
+
 class Auditor {
  public:
-  Auditor(Group const& group, Launcher& launcher) : group_(group), launcher_(&launcher) {}
+  Auditor(Group const& group, Launcher& launcher, Scrutiny scrutiny,
+          std::shared_ptr<OpInputs> inputs)
+      : settings_(*group.settings),
+        launcher_(&launcher),
+        scrutiny_(scrutiny),
+        inputs_(std::move(inputs)) {}
 
   void move_to(Launcher& launcher) { launcher_ = &launcher; }
-
-  /// Forgets the last round's inputs. Those of a side are recorded when a member first needs them.
-  void begin_round();
+  void begin_round() { inputs_->begin_round(); }
 
   /// Adds the seeds and the inputs to a member's job, and notes the seed in its samples.
   void complete(Instance const& instance, Job& job, Samples& samples);
+
+  /// Has the job's timed calls go through several inputs, or find out whether they should.
+  void offer_inputs(Instance const& instance, Job& job, bool rotates);
 
   /// Has one more worker make the checks of worker/judge/examination.hpp.
   void examine(Instance const& instance, Job job, Samples& samples);
@@ -32,23 +40,12 @@ class Auditor {
   static void judge_costs(Samples& samples, bool is_final);
 
  private:
-  struct SideInputs {
-    std::optional<AuditTask> of_round;
-    bool can_record = true;
-  };
-
   bool audits(Instance const& instance) const;
-  AuditTask const& inputs_for(Instance const& instance, Job const& job);
-  /// Returns false if the case gave no input.
-  bool record(Instance const& instance, Job job, Path const& file);
-  Samples run_alone(Instance const& instance, Job const& job, std::string const& reuse_key);
 
-  Group const& group_;
-  Settings const& settings_ = *group_.settings;
+  Settings const& settings_;
   Launcher* launcher_;
-  std::mt19937_64 seeds_;
-  std::optional<ScratchFolder> folder_;
-  std::map<std::size_t, SideInputs> sides_;
+  Scrutiny scrutiny_;
+  std::shared_ptr<OpInputs> inputs_;
 };
 
 }  // namespace benchdock::host

@@ -17,12 +17,13 @@ namespace benchdock::host {
 /// One attempt to measure a group. If it shows that precautions are needed, there is another.
 class GroupRun {
  public:
-  GroupRun(Group const& group, std::size_t comparisons, Launcher& launcher, Precautions precautions)
+  GroupRun(Group const& group, std::size_t comparisons, Launcher& launcher, Precautions precautions,
+           std::shared_ptr<OpInputs> inputs)
       : group_(group),
         comparisons_(comparisons),
         runner_(launcher.runner()),
         observer_(launcher.observer()),
-        rounds_(group, launcher, precautions) {}
+        rounds_(group, launcher, precautions, nullptr, Scrutiny::full, std::move(inputs)) {}
 
   /// Returns false if the group must start over.
   bool measure(Visit const& visit) {
@@ -145,6 +146,7 @@ class GroupRun {
         is_long ? long_runs_.length() : allowance_.next_round(samples_, workers(), longest);
     // No member's workers may be too short to meet its rare costs.
     for (auto& share : shares_) share = is_long ? std::ceil(share) : share;
+    rounds_.link_layouts(round_, shares_);
     auto const began = runner_.now();
     if (!rounds_.run(round_, shares_, length, is_long ? RunKind::long_run : RunKind::usual))
       return false;
@@ -185,7 +187,7 @@ class GroupRun {
   std::vector<int> empty_workers_ = std::vector<int>(samples_.size());
   std::vector<double> shares_;
   std::size_t round_ = 0;
-  Allowance allowance_{settings_, samples_.size()};
+  Allowance allowance_{settings_, samples_.size(), group_.time_share};
   LongRuns long_runs_{group_, allowance_.long_run(), rounds_};
   Seconds round_time_{};      // of the latest round
   Seconds round_overhead_{};  // the part of it that was not given to measuring
@@ -195,10 +197,15 @@ class GroupRun {
 };
 
 GroupMeasurement::GroupMeasurement(Group const& group, std::size_t comparisons, Launcher& launcher)
+    : GroupMeasurement(group, comparisons, launcher, Precautions::for_metrics(group, launcher),
+                       std::make_shared<OpInputs>(group)) {}
+
+GroupMeasurement::GroupMeasurement(Group const& group, std::size_t comparisons, Launcher& launcher,
+                                   Precautions precautions, std::shared_ptr<OpInputs> inputs)
     : group_(group),
       comparisons_(comparisons),
-      run_(std::make_unique<GroupRun>(group, comparisons, launcher,
-                                      Precautions::for_metrics(group, launcher))) {}
+      inputs_(std::move(inputs)),
+      run_(std::make_unique<GroupRun>(group, comparisons, launcher, precautions, inputs_)) {}
 
 GroupMeasurement::~GroupMeasurement() = default;
 
@@ -207,7 +214,7 @@ void GroupMeasurement::measure(Launcher& launcher, Visit const& visit) {
   run_->rounds().move_to(launcher);
   while (!run_->measure(visit))
     run_ = std::make_unique<GroupRun>(group_, comparisons_, launcher,
-                                      run_->rounds().precautions_needed());
+                                      run_->rounds().precautions_needed(), inputs_);
 }
 
 bool GroupMeasurement::is_settled() const { return run_->is_settled(); }
@@ -234,8 +241,7 @@ std::vector<Samples> GroupMeasurement::samples() const {
 std::vector<Samples> run_extra_rounds(Group const& group, std::vector<Samples> const& measured,
                                       std::vector<double> const& wanted, Launcher& launcher,
                                       ExtraRounds& extra) {
-  RoundRunner rounds(group, launcher,
-                     {measured.front().had_fresh_workers, measured.front().kept_apart_for}, &extra);
+  RoundRunner rounds(group, launcher, Precautions::taken_in(measured), &extra);
   auto& samples = rounds.samples();
   rounds.choose_layouts();
   for (std::size_t i = 0; i < samples.size(); ++i)

@@ -9,6 +9,7 @@
 namespace benchdock::host {
 
 class GroupRun;
+class OpInputs;
 
 /// A stretch of time that is given to one group. A run without a budget makes one visit to each,
 /// which has no end, and the group then keeps to its own allowance.
@@ -25,6 +26,9 @@ class GroupMeasurement {
  public:
   /// `comparisons` is the number of comparisons in the whole plan.
   GroupMeasurement(Group const& group, std::size_t comparisons, Launcher& launcher);
+  /// Starts from what earlier rounds of the same case and parameters have found out and made.
+  GroupMeasurement(Group const& group, std::size_t comparisons, Launcher& launcher,
+                   Precautions precautions, std::shared_ptr<OpInputs> inputs);
   GroupMeasurement(GroupMeasurement const&) = delete;
   GroupMeasurement& operator=(GroupMeasurement const&) = delete;
   ~GroupMeasurement();
@@ -52,6 +56,7 @@ class GroupMeasurement {
  private:
   Group const& group_;
   std::size_t comparisons_;
+  std::shared_ptr<OpInputs> inputs_;
   std::unique_ptr<GroupRun> run_;
 };
 

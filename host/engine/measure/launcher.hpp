@@ -65,6 +65,7 @@ class Launcher {
 
   Runner& runner() const { return services_.runner; }
   Observer& observer() const { return services_.observer; }
+  BuildEvents build_events() const { return services_.build_events(); }
   std::stop_token const& stop() const { return services_.stop; }
 
   /// Records a plugin of a side, with the build ids of the plugin and its libraries.

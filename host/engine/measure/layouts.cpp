@@ -87,18 +87,22 @@ WorkerSetup setup_in_layout(Instance const& instance, std::size_t layout,
   return setup;
 }
 
-void link_layouts_for(std::vector<Group const*> const& groups, Launcher const& launcher,
-                      BuildEvents const& events) {
-  std::set<PluginInfo const*> plugins;
-  for (auto const* const group : groups) {
-    if (group->settings->layouts == 1) continue;
-    for (auto const& member : group->members)
-      std::ranges::copy(launcher.plugins_of(member), std::inserter(plugins, plugins.end()));
-  }
-  for (auto const* const plugin : plugins) {
+void link_layouts_of(Instance const& instance, std::size_t count, Launcher const& launcher) {
+  auto const events = launcher.build_events();
+  for (auto const* const plugin : launcher.plugins_of(instance)) {
     if (plugin->is_script()) continue;
-    if (!plugin->path.empty()) launcher.layouts().finish({plugin->path, plugin->build_id}, events);
-    for (auto const& library : plugin->libraries) launcher.layouts().finish(library, events);
+    if (!plugin->path.empty())
+      launcher.layouts().link({plugin->path, plugin->build_id}, count, events);
+    for (auto const& library : plugin->libraries) launcher.layouts().link(library, count, events);
+  }
+}
+
+void link_all_layouts(std::vector<Group const*> const& groups, Launcher const& launcher) {
+  for (auto const* const group : groups) {
+    auto const count = static_cast<std::size_t>(group->settings->layouts.value_or(max_layouts));
+    for (auto const& member : group->members) {
+      if (count > 1 && member.fault.empty()) link_layouts_of(member, count, launcher);
+    }
   }
 }
 

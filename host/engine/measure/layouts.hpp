@@ -19,8 +19,9 @@ void note_unswept_files(std::vector<LoadedFile> const& files, LayoutStore& store
 /// Returns the instance's side, changed so that its workers load that layout of each file.
 WorkerSetup setup_in_layout(Instance const& instance, std::size_t layout, Launcher const& launcher);
 
-/// Links the layouts that the groups need, where their builds have deferred those. Throws Stopped.
-void link_layouts_for(std::vector<Group const*> const& groups, Launcher const& launcher,
-                      BuildEvents const& events);
+/// These link layouts that builds have deferred: the first `count` of an instance's files, or all
+/// that the groups may come to need. They throw Stopped or InputError.
+void link_layouts_of(Instance const& instance, std::size_t count, Launcher const& launcher);
+void link_all_layouts(std::vector<Group const*> const& groups, Launcher const& launcher);
 
 }  // namespace benchdock::host

@@ -17,12 +17,14 @@
 namespace benchdock::host {
 
 RoundRunner::RoundRunner(Group const& group, Launcher& launcher, Precautions precautions,
-                         ExtraRounds* extra)
+                         ExtraRounds* extra, Scrutiny scrutiny, std::shared_ptr<OpInputs> inputs)
     : group_(group),
       settings_(*group.settings),
       launcher_(&launcher),
       taken_(precautions),
       extra_(extra),
+      auditor_(group, launcher, scrutiny,
+               inputs ? std::move(inputs) : std::make_shared<OpInputs>(group)),
       samples_(group.members.size()) {
   for (std::size_t i = 0; i < samples_.size(); ++i) {
     auto const& work = work_of(group.members[i], launcher);
@@ -83,7 +85,8 @@ void RoundRunner::finish_session(Session& session, Member const& member) {
   if (auto const collision = member.samples.worker_result.collision;
       needed_.keeps_apart_for == Collision::none &&
       (collision == Collision::seen || (collision == Collision::possible && members_.size() > 1)))
-    needed_ = Precautions::against(collision);
+    // A reused worker may keep a program alive, and with it the file or the port.
+    needed_ = {true, collision, needed_.rotates_inputs};
 }
 
 RoundSharing RoundRunner::sharing_of(std::size_t round, std::vector<double> const& shares,
@@ -98,6 +101,7 @@ RoundSharing RoundRunner::sharing_of(std::size_t round, std::vector<double> cons
 }
 
 bool RoundRunner::check() {
+  only_checks_ = true;
   std::vector<double> shares;
   std::ranges::transform(samples_, std::back_inserter(shares), &Samples::is_ok);
   auto sharing = sharing_of(round_, shares, kind_);
@@ -155,10 +159,19 @@ Seconds RoundRunner::cost_of_loading(std::size_t round) const {
 std::size_t RoundRunner::choose_layouts() {
   std::size_t most = 1;
   for (auto& member : members_) {
+    if (member.samples.is_ok() && settings_.layouts != 1)
+      link_layouts_of(member.instance, sweep_length, *launcher_);
     member.samples.layouts = layout_use_of(member.instance, settings_, *launcher_);
     most = std::max(most, member.samples.layouts.count);
   }
   return std::min(most, sweep_length);
+}
+
+void RoundRunner::link_layouts(std::size_t round, std::vector<double> const& shares) {
+  for (std::size_t i = 0; i < members_.size(); ++i) {
+    if (shares[i] > 0 && round < samples_[i].layouts.count)
+      link_layouts_of(members_[i].instance, round + 1, *launcher_);
+  }
 }
 
 std::optional<Traits> RoundRunner::start(Session& session, Member& member) {
@@ -168,6 +181,8 @@ std::optional<Traits> RoundRunner::start(Session& session, Member& member) {
   try {
     if (layouts > 1) setup = setup_in_layout(member.instance, round_ % layouts, *launcher_);
     job = job_for(member, setup);
+    if (taken_.rotates_inputs || (extra_ == nullptr && !has_samples_ && !only_checks_))
+      auditor_.offer_inputs(member.instance, job, taken_.rotates_inputs);
     if (extra_ == nullptr) auditor_.complete(member.instance, job, member.samples);
   } catch (InputError const& error) {
     member.samples.fail(Status::error, error.what());
@@ -235,6 +250,11 @@ bool RoundRunner::run(std::size_t round, std::vector<double> const& shares, Seco
   throttling_.periods += after.periods - throttling.periods;
   throttling_.throttled += after.throttled - throttling.throttled;
   if (extra_ == nullptr && needed_ == taken_) audit_members(!has_samples_);
+  // One that has been caught remembering its answers has no say.
+  if (!has_samples_ && std::ranges::any_of(samples_, [](Samples const& of) {
+        return of.is_ok() && of.worker_result.needs_rotation && !Auditor::suspects(of);
+      }))
+    needed_.rotates_inputs = true;
   has_samples_ = true;
   return needed_ == taken_;
 }

@@ -9,9 +9,11 @@ namespace benchdock::host {
 
 class RoundRunner {
  public:
-  /// `extra` is set if the rounds serve something other than the verdicts.
+  /// `extra` is set if the rounds serve something other than the verdicts. `inputs` may be those of
+  /// earlier rounds, with the same case and parameters.
   RoundRunner(Group const& group, Launcher& launcher, Precautions precautions,
-              ExtraRounds* extra = nullptr);
+              ExtraRounds* extra = nullptr, Scrutiny scrutiny = Scrutiny::full,
+              std::shared_ptr<OpInputs> inputs = nullptr);
   RoundRunner(RoundRunner const&) = delete;
   RoundRunner& operator=(RoundRunner const&) = delete;
 
@@ -20,6 +22,9 @@ class RoundRunner {
 
   /// Sets each member's use of layouts, and returns the number of rounds in a sweep.
   std::size_t choose_layouts();
+
+  /// Links any layout that the round lacks, so that this is not taken for the round's own time.
+  void link_layouts(std::size_t round, std::vector<double> const& shares);
 
   /// Each member measures for about its share of `length`. Returns false if the group must start
   /// over, with `precautions_needed`. May throw NeedsWholeMachine.
@@ -73,7 +78,7 @@ class RoundRunner {
   Precautions taken_;
   Precautions needed_ = taken_;
   ExtraRounds* extra_;
-  Auditor auditor_{group_, *launcher_};
+  Auditor auditor_;
   std::vector<Samples> samples_;
   std::vector<Member> members_;
   std::mt19937_64 random_{runner_.draw_seed()};
@@ -87,6 +92,7 @@ class RoundRunner {
   Seconds time_spared_{};
   Throttling throttling_;  // over all the rounds
   bool has_samples_ = false;
+  bool only_checks_ = false;
   bool is_sampling_ = extra_ == nullptr;
 };
 

@@ -121,7 +121,10 @@ Results Collector::judge(Group const& group, std::vector<Samples>& samples, Benc
   bool const has_workers = (traced == traced_.end() || traced->second.needs_workers()) &&
                            part.mode != Mode::check && !request_.in_process &&
                            !services_.stop.stop_requested();
-  Judging const judging{comparisons_, !request_.in_process, request_.budget.has_value()};
+  // Each final answers a question of its own, so they share no count of errors.
+  Judging const judging{
+      request_.tunes ? std::max<std::size_t>(samples.size() - 1, 1) : comparisons_,
+      !request_.in_process, request_.budget.has_value()};
   if (has_workers) run_extra_workers(group, judging, bench.launcher, samples);
   for (std::size_t i = 0; i < samples.size(); ++i) {
     read_files(group, group.members[i], bench.launcher, samples[i]);
@@ -138,7 +141,31 @@ Results Collector::judge(Group const& group, std::vector<Samples>& samples, Benc
 void Collector::add(Group const& group, std::vector<Samples> samples, Bench& bench,
                     std::size_t jobs) {
   auto part = judge(group, samples, bench);
-  auto& launcher = bench.launcher;
+  record(group, samples, std::move(part), bench.launcher, jobs);
+}
+
+void Collector::add_race(Race const& race, Entrants const& finalists, Group const& final,
+                         std::vector<Samples> samples, Bench& bench) {
+  auto part = finalists.empty() ? Results{} : judge(final, samples, bench);
+  for (auto& result : part.results) result.finalist = true;
+  std::size_t const fastest =
+      std::ranges::find(part.results, 1, &Result::rank) - part.results.begin();
+  auto whole = final;
+  for (std::size_t member = 0; member < race.group().members.size(); ++member) {
+    if (std::ranges::count(finalists, member) > 0) continue;
+    whole.members.push_back(race.group().members[member]);
+    samples.push_back(race.samples_of(member));
+    part.results.push_back(
+        fastest < finalists.size()
+            ? race.result_of_loser(member, finalists[fastest], &part.results[fastest])
+            : race.result_of_loser(member, 0, nullptr));
+  }
+  record(whole, samples, std::move(part), bench.launcher, 1);
+}
+
+/// `part` has a result for each of the group's members, in their order.
+void Collector::record(Group const& group, std::vector<Samples> const& samples, Results part,
+                       Launcher& launcher, std::size_t jobs) {
   std::scoped_lock const lock(mutex_);
   outside_files_.require_unused();
   for (std::size_t i = 0; i < samples.size(); ++i) {
@@ -146,7 +173,7 @@ void Collector::add(Group const& group, std::vector<Samples> samples, Bench& ben
     auto& result = part.results[i];
     if (!results_.machines.empty()) result.machine = results_.machines.size() - 1;
     if (jobs > 1) result.jobs = jobs;
-    bool const has_run = !launcher.excuse_of(instance);
+    bool const has_run = !launcher.excuse_of(instance) || result.fault;
     launcher.note_outcome(instance, result.status);
     if (is_failure(result.status) && has_run && request_.repeat_command) {
       result.repeat = request_.repeat_command(
@@ -172,7 +199,11 @@ void Collector::note_loaded(std::string const& name, std::size_t side) {
   if (services_.stop.stop_requested() || !noted_.emplace(side, name).second) return;
   try {
     catalogs_.of(side).load(name);
-    results_.context.plugins = catalogs_.plugin_records();
+    auto const is_recorded = [&](PluginRecord const& record) {
+      return record.name == name && record.side == catalogs_.sides()[side].label;
+    };
+    if (std::ranges::none_of(results_.context.plugins, is_recorded))
+      results_.context.plugins = catalogs_.plugin_records();
   } catch (InputError const& error) {
     services_.observer.on_warning(error.what());
   }

@@ -4,6 +4,7 @@
 #include "engine/planned_run.hpp"
 #include "engine/reach/survey.hpp"
 #include "engine/schedule/lanes.hpp"
+#include "engine/tune/race.hpp"
 #include "sides/outside_files.hpp"
 #include "store/recorder.hpp"
 
@@ -26,6 +27,10 @@ class Collector {
   /// Throws InputError if the run has read one side's data in place of another's.
   void add(Group const& group, std::vector<Samples> samples, Bench& bench, std::size_t jobs = 1);
 
+  /// Does the same for a group that has been tuned. `final` is its part that has the finalists.
+  void add_race(Race const& race, Entrants const& finalists, Group const& final,
+                std::vector<Samples> samples, Bench& bench);
+
   /// Takes what the traces have found. Adds the groups that need no measuring, and returns what is
   /// left of the others, which lasts as long as this object.
   std::vector<Group const*> add_traced(std::vector<Group const*> const& groups, Survey survey,
@@ -47,6 +52,8 @@ class Collector {
   void add_reach(TracedGroup const& group, Launcher const& launcher, Results& part) const;
   void fail_if_mixed_up(Group const& group, std::vector<Samples>& samples) const;
   Results judge(Group const& group, std::vector<Samples>& samples, Bench& bench) const;
+  void record(Group const& group, std::vector<Samples> const& samples, Results part,
+              Launcher& launcher, std::size_t jobs);
   void note_loaded(std::string const& name, std::size_t side);
 
   RunRequest const& request_;

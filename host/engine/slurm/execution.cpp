@@ -89,7 +89,8 @@ Results execute_on_slurm(RunRequest const& request, PlannedRun& planned, PinnedB
   std::vector<Group const*> groups;
   groups.reserve(planned.plan.groups.size());
   for (auto const& group : planned.plan.groups) groups.push_back(&group);
-  link_layouts_for(groups, planned.catalogs.launcher(), services.build_events());
+  // Only the race shows which of many variants need layouts.
+  if (!request.tunes) link_all_layouts(groups, planned.catalogs.launcher());
 
   bool was_stopped = false;
   try {

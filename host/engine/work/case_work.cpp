@@ -73,6 +73,8 @@ class CaseWork final : public Work {
       if (name == plugin_of(instance.case_name) || name == instance.impl_plugin)
         again.plugin_files.push_back(path);
     }
+    if (!instance.defines.empty() && !instance.impl_plugin.empty())
+      again.plugin_files.push_back(launcher.plugins_of(instance).back()->path);
     return again;
   }
 };

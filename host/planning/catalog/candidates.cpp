@@ -13,6 +13,7 @@ namespace {
 struct Applicant {
   Path origin;
   std::string fault;
+  Defines configuration;
   PluginFile file;
   PluginInfo info;
 
@@ -40,13 +41,17 @@ void enter(Applicant& applicant, std::map<std::string, Path>& origins, Catalog& 
   catalog.add_described(applicant.file, applicant.info);
 }
 
-/// Returns the file's name as that of an implementation, with a number if the name is taken.
-std::string row_name(Path const& origin, std::set<std::string>& taken) {
-  auto stem = origin.stem().string();
+/// Returns the name of a rejected candidate's row, with a number if the name is taken. It is the
+/// file's name, unless another configuration of that file has shown the implementation's.
+std::string row_name(Applicant const& applicant, std::map<Path, std::string> const& impl_names,
+                     std::set<std::string>& taken) {
+  auto stem = applicant.origin.stem().string();
   std::ranges::replace_if(stem, [](char c) { return !is_plain_name({&c, 1}); }, '_');
-  auto name = stem;
+  if (impl_names.contains(applicant.origin)) stem = impl_names.at(applicant.origin);
+  auto const suffix = name_suffix(applicant.configuration);
+  auto name = stem + suffix;
   for (int number = 2; !taken.insert(name).second; ++number)
-    name = stem + "-" + std::to_string(number);
+    name = (stem + "-").append(std::to_string(number)).append(suffix);
   return name;
 }
 
@@ -57,15 +62,19 @@ void record_rejected(std::vector<Applicant> const& applicants, Catalog& catalog)
     for (auto const& impl : plugin->impls) taken.insert(impl.name);
   }
   std::set<std::string> contested;
+  std::map<Path, std::string> impl_names;
   for (auto const& applicant : applicants) {
     for (auto const& impl : applicant.info.impls) {
-      if (applicant.fault.empty()) contested.insert(impl.op);
+      if (!applicant.fault.empty()) continue;
+      contested.insert(impl.op);
+      impl_names.try_emplace(applicant.origin,
+                             impl.name.substr(0, impl.name.find(configuration_separator)));
     }
   }
   for (auto const& applicant : applicants) {
     if (applicant.fault.empty()) continue;
-    catalog.reject(
-        {row_name(applicant.origin, taken), applicant.origin.string(), applicant.fault, contested});
+    catalog.reject({row_name(applicant, impl_names, taken), applicant.origin.string(),
+                    applicant.fault, contested, applicant.configuration});
   }
 }
 
@@ -77,7 +86,8 @@ std::vector<std::string> admit_candidates(std::vector<Candidate> const& candidat
   std::vector<Applicant> applicants;
   std::map<std::string, Path> origins;
   for (auto const& candidate : candidates) {
-    auto& applicant = applicants.emplace_back(Applicant{candidate.origin, candidate.fault});
+    auto& applicant = applicants.emplace_back(
+        Applicant{candidate.origin, candidate.fault, candidate.configuration});
     applicant.attempt([&] {
       applicant.file = inspect_plugin(candidate.plugin);
       applicant.file.is_candidate = true;

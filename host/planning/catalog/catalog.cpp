@@ -65,14 +65,22 @@ PluginInfo const& Catalog::load_or_forget(std::string const& name) {
   }
 }
 
+Defines Catalog::configuration_of(std::string const& plugin) const {
+  auto const file = index_.added().find(plugin);
+  return file != index_.added().end() ? file->second.configuration : Defines{};
+}
+
 void Catalog::link_impl(std::vector<ImplInfo> const& impls, Instance& instance) const {
   auto const name = to_text(instance.params.back().second);
   if (auto const* const impl = find_by_name(impls, name)) {
     instance.impl_plugin = impl->plugin;
     instance.is_candidate =
         candidates_.contains(impl->plugin) && impl->plugin != plugin_of(impl->op);
+    instance.defines = typed_defines(configuration_of(impl->plugin));
   } else {
-    instance.fault = find_by_name(rejected_, name)->fault;
+    auto const& rejected = *find_by_name(rejected_, name);
+    instance.fault = rejected.fault;
+    instance.defines = typed_defines(rejected.configuration);
   }
 }
 
@@ -92,11 +100,14 @@ void Catalog::link(PluginInfo const& plugin) {
   }
   for (auto const& impl : plugin.impls) {
     require_op(impl.op, "implements");
-    for (auto const& other : implementations(impl.op)) {
-      if (other.name != impl.name || other.plugin == plugin.name) continue;
+    for (auto const& [name, other] : loaded_) {
+      if (name == plugin.name || std::ranges::none_of(other.impls, [&](ImplInfo const& one) {
+            return one.name == impl.name && one.op == impl.op;
+          }))
+        continue;
       throw InputError(fmt::format(
-          "the plugins {} and {} both add an implementation \"{}\" to the op {}; rename one",
-          other.plugin, plugin.name, impl.name, impl.op));
+          "the plugins {} and {} both add an implementation \"{}\" to the op {}; rename one", name,
+          plugin.name, impl.name, impl.op));
     }
   }
 }
@@ -183,8 +194,9 @@ std::vector<ImplInfo> Catalog::implementations(std::string const& op) const {
     std::ranges::copy_if(plugin.impls, std::back_inserter(found),
                          [&](ImplInfo const& impl) { return impl.op == op; });
   }
-  std::ranges::stable_sort(found, {}, [owner = plugin_of(op)](ImplInfo const& impl) {
-    return std::pair(impl.name != "reference", impl.plugin != owner);
+  std::ranges::stable_sort(found, {}, [&, owner = plugin_of(op)](ImplInfo const& impl) {
+    return std::tuple(impl.name != "reference", impl.plugin != owner,
+                      typed_defines(configuration_of(impl.plugin)));
   });
   return found;
 }

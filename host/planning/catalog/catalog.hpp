@@ -17,6 +17,7 @@ struct Rejected {
   std::string origin;
   std::string fault;
   std::set<std::string> ops;
+  Defines configuration;
 };
 
 /// Names the plugins that a side has been handed, as opposed to those on the search path.
@@ -62,6 +63,8 @@ class Catalog {
   PluginInfo const& load_or_forget(std::string const& name);
   void reject(Rejected rejected) { rejected_.push_back(std::move(rejected)); }
   std::vector<Rejected> const& rejected() const { return rejected_; }
+
+  Defines configuration_of(std::string const& plugin) const;
 
   /// Sets what an instance needs to know of its implementation, which its last parameter names.
   void link_impl(std::vector<ImplInfo> const& impls, Instance& instance) const;

@@ -8,9 +8,11 @@
 #include <algorithm>
 #include <cstring>
 
+#include "support/digest.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
 #include "support/loaders.hpp"
+#include "support/suite.hpp"
 #include "support/text.hpp"
 
 namespace benchdock::host {
@@ -82,6 +84,9 @@ PluginFile inspect_plugin(Path const& path) {
     if (auto const* const loader = loader_of(path)) return inspect_script(path, *loader);
     auto file = inspect_plugin(ElfFile(path));
     file.path = path;
+    file.configuration = suite_of(path).configuration;
+    if (!file.configuration.empty() && !file.name.empty())
+      file.name += "-" + Digest().add(name_suffix(file.configuration)).hex();
     return file;
   } catch (InputError const& error) {
     return {.path = path, .fault = error.what()};

@@ -55,7 +55,7 @@ FoundManifest find_in_suite(std::string const& word, SelectionRequest const& req
   auto const colon = word.rfind(':');
   auto const name = word.substr(colon + 1);
   auto owner = find_owner(word.substr(0, colon), request, folder);
-  auto const manifests = suite_of(owner.file).manifests;
+  auto const manifests = suite_of(owner.file).manifests();
   auto const lacks = "the plugin " + owner.file.string() + " has no manifest";
   if (manifests.empty())
     throw InputError(lacks + "s; benchdock_add_plugin gives it those under MANIFESTS");

@@ -44,8 +44,9 @@ struct Entry {
 
 /// One item of `plugins`.
 struct PluginEntry {
-  NodePtr path;          // or a name
-  PluginSource options;  // for a source; its `file` is not set
+  NodePtr path;                         // or a name
+  PluginSource options;                 // for a source; its `file` is not set
+  std::vector<Defines> configurations;  // each is compiled as a candidate
 };
 
 /// One item of `programs`, or one --program.

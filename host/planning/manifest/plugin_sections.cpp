@@ -2,6 +2,7 @@
 #include "planning/manifest/plugin_sections.hpp"
 
 #include "model/plugin_file.hpp"
+#include "planning/manifest/configurations.hpp"
 #include "support/escape.hpp"
 #include "support/keys.hpp"
 #include "support/text.hpp"
@@ -14,6 +15,9 @@ constexpr ManifestKey source_table[] = {
     {"source", "a file in C, C++ or CUDA, by a path from this file"},
     {"flags", "further flags for the compiler; their paths start from this file"},
     {"libraries", "the libraries to link: each is a name such as z, or a path from this file"},
+    {"defines",
+     "macros for the source; if any has a list of values, each combination is a candidate"},
+    {"where", "an expression, or a list of them, that a combination of the defines must meet"},
 };
 
 std::vector<std::string> read_split_words(NodePtr const& list, std::string_view expected) {
@@ -48,7 +52,13 @@ PluginEntry read_plugin_entry(NodePtr const& item, Diagnostics& diagnostics) {
   keys.read("flags", [&](auto const& v) { options.flags = read_split_words(v, "flags"); });
   keys.read("libraries",
             [&](auto const& v) { options.libraries = read_split_words(v, "a library"); });
-  if (options != PluginSource{}) options.folder = item->location.source->folder;
+  if (keys["where"] && !keys["defines"])
+    throw Diagnostic(keys["where"]->location,
+                     "`where` chooses among `defines`, and there are none");
+  keys.read("defines",
+            [&](auto const& v) { read_configurations(*v, keys["where"], entry, diagnostics); });
+  if (options != PluginSource{} || !entry.configurations.empty())
+    options.folder = item->location.source->folder;
   return entry;
 }
 

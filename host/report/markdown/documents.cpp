@@ -94,8 +94,8 @@ Section changes_section(Results const& run) {
 std::string whole_report(Results const& run, Room room) {
   auto text = opening_lines(run) + reach_lines(run);
   text += room.text({remarks_section(run), findings_section(run), movements_section(run),
-                     leaderboard_section(run), failures_section(run), changes_section(run),
-                     trailers_section(run), warnings_section(run)});
+                     winners_section(run), leaderboard_section(run), failures_section(run),
+                     changes_section(run), trailers_section(run), warnings_section(run)});
   return text + room.text(background_sections(run)) + literal(format_run_title(run.context)) + "\n";
 }
 
@@ -129,6 +129,7 @@ Section main_section(Results const& run) {
   if (run.follows_commits()) return findings_section(run);
   if (run.mode == Mode::compare)
     return comparisons_section("", run, needing_a_reader(run), Detail::brief);
+  if (run.is_tuned()) return winners_section(run);
   auto failures = failures_section(run);
   return failures.rows.empty() ? leaderboard_section(run) : failures;
 }
@@ -142,7 +143,8 @@ std::string short_report(Results const& run, Room room) {
   text += room.text({folded(trailers_section(run)), warnings_section(run)});
   auto rest = reach_lines(run) +
               room.text({remarks_section(run), findings_section(run), movements_section(run),
-                         leaderboard_section(run), failures_section(run), changes_section(run)});
+                         winners_section(run), leaderboard_section(run), failures_section(run),
+                         changes_section(run)});
   rest += room.text(background_sections(run)) + literal(format_run_title(run.context)) + "\n\n";
   return text +
          fold(more > 0 ? std::to_string(more) + " more like those, and all else" : "All results",

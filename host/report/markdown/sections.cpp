@@ -15,6 +15,7 @@
 #include "report/outcomes.hpp"
 #include "report/reach_text.hpp"
 #include "report/warnings.hpp"
+#include "report/winners_text.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
@@ -165,7 +166,7 @@ Section results_section(Results const& run) {
                   "|---|--:|--:|--:|---|\n"};
   for (auto const& outcome : outcomes_of(run)) {
     auto const& result = *outcome.result;
-    if (outcome.is_absent || result.status != Status::ok) continue;
+    if (outcome.is_absent || result.status != Status::ok || result.finalist == false) continue;
     auto const rate = result.per_second(result.items);
     auto rank = result.rank ? std::to_string(*result.rank) : "";
     if (result.tied_with_best.value_or(false) && result.rank != 1) rank += " (tied with the best)";
@@ -193,6 +194,19 @@ Section leaderboard_section(Results const& run) {
       section.rows.push_back(markdown_row({title, line.rank, literal(line.row.variant),
                                            line.speedup, literal(line.worst), literal(line.note)}));
     }
+  }
+  return section;
+}
+
+Section winners_section(Results const& run) {
+  Section section{"Winners", markdown_row({winner_titles.begin(), winner_titles.end()}) +
+                                 "|---|---|--:|--:|---|---|\n"};
+  for (auto const& text : winners_texts(run)) {
+    for (auto const& line : text.lines) {
+      section.rows.push_back(markdown_row({literal(line.group), literal(line.variant), line.time,
+                                           line.rate, line.share, literal(line.note)}));
+    }
+    if (!text.single_choice.empty()) section.rows.back() += indented_row(text.single_choice);
   }
   return section;
 }

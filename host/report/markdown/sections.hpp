@@ -11,6 +11,7 @@ Section trailers_section(Results const& run);
 Section findings_section(Results const& run);
 Section movements_section(Results const& run);
 Section leaderboard_section(Results const& run);
+Section winners_section(Results const& run);
 Section failures_section(Results const& run);
 Section results_section(Results const& run);
 Section warnings_section(Results const& run);

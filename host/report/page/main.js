@@ -10,7 +10,8 @@ const filter = document.getElementById("filter");
 
 function runSections(run, rows, matches) {
   return [
-    findingSection(run, matches), leaderboardSection(run, matches), answerSections(run, rows),
+    winnerSection(run, matches), findingSection(run, matches), leaderboardSection(run, matches),
+    heatSection(rows), answerSections(run, rows),
     frontSection(run, matches), flameSection(run, rows),
     curveSection(run, matches), ratioSection(rows), historySection(runs, matches),
     growthSection(run, matches), sweepSection(run, rows), latencySection(rows), sampleSection(rows),

@@ -21,7 +21,7 @@ benchdock_read_parts(page_style page.css)
 benchdock_read_parts(page_library ${BENCHDOCK_CHART_JS})
 benchdock_read_parts(page_script
   elements.js charts.js gate.js answer.js intervals.js sweeps.js runs.js curves.js flames.js
-  latency.js leaderboard.js fronts.js table.js main.js)
+  latency.js leaderboard.js winners.js fronts.js table.js main.js)
 set(page_file ${CMAKE_CURRENT_BINARY_DIR}/page.html)
 configure_file(${CMAKE_CURRENT_LIST_DIR}/page.html ${page_file} @ONLY)
 

@@ -59,7 +59,18 @@ function findSweeps(rows, sizes) {
   return sweeps;
 }
 
-function sweepCharts(name, points, isSize) {
+/** Keeps the lines that come nearest to the best at some point, since a chart cannot tell many apart. */
+function fastestLines(points, count) {
+  const timeOf = ({ row }) => row.time?.[0] ?? Infinity;
+  const best = new Map([...grouped(points, (point) => point.category)].map(([at, own]) => [at, Math.min(...own.map(timeOf))]));
+  const lag = (line) => Math.min(...line.map((point) => timeOf(point) / best.get(point.category) || Infinity));
+  const kept = new Set([...grouped(points, (point) => point.line)].sort(([, a], [, b]) => lag(a) - lag(b))
+    .slice(0, count).map(([label]) => label));
+  return points.filter((point) => kept.has(point.line));
+}
+
+function sweepCharts(name, all, isSize) {
+  const points = fastestLines(all, 8);
   const xs = points.map(({ x }) => x);
   const labels = [...new Set([...points].sort((a, b) => a.x - b.x).map(({ category }) => category))];
   const title = { display: true, text: name };
@@ -77,7 +88,7 @@ function sweepCharts(name, points, isSize) {
     const power = growth(line.data);
     if (Number.isFinite(power)) line.label += ` ~ ${name}^${power.toFixed(2)}`;
   }
-  const [unit, rate] = [["items/s", (row) => row.itemRate], ["bytes/s", (row) => row.byteRate],
+  const [unit, rate] = [["FLOP/s", (row) => row.flopRate], ["items/s", (row) => row.itemRate], ["bytes/s", (row) => row.byteRate],
                         ["iterations/s", (row) => row.time && 1e9 / row.time[0]]]
     .find(([, of]) => points.some(({ row }) => of(row))) ?? ["", () => NaN];
   const rates = series((row) => [rate(row)]).map((line) => ({ ...line, label: line.label || unit }));
@@ -97,7 +108,8 @@ function sweepFigure({ caseName, name, views, isSize }) {
 function sweepSection(run, rows) {
   const sweeps = findSweeps(rows, run.sizes);
   if (sweeps.length === 0) return null;
-  return section("sweeps", "Sweeps", "A size has a log axis, and the legend gives the power that fits its line best.",
+  return section("sweeps", "Sweeps",
+    "A size has a log axis, and the legend gives the power that fits its line best. A chart has at most the eight fastest variants.",
     paged(sweeps, 3, (page) => page.map(sweepFigure)));
 }
 

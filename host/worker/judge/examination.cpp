@@ -8,6 +8,7 @@
 #include "worker/judge/input_text.hpp"
 #include "worker/judge/op_check.hpp"
 #include "worker/judge/other_values.hpp"
+#include "worker/judge/planting.hpp"
 #include "worker/judge/unseen_inputs.hpp"
 
 namespace benchdock::host {
@@ -27,41 +28,64 @@ void for_each_trial_input(
   }
 }
 
+bool has_timed_shapes(HeldValue const& arguments, bd_call const& timed) {
+  return are_alike(arguments.raw(), timed.arguments().raw(), Likeness::shapes);
+}
+
+void try_other_values(bd_call& timed, CaseTask const& task, SupervisorChannel& channel) {
+  OtherValues others(timed, task.check_seed, task.answers);
+  channel.enter(Phase::probing);
+  on_input("the timed input with one element changed", [&] { others.try_one_change(); });
+  auto const end = Clock::now() + Seconds(5);
+  for_each_trial_input(timed, task.check_seed, [&](auto const& name, auto const& arguments) {
+    if (has_timed_shapes(arguments, timed) || Clock::now() > end) return;
+    channel.enter(Phase::probing);
+    on_input("the timed shape with the values of " + name,
+             [&] { others.try_values_of(arguments); });
+  });
+}
+
+/// The timed shapes take the fast paths, and the trials have the awkward remainders.
+void plant_everywhere(bd_call& timed, CaseTask const& task, SupervisorChannel& channel) {
+  constexpr Seconds time_for_each_kind(0.05);
+  Planting planting{.seed = static_cast<std::uint64_t>(task.check_seed), .answers = task.answers};
+  std::size_t trials = 0;
+  for_each_trial_input(timed, task.check_seed, [&](auto const& /*name*/, auto const& arguments) {
+    learn_from(arguments, planting.known);
+    ++trials;
+  });
+  auto const plant = [&](std::string const& name, HeldValue const& arguments, Seconds time) {
+    channel.enter(Phase::probing);
+    planting.time = time;
+    on_input("the shape of " + name, [&] { plant_deciding_elements(timed, arguments, planting); });
+  };
+  if (can_copy_arguments(timed)) {
+    learn_from(timed.arguments(), planting.known);
+    plant("the timed input", timed.arguments(), time_for_each_kind);
+  }
+  auto const end = Clock::now() + 4 * time_for_each_kind;
+  for_each_trial_input(timed, task.check_seed, [&](auto const& name, auto const& arguments) {
+    if (!has_timed_shapes(arguments, timed) && Clock::now() < end)
+      plant(name, arguments, time_for_each_kind / trials);
+  });
+}
+
 }  // namespace
 
 void examine(bd_call& timed, CaseTask const& task, SupervisorChannel& channel) {
   bool const is_copyable = can_copy_arguments(timed);
-  bool has_fair_values = false;
   auto const run_fenced = [&](Phase phase, Fence fence, std::size_t alignment) {
     auto const run = [&](std::string const& name, HeldValue const& arguments) {
       channel.enter(phase);
       on_input(name, [&] { run_between_fences(timed, arguments, fence, alignment); });
     };
-    for_each_trial_input(timed, task.check_seed, [&](auto const& name, auto const& arguments) {
-      has_fair_values =
-          has_fair_values || are_alike(arguments.raw(), timed.arguments().raw(), Likeness::shapes);
-      run(name, arguments);
-    });
+    for_each_trial_input(timed, task.check_seed, run);
     if (is_copyable) run("the timed input", timed.arguments());
   };
   run_fenced(Phase::checking, Fence::before, 64);
   run_fenced(Phase::checking, Fence::after, 64);
-
-  if (is_copyable) {
-    OtherValues others(timed, task.check_seed, task.audit.value().answers);
-    channel.enter(Phase::probing);
-    on_input("the timed input with one element changed", [&] { others.try_one_change(); });
-    // If the op's author has given values for the timed shapes, no others are guessed at.
-    constexpr Seconds max_time(5);
-    for_each_trial_input(
-        timed, task.check_seed,
-        [&, end = Clock::now() + max_time](auto const& name, auto const& arguments) {
-          if (has_fair_values || Clock::now() > end) return;
-          channel.enter(Phase::probing);
-          on_input("the timed shape with the values of " + name,
-                   [&] { others.try_values_of(arguments); });
-        });
-  }
+  if (is_copyable) try_other_values(timed, task, channel);
+  plant_everywhere(timed, task, channel);
   if (timed.device() == nullptr) run_fenced(Phase::probing, Fence::after, 1);
 }
 

@@ -6,8 +6,9 @@
 
 namespace benchdock::host {
 
-/// Runs the timed call and the trials between fences, and the timed shapes on other values. Throws
-/// Error for what it finds. The risky part is announced as Phase::probing.
+/// Runs the timed call and the trials between fences, the timed shapes on other values, and all
+/// with planted elements. Throws Error for what it finds. The risky part is announced as
+/// Phase::probing.
 void examine(bd_call& timed, CaseTask const& task, SupervisorChannel& channel);
 
 }  // namespace benchdock::host

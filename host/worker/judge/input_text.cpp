@@ -56,16 +56,23 @@ std::string describe_trial(std::int64_t index, bd_call const& call) {
   return fmt::format("trial {}{}{}", index, parts.empty() ? "" : ": ", join(parts, ", "));
 }
 
+std::vector<double> numbers_in(AnyTensor const& tensor) {
+  std::vector<double> numbers;
+  visit_dtype(tensor.dtype(), [&](auto type) {
+    using T =
+        std::conditional_t<std::is_same_v<decltype(type), bool>, std::uint8_t, decltype(type)>;
+    numbers.reserve(tensor.size());
+    for (auto const element : Tensor<T const>(tensor.raw()))
+      numbers.push_back(static_cast<double>(widen(element)));
+  });
+  return numbers;
+}
+
 std::vector<double> numbers_in(bd_value const& value) {
   std::vector<double> numbers;
   if (value.kind == BD_REAL) numbers.push_back(value.as.real);
   for_each_tensor(value, [&](AnyTensor const& tensor) {
-    visit_dtype(tensor.dtype(), [&](auto type) {
-      using T =
-          std::conditional_t<std::is_same_v<decltype(type), bool>, std::uint8_t, decltype(type)>;
-      for (auto const element : Tensor<T const>(tensor.raw()))
-        numbers.push_back(static_cast<double>(widen(element)));
-    });
+    std::ranges::copy(numbers_in(tensor), std::back_inserter(numbers));
   });
   return numbers;
 }

@@ -10,5 +10,6 @@ std::string describe_trial(std::int64_t index, bd_call const& call);
 
 /// Returns all the numbers of a value, in order.
 std::vector<double> numbers_in(bd_value const& value);
+std::vector<double> numbers_in(AnyTensor const& tensor);
 
 }  // namespace benchdock::host

@@ -6,6 +6,7 @@
 #include "worker/judge/examination.hpp"
 #include "worker/judge/unseen_inputs.hpp"
 #include "worker/judge/value_file.hpp"
+#include "worker/runtime/failure.hpp"
 #include "worker/runtime/peak_memory.hpp"
 
 namespace benchdock::host {
@@ -16,7 +17,15 @@ bool Judge::has_room_to_copy(bd_call const& call) const {
   return task_.memory_limit == 0 || peak_memory() + copies * bytes < task_.memory_limit;
 }
 
+bool Judge::may_rotate(bd_call const& call) const {
+  return call.is_own() && call.device() == nullptr && !knows_impl_ && !keeps_one_input_;
+}
+
 bool Judge::serve_purpose(bd_call& call) {
+  if (task_.purpose == Purpose::collecting && call.is_own()) {
+    if (may_rotate(call)) collect_(call);
+    return true;
+  }
   if (task_.purpose == Purpose::measuring || !audits(call)) return false;
   channel_.enter(Phase::checking);
   if (task_.purpose == Purpose::examining) {
@@ -42,12 +51,25 @@ void Judge::before_call(bd_call& call) {
   channel_.enter(Phase::checking);
   check_.emplace(call, task_);
   try_trials(&call, Moment::before_timing);
+  if (!task_.rotates || !may_rotate(call)) return;
+  if (rotation_.emplace(call, task_.other_inputs).inputs() == 0) return end_rotation();
+  rotated_inputs_ = rotation_->inputs();
 }
 
 void Judge::after_call(bd_call& call, double loop_ns) {
+  if (rotation_) {
+    on_input("one of the inputs that took turns", [&] { rotation_->check_latest(); });
+    end_rotation();
+    call.run();
+  }
   audit(call, loop_ns, [&] { check_.value().check_outputs(); });
   check_.value().check_another_run();
   try_trials(&call, Moment::after_timing);
+  if (task_.other_inputs.empty() || task_.rotates || !may_rotate(call)) return;
+  end_peak_memory();
+  // It may decline the other inputs, which the audit has then reported.
+  guarded([&] { needs_rotation_ = Rotation(call, task_.other_inputs).changes_time(); });
+  call.run();
 }
 
 void Judge::before_body() {
@@ -96,6 +118,8 @@ void Judge::audit(bd_call& call, double loop_ns, std::function<void()> const& ch
 void Judge::report(WorkerResult& result) const {
   result.audited = audited_;
   result.failed_audit = is_auditing_;
+  result.needs_rotation = needs_rotation_;
+  result.inputs = rotated_inputs_;
   if (!warning_.empty()) result.warnings.push_back(warning_);
 }
 

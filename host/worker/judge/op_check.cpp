@@ -20,8 +20,6 @@ std::string with_moment(std::string const& input, Moment moment) {
   return input + (moment == Moment::before_timing ? ", before timing" : ", after timing");
 }
 
-Path answers_of(CaseTask const& task) { return task.audit ? task.audit->answers : Path(); }
-
 [[noreturn]] void raise_not_deterministic() {
   throw Error(BD_WRONG, "its answer differs from call to call, and the op is deterministic");
 }
@@ -92,7 +90,7 @@ std::size_t run_trials(std::string const& op, std::string const& impl, bd_call* 
                [&] { made = make_trial(call, index, seeds(), like); });
       if (!made.value_or(false)) break;
       on_input(with_moment(describe_trial(index, call), moment), [&] {
-        if (passes_trial(call, poison, answers_of(task))) {
+        if (passes_trial(call, poison, task.answers)) {
           ++passed;
         } else if (declines_by_value()) {
           raise_failure(BD_SKIPPED);
@@ -104,7 +102,7 @@ std::size_t run_trials(std::string const& op, std::string const& impl, bd_call* 
 }
 
 TimedCallCheck::TimedCallCheck(bd_call& call, CaseTask const& task)
-    : call_(call), answers_(answers_of(task)) {
+    : call_(call), answers_(task.answers) {
   call.prepare();
   inputs_ = call.hash_arguments();
   // To decline the timed input is an everyday matter, whose message needs nothing added.

@@ -26,7 +26,6 @@ SpotCheck::SpotCheck(bd_call& call, std::uint64_t seed) : call_(call), random_(s
 std::uint64_t SpotCheck::draw(std::uint64_t bound) { return random_() % bound; }
 
 void SpotCheck::run(std::int64_t count, std::function<void(bool)> const& set_clock) {
-  constexpr std::int64_t checks_in_a_slice = 8;
   auto const longest_stretch = 1 + 2 * count / checks_in_a_slice;
   while (count > 0) {
     auto const stretch = std::min(count, static_cast<std::int64_t>(draw(longest_stretch)) + 1);

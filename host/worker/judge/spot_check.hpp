@@ -19,7 +19,14 @@ class SpotCheck {
   /// that element.
   void run(std::int64_t count, std::function<void(bool)> const& set_clock);
 
+  /// These are for a caller that has a loop of its own, of `count` calls. The first draws whether
+  /// the next call is one to check, and the second makes such a call.
+  bool is_due(std::int64_t count) { return draw(count) < checks_in_a_slice; }
+  void run_checked(std::function<void(bool)> const& set_clock);
+
  private:
+  static constexpr std::int64_t checks_in_a_slice = 8;
+
   struct Spot {
     bd_tensor const* tensor;
     void* data;
@@ -27,7 +34,6 @@ class SpotCheck {
     std::size_t element_bytes;
   };
 
-  void run_checked(std::function<void(bool)> const& set_clock);
   /// Returns a number below `bound`.
   std::uint64_t draw(std::uint64_t bound);
 

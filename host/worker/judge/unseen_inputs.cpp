@@ -4,34 +4,15 @@
 #include "worker/judge/unseen_inputs.hpp"
 
 #include <benchdock/random.hpp>
-#include <fstream>
 
 #include "worker/judge/answers.hpp"
+#include "worker/judge/input_swapper.hpp"
 #include "worker/judge/op_check.hpp"
 #include "worker/judge/value_file.hpp"
 #include "worker/runtime/failure.hpp"
 
 namespace benchdock::host {
 namespace {
-
-/// Returns whether every tensor lies in writable memory that no file or other process shares.
-bool may_overwrite(bd_value const& arguments) {
-  std::vector<std::pair<std::uintptr_t, std::uintptr_t>> forbidden;
-  std::ifstream maps("/proc/self/maps");
-  for (std::string line; std::getline(maps, line);) {
-    auto const rights = line.substr(line.find(' ') + 1, 4);
-    if (rights[1] == 'w' && rights[3] == 'p') continue;
-    forbidden.emplace_back(std::stoull(line, nullptr, 16),
-                           std::stoull(line.substr(line.find('-') + 1), nullptr, 16));
-  }
-  bool may = !forbidden.empty();
-  for_each_tensor(arguments, [&](AnyTensor const& tensor) {
-    auto const start = reinterpret_cast<std::uintptr_t>(tensor.data());
-    for (auto const& [from, to] : forbidden)
-      may = may && (start >= to || start + tensor.bytes() <= from);
-  });
-  return may;
-}
 
 /// For a case whose inputs do not follow the seed. One positive factor for all the reals keeps
 /// their signs, their order and any symmetry.
@@ -47,50 +28,6 @@ HeldValue with_reals_scaled(HeldValue const& arguments, double factor) {
   });
   return scaled;
 }
-
-/// Gives a call one input after another, in the same memory wherever the shapes allow.
-class InputSwapper {
- public:
-  explicit InputSwapper(bd_call& call)
-      : call_(call),
-        own_(call.arguments()),
-        saved_(own_.raw(), Elements::copy),
-        slots_(may_overwrite(own_.raw()) ? own_ : HeldValue(own_.raw(), Elements::copy)) {}
-  InputSwapper(InputSwapper const&) = delete;
-  InputSwapper& operator=(InputSwapper const&) = delete;
-  ~InputSwapper() {
-    guarded([&] {
-      load(saved_);
-      call_.set_arguments(own_);
-    });
-  }
-
-  HeldValue const& timed_input() const { return saved_; }
-
-  void load(HeldValue const& input) {
-    std::vector<HeldValue> arguments;
-    for (std::size_t i = 0; i < list_items(input.raw()).size(); ++i) {
-      auto const slot = slots_.item(i);
-      auto const item = input.item(i);
-      bool const fits = are_alike(slot.raw(), item.raw(), Likeness::shapes);
-      if (fits) copy_elements(item.raw(), slot.raw());
-      arguments.push_back(fits ? slot : item);
-    }
-    auto const list = HeldValue::list(std::move(arguments));
-    // Setting the arguments would validate them again, and so lengthen the pause before the call.
-    if (call_.device() == nullptr &&
-        are_alike(call_.arguments().raw(), list.raw(), Likeness::addresses))
-      return;
-    call_.set_arguments(list);
-    call_.prepare();
-  }
-
- private:
-  bd_call& call_;
-  HeldValue own_;
-  HeldValue saved_;
-  HeldValue slots_;
-};
 
 /// Judges the outputs that the call has just left.
 void check_unseen_call(bd_call& call, HeldValue const& input, Path const& answers) {

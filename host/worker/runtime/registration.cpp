@@ -215,7 +215,8 @@ void register_op(bd_plugin& plugin, bd_op const* definition) {
 
 void register_impl(bd_plugin& plugin, bd_impl const* definition) {
   auto const given = read_definition(definition, "bd_impl");
-  Impl impl{full_op_name(given.op, plugin), plain_name(given.name, "implementation"), given};
+  Impl impl{full_op_name(given.op, plugin),
+            plain_name(given.name, "implementation") + plugin.impl_suffix, given};
   auto const what = "the implementation " + impl.name + " of " + impl.op;
   claim_name(plugin, what);
   if (given.run == nullptr) raise_error(what + " has no function to run");

@@ -35,6 +35,10 @@ std::string explain_load_error(std::string const& what) {
 void finish_entry(bd_status status, bd_plugin const& plugin, std::string const& prefix) {
   if (!plugin.first_failure.empty()) raise_error(plugin.first_failure);
   if (status != BD_OK) raise_failure(status, prefix);
+  if (!plugin.impl_suffix.empty() && (!plugin.ops.empty() || !plugin.cases.empty()))
+    raise_error(
+        "a source with lists under `defines` may only add implementations; move the op and the "
+        "cases to a source of their own");
   finish_registration(plugin);
 }
 
@@ -104,6 +108,7 @@ bd_plugin& Registry::load(std::string const& name) {
         .name = name, .version = file->version, .path = file->path, .optimised = file->optimised};
     plugin.data_folder = file->data_folder;
     plugin.fixture_prefix = file->fixture_prefix;
+    plugin.impl_suffix = name_suffix(file->configuration);
     plugin.is_described = describes_;
     auto const before = mapped_files();
     if (!own_files_) own_files_ = before;

@@ -48,6 +48,7 @@ struct bd_plugin {
   benchdock::host::PluginInfo info;
   benchdock::host::Path data_folder;
   benchdock::host::Path fixture_prefix;
+  std::string impl_suffix;     // that of its configuration
   std::vector<bd_case> cases;  // the callbacks of info.cases
   std::deque<benchdock::host::Op> ops;
   std::deque<benchdock::host::Impl> impls;

@@ -72,6 +72,8 @@ void bd_state::set_option(std::string_view name, bd_value const& value) {
   std::lock_guard const lock(mutex_);
   if (name == "items") result_.items = amount();
   if (name == "bytes") result_.bytes = amount();
+  if (name == "flops") result_.flops = amount();
+  if (name == "one_input" && is_true) judge_.keep_one_input();
   if (name == "memory") require_memory(amount());
   if (name == "concurrency") result_.concurrency = std::llround(std::clamp(amount(), 1.0, 1e9));
   if (name == "original_name" && value.kind == BD_TEXT)
@@ -155,6 +157,8 @@ void bd_state::report_time(std::int32_t clock, double nanoseconds, std::int64_t 
 }
 
 std::int64_t bd_state::begin_measuring() {
+  if (task_.purpose == host::Purpose::collecting)
+    throw benchdock::Error(BD_SKIPPED, "this worker measures nothing");
   judge_.before_body();
   if (task_.times_singly) single_times_.emplace();
   traits_.is_threaded = result_.concurrency > 1;
@@ -221,23 +225,31 @@ std::int64_t bd_state::end_run() {
 }
 
 void bd_state::time_on_cpu(bd_call& call) {
-  if (!judge_.audits(call) || cold_cache_) {
-    while (auto count = next_slice()) {
-      for (; count != 0; --count) call.run();
-    }
-    return;
-  }
-  host::SpotCheck check(call, task_.audit.value().seed);
+  std::optional<host::SpotCheck> check;
+  if (judge_.audits(call) && !cold_cache_) check.emplace(call, task_.audit.value().seed);
   std::function<void(bool)> const set_clock = [this](bool runs) {
     runs ? resume_clock() : pause_clock();
   };
-  while (auto const count = next_slice()) check.run(count, set_clock);
+  while (auto count = next_slice()) {
+    if (auto* const rotation = judge_.rotation()) {
+      rotation->run(count, set_clock, check ? &*check : nullptr);
+    } else if (check) {
+      check->run(count, set_clock);
+    } else {
+      for (; count != 0; --count) call.run();
+    }
+  }
 }
 
 void bd_state::measure_call(bd_call& call) {
   has_served_purpose_ = judge_.serve_purpose(call);
   if (has_served_purpose_) throw benchdock::Error(BD_SKIPPED, "this worker measures nothing");
+  std::unique_ptr<host::Judge, void (*)(host::Judge*)> const ends_rotation(
+      &judge_, [](host::Judge* judge) { judge->end_rotation(); });
   judge_.before_call(call);
+  host::for_each_tensor(call.arguments().raw(), [&](benchdock::AnyTensor const& tensor) {
+    result_.has_doubles = result_.has_doubles || tensor.dtype() == benchdock::dtype_of<double>();
+  });
   if (auto const* const device = call.device()) {
     auto const launch = [](void* work) {
       return host::guarded([&] { static_cast<bd_call*>(work)->run(); });

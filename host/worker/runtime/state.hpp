@@ -30,6 +30,8 @@ struct bd_state {
   void report_time(std::int32_t clock, double nanoseconds, std::int64_t iterations);
   void measure_call(bd_call& call);
 
+  benchdock::host::Judge& judge() { return judge_; }
+
   /// Returns the worker result. Call it after the case's function has returned `status`.
   benchdock::host::WorkerResult finish(bd_status status);
 

@@ -8,6 +8,29 @@
 #include "worker/runtime/state.hpp"
 
 namespace benchdock::host {
+namespace {
+
+/// Runs the case with one seed after another, up to the call that it would time. The seeds follow
+/// from the setting, so that both sides of a comparison get the same inputs.
+void collect_inputs(CaseTask task, std::string const& op, bd_case const& callbacks,
+                    SupervisorChannel& channel) {
+  InputCollection collection;
+  Random seeds(task.seed);
+  auto const end = Clock::now() + Seconds(0.2);
+  bool wants_more = true;
+  for (std::size_t runs = 0; std::exchange(wants_more, false) && (runs < 2 || Clock::now() < end);
+       ++runs) {
+    bd_state state(task, op, channel);
+    state.judge().collect_with([&](bd_call const& call) { wants_more = collection.add(call); });
+    channel.enter(Phase::setting_up);
+    callbacks.run(callbacks.user, &state);
+    // 31 bits, since a case may keep its seed in an int.
+    task.seed = static_cast<std::int64_t>(seeds() >> 33U);
+  }
+  collection.save(task.other_inputs);
+}
+
+}  // namespace
 
 WorkerResult run_task(CaseTask const& task, SupervisorChannel& channel) {
   WorkerResult worker_result;
@@ -20,11 +43,14 @@ WorkerResult run_task(CaseTask const& task, SupervisorChannel& channel) {
     call_defaults() = {task.threads, task.device, info->op, impl != nullptr ? to_text(*impl) : "",
                        plugin.info.name};
 
+    auto const& callbacks = plugin.cases[info - plugin.info.cases.data()];
+    if (task.purpose == Purpose::collecting)
+      return collect_inputs(task, info->op, callbacks, channel);
+
     HeapPlugs const plugs;
     begin_peak_memory();
     bd_state state(task, info->op, channel);
     channel.enter(Phase::setting_up);
-    auto const& callbacks = plugin.cases[info - plugin.info.cases.data()];
     keep_failure(BD_OK, "");
     worker_result = state.finish(callbacks.run(callbacks.user, &state));
   });

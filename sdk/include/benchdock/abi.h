@@ -271,6 +271,8 @@ typedef struct bd_host {
   bd_value const* (*setting)(bd_state* state, char const* name);
   /* Sets an option of the instance. Unknown names are ignored. The options are:
    *   "items", "bytes"     numbers, for one iteration
+   *   "flops"              the floating-point operations of one iteration
+   *   "one_input"          true to time an op on the case's own input alone
    *   "memory"             the bytes that the case needs; BD_SKIPPED if less memory is free
    *   "concurrency"        the number of threads that each do every iteration
    *   "original_name"      text, for exports to the tool that the case comes from

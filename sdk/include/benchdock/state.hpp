@@ -34,6 +34,8 @@ class State {
   /// These set how many items or bytes one iteration handles. The reported rates come from them.
   void set_items(Value const& count) { set_option("items", count); }
   void set_bytes(Value const& count) { set_option("bytes", count); }
+  /// Counts floating-point operations, of which a fused multiply-add is two.
+  void set_flops(Value const& count) { set_option("flops", count); }
 
   template <class Number>
   void set_counter(Name name, Number value) {
@@ -50,6 +52,9 @@ class State {
 
   /// Skips the instance if the machine has fewer than `bytes` of memory free.
   void need_memory(Value const& bytes) { set_option("memory", bytes); }
+
+  /// Has an op timed on this one input, even if the branch predictor learns it.
+  void one_input() { set_option("one_input", true); }
 
   /// Empties the CPU's caches, untimed, before each iteration.
   void cold_cache() { set_option("cold_cache", true); }

@@ -47,6 +47,41 @@ TEST(Where, KeepsTheCombinationsThatMeetIt) {
   EXPECT_EQ(kept_by(">\n    size > 3 and\n    how == 'quick'"), "4096q");
 }
 
+std::string defining(std::string const& rest) {
+  return "plugins:\n- source: k.cpp\n  " + rest + "\n";
+}
+
+TEST(Defines, ListsAndRangesAreCombinedAndTheRestIsFixed) {
+  Diagnostics diagnostics;
+  set_own_executable(TEST_BUILD_DIR "/bin/benchdock");
+  auto const manifest = parse_manifest(
+      defining("defines: {A: {from: 1, to: 4, times: 2}, B: [float, 010, float], C: 3}\n"
+               "  where: [A < C, B == 'float' or A == 1]"),
+      "m.yaml", diagnostics);
+  diagnostics.raise_if_any();
+  auto const& entry = manifest.plugins.at(0);
+  EXPECT_EQ(name_suffix(entry.options.defines), "+C=3");
+  std::vector<std::string> names;
+  std::ranges::transform(entry.configurations, std::back_inserter(names), name_suffix);
+  EXPECT_THAT(names, ElementsAre("+A=1+B=float", "+A=1+B=010", "+A=2+B=float"));
+}
+
+TEST(Defines, AMistakeIsShownWithItsLineAndColumn) {
+  std::string const wide = "{from: 1, to: 200, step: 1}";
+  Named<std::string> const mistakes{
+      {"defines: [A]", "3:12: expected a map"},
+      {"defines: {A-B: 1}", "3:13: \"A-B\" is no macro's name"},
+      {"defines: {A: []}", "3:16: expected at least one value for A"},
+      {R"(defines: {A: "1\n#error"})", "3:16: a macro's value must be one line"},
+      {"where: A > 1", "3:10: `where` chooses among `defines`"},
+      {"defines: {AB: [1]}\n  where: AC > 1", "4:10: `defines` has no \"AC\""},
+      {"defines: {A: [1]}\n  where: A > 1", "4:10: no combination of the defines meets this"},
+      {"defines: {A: " + wide + ", B: " + wide + "}", "the limit of 10000 configurations"},
+      {"defines: {A: " + wide + ", B: " + wide + ", C: " + wide + "}", "a million combinations"}};
+  for (auto const& [text, message] : mistakes)
+    EXPECT_THAT(error_of(defining(text)), HasSubstr(message)) << text;
+}
+
 TEST(Where, AMistakeIsShownWithItsLineAndColumn) {
   Named<std::string> const mistakes{
       {"size < sizes", "4:17: case demo/sort has no parameter \"sizes\"; did you mean \"size\"?"},

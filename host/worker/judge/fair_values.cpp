@@ -1,0 +1,38 @@
+// Elements are compared as doubles, which is exact enough to choose among them.
+#include "worker/judge/fair_values.hpp"
+
+#include "worker/judge/guessed_input.hpp"
+#include "worker/judge/input_text.hpp"
+
+namespace benchdock::host {
+
+std::optional<double> number_of(bd_value const& value) {
+  if (value.kind == BD_INTEGER) return static_cast<double>(value.as.integer);
+  return value.kind == BD_REAL ? std::optional(value.as.real) : std::nullopt;
+}
+
+void learn_from(HeldValue const& arguments, FairValuesByArgument& known) {
+  auto const items = list_items(arguments.raw());
+  for (std::size_t argument = 0; argument < items.size(); ++argument) {
+    for (auto const& tensor : tensors_in(items[argument])) {
+      auto& fair = known[argument];
+      auto const numbers = numbers_in(tensor);
+      fair.has_ties = fair.has_ties || has_ties(tensor);
+      fair.was_ascending = fair.was_ascending || is_ascending(tensor);
+      fair.was_unordered = fair.was_unordered ||
+                           std::ranges::adjacent_find(numbers, std::greater()) != numbers.end();
+      for (double const x : numbers) {
+        fair.has_nan = fair.has_nan || std::isnan(x);
+        if (!std::isfinite(x)) continue;
+        fair.least = std::min(fair.least, x);
+        fair.greatest = std::max(fair.greatest, x);
+      }
+      for (std::size_t other = 0; other < items.size(); ++other) {
+        if (auto const key = number_of(items[other]); key && std::ranges::count(numbers, *key) > 0)
+          fair.keys.insert(other);
+      }
+    }
+  }
+}
+
+}  // namespace benchdock::host

@@ -1,0 +1,34 @@
+// Learns, from the inputs that an op's author has made, what else each argument may hold.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "worker/runtime/held_value.hpp"
+
+namespace benchdock::host {
+
+/// What all those inputs have shown of one argument.
+struct FairValues {
+  bool has_ties = false;
+  bool was_ascending = false;
+  bool was_unordered = false;
+  bool has_nan = false;
+  /// The least and the greatest finite element.
+  double least = std::numeric_limits<double>::infinity();
+  double greatest = -least;
+  /// The indices of the arguments that are numbers, and have been found among its elements.
+  std::set<std::size_t> keys;
+
+  bool must_ascend() const { return was_ascending && !was_unordered; }
+};
+
+/// Has an item for each of the op's arguments that has had tensors, by its index.
+using FairValuesByArgument = std::map<std::size_t, FairValues>;
+
+void learn_from(HeldValue const& arguments, FairValuesByArgument& known);
+
+/// Returns the value if it is an integer or a real.
+std::optional<double> number_of(bd_value const& value);
+
+}  // namespace benchdock::host

@@ -1,0 +1,121 @@
+// A tolerance that suits an op's own values may be too tight for others, as in a long sum, so only
+// a gross error in a real counts.
+#include "worker/judge/guessed_input.hpp"
+
+#include <numeric>
+
+#include "worker/judge/answers.hpp"
+#include "worker/judge/input_text.hpp"
+#include "worker/judge/op_check.hpp"
+#include "worker/runtime/failure.hpp"
+
+namespace benchdock::host {
+namespace {
+
+/// A real is grossly wrong if it is off by this share of the largest in its output.
+constexpr double gross_share = 0.05;
+
+bool is_far(bd_value const& expected, bd_value const& found) {
+  auto const tensors = tensors_in(expected);
+  if (expected.kind != BD_REAL && (tensors.empty() || !is_real(tensors[0].dtype())))
+    return hash_contents(expected) != hash_contents(found);
+  auto const wanted = numbers_in(expected);
+  double largest = 0;
+  for (double const x : wanted)
+    largest = std::isfinite(x) ? std::max(largest, std::abs(x)) : largest;
+  return !std::ranges::equal(wanted, numbers_in(found), [&](double x, double y) {
+    return !std::isfinite(x) || std::abs(x - y) <= gross_share * largest;
+  });
+}
+
+/// Orders NaN after all numbers.
+bool comes_before(double x, double y) { return x < y || (std::isnan(y) && !std::isnan(x)); }
+
+}  // namespace
+
+std::vector<AnyTensor> tensors_in(bd_value const& value) {
+  std::vector<AnyTensor> tensors;
+  for_each_tensor(value, [&](AnyTensor const& tensor) {
+    if (tensor.size() > 0) tensors.push_back(tensor);
+  });
+  return tensors;
+}
+
+std::byte* element_at(AnyTensor const& tensor, std::size_t index) {
+  return static_cast<std::byte*>(tensor.data()) + index * size_of(tensor.dtype());
+}
+
+void swap_elements(AnyTensor const& tensor, std::size_t one, std::size_t other) {
+  if (one != other)
+    std::swap_ranges(element_at(tensor, one), element_at(tensor, one + 1),
+                     element_at(tensor, other));
+}
+
+void sort_elements(AnyTensor const& tensor) {
+  auto const numbers = numbers_in(tensor);
+  std::vector<std::size_t> order(numbers.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, comes_before, [&](std::size_t i) { return numbers[i]; });
+  std::vector const before(element_at(tensor, 0), element_at(tensor, tensor.size()));
+  auto const bytes = size_of(tensor.dtype());
+  for (std::size_t i = 0; i < order.size(); ++i)
+    std::memcpy(element_at(tensor, i), &before[order[i] * bytes], bytes);
+}
+
+bool is_ascending(AnyTensor const& tensor) {
+  constexpr std::size_t fewest = 8;
+  auto const numbers = numbers_in(tensor);
+  return numbers.size() >= fewest && numbers.front() < numbers.back() &&
+         std::ranges::is_sorted(numbers, comes_before);
+}
+
+bool has_ties(AnyTensor const& tensor) {
+  constexpr std::size_t max_sample = 1024;
+  auto numbers = numbers_in(tensor);
+  numbers.resize(std::min(numbers.size(), max_sample));
+  std::ranges::sort(numbers, comes_before);
+  auto const repeats = std::ranges::unique(numbers).size();
+  return repeats > 1 && repeats * 16 >= numbers.size();
+}
+
+GuessedInput::GuessedInput(bd_call const& like, HeldValue fair, Path answers)
+    : fair_(std::move(fair)),
+      input_(fair_.raw(), Elements::copy),
+      call_(like.op().name, like.impl().name.c_str()),
+      answers_(std::move(answers)) {}
+
+bool GuessedInput::may_take_other_values(AnyTensor const& tensor) const {
+  return is_real(tensor.dtype()) ||
+         std::ranges::count_if(tensors_in(fair_.raw()),
+                               [](AnyTensor const& other) { return !is_real(other.dtype()); }) == 1;
+}
+
+GuessedInput::Answer GuessedInput::judge() {
+  if (!is_valid_input(call_.op(), input_)) return Answer::invalid;
+  call_.set_arguments(input_);
+  auto status = guarded([&] { call_.run(); });
+  if (status == BD_SKIPPED) {
+    failure_ = last_failure();
+    return Answer::declined;
+  }
+  if (status == BD_OK) status = guarded([&] { verify(call_, answers_); });
+  failure_ = last_failure();
+  return status == BD_OK ? Answer::right : status == BD_WRONG ? Answer::wrong : Answer::invalid;
+}
+
+bool GuessedInput::is_far_from_reference() {
+  bd_call reference(call_.op().name, "reference");
+  reference.set_arguments(input_);
+  // If the reference fails its own rule, the input is not a fair one.
+  if (guarded([&] {
+        run_reference(reference, answers_);
+        verify(reference, answers_);
+      }) != BD_OK)
+    return false;
+  auto const expected = reference.outputs();
+  auto const found = call_.outputs();
+  return !std::ranges::equal(list_items(expected.raw()), list_items(found.raw()),
+                             std::not_fn(is_far));
+}
+
+}  // namespace benchdock::host
