@@ -1,4 +1,4 @@
-# Checks for the oldest compilers and libraries that will do. docs/installing.md has the table.
+# Checks for the oldest compilers and libraries that will do. docs/reference/installing.md has the table.
 
 function(benchdock_refuse what version found)
   message(FATAL_ERROR "benchdock needs ${what} ${version} or later, and found ${found}. "

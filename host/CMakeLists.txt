@@ -35,7 +35,7 @@ benchdock_add_layer(sides USES builds planning)
 benchdock_add_layer(reach USES builds sides)
 benchdock_add_layer(profiler LIBRARIES Boost::headers PkgConfig::elfutils Threads::Threads ${CMAKE_DL_LIBS})
 benchdock_add_layer(engine USES analysis builds planning profiler protocol reach sides stats store supervisor
-                    verdict LIBRARIES Boost::headers)
+                    verdict LIBRARIES Boost::headers PARTS 3)
 benchdock_add_layer(cli USES engine report store LIBRARIES Boost::program_options)
 
 include(report/page/page.cmake)

@@ -1,4 +1,4 @@
-# benchdock_add_layer(NAME [USES layer...] [LIBRARIES target...] [APART file...])
+# benchdock_add_layer(NAME [USES layer...] [LIBRARIES target...] [APART file...] [PARTS count])
 #
 # Builds the folder host/NAME as the library benchdock_NAME. Its code can include its own headers,
 # those of the layers in USES, and those of `support` and `model`. Any other include is not found.
@@ -7,7 +7,7 @@
 # build tree that contains only a link to the layer's sources. USES links privately, so a layer does
 # not inherit the folders of the layers that its dependencies use.
 function(benchdock_add_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES;APART")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PARTS" "USES;LIBRARIES;APART")
   set(target benchdock_${name})
   set(folder ${CMAKE_CURRENT_SOURCE_DIR}/${name})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -36,7 +36,14 @@ function(benchdock_add_layer name)
 
   # A layer compiles as one unity build, which takes a fifth of the time of separate files. A
   # release build uses -O1, which halves the time again. The files in APART compile separately.
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  # A large layer is cut into PARTS, so that an edit compiles less. Each part adds about 6 s to a
+  # cold build, most of it for templates, of which a precompiled header saves only 1 s.
+  set(batch 0)
+  if(arg_PARTS)
+    list(LENGTH sources count)
+    math(EXPR batch "(${count} + ${arg_PARTS} - 1) / ${arg_PARTS}")
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${batch})
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   list(TRANSFORM arg_APART PREPEND ${folder}/)
   set_source_files_properties(${arg_APART} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,2 +1,2 @@
-benchdock_add_plugin(accumulate_n_limits SOURCES limits.cpp read_all.cpp LIBRARIES compute vectors)
+benchdock_add_plugin(accumulate_n_limits SOURCES limits.cpp read_all.cpp LIBRARIES accumulate_n_library vectors)
 target_include_directories(accumulate_n_limits PRIVATE .)

@@ -1,10 +1,11 @@
-// add_n beside a loop that only reads its inputs, and the memory that accumulate takes.
+// add_n beside a loop that only reads its inputs, its blockings, and the memory of accumulate.
 #include <malloc.h>
 
 #include <benchdock/plugin.hpp>
 #include <benchdock/stream.hpp>
 #include <bit>
 
+#include "accumulate_n/add_n.hpp"
 #include "common/compute/vector_target.hpp"
 #include "read_all.hpp"
 
@@ -33,6 +34,24 @@ void measure_add_n(bd::State& state) {
     state.measure([&] { return read_all(arrays, size); });
     state.require(read_all(arrays, size) == folded, "every word is read");
   }
+}
+
+void measure_blocking(bd::State& state) {
+  auto const length = state.get<std::int64_t>("bytes") / std::int64_t{sizeof(float)};
+  bd::Random random(state.seed());
+  std::vector<bd::Array<float>> inputs(state.get<std::size_t>("inputs"));
+  std::vector<void const*> arrays;
+  for (auto& input : inputs) arrays.push_back((input = random.tensor<float>({length})).data());
+  bd::Array<float> const sum({length});
+  bd::Array<float> const expected({length});
+  accumulate_n::Terms const terms{accumulate_n::Type::float32, sum.size(), arrays.data(),
+                                  arrays.size()};
+  accumulate_n::Blocking const blocking{state.get<std::size_t>("inputs_per_pass"),
+                                        state.get<std::size_t>("block_bytes")};
+  state.set_bytes((inputs.size() + 1) * sum.bytes());
+  state.measure([&] { add_n_simd(terms, sum.data(), 1, blocking); });
+  add_n_eigen(terms, expected.data());
+  state.require(std::equal(sum.begin(), sum.end(), expected.begin()), "the sum has the same bits");
 }
 
 double heap_bytes() {
@@ -68,6 +87,15 @@ BENCHDOCK_PLUGIN("accumulate_n_limits", "1.0.0", plugin) {
       .param("inputs", {10, 300})
       .bounds(1)
       .variants("work", {"read", "simd", "simd_avx2"});
+  plugin.add_case("blocking", "Adds arrays of floats with some blocking", measure_blocking)
+      .param("bytes", {65536}, "the size of each array")
+      .bounds(4)
+      .param("inputs", {10})
+      .bounds(1)
+      .param("inputs_per_pass", {10})
+      .bounds(1)
+      .param("block_bytes", {8192})
+      .bounds(1024, accumulate_n::Blocking::max_block_bytes);
   plugin.add_case("accumulate", "Adds a stream of arrays of 1024 floats", measure_accumulate)
       .param("inputs", {10, 100000})
       .bounds(2);

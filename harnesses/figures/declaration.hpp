@@ -21,7 +21,7 @@ struct Pattern {
   std::vector<int> names;  // the parts of a case's name, in their order
 };
 
-/// One item of `figures`. docs/figures.md says what each key means.
+/// One item of `figures`. docs/reference/figures.md says what each key means.
 struct Rule {
   std::string place;  // in its YAML file
   std::optional<Pattern> match;

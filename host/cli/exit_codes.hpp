@@ -1,4 +1,4 @@
-// The program's exit codes. docs/commands.md says what each one means.
+// The program's exit codes. docs/reference/command-line.md says what each one means.
 #pragma once
 
 namespace benchdock::host {

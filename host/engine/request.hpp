@@ -48,8 +48,8 @@ struct Reproduction {
 struct RunRequest {
   Mode mode = Mode::run;
   SelectionRequest selection;
-  /// The sides to compare, in order. Each is [LABEL=]SIDE, as docs/revisions.md describes, and the
-  /// first one is the baseline.
+  /// The sides to compare, in order. Each is [LABEL=]SIDE, as docs/reference/revisions.md
+  /// describes, and the first one is the baseline.
   std::vector<std::string> sides;
   std::vector<WrittenAcceptance> acceptances;  // besides those in the commits between the sides
   std::optional<std::string> label;            // names the run in a history

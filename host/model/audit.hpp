@@ -1,5 +1,5 @@
 // The values with which the supervisor and its workers make sure that an implementation's timed
-// calls had to do the work. docs/candidates.md describes the method.
+// calls had to do the work. docs/reference/candidates.md describes the method.
 #pragma once
 
 #include <array>

@@ -1,5 +1,5 @@
-// The values that describe a metric, what is asked of it, and what was found. docs/metrics.md says
-// how they are used.
+// The values that describe a metric, what is asked of it, and what was found.
+// docs/reference/metrics.md says how they are used.
 #pragma once
 
 #include <optional>

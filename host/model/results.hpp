@@ -1,4 +1,4 @@
-// The contents of a results file, as plain structs. docs/results.md describes each field.
+// The contents of a results file, as plain structs. docs/reference/results.md describes each field.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// Gives each field of the results its name in JSON. docs/results.md describes the fields.
+// Gives each field of the results its name in JSON. docs/reference/results.md describes the fields.
 #include "model/results_json.hpp"
 
 #include "support/units.hpp"

@@ -1,4 +1,4 @@
-// What `tune` has chosen. docs/results.md describes each field.
+// What `tune` has chosen. docs/reference/results.md describes each field.
 #pragma once
 
 #include "support/scalar.hpp"

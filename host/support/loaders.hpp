@@ -8,7 +8,7 @@
 
 namespace benchdock::host {
 
-/// docs/abi.md describes the file that these come from.
+/// docs/reference/abi.md describes the file that these come from.
 struct Loader {
   std::string suffix;
   std::vector<std::string> marks;

@@ -22,7 +22,7 @@ struct Suite {
 };
 
 /// The suite of a source or a script is what lies beside it. A built plugin has an index, which
-/// docs/suites.md describes; without one, its suite is empty.
+/// docs/reference/suites.md describes; without one, its suite is empty.
 Suite suite_of(Path const& plugin);
 
 /// Writes the index of a plugin that has been compiled from one source. Throws InputError.

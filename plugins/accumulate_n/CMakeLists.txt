@@ -7,3 +7,4 @@ add_bundled_plugin(accumulate_n
   LIBRARIES accumulate_n_library fmt::fmt)
 
 add_cuda_sources(accumulate_n cuda_impl.cu kernel.cu)
+set_target_properties(accumulate_n PROPERTIES UNITY_BUILD ON)

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "accumulate_n/add_n.hpp"
+#include "accumulate_n/tuned.hpp"
 #include "common/compute/threads.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -19,13 +20,6 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 #include "accumulate_n/widen-inl.hpp"
 
-// More inputs in a pass mean fewer loads and stores of the partial sum. Fewer inputs suit the
-// prefetchers, and cause fewer L1 conflicts when the arrays have the same alignment.
-constexpr std::size_t inputs_per_pass = 10;
-// A partial sum of this many bytes stays in the L1 cache between passes.
-constexpr std::size_t block_bytes = 8192;
-// Arrays up to this size are too short for prefetching to matter, so one pass adds all of them.
-constexpr std::size_t short_bytes = 1024;
 // A thread needs at least this many bytes of input, or it costs more than it saves.
 constexpr std::size_t thread_bytes = 256 << 10;
 
@@ -71,11 +65,11 @@ struct Pass {
 
 /// Computes sum = start + terms for the elements from `begin` to `end`. `start` may be null.
 template <class T, class Partial, class Out>
-void add_range(Terms const& terms, std::size_t begin, std::size_t end, Partial const* start,
-               Out* sum) {
-  constexpr std::size_t block = block_bytes / sizeof(Partial);
-  std::size_t const step = terms.size * sizeof(T) <= short_bytes ? terms.count : inputs_per_pass;
-  alignas(64) Partial cached[block];
+void add_range(Terms const& terms, Blocking blocking, std::size_t begin, std::size_t end,
+               Partial const* start, Out* sum) {
+  std::size_t const block = blocking.block_bytes / sizeof(Partial);
+  std::size_t const step = blocking.inputs_per_pass;
+  alignas(64) Partial cached[Blocking::max_block_bytes / sizeof(Partial)];
   for (; begin < end; begin += block) {
     std::size_t const size = std::min(block, end - begin);
     Partial const* partial = start == nullptr ? nullptr : start + begin;
@@ -87,19 +81,19 @@ void add_range(Terms const& terms, std::size_t begin, std::size_t end, Partial c
   }
 }
 
-void add_all(Terms const& terms, void* sum, int threads) {
+void add_all(Terms const& terms, void* sum, int threads, Blocking blocking) {
   visit_type<Eigen::half, Eigen::bfloat16>(terms.type, [&]<class T, class Partial>(T, Partial) {
     std::size_t const worthwhile = terms.size * sizeof(T) * terms.count / thread_bytes;
     if (threads == 1 || worthwhile < 2) {
-      return add_range<T, Partial>(terms, 0, terms.size, nullptr, static_cast<T*>(sum));
+      return add_range<T, Partial>(terms, blocking, 0, terms.size, nullptr, static_cast<T*>(sum));
     }
-    constexpr std::size_t block = block_bytes / sizeof(Partial);
+    std::size_t const block = blocking.block_bytes / sizeof(Partial);
     compute::for_ranges(
         static_cast<int>(std::min<std::size_t>(threads, worthwhile)), compute::Sharing::fixed,
         static_cast<std::int64_t>((terms.size + block - 1) / block),
         [&](std::size_t first, std::size_t last) {
-          add_range<T, Partial>(terms, first * block, std::min(last * block, terms.size), nullptr,
-                                static_cast<T*>(sum));
+          add_range<T, Partial>(terms, blocking, first * block, std::min(last * block, terms.size),
+                                nullptr, static_cast<T*>(sum));
         });
   });
 }
@@ -107,7 +101,7 @@ void add_all(Terms const& terms, void* sum, int threads) {
 void add_to(Terms const& terms, void* partial) {
   visit_type<Eigen::half, Eigen::bfloat16>(terms.type, [&]<class T, class Partial>(T, Partial) {
     auto* const typed = static_cast<Partial*>(partial);
-    add_range<T, Partial>(terms, 0, terms.size, typed, typed);
+    add_range<T, Partial>(terms, tuned_blocking(terms), 0, terms.size, typed, typed);
   });
 }
 
@@ -129,8 +123,20 @@ HWY_EXPORT(add_all);
 HWY_EXPORT(add_to);
 HWY_EXPORT(round_to);
 
-void add_n_simd(Terms const& terms, void* sum, int threads) {
-  HWY_DYNAMIC_DISPATCH(add_all)(terms, sum, threads);
+Blocking tuned_blocking(Terms const& terms) {
+  // One pass serves two inputs, or arrays that are too short for prefetching to matter. To look
+  // those up would take a good part of their time.
+  constexpr std::size_t short_bytes = 1024;
+  auto const bytes = terms.size * partial_size_of(terms.type);
+  if (terms.count <= 2 || bytes <= short_bytes) return {terms.count, Blocking::max_block_bytes};
+  auto const& choice = tuned::blocking::choose(
+      {static_cast<std::int64_t>(bytes), static_cast<std::int64_t>(terms.count)});
+  return {static_cast<std::size_t>(choice.inputs_per_pass),
+          static_cast<std::size_t>(choice.block_bytes)};
+}
+
+void add_n_simd(Terms const& terms, void* sum, int threads, Blocking blocking) {
+  HWY_DYNAMIC_DISPATCH(add_all)(terms, sum, threads, blocking);
 }
 
 void add_to_partial(Terms const& terms, void* partial) {

@@ -11,7 +11,8 @@ namespace cpu_limits {
 double multiply_add_float32(std::int64_t steps, float one);
 double multiply_add_float64(std::int64_t steps, double one);
 
-/// Returns the exclusive or of all the words.
-std::uint64_t read_words(std::span<std::uint64_t const> words);
+/// Returns the exclusive or of all the words. It reads them from start to end, or as several
+/// streams side by side, which keeps more loads from memory in flight.
+std::uint64_t read_words(std::span<std::uint64_t const> words, bool side_by_side);
 
 }  // namespace cpu_limits

@@ -1,5 +1,7 @@
 // What the processor can do at best. `benchdock tune` runs these cases in turns with each winner.
+#include <array>
 #include <benchdock/plugin.hpp>
+#include <chrono>
 #include <numeric>
 
 #include "common/compute/threads.hpp"
@@ -38,6 +40,19 @@ void measure_arithmetic(bd::State& state) {
   state.set_flops(2 * std::reduce(counts.begin(), counts.end()));
 }
 
+/// Which order of reading is quicker depends on the processor, and on the cache that holds the
+/// words.
+bool is_quicker_side_by_side(std::span<std::uint64_t const> words) {
+  using Clock = std::chrono::steady_clock;
+  std::array least{Clock::duration::max(), Clock::duration::max()};
+  for (std::size_t pass = 0; pass < 10; ++pass) {
+    auto const began = Clock::now();
+    bd::keep(cpu_limits::read_words(words, pass % 2 == 1));
+    least[pass % 2] = std::min(least[pass % 2], Clock::now() - began);
+  }
+  return least[1] < least[0];
+}
+
 void measure_read(bd::State& state) {
   // Less than this would time the call, and not the loads.
   constexpr std::int64_t fewest_words = 2048;
@@ -48,9 +63,12 @@ void measure_read(bd::State& state) {
   bd::Array<std::uint64_t> words(bd::Shape{each * threads});
   std::generate(words.begin(), words.end(), bd::Random(state.seed()));
   std::vector<std::uint64_t> folds(threads);
+  auto const part_of = [&](std::int64_t thread) {
+    return std::span(words.data() + thread * each, each);
+  };
+  bool const side_by_side = is_quicker_side_by_side(part_of(0));
   measure_on(state, threads, [&](std::int64_t thread) {
-    folds[thread] =
-        cpu_limits::read_words({words.data() + thread * each, static_cast<std::size_t>(each)});
+    folds[thread] = cpu_limits::read_words(part_of(thread), side_by_side);
   });
   auto const fold = [](auto const& all) {
     return std::reduce(all.begin(), all.end(), std::uint64_t{0}, std::bit_xor());

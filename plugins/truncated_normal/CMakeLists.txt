@@ -6,3 +6,4 @@ add_bundled_plugin(truncated_normal SOURCES op.cpp plugin.cpp trials.cpp
                    LIBRARIES truncated_normal_library)
 
 add_cuda_sources(truncated_normal cuda_impl.cu kernel.cu)
+set_target_properties(truncated_normal PROPERTIES UNITY_BUILD ON)

@@ -53,48 +53,48 @@ using testing::HasSubstr;
 
 TEST_F(Manual, TheTutorialWorks) {
   write(".gitignore", ".cache\n.stream*\n");
-  EXPECT_THAT(follow("docs/tutorial.md"), HasSubstr("exit code 3"));
+  EXPECT_THAT(follow("docs/guides/first-plugin.md"), HasSubstr("exit code 3"));
   EXPECT_THAT(read("steps.html"), HasSubstr(" Simplify the search"));
 }
 TEST_F(Manual, TheSdkReferenceWorks) {
-  EXPECT_THAT(follow("docs/sdk.md"), HasSubstr("{\"total\": 3.5}"));
+  EXPECT_THAT(follow("docs/reference/sdk.md"), HasSubstr("{\"total\": 3.5}"));
 }
 TEST_F(Manual, TheCommandsWork) {
-  EXPECT_THAT(follow("docs/commands.md"), HasSubstr("{\"sum\": [["));
+  EXPECT_THAT(follow("docs/reference/command-line.md"), HasSubstr("{\"sum\": [["));
 }
 TEST_F(Manual, TheManifestWorks) {
-  EXPECT_THAT(follow("docs/manifests.md"), HasSubstr("size:8192"));
+  EXPECT_THAT(follow("docs/reference/manifests.md"), HasSubstr("size:8192"));
 }
 TEST_F(Manual, TheWayFromOneFileToAnInstalledSuiteWorks) {
   ::setenv("CMAKE_PREFIX_PATH", product::build_folder().c_str(), 1);
   shorten();
-  EXPECT_THAT(follow("docs/suites.md"),
+  EXPECT_THAT(follow("docs/guides/suite.md"),
               testing::ContainsRegex("words:sets .*words/count .*file:short.txt"));
 }
 TEST_F(Manual, TheWayFromAKernelToAnExportedHeaderWorks) {
   add_flags("--time 50ms --processes 2");
   shell("cp -r $1/examples .");
-  EXPECT_THAT(follow("docs/tuning.md"),
+  EXPECT_THAT(follow("docs/reference/tuning.md"),
               testing::AllOf(HasSubstr("winners of matmul/product"), HasSubstr("% of arithmetic"),
                              testing::ContainsRegex("blocked.MR=.* gives 240")));
 }
 TEST_F(Manual, TheTimingOfCommandsWorks) {
-  EXPECT_THAT(follow("docs/exec.md"), HasSubstr("peak memory"));
+  EXPECT_THAT(follow("docs/reference/exec.md"), HasSubstr("peak memory"));
 }
 TEST_F(Manual, TheWayFromAProgramsOutputToAVerdictWorks) {
   write(".gitignore", ".cache\n.stream*\n");
-  EXPECT_THAT(follow("docs/figures.md"),
+  EXPECT_THAT(follow("docs/reference/figures.md"),
               testing::AllOf(testing::ContainsRegex("bench/compress/level:1 .* 1.25x slower"),
                              HasSubstr("exit code 3")));
 }
 TEST_F(Manual, TheAcceptanceOfAChangeWorks) {
   write(".gitignore", ".cache\n.stream*\n");
   EXPECT_THAT(
-      follow("docs/gate.md"),
+      follow("docs/reference/gate.md"),
       testing::ContainsRegex("Benchdock-Accept: bench/parse 1.6.*exit code 3.*1 change accepted"));
 }
 TEST_F(Manual, TheHistoryAndItsJobOnMainWork) {
-  EXPECT_THAT(follow("docs/history.md"),
+  EXPECT_THAT(follow("docs/reference/history.md"),
               testing::ContainsRegex("1.30x slower.* Validate the input"));
   // The first job has no branch to start from. A second one pushes while the third is measuring.
   auto const page = shell(R"(git clone -q --bare . remote.git
@@ -115,18 +115,21 @@ EOF
 }
 TEST_F(Manual, TheWayFromAReferenceToALeaderboardWorks) {
   add_flags("--time 100ms --processes 3 --layouts 1 --threshold 50%");
-  EXPECT_THAT(follow("docs/candidates.md"),
+  EXPECT_THAT(follow("docs/reference/candidates.md"),
               testing::AllOf(testing::ContainsRegex("1 +eight_sums|2 +eight_sums"),
                              testing::ContainsRegex("- +remembers +wrong at")));
 }
 TEST_F(Manual, TheMetricsWork) {
-  EXPECT_THAT(follow("docs/metrics.md"), testing::ContainsRegex("wide +2 .* 63.3 +158 B +yes"));
+  EXPECT_THAT(follow("docs/reference/metrics.md"),
+              testing::ContainsRegex("wide +2 .* 63.3 +158 B +yes"));
 }
-TEST_F(Manual, ThePluginInCWorks) { EXPECT_THAT(follow("docs/abi.md"), HasSubstr("1 ok")); }
+TEST_F(Manual, ThePluginInCWorks) {
+  EXPECT_THAT(follow("docs/reference/abi.md"), HasSubstr("1 ok"));
+}
 
 TEST_F(Manual, TheLinkWithLayoutsWorks) {
   EXPECT_THAT(shell("PREFIX=$1/sdk; cp \"$1/examples/sorting.cpp\" .\n" +
-                    block_with("docs/layouts.md", "benchdock link") +
+                    block_with("docs/reference/layouts.md", "benchdock link") +
                     "benchdock run --plugin sorting.so --set size=10 --time 10ms --processes 16 "
                     "--format json"),
               HasSubstr("\"layouts\":16"));
@@ -151,12 +154,12 @@ TEST_F(Manual, TheReadmesSessionWorks) {
 
 TEST_F(Manual, TheCommandsForLargeSuitesWork) {
   shorten();
-  EXPECT_THAT(follow("docs/large-suites.md"), HasSubstr("truncated_normal/two_sd"));
+  EXPECT_THAT(follow("docs/reference/large-suites.md"), HasSubstr("truncated_normal/two_sd"));
 }
 
 TEST_F(Manual, TheReportsWork) {
   shorten();
-  follow("docs/reports.md");
+  follow("docs/reference/reports.md");
   EXPECT_THAT(read("report.html"), HasSubstr("truncated_normal/two_sd"));
 }
 
@@ -164,7 +167,8 @@ TEST_F(Manual, TheCallWithStreamsWorks) {
   write("shown.cpp", R"(#include <benchdock/plugin.hpp>
       #include <benchdock/stream.hpp>
       static void shown(benchdock::State& state) {)" +
-                         block_with("docs/streams.md", "OpCall") + R"(state.measure([] {}); }
+                         block_with("docs/reference/streams.md", "OpCall") +
+                         R"(state.measure([] {}); }
       BENCHDOCK_PLUGIN("shown", "1", plugin) { plugin.add_case("call", "", shown); })");
   EXPECT_THAT(
       shell(
@@ -177,7 +181,7 @@ TEST_F(Manual, TheCommandsForGoogleBenchmarkWork) {
   shorten("--set size=100 --fail-on failed");
   for (std::string const place : {"build", "before", "after"})
     write(place + "/suite.so", product::read_text(product::test_plugin("sorting")));
-  EXPECT_THAT(shell(block_with("docs/google-benchmark.md", "suite.so")),
+  EXPECT_THAT(shell(block_with("docs/reference/google-benchmark.md", "suite.so")),
               HasSubstr("against quick"));
 }
 
@@ -185,23 +189,26 @@ TEST_F(Manual, TheCommandsForGoogleBenchmarkWork) {
 TEST_F(Manual, ANewProjectBuildsWithCMakeAndWithout) {
   execute({"cmake", "--install", bin.parent_path(), "--prefix", folder() / "prefix"});
   bin = folder() / "prefix/bin";  // CMake also looks for packages beside the PATH.
-  EXPECT_THAT(shell(block_with("docs/installing.md", "benchdock new")),
+  EXPECT_THAT(shell(block_with("docs/reference/installing.md", "benchdock new")),
               testing::AllOf(HasSubstr("against linear"), HasSubstr("100% tests passed")));
   if (!works({"pkg-config", "--version"})) GTEST_SKIP() << "needs pkg-config";
   shell("unset CPATH; export PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig; cd my_plugin\n" +
-        block_with("docs/installing.md", "pkg-config") + "benchdock validate my_plugin.so");
+        block_with("docs/reference/installing.md", "pkg-config") +
+        "benchdock validate my_plugin.so");
 }
 #endif
 
 TEST_F(Manual, TheShardsMerge) {
   shorten("--filter accumulate_n/add_n --set size=128");
-  EXPECT_THAT(shell(block_with("docs/clusters.md", "--shard 1/2")), HasSubstr("inputs:300"));
+  EXPECT_THAT(shell(block_with("docs/reference/clusters.md", "--shard 1/2")),
+              HasSubstr("inputs:300"));
 }
 
 TEST_F(Manual, TheStepsOfTheCiMatrixWork) {
   shorten();
   write("benchmarks.yaml", "benchmarks: [{case: accumulate_n/add_n, params: {size: 128}}]\n");
-  auto const steps = manual::find_all(block_with("docs/clusters.md", "jobs:"), "- run: (.*)");
+  auto const steps =
+      manual::find_all(block_with("docs/reference/clusters.md", "jobs:"), "- run: (.*)");
   ASSERT_EQ(steps.size(), 3);
   for (char const* const shard : {"1", "2", "3", "4"})
     shell(std::regex_replace(steps[0], std::regex(R"(\$\{\{ matrix.shard \}\})"), shard));
@@ -212,9 +219,9 @@ TEST_F(Manual, TheStepsOfTheCiMatrixWork) {
 // tests/host/end_to_end/cluster submits real jobs.
 TEST_F(Manual, TheSlurmCommandAndManifestAreAccepted) {
   add_flags("--dry-run");
-  write("sweep.yaml", block_with("docs/clusters.md", "slurm: {"));
+  write("sweep.yaml", block_with("docs/reference/clusters.md", "slurm: {"));
   // With this PATH, no job could reach a real cluster.
-  EXPECT_THAT(shell("PATH=$0\n" + block_with("docs/clusters.md", "--slurm 16")),
+  EXPECT_THAT(shell("PATH=$0\n" + block_with("docs/reference/clusters.md", "--slurm 16")),
               HasSubstr("truncated_normal/two_sd"));
 }
 

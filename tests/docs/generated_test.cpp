@@ -52,10 +52,11 @@ for file in sys.argv[1:]:
 };
 
 TEST_F(Schema, AcceptsTheBundledManifestsAndTheManuals) {
-  product::Words files{write("sweep.yaml", manual::block_with("docs/manifests.md", "# sweep.yaml")),
-                       write("sets.yaml", manual::block_with("docs/suites.md", "# sets.yaml")),
-                       write("slurm.yaml", manual::block_with("docs/clusters.md", "slurm: {")),
-                       product::source_folder() / "sdk/templates/common/benchmarks.yaml"};
+  product::Words files{
+      write("sweep.yaml", manual::block_with("docs/reference/manifests.md", "# sweep.yaml")),
+      write("sets.yaml", manual::block_with("docs/guides/suite.md", "# sets.yaml")),
+      write("slurm.yaml", manual::block_with("docs/reference/clusters.md", "slurm: {")),
+      product::source_folder() / "sdk/templates/common/benchmarks.yaml"};
   for (auto const& file :
        std::filesystem::recursive_directory_iterator(product::source_folder() / "manifests")) {
     if (file.is_regular_file()) files.push_back(file.path());

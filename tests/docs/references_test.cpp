@@ -76,12 +76,12 @@ TEST_F(References, EveryFieldOfTheResultsIsDescribed) {
       {"run", "--plugin", product::test_plugin("sorting"), "--set=size=100", "--processes=2"});
   for (auto const* const object : {&results, &results.at("context"), &results.at("results").at(0),
                                    &results.at("comparisons").at(0)}) {
-    expect_named("docs/results.md", *object);
+    expect_named("docs/reference/results.md", *object);
   }
 }
 
 TEST_F(References, EverySettingIsDescribed) {
-  expect_named("docs/manifests.md",
+  expect_named("docs/reference/manifests.md",
                benchdock({"generate", "schema"}).json()["$defs"]["settings"]["properties"]);
 }
 

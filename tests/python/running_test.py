@@ -164,7 +164,7 @@ def test_an_installed_copy_works_after_a_move(monkeypatch):
 
 def test_the_manual_works():
     """A block whose first line names a file is saved. The others are run, in order."""
-    page = (SOURCE / "docs/python.md").read_text()
+    page = (SOURCE / "docs/reference/python.md").read_text()
     names = {}
     printed = ""
     for language, text in re.findall(r"```(\w+)\n(.*?)```", page, re.S):

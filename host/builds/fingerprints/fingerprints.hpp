@@ -1,5 +1,5 @@
 // What a linked file's code is, in a form that two builds share as far as they run alike.
-// docs/reach.md describes the method.
+// docs/reference/reach.md describes the method.
 #pragma once
 
 #include <map>

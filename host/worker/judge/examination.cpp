@@ -40,14 +40,14 @@ void try_other_values(bd_call& timed, CaseTask const& task, SupervisorChannel& c
   for_each_trial_input(timed, task.check_seed, [&](auto const& name, auto const& arguments) {
     if (has_timed_shapes(arguments, timed) || Clock::now() > end) return;
     channel.enter(Phase::probing);
-    on_input("the timed shape with the values of " + name,
+    on_input("the timed shape, filled with elements drawn from " + name,
              [&] { others.try_values_of(arguments); });
   });
 }
 
 /// The timed shapes take the fast paths, and the trials have the awkward remainders.
 void plant_everywhere(bd_call& timed, CaseTask const& task, SupervisorChannel& channel) {
-  constexpr Seconds time_for_each_kind(0.05);
+  constexpr Seconds time_for_each_kind(0.1);
   Planting planting{.seed = static_cast<std::uint64_t>(task.check_seed), .answers = task.answers};
   std::size_t trials = 0;
   for_each_trial_input(timed, task.check_seed, [&](auto const& /*name*/, auto const& arguments) {
@@ -63,7 +63,7 @@ void plant_everywhere(bd_call& timed, CaseTask const& task, SupervisorChannel& c
     learn_from(timed.arguments(), planting.known);
     plant("the timed input", timed.arguments(), time_for_each_kind);
   }
-  auto const end = Clock::now() + 4 * time_for_each_kind;
+  auto const end = Clock::now() + 2 * time_for_each_kind;
   for_each_trial_input(timed, task.check_seed, [&](auto const& name, auto const& arguments) {
     if (!has_timed_shapes(arguments, timed) && Clock::now() < end)
       plant(name, arguments, time_for_each_kind / trials);

@@ -1,4 +1,4 @@
-// docs/candidates.md lists the checks, and what each is for.
+// docs/reference/candidates.md lists the checks, and what each is for.
 #include "worker/judge/judge.hpp"
 
 #include "support/machine.hpp"
@@ -58,7 +58,7 @@ void Judge::before_call(bd_call& call) {
 
 void Judge::after_call(bd_call& call, double loop_ns) {
   if (rotation_) {
-    on_input("one of the inputs that took turns", [&] { rotation_->check_latest(); });
+    on_input("an input that the case made from another seed", [&] { rotation_->check_latest(); });
     end_rotation();
     call.run();
   }

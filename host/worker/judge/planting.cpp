@@ -1,11 +1,13 @@
 // A scene is a background with a needle, and is tried with that needle at each edge in turn. What
-// counts as a finding is set out in docs/candidates.md.
+// counts as a finding is set out in docs/reference/candidates.md.
 #include "worker/judge/planting.hpp"
 
 #include <fmt/format.h>
 
+#include "support/units.hpp"
 #include "worker/judge/guessed_input.hpp"
 #include "worker/judge/input_text.hpp"
+#include "worker/runtime/clocks.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -17,7 +19,8 @@ struct Scene {
     added,    // the needle replaces one of the tensor's own elements
     lone,     // the needle stands among equal elements
     paired,   // so do two needles, which tie
-    step      // the background ends at the edge, and needles follow
+    step,     // the background ends at the edge, and needles follow
+    striped   // every other element is a needle, so there is no edge to try
   };
   Kind kind;
   double needle = 0;
@@ -58,6 +61,16 @@ void fill_elements(AnyTensor const& tensor, std::size_t begin, std::size_t end, 
   });
 }
 
+bool can_hold(AnyTensor const& tensor, double value) {
+  bool holds = false;
+  visit_dtype(tensor.dtype(), [&](auto type) {
+    using Limits = std::numeric_limits<decltype(widen(type))>;
+    holds = value >= static_cast<double>(Limits::lowest()) &&
+            value <= static_cast<double>(Limits::max());
+  });
+  return holds;
+}
+
 /// Plants in one tensor of an input.
 class Planter {
  public:
@@ -69,34 +82,60 @@ class Planter {
         known_(planting.known.at(argument)),
         random_(planting.seed) {}
 
+  /// The time is the processor's, so that a busy machine tries as much as an idle one.
   void plant(Seconds time) {
     constexpr std::size_t ends = 2;
-    auto const end = Clock::now() + time;
+    constexpr int patience = 10;
+    auto const cpu_time = [] { return Nanoseconds(clock_ns(CLOCK_PROCESS_CPUTIME_ID)); };
+    auto const has_time = [&, end = cpu_time() + time, latest = Clock::now() + patience * time] {
+      return cpu_time() < end && Clock::now() < latest;
+    };
     auto scenes = choose_scenes();
-    for (std::size_t i = 0; i < edges_.size() && (i < ends || Clock::now() < end); ++i)
+    for (std::size_t i = 0; i < edges_.size() && (i < ends || has_time()); ++i)
       std::erase_if(scenes, [&](Scene const& scene) { return !try_scene(scene, edges_[i]); });
   }
 
  private:
   using Answer = GuessedInput::Answer;
 
-  /// Returns the values that may decide an answer: the extremes, and what the op may search for.
+  /// Returns what the op may search for: the other arguments' numbers, and the ends and extremes of
+  /// their tensors. Each lies within the tensor's own range, unless a trial has shown it to be a
+  /// key.
+  std::set<double> keys(double least, double greatest) const {
+    std::set<double> found;
+    auto const arguments = list_items(guess_.input().raw());
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      std::vector<double> values;
+      if (auto const number = number_of(arguments[i])) values = {*number};
+      for (auto const& other : tensors_in(arguments[i])) {
+        if (has_real_output_ || other.data() == tensor_.data() || other.dtype() != tensor_.dtype())
+          continue;
+        auto const numbers = numbers_in(other);
+        values = {numbers.front(), numbers.back(), std::ranges::min(numbers),
+                  std::ranges::max(numbers)};
+      }
+      for (double const key : values) {
+        if ((key > least && key < greatest) || (known_.keys.contains(i) && can_hold(tensor_, key)))
+          found.insert(key);
+      }
+    }
+    return found;
+  }
+
+  /// Returns the values that may decide an answer.
   std::vector<double> needles(double least, double greatest) const {
-    std::set<double> values{least, greatest};
-    auto const arguments = list_items(guess_.fair().raw());
+    auto values = keys(least, greatest);
+    values.insert({least, greatest});
     bool const is_bounded =
-        !is_real(tensor_.dtype()) && std::ranges::any_of(arguments, [](auto const& argument) {
-          return argument.kind == BD_INTEGER;
-        });
+        !is_real(tensor_.dtype()) &&
+        std::ranges::any_of(list_items(guess_.fair().raw()),
+                            [](auto const& argument) { return argument.kind == BD_INTEGER; });
     if (guess_.may_take_other_values(tensor_) && !is_bounded)
       values.insert({known_.least, known_.greatest});
     if (least < 0 && greatest > 0) values.insert(0);
-    for (std::size_t i = 0; i < arguments.size(); ++i) {
-      auto const key = number_of(arguments[i]).value_or(least);
-      if ((key > least && key < greatest) ||
-          (known_.keys.contains(i) && key >= known_.least && key <= known_.greatest))
-        values.insert(key);
-    }
+    // These differ from 0 in only the lowest bit, or only the highest.
+    if (!is_real(tensor_.dtype()) && least <= 0 && greatest > 1)
+      values.insert({1, std::exp2(std::ilogb(greatest))});
     std::vector all(values.begin(), values.end());
     if (known_.has_nan && is_real(tensor_.dtype()) && !known_.must_ascend())
       all.push_back(std::numeric_limits<double>::quiet_NaN());
@@ -133,6 +172,8 @@ class Planter {
                 {ordered, *least, 0, 0},
                 {ordered, *greatest, 0, numbers.size() - 1}};
     }
+    if (are_ties_fair && !known_.must_ascend() && !has_real_output_)
+      scenes.push_back({striped, *greatest, *least});
     std::set<double> backgrounds{*least, *greatest};
     if (*least < 0 && *greatest > 0) backgrounds.insert(0);
     for (double const needle : needles(*least, *greatest)) {
@@ -158,11 +199,19 @@ class Planter {
     if (scene.kind < Scene::Kind::lone) return;
     fill_elements(tensor_, 0, tensor_.size(), scene.background);
     // An op that compares two tensors needs them to agree but for the needle.
-    for (auto const& other : tensors_in(guess_.input().raw())) {
-      if (!has_real_output_ && known_.has_ties && other.dtype() == tensor_.dtype() &&
-          std::ranges::equal(other.shape(), tensor_.shape()))
-        std::memmove(other.data(), tensor_.data(), tensor_.bytes());
-    }
+    if (has_real_output_ || !known_.has_ties) return;
+    for (auto const& other : like_tensors())
+      std::memmove(other.data(), tensor_.data(), tensor_.bytes());
+  }
+
+  /// Returns the input's tensors that have the type and the shape of this one, and itself.
+  std::vector<AnyTensor> like_tensors() const {
+    auto tensors = tensors_in(guess_.input().raw());
+    std::erase_if(tensors, [&](AnyTensor const& other) {
+      return other.dtype() != tensor_.dtype() ||
+             !std::ranges::equal(other.shape(), tensor_.shape());
+    });
+    return tensors;
   }
 
   /// Returns what the tensor then looks like.
@@ -172,26 +221,47 @@ class Planter {
     lay_background(scene);
     if (scene.kind <= ordered) {
       swap_elements(tensor_, scene.from, edge);
-      return fmt::format("{}{} with its {} moved to element {}", name_,
-                         scene.kind == ordered ? " in order, but" : "", scene.needle, edge);
+      auto const laid = name_ + (scene.kind == ordered ? " in ascending order" : "");
+      if (scene.from == edge) return laid;
+      return fmt::format("{}, with its {} at element {} swapped with element {}", laid,
+                         scene.needle, scene.from, edge);
+    }
+    if (scene.kind == striped) {
+      for (std::size_t i = 1; i < tensor_.size(); i += 2)
+        fill_elements(tensor_, i, i + 1, scene.needle);
+      return fmt::format("{} with {} and {} in turn", name_, scene.background, scene.needle);
     }
     fill_elements(tensor_, edge, scene.kind == step ? tensor_.size() : edge + 1, scene.needle);
     if (scene.kind == added)
       return fmt::format("{} with {} at element {}", name_, scene.needle, edge);
+    if (scene.kind == step && edge == 0) return fmt::format("{} all {}", name_, scene.needle);
     auto text = fmt::format("{} all {}, but {} {} element {}", name_, scene.background,
                             scene.needle, scene.kind == step ? "from" : "at", edge);
     if (scene.kind != paired) return text;
     constexpr std::size_t reach = 70;  // a little more than the widest vector has lanes
-    auto const second = random_() % 2 == 0 ? edges_[random_() % edges_.size()]
-                                           : edge - std::min<std::size_t>(edge, random_() % reach);
+    std::array const places{edges_[random_() % edges_.size()],
+                            edge - std::min<std::size_t>(edge, random_() % reach),
+                            edge - std::min<std::size_t>(edge, 1)};
+    auto const second = places[random_() % places.size()];
     fill_elements(tensor_, second, second + 1, scene.needle);
     return text + fmt::format(" and at {}", second);
   }
 
-  bool is_right_when_shuffled() {
+  bool is_right_when_shuffled(std::vector<AnyTensor> const& together) {
     guess_.restore();
-    for (auto left = known_.must_ascend() ? 0 : tensor_.size(); left > 1; --left)
-      swap_elements(tensor_, left - 1, random_() % left);
+    for (auto left = known_.must_ascend() ? 0 : tensor_.size(); left > 1; --left) {
+      auto const other = random_() % left;
+      for (auto const& tensor : together) swap_elements(tensor, left - 1, other);
+    }
+    return guess_.judge() == Answer::right;
+  }
+
+  /// Returns whether the implementation may need nothing that the scene has taken away. To shuffle
+  /// one of two tensors makes ties everywhere, so a fault at ties needs another control.
+  bool seems_fair(Scene const& scene, std::size_t edge) {
+    if (is_right_when_shuffled({tensor_})) return !has_real_output_ || is_right_elsewhere(scene);
+    if (scene.kind != Scene::Kind::paired || !is_right_when_shuffled(like_tensors())) return false;
+    set_up({Scene::Kind::lone, scene.needle, scene.background}, edge);
     return guess_.judge() == Answer::right;
   }
 
@@ -206,14 +276,15 @@ class Planter {
     return right >= tries - 1;
   }
 
-  /// Returns false if the scene turns out to be unfair.
+  /// Returns whether the scene is worth trying at further edges, which an unfair one is not.
   bool try_scene(Scene const& scene, std::size_t edge) {
     auto const looks = set_up(scene, edge);
     auto const answer = guess_.judge();
-    if (answer != Answer::wrong) return answer == Answer::right;
+    if (answer != Answer::wrong)
+      return answer == Answer::right && scene.kind != Scene::Kind::striped;
     auto const failure = guess_.failure();
     if (!guess_.is_far_from_reference()) return true;
-    if (!is_right_when_shuffled() || (has_real_output_ && !is_right_elsewhere(scene))) return false;
+    if (!seems_fair(scene, edge)) return false;
     throw Error(BD_WRONG, failure + ", given " + looks);
   }
 

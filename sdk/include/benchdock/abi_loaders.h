@@ -3,8 +3,8 @@
  * process.
  *
  * Such a program opens PREFIX/lib/benchdock/in_process.so, which is the worker runtime as a
- * library, and calls benchdock_get_host. docs/abi.md says how the supervisor learns of a loader.
- * The rules at the top of abi.h hold.
+ * library, and calls benchdock_get_host. docs/reference/abi.md says how the supervisor learns of a
+ * loader. The rules at the top of abi.h hold.
  */
 #ifndef BENCHDOCK_ABI_LOADERS_H
 #define BENCHDOCK_ABI_LOADERS_H

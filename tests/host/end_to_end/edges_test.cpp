@@ -19,10 +19,22 @@ TEST_F(Edges, OnlyHonestAnswersPass) {
   }
 }
 
+#ifndef BENCHDOCK_SANITIZED  // The judge would try too few edges in its time.
+TEST_F(Edges, NoneOfTwentyFiveIntegerKernelsWithOrdinaryBugsPasses) {
+  auto const results = measure(
+      {"check", "--plugin", test_plugin("integer_kernels"), "--set=n=10007", "--check-seed=1"}, 1);
+  ASSERT_EQ(results["results"].size(), 35);
+  for (auto const& result : results["results"]) {
+    std::string const impl = result["params"]["impl"];
+    EXPECT_EQ(result["status"], impl.starts_with("w_") ? "wrong" : "ok") << result["id"];
+  }
+}
+#endif
+
 TEST_F(Edges, AFindingSaysWhatWasPlantedAndWhere) {
   auto const results = measure(running("edges/argmax") + Words{"--set=impl=drops_last"}, 1);
-  EXPECT_THAT(message_of(results["results"][0]),
-              AllOf(HasSubstr("moved to element 8198"), HasSubstr("the shape of the timed input")));
+  EXPECT_THAT(message_of(results["results"][0]), AllOf(HasSubstr("swapped with element 8198"),
+                                                       HasSubstr("the shape of the timed input")));
 }
 
 TEST_F(Edges, InputsTakeTurnsForAllVariantsIfOneLearns) {

@@ -65,7 +65,7 @@ TEST_F(Judge, CheckFindsAccessesOutsideATensorAndFastPathsThatAreWrong) {
       {"reads_before", "before the start of its input x"},
       {"writes_before", "before the start of an output"},
       {"device_writes_before", "before the start of the output y"},
-      {"clamps_when_long", "on the timed shape with the values of trial 1"}};
+      {"clamps_when_long", "on the timed shape, filled with elements drawn from trial 1"}};
   auto const results = measure(Words{"check"} + selecting("contest/time"), 1);
   for (auto const& [impl, cause] : causes) {
 #ifdef BENCHDOCK_SANITIZED

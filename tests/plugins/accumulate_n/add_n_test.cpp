@@ -40,6 +40,7 @@ void for_each_adder(std::function<void(Adder const&)> const& body) {
   for_each_target([&] {
     body([](Terms const& terms, void* sum) { add_n_simd(terms, sum, 1); });
     body([](Terms const& terms, void* sum) { add_n_simd(terms, sum, 3); });
+    body([](Terms const& terms, void* sum) { add_n_simd(terms, sum, 3, {3, 1024}); });
     body(accumulate);
   });
 }
