@@ -64,6 +64,7 @@ std::map<std::string, std::string> declarations_in(Selection const& selection) {
   };
   for (auto const& [path, options, configurations] : selection.manifest.plugins) {
     add("the flags of " + path->text, options.flags);
+    add("the libraries of " + path->text, options.libraries);
     for (auto const& [name, value] : options.defines) add(name + "=" + value + " of " + path->text);
   }
   for (auto const& program : selection.manifest.programs) {
@@ -74,7 +75,10 @@ std::map<std::string, std::string> declarations_in(Selection const& selection) {
     for (auto const& figure : program.figures) add("a figure of " + owner, words_of(figure));
     add_values(owner, program.values);
   }
-  for (auto const& command : selection.commands) add_values(command.name, command.params);
+  for (auto const& command : selection.commands) {
+    if (!command.ignores_failure) add("the check of the exit code of " + command.name);
+    add_values(command.name, command.params);
+  }
   return all;
 }
 

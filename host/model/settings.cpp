@@ -158,9 +158,10 @@ constexpr Setting count_setting(std::string_view name, std::string_view doc) {
 constexpr Setting setting_table[] = {
     duration_setting<&Settings::time>(
         "time",
-        "the measuring time for one instance. A comparison counts a cost that comes at least once "
-        "in half of it. It stops once it is settled, and may take five times this if it is not; "
-        "one that could hide a slowdown may take more"),
+        "the measuring time for one instance. With more than ten variants or sides each gets less, "
+        "down to a quarter. A comparison stops once it is settled. It may take five times this if "
+        "it is not, and more if it could hide a slowdown. It counts any cost that comes at least "
+        "once in half of this time"),
     percent_setting<&Settings::precision>(
         "precision",
         "an instance that is compared with nothing stops once its interval is this tight"),
@@ -184,9 +185,12 @@ constexpr Setting setting_table[] = {
      read_measure,
      [](Settings const& s) { return std::string(s.measures_all ? "all" : "changed"); }},
     count_setting<&Settings::processes, 1, 100'000>(
-        "processes", "the fewest fresh workers for one instance; it wins over time"),
+        "processes",
+        "the fewest fresh workers for one instance, rounded up to whole sweeps of four layouts; it "
+        "wins over time"),
     count_setting<&Settings::iterations, 1>("iterations", "timed iterations in each worker"),
-    count_setting<&Settings::warmup, 0>("warmup", "untimed iterations before them"),
+    count_setting<&Settings::warmup, 0>("warmup",
+                                        "untimed iterations in each worker, before the timed ones"),
     count_setting<&Settings::layouts, 1, max_layouts>(
         "layouts",
         "the most code layouts to measure over; auto is all that the files have, and 1 measures "
@@ -194,12 +198,14 @@ constexpr Setting setting_table[] = {
     {"fail_on", "LIST",
      "what makes the exit code non-zero: any of failed, slower, worse, removed, unsure, added, "
      "faster and better, "
-     "or none; with a plus, as in +unsure, they add to the defaults",
+     "or none; with a plus, as in +unsure, they add to the defaults. Dropping slower or failed "
+     "gets a warning",
      read_fail_on, [](Settings const& s) { return list_text(s.fail_on, "none", name_of<Verdict>); },
      true},
-    duration_setting<&Settings::timeout>("timeout",
-                                         "a worker is killed when one slice takes this long; given "
-                                         "alone, it sets setup_timeout too"),
+    duration_setting<&Settings::timeout>(
+        "timeout",
+        "a worker is killed when one slice, or its exit, takes this long; given "
+        "alone, it sets setup_timeout too"),
     duration_setting<&Settings::setup_timeout>(
         "setup_timeout", "a worker is killed when its loading, set-up or check takes this long"),
     {"cpus", "LIST", "where workers may run, such as 0-3,8", read_cpus,
@@ -213,8 +219,8 @@ constexpr Setting setting_table[] = {
      },
      true},
     {"memory", "SIZE",
-     "a worker that uses more is killed, and workers take turns only as far as they fit in it "
-     "together; auto is what is free",
+     "a worker that uses more, with its child processes, is killed. Workers take turns only as far "
+     "as they fit in it together. auto is what is free, within a container's limit",
      [](NodePtr const& v, Settings& s) {
        s.memory = is_word(*v, "auto") ? std::nullopt : std::optional(read_size(*v));
      },

@@ -88,7 +88,7 @@ struct WorkerResult {
   std::optional<double> items;
   std::optional<double> bytes;
   std::optional<double> flops;
-  bool has_doubles = false;  // among the tensors of the call that it timed
+  std::optional<bool> has_doubles;  // among the tensors of the call, if it timed a call
   std::optional<std::int64_t> concurrency;
   std::string original_name;
   Named<double> counters;

@@ -1,6 +1,7 @@
 // A layout has symbols but no debug information, so each address is first carried over to the file
 // as it was linked.
 #include "profiler/profile_builder.hpp"
+#include "support/text.hpp"
 
 #include <fmt/format.h>
 #include <ranges>
@@ -34,11 +35,6 @@ void tidy_frames(std::vector<SourceFrame>& frames) {
     if (!frame.file.empty() && is_lambda(frame.function))
       frame.function = "lambda in " + Path(frame.file).filename().string();
   }
-}
-
-bool starts_with_any(std::string const& name, std::initializer_list<char const*> prefixes) {
-  return std::ranges::any_of(prefixes,
-                             [&](char const* prefix) { return name.starts_with(prefix); });
 }
 
 /// Whatever leads to one of these functions is a program's start-up, even if the user wrote it.

@@ -3,13 +3,11 @@
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
-#include <fmt/format.h>
 
-#include <sstream>
 #include <unordered_map>
 
 #include "profiler/mapped_elf.hpp"
-#include "support/text.hpp"
+#include "support/mappings.hpp"
 
 namespace benchdock::host {
 
@@ -147,25 +145,16 @@ Unwinder::~Unwinder() = default;
 
 void Unwinder::read_mappings(pid_t process, Mappings& mappings) {
   mappings.clear();
-  // A line is "START-END MODE OFFSET DEVICE INODE PATH".
-  for (auto const& line : split(read_if_present(fmt::format("/proc/{}/maps", process)), '\n')) {
-    std::istringstream words(line);
-    Mapping mapping;
-    std::uint64_t end = 0;
-    char dash = 0;
-    std::string mode;
-    std::string skipped;
-    std::string path;
-    words >> std::hex >> mapping.start >> dash >> end >> mode >> mapping.offset >> skipped >>
-        skipped >> std::ws;
-    if (mode.find('x') == std::string::npos) continue;
-    if (!std::getline(words, path)) path = "[generated code]";
+  for (auto const& map : memory_maps_of(process)) {
+    if (!map.is_executable) continue;
+    auto const path = map.path.empty() ? "[generated code]" : map.path;
+    Mapping mapping{map.start, map.offset};
     mapping.file = std::ranges::find(paths_, path) - paths_.begin();
     if (mapping.file == paths_.size()) {
       paths_.push_back(path);
       tables_.emplace_back();
     }
-    mappings[end] = mapping;
+    mappings[map.end] = mapping;
   }
 }
 

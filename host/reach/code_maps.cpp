@@ -11,7 +11,6 @@
 #include <csignal>
 
 #include "support/registers.hpp"
-#include "support/text.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -39,20 +38,14 @@ bool write_at(Descriptor const& memory, std::uint64_t address, std::string_view 
 
 }  // namespace
 
-std::vector<CodeMap> code_maps_of(pid_t thread) {
-  std::vector<CodeMap> maps;
-  for (auto const& line : split(read_if_present(fmt::format("/proc/{}/maps", thread)), '\n')) {
-    auto const rights = line.find(' ') + 1;
-    auto const path = line.find('/');
-    if (path == std::string::npos || line[rights + 2] != 'x') continue;
-    auto const number_at = [&](std::size_t at) { return std::strtoull(&line[at], nullptr, 16); };
-    maps.push_back({number_at(0), number_at(line.find('-') + 1), number_at(rights + 5),
-                    line[rights + 3] == 's', line.substr(path)});
-  }
+std::vector<MemoryMap> code_maps_of(pid_t thread) {
+  auto maps = memory_maps_of(thread);
+  std::erase_if(
+      maps, [](MemoryMap const& map) { return !map.is_executable || !map.path.starts_with('/'); });
   return maps;
 }
 
-bool set_breakpoints(pid_t thread, CodeMap const& map, std::set<std::uint64_t> const& offsets) {
+bool set_breakpoints(pid_t thread, MemoryMap const& map, std::set<std::uint64_t> const& offsets) {
   auto const memory = memory_of(thread);
   return std::all_of(
       offsets.lower_bound(map.offset), offsets.lower_bound(map.offset + map.end - map.start),
@@ -71,7 +64,7 @@ std::optional<std::uint64_t> breakpoint_behind(pid_t thread) {
   return program_counter(*registers) - passed_bytes;
 }
 
-bool remove_breakpoint(pid_t thread, CodeMap const& map, std::uint64_t address) {
+bool remove_breakpoint(pid_t thread, MemoryMap const& map, std::uint64_t address) {
   std::string original(trap.size(), '\0');
   Descriptor const file(::open(map.path.c_str(), O_RDONLY | O_CLOEXEC));
   auto registers = read_registers(thread);

@@ -144,15 +144,15 @@ class RunWatcher final : public TraceListener {
     return map != nullptr && Path(map->path).filename().string().starts_with("ld-");
   }
 
-  std::vector<CodeMap> const& maps_of(pid_t thread) {
+  std::vector<MemoryMap> const& maps_of(pid_t thread) {
     auto& known = maps_[thread];
     if (known.empty()) known = code_maps_of(thread);
     return known;
   }
 
-  CodeMap const* map_at(pid_t thread, std::uint64_t address) {
+  MemoryMap const* map_at(pid_t thread, std::uint64_t address) {
     auto const& maps = maps_of(thread);
-    auto const found = std::ranges::upper_bound(maps, address, {}, &CodeMap::end);
+    auto const found = std::ranges::upper_bound(maps, address, {}, &MemoryMap::end);
     return found != maps.end() && found->start <= address ? &*found : nullptr;
   }
 
@@ -162,7 +162,7 @@ class RunWatcher final : public TraceListener {
   bool has_unknown_inputs_ = false;
   std::unordered_set<std::string> settled_;
   std::unordered_set<std::string> written_;
-  std::map<pid_t, std::vector<CodeMap>> maps_;  // until any thread maps more code
+  std::map<pid_t, std::vector<MemoryMap>> maps_;  // until any thread maps more code
 };
 
 }  // namespace

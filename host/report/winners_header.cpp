@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <set>
 
 #include "support/text.hpp"
@@ -45,6 +46,12 @@ std::string cpp_escaped(std::string_view text) {
   return escaped;
 }
 
+std::string real_literal(double value) {
+  if (std::isfinite(value)) return fmt::format("{:#}", value);
+  return fmt::format("{}std::numeric_limits<double>::{}()", value < 0 ? "-" : "",
+                     std::isnan(value) ? "quiet_NaN" : "infinity");
+}
+
 /// One member of a struct, which has the narrowest type that holds all its values.
 struct StructMember {
   std::string param;
@@ -59,7 +66,7 @@ struct StructMember {
     auto const* const found = find_named(params, param);
     auto const& value = found != nullptr ? *found : blank;
     if (std::holds_alternative<std::string>(blank)) return '"' + cpp_escaped(to_text(value)) + '"';
-    if (auto const* const real = std::get_if<double>(&value)) return fmt::format("{:#}", *real);
+    if (auto const* const real = std::get_if<double>(&value)) return real_literal(*real);
     return value == Scalar(std::numeric_limits<std::int64_t>::min()) ? "INT64_MIN" : to_text(value);
   }
 };
@@ -92,6 +99,7 @@ constexpr std::string_view header_opening =
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <string_view>
 #include <type_traits>
 

@@ -58,6 +58,10 @@ std::string join(std::vector<std::string> const& parts, std::string_view separat
   return fmt::to_string(fmt::join(parts, separator));
 }
 
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
+  return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
+}
+
 std::string first_line(std::string_view text) {
   return std::string(text.substr(0, text.find('\n')));
 }

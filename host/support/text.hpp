@@ -13,6 +13,8 @@ std::string lower(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(std::vector<std::string> const& parts, std::string_view separator);
 
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts);
+
 std::string first_line(std::string_view text);
 
 /// Returns up to `count` lines from the end of the trimmed text.

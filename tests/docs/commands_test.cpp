@@ -51,9 +51,22 @@ class Manual : public product::ProductTest {
 
 using testing::HasSubstr;
 
-TEST_F(Manual, TheTutorialWorks) {
+TEST_F(Manual, TheFirstPluginAndItsManifestWork) {
+  shorten();
+  EXPECT_THAT(follow("docs/guides/first-plugin.md"), HasSubstr("against binary"));
+  EXPECT_THAT(read("report.html"), HasSubstr("size:65536"));
+}
+TEST_F(Manual, TheGateOnMemoryWorks) {
   write(".gitignore", ".cache\n.stream*\n");
-  EXPECT_THAT(follow("docs/guides/first-plugin.md"), HasSubstr("exit code 3"));
+  shorten();
+  EXPECT_THAT(follow("docs/guides/memory.md"),
+              testing::AllOf(testing::ContainsRegex("peak_memory [^\n]* worse"),
+                             testing::ContainsRegex("allocations +1 +11 "),
+                             testing::ContainsRegex("exit code 3.*exit code 3")));
+}
+TEST_F(Manual, TheWayFromASlowerBranchToItsCommitWorks) {
+  write(".gitignore", ".cache\n.stream*\n");
+  EXPECT_THAT(follow("docs/guides/compare-a-branch.md"), HasSubstr("exit code 3"));
   EXPECT_THAT(read("steps.html"), HasSubstr(" Simplify the search"));
 }
 TEST_F(Manual, TheSdkReferenceWorks) {
@@ -74,27 +87,27 @@ TEST_F(Manual, TheWayFromOneFileToAnInstalledSuiteWorks) {
 TEST_F(Manual, TheWayFromAKernelToAnExportedHeaderWorks) {
   add_flags("--time 50ms --processes 2");
   shell("cp -r $1/examples .");
-  EXPECT_THAT(follow("docs/reference/tuning.md"),
+  EXPECT_THAT(follow("docs/guides/tuning.md"),
               testing::AllOf(HasSubstr("winners of matmul/product"), HasSubstr("% of arithmetic"),
                              testing::ContainsRegex("blocked.MR=.* gives 240")));
 }
 TEST_F(Manual, TheTimingOfCommandsWorks) {
-  EXPECT_THAT(follow("docs/reference/exec.md"), HasSubstr("peak memory"));
+  EXPECT_THAT(follow("docs/guides/timing-commands.md"), HasSubstr("peak memory"));
 }
 TEST_F(Manual, TheWayFromAProgramsOutputToAVerdictWorks) {
   write(".gitignore", ".cache\n.stream*\n");
-  EXPECT_THAT(follow("docs/reference/figures.md"),
+  EXPECT_THAT(follow("docs/guides/printed-figures.md"),
               testing::AllOf(testing::ContainsRegex("bench/compress/level:1 .* 1.25x slower"),
                              HasSubstr("exit code 3")));
 }
 TEST_F(Manual, TheAcceptanceOfAChangeWorks) {
   write(".gitignore", ".cache\n.stream*\n");
   EXPECT_THAT(
-      follow("docs/reference/gate.md"),
+      follow("docs/guides/accept-a-slowdown.md"),
       testing::ContainsRegex("Benchdock-Accept: bench/parse 1.6.*exit code 3.*1 change accepted"));
 }
 TEST_F(Manual, TheHistoryAndItsJobOnMainWork) {
-  EXPECT_THAT(follow("docs/reference/history.md"),
+  EXPECT_THAT(follow("docs/guides/history.md"),
               testing::ContainsRegex("1.30x slower.* Validate the input"));
   // The first job has no branch to start from. A second one pushes while the third is measuring.
   auto const page = shell(R"(git clone -q --bare . remote.git
@@ -115,7 +128,7 @@ EOF
 }
 TEST_F(Manual, TheWayFromAReferenceToALeaderboardWorks) {
   add_flags("--time 100ms --processes 3 --layouts 1 --threshold 50%");
-  EXPECT_THAT(follow("docs/reference/candidates.md"),
+  EXPECT_THAT(follow("docs/guides/candidates.md"),
               testing::AllOf(testing::ContainsRegex("1 +eight_sums|2 +eight_sums"),
                              testing::ContainsRegex("- +remembers +wrong at")));
 }
@@ -135,21 +148,15 @@ TEST_F(Manual, TheLinkWithLayoutsWorks) {
               HasSubstr("\"layouts\":16"));
 }
 
-TEST_F(Manual, TheReadmeShowsTheSortingExampleAsItIs) {
-  auto const read_source = [](char const* path) {
-    return product::read_text(product::source_folder() / path);
-  };
-  EXPECT_THAT(read_source("README.md"), HasSubstr(read_source("examples/sorting.cpp")));
-}
-
 TEST_F(Manual, TheReadmesSessionWorks) {
   shorten();
-  shell("ln -s \"$1/examples\" .");
+  for (std::string const file : {"sums.cpp", "sums.yaml"})
+    write(file, block_with("README.md", " " + file + "\n"));
   std::string printed;
   for (auto const& line :
        manual::find_all(block_with("README.md", "$ build/bin/benchdock run"), "\\$ (.*)"))
     printed += shell(line);
-  EXPECT_THAT(printed, HasSubstr("against quick"));
+  EXPECT_THAT(printed, HasSubstr("2 ok"));
 }
 
 TEST_F(Manual, TheCommandsForLargeSuitesWork) {

@@ -1,4 +1,4 @@
-// What the manual names exists: its links, scripts and flags. And it names each field and setting.
+// What the manual names exists: its links, scripts and flags. Its generated pages are current.
 #include "docs/page.hpp"
 
 namespace {
@@ -80,9 +80,19 @@ TEST_F(References, EveryFieldOfTheResultsIsDescribed) {
   }
 }
 
-TEST_F(References, EverySettingIsDescribed) {
-  expect_named("docs/reference/manifests.md",
-               benchdock({"generate", "schema"}).json()["$defs"]["settings"]["properties"]);
+TEST_F(References, TheGeneratedPagesAreCurrent) {
+  for (std::string const kind : {"commands", "settings", "manifest-keys"}) {
+    auto const page = "docs/reference/" + kind + ".md";
+    EXPECT_EQ(product::read_text(product::source_folder() / page),
+              benchdock({"generate", kind}).out)
+        << "run: benchdock generate " << kind << " > " << page;
+  }
+}
+
+TEST_F(References, TheGuidesHaveAtMostTenThousandWords) {
+  auto const words =
+      execute({"sh", "-c", "cat \"$0\"/docs/guides/*.md | wc -w", product::source_folder()});
+  EXPECT_THAT(std::stoi(words.out), testing::AllOf(testing::Gt(0), testing::Le(10'000)));
 }
 
 }  // namespace

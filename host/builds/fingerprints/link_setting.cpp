@@ -12,10 +12,6 @@
 namespace benchdock::host {
 namespace {
 
-bool starts_with_any(std::string_view word, std::initializer_list<std::string_view> starts) {
-  return std::ranges::any_of(starts, [&](auto start) { return word.starts_with(start); });
-}
-
 bool takes_a_folder(std::string_view word) {
   return is_one_of(word,
                    {"-I", "-isystem", "-iquote", "-Wl,-rpath", "-Wl,--rpath", "-Wl,-rpath-link"});

@@ -43,9 +43,9 @@ void add_limits(Group const& group, std::vector<Samples>& samples, Launcher& lau
   Group turns{.name = group.name,
               .members = {group.members[&kernel - samples.data()]},
               .settings = group.settings};
-  if (declared.flops > 0)
+  if (declared.flops > 0 && declared.has_doubles.has_value())
     turns.members.push_back(limit_instance(
-        "arithmetic", {{"type", std::string(declared.has_doubles ? "float64" : "float32")}},
+        "arithmetic", {{"type", std::string(*declared.has_doubles ? "float64" : "float32")}},
         kernel));
   if (declared.bytes > 0)
     turns.members.push_back(limit_instance(

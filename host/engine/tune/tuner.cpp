@@ -20,17 +20,29 @@ std::string variant_name(Group const& group, std::size_t member) {
       {.case_name = instance.case_name, .params = instance.params, .variants = group.variants});
 }
 
+struct Final {
+  Entrants finalists;
+  Group group;
+  std::vector<Samples> samples;
+};
+
+/// A race, with its latest final.
+struct Event {
+  Race race;
+  std::optional<Final> final;
+};
+
 /// Returns the variant that is nearest to the best over all the glances, or an empty name.
-std::string all_rounder_of(std::list<Race> const& races) {
+std::string all_rounder_of(std::list<Event> const& events) {
   std::map<std::string, std::pair<std::size_t, double>> scores;  // the higher, the better
-  for (auto const& race : races) {
+  for (auto const& [race, final] : events) {
     for (auto const& [member, ratio] : race.glanced_ratios()) {
       auto& [count, log_sum] = scores[variant_name(race.group(), member)];
       ++count;
       log_sum -= std::log(ratio);
     }
   }
-  if (races.size() < 2 || scores.empty()) return {};
+  if (events.size() < 2 || scores.empty()) return {};
   return std::ranges::max_element(scores, {}, [](auto const& item) { return item.second; })->first;
 }
 
@@ -46,15 +58,38 @@ class Tuner {
 
   std::size_t groups_left() const { return groups_left_; }
 
+  /// A variant that fails at one shape can win at no other. So a final is saved only after all
+  /// have run, and is repeated if one of its finalists has failed since.
   void tune_case(std::span<Group const* const> groups) {
-    std::list<Race> races;
+    std::list<Event> events;
     for (auto const* const group : groups) {
       services_.observer.on_group_progress(*group, 0);
-      races.emplace_back(*group, bench_.launcher).glance();
+      auto& race = events.emplace_back(Event{Race(*group, bench_.launcher)}).race;
+      race.glance();
+      note_failures(race);
     }
-    failed_.clear();
-    all_rounder_ = all_rounder_of(races);
-    for (; !races.empty(); races.pop_front(), --groups_left_) finish(races.front());
+    all_rounder_ = all_rounder_of(events);
+    auto const is_open = [&](Event const& event) { return !is_settled(event); };
+    auto const save = [&] {
+      for (auto& event : events) {
+        if (is_open(event)) continue;
+        auto& [finalists, group, samples] = event.final.value();
+        collector_.add_race(event.race, finalists, group, std::move(samples), bench_);
+        --groups_left_;
+      }
+    };
+    try {
+      while (auto const open = std::ranges::count_if(events, is_open)) {
+        finals_left_ = groups_left_ - events.size() + open;
+        auto& [race, final] = *std::ranges::find_if(events, is_open);
+        services_.observer.on_group_progress(race.group(), 0.5);
+        final = finish(race);
+      }
+    } catch (Stopped const&) {
+      save();
+      throw;
+    }
+    save();
   }
 
  private:
@@ -63,23 +98,39 @@ class Tuner {
     if (!services_.deadline) return Visit::never;
     constexpr double usable = 0.9;
     auto const now = services_.runner.now();
-    return time_after(now, Seconds(*services_.deadline - now) * usable * share / groups_left_);
+    return time_after(now, Seconds(*services_.deadline - now) * usable * share / finals_left_);
+  }
+
+  bool has_failed(Group const& group, std::size_t member) const {
+    return failed_.contains({group.members[member].case_name, variant_name(group, member)});
+  }
+
+  void note_failures(Race const& race) {
+    auto const& group = race.group();
+    if (group.variants.empty()) return;
+    for (std::size_t member = 0; member < group.members.size(); ++member) {
+      if (is_failure(race.samples_of(member).worker_result.status))
+        failed_.emplace(group.members[member].case_name, variant_name(group, member));
+    }
+  }
+
+  bool is_settled(Event const& event) const {
+    return event.final && std::ranges::none_of(event.final->finalists, [&](std::size_t member) {
+             return has_failed(event.race.group(), member);
+           });
   }
 
   Entrants choose_finalists(Race& race) const {
     auto const& group = race.group();
-    std::optional<std::size_t> all_rounder;
-    for (auto const& [member, ratio] : race.glanced_ratios()) {
-      auto const name = variant_name(group, member);
-      if (failed_.contains(name)) {
-        race.withdraw(member);
-      } else if (name == all_rounder_) {
-        all_rounder = member;
-      }
+    for (std::size_t member = 0; member < group.members.size(); ++member) {
+      if (has_failed(group, member)) race.withdraw(member);
     }
     auto finalists = race.narrow(end_of_share(0.3));
-    if (all_rounder && !finalists.empty() && std::ranges::count(finalists, *all_rounder) == 0)
-      finalists.push_back(*all_rounder);
+    for (auto const& [member, ratio] : race.glanced_ratios()) {
+      if (variant_name(group, member) == all_rounder_ && !finalists.empty() &&
+          std::ranges::count(finalists, member) == 0)
+        finalists.push_back(member);
+    }
     return finalists;
   }
 
@@ -97,37 +148,34 @@ class Tuner {
 
   /// Returns whether any finalist has failed. The heats measured against those, so they are
   /// repeated.
-  bool withdraw_failures(Race& race, Entrants const& finalists,
-                         std::vector<Samples> const& samples) {
-    for (std::size_t i = 0; i < samples.size(); ++i) {
-      if (samples[i].is_ok()) continue;
-      if (is_failure(samples[i].worker_result.status))
-        failed_.insert(variant_name(race.group(), finalists[i]));
-      race.withdraw(finalists[i], samples[i]);
+  static bool withdraw_failures(Race& race, Final const& final) {
+    for (std::size_t i = 0; i < final.samples.size(); ++i) {
+      if (!final.samples[i].is_ok()) race.withdraw(final.finalists[i], final.samples[i]);
     }
-    return !std::ranges::all_of(samples, &Samples::is_ok);
+    return !std::ranges::all_of(final.samples, &Samples::is_ok);
   }
 
-  void finish(Race& race) {
-    Entrants finalists;
-    Group final;
-    std::vector<Samples> samples;
+  Final finish(Race& race) {
+    Final final;
+    auto& [finalists, group, samples] = final;
     do {
       finalists = choose_finalists(race);
-      final = part_of(race.group(), finalists);
-      final.time_share = 1.0 / static_cast<double>(std::max<std::size_t>(finalists.size(), 1));
-      samples = finalists.empty() ? std::vector<Samples>{} : run_final(final, race);
-    } while (withdraw_failures(race, finalists, samples));
-    if (has_limits_ && !finalists.empty()) add_limits(final, samples, bench_.launcher);
-    collector_.add_race(race, finalists, final, std::move(samples), bench_);
+      group = part_of(race.group(), finalists);
+      group.time_share = 1.0 / static_cast<double>(std::max<std::size_t>(finalists.size(), 1));
+      samples = finalists.empty() ? std::vector<Samples>{} : run_final(group, race);
+    } while (withdraw_failures(race, final));
+    note_failures(race);
+    if (has_limits_ && !finalists.empty()) add_limits(group, samples, bench_.launcher);
+    return final;
   }
 
-  std::size_t groups_left_;
+  std::size_t groups_left_;  // to be saved
+  std::size_t finals_left_ = 0;
   bool has_limits_;
   Services const& services_;
   Bench& bench_;
   Collector& collector_;
-  std::set<std::string> failed_;  // the variants of this case that have failed in a final
+  std::set<std::pair<std::string, std::string>> failed_;  // cases, each with a variant
   std::string all_rounder_;
 };
 

@@ -94,7 +94,7 @@ CaseTask case_task_for(Instance const& instance, Settings const& settings, Runne
                 .gpu_cache = settings.gpu_cache,
                 .cold_cache = settings.cold_cache,
                 .check_seed = settings.check_seed.value_or(settings.seed)};
-  auto scope = Digest().add(std::to_string(settings.seed));
+  Digest scope;
   for (auto const& [name, value] : settings.env) scope.add(name).add(value);
   task.fixture_scope = scope.hex();
   for (auto const& [name, path] : instance.paths) set_named<Scalar>(task.params, name, path);

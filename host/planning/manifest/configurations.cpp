@@ -7,6 +7,7 @@
 
 #include "model/plugin_file.hpp"
 #include "planning/constraint.hpp"
+#include "planning/manifest/entry_sections.hpp"
 #include "planning/values.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
@@ -70,10 +71,18 @@ Macro read_macro(Field const& field, Diagnostics& diagnostics) {
 BoundConstraint bind_to_macros(Node const& expression, std::vector<Macro> const& macros) {
   auto const constraint = parse_constraint(expression);
   auto const known = names_of(macros);
+  std::vector<std::string> texts;
   for (auto const& name : constraint->names()) {
-    if (std::ranges::count(known, name.text) == 0)
+    auto const* const macro = find_by_name(macros, name.text);
+    if (macro == nullptr)
       throw Diagnostic(name.location,
                        "`defines` has no " + in_quotes(name.text) + suggest(name.text, known));
+    texts.insert(texts.end(), macro->texts.begin(), macro->texts.end());
+  }
+  for (auto const& text : constraint->texts()) {
+    if (std::ranges::count(texts, text.text) == 0)
+      throw Diagnostic(text.location, "no macro here has the value " + in_quotes(text.text) +
+                                          suggest(text.text, texts));
   }
   return {constraint, known};
 }
@@ -126,10 +135,8 @@ void read_configurations(Node const& defines, NodePtr const& where, PluginEntry&
       throw Diagnostic(defines.location, "this has more than the limit of a million combinations");
   }
   std::vector<BoundConstraint> constraints;
-  for (auto const& expression : where ? items_of(where) : std::vector<NodePtr>{}) {
-    word_of(*expression, "an expression such as MR * NR <= 24");
+  for (auto const& expression : where ? read_where(where) : std::vector<NodePtr>{})
     constraints.push_back(bind_to_macros(*expression, macros));
-  }
   entry.configurations = combine(macros, constraints, defines.location);
   if (entry.configurations.empty())
     throw Diagnostic(where->location, "no combination of the defines meets this");

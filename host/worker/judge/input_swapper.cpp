@@ -1,8 +1,9 @@
 // An input that may not be overwritten, such as a fixture, is replaced by a copy.
 #include "worker/judge/input_swapper.hpp"
 
-#include <fstream>
+#include <unistd.h>
 
+#include "support/mappings.hpp"
 #include "worker/runtime/failure.hpp"
 
 namespace benchdock::host {
@@ -10,19 +11,13 @@ namespace {
 
 /// Returns whether every tensor lies in writable memory that no file or other process shares.
 bool may_overwrite(bd_value const& arguments) {
-  std::vector<std::pair<std::uintptr_t, std::uintptr_t>> forbidden;
-  std::ifstream maps("/proc/self/maps");
-  for (std::string line; std::getline(maps, line);) {
-    auto const rights = line.substr(line.find(' ') + 1, 4);
-    if (rights[1] == 'w' && rights[3] == 'p') continue;
-    forbidden.emplace_back(std::stoull(line, nullptr, 16),
-                           std::stoull(line.substr(line.find('-') + 1), nullptr, 16));
-  }
+  auto forbidden = memory_maps_of(::getpid());
+  std::erase_if(forbidden, [](MemoryMap const& map) { return map.is_writable && !map.is_shared; });
   bool may = !forbidden.empty();
   for_each_tensor(arguments, [&](AnyTensor const& tensor) {
     auto const start = reinterpret_cast<std::uintptr_t>(tensor.data());
-    for (auto const& [from, to] : forbidden)
-      may = may && (start >= to || start + tensor.bytes() <= from);
+    for (auto const& map : forbidden)
+      may = may && (start >= map.end || start + tensor.bytes() <= map.start);
   });
   return may;
 }

@@ -122,15 +122,23 @@ class Planter {
     return found;
   }
 
+  /// Returns whether another argument may bound the tensor's values, as the length of a table does.
+  bool may_be_indices(double least, double greatest) const {
+    auto const is_count = [](bd_value const& argument) { return argument.kind == BD_INTEGER; };
+    auto const is_table = [&](AnyTensor const& other) {
+      return other.data() != tensor_.data() && least >= 0 &&
+             greatest < static_cast<double>(other.size());
+    };
+    return !is_real(tensor_.dtype()) &&
+           (std::ranges::any_of(list_items(guess_.fair().raw()), is_count) ||
+            std::ranges::any_of(tensors_in(guess_.input().raw()), is_table));
+  }
+
   /// Returns the values that may decide an answer.
   std::vector<double> needles(double least, double greatest) const {
     auto values = keys(least, greatest);
     values.insert({least, greatest});
-    bool const is_bounded =
-        !is_real(tensor_.dtype()) &&
-        std::ranges::any_of(list_items(guess_.fair().raw()),
-                            [](auto const& argument) { return argument.kind == BD_INTEGER; });
-    if (guess_.may_take_other_values(tensor_) && !is_bounded)
+    if (guess_.may_take_other_values(tensor_) && !may_be_indices(least, greatest))
       values.insert({known_.least, known_.greatest});
     if (least < 0 && greatest > 0) values.insert(0);
     // These differ from 0 in only the lowest bit, or only the highest.

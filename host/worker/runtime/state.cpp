@@ -42,8 +42,10 @@ bd_plugin const& bd_state::plugin() const {
 std::string_view bd_state::fixture(std::string const& key, host::Fixtures::Make const& make) {
   if (stage_ == Stage::rewarming || stage_ == Stage::timing)
     host::raise_error("ask for a fixture before measuring, and not in the timed body");
-  return fixtures_.obtain(plugin().fixture_prefix, plugin().info.name + " " + task_.fixture_scope,
-                          key, make);
+  // The audit runs a case with seeds of its own, so the seed is the task's.
+  auto const scope =
+      plugin().info.name + " " + task_.fixture_scope + " " + std::to_string(task_.seed);
+  return fixtures_.obtain(plugin().fixture_prefix, scope, key, make);
 }
 
 bd_value const* bd_state::setting(std::string_view name) {
@@ -247,8 +249,9 @@ void bd_state::measure_call(bd_call& call) {
   std::unique_ptr<host::Judge, void (*)(host::Judge*)> const ends_rotation(
       &judge_, [](host::Judge* judge) { judge->end_rotation(); });
   judge_.before_call(call);
+  result_.has_doubles = false;
   host::for_each_tensor(call.arguments().raw(), [&](benchdock::AnyTensor const& tensor) {
-    result_.has_doubles = result_.has_doubles || tensor.dtype() == benchdock::dtype_of<double>();
+    if (tensor.dtype() == benchdock::dtype_of<double>()) result_.has_doubles = true;
   });
   if (auto const* const device = call.device()) {
     auto const launch = [](void* work) {

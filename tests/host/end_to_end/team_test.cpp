@@ -97,6 +97,13 @@ TEST_F(Team, APatternThatNoLongerFindsTheSlowCaseLoosensTheGate) {
   EXPECT_THAT(gate_of({"HEAD"}, 0)["loosened"], ElementsAre("it changes or drops a figure of b"));
 }
 
+TEST_F(Team, ACommandThatMayNowFailLoosensTheGate) {
+  adopt("commands: [{name: idle, command: 'true'}]");
+  set_manifest("commands: [{name: idle, command: 'true', ignore_failure: true}]");
+  EXPECT_THAT(gate_of({"HEAD", "--fail-on=none"}, 0)["loosened"],
+              ElementsAre(HasSubstr("the check of the exit code of")));
+}
+
 TEST_F(Team, ATrailerThatIsMalformedOrOfNoUseIsReported) {
   adopt();
   set_costs("Parse: 800\nPrint: 400\nNetwork: 400\n");

@@ -71,6 +71,40 @@ static_assert(for_size(8) == 8 && for_size(15) == 8 && for_size(17) == 32 && for
               HasSubstr("needs one value for each"));
 }
 
+TEST_F(Tune, AVariantThatFailsAtALaterShapeLeavesTheEarlierOnesToTheNextBest) {
+  write("op.cpp", op_source);
+  // T = 1 is far ahead. It reads past its input at the second shape, which only a final notices.
+  write("kernel.cpp", R"(#include <benchdock/plugin.hpp>
+BENCHDOCK_PLUGIN("kernel", "1.0.0", plugin) {
+  plugin.add_impl("op.first", "priced", [](benchdock::Call& c) {
+    auto const x = c.tensor<float const>("x");
+    for (long volatile i = 0; i < 10000 * T * T;) i = i + 1;
+    if (T == 1 && x.size() == 32) benchdock::keep(*static_cast<float const volatile*>(x.data() + 47) + 1);
+    c.output<float>("y", {1})[0] = x[0];
+  });
+})");
+  write("m.yaml", R"(plugins: [op.cpp, {source: kernel.cpp, defines: {T: [1, 4]}}]
+benchmarks: [{case: op/time, params: {impl: priced}}])");
+  auto const results = tuned({"tune", "m.yaml", "--time=200ms"}, 1);
+  ASSERT_EQ(results["winners"].size(), 2) << results;
+  for (auto const& winner : results["winners"]) EXPECT_EQ(winner["variant"], "priced+T=4");
+}
+
+TEST_F(Tune, AnInfiniteShapeIsExportedAndABodyOfUnknownTypeHasNoArithmeticLimit) {
+  write("own.cpp", R"(#include <benchdock/cases.hpp>
+BENCHDOCK_PLUGIN("own", "1.0.0", plugin) {
+  plugin.add_case("spin", "", [](benchdock::State& s) {
+    s.set_flops(1000);
+    s.measure([n = s.get<long>("steps")] { for (long volatile i = 0; i < n;) i = i + 1; });
+  }).param("high", {1.0}).variants("steps", {1000, 9000});
+})");
+  auto const results = tuned({"tune", "--plugin=own.cpp", "--set=high=1,inf", "--export=best.hpp"});
+  EXPECT_THAT(results.dump(), Not(HasSubstr("peak_flops_per_second")));
+  write("use.cpp", R"(#include "best.hpp"
+static_assert(best::spin::shapes[1].high > 1e308 && best::spin::choose({1}).steps == 1000);)");
+  execute({"c++", "-std=c++17", "-Wall", "-Werror", "-fsyntax-only", "use.cpp"});
+}
+
 TEST_F(Tune, ShardsAreMergedBeforeTheyAreExported) {
   auto const tuning = Words{"tune"} + selecting("sorting/sort") + Words{"--set=size=64,128"};
   for (std::string const shard : {"1", "2"})

@@ -75,6 +75,7 @@ TEST(Defines, AMistakeIsShownWithItsLineAndColumn) {
       {R"(defines: {A: "1\n#error"})", "3:16: a macro's value must be one line"},
       {"where: A > 1", "3:10: `where` chooses among `defines`"},
       {"defines: {AB: [1]}\n  where: AC > 1", "4:10: `defines` has no \"AC\""},
+      {"defines: {L: [row, col]}\n  where: L != 'rwo'", "no macro here has the value \"rwo\""},
       {"defines: {A: [1]}\n  where: A > 1", "4:10: no combination of the defines meets this"},
       {"defines: {A: " + wide + ", B: " + wide + "}", "the limit of 10000 configurations"},
       {"defines: {A: " + wide + ", B: " + wide + ", C: " + wide + "}", "a million combinations"}};
