@@ -27,7 +27,7 @@ class GroupRun {
 
   /// Returns false if the group must start over.
   bool measure(Visit const& visit) {
-    for (auto end = visit.deadline;; end = visit.end) {
+    for (auto end = visit.deadline;; end = std::min(visit.end, visit.deadline)) {
       auto const used = share_used(visit);
       bool const wants_round = choose_members(patience(used, visit));
       if (wants_round && visit.end == Visit::never) tell_time_left();

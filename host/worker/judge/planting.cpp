@@ -14,13 +14,14 @@ namespace {
 
 struct Scene {
   enum class Kind {
-    moved,    // the element at `from` changes places with the one at the edge
-    ordered,  // the same, among the tensor's elements in ascending order
-    added,    // the needle replaces one of the tensor's own elements
-    lone,     // the needle stands among equal elements
-    paired,   // so do two needles, which tie
-    step,     // the background ends at the edge, and needles follow
-    striped   // every other element is a needle, so there is no edge to try
+    moved,     // the element at `from` changes places with the one at the edge
+    ordered,   // the same, among the tensor's elements in ascending order
+    added,     // the needle replaces one of the tensor's own elements
+    trailing,  // needles replace its own elements from the edge on
+    lone,      // the needle stands among equal elements
+    paired,    // so do two needles, which tie
+    step,      // the background ends at the edge, and needles follow
+    striped    // every other element is a needle, so there is no edge to try
   };
   Kind kind;
   double needle = 0;
@@ -40,13 +41,13 @@ std::vector<std::size_t> edges_of(AnyTensor const& tensor) {
   };
   auto const last_row = size - row;
   for (auto const boundary : {size, std::size_t{0}, row, last_row}) add_both_sides(boundary);
+  // A thread may be given a half or a third.
+  for (auto const boundary : {size / 2, size / 3, row / 2}) add_both_sides(boundary);
   for (std::size_t block = 2; block < size; block *= 2) {
     if (block < row) add_both_sides(last_row + row / block * block);
     add_both_sides(block);
     add_both_sides(size / block * block);
   }
-  // A thread may be given a half or a third.
-  for (auto const boundary : {size / 2, size / 3, row / 2}) add_both_sides(boundary);
   return edges;
 }
 
@@ -181,7 +182,7 @@ class Planter {
                 {ordered, *greatest, 0, numbers.size() - 1}};
     }
     if (are_ties_fair && !known_.must_ascend() && !has_real_output_)
-      scenes.push_back({striped, *greatest, *least});
+      scenes.insert(scenes.end(), {{striped, *greatest, *least}, {trailing, *greatest}});
     std::set<double> backgrounds{*least, *greatest};
     if (*least < 0 && *greatest > 0) backgrounds.insert(0);
     for (double const needle : needles(*least, *greatest)) {
@@ -239,12 +240,12 @@ class Planter {
         fill_elements(tensor_, i, i + 1, scene.needle);
       return fmt::format("{} with {} and {} in turn", name_, scene.background, scene.needle);
     }
-    fill_elements(tensor_, edge, scene.kind == step ? tensor_.size() : edge + 1, scene.needle);
-    if (scene.kind == added)
-      return fmt::format("{} with {} at element {}", name_, scene.needle, edge);
+    bool const runs_on = scene.kind == step || scene.kind == trailing;
+    fill_elements(tensor_, edge, runs_on ? tensor_.size() : edge + 1, scene.needle);
+    auto const place = fmt::format("{} {} element {}", scene.needle, runs_on ? "from" : "at", edge);
+    if (scene.kind < lone) return name_ + " with " + place;
     if (scene.kind == step && edge == 0) return fmt::format("{} all {}", name_, scene.needle);
-    auto text = fmt::format("{} all {}, but {} {} element {}", name_, scene.background,
-                            scene.needle, scene.kind == step ? "from" : "at", edge);
+    auto text = fmt::format("{} all {}, but {}", name_, scene.background, place);
     if (scene.kind != paired) return text;
     constexpr std::size_t reach = 70;  // a little more than the widest vector has lanes
     std::array const places{edges_[random_() % edges_.size()],

@@ -7,11 +7,13 @@ namespace {
 
 class Tuning : public EngineTest {
  protected:
-  /// Each variant costs 2% more than the one before, and the first is the last in the list.
+  /// Each variant costs 2% more than the one before, and the first is the last in the list. More
+  /// than 60 lie closer together, so that the slowest stays the same.
   RunRequest race_of(int variants, int cases = 1) {
     SimulatedCase behaviour{.cost_ns = 1e5, .process_deviation = 0.02, .slice_deviation = 0.03};
     for (int i = variants - 1; i >= 0; --i)
-      behaviour.variants.emplace_back("v" + std::to_string(i), std::pow(1.02, i));
+      behaviour.variants.emplace_back("v" + std::to_string(i),
+                                      std::pow(1.02, i * 60.0 / std::max(variants, 60)));
     auto request = run_of(copies(behaviour, cases));
     request.tunes = true;
     return request;
