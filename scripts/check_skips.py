@@ -16,6 +16,8 @@ NEEDS_A_GPU = re.compile(r'^Command: "[^"]*/tests/gpu/|^needs nvcc$', re.MULTILI
 
 def unwanted_skips(log: str) -> list[str]:
     parts = re.split(r"^\d+/\d+ Testing: (.*)$", log, flags=re.MULTILINE)
+    if len(parts) == 1:
+        return ["a log holds no test at all"]
     return [
         f"{name}: {found[0]}"
         for name, output in zip(parts[1::2], parts[2::2], strict=True)

@@ -52,6 +52,14 @@ std::string real_literal(double value) {
                      std::isnan(value) ? "quiet_NaN" : "infinity");
 }
 
+/// Results hold a real that is not finite as text, which this turns back.
+Scalar restored(Scalar const& value) {
+  for (double const real : {HUGE_VAL, -HUGE_VAL, std::nan("")}) {
+    if (value == Scalar(to_text(Scalar(real)))) return real;
+  }
+  return value;
+}
+
 /// One member of a struct, which has the narrowest type that holds all its values.
 struct StructMember {
   std::string param;
@@ -64,7 +72,7 @@ struct StructMember {
 
   std::string literal_in(Params const& params) const {
     auto const* const found = find_named(params, param);
-    auto const& value = found != nullptr ? *found : blank;
+    auto const value = found != nullptr ? restored(*found) : blank;
     if (std::holds_alternative<std::string>(blank)) return '"' + cpp_escaped(to_text(value)) + '"';
     if (auto const* const real = std::get_if<double>(&value)) return real_literal(*real);
     return value == Scalar(std::numeric_limits<std::int64_t>::min()) ? "INT64_MIN" : to_text(value);
@@ -81,7 +89,7 @@ std::vector<StructMember> members_for(std::span<Winner const* const> winners,
       auto member = std::ranges::find(members, param, &StructMember::param);
       if (member == members.end())
         member = members.insert(member, {param, identifier(param, taken)});
-      member->blank = blanks.at(std::max(member->blank.index(), value.index()));
+      member->blank = blanks.at(std::max(member->blank.index(), restored(value).index()));
     }
   }
   return members;

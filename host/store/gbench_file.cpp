@@ -8,6 +8,7 @@
 #include "store/gbench_rows.hpp"
 #include "store/original_names.hpp"
 #include "support/files.hpp"
+#include "support/units.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -31,8 +32,7 @@ std::string program_name(Json const& context) {
 }
 
 double nanoseconds_in(std::string const& unit) {
-  Named<double> const units{{"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}};
-  if (auto const* const found = find_named(units, unit)) return *found;
+  if (auto const [factor, base] = scale_of(unit); base == "ns") return factor;
   throw DecodeError("unknown time_unit \"" + unit.substr(0, 80) + "\"");
 }
 

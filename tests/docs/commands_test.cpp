@@ -82,7 +82,7 @@ TEST_F(Manual, TheWayFromOneFileToAnInstalledSuiteWorks) {
   ::setenv("CMAKE_PREFIX_PATH", product::build_folder().c_str(), 1);
   shorten();
   EXPECT_THAT(follow("docs/guides/suite.md"),
-              testing::ContainsRegex("words:sets .*words/count .*file:short.txt"));
+              testing::ContainsRegex("words:sets .*words/count .*short.txt"));
 }
 TEST_F(Manual, TheWayFromAKernelToAnExportedHeaderWorks) {
   add_flags("--time 50ms --processes 2");

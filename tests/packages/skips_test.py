@@ -30,3 +30,10 @@ def test_a_skip_fails_unless_it_needs_a_gpu(tmp_path, program, output, fails):
     )
     done = subprocess.run([sys.executable, SCRIPT, log], capture_output=True, text=True)
     assert (done.returncode, "Second" in done.stdout) == (int(fails), fails)
+
+
+def test_a_log_without_tests_fails(tmp_path):
+    log = tmp_path / "LastTest.log"
+    log.write_text("Start testing: today\nEnd testing: today\n")
+    done = subprocess.run([sys.executable, SCRIPT, log], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (1, "a log holds no test at all\n")

@@ -200,10 +200,6 @@ Manifest read_manifest(std::string const& word, Diagnostics& diagnostics,
   return manifest;
 }
 
-Manifest parse_manifest(std::string_view bytes, Path const& path, Diagnostics& diagnostics) {
-  return ManifestReader(diagnostics, {}).parse(bytes, path);
-}
-
 void append(Manifest& manifest, Manifest more) {
   manifest.folder = more.folder;
   std::ranges::move(more.plugins, std::back_inserter(manifest.plugins));

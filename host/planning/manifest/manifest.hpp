@@ -121,7 +121,6 @@ struct ManifestContext {
 /// cannot be read.
 Manifest read_manifest(std::string const& word, Diagnostics& diagnostics,
                        ManifestContext const& context = {});
-Manifest parse_manifest(std::string_view bytes, Path const& path, Diagnostics& diagnostics);
 
 /// Appends another manifest to `manifest`. The entries of each keep the settings that they had. A
 /// later `build`, or a later side of the same name, replaces the earlier one.

@@ -38,8 +38,8 @@ TEST_F(Edges, AFindingSaysWhatWasPlantedAndWhere) {
 }
 
 TEST_F(Edges, InputsTakeTurnsForAllVariantsIfOneLearns) {
-  auto const results =
-      measure(running("edges/learnt") + Words{"--time=100ms", "--threshold=50%", "--metric=p99"});
+  auto const results = measure(running("edges/learnt") +
+                               Words{"--time", "100ms", "--threshold=50%", "--metric=p99"});
   auto const of = [&](std::string const& rest) {
     return result_of(results, "edges/learnt/" + rest);
   };

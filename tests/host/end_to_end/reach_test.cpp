@@ -50,7 +50,7 @@ bd_status benchdock_plugin_entry(bd_host const* table, bd_plugin* plugin) {
   std::size_t linked_layouts() const {
     return std::ranges::count_if(
         std::filesystem::recursive_directory_iterator(folder() / "the cache"),
-        [](auto const& entry) { return entry.path().filename() == "bundle"; });
+        [](auto const& entry) { return entry.path().filename() == "bundle0"; });
   }
 
   /// Commits a project whose command is a script that runs `line`, and then makes its tool slower.

@@ -44,7 +44,7 @@ TEST_F(Tune, EachShapeGetsItsBestRightConfigurationAndAHeader) {
   - op.cpp
   - {source: kernel.cpp, defines: {TILE: [8, 16, 32], T: [1, 3], BASE: 20000}, where: T == 1 || TILE == 8}
 benchmarks: [{case: op/time, params: {impl: priced}}])");
-  auto const results = tuned({"tune", "m.yaml", "--time=200ms", "--export=best.hpp"}, 1);
+  auto const results = tuned({"tune", "m.yaml", "--time", "200ms", "--export=best.hpp"}, 1);
   ASSERT_EQ(results["winners"].size(), 2) << results;
   for (auto const& winner : results["winners"])
     EXPECT_EQ(winner["params"], (Json{{"TILE", winner["shape"]["size"]}, {"T", 1}})) << winner;
@@ -85,7 +85,7 @@ BENCHDOCK_PLUGIN("kernel", "1.0.0", plugin) {
 })");
   write("m.yaml", R"(plugins: [op.cpp, {source: kernel.cpp, defines: {T: [1, 4]}}]
 benchmarks: [{case: op/time, params: {impl: priced}}])");
-  auto const results = tuned({"tune", "m.yaml", "--time=200ms"}, 1);
+  auto const results = tuned({"tune", "m.yaml", "--time", "200ms"}, 1);
   ASSERT_EQ(results["winners"].size(), 2) << results;
   for (auto const& winner : results["winners"]) EXPECT_EQ(winner["variant"], "priced+T=4");
 }

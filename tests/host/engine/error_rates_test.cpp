@@ -65,7 +65,7 @@ class ErrorRatesOfTheGate : public EngineTest,
 
 TEST_P(ErrorRatesOfTheGate, NoChangeIsRarelyCalledOne) {
   auto const instances = std::get<0>(GetParam());
-  auto counts = count({.layout_deviation = 0.005}, instances <= 50 ? 100 : 1);
+  auto counts = count({.layout_deviation = 0.005}, instances <= 50 ? 200 : 1);
   EXPECT_LE(counts.share(Verdict::slower) + counts.share(Verdict::faster), 0.01);
   EXPECT_LE(counts.plans_with_a_change, 0.05 * counts.plans);
   EXPECT_GE(counts.covered, 0.93 * counts.comparisons);

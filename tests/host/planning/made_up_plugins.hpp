@@ -16,15 +16,19 @@ inline PluginInfo describe_made_up(PluginFile const& file) {
                     {.name = file.name + "/scale", .params = {size, by, note}, .tags = {"real"}}}};
 }
 
+inline Manifest manifest_of(std::string_view text, Diagnostics& diagnostics) {
+  set_own_executable(TEST_BUILD_DIR "/bin/benchdock");
+  return read_manifest("m.yaml", diagnostics, {[text](Path const&) { return std::string(text); }});
+}
+
 /// Plans a manifest over the plugins `demo` and `other`. Throws InputError with all the
 /// diagnostics.
 inline Plan plan_of(std::string_view manifest, Selection selection = {}) {
-  set_own_executable(TEST_BUILD_DIR "/bin/benchdock");
+  Diagnostics diagnostics;
+  selection.manifest = manifest_of(manifest, diagnostics);
   Catalog catalog(PluginIndex(), describe_made_up);
   for (char const* const name : {"demo", "other"}) catalog.add_file({.name = name});
-  Diagnostics diagnostics;
   std::vector<std::string> warnings;
-  selection.manifest = parse_manifest(manifest, "m.yaml", diagnostics);
   auto groups = expand(selection, catalog, diagnostics, warnings);
   diagnostics.raise_if_any();
   return seal_plan(std::move(groups));

@@ -53,11 +53,10 @@ std::string defining(std::string const& rest) {
 
 TEST(Defines, ListsAndRangesAreCombinedAndTheRestIsFixed) {
   Diagnostics diagnostics;
-  set_own_executable(TEST_BUILD_DIR "/bin/benchdock");
-  auto const manifest = parse_manifest(
+  auto const manifest = manifest_of(
       defining("defines: {A: {from: 1, to: 4, times: 2}, B: [float, 010, float], C: 3}\n"
                "  where: [A < C, B == 'float' or A == 1]"),
-      "m.yaml", diagnostics);
+      diagnostics);
   diagnostics.raise_if_any();
   auto const& entry = manifest.plugins.at(0);
   EXPECT_EQ(name_suffix(entry.options.defines), "+C=3");
