@@ -94,7 +94,14 @@ Entrants Race::survivors(Times const& times, Heat const& heat) const {
 void Race::glance() {
   Entrants all(group_.members.size());
   std::iota(all.begin(), all.end(), 0);
+  auto const began = launcher_.runner().now();
   heats_ = {run(Heat::all.front(), all)};
+  glance_time_ = launcher_.runner().now() - began;
+}
+
+Seconds Race::expected_time(Heat const& heat, std::size_t entrants) const {
+  auto const longer = (heat.time_share - Heat::all.front().time_share) * group_.settings->time;
+  return (glance_time_ / group_.members.size() + longer) * entrants * heat.rounds;
 }
 
 std::map<std::size_t, double> Race::glanced_ratios() const {
@@ -111,8 +118,9 @@ Entrants Race::narrow(Clock::time_point end) {
   auto const& last = Heat::all.back();
   auto entrants = survivors(heats_.back(), Heat::all.front());
   for (auto const& heat : std::span(Heat::all).subspan(1)) {
-    if (launcher_.runner().now() > end) return survivors(heats_.back(), last);
     if (entrants.size() <= heat.fewest) continue;
+    if (time_after(launcher_.runner().now(), expected_time(heat, entrants.size())) > end)
+      return survivors(heats_.back(), last);
     entrants = survivors(heats_.emplace_back(run(heat, entrants)), heat);
     // All of them have failed, so those that they had beaten get another chance.
     if (entrants.empty()) return narrow(end);

@@ -18,12 +18,13 @@ class Race {
 
   /// Runs the first heat, which has every member.
   void glance();
+  Seconds glance_time() const { return glance_time_; }
 
   /// Returns the times in the first heat over the best there, for the members that are still in.
   std::map<std::size_t, double> glanced_ratios() const;
 
-  /// Runs the further heats, though it starts none after `end`. Returns the finalists, with the
-  /// fastest first. There are none if all members have failed.
+  /// Runs the further heats, as far as they are expected to be over by `end`. Returns the
+  /// finalists, with the fastest first. There are none if all members have failed.
   Entrants narrow(Clock::time_point end);
 
   /// Keeps the member out of further heats and finals. `samples` say why, if it has failed here.
@@ -47,6 +48,7 @@ class Race {
     return !is_withdrawn_[member] && samples_[member].is_ok();
   }
   Times run(Heat const& heat, Entrants const& entrants);
+  Seconds expected_time(Heat const& heat, std::size_t entrants) const;
   Entrants survivors(Times const& times, Heat const& heat) const;
 
   Group const& group_;
@@ -54,6 +56,7 @@ class Race {
   Precautions precautions_;
   std::shared_ptr<OpInputs> inputs_ = std::make_shared<OpInputs>(group_);
   std::vector<Times> heats_;
+  Seconds glance_time_{};
   std::vector<Samples> samples_;  // of each member's latest heat
   std::vector<bool> is_withdrawn_;
 };

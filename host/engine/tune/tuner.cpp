@@ -68,6 +68,7 @@ class Tuner {
       race.glance();
       note_failures(race);
     }
+    later_glances_ = events.back().race.glance_time() * (groups_left_ - events.size());
     all_rounder_ = all_rounder_of(events);
     auto const is_open = [&](Event const& event) { return !is_settled(event); };
     auto const save = [&] {
@@ -93,12 +94,13 @@ class Tuner {
   }
 
  private:
-  /// Under a budget, each group gets an equal part of what is left.
+  /// Under a budget, each final gets an equal part of what the glances leave.
   Clock::time_point end_of_share(double share) const {
     if (!services_.deadline) return Visit::never;
     constexpr double usable = 0.9;
     auto const now = services_.runner.now();
-    return time_after(now, Seconds(*services_.deadline - now) * usable * share / finals_left_);
+    auto const left = Seconds(*services_.deadline - now) * usable - later_glances_;
+    return time_after(now, left * share / finals_left_);
   }
 
   bool has_failed(Group const& group, std::size_t member) const {
@@ -125,7 +127,7 @@ class Tuner {
     for (std::size_t member = 0; member < group.members.size(); ++member) {
       if (has_failed(group, member)) race.withdraw(member);
     }
-    auto finalists = race.narrow(end_of_share(0.3));
+    auto finalists = race.narrow(end_of_share(0.5));
     for (auto const& [member, ratio] : race.glanced_ratios()) {
       if (variant_name(group, member) == all_rounder_ && !finalists.empty() &&
           std::ranges::count(finalists, member) == 0)
@@ -161,7 +163,7 @@ class Tuner {
     do {
       finalists = choose_finalists(race);
       group = part_of(race.group(), finalists);
-      group.time_share = 1.0 / static_cast<double>(std::max<std::size_t>(finalists.size(), 1));
+      group.time_share = 0.5 / static_cast<double>(std::max<std::size_t>(finalists.size(), 1));
       samples = finalists.empty() ? std::vector<Samples>{} : run_final(group, race);
     } while (withdraw_failures(race, final));
     note_failures(race);
@@ -171,6 +173,7 @@ class Tuner {
 
   std::size_t groups_left_;  // to be saved
   std::size_t finals_left_ = 0;
+  Seconds later_glances_{};  // are expected to take this long
   bool has_limits_;
   Services const& services_;
   Bench& bench_;
