@@ -39,7 +39,7 @@ def flags_for(file: Path, known: dict[Path, Flags]) -> Flags:
     folders = (
         f"-I{ROOT / name}" for name in ("sdk/include", "harnesses", "host", "plugins", "tests")
     )
-    return known.get(file, (standard, *folders))
+    return known.get(file, (standard, '-DTEST_BUILD_DIR="build"', *folders))
 
 
 def stands_alone(file: Path) -> bool:

@@ -41,6 +41,7 @@ void measure_blocking(bd::State& state) {
   bd::Random random(state.seed());
   std::vector<bd::Array<float>> inputs(state.get<std::size_t>("inputs"));
   std::vector<void const*> arrays;
+  arrays.reserve(inputs.size());
   for (auto& input : inputs) arrays.push_back((input = random.tensor<float>({length})).data());
   bd::Array<float> const sum({length});
   bd::Array<float> const expected({length});

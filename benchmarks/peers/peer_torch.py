@@ -88,7 +88,7 @@ def steps(order: str, size: int, count: int) -> Forms:
         return total, term
 
     def chain_compiled() -> Run:
-        advance = compiled(links)
+        advance = torch.compile(links, fullgraph=True, dynamic=False)
 
         def run() -> Any:
             first = torch.rand(size)

@@ -66,7 +66,9 @@ def choice(folder: Path, options: argparse.Namespace) -> None:
     ratios = ratios_to_best(exhaustive)
     lags = sorted(ratios[one["id"]] - 1 for _, results in tunings for one in results["winners"])
     within = sum(lag <= 0.03 for lag in lags)
-    print(f"{within} of {len(lags)} winners are within 3% of the best; the worst lags {lags[-1]:.1%}")
+    print(
+        f"{within} of {len(lags)} winners are within 3% of the best; the worst lags {lags[-1]:.1%}"
+    )
 
     write_manifest(folder / "run.json", {}, len(SHAPES))
     write_candidates(folder)

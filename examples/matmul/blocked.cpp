@@ -3,6 +3,12 @@
 
 #include "kernel.hpp"
 
+#ifndef MR  // This lets the file compile on its own.
+#define MR 4
+#define NR 2
+#define UNROLL 1
+#endif
+
 BENCHDOCK_PLUGIN("blocked", "1.0.0", plugin) {
   plugin.add_impl("matmul.multiply", "blocked", [](benchdock::Call& call) {
     auto const a = call.tensor<float const>("a");

@@ -85,7 +85,7 @@ void print_report(std::span<Results const> runs, Format format) {
 std::optional<Path> read_export(Invocation const& invocation) {
   auto const given = invocation.value("export");
   if (!given) return std::nullopt;
-  auto const file = resolve_path(*given);
+  auto file = resolve_path(*given);
   require_export_name(file);
   if (auto const out = invocation.value("out"); out && resolve_path(*out) == file)
     throw InputError("--export and --out name the same file");

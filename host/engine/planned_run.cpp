@@ -8,10 +8,19 @@
 #include "store/recorder.hpp"
 
 namespace benchdock::host {
+namespace {
+
+bool names_no_work(SelectionRequest const& request) {
+  return request.manifests.empty() && request.plugins.empty() && request.programs.empty() &&
+         request.exec.commands.empty() && !request.is_narrowed();
+}
+
+}  // namespace
 
 RunRequest with_default_manifest(RunRequest request) {
   auto& manifests = request.selection.manifests;
-  if (request.mode == Mode::compare && manifests.empty() && !are_all_paths(request.sides)) {
+  if (request.mode == Mode::compare ? manifests.empty() && !are_all_paths(request.sides)
+                                    : names_no_work(request.selection)) {
     if (auto const found = find_default_manifest()) manifests.push_back(*found);
   }
   for (auto const& word : manifests)

@@ -16,7 +16,8 @@ struct PlannedRun {
 };
 
 /// Adds the project's benchdock.yaml to a comparison that names no manifest, unless all its sides
-/// are files. Throws InputError if the output would replace a manifest.
+/// are files, and to a run that selects nothing. Throws InputError if the output would replace a
+/// manifest.
 RunRequest with_default_manifest(RunRequest request);
 
 /// Loads the sides that `resolver` has returned, and plans the run. Throws InputError if there is

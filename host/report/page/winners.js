@@ -1,5 +1,8 @@
 // Shows what `tune` has chosen, and how the time depends on each pair of the tuned parameters.
 
+/* global element, grouped, note, paged, plainTable, refill, section */
+/* exported heatSection, winnerSection */
+
 function winnerSection(run, matches) {
   const figures = (run.winners ?? []).map((winners) => [winners, winners.rows.filter(matches)])
     .filter(([, rows]) => rows.length > 0).map(([winners, rows]) => {

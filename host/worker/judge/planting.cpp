@@ -230,7 +230,7 @@ class Planter {
     lay_background(scene);
     if (scene.kind <= ordered) {
       swap_elements(tensor_, scene.from, edge);
-      auto const laid = name_ + (scene.kind == ordered ? " in ascending order" : "");
+      auto laid = name_ + (scene.kind == ordered ? " in ascending order" : "");
       if (scene.from == edge) return laid;
       return fmt::format("{}, with its {} at element {} swapped with element {}", laid,
                          scene.needle, scene.from, edge);

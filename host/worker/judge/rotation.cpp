@@ -22,8 +22,10 @@ bool InputCollection::add(bd_call const& call) {
   if (!can_copy_arguments(call)) return false;
   auto const arguments = call.arguments();
   if ((!inputs_.empty() && !are_alike(arguments.raw(), inputs_[0].raw(), Likeness::shapes)) ||
-      !hashes_.insert(hash_contents(arguments.raw()).value()).second)
-    return inputs_.size() > ++misfits_ || (inputs_.size() > 1 && misfits_ < max_misfits);
+      !hashes_.insert(hash_contents(arguments.raw()).value()).second) {
+    ++misfits_;
+    return inputs_.size() > misfits_ || (inputs_.size() > 1 && misfits_ < max_misfits);
+  }
   for_each_tensor(arguments.raw(), [&](AnyTensor const& tensor) { elements_ += tensor.size(); });
   if (inputs_.empty() && elements_ >= elements_to_rotate) return false;
   inputs_.emplace_back(arguments.raw(), Elements::copy);

@@ -52,6 +52,7 @@ class MachineLoop : Xbyak::CodeGenerator {
   }
   MachineLoop(MachineLoop const&) = delete;
   MachineLoop& operator=(MachineLoop const&) = delete;
+  // NOLINTNEXTLINE(bugprone-exception-escape): the call is told not to throw.
   ~MachineLoop() override { setProtectModeRW(/*throwException=*/false); }
 
   bool can_run() const { return can_run_; }

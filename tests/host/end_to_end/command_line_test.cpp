@@ -40,6 +40,13 @@ TEST_F(CommandLine, AMistakeGivesTwoAndItsCause) {
   }
 }
 
+TEST_F(CommandLine, ARunThatSelectsNothingTakesTheProjectsManifest) {
+  write("benchdock.yaml", "benchmarks: [resampling/dirac]");
+  EXPECT_THAT(benchdock({"run", "--dry-run"}).out, testing::StartsWith("resampling/dirac"));
+  EXPECT_THAT(benchdock({"run", "--dry-run", "--filter=accumulate_n/add_n"}).out,
+              testing::StartsWith("accumulate_n/add_n"));
+}
+
 TEST_F(CommandLine, AllOfAManifestsErrorsAreShownAtOnceWithTheirLocations) {
   write("sweep.yaml",
         "settings: {time: 5}\nbenchmarks:\n  - case: clocked/ranked\n    params:\n      sizes: "

@@ -63,7 +63,9 @@ class CsvTest(ExportTest):
     def test_the_example_in_the_docs_runs(self) -> None:
         run = json.loads(json.dumps(made_up.sweep(2)).replace('"how"', '"algorithm"'))
         self.export("csv", run, out="results.csv")
-        example = re.search(r"```python\n(.*?)```", (SOURCE / "docs/reference/reports.md").read_text(), re.S)
+        example = re.search(
+            r"```python\n(.*?)```", (SOURCE / "docs/reference/reports.md").read_text(), re.S
+        )
         assert example
         printed = execute(sys.executable, "-c", example[1], cwd=self.folder).stdout
         self.assertRegex(printed, r"20\S* +100.0 +400.0")
