@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstring>
+#include <type_traits>
 
 namespace kernel {
 
@@ -28,7 +29,7 @@ struct Product {
 /// Computes one tile of `Rows` rows, each of which is `Columns` values of the type `Value`.
 template <int Rows, int Columns, int Unroll, class Value>
 void multiply_tile(Product const& product, std::size_t row, std::size_t column) {
-  constexpr std::size_t lanes = sizeof(Value) / sizeof(float);
+  constexpr std::size_t lanes = std::is_same_v<Value, Vector> ? sizeof(Vector) / sizeof(float) : 1;
   auto const [a, b, c, m, n, k] = product;
   Value sums[Rows][Columns] = {};
   auto const add_step = [&sums](float const* left, std::size_t stride, float const* right) {
