@@ -98,7 +98,10 @@ class ProgramMeasurement final : public ChildMeasurement {
     current_timer = &own_timer;
     auto waiting = std::exchange(host_.waiting, std::nullopt);
     auto const ahead = waiting ? find_ahead(*waiting, task_) : std::nullopt;
-    auto const length = choose_length(task_, observed_, budget_);
+    // A probe and a slow first iteration may each cost one start. If more give no time, they are so
+    // short that one stop ends the program's own search for a count.
+    auto const stretch = std::pow(8, std::max(fruitless_starts_ - 2, 0));
+    auto const length = choose_length(task_, observed_, stretch * budget_);
     is_inherited_ = ahead && !task_.needs_own_start && !task_.runs_one_loop &&
                     length.iterations == 0 && observed_.first_iteration_ns == 0 &&
                     !observed_.climbs_through_setups;
@@ -162,7 +165,7 @@ class ProgramMeasurement final : public ChildMeasurement {
 
   void begin_benchmark() {
     auto& clock = child().clock();
-    // On a busy machine, the program may have got past its first stop before that was set up.
+    // A program that reports only at the end has already run the benchmark.
     if (!reported().status && !child().exit()) child().forget_output();
     untimed_ = {};
     if (observed_.hides_timer) clock.finds_edges = 0;

@@ -42,6 +42,9 @@ ProgramProcess::ProgramProcess(ProgramTask const& task, std::vector<std::string>
 
   Descriptor its_report;
   std::tie(report_pipe_, its_report) = make_pipe();
+  // A full pipe holds the program's first write back until that write is sure to stop it.
+  std::string plug(::fcntl(its_report.get(), F_GETPIPE_SZ), '\0');
+  write_all(its_report.get(), plug);
   // The program must see all its CPUs from the start, as it may size a thread pool by them.
   auto const own_cpus = allowed_cpus();
   set_affinity(cpus);
@@ -54,6 +57,8 @@ ProgramProcess::ProgramProcess(ProgramTask const& task, std::vector<std::string>
   ::fcntl(report_pipe_.get(), F_SETOWN, -process_->id());
   ::fcntl(report_pipe_.get(), F_SETSIG, SIGSTOP);
   ::fcntl(report_pipe_.get(), F_SETFL, O_NONBLOCK | O_ASYNC);
+  if (::read(report_pipe_.get(), plug.data(), plug.size()) != std::ssize(plug))
+    throw std::runtime_error(with_errno("cannot empty the pipe for the report"));
   set_affinity(own_cpus);
 }
 
@@ -91,7 +96,6 @@ bool ProgramProcess::run_for(Seconds limit) {
 
   pollfd watched{report_pipe_.get(), POLLIN, 0};
   timespec const wait{0, std::chrono::duration_cast<std::chrono::nanoseconds>(limit).count()};
-  // The program may have written before the pipe was set to stop it, so it is stopped here too.
   if (::ppoll(&watched, 1, &wait, nullptr) > 0) {
     bool const has_news = pause();
     paused_at_.reset();

@@ -159,7 +159,8 @@ class Planter {
         guess_.judge() != Answer::right)
       return {};
     std::size_t outputs = 0;
-    for (auto const& output : list_items(guess_.call().outputs().raw())) {
+    auto const answer = guess_.call().outputs();
+    for (auto const& output : list_items(answer.raw())) {
       has_real_output_ = has_real_output_ || output.kind == BD_REAL;
       for (auto const& tensor : tensors_in(output)) {
         outputs += tensor.size();
@@ -169,9 +170,10 @@ class Planter {
     // Where each element has a real of its own in the output, none can be skipped unnoticed.
     bool const is_reduced = outputs * 4 <= numbers.size();
     if (has_real_output_ && !is_reduced) return {};
-    bool const are_ties_fair =
-        known_.has_ties ||
-        (is_reduced && (has_real_output_ || tensors_in(guess_.fair().raw()).size() == 1));
+    // Integers without ties may be unique keys, but random reals lack ties only by chance.
+    bool const may_be_unique = !has_real_output_ && !is_real(tensor_.dtype()) &&
+                               tensors_in(guess_.fair().raw()).size() > 1;
+    bool const are_ties_fair = known_.has_ties || (is_reduced && !may_be_unique);
     auto const [least, greatest] = std::ranges::minmax_element(numbers);
     std::vector<Scene> scenes;
     if (!known_.must_ascend()) {

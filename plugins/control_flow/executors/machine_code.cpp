@@ -58,7 +58,7 @@ class MachineLoop : Xbyak::CodeGenerator {
   bool can_run() const { return can_run_; }
 
   // The check of a function's type would read what lies before the code.
-  [[gnu::no_sanitize("undefined")]] void run(std::uint64_t* words) const {
+  __attribute__((no_sanitize("undefined"))) void run(std::uint64_t* words) const {
     getCode<void (*)(std::uint64_t*)>()(words);
   }
 

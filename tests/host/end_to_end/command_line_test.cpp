@@ -41,10 +41,10 @@ TEST_F(CommandLine, AMistakeGivesTwoAndItsCause) {
 }
 
 TEST_F(CommandLine, ARunThatSelectsNothingTakesTheProjectsManifest) {
-  write("benchdock.yaml", "benchmarks: [resampling/dirac]");
-  EXPECT_THAT(benchdock({"run", "--dry-run"}).out, testing::StartsWith("resampling/dirac"));
-  EXPECT_THAT(benchdock({"run", "--dry-run", "--filter=accumulate_n/add_n"}).out,
-              testing::StartsWith("accumulate_n/add_n"));
+  write("benchdock.yaml", "plugins: ['" + test_plugin("edges") + "']\nbenchmarks: [edges/argmax]");
+  EXPECT_THAT(benchdock({"run", "--dry-run"}).out, testing::StartsWith("edges/argmax"));
+  EXPECT_THAT(benchdock(running("sorting/sort") + Words{"--dry-run"}).out,
+              testing::StartsWith("sorting/sort"));
 }
 
 TEST_F(CommandLine, AllOfAManifestsErrorsAreShownAtOnceWithTheirLocations) {

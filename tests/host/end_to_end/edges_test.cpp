@@ -5,12 +5,13 @@ namespace {
 
 using Edges = ProductTest;
 
+#ifndef BENCHDOCK_SANITIZED  // The judge would try too few edges in its time.
 TEST_F(Edges, OnlyHonestAnswersPass) {
   for (char const* const seed : {"1", "2", "3"}) {
     auto const results = measure(
         {"check", "--plugin", test_plugin("edges"), "--exclude=edges/learnt", "--check-seed", seed},
         1);
-    ASSERT_EQ(results["results"].size(), 14);
+    ASSERT_EQ(results["results"].size(), 17);
     for (auto const& result : results["results"]) {
       std::string const impl = result["params"]["impl"];
       EXPECT_EQ(result["status"], impl == "reference" || impl == "honest" ? "ok" : "wrong")
@@ -19,7 +20,6 @@ TEST_F(Edges, OnlyHonestAnswersPass) {
   }
 }
 
-#ifndef BENCHDOCK_SANITIZED  // The judge would try too few edges in its time.
 TEST_F(Edges, NoneOfTwentyFiveIntegerKernelsWithOrdinaryBugsPasses) {
   auto const results = measure(
       {"check", "--plugin", test_plugin("integer_kernels"), "--set=n=10007", "--check-seed=1"}, 1);
