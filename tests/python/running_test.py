@@ -22,6 +22,15 @@ PRICED = """
 """
 
 
+def test_tune_has_winners_and_exports_them(write_plugin, tmp_path):
+    plugin = write_plugin("priced.py", PRICED)
+    results = benchdock.tune(plugins=plugin, time="10ms", processes=2, export=tmp_path / "a.hpp")
+    assert [winner["params"] for winner in results.winners] == [{"kind": "<plain>"}] * 2
+    results.export(tmp_path / "b.json")
+    assert "<plain>" in (tmp_path / "a.hpp").read_text()
+    assert "<plain>" in (tmp_path / "b.json").read_text()
+
+
 def test_jobs_and_a_budget_are_keywords(write_plugin):
     plugin = write_plugin("priced.py", PRICED)
     assert benchdock.run(plugins=plugin, time="10ms", processes=2, jobs="auto", budget="10m").passed
