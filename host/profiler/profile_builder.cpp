@@ -1,10 +1,11 @@
 // A layout has symbols but no debug information, so each address is first carried over to the file
 // as it was linked.
 #include "profiler/profile_builder.hpp"
-#include "support/text.hpp"
 
 #include <fmt/format.h>
 #include <ranges>
+
+#include "support/text.hpp"
 
 namespace benchdock::host {
 
