@@ -135,6 +135,7 @@ SequentialComparison comparison_of(Group const& group, std::vector<Samples> cons
                                   static_cast<std::size_t>(settings.processes),
                                   settings.precision,
                                   {settings.threshold, comparisons}};
+  sequential.seeks_only_best = group.seeks_only_best;
   sequential.policy.is_gate = group.members.back().side > 0;
   if (sequential.policy.is_gate)
     sequential.policy.max_hidden = bound_on_hidden(settings, Verdict::slower, settings.threshold);

@@ -16,6 +16,11 @@ constexpr double profile_times = 1.1;
 constexpr std::size_t usual_profile_rounds = 16;
 constexpr std::size_t min_profile_rounds = 4;
 
+/// On a busy machine the sampler may seldom get its turn. While a member has too few samples, the
+/// rounds may take several times as long.
+constexpr std::size_t enough_samples = 300;
+constexpr double max_stretch = 4;
+
 class ProfileRounds final : public ExtraRounds {
  public:
   ProfileRounds(std::vector<Samples> const& samples, std::size_t members, Seconds time,
@@ -24,10 +29,11 @@ class ProfileRounds final : public ExtraRounds {
         samples_(samples),
         runner_(runner),
         each_(profile_times * time),
-        end_(time_after(runner.now(), each_ * members)) {}
+        total_(each_ * members) {}
 
   std::optional<Seconds> length_of(std::size_t round, std::span<Samples> /*so_far*/) override {
-    if (!failure.empty() || (round >= min_profile_rounds && runner_.now() > end_))
+    Seconds const allowed = total_ * (lacks_samples() ? max_stretch : 1);
+    if (!failure.empty() || (round >= min_profile_rounds && runner_.now() - began_ > allowed))
       return std::nullopt;
     auto const slowest =
         std::ranges::max(samples_ | std::views::transform(&Samples::last_start_seconds));
@@ -55,10 +61,19 @@ class ProfileRounds final : public ExtraRounds {
   std::string failure;
 
  private:
+  bool lacks_samples() const {
+    return std::ranges::any_of(profiles, [](std::vector<RawProfile> const& rounds) {
+      std::size_t count = 0;
+      for (auto const& raw : rounds) count += raw.samples;
+      return !rounds.empty() && count < enough_samples;
+    });
+  }
+
   std::vector<Samples> const& samples_;
   Runner& runner_;
   Seconds each_;
-  Clock::time_point end_;
+  Seconds total_;
+  Clock::time_point began_ = runner_.now();
   std::map<std::size_t, Sampler> samplers_;
 };
 

@@ -50,6 +50,13 @@ std::vector<double> for_shared_rounds(Series const& baseline, Series const& cand
 
 }  // namespace
 
+bool keeps_its_pace(ShortAndLong member) {
+  constexpr double max_drift = 1.1;
+  auto const means = worker_means(member.short_runs);
+  return !means.empty() && !member.long_runs.empty() && !member.long_runs[0].empty() &&
+         plain_mean(member.long_runs[0]) < max_drift * median_of(means);
+}
+
 Gap gap_of_long_runs(ShortAndLong baseline, ShortAndLong candidate, std::size_t layouts,
                      double threshold) {
   auto const ratio = paired_ratio(baseline.short_runs, candidate.short_runs, layouts);

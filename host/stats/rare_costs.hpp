@@ -21,4 +21,8 @@ enum class Gap { none, harmless, real };
 Gap gap_of_long_runs(ShortAndLong baseline, ShortAndLong candidate, std::size_t layouts,
                      double threshold);
 
+/// Returns whether a member's first long run was about as fast as its short ones. The machine may
+/// have drifted between them, so this is far coarser than a gap.
+bool keeps_its_pace(ShortAndLong member);
+
 }  // namespace benchdock::host

@@ -11,7 +11,7 @@ namespace benchdock::host {
 namespace {
 
 /// Fractions of a round's usual measuring time, used when there is no baseline and the aim is to
-/// find the best member. With more than four members, each gets `glance_share` in the first round,
+/// find the best member. In a large field, each gets `glance_share` in the first round,
 /// or the first sweep of layouts. A member that is clearly behind gets `loser_share`.
 constexpr double glance_share = 0.25;
 constexpr double loser_share = 0.08;
@@ -76,6 +76,15 @@ bool time_is_settled(SequentialComparison const& comparison, Participant const& 
                        interval_of(time).relative_half_width() <= comparison.precision);
 }
 
+bool is_clearly_behind(Estimate const& ratio) {
+  return ratio.value > 1.5 || (ratio.value > 1.1 && interval_of(ratio).low > 1);
+}
+
+/// Returns whether the aim is to find the best of more than a few members.
+bool is_large_field(SequentialComparison const& comparison) {
+  return !comparison.baseline && active_members(comparison).size() > 4;
+}
+
 /// Returns the share of a round's time that `member` needs in the next round for its comparison
 /// with `reference`, or 0 if it needs no more rounds.
 double share_against(SequentialComparison const& comparison, std::size_t reference,
@@ -86,6 +95,8 @@ double share_against(SequentialComparison const& comparison, std::size_t referen
   auto const& ratio = evidence.ratio;
   if (ratio.workers >= comparison.min_workers) {
     auto const decision = decide(evidence, comparison.policy);
+    if (comparison.seeks_only_best && decision.ratio.low > 1 - comparison.policy.threshold)
+      return 0;
     auto const stake =
         has_pressing_metric(comparison, reference, member) ? Stake::pressing : decision.stake;
     bool const goes_on =
@@ -95,8 +106,7 @@ double share_against(SequentialComparison const& comparison, std::size_t referen
          (decision.is_open || straddles(ratio, comparison.members[member].ratio_target)));
     if (!goes_on) return 0;
   }
-  bool const is_behind = ratio.value > 1.5 || (ratio.value > 1.1 && interval_of(ratio).low > 1);
-  return !comparison.baseline && is_behind ? loser_share : 1;
+  return !comparison.baseline && is_clearly_behind(ratio) ? loser_share : 1;
 }
 
 /// Returns how likely a slowdown is, given that few instances have one. It only decides where time
@@ -141,12 +151,17 @@ std::optional<std::size_t> reference_of(SequentialComparison const& comparison) 
   return next != active.end() ? *next : active.front();
 }
 
+bool is_also_ran(SequentialComparison const& comparison, std::size_t reference,
+                 std::size_t member) {
+  return is_large_field(comparison) && workers_of(comparison.members[member]) > 0 &&
+         is_clearly_behind(evidence_between(comparison, reference, member).ratio);
+}
+
 std::vector<double> next_shares(SequentialComparison const& comparison, Patience patience) {
   std::vector<double> shares(comparison.members.size());
   auto const active = active_members(comparison);
   if (std::ranges::any_of(active, [&](auto i) { return workers_of(comparison.members[i]) == 0; })) {
-    for (auto const i : active)
-      shares[i] = !comparison.baseline && active.size() > 4 ? glance_share : 1;
+    for (auto const i : active) shares[i] = is_large_field(comparison) ? glance_share : 1;
     return shares;
   }
   auto const reference = reference_of(comparison);

@@ -25,6 +25,8 @@ struct SequentialComparison {
   Policy policy;  // for time
   /// The other metrics that get a verdict. They get further rounds only while they are pressing.
   std::vector<std::pair<Metric, Policy>> metrics;
+  /// If so, a member stops once it cannot be faster than the fastest by more than the threshold.
+  bool seeks_only_best = false;
 };
 
 /// Both members must have samples.
@@ -38,6 +40,9 @@ bool has_pressing_metric(SequentialComparison const& comparison, std::size_t ref
 /// Returns the member that the others are compared with: the baseline, or the next member if the
 /// baseline failed or skipped, or the fastest member if there is no baseline.
 std::optional<std::size_t> reference_of(SequentialComparison const& comparison);
+
+/// Returns whether the member is clearly behind the fastest of a large field that has no baseline.
+bool is_also_ran(SequentialComparison const& comparison, std::size_t reference, std::size_t member);
 
 /// Says for how long a member goes on, once it has its fewest workers.
 enum class Patience { while_unsure, while_at_stake, while_pressing, none };

@@ -13,7 +13,9 @@ struct NeedsWholeMachine : std::exception {};
 struct Precautions {
   bool uses_fresh_workers = false;  // an earlier instance may have spoilt a reused one
   Collision keeps_apart_for = Collision::none;
-  bool rotates_inputs = false;  // some member is faster on an input that it has learnt
+  /// Says whether some member is faster on an input that it has learnt. If it is empty, the first
+  /// round finds that out.
+  std::optional<bool> rotates_inputs;
 
   /// A case's peak memory is its own only in a fresh worker.
   static Precautions for_metrics(Group const& group, Launcher const& launcher);

@@ -128,9 +128,7 @@ class GroupRun {
 
   bool run_long_round() {
     auto const began = runner_.now();
-    auto const sequential = comparison();
-    if (!long_runs_.run_next(reference_of(sequential).value_or(0), sequential.policy.is_gate))
-      return false;
+    if (!long_runs_.run_next(comparison())) return false;
     if (long_runs_.have_taken_over()) {
       round_ = long_runs_.rounds();
       round_time_ = runner_.now() - began;

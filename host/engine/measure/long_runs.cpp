@@ -32,10 +32,15 @@ void LongRuns::waive_if_needless() {
   if (std::ranges::all_of(samples_, has_long_slices)) mark_checked();
 }
 
-bool LongRuns::run_next(std::size_t reference, bool is_gate) {
-  auto before = is_gate ? std::optional(samples_[reference]) : std::nullopt;
-  std::vector<double> shares;
-  std::ranges::transform(samples_, std::back_inserter(shares), &Samples::is_ok);
+/// A rare cost can only put an also-ran further behind, unless the fastest member has one too. So
+/// the first long round leaves the also-rans out.
+bool LongRuns::run_next(SequentialComparison const& comparison) {
+  auto const reference = reference_of(comparison).value_or(0);
+  auto before = comparison.policy.is_gate ? std::optional(samples_[reference]) : std::nullopt;
+  std::vector<double> shares(samples_.size());
+  for (std::size_t i = 0; i < shares.size(); ++i)
+    shares[i] =
+        samples_[i].is_ok() && (count_ > 0 || !is_also_ran(comparison, reference, i)) ? 1 : 0;
   swap_series();
   try {
     if (!rounds_.run(count_, shares, length_, RunKind::long_run)) return false;
@@ -57,6 +62,10 @@ bool LongRuns::run_next(std::size_t reference, bool is_gate) {
   }
   for (std::size_t i = 0; i < samples_.size() && baseline.is_ok(); ++i) {
     if (agrees_[i] = agrees_[i] || i == reference || !samples_[i].is_ok(); agrees_[i]) continue;
+    if (shares[i] == 0) {
+      agrees_[i] = keeps_its_pace({baseline.series, series_[reference]});
+      continue;
+    }
     auto const gap = gap_of_long_runs(
         {baseline.series, series_[reference]}, {samples_[i].series, series_[i]},
         common_layouts(baseline.layouts.count, samples_[i].layouts.count), threshold_);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "engine/measure/round_runner.hpp"
+#include "verdict/sequential.hpp"
 
 namespace benchdock::host {
 
@@ -21,9 +22,9 @@ class LongRuns {
   /// Call this after a short round. A slice may be as long as a long run.
   void waive_if_needless();
 
-  /// Runs the next long round, and compares each member with `reference`. Returns false as
+  /// Runs the next long round, and compares each member with the reference. Returns false as
   /// RoundRunner::run does.
-  bool run_next(std::size_t reference, bool is_gate);
+  bool run_next(SequentialComparison const& comparison);
 
  private:
   void swap_series();

@@ -181,8 +181,8 @@ std::optional<Traits> RoundRunner::start(Session& session, Member& member) {
   try {
     if (layouts > 1) setup = setup_in_layout(member.instance, round_ % layouts, *launcher_);
     job = job_for(member, setup);
-    if (taken_.rotates_inputs || (extra_ == nullptr && !has_samples_ && !only_checks_))
-      auditor_.offer_inputs(member.instance, job, taken_.rotates_inputs);
+    if (taken_.rotates_inputs.value_or(extra_ == nullptr && !has_samples_ && !only_checks_))
+      auditor_.offer_inputs(member.instance, job, taken_.rotates_inputs.has_value());
     if (extra_ == nullptr) auditor_.complete(member.instance, job, member.samples);
   } catch (InputError const& error) {
     member.samples.fail(Status::error, error.what());

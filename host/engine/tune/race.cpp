@@ -22,9 +22,9 @@ struct Race::Heat {
   static std::array<Heat, 3> const all;
 };
 
-std::array<Race::Heat, 3> const Race::Heat::all{{{1, 0.004, false, 1.5, 12, 64},
-                                                 {2, 0.008, false, 1.2, 6, 16},
-                                                 {sweep_length, 0.012, true, 1.05, 3, 6}}};
+std::array<Race::Heat, 3> const Race::Heat::all{{{1, 0.002, false, 1.3, 10, 48},
+                                                 {1, 0.004, false, 1.12, 6, 10},
+                                                 {sweep_length, 0.004, true, 1.03, 3, 4}}};
 
 Group part_of(Group const& group, Entrants const& entrants) {
   Group part{.name = group.name,
@@ -97,6 +97,7 @@ void Race::glance() {
   auto const began = launcher_.runner().now();
   heats_ = {run(Heat::all.front(), all)};
   glance_time_ = launcher_.runner().now() - began;
+  precautions_.rotates_inputs = precautions_.rotates_inputs.value_or(false);
 }
 
 Seconds Race::expected_time(Heat const& heat, std::size_t entrants) const {

@@ -14,6 +14,8 @@
 namespace benchdock::host {
 namespace {
 
+constexpr double final_time_share = 0.08;
+
 std::string variant_name(Group const& group, std::size_t member) {
   auto const& instance = group.members[member];
   return variant_of(
@@ -163,7 +165,8 @@ class Tuner {
     do {
       finalists = choose_finalists(race);
       group = part_of(race.group(), finalists);
-      group.time_share = 0.5 / static_cast<double>(std::max<std::size_t>(finalists.size(), 1));
+      group.time_share = final_time_share;
+      group.seeks_only_best = true;
       samples = finalists.empty() ? std::vector<Samples>{} : run_final(group, race);
     } while (withdraw_failures(race, final));
     note_failures(race);

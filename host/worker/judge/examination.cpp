@@ -8,7 +8,7 @@
 #include "worker/judge/input_text.hpp"
 #include "worker/judge/op_check.hpp"
 #include "worker/judge/other_values.hpp"
-#include "worker/judge/planting.hpp"
+#include "worker/judge/shorter_inputs.hpp"
 #include "worker/judge/unseen_inputs.hpp"
 
 namespace benchdock::host {
@@ -47,27 +47,28 @@ void try_other_values(bd_call& timed, CaseTask const& task, SupervisorChannel& c
 
 /// The timed shapes take the fast paths, and the trials have the awkward remainders.
 void plant_everywhere(bd_call& timed, CaseTask const& task, SupervisorChannel& channel) {
-  constexpr Seconds time_for_each_kind(0.1);
   Planting planting{.seed = static_cast<std::uint64_t>(task.check_seed), .answers = task.answers};
   std::size_t trials = 0;
   for_each_trial_input(timed, task.check_seed, [&](auto const& /*name*/, auto const& arguments) {
     learn_from(arguments, planting.known);
     ++trials;
   });
-  auto const plant = [&](std::string const& name, HeldValue const& arguments, Seconds time) {
-    channel.enter(Phase::probing);
-    planting.time = time;
-    on_input("the shape of " + name, [&] { plant_deciding_elements(timed, arguments, planting); });
+  if (can_copy_arguments(timed)) learn_from(timed.arguments(), planting.known);
+  auto const try_everywhere = [&](auto const& check, Seconds time_for_each_kind) {
+    auto const try_on = [&](std::string const& name, HeldValue const& arguments, Seconds time) {
+      channel.enter(Phase::probing);
+      planting.time = time;
+      on_input("the shape of " + name, [&] { check(timed, arguments, planting); });
+    };
+    if (can_copy_arguments(timed)) try_on("the timed input", timed.arguments(), time_for_each_kind);
+    CpuAllowance const allowance(2 * time_for_each_kind);
+    for_each_trial_input(timed, task.check_seed, [&](auto const& name, auto const& arguments) {
+      if (!has_timed_shapes(arguments, timed) && !allowance.is_spent())
+        try_on(name, arguments, time_for_each_kind / trials);
+    });
   };
-  if (can_copy_arguments(timed)) {
-    learn_from(timed.arguments(), planting.known);
-    plant("the timed input", timed.arguments(), time_for_each_kind);
-  }
-  auto const end = Clock::now() + 2 * time_for_each_kind;
-  for_each_trial_input(timed, task.check_seed, [&](auto const& name, auto const& arguments) {
-    if (!has_timed_shapes(arguments, timed) && Clock::now() < end)
-      plant(name, arguments, time_for_each_kind / trials);
-  });
+  try_everywhere(plant_deciding_elements, Seconds(0.1));
+  try_everywhere(try_shorter_inputs, Seconds(0.04));
 }
 
 }  // namespace

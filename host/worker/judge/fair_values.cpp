@@ -1,6 +1,9 @@
 // Elements are compared as doubles, which is exact enough to choose among them.
 #include "worker/judge/fair_values.hpp"
 
+#include <bit>
+#include <numeric>
+
 #include "worker/judge/guessed_input.hpp"
 #include "worker/judge/input_text.hpp"
 
@@ -11,12 +14,24 @@ std::optional<double> number_of(bd_value const& value) {
   return value.kind == BD_REAL ? std::optional(value.as.real) : std::nullopt;
 }
 
+bool FairValues::may_have_length(std::size_t axis, std::int64_t length) const {
+  auto const is_power_of_two = [](std::uint64_t number) { return std::has_single_bit(number); };
+  auto const& seen = lengths.at(axis);
+  auto const shortest = *seen.begin();
+  std::int64_t step = 0;
+  for (auto const other : seen) step = std::gcd(step, other - shortest);
+  return step > 0 && length >= shortest && (length - shortest) % step == 0 &&
+         (is_power_of_two(length) || !std::ranges::all_of(seen, is_power_of_two));
+}
+
 void learn_from(HeldValue const& arguments, FairValuesByArgument& known) {
   auto const items = list_items(arguments.raw());
   for (std::size_t argument = 0; argument < items.size(); ++argument) {
     for (auto const& tensor : tensors_in(items[argument])) {
       auto& fair = known[argument];
       auto const numbers = numbers_in(tensor);
+      for (std::size_t axis = 0; axis < tensor.shape().size(); ++axis)
+        fair.lengths[axis].insert(tensor.shape()[axis]);
       fair.has_ties = fair.has_ties || has_ties(tensor);
       fair.was_ascending = fair.was_ascending || is_ascending(tensor);
       fair.was_unordered = fair.was_unordered ||

@@ -20,7 +20,13 @@ struct FairValues {
   /// The indices of the arguments that are numbers, and have been found among its elements.
   std::set<std::size_t> keys;
 
+  /// The lengths that each axis has had.
+  std::map<std::size_t, std::set<std::int64_t>> lengths;
+
   bool must_ascend() const { return was_ascending && !was_unordered; }
+
+  /// Returns whether the length keeps to any pattern of those that the axis has had.
+  bool may_have_length(std::size_t axis, std::int64_t length) const;
 };
 
 /// Has an item for each of the op's arguments that has had tensors, by its index.

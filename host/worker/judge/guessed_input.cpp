@@ -62,6 +62,15 @@ void sort_elements(AnyTensor const& tensor) {
     std::memcpy(element_at(tensor, i), &before[order[i] * bytes], bytes);
 }
 
+void shuffle_together(std::vector<AnyTensor> const& tensors, Random& random) {
+  for (auto left = tensors.empty() ? 0 : tensors[0].size(); left > 1; --left) {
+    auto const other = random() % left;
+    for (auto const& tensor : tensors) {
+      if (tensor.size() == tensors[0].size()) swap_elements(tensor, left - 1, other);
+    }
+  }
+}
+
 bool is_ascending(AnyTensor const& tensor) {
   constexpr std::size_t fewest = 8;
   auto const numbers = numbers_in(tensor);

@@ -15,6 +15,9 @@ std::byte* element_at(AnyTensor const& tensor, std::size_t index);
 void swap_elements(AnyTensor const& tensor, std::size_t one, std::size_t other);
 void sort_elements(AnyTensor const& tensor);
 
+/// Puts the elements of the first tensor, and of those that have its size, in one random order.
+void shuffle_together(std::vector<AnyTensor> const& tensors, Random& random);
+
 /// Returns whether the elements rise along the tensor, and are too many to do so by chance.
 bool is_ascending(AnyTensor const& tensor);
 

@@ -61,9 +61,8 @@ bool OtherValues::order_matters(bool are_ties_fair) {
   if (!are_ties_fair) return refill_from(guess_.fair()) && guess_.judge() != Answer::right;
   guess_.restore();
   for (auto const& tensor : tensors_in(guess_.input().raw())) {
-    if (!guess_.may_take_other_values(tensor) || is_ascending(tensor)) continue;
-    for (auto left = tensor.size(); left > 1; --left)
-      swap_elements(tensor, left - 1, random_() % left);
+    if (guess_.may_take_other_values(tensor) && !is_ascending(tensor))
+      shuffle_together({tensor}, random_);
   }
   return guess_.judge() != Answer::right;
 }

@@ -7,7 +7,6 @@
 #include "support/units.hpp"
 #include "worker/judge/guessed_input.hpp"
 #include "worker/judge/input_text.hpp"
-#include "worker/runtime/clocks.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -83,16 +82,11 @@ class Planter {
         known_(planting.known.at(argument)),
         random_(planting.seed) {}
 
-  /// The time is the processor's, so that a busy machine tries as much as an idle one.
   void plant(Seconds time) {
     constexpr std::size_t ends = 2;
-    constexpr int patience = 10;
-    auto const cpu_time = [] { return Nanoseconds(clock_ns(CLOCK_PROCESS_CPUTIME_ID)); };
-    auto const has_time = [&, end = cpu_time() + time, latest = Clock::now() + patience * time] {
-      return cpu_time() < end && Clock::now() < latest;
-    };
+    CpuAllowance const allowance(time);
     auto scenes = choose_scenes();
-    for (std::size_t i = 0; i < edges_.size() && (i < ends || has_time()); ++i)
+    for (std::size_t i = 0; i < edges_.size() && (i < ends || !allowance.is_spent()); ++i)
       std::erase_if(scenes, [&](Scene const& scene) { return !try_scene(scene, edges_[i]); });
   }
 
@@ -260,10 +254,7 @@ class Planter {
 
   bool is_right_when_shuffled(std::vector<AnyTensor> const& together) {
     guess_.restore();
-    for (auto left = known_.must_ascend() ? 0 : tensor_.size(); left > 1; --left) {
-      auto const other = random_() % left;
-      for (auto const& tensor : together) swap_elements(tensor, left - 1, other);
-    }
+    if (!known_.must_ascend()) shuffle_together(together, random_);
     return guess_.judge() == Answer::right;
   }
 

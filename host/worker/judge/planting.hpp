@@ -5,8 +5,25 @@
 #include "support/units.hpp"
 #include "worker/judge/fair_values.hpp"
 #include "worker/runtime/call.hpp"
+#include "worker/runtime/clocks.hpp"
 
 namespace benchdock::host {
+
+/// The time is the processor's, so that a busy machine tries as much as an idle one.
+class CpuAllowance {
+ public:
+  explicit CpuAllowance(Seconds time)
+      : end_(cpu_time() + time), latest_(time_after(Clock::now(), patience * time)) {}
+
+  bool is_spent() const { return cpu_time() >= end_ || Clock::now() >= latest_; }
+
+ private:
+  static constexpr int patience = 10;
+  static Nanoseconds cpu_time() { return Nanoseconds(clock_ns(CLOCK_PROCESS_CPUTIME_ID)); }
+
+  Nanoseconds end_;
+  Clock::time_point latest_;
+};
 
 struct Planting {
   FairValuesByArgument known;

@@ -2,7 +2,6 @@
 // be.
 #include "worker/judge/rotation.hpp"
 
-#include "support/median.hpp"
 #include "support/units.hpp"
 #include "worker/judge/answers.hpp"
 #include "worker/judge/unseen_inputs.hpp"
@@ -62,7 +61,10 @@ void Rotation::check_latest() const {
   if (call_.has_run()) verify(call_, {});
 }
 
+/// Returns the time of a call on the input. Another input is copied in first, so that the caches
+/// see the same traffic whether or not the inputs take turns.
 double Rotation::time_on(std::size_t input) {
+  swapper_.load_alike(inputs_.item(passing_ = (passing_ + 1) % inputs()));
   swapper_.load_alike(inputs_.item(latest_ = input));
   auto const began = Clock::now();
   call_.run();
@@ -70,30 +72,40 @@ double Rotation::time_on(std::size_t input) {
 }
 
 /// Inputs may differ in cost, so each is compared with itself. Each time is the lesser of two.
-bool Rotation::changes_time() {
-  constexpr double max_call_ns = 1e6;  // A longer call has more branches than can be learnt.
-  constexpr double max_pass_ns = 1e7;
+bool Rotation::seems_to_learn(std::size_t count) {
   constexpr double learning_ns = 5e5;
-  constexpr std::size_t compared = 7;
-  if (inputs() == 0) return false;
-  auto const call_ns = std::min(time_on(0), time_on(0));
-  if (call_ns > max_call_ns) return false;
-  std::vector rotated(std::min(inputs(), static_cast<std::size_t>(max_pass_ns / (call_ns + 1))),
-                      std::numeric_limits<double>::infinity());
+  constexpr double clock_step_ns = 10;
+  constexpr double clear_gain = 1.1;
+  constexpr std::size_t majority = 4;
+  std::vector rotated(count, std::numeric_limits<double>::infinity());
   for (int pass = 0; pass < 2; ++pass) {
-    for (std::size_t i = 0; i < rotated.size(); ++i) rotated[i] = std::min(rotated[i], time_on(i));
+    for (std::size_t i = 0; i < count; ++i) rotated[i] = std::min(rotated[i], time_on(i));
   }
-  std::vector<double> gains;
-  for (std::size_t i = 0; i < compared; ++i) {
-    auto const input = rotated.size() - 1 - i % rotated.size();
+  std::size_t gains = 0;
+  for (std::size_t i = 0; gains < majority && i - gains < majority; ++i) {
+    auto const input = count - 1 - i % count;
     double spent = 0;
     for (int repeats = 0; repeats < 64 && (repeats < 8 || spent < learning_ns); ++repeats)
       spent += time_on(input);
-    constexpr double clock_step_ns = 10;
-    gains.push_back((rotated[input] - clock_step_ns) / std::min(time_on(input), time_on(input)));
+    if (rotated[input] - clock_step_ns > clear_gain * std::min(time_on(input), time_on(input)))
+      ++gains;
   }
-  constexpr double clear_gain = 1.1;
-  return median_of(std::move(gains)) > clear_gain;
+  return gains == majority;
+}
+
+bool Rotation::changes_time() {
+  constexpr double max_call_ns = 1e6;  // A longer call has more branches than can be learnt.
+  constexpr double max_pass_ns = 1e7;
+  if (inputs() == 0) return false;
+  auto const call_ns = std::min(time_on(0), time_on(0));
+  if (call_ns > max_call_ns) return false;
+  auto const count = std::min(inputs(), static_cast<std::size_t>(max_pass_ns / (call_ns + 1)));
+  // Any one of many variants decides for all, so a moment's noise must not be enough.
+  constexpr int looks = 2;
+  for (int look = 0; look < looks; ++look) {
+    if (!seems_to_learn(count)) return false;
+  }
+  return true;
 }
 
 }  // namespace benchdock::host

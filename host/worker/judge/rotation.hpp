@@ -47,11 +47,13 @@ class Rotation {
 
  private:
   double time_on(std::size_t input);
+  bool seems_to_learn(std::size_t count);
 
   bd_call& call_;
   InputSwapper swapper_;
   HeldValue inputs_;
   std::size_t latest_ = 0;
+  std::size_t passing_ = 0;
 };
 
 }  // namespace benchdock::host

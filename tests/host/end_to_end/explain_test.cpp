@@ -60,7 +60,8 @@ TEST_F(Explain, AnotherThreadIsSeen) {
 
 TEST_F(Explain, SystemCallsAndLocksAreLeftUnharmed) {
   EXPECT_TRUE(function_in(profiled(running("profiled/system_calls")), "epoll_wait").is_object());
-  EXPECT_TRUE(function_in(profiled(running("profiled/locks")), "dlopen").is_object());
+  auto const locks = profiled(running("profiled/locks"), "1s");
+  EXPECT_TRUE(function_in(locks, "dlopen").is_object()) << locks;
 }
 
 TEST_F(Explain, ProgramsAndCommandsAreProfiledToo) {

@@ -1,0 +1,145 @@
+// A cut may break a rule that the op does not state, such as that weights sum to 1. That spoils all
+// the shorter lengths too, so a wrong length counts only if it lies between two right ones.
+#include "worker/judge/shorter_inputs.hpp"
+
+#include <fmt/format.h>
+
+#include "worker/judge/guessed_input.hpp"
+#include "worker/judge/input_text.hpp"
+#include "worker/judge/op_check.hpp"
+
+namespace benchdock::host {
+namespace {
+
+using Answer = GuessedInput::Answer;
+
+struct Cut {
+  std::int64_t from;
+  std::int64_t to;
+};
+
+void copy_corner(AnyTensor const& from, AnyTensor const& to) {
+  auto const row = to.shape().empty() ? 1 : static_cast<std::size_t>(to.shape().back());
+  for (std::size_t first = 0; first < to.size(); first += row) {
+    std::size_t source = 0;
+    for (std::size_t axis = to.shape().size(), rest = first, stride = 1; axis-- > 0;) {
+      source += rest % to.shape()[axis] * stride;
+      rest /= to.shape()[axis];
+      stride *= from.shape()[axis];
+    }
+    std::copy(element_at(from, source), element_at(from, source + row), element_at(to, first));
+  }
+}
+
+/// Axes of one length are taken to belong together, so all of them are cut.
+HeldValue cut_short(bd_value const& value, Cut cut) {
+  if (value.kind == BD_LIST) {
+    std::vector<HeldValue> items;
+    for (auto const& item : list_items(value)) items.push_back(cut_short(item, cut));
+    return HeldValue::list(std::move(items));
+  }
+  if (value.kind != BD_TENSOR) return {value, Elements::copy};
+  AnyTensor const whole(*value.as.tensor);
+  std::vector shape(whole.shape().begin(), whole.shape().end());
+  std::ranges::replace(shape, cut.from, cut.to);
+  auto part = HeldValue::tensor(whole.dtype(), shape);
+  copy_corner(whole, AnyTensor(*part.raw().as.tensor));
+  return part;
+}
+
+/// Returns each remainder of a short loop, and the lengths around the ends of blocks.
+std::set<std::int64_t> lengths_below(std::int64_t whole) {
+  constexpr std::int64_t short_loop = 32;
+  std::set<std::int64_t> lengths;
+  for (std::int64_t length = 1; length < short_loop; ++length) lengths.insert(length);
+  for (std::int64_t block = 2; block <= whole; block *= 2) {
+    for (auto const end : {block, whole / block * block}) lengths.insert({end - 1, end, end + 1});
+  }
+  lengths.erase(lengths.lower_bound(whole), lengths.end());
+  return lengths;
+}
+
+/// Returns the least length that the input's integers leave for an axis of length `whole`. They may
+/// be a count or indices along it, or offsets into another tensor, whose last must stay.
+std::int64_t least_length(bd_value const& arguments, std::int64_t whole) {
+  std::int64_t least = 1;
+  for (auto const& argument : list_items(arguments)) {
+    if (argument.kind == BD_INTEGER && argument.as.integer <= whole)
+      least = std::max(least, argument.as.integer);
+  }
+  auto const tensors = tensors_in(arguments);
+  for (auto const& tensor : tensors) {
+    if (is_real(tensor.dtype())) continue;
+    auto const [low, high] = std::ranges::minmax(numbers_in(tensor));
+    auto const is_indexed = [&, last = high](AnyTensor const& other) {
+      return other.data() != tensor.data() && last == static_cast<double>(other.size());
+    };
+    if (low < 0) continue;
+    if (std::ranges::count(tensor.shape(), whole) > 0 && std::ranges::any_of(tensors, is_indexed))
+      return whole;
+    if (high <= static_cast<double>(whole))
+      least = std::max(least, static_cast<std::int64_t>(high) + 1);
+  }
+  return least;
+}
+
+bool is_fair(bd_value const& arguments, Cut cut, FairValuesByArgument const& known) {
+  for (auto const& [argument, fair] : known) {
+    for (auto const& tensor : tensors_in(list_items(arguments)[argument])) {
+      for (std::size_t axis = 0; axis < tensor.shape().size(); ++axis) {
+        if (tensor.shape()[axis] == cut.from && !fair.may_have_length(axis, cut.to)) return false;
+      }
+    }
+  }
+  return true;
+}
+
+/// One that is wrong then needs its elements in their places, as for a sentinel at the end.
+bool is_right_when_shuffled(bd_call const& like, HeldValue const& arguments,
+                            Planting const& planting) {
+  GuessedInput guess(like, arguments, planting.answers);
+  Random random(planting.seed);
+  for (auto const& [argument, fair] : planting.known) {
+    if (!fair.must_ascend())
+      shuffle_together(tensors_in(guess.input().item(argument).raw()), random);
+  }
+  return guess.judge() == Answer::right;
+}
+
+void try_cuts_of(std::int64_t whole, bd_call const& like, HeldValue const& arguments,
+                 Planting planting) {
+  constexpr std::int64_t shortest_control = 8;  // A shorter one is too often right by chance.
+  CpuAllowance const allowance(std::exchange(planting.time, {}));
+  auto const least = least_length(arguments.raw(), whole);
+  bool was_right = false;
+  std::string failure;
+  for (auto const length : lengths_below(whole)) {
+    if (length < least || !is_fair(arguments.raw(), {whole, length}, planting.known)) continue;
+    if (allowance.is_spent()) break;
+    auto const name = fmt::format("a length of {} in place of {}", length, whole);
+    GuessedInput guess(like, cut_short(arguments.raw(), {whole, length}), planting.answers);
+    auto const answer = guess.judge();
+    if (answer == Answer::wrong && was_right && guess.is_far_from_reference()) {
+      failure = guess.failure() + ", given " + name;
+      break;
+    }
+    if (answer != Answer::right) continue;
+    was_right = was_right || length >= shortest_control;
+    on_input(name, [&] { plant_deciding_elements(like, guess.fair(), planting); });
+  }
+  if (!failure.empty() && is_right_when_shuffled(like, arguments, planting))
+    throw Error(BD_WRONG, failure);
+}
+
+}  // namespace
+
+void try_shorter_inputs(bd_call const& like, HeldValue const& arguments, Planting const& planting) {
+  std::set<std::int64_t> wholes;
+  for (auto const& tensor : tensors_in(arguments.raw()))
+    wholes.insert(tensor.shape().begin(), tensor.shape().end());
+  auto each = planting;
+  each.time /= std::max<std::size_t>(wholes.size(), 1);
+  for (auto const whole : wholes) try_cuts_of(whole, like, arguments, each);
+}
+
+}  // namespace benchdock::host

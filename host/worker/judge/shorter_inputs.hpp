@@ -1,0 +1,13 @@
+// Tries the lengths that an op's author did not think of. A kernel that works in blocks may be
+// wrong only for some remainders, or only where there is none.
+#pragma once
+
+#include "worker/judge/planting.hpp"
+
+namespace benchdock::host {
+
+/// Cuts copies of `arguments` short along each axis, for about `planting.time`, and plants at their
+/// ends. Throws Error with BD_WRONG if an answer is wrong.
+void try_shorter_inputs(bd_call const& like, HeldValue const& arguments, Planting const& planting);
+
+}  // namespace benchdock::host
