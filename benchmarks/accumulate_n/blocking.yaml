@@ -7,4 +7,5 @@ benchmarks:
       inputs: [10, 300]
       inputs_per_pass: [3, 5, 7, 10, 16]
       block_bytes: [4Ki, 8Ki, 16Ki]
-    compare: [inputs_per_pass, block_bytes]
+      strip_bytes: [128, 512]
+    compare: [inputs_per_pass, block_bytes, strip_bytes]

@@ -48,7 +48,8 @@ void measure_blocking(bd::State& state) {
   accumulate_n::Terms const terms{accumulate_n::Type::float32, sum.size(), arrays.data(),
                                   arrays.size()};
   accumulate_n::Blocking const blocking{state.get<std::size_t>("inputs_per_pass"),
-                                        state.get<std::size_t>("block_bytes")};
+                                        state.get<std::size_t>("block_bytes"),
+                                        state.get<std::size_t>("strip_bytes")};
   state.set_bytes((inputs.size() + 1) * sum.bytes());
   state.measure([&] { add_n_simd(terms, sum.data(), 1, blocking); });
   add_n_eigen(terms, expected.data());
@@ -96,7 +97,9 @@ BENCHDOCK_PLUGIN("accumulate_n_limits", "1.0.0", plugin) {
       .param("inputs_per_pass", {10})
       .bounds(1)
       .param("block_bytes", {8192})
-      .bounds(1024, accumulate_n::Blocking::max_block_bytes);
+      .bounds(1024, accumulate_n::Blocking::max_block_bytes)
+      .param("strip_bytes", {512})
+      .bounds(accumulate_n::Blocking::min_strip_bytes, accumulate_n::Blocking::max_strip_bytes);
   plugin.add_case("accumulate", "Adds a stream of arrays of 1024 floats", measure_accumulate)
       .param("inputs", {10, 100000})
       .bounds(2);

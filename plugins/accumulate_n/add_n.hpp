@@ -21,7 +21,12 @@ struct Blocking {
   std::size_t inputs_per_pass;
   /// So much of the partial sum stays in the L1 cache between passes. It is a multiple of 1024.
   std::size_t block_bytes;
+  /// A pass adds up to so much of one input before it turns to the next. Wide strips cost fewer
+  /// instructions, and narrow ones keep all the inputs flowing from the L2 cache at once.
+  std::size_t strip_bytes = max_strip_bytes;
 
+  static constexpr std::size_t min_strip_bytes = 128;
+  static constexpr std::size_t max_strip_bytes = 512;
   static constexpr std::size_t max_block_bytes = 16384;
 };
 

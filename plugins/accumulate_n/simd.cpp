@@ -33,11 +33,17 @@ struct Pass {
   Partial const* partial;
   Out* out;
 
-  HWY_NOINLINE void run(std::size_t size) const {
+  HWY_NOINLINE void run(std::size_t size, std::size_t strip_bytes) const {
+    constexpr hn::ScalableTag<Partial> tag;
+    constexpr std::size_t vector_bytes = hn::MaxLanes(tag) * sizeof(Partial);
+    constexpr std::size_t wide = 8;
+    constexpr auto narrow =
+        std::clamp<std::size_t>(Blocking::min_strip_bytes / vector_bytes, 1, wide);
     // A local copy cannot be aliased by the stores, so its fields stay in registers.
     Pass const pass = *this;
-    std::size_t done = pass.strips<8>(hn::ScalableTag<Partial>(), 0, size);
-    done = pass.strips<1>(hn::ScalableTag<Partial>(), done, size);
+    std::size_t done = strip_bytes >= wide * vector_bytes ? pass.strips<wide>(tag, 0, size) : 0;
+    if constexpr (narrow < wide) done = pass.strips<narrow>(tag, done, size);
+    done = pass.strips<1>(tag, done, size);
     pass.strips<1>(hn::CappedTag<Partial, 1>(), done, size);
   }
 
@@ -75,9 +81,11 @@ void add_range(Terms const& terms, Blocking blocking, std::size_t begin, std::si
     Partial const* partial = start == nullptr ? nullptr : start + begin;
     std::size_t k = 0;
     for (; terms.count - k > step; k += step, partial = cached) {
-      Pass<T, Partial, Partial>{terms.arrays + k, step, begin, partial, cached}.run(size);
+      Pass<T, Partial, Partial>{terms.arrays + k, step, begin, partial, cached}.run(
+          size, blocking.strip_bytes);
     }
-    Pass<T, Partial, Out>{terms.arrays + k, terms.count - k, begin, partial, sum + begin}.run(size);
+    Pass<T, Partial, Out>{terms.arrays + k, terms.count - k, begin, partial, sum + begin}.run(
+        size, blocking.strip_bytes);
   }
 }
 
@@ -108,7 +116,7 @@ void add_to(Terms const& terms, void* partial) {
 void round_to(Type type, std::size_t size, void const* partial, void* sum) {
   visit_type<Eigen::half, Eigen::bfloat16>(type, [&]<class T, class Partial>(T, Partial) {
     Pass<T, Partial, T>{nullptr, 0, 0, static_cast<Partial const*>(partial), static_cast<T*>(sum)}
-        .run(size);
+        .run(size, Blocking::max_strip_bytes);
   });
 }
 
@@ -128,11 +136,13 @@ Blocking tuned_blocking(Terms const& terms) {
   // those up would take a good part of their time.
   constexpr std::size_t short_bytes = 1024;
   auto const bytes = terms.size * partial_size_of(terms.type);
-  if (terms.count <= 2 || bytes <= short_bytes) return {terms.count, Blocking::max_block_bytes};
+  if (terms.count <= 2 || bytes <= short_bytes)
+    return {terms.count, Blocking::max_block_bytes, Blocking::max_strip_bytes};
   auto const& choice = tuned::blocking::choose(
       {static_cast<std::int64_t>(bytes), static_cast<std::int64_t>(terms.count)});
   return {static_cast<std::size_t>(choice.inputs_per_pass),
-          static_cast<std::size_t>(choice.block_bytes)};
+          static_cast<std::size_t>(choice.block_bytes),
+          static_cast<std::size_t>(choice.strip_bytes)};
 }
 
 void add_n_simd(Terms const& terms, void* sum, int threads, Blocking blocking) {

@@ -1,6 +1,6 @@
 // The winners of `benchdock tune`. Tune again instead of editing this file.
 // benchdock: 1.1.0
-// date: 2027-01-02T03:03:33Z
+// date: 2027-01-02T08:24:46Z
 // processor: AMD EPYC
 // compiler: GCC 12.2.0
 #pragma once
@@ -37,6 +37,7 @@ struct Choice {
   std::string_view variant;
   std::int64_t inputs_per_pass;
   std::int64_t block_bytes;
+  std::int64_t strip_bytes;
 };
 
 struct Shape {
@@ -46,14 +47,16 @@ struct Shape {
 };
 
 inline constexpr Choice choices[] = {
-    {"inputs_per_pass:16/block_bytes:8192", 16, 8192},
-    {"inputs_per_pass:10/block_bytes:16384", 10, 16384},
-    {"inputs_per_pass:7/block_bytes:16384", 7, 16384},
+    {"inputs_per_pass:3/block_bytes:4096/strip_bytes:128", 3, 4096, 128},
+    {"inputs_per_pass:3/block_bytes:8192/strip_bytes:128", 3, 8192, 128},
+    {"inputs_per_pass:10/block_bytes:16384/strip_bytes:128", 10, 16384, 128},
+    {"inputs_per_pass:16/block_bytes:16384/strip_bytes:512", 16, 16384, 512},
+    {"inputs_per_pass:10/block_bytes:16384/strip_bytes:512", 10, 16384, 512},
 };
 
 inline constexpr Shape shapes[] = {
-    {8192, 10, 0},   {8192, 300, 0},   {65536, 10, 0},
-    {65536, 300, 1}, {1048576, 10, 0}, {1048576, 300, 2},
+    {8192, 10, 0},   {8192, 300, 1},   {65536, 10, 2},
+    {65536, 300, 3}, {1048576, 10, 3}, {1048576, 300, 4},
 };
 
 // Returns the index of the choice for the tuned shape that is nearest to this one.
@@ -76,7 +79,7 @@ constexpr Choice const& choose(Shape const& shape) { return choices[index_for(sh
 // Calls `function` with that index as a constant, so that `choices[index]` can fill in a template.
 template <class Function>
 constexpr decltype(auto) dispatch(Shape const& shape, Function&& function) {
-  return detail::with_constant<3>(index_for(shape), function);
+  return detail::with_constant<5>(index_for(shape), function);
 }
 
 }  // namespace blocking
