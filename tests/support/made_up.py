@@ -47,6 +47,20 @@ def sweep(sizes: int = 4, scale: float = 1, day: int = 1, host: str = "alpha") -
     return document(rows, day, host, comparisons=comparisons)
 
 
+def tuned() -> Document:
+    """Four configurations at one shape, of which the last is wrong."""
+    rows = []
+    for mr, nr, time, rank in [(2, 1, 300, 0), (2, 4, 110, 2), (10, 1, 100, 1), (10, 4, None, 0)]:
+        row = result("demo/product", {"n": 8, "impl": f"tile+MR={mr}+NR={nr}"}, time)
+        row |= {"group": "demo/product/n:8", "variants": "impl", "defines": {"MR": mr, "NR": nr}}
+        row |= {"finalist": True, "rank": rank} if rank else {"finalist": False}
+        rows.append(row if time else row | {"status": "wrong", "message": "the sum is off"})
+    best = rows[2]
+    winner = {key: best[key] for key in ("case", "group", "id")}
+    winner |= {"variant": "tile+MR=10+NR=1", "params": best["defines"], "shape": {"n": 8}}
+    return document(rows, winners=[winner | {"tied": []}])
+
+
 def compared(ratios: list[float], message: str = "") -> Document:
     """One instance for each ratio, and one that the candidate lacks."""
     rows = [result("demo/gone", {}, 100, side="old")]

@@ -60,6 +60,7 @@ function answerSections(run, rows) {
     metricListing("open-metrics", "Metrics that are unsure or added", "", compared, "unsure", "added"),
     metricListing("other-changes", "Other changes", "", compared, null),
     run.folded.length > 0 && section("unreached", "Not measured", "", element("div", {}, run.folded.map(foldedLine))),
-    listing("winners", "Winners", [...grouped(ranked, groupOf).values()], winnerLine),
+    // The winners of `tune` have a section of their own.
+    !run.winners && listing("winners", "Winners", [...grouped(ranked, groupOf).values()], winnerLine),
   ];
 }

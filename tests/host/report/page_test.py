@@ -199,6 +199,13 @@ class PageTest(ProductTest):
             self.chromium.find_element("id", option).click()
         self.assertEqual(browser.charts(self.chromium, "#history")[0], {"Z1": [50, None, 150, 450]})
 
+    def test_tuning_has_its_winners_once_and_a_heat_map(self) -> None:
+        self.open(made_up.tuned())
+        self.assertEqual(self.texts("#winners code"), ["tile+MR=10+NR=1"])
+        self.assertEqual(self.texts(".heat th"), ["", "NR 1", "NR 4", "MR 2", "MR 10"])
+        self.assertEqual(self.texts(".heat td"), ["3.00x", "1.10x", "1.00x", "wrong"])
+        self.assertEqual(self.texts(".heat .best"), ["1.00x"])
+
     def test_names_and_messages_stay_text(self) -> None:
         self.open(made_up.hostile(), made_up.hostile())
         self.assertEqual(self.texts("img"), [])

@@ -62,6 +62,12 @@ class Slurm : public StepsTest {
   std::string job;
 };
 
+TEST_F(Slurm, TuningEndsWithWinnersAndTheirExport) {
+  benchdock(steps({"--slurm=2", "--out=all.json", "--export=w.json"}, "tune"));
+  EXPECT_EQ(Json::parse(read("all.json"))["winners"].size(), 4);
+  EXPECT_EQ(Json::parse(read("w.json"))["winners"].size(), 4);
+}
+
 TEST_F(Slurm, EndsAsALocalRunDoesAndPassesOddTextAsData) {
   std::string const odd = "a b'$(touch ran)`touch ran`;%j";
   write("spoil-2", "");
