@@ -44,9 +44,8 @@ void require_known(Node const& name, std::vector<CaseInfo const*> const& cases,
   }
   if (cases.empty()) return;
   diagnostics.add(name.location,
-                  (cases.size() == 1 ? "case " + cases[0]->name + " has no parameter "
-                                     : "no selected case has a parameter ") +
-                      in_quotes(name.text) + suggest(name.text, {known.begin(), known.end()}));
+                  no_such_parameter(name.text, cases.size() == 1 ? cases[0] : nullptr) +
+                      suggest(name.text, {known.begin(), known.end()}));
 }
 
 class SweepMaker {
@@ -295,6 +294,12 @@ std::vector<Sweep> make_sweeps(std::vector<Choice> const& choices, std::vector<F
 void for_each_combination(Sweep const& sweep, std::function<void(Params const&)> const& visit) {
   Params params;
   for (auto const& point : sweep.points) visit_from(sweep, point, params, visit);
+}
+
+std::string no_such_parameter(std::string const& name, CaseInfo const* only_case) {
+  return (only_case != nullptr ? "case " + only_case->name + " has no parameter "
+                               : "no selected case has a parameter ") +
+         in_quotes(name);
 }
 
 }  // namespace benchdock::host

@@ -42,4 +42,7 @@ bool is_excluded(Sweep const& sweep, Params const& params);
 /// Calls `visit` with each combination that is not excluded. The last parameter varies fastest.
 void for_each_combination(Sweep const& sweep, std::function<void(Params const&)> const& visit);
 
+/// Returns the start of a message. `only_case` is null if several cases lack the parameter.
+std::string no_such_parameter(std::string const& name, CaseInfo const* only_case);
+
 }  // namespace benchdock::host

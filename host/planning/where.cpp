@@ -22,9 +22,7 @@ void require_known_names(Constraint const& constraint, std::span<Sweep const> sw
     if (known.contains(name.text)) continue;
     throw Diagnostic(
         name.location,
-        (sweeps.size() == 1 ? "case " + sweeps[0].info->name + " has no parameter "
-                            : "no selected case has a parameter ") +
-            in_quotes(name.text) +
+        no_such_parameter(name.text, sweeps.size() == 1 ? sweeps[0].info : nullptr) +
             (texts.contains(name.text) ? "; a text needs quotes around it"
                                        : suggest(name.text, {known.begin(), known.end()})));
   }

@@ -38,7 +38,7 @@ void run_reference(bd_call& call, Path const& answers) {
   call.run();
   auto const took = Clock::now() - began;
   auto const outputs = call.outputs();
-  if (hash_contents(outputs.raw()) && is_worth_saving(outputs.raw(), took))
+  if (is_plain_data(outputs.raw()) && is_worth_saving(outputs.raw(), took))
     save_value(answers / *key, outputs.raw());
 }
 
@@ -54,7 +54,8 @@ void verify(bd_call& call, Path const& answers) {
   shared_answers = nullptr;
   // A saved answer may come from a worker whose memory another candidate had damaged. A stream
   // cannot be read twice, but is never saved either.
-  if (status == BD_WRONG && !answers.empty() && hash_contents(call.outputs().raw()) && key_of(call))
+  if (status == BD_WRONG && !answers.empty() && is_plain_data(call.outputs().raw()) &&
+      is_plain_data(call.arguments().raw()))
     status = callbacks.verify(callbacks.user, &call);
   require_ok(status);
 }

@@ -32,7 +32,9 @@ void learn_from(HeldValue const& arguments, FairValuesByArgument& known) {
       auto const numbers = numbers_in(tensor);
       for (std::size_t axis = 0; axis < tensor.shape().size(); ++axis)
         fair.lengths[axis].insert(tensor.shape()[axis]);
+      fair.most_elements = std::max(fair.most_elements, tensor.size());
       fair.has_ties = fair.has_ties || has_ties(tensor);
+      fair.was_distinct = fair.was_distinct || is_distinct_on_purpose(tensor);
       fair.was_ascending = fair.was_ascending || is_ascending(tensor);
       fair.was_unordered = fair.was_unordered ||
                            std::ranges::adjacent_find(numbers, std::greater()) != numbers.end();

@@ -11,6 +11,7 @@ namespace benchdock::host {
 /// What all those inputs have shown of one argument.
 struct FairValues {
   bool has_ties = false;
+  bool was_distinct = false;  // on purpose
   bool was_ascending = false;
   bool was_unordered = false;
   bool has_nan = false;
@@ -20,9 +21,11 @@ struct FairValues {
   /// The indices of the arguments that are numbers, and have been found among its elements.
   std::set<std::size_t> keys;
 
+  std::size_t most_elements = 0;
   /// The lengths that each axis has had.
   std::map<std::size_t, std::set<std::int64_t>> lengths;
 
+  bool must_differ() const { return was_distinct && !has_ties; }
   bool must_ascend() const { return was_ascending && !was_unordered; }
 
   /// Returns whether the length keeps to any pattern of those that the axis has had.

@@ -2,8 +2,6 @@
 // a gross error in a real counts.
 #include "worker/judge/guessed_input.hpp"
 
-#include <numeric>
-
 #include "worker/judge/answers.hpp"
 #include "worker/judge/input_text.hpp"
 #include "worker/judge/op_check.hpp"
@@ -18,7 +16,7 @@ constexpr double gross_share = 0.05;
 bool is_far(bd_value const& expected, bd_value const& found) {
   auto const tensors = tensors_in(expected);
   if (expected.kind != BD_REAL && (tensors.empty() || !is_real(tensors[0].dtype())))
-    return hash_contents(expected) != hash_contents(found);
+    return !have_equal_contents(expected, found);
   auto const wanted = numbers_in(expected);
   double largest = 0;
   for (double const x : wanted)
@@ -29,7 +27,9 @@ bool is_far(bd_value const& expected, bd_value const& found) {
 }
 
 /// Orders NaN after all numbers.
-bool comes_before(double x, double y) { return x < y || (std::isnan(y) && !std::isnan(x)); }
+constexpr auto comes_before = [](auto x, auto y) {
+  return x < y || (std::isnan(y) && !std::isnan(x));
+};
 
 }  // namespace
 
@@ -52,19 +52,15 @@ void swap_elements(AnyTensor const& tensor, std::size_t one, std::size_t other) 
 }
 
 void sort_elements(AnyTensor const& tensor) {
-  auto const numbers = numbers_in(tensor);
-  std::vector<std::size_t> order(numbers.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, comes_before, [&](std::size_t i) { return numbers[i]; });
-  std::vector const before(element_at(tensor, 0), element_at(tensor, tensor.size()));
-  auto const bytes = size_of(tensor.dtype());
-  for (std::size_t i = 0; i < order.size(); ++i)
-    std::memcpy(element_at(tensor, i), &before[order[i] * bytes], bytes);
+  visit_dtype(tensor.dtype(), [&](auto type) {
+    using T = decltype(type);
+    std::ranges::sort(tensor.as<T>(), comes_before, [](T element) { return widen(element); });
+  });
 }
 
 void shuffle_together(std::vector<AnyTensor> const& tensors, Random& random) {
   for (auto left = tensors.empty() ? 0 : tensors[0].size(); left > 1; --left) {
-    auto const other = random() % left;
+    auto const other = random() % (left - 1);
     for (auto const& tensor : tensors) {
       if (tensor.size() == tensors[0].size()) swap_elements(tensor, left - 1, other);
     }
@@ -87,6 +83,28 @@ bool has_ties(AnyTensor const& tensor) {
   return repeats > 1 && repeats * 16 >= numbers.size();
 }
 
+bool is_distinct_on_purpose(AnyTensor const& tensor) {
+  if (is_real(tensor.dtype())) return false;
+  auto numbers = numbers_in(tensor);
+  auto const [least, greatest] = std::ranges::minmax(numbers);
+  // Among this many random ones, eight pairs are expected to be equal.
+  auto const telling = static_cast<std::size_t>(4 * std::sqrt(greatest - least + 1));
+  if (numbers.size() < telling) return false;
+  numbers.resize(std::min(numbers.size(), 2 * telling));
+  std::ranges::sort(numbers);
+  return std::ranges::adjacent_find(numbers) == numbers.end();
+}
+
+bool holds_offsets(AnyTensor const& tensor, bd_value const& arguments) {
+  if (is_real(tensor.dtype())) return false;
+  auto const numbers = numbers_in(tensor);
+  return std::ranges::is_sorted(numbers) &&
+         std::ranges::any_of(tensors_in(arguments), [&](AnyTensor const& other) {
+           return other.data() != tensor.data() &&
+                  std::ranges::count(other.shape(), numbers.back()) > 0;
+         });
+}
+
 GuessedInput::GuessedInput(bd_call const& like, HeldValue fair, Path answers)
     : fair_(std::move(fair)),
       input_(fair_.raw(), Elements::copy),
@@ -94,9 +112,10 @@ GuessedInput::GuessedInput(bd_call const& like, HeldValue fair, Path answers)
       answers_(std::move(answers)) {}
 
 bool GuessedInput::may_take_other_values(AnyTensor const& tensor) const {
-  return is_real(tensor.dtype()) ||
-         std::ranges::count_if(tensors_in(fair_.raw()),
-                               [](AnyTensor const& other) { return !is_real(other.dtype()); }) == 1;
+  auto const has_integers = [](AnyTensor const& other) { return !is_real(other.dtype()); };
+  return !has_integers(tensor) ||
+         (std::ranges::count_if(tensors_in(fair_.raw()), has_integers) == 1 &&
+          !is_distinct_on_purpose(tensor) && !holds_offsets(tensor, input_.raw()));
 }
 
 GuessedInput::Answer GuessedInput::judge() {

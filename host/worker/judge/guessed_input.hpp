@@ -16,6 +16,7 @@ void swap_elements(AnyTensor const& tensor, std::size_t one, std::size_t other);
 void sort_elements(AnyTensor const& tensor);
 
 /// Puts the elements of the first tensor, and of those that have its size, in one random order.
+/// None keeps its place.
 void shuffle_together(std::vector<AnyTensor> const& tensors, Random& random);
 
 /// Returns whether the elements rise along the tensor, and are too many to do so by chance.
@@ -23,6 +24,12 @@ bool is_ascending(AnyTensor const& tensor);
 
 /// Returns whether equal elements are too common to have come about by rounding.
 bool has_ties(AnyTensor const& tensor);
+
+/// Returns whether these are integers that all differ, although chance would have made some equal.
+bool is_distinct_on_purpose(AnyTensor const& tensor);
+
+/// Returns whether these are integers that rise to the length of another of the arguments' tensors.
+bool holds_offsets(AnyTensor const& tensor, bd_value const& arguments);
 
 /// Starts as a copy of a fair input, whose elements its user then changes in place.
 class GuessedInput {
@@ -38,6 +45,7 @@ class GuessedInput {
   void restore() const { copy_elements(fair_.raw(), input_.raw()); }
 
   /// Several tensors of integers tend to describe a structure together, as offsets and indices do.
+  /// So do offsets alone, and the elements of a permutation.
   bool may_take_other_values(AnyTensor const& tensor) const;
 
   /// Runs the implementation on the input, and applies the op's rule.

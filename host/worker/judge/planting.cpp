@@ -177,6 +177,7 @@ class Planter {
                 {ordered, *least, 0, 0},
                 {ordered, *greatest, 0, numbers.size() - 1}};
     }
+    if (known_.must_differ()) return scenes;
     if (are_ties_fair && !known_.must_ascend() && !has_real_output_)
       scenes.insert(scenes.end(), {{striped, *greatest, *least}, {trailing, *greatest}});
     std::set<double> backgrounds{*least, *greatest};
@@ -306,11 +307,13 @@ void plant_deciding_elements(bd_call const& like, HeldValue const& arguments,
                              Planting const& planting) {
   GuessedInput guess(like, arguments, planting.answers);
   for (auto const& [argument, known] : planting.known) {
+    guess.restore();
     // The tensors of one list are all treated alike, so the last stands for them.
     auto const tensors = tensors_in(guess.input().item(argument).raw());
-    if (!tensors.empty())
-      Planter(guess, argument, tensors.back(), planting)
-          .plant(planting.time / planting.known.size());
+    if (tensors.empty() || holds_offsets(tensors.back(), guess.input().raw())) continue;
+    // No shuffle can show whether a lone element is a sentinel, unless it is always alone.
+    if (tensors.back().size() == 1 && known.most_elements > 1) continue;
+    Planter(guess, argument, tensors.back(), planting).plant(planting.time / planting.known.size());
   }
 }
 

@@ -56,7 +56,7 @@ void Rotation::run(std::int64_t count, std::function<void(bool)> const& set_cloc
 }
 
 void Rotation::check_latest() const {
-  if (hash_contents(call_.arguments().raw()) != hash_contents(inputs_.item(latest_).raw()))
+  if (!have_equal_contents(call_.arguments().raw(), inputs_.item(latest_).raw()))
     throw Error(BD_WRONG, "it changed its input");
   if (call_.has_run()) verify(call_, {});
 }

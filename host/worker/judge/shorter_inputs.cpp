@@ -18,6 +18,13 @@ struct Cut {
   std::int64_t to;
 };
 
+std::set<std::int64_t> lengths_in(bd_value const& arguments) {
+  std::set<std::int64_t> lengths;
+  for (auto const& tensor : tensors_in(arguments))
+    lengths.insert(tensor.shape().begin(), tensor.shape().end());
+  return lengths;
+}
+
 void copy_corner(AnyTensor const& from, AnyTensor const& to) {
   auto const row = to.shape().empty() ? 1 : static_cast<std::size_t>(to.shape().back());
   for (std::size_t first = 0; first < to.size(); first += row) {
@@ -67,20 +74,26 @@ std::int64_t least_length(bd_value const& arguments, std::int64_t whole) {
     if (argument.kind == BD_INTEGER && argument.as.integer <= whole)
       least = std::max(least, argument.as.integer);
   }
-  auto const tensors = tensors_in(arguments);
-  for (auto const& tensor : tensors) {
+  for (auto const& tensor : tensors_in(arguments)) {
     if (is_real(tensor.dtype())) continue;
-    auto const [low, high] = std::ranges::minmax(numbers_in(tensor));
-    auto const is_indexed = [&, last = high](AnyTensor const& other) {
-      return other.data() != tensor.data() && last == static_cast<double>(other.size());
-    };
-    if (low < 0) continue;
-    if (std::ranges::count(tensor.shape(), whole) > 0 && std::ranges::any_of(tensors, is_indexed))
+    if (std::ranges::count(tensor.shape(), whole) > 0 && holds_offsets(tensor, arguments))
       return whole;
-    if (high <= static_cast<double>(whole))
+    auto const [low, high] = std::ranges::minmax(numbers_in(tensor));
+    if (low >= 0 && high <= static_cast<double>(whole))
       least = std::max(least, static_cast<std::int64_t>(high) + 1);
   }
   return least;
+}
+
+/// The length may have to stay a multiple of a number of groups, or of another length.
+bool keeps_divisors(bd_value const& arguments, Cut cut) {
+  auto numbers = lengths_in(arguments);
+  numbers.erase(cut.from);
+  for (auto const& argument : list_items(arguments)) {
+    if (argument.kind == BD_INTEGER && argument.as.integer > 0) numbers.insert(argument.as.integer);
+  }
+  return std::ranges::all_of(
+      numbers, [&](std::int64_t number) { return cut.from % number != 0 || cut.to % number == 0; });
 }
 
 bool is_fair(bd_value const& arguments, Cut cut, FairValuesByArgument const& known) {
@@ -91,7 +104,7 @@ bool is_fair(bd_value const& arguments, Cut cut, FairValuesByArgument const& kno
       }
     }
   }
-  return true;
+  return keeps_divisors(arguments, cut);
 }
 
 /// One that is wrong then needs its elements in their places, as for a sentinel at the end.
@@ -112,34 +125,31 @@ void try_cuts_of(std::int64_t whole, bd_call const& like, HeldValue const& argum
   CpuAllowance const allowance(std::exchange(planting.time, {}));
   auto const least = least_length(arguments.raw(), whole);
   bool was_right = false;
-  std::string failure;
   for (auto const length : lengths_below(whole)) {
     if (length < least || !is_fair(arguments.raw(), {whole, length}, planting.known)) continue;
     if (allowance.is_spent()) break;
     auto const name = fmt::format("a length of {} in place of {}", length, whole);
     GuessedInput guess(like, cut_short(arguments.raw(), {whole, length}), planting.answers);
     auto const answer = guess.judge();
-    if (answer == Answer::wrong && was_right && guess.is_far_from_reference()) {
-      failure = guess.failure() + ", given " + name;
-      break;
-    }
+    if (answer == Answer::wrong && was_right && guess.is_far_from_reference())
+      throw Error(BD_WRONG, guess.failure() + ", given " + name);
     if (answer != Answer::right) continue;
     was_right = was_right || length >= shortest_control;
     on_input(name, [&] { plant_deciding_elements(like, guess.fair(), planting); });
   }
-  if (!failure.empty() && is_right_when_shuffled(like, arguments, planting))
-    throw Error(BD_WRONG, failure);
 }
 
 }  // namespace
 
 void try_shorter_inputs(bd_call const& like, HeldValue const& arguments, Planting const& planting) {
-  std::set<std::int64_t> wholes;
-  for (auto const& tensor : tensors_in(arguments.raw()))
-    wholes.insert(tensor.shape().begin(), tensor.shape().end());
+  auto const wholes = lengths_in(arguments.raw());
   auto each = planting;
   each.time /= std::max<std::size_t>(wholes.size(), 1);
-  for (auto const whole : wholes) try_cuts_of(whole, like, arguments, each);
+  try {
+    for (auto const whole : wholes) try_cuts_of(whole, like, arguments, each);
+  } catch (Error const&) {
+    if (is_right_when_shuffled(like, arguments, planting)) throw;
+  }
 }
 
 }  // namespace benchdock::host

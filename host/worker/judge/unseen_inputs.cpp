@@ -32,7 +32,7 @@ HeldValue with_reals_scaled(HeldValue const& arguments, double factor) {
 /// Judges the outputs that the call has just left.
 void check_unseen_call(bd_call& call, HeldValue const& input, Path const& answers) {
   auto const on_return = hash_contents(call.outputs().raw());
-  if (hash_contents(call.arguments().raw()) != hash_contents(input.raw()))
+  if (!have_equal_contents(call.arguments().raw(), input.raw()))
     throw Error(BD_WRONG, "it changed its input");
   verify(call, answers);
   if (hash_contents(call.outputs().raw()) != on_return)
@@ -46,7 +46,7 @@ bool can_copy_arguments(bd_call const& call) {
   std::size_t tensors = 0;
   for_each_tensor(arguments.raw(), [&](AnyTensor const&) { ++tensors; });
   return bytes_in(arguments.raw()) <= max_copied_bytes && tensors <= max_copied_tensors &&
-         hash_contents(arguments.raw());
+         is_plain_data(arguments.raw());
 }
 
 std::vector<AuditedCall> try_unseen_inputs(bd_call& call, CallCosts& costs, AuditTask const& task,
@@ -55,8 +55,9 @@ std::vector<AuditedCall> try_unseen_inputs(bd_call& call, CallCosts& costs, Audi
   {
     auto const timed_outputs = hash_contents(call.outputs().raw());
     InputSwapper swapper(call);
-    auto const is_new = [&, timed = hash_contents(swapper.timed_input().raw())](
-                            HeldValue const& input) { return hash_contents(input.raw()) != timed; };
+    auto const is_new = [&](HeldValue const& input) {
+      return !have_equal_contents(input.raw(), swapper.timed_input().raw());
+    };
     auto const try_input = [&](HeldValue const& input) {
       channel.enter(Phase::checking);  // This restarts the timeout.
       audited.push_back(

@@ -21,6 +21,10 @@ struct HeldTensor {
   Buffer elements;
 };
 
+std::string_view bytes_of(AnyTensor const& tensor) {
+  return {static_cast<char const*>(tensor.data()), tensor.bytes()};
+}
+
 void require_valid_layout(DType dtype, Shape shape) {
   if (!visit_dtype(dtype, [](auto) {})) raise_error("a tensor cannot hold " + to_string(dtype));
   if (!shape.fits(dtype)) raise_error("a tensor cannot have the shape " + to_string(shape));
@@ -217,13 +221,23 @@ std::size_t bytes_in(bd_value const& value) {
   return bytes;
 }
 
+bool is_plain_data(bd_value const& value) {
+  return value.kind < BD_STREAM && std::ranges::all_of(list_items(value), is_plain_data);
+}
+
+bool have_equal_contents(bd_value const& a, bd_value const& b) {
+  if (a.kind != b.kind) return false;
+  if (a.kind == BD_LIST)
+    return std::ranges::equal(list_items(a), list_items(b), have_equal_contents);
+  if (a.kind != BD_TENSOR) return hash_contents(a) == hash_contents(b);
+  return bytes_of(AnyTensor(*a.as.tensor)) == bytes_of(AnyTensor(*b.as.tensor));
+}
+
 std::optional<std::size_t> hash_contents(bd_value const& value) {
   if (value.kind >= BD_STREAM) return std::nullopt;
   if (value.kind == BD_TENSOR) {
     AnyTensor const tensor(*value.as.tensor);
-    return std::hash<std::string_view>{}(
-               {static_cast<char const*>(tensor.data()), tensor.bytes()}) +
-           tensor.shape().size();
+    return std::hash<std::string_view>{}(bytes_of(tensor)) + tensor.shape().size();
   }
   auto hash = std::hash<std::optional<Scalar>>{}(as_scalar(value));
   for (auto const& item : list_items(value)) {

@@ -73,6 +73,12 @@ void copy_elements(bd_value const& from, bd_value const& to);
 
 std::size_t bytes_in(bd_value const& value);
 
+/// Returns whether the value holds no stream and no function.
+bool is_plain_data(bd_value const& value);
+
+/// Returns whether two values of plain data have the same scalars and tensor elements, bit for bit.
+bool have_equal_contents(bd_value const& a, bd_value const& b);
+
 /// Returns a hash of the value's scalars and tensor elements, or nothing if the value holds a
 /// stream or a function.
 std::optional<std::size_t> hash_contents(bd_value const& value);

@@ -56,6 +56,24 @@ TEST_F(RareCosts, OneThatBothSidesHaveCostsOnlyALongRun) {
   EXPECT_LT(machine.now() - began, Seconds(3));
 }
 
+TEST_F(RareCosts, AlsoRansGetNoLongRunUnlessTheFastestHasOne) {
+  auto field = usual();
+  for (int i = 0; i < 8; ++i) field.variants.emplace_back("v" + std::to_string(i), 1 + 0.3 * i);
+  auto const rank = [&](SimulatedCase const& behaviour) {
+    auto request = run_of({{"x", behaviour}});
+    request.selection.manifests = {write("m.yaml", "benchmarks: [{case: demo/x, baseline: best}]")};
+    return run(request).results;
+  };
+  auto const began = machine.now();
+  EXPECT_EQ(rank(field).at(0).rank, 1);
+  EXPECT_LT(machine.now() - began, Seconds(2));  // Eight long runs alone would take 4 s.
+
+  field.flushing_variant = "v0";
+  auto const results = rank(flushing(field, 0.2, 1.0));
+  EXPECT_EQ(results.at(1).rank, 1);
+  EXPECT_GT(results.at(0).time_ns.value().estimate, 1.5e4);
+}
+
 TEST_F(RareCosts, OneThatTakesARatioPastTheThresholdIsNotExcused) {
   auto request = comparison_of({{"x", usual()}}, {{"x", flushing(usual(1.04e4), 0.1, 0.025)}});
   request.selection.settings = {{"threshold", "5%"}};

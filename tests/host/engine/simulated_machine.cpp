@@ -161,8 +161,9 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
         std::bernoulli_distribution(behaviour.slow_process_chance)(machine_.random_))
       cost_ns_ *= 2.5;
     worked_ns_ = 0;
-    if (auto const* const way = find_named(task->params, "way"))
-      cost_ns_ *= *find_named(behaviour.variants, to_text(*way));
+    auto const* const way = find_named(task->params, "way");
+    if (way != nullptr) cost_ns_ *= *find_named(behaviour.variants, to_text(*way));
+    flushes_ = behaviour.flushing_variant.empty() || behaviour.flushing_variant == to_text(*way);
     if (behaviour.slow_worker_period > 0 && workers % behaviour.slow_worker_period == 0)
       cost_ns_ *= 10;
     if (behaviour.suspect_workers > 0) {
@@ -224,7 +225,7 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
   /// Returns the cost of the flushes that fall in the worker's next iterations.
   double flushes_ns(std::int64_t iterations) {
     auto const period_ns = Nanoseconds(behaviour_->flush_period).count();
-    if (period_ns == 0) return 0;
+    if (period_ns == 0 || !flushes_) return 0;
     auto const before = std::floor(worked_ns_ / period_ns);
     worked_ns_ += cost_ns_ * iterations;
     return (std::floor(worked_ns_ / period_ns) - before) * period_ns * behaviour_->flush_share;
@@ -238,6 +239,7 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
   WorkerResult result_;
   double gpu_share_ = 0;
   double cost_ns_ = 0;
+  bool flushes_ = false;
   double worked_ns_ = 0;
   int slices_ = 0;
   static inline SimulatedCase const idle;

@@ -32,6 +32,7 @@ struct SimulatedCase {
   double rare_cost_ns = 0;           // is added to every twentieth slice
   Seconds flush_period{};            // a flush comes after this much work in a worker, and again
   double flush_share = 0;            // its cost, as a share of that work
+  std::string flushing_variant;      // if it is set, no other variant flushes
   double slow_process_chance = 0;    // that a worker takes 2.5 times as long
   int suspect_workers = 0;           // in this many, a call on an unseen input seems 40% dearer
   std::int64_t memory_bytes = 1 << 20;
