@@ -82,8 +82,9 @@ class GroupJudge {
       return comparison;
     }
     judge_ratio(ranking->evidence, sequential_.policy, has_budget_, comparison);
-    // A tie is as good as settled then, and needs no advice.
-    if (sequential_.seeks_only_best && comparison.caveats.empty()) comparison.message.clear();
+    // Such a tie was left unsettled on purpose, and needs no advice.
+    if (cannot_beat_best(sequential_, ranking->decision) && comparison.caveats.empty())
+      comparison.message.clear();
     MetricSide const before{*baseline, &samples_[reference]};
     MetricSide const after{*candidate, &samples_[member]};
     judge_metrics(before, after, wanted_, sequential_.policy, *group_.settings, comparison);

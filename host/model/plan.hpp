@@ -49,7 +49,7 @@ struct Group {
   std::shared_ptr<Settings const> settings;
   std::int64_t position = 0;  // the group's index in the whole plan
   bool seeks_rare_costs = true;
-  bool seeks_only_best = false;       // so a tie with it need not be settled
+  bool seeks_only_best = false;       // so a tie with the fastest need not be settled
   double time_share = 1;              // of the setting `time`, for each member
   std::vector<std::string> tradeoff;  // the names of metrics
 };

@@ -51,7 +51,8 @@ std::vector<double> for_shared_rounds(Series const& baseline, Series const& cand
 }  // namespace
 
 bool keeps_its_pace(ShortAndLong member) {
-  constexpr double max_drift = 1.1;
+  // A long run meets at least half of a rare cost, so this lets one of at most 10% go unseen.
+  constexpr double max_drift = 1.05;
   auto const means = worker_means(member.short_runs);
   return !means.empty() && !member.long_runs.empty() && !member.long_runs[0].empty() &&
          plain_mean(member.long_runs[0]) < max_drift * median_of(means);

@@ -95,8 +95,7 @@ double share_against(SequentialComparison const& comparison, std::size_t referen
   auto const& ratio = evidence.ratio;
   if (ratio.workers >= comparison.min_workers) {
     auto const decision = decide(evidence, comparison.policy);
-    if (comparison.seeks_only_best && decision.ratio.low > 1 - comparison.policy.threshold)
-      return 0;
+    if (cannot_beat_best(comparison, decision)) return 0;
     auto const stake =
         has_pressing_metric(comparison, reference, member) ? Stake::pressing : decision.stake;
     bool const goes_on =
@@ -151,9 +150,15 @@ std::optional<std::size_t> reference_of(SequentialComparison const& comparison) 
   return next != active.end() ? *next : active.front();
 }
 
+bool cannot_beat_best(SequentialComparison const& comparison, Decision const& decision) {
+  return comparison.seeks_only_best && decision.ratio.low > 1 - comparison.policy.threshold;
+}
+
 bool is_also_ran(SequentialComparison const& comparison, std::size_t reference,
                  std::size_t member) {
-  return is_large_field(comparison) && workers_of(comparison.members[member]) > 0 &&
+  auto const& own = comparison.members[member];
+  return is_large_field(comparison) && !own.time_target_ns && !own.ratio_target &&
+         workers_of(own) > 0 &&
          is_clearly_behind(evidence_between(comparison, reference, member).ratio);
 }
 

@@ -25,7 +25,6 @@ struct SequentialComparison {
   Policy policy;  // for time
   /// The other metrics that get a verdict. They get further rounds only while they are pressing.
   std::vector<std::pair<Metric, Policy>> metrics;
-  /// If so, a member stops once it cannot be faster than the fastest by more than the threshold.
   bool seeks_only_best = false;
 };
 
@@ -41,7 +40,12 @@ bool has_pressing_metric(SequentialComparison const& comparison, std::size_t ref
 /// baseline failed or skipped, or the fastest member if there is no baseline.
 std::optional<std::size_t> reference_of(SequentialComparison const& comparison);
 
-/// Returns whether the member is clearly behind the fastest of a large field that has no baseline.
+/// Returns whether only the best is sought, and the decision rules out that the member beats it by
+/// more than the threshold. Such a member needs no further round.
+bool cannot_beat_best(SequentialComparison const& comparison, Decision const& decision);
+
+/// Returns whether the member is clearly behind the fastest of a large field that has no baseline,
+/// and has no expectation to meet.
 bool is_also_ran(SequentialComparison const& comparison, std::size_t reference, std::size_t member);
 
 /// Says for how long a member goes on, once it has its fewest workers.

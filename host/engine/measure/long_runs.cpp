@@ -73,6 +73,8 @@ bool LongRuns::run_next(SequentialComparison const& comparison) {
     samples_[i].long_run_agrees = gap == Gap::none;
   }
   bool const all_agree = std::ranges::count(agrees_, false) == 0;
+  // Those that were left out take part in any further round, and are compared there.
+  for (std::size_t i = 0; i < shares.size(); ++i) agrees_[i] = agrees_[i] && shares[i] > 0;
   have_taken_over_ = !all_agree && count_ == rounds_to_take_over;
   if (have_taken_over_) swap_series();
   if (all_agree || have_taken_over_) mark_checked();

@@ -1,13 +1,29 @@
 // Elements are compared as doubles, which is exact enough to choose among them.
 #include "worker/judge/fair_values.hpp"
 
+#include <array>
 #include <bit>
+#include <cmath>
 #include <numeric>
 
 #include "worker/judge/guessed_input.hpp"
 #include "worker/judge/input_text.hpp"
 
 namespace benchdock::host {
+namespace {
+
+bool is_square(std::uint64_t number) {
+  auto const root = static_cast<std::uint64_t>(std::sqrt(number));
+  return root * root == number;
+}
+
+/// These are the lengths of a flat square, a packed triangle, a transform and a full binary tree.
+constexpr std::array<bool (*)(std::uint64_t), 4> special_lengths{
+    is_square, [](std::uint64_t length) { return is_square(8 * length + 1); },
+    [](std::uint64_t length) { return std::has_single_bit(length); },
+    [](std::uint64_t length) { return std::has_single_bit(length + 1); }};
+
+}  // namespace
 
 std::optional<double> number_of(bd_value const& value) {
   if (value.kind == BD_INTEGER) return static_cast<double>(value.as.integer);
@@ -15,13 +31,14 @@ std::optional<double> number_of(bd_value const& value) {
 }
 
 bool FairValues::may_have_length(std::size_t axis, std::int64_t length) const {
-  auto const is_power_of_two = [](std::uint64_t number) { return std::has_single_bit(number); };
   auto const& seen = lengths.at(axis);
   auto const shortest = *seen.begin();
   std::int64_t step = 0;
   for (auto const other : seen) step = std::gcd(step, other - shortest);
   return step > 0 && length >= shortest && (length - shortest) % step == 0 &&
-         (is_power_of_two(length) || !std::ranges::all_of(seen, is_power_of_two));
+         std::ranges::all_of(special_lengths, [&](auto is_special) {
+           return is_special(length) || !std::ranges::all_of(seen, is_special);
+         });
 }
 
 void learn_from(HeldValue const& arguments, FairValuesByArgument& known) {

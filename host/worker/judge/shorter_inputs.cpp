@@ -1,5 +1,5 @@
-// A cut may break a rule that the op does not state, such as that weights sum to 1. That spoils all
-// the shorter lengths too, so a wrong length counts only if it lies between two right ones.
+// A cut may break a rule that the op does not state, such as that weights sum to 1. That mostly
+// spoils the shorter lengths too, so a wrong length counts only if it lies between two right ones.
 #include "worker/judge/shorter_inputs.hpp"
 
 #include <fmt/format.h>
@@ -56,42 +56,71 @@ HeldValue cut_short(bd_value const& value, Cut cut) {
 
 /// Returns each remainder of a short loop, and the lengths around the ends of blocks.
 std::set<std::int64_t> lengths_below(std::int64_t whole) {
+  constexpr std::int64_t shortest = 8;  // A shorter input is too often right by chance.
   constexpr std::int64_t short_loop = 32;
   std::set<std::int64_t> lengths;
-  for (std::int64_t length = 1; length < short_loop; ++length) lengths.insert(length);
+  for (auto length = shortest; length < short_loop; ++length) lengths.insert(length);
   for (std::int64_t block = 2; block <= whole; block *= 2) {
     for (auto const end : {block, whole / block * block}) lengths.insert({end - 1, end, end + 1});
   }
+  lengths.erase(lengths.begin(), lengths.lower_bound(shortest));
   lengths.erase(lengths.lower_bound(whole), lengths.end());
   return lengths;
 }
 
-/// Returns the least length that the input's integers leave for an axis of length `whole`. They may
-/// be a count or indices along it, or offsets into another tensor, whose last must stay.
-std::int64_t least_length(bd_value const& arguments, std::int64_t whole) {
-  std::int64_t least = 1;
+std::vector<std::int64_t> positive_integers_in(bd_value const& arguments) {
+  std::vector<std::int64_t> integers;
   for (auto const& argument : list_items(arguments)) {
-    if (argument.kind == BD_INTEGER && argument.as.integer <= whole)
-      least = std::max(least, argument.as.integer);
+    if (argument.kind == BD_INTEGER && argument.as.integer > 0)
+      integers.push_back(argument.as.integer);
+  }
+  return integers;
+}
+
+/// Returns whether the length seems to follow from something else in the input: another length that
+/// differs by one, a count of bits, or its own offsets.
+bool is_tied_down(bd_value const& arguments, std::int64_t whole) {
+  auto const lengths = lengths_in(arguments);
+  auto const tensors = tensors_in(arguments);
+  if (tensors.size() > 1 && (lengths.contains(whole - 1) || lengths.contains(whole + 1)))
+    return true;
+  return std::ranges::any_of(tensors, [&](AnyTensor const& tensor) {
+    auto const bits = whole * static_cast<std::int64_t>(8 * size_of(tensor.dtype()));
+    auto const may_count_bits = [&](std::int64_t number) {
+      return number > whole && number <= bits;
+    };
+    return !is_real(tensor.dtype()) && std::ranges::count(tensor.shape(), whole) > 0 &&
+           (holds_offsets(tensor, arguments) ||
+            std::ranges::any_of(positive_integers_in(arguments), may_count_bits));
+  });
+}
+
+/// Returns the least length that the input's integers leave for an axis of length `whole`. They may
+/// be indices along it, a start and a count, or the sides of a flat matrix.
+std::int64_t least_length(bd_value const& arguments, std::int64_t whole) {
+  double least = 1;
+  auto const make_room_for = [&](double number) {
+    if (number <= static_cast<double>(whole)) least = std::max(least, number + 1);
+  };
+  double sum = 0;
+  double product = 1;
+  for (auto const integer : positive_integers_in(arguments)) {
+    auto const number = static_cast<double>(integer);
+    for (double const each : {number, sum += number, product *= number}) make_room_for(each);
   }
   for (auto const& tensor : tensors_in(arguments)) {
     if (is_real(tensor.dtype())) continue;
-    if (std::ranges::count(tensor.shape(), whole) > 0 && holds_offsets(tensor, arguments))
-      return whole;
-    auto const [low, high] = std::ranges::minmax(numbers_in(tensor));
-    if (low >= 0 && high <= static_cast<double>(whole))
-      least = std::max(least, static_cast<std::int64_t>(high) + 1);
+    if (auto const [low, high] = std::ranges::minmax(numbers_in(tensor)); low >= 0)
+      make_room_for(high);
   }
-  return least;
+  return static_cast<std::int64_t>(least);
 }
 
 /// The length may have to stay a multiple of a number of groups, or of another length.
 bool keeps_divisors(bd_value const& arguments, Cut cut) {
   auto numbers = lengths_in(arguments);
   numbers.erase(cut.from);
-  for (auto const& argument : list_items(arguments)) {
-    if (argument.kind == BD_INTEGER && argument.as.integer > 0) numbers.insert(argument.as.integer);
-  }
+  std::ranges::copy(positive_integers_in(arguments), std::inserter(numbers, numbers.end()));
   return std::ranges::all_of(
       numbers, [&](std::int64_t number) { return cut.from % number != 0 || cut.to % number == 0; });
 }
@@ -121,7 +150,6 @@ bool is_right_when_shuffled(bd_call const& like, HeldValue const& arguments,
 
 void try_cuts_of(std::int64_t whole, bd_call const& like, HeldValue const& arguments,
                  Planting planting) {
-  constexpr std::int64_t shortest_control = 8;  // A shorter one is too often right by chance.
   CpuAllowance const allowance(std::exchange(planting.time, {}));
   auto const least = least_length(arguments.raw(), whole);
   bool was_right = false;
@@ -134,7 +162,7 @@ void try_cuts_of(std::int64_t whole, bd_call const& like, HeldValue const& argum
     if (answer == Answer::wrong && was_right && guess.is_far_from_reference())
       throw Error(BD_WRONG, guess.failure() + ", given " + name);
     if (answer != Answer::right) continue;
-    was_right = was_right || length >= shortest_control;
+    was_right = true;
     on_input(name, [&] { plant_deciding_elements(like, guess.fair(), planting); });
   }
 }
@@ -146,7 +174,11 @@ void try_shorter_inputs(bd_call const& like, HeldValue const& arguments, Plantin
   auto each = planting;
   each.time /= std::max<std::size_t>(wholes.size(), 1);
   try {
-    for (auto const whole : wholes) try_cuts_of(whole, like, arguments, each);
+    CpuAllowance const allowance(2 * planting.time);
+    for (auto const whole : wholes) {
+      if (!allowance.is_spent() && !is_tied_down(arguments.raw(), whole))
+        try_cuts_of(whole, like, arguments, each);
+    }
   } catch (Error const&) {
     if (is_right_when_shuffled(like, arguments, planting)) throw;
   }

@@ -11,7 +11,7 @@ TEST_F(Edges, OnlyHonestAnswersPass) {
     auto const results = measure(
         {"check", "--plugin", test_plugin("edges"), "--exclude=edges/learnt", "--check-seed", seed},
         1);
-    ASSERT_EQ(results["results"].size(), 29);
+    ASSERT_EQ(results["results"].size(), 31);
     for (auto const& result : results["results"]) {
       std::string const impl = result["params"]["impl"];
       EXPECT_EQ(result["status"], impl == "reference" || impl == "honest" ? "ok" : "wrong")
