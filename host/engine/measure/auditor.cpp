@@ -16,11 +16,19 @@ bool is_reference(Instance const& instance) {
 
 std::optional<SkippedWork> skipped_work_of(Samples const& samples, bool is_final) {
   if (!samples.is_ok() || samples.audited.empty()) return std::nullopt;
-  // The reported time leaves out stalls and unlucky workers, so work could hide in those.
   auto calls = samples.audited;
-  if (samples.clock == ClockKind::wall && samples.totals.pauses == 0 && samples.slices > 0) {
-    auto const reported = estimate_time(samples.series, samples.layouts.count).value;
-    for (auto& call : calls) call.timed_ns = std::min(call.timed_ns, max_audit_drift * reported);
+  bool const has_time = samples.clock == ClockKind::wall && samples.slices > 0;
+  auto const reported = has_time ? estimate_time(samples.series, samples.layouts.count).value : 0;
+  for (auto& call : calls) {
+    // The reported time leaves out stalls and unlucky workers, so work could hide in those.
+    if (has_time && samples.totals.pauses == 0)
+      call.timed_ns = std::min(call.timed_ns, max_audit_drift * reported);
+    // Only one core is made to forget, so threads gain more from a repeated input than is allowed
+    // for. But that gain is not in a time from rotated inputs.
+    if (samples.worker_result.inputs && is_threaded(samples.totals)) {
+      call.repeated_ns = std::max(call.repeated_ns, reported);
+      call.timed_ns = std::max(call.timed_ns, reported);
+    }
   }
   return find_skipped_work(calls, is_threaded(samples.totals), is_final);
 }

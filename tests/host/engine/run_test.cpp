@@ -144,6 +144,18 @@ TEST_F(EngineRun, TheAuditRefusesOnlyWhatFurtherWorkersConfirm) {
   EXPECT_EQ(results.at(1).status, Status::wrong);
 }
 
+TEST_F(EngineRun, ThreadsOnRotatedInputsAreHeldToTheirReportedTime) {
+  auto const status_of = [&](SimulatedCase const& behaviour) {
+    return run(run_of({{"x", behaviour}})).results.at(0).status;
+  };
+  EXPECT_EQ(status_of({.is_threaded = true, .wait_factor = 0.001, .learning_gain = 4}), Status::ok);
+  EXPECT_EQ(
+      status_of(
+          {.is_threaded = true, .wait_factor = 0.001, .suspect_workers = 99, .learning_gain = 4}),
+      Status::wrong);
+  EXPECT_EQ(status_of({.learning_gain = 4}), Status::wrong);
+}
+
 TEST_F(EngineRun, ASuspectWhoseAuditIsCutOffIsNotSavedAsFinished) {
   auto request = run_of({{"cheat", {.suspect_workers = 99}}});
   request.out = folder() / "r.json";

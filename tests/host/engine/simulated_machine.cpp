@@ -166,9 +166,11 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
     flushes_ = behaviour.flushing_variant.empty() || behaviour.flushing_variant == to_text(*way);
     if (behaviour.slow_worker_period > 0 && workers % behaviour.slow_worker_period == 0)
       cost_ns_ *= 10;
-    if (behaviour.suspect_workers > 0) {
+    if (behaviour.suspect_workers > 0 || behaviour.learning_gain > 1) {
       auto const unseen_ns = cost_ns_ * (workers <= behaviour.suspect_workers ? 1.4 : 1);
-      result_.audited.assign(3, {unseen_ns, cost_ns_, cost_ns_});
+      auto const repeated_ns = cost_ns_ / behaviour.learning_gain;
+      result_.audited.assign(3, {unseen_ns, repeated_ns, repeated_ns});
+      if (behaviour.learning_gain > 1) result_.inputs = 256;
     }
     behaviour_ = &behaviour;
     whereabouts_ = &machine_.whereabouts[task->case_name];
