@@ -83,7 +83,9 @@ def choice(folder: Path, options: argparse.Namespace) -> None:
     for program in filter(None, (PROGRAM, options.other)):
         for state in ("compiling", "compiled"):
             command = (program, "run", "run.json", "--plugin=candidates")
-            print(f"{program} run, {state}: {timed(folder, *command, flags='-march=native')[0]:.1f} s")
+            print(
+                f"{program} run, {state}: {timed(folder, *command, flags='-march=native')[0]:.1f} s"
+            )
 
 
 def scale(folder: Path, options: argparse.Namespace) -> None:
