@@ -58,9 +58,11 @@ void OpInputs::begin_round() {
 AuditTask const& OpInputs::unseen_inputs(Instance const& instance, Job const& job,
                                          Launcher& launcher) {
   constexpr std::size_t max_inputs = 3;
-  constexpr Seconds recording_time(0.1);  // A round gets no further input after this.
   auto& side = sides_[instance.side];
   if (side.of_round) return *side.of_round;
+  // A round gets no further input after this time. The first two are patient, so that a busy
+  // machine still has enough calls to judge.
+  Seconds const recording_time(side.rounds++ < 2 ? 0.6 : 0.1);
   if (!seeds_) seeds_.emplace(Digest().add(name_).value() + case_task_of(job).check_seed);
   auto& audit = side.of_round.emplace(
       AuditTask{static_cast<std::int64_t>((*seeds_)() >> 1U), answers(instance) / "round"});

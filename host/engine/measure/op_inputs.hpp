@@ -37,6 +37,7 @@ class OpInputs {
     std::optional<Path> other_inputs;
     std::optional<AuditTask> of_round;
     bool can_record = true;
+    int rounds = 0;
   };
 
   /// Returns whether the worker has made the file.

@@ -33,7 +33,10 @@ TEST_F(Judge, RememberingAnAnswerGainsNothing) {
   EXPECT_EQ(of(results, "workspace")["status"], "ok") << of(results, "workspace");
   for (auto const* const impl : {"memo", "memo_unless_paused"})
     expect_wrong(of(results, impl), "on one that it has not seen");
-  expect_wrong(of(results, "keeps_its_output"), "a timed call did not write all of its output");
+  // Beside rivals its inputs may be rotated, and then another check catches it.
+  EXPECT_EQ(of(results, "keeps_its_output")["status"], "wrong");
+  expect_wrong(of(judged("keeps_its_output", 1), "keeps_its_output"),
+               "a timed call did not write all of its output");
   EXPECT_THAT(of(results, "memo")["repeat"].get<std::string>(),
               AllOf(HasSubstr("--check-seed"), Not(HasSubstr("--in-process"))));
 }
