@@ -14,10 +14,11 @@ enum class Purpose {
   measuring,
   recording,   // to save the arguments of the op call that the case would time
   collecting,  // to save those arguments for many seeds
-  examining    // to run that call between fences, and on other values; nothing is timed
+  examining,   // to run that call between fences, and on other values; nothing is timed
+  venturing    // to run it on inputs that may well be unfair; it can only warn
 };
 constexpr auto names(Purpose /*tag*/) {
-  return std::array{"measuring", "recording", "collecting", "examining"};
+  return std::array{"measuring", "recording", "collecting", "examining", "venturing"};
 }
 
 struct AuditTask {

@@ -102,8 +102,9 @@ struct WorkerResult {
   std::vector<LoadedFile> files;
   std::optional<LatencyCounts> latencies;
   std::vector<AuditedCall> audited;
-  bool failed_audit = false;    // the failure came from a check that --in-process cannot repeat
-  bool needs_rotation = false;  // its call is clearly faster on a repeated input
+  bool failed_audit = false;  // the failure came from a check that --in-process cannot repeat
+  bool has_integer_outputs = false;    // its audited call has some
+  bool needs_rotation = false;         // its call is clearly faster on a repeated input
   std::optional<std::int64_t> inputs;  // set if the timed calls went through several
   Collision collision = Collision::none;
   std::vector<std::string> warnings;

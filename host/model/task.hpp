@@ -34,6 +34,12 @@ struct CaseTask {
   /// Otherwise the worker finds out whether they should.
   Path other_inputs;
   bool rotates = false;
+  bool collects_hard_inputs = false;
+
+  // The rest is for an examining or a venturing worker.
+  bool has_integer_outputs = false;
+  Path hard_inputs;        // the file of a collecting worker, if there is one
+  Path examination_notes;  // a folder that all such workers of one variant share
 };
 
 /// What a worker has found out about a program's benchmark or a command. The instance's next worker

@@ -63,6 +63,7 @@ void fields(WorkerResult& value, auto&& field) {
   field("latencies", value.latencies);
   field("audited", value.audited);
   field("failed_audit", value.failed_audit);
+  field("has_integer_outputs", value.has_integer_outputs);
   field("needs_rotation", value.needs_rotation);
   field("inputs", value.inputs);
   field("collision", value.collision);

@@ -25,6 +25,10 @@ void fields(CaseTask& value, auto&& field) {
   field("answers", value.answers);
   field("other_inputs", value.other_inputs);
   field("rotates", value.rotates);
+  field("collects_hard_inputs", value.collects_hard_inputs);
+  field("has_integer_outputs", value.has_integer_outputs);
+  field("hard_inputs", value.hard_inputs);
+  field("examination_notes", value.examination_notes);
 }
 
 void fields(Observations& value, auto&& field) {

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t min_calls = 3;
 constexpr std::size_t calls_for_fine_limit = 6;
+constexpr std::size_t ample_calls = 24;
 constexpr double gross_factor = 3;
 constexpr double beyond_hardware = 8;  // more than a branch predictor has been seen to gain
 constexpr double fine_factor = 1.15;
@@ -78,6 +79,14 @@ std::optional<SkippedWork> find_skipped_work(std::span<AuditedCall const> calls,
       lowest_likely_ratio(cheap) <= gross_factor)
     return std::nullopt;
   return find_among(cheap, &AuditedCall::timed_ns, gross_factor, 0.7);
+}
+
+bool needs_more_calls(std::span<AuditedCall const> calls, bool is_threaded) {
+  if (calls.empty() || calls.size() >= ample_calls) return false;
+  std::vector<double> ratios;
+  for (auto const& call : calls) ratios.push_back(audit_ratio(call, &AuditedCall::timed_ns));
+  auto const fine = is_threaded ? threaded_factor : fine_factor;
+  return median_of(ratios) > (calls.size() < calls_for_fine_limit ? fine : gross_factor);
 }
 
 }  // namespace benchdock::host

@@ -19,4 +19,8 @@ struct SkippedWork {
 std::optional<SkippedWork> find_skipped_work(std::span<AuditedCall const> calls, bool is_threaded,
                                              bool is_final);
 
+/// Returns whether most calls on unseen inputs were dearer than the timed ones, but are too few to
+/// show that this is no chance.
+bool needs_more_calls(std::span<AuditedCall const> calls, bool is_threaded);
+
 }  // namespace benchdock::host

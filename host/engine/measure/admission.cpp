@@ -34,9 +34,9 @@ Precautions Precautions::for_metrics(Group const& group, Launcher const& launche
 }
 
 Precautions Precautions::taken_in(std::span<Samples const> measured) {
-  return {
-      measured.front().had_fresh_workers, measured.front().kept_apart_for,
-      std::ranges::any_of(measured, [](Samples const& of) { return !!of.worker_result.inputs; })};
+  auto const has_rotated = [](Samples const& of) { return of.worker_result.inputs.has_value(); };
+  return {measured.front().had_fresh_workers, measured.front().kept_apart_for,
+          std::ranges::any_of(measured, has_rotated) ? Rotating::yes : Rotating::no};
 }
 
 bool Admission::admits(Member const& member, ActiveWorkers const& workers) {
@@ -68,7 +68,7 @@ void Admission::note_full_gpu(Member& member) {
   warn_of_whole_workers(member, "cannot share the GPU");
 }
 
-bool Admission::fits_on(Lane const& lane) const {
+bool Admission::may_overlap(std::size_t workers) const {
   std::int64_t most_memory = 0;
   for (auto const& member : members_) {
     auto const& result = member.samples.worker_result;
@@ -78,7 +78,7 @@ bool Admission::fits_on(Lane const& lane) const {
       return false;
     most_memory = std::max(most_memory, memory_of(member));
   }
-  return std::cmp_less_equal(most_memory * members_.size() * lane.count, memory_limit_);
+  return std::cmp_less_equal(most_memory * workers, memory_limit_);
 }
 
 }  // namespace benchdock::host

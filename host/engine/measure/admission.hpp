@@ -9,13 +9,15 @@ namespace benchdock::host {
 /// Thrown on a lane by a group that must not be measured beside others.
 struct NeedsWholeMachine : std::exception {};
 
+/// Says whether a group's timed calls go through several inputs. They do if some member is faster
+/// on an input that it has learnt.
+enum class Rotating { to_be_tested, no, yes };
+
 /// What a group does without, because it has gone wrong in an earlier attempt.
 struct Precautions {
   bool uses_fresh_workers = false;  // an earlier instance may have spoilt a reused one
   Collision keeps_apart_for = Collision::none;
-  /// Says whether some member is faster on an input that it has learnt. If it is empty, the first
-  /// round finds that out.
-  std::optional<bool> rotates_inputs;
+  Rotating rotating = Rotating::to_be_tested;
 
   /// A case's peak memory is its own only in a fresh worker.
   static Precautions for_metrics(Group const& group, Launcher const& launcher);
@@ -34,8 +36,9 @@ class Admission {
   /// Notes that a member failed beside a worker that holds a GPU, and started well without it.
   void note_full_gpu(Member& member);
 
-  /// Only running a case shows whether it has threads, uses a GPU, or needs much memory.
-  bool fits_on(Lane const& lane) const;
+  /// Returns whether that many workers like these may be alive, with several of them running at
+  /// once. Only running a case shows whether it has threads, uses a GPU, or needs much memory.
+  bool may_overlap(std::size_t workers) const;
 
  private:
   std::vector<Member>& members_;

@@ -3,8 +3,12 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
+
+#include "model/variants.hpp"
 #include "stats/audit.hpp"
 #include "stats/layouts.hpp"
+#include "support/digest.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -14,8 +18,15 @@ bool is_reference(Instance const& instance) {
   return impl != nullptr && to_text(*impl) == "reference";
 }
 
-std::optional<SkippedWork> skipped_work_of(Samples const& samples, bool is_final) {
-  if (!samples.is_ok() || samples.audited.empty()) return std::nullopt;
+std::string examiner_key(Instance const& instance, Launcher const& launcher) {
+  return fmt::format("{}examining {} {}",
+                     launcher.script_of(instance).empty() ? "" : script_key_prefix, instance.side,
+                     instance.impl_plugin);
+}
+
+/// Returns the audited calls, set against the reported time where that is the better measure.
+std::vector<AuditedCall> calls_to_judge(Samples const& samples) {
+  if (!samples.is_ok() || samples.audited.empty()) return {};
   auto calls = samples.audited;
   bool const has_time = samples.clock == ClockKind::wall && samples.slices > 0;
   auto const reported = has_time ? estimate_time(samples.series, samples.layouts.count).value : 0;
@@ -30,7 +41,11 @@ std::optional<SkippedWork> skipped_work_of(Samples const& samples, bool is_final
       call.timed_ns = std::max(call.timed_ns, reported);
     }
   }
-  return find_skipped_work(calls, is_threaded(samples.totals), is_final);
+  return calls;
+}
+
+std::optional<SkippedWork> skipped_work_of(Samples const& samples, bool is_final) {
+  return find_skipped_work(calls_to_judge(samples), is_threaded(samples.totals), is_final);
 }
 
 }  // namespace
@@ -55,24 +70,63 @@ void Auditor::offer_inputs(Instance const& instance, Job& job, bool rotates) {
   case_task_of(job).rotates = rotates;
 }
 
-void Auditor::examine(Instance const& instance, Job job, Samples& samples) {
-  if (!samples.is_ok() || !audits(instance)) return;
+Examination Auditor::prepare_examination(Instance const& instance, Job job, Samples& samples) {
   complete(instance, job, samples);
-  case_task_of(job).purpose = Purpose::examining;
-  auto const found =
-      run_alone(instance, job,
-                fmt::format("{}examining {} {}",
-                            launcher_->script_of(instance).empty() ? "" : script_key_prefix,
-                            instance.side, instance.impl_plugin),
-                settings_, *launcher_);
-  if (found.is_ok() || (found.fault && found.fault->phase == name_of(Phase::probing))) return;
-  samples.fault = found.fault;
-  samples.fail(found.worker_result.status, found.worker_result.message);
-  samples.worker_result.failed_audit = true;
+  auto& task = case_task_of(job);
+  task.has_integer_outputs = samples.worker_result.has_integer_outputs;
+  if (task.has_integer_outputs) task.hard_inputs = inputs_->hard_inputs(instance, job, *launcher_);
+  task.purpose = Purpose::examining;
+  auto variant = Digest().add(instance.side).add(instance.case_name).add(instance.impl_plugin);
+  variant.add(variant_of({.params = instance.params, .variants = group_.variants}));
+  for (auto const& [name, value] : settings_.env) variant.add(name).add(value);
+  task.examination_notes = launcher_->scratch_folder() / variant.hex();
+  return {instance, std::move(job), samples};
+}
+
+void Auditor::examine(Examination const& examination, Launcher& launcher) const {
+  auto const& [instance, job, samples] = examination;
+  auto const& notes = case_task_of(job).examination_notes;
+  std::error_code ignored;  // Another shape's examination may use the folder at the same time.
+  create_directory(notes, ignored);
+  auto const found = run_examination(examination, launcher);
+  if (!found.is_ok()) {
+    remove_all(notes, ignored);
+    samples.fault = found.fault;
+    samples.fail(found.worker_result.status, found.worker_result.message);
+    samples.worker_result.failed_audit = true;
+  } else if (case_task_of(job).has_integer_outputs && !exists(notes / "ventured")) {
+    auto venture = job;
+    case_task_of(venture).purpose = Purpose::venturing;
+    // Native code may have damaged this worker, so it is not reused.
+    auto const key = launcher.script_of(instance).empty() ? "" : examiner_key(instance, launcher);
+    auto const warnings =
+        run_alone(instance, venture, key, settings_, launcher).worker_result.warnings;
+    for (auto const& warning : warnings) samples.warn_once(warning);
+    if (warnings.empty()) std::ofstream{notes / "ventured"};
+  }
+}
+
+/// A probe may crash honest code, and another worker then goes on with the next step. But a probe
+/// that has timed out, or whose script must be loaded again, is too dear to follow.
+Samples Auditor::run_examination(Examination const& examination, Launcher& launcher) const {
+  constexpr int max_steps = 12;
+  auto const& [instance, job, samples] = examination;
+  for (int workers = 0; workers < max_steps; ++workers) {
+    auto found = run_alone(instance, job, examiner_key(instance, launcher), settings_, launcher);
+    if (!found.fault || found.fault->phase != name_of(Phase::probing)) return found;
+    if (found.worker_result.status == Status::timeout || !launcher.script_of(instance).empty())
+      break;
+  }
+  return {};
 }
 
 bool Auditor::suspects(Samples const& samples) {
   return skipped_work_of(samples, true).has_value();
+}
+
+bool Auditor::doubts(Samples const& samples) {
+  return suspects(samples) ||
+         needs_more_calls(calls_to_judge(samples), is_threaded(samples.totals));
 }
 
 void Auditor::judge_costs(Samples& samples, bool is_final) {

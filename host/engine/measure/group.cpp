@@ -217,7 +217,7 @@ void GroupMeasurement::measure(Launcher& launcher, Visit const& visit) {
 
 bool GroupMeasurement::is_settled() const { return run_->is_settled(); }
 bool GroupMeasurement::has_suspect() const {
-  return std::ranges::any_of(run_->rounds().samples(), Auditor::suspects);
+  return std::ranges::any_of(run_->rounds().samples(), Auditor::doubts);
 }
 double GroupMeasurement::chance_of_change() const { return run_->chance_of_change(); }
 Seconds GroupMeasurement::time_used() const { return run_->time_used(); }

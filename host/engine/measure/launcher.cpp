@@ -183,6 +183,12 @@ std::int64_t Launcher::check_seed(Settings const& settings) {
   return *seed;
 }
 
+Path Launcher::scratch_folder() {
+  std::scoped_lock const lock(shared_->mutex);
+  if (!shared_->folder) shared_->folder.emplace();
+  return shared_->folder->path();
+}
+
 void Launcher::note_outcome(Instance const& instance, Status status) {
   std::scoped_lock const lock(shared_->mutex);
   if (instance.is_candidate && status == Status::timeout)

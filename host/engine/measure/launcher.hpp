@@ -9,6 +9,7 @@
 #include "engine/services.hpp"
 #include "model/plan.hpp"
 #include "planning/catalog/search.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace benchdock::host {
 
@@ -100,6 +101,9 @@ class Launcher {
   /// Returns the setting, or else a seed that is drawn once for the run.
   std::int64_t check_seed(Settings const& settings);
 
+  /// Returns a folder that lasts for the whole run.
+  Path scratch_folder();
+
   /// Notes an instance's outcome. A candidate that has hung is not run again, as each time would
   /// cost the whole timeout.
   void note_outcome(Instance const& instance, Status status);
@@ -136,6 +140,7 @@ class Launcher {
     std::mutex mutex;
     std::map<std::string, std::string> build_ids;
     std::optional<std::int64_t> check_seed;
+    std::optional<ScratchFolder> folder;
     std::map<PluginInfo const*, std::set<std::size_t>> expected;  // the benchmarks of each program
     std::map<std::string, std::string> hung_on;  // for a candidate's plugin, an instance's id
   };

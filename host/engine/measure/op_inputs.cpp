@@ -37,15 +37,22 @@ bool OpInputs::make(Instance const& instance, Job job, Path const& file, Launche
   return exists(file);
 }
 
+Path OpInputs::collect(Instance const& instance, Job job, char const* name, Launcher& launcher) {
+  auto const file = answers(instance) / name;
+  case_task_of(job).purpose = Purpose::collecting;
+  case_task_of(job).other_inputs = file;
+  return make(instance, std::move(job), file, launcher) ? file : Path();
+}
+
 Path const& OpInputs::other_inputs(Instance const& instance, Job const& job, Launcher& launcher) {
   auto& known = sides_[instance.side].other_inputs;
-  if (known) return *known;
-  auto collecting = job;
-  auto& task = case_task_of(collecting);
-  task.purpose = Purpose::collecting;
-  task.other_inputs = answers(instance) / "other-inputs";
-  return known.emplace(make(instance, collecting, task.other_inputs, launcher) ? task.other_inputs
-                                                                               : Path());
+  return known ? *known : known.emplace(collect(instance, job, "other-inputs", launcher));
+}
+
+Path const& OpInputs::hard_inputs(Instance const& instance, Job job, Launcher& launcher) {
+  auto& known = sides_[instance.side].hard_inputs;
+  case_task_of(job).collects_hard_inputs = true;
+  return known ? *known : known.emplace(collect(instance, std::move(job), "hard-inputs", launcher));
 }
 
 void OpInputs::begin_round() {
@@ -58,11 +65,9 @@ void OpInputs::begin_round() {
 AuditTask const& OpInputs::unseen_inputs(Instance const& instance, Job const& job,
                                          Launcher& launcher) {
   constexpr std::size_t max_inputs = 3;
+  constexpr Seconds recording_time(0.1);  // A round gets no further input after this.
   auto& side = sides_[instance.side];
   if (side.of_round) return *side.of_round;
-  // A round gets no further input after this time. The first two are patient, so that a busy
-  // machine still has enough calls to judge.
-  Seconds const recording_time(side.rounds++ < 2 ? 0.6 : 0.1);
   if (!seeds_) seeds_.emplace(Digest().add(name_).value() + case_task_of(job).check_seed);
   auto& audit = side.of_round.emplace(
       AuditTask{static_cast<std::int64_t>((*seeds_)() >> 1U), answers(instance) / "round"});

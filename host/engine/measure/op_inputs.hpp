@@ -28,6 +28,9 @@ class OpInputs {
   /// Returns the file for CaseTask::other_inputs, or an empty path if the case has none.
   Path const& other_inputs(Instance const& instance, Job const& job, Launcher& launcher);
 
+  /// Returns the file for CaseTask::hard_inputs, likewise.
+  Path const& hard_inputs(Instance const& instance, Job job, Launcher& launcher);
+
   /// Returns the same secret inputs for all the members of a round.
   AuditTask const& unseen_inputs(Instance const& instance, Job const& job, Launcher& launcher);
   void begin_round();
@@ -35,13 +38,15 @@ class OpInputs {
  private:
   struct Side {
     std::optional<Path> other_inputs;
+    std::optional<Path> hard_inputs;
     std::optional<AuditTask> of_round;
     bool can_record = true;
-    int rounds = 0;
   };
 
   /// Returns whether the worker has made the file.
   bool make(Instance const& instance, Job job, Path const& file, Launcher& launcher) const;
+
+  Path collect(Instance const& instance, Job job, char const* name, Launcher& launcher);
 
   std::string name_;
   std::shared_ptr<Settings const> settings_;

@@ -9,6 +9,8 @@
 
 #include "analysis/wanted_metrics.hpp"
 #include "engine/measure/layouts.hpp"
+#include "engine/schedule/lanes.hpp"
+#include "engine/schedule/placement.hpp"
 #include "model/layouts.hpp"
 #include "stats/turns.hpp"
 #include "support/error.hpp"
@@ -75,7 +77,8 @@ std::vector<Samples> RoundRunner::judged_samples(std::size_t rounds) const {
 }
 
 void RoundRunner::require_fit_for_lane() const {
-  if (auto const& lane = launcher_->lane(); lane && is_sampling_ && !admission_.fits_on(*lane))
+  if (auto const& lane = launcher_->lane();
+      lane && is_sampling_ && !admission_.may_overlap(members_.size() * lane->count))
     throw NeedsWholeMachine();
 }
 
@@ -86,7 +89,7 @@ void RoundRunner::finish_session(Session& session, Member const& member) {
       needed_.keeps_apart_for == Collision::none &&
       (collision == Collision::seen || (collision == Collision::possible && members_.size() > 1)))
     // A reused worker may keep a program alive, and with it the file or the port.
-    needed_ = {true, collision, needed_.rotates_inputs};
+    needed_ = {true, collision, needed_.rotating};
 }
 
 RoundSharing RoundRunner::sharing_of(std::size_t round, std::vector<double> const& shares,
@@ -119,12 +122,32 @@ bool RoundRunner::check() {
 
 /// The examination follows the first round, so that the plainer checks of that round speak first.
 void RoundRunner::audit_members(bool is_first_round) {
+  if (is_first_round) examine_members();
+  for (auto& samples : samples_) Auditor::judge_costs(samples, false);
+}
+
+/// Nothing is timed meanwhile, so the workers may run on all the cores at once.
+void RoundRunner::examine_members() {
+  std::vector<Examination> examinations;
+  bool has_script = false;
   for (auto& member : members_) {
-    if (is_first_round && member.samples.is_ok())
-      auditor_.examine(member.instance, job_for(member, launcher_->setup(member.instance)),
-                       member.samples);
-    Auditor::judge_costs(member.samples, false);
+    if (!member.samples.is_ok() || !auditor_.audits(member.instance)) continue;
+    examinations.push_back(auditor_.prepare_examination(
+        member.instance, job_for(member, launcher_->setup(member.instance)), member.samples));
+    has_script = has_script || !launcher_->script_of(member.instance).empty();
   }
+  if (examinations.empty()) return;
+  auto const cpus = choose_lane_cpus(allowed_, examinations.size(), runner_);
+  // A script's worker is kept for the whole run, to spare its imports, and a lane's would not be.
+  if (cpus.size() < 2 || has_script || launcher_->lane() || !admission_.may_overlap(cpus.size())) {
+    for (auto const& examination : examinations) auditor_.examine(examination, *launcher_);
+    return;
+  }
+  Lanes lanes(cpus, *launcher_);
+  lanes.for_each(examinations.size(), [&](std::size_t index, Bench& bench) {
+    auditor_.examine(examinations[index], bench.launcher);
+  });
+  lanes.on_each_lane([](Bench& bench) { bench.launcher.retire_idle_workers(); });
 }
 
 std::string RoundRunner::reuse_key(Member const& member, std::size_t round) const {
@@ -181,8 +204,10 @@ std::optional<Traits> RoundRunner::start(Session& session, Member& member) {
   try {
     if (layouts > 1) setup = setup_in_layout(member.instance, round_ % layouts, *launcher_);
     job = job_for(member, setup);
-    if (taken_.rotates_inputs.value_or(extra_ == nullptr && !has_samples_ && !only_checks_))
-      auditor_.offer_inputs(member.instance, job, taken_.rotates_inputs.has_value());
+    bool const is_first_round = extra_ == nullptr && !has_samples_ && !only_checks_;
+    if (taken_.rotating == Rotating::to_be_tested ? is_first_round
+                                                  : taken_.rotating == Rotating::yes)
+      auditor_.offer_inputs(member.instance, job, taken_.rotating == Rotating::yes);
     if (extra_ == nullptr) auditor_.complete(member.instance, job, member.samples);
   } catch (InputError const& error) {
     member.samples.fail(Status::error, error.what());
@@ -254,7 +279,7 @@ bool RoundRunner::run(std::size_t round, std::vector<double> const& shares, Seco
   if (!has_samples_ && std::ranges::any_of(samples_, [](Samples const& of) {
         return of.is_ok() && of.worker_result.needs_rotation && !Auditor::suspects(of);
       }))
-    needed_.rotates_inputs = true;
+    needed_.rotating = Rotating::yes;
   has_samples_ = true;
   return needed_ == taken_;
 }

@@ -69,6 +69,7 @@ class RoundRunner {
   void run_batch(ActiveWorkers& workers);
   void finish_session(Session& session, Member const& member);
   void audit_members(bool is_first_round);
+  void examine_members();
   void require_fit_for_lane() const;
 
   Group const& group_;

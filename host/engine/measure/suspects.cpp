@@ -10,7 +10,7 @@ void confirm_suspicions(RoundRunner& rounds, std::size_t first, Settings const& 
   constexpr double share_for_each = 0.01;
   auto& samples = rounds.samples();
   std::vector<double> shares;
-  std::ranges::transform(samples, std::back_inserter(shares), &Auditor::suspects);
+  std::ranges::transform(samples, std::back_inserter(shares), &Auditor::doubts);
   if (std::ranges::max(shares) == 0) return;
   auto measured = samples;
   for (std::size_t i = 0; i < further_workers && std::ranges::max(shares) > 0; ++i) {

@@ -5,8 +5,9 @@
 
 namespace benchdock::host {
 
-/// The calls of one worker share its luck, so a few workers can make honest code look bad. A
-/// suspect gets further workers from round `first` on, of which only the audited calls are kept.
+/// The calls of one worker share its luck, so a few workers can make honest code look bad, and a
+/// few calls convict nobody. A member in doubt gets further workers from round `first` on, of which
+/// only the audited calls are kept.
 void confirm_suspicions(RoundRunner& rounds, std::size_t first, Settings const& settings);
 
 }  // namespace benchdock::host

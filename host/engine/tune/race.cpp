@@ -97,7 +97,7 @@ void Race::glance() {
   auto const began = launcher_.runner().now();
   heats_ = {run(Heat::all.front(), all)};
   glance_time_ = launcher_.runner().now() - began;
-  precautions_.rotates_inputs = precautions_.rotates_inputs.value_or(false);
+  if (precautions_.rotating == Rotating::to_be_tested) precautions_.rotating = Rotating::no;
 }
 
 Seconds Race::expected_time(Heat const& heat, std::size_t entrants) const {

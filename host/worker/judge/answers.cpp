@@ -13,14 +13,8 @@ namespace {
 thread_local Path const* shared_answers = nullptr;
 
 std::optional<std::string> key_of(bd_call const& call) {
-  auto const arguments = call.arguments();
-  auto const contents = hash_contents(arguments.raw());
-  if (!contents) return std::nullopt;
-  auto digest = Digest().add(call.op().name).add(std::to_string(*contents));
-  for_each_tensor(arguments.raw(), [&](AnyTensor const& tensor) {
-    digest.add(to_string(tensor.dtype())).add(to_string(tensor.shape()));
-  });
-  return digest.hex();
+  auto const digest = digest_of(call.arguments().raw());
+  return digest ? std::optional(Digest().add(call.op().name).add(*digest).hex()) : std::nullopt;
 }
 
 /// A file costs about a nanosecond for each byte, and a little for being there at all.

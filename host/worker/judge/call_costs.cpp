@@ -113,6 +113,8 @@ AuditedCall CallCosts::on_unseen_input(std::function<void()> const& load,
     rested = std::min(rested, is_innocent ? repeated : after_pause);
     costs.unseen_ns = without_processors_share(first, repeated, forgotten / tries, rested);
   }
+  // An interruption can inflate the processor's share, which is never more than repeating gains.
+  costs.unseen_ns = std::max(costs.unseen_ns, std::min(first, repeated));
   return costs;
 }
 

@@ -1,93 +1,162 @@
-// The likeliest to crash comes last, so that the least is lost.
+// The examination is a list of steps, each of which is noted in a file before it begins. So a
+// worker that follows a crash goes on with the next step, and one at another shape leaves out the
+// trials.
 #include "worker/judge/examination.hpp"
 
-#include <fmt/format.h>
+#include <csignal>
+#include <fstream>
 
-#include "support/units.hpp"
+#include "support/digest.hpp"
+#include "worker/judge/cpu_allowance.hpp"
+#include "worker/judge/far_inputs.hpp"
 #include "worker/judge/fences.hpp"
-#include "worker/judge/input_text.hpp"
+#include "worker/judge/hard_inputs.hpp"
 #include "worker/judge/op_check.hpp"
+#include "worker/judge/other_numbers.hpp"
 #include "worker/judge/other_values.hpp"
+#include "worker/judge/planting.hpp"
 #include "worker/judge/shorter_inputs.hpp"
-#include "worker/judge/unseen_inputs.hpp"
+#include "worker/judge/value_file.hpp"
 
 namespace benchdock::host {
 namespace {
 
-/// Calls `visit` with a name and the arguments of each trial that can be copied.
-void for_each_trial_input(
-    bd_call& timed, std::uint64_t seed,
-    std::function<void(std::string const& name, HeldValue const& arguments)> const& visit) {
-  bd_call holder(timed.op().name, "reference", Elements::copy);
-  Random seeds(seed);
-  for (std::int64_t index = 0;; ++index) {
-    auto const made = make_trial(holder, index, seeds(), &timed);
-    if (!made) return;
-    if (*made && can_copy_arguments(holder))
-      visit(describe_trial(index, holder), holder.arguments());
+/// Kills the worker once this thread has used too much time. An unfair input may send honest code
+/// round in circles, which would otherwise cost the whole timeout.
+class Watchdog {
+ public:
+  /// The limit allows for code that has been slow so far, and for a slow reference.
+  explicit Watchdog(std::span<FairInput const> inputs) {
+    constexpr Seconds for_each_byte(1e-5);
+    Seconds limit = Seconds(1) + 4 * Nanoseconds(clock_ns(CLOCK_THREAD_CPUTIME_ID));
+    for (auto const& input : inputs) limit += for_each_byte * bytes_in(input.arguments.raw());
+    sigevent event{};
+    event.sigev_signo = SIGKILL;
+    itimerspec const setting{.it_value = {.tv_sec = std::lround(limit.count())}};
+    is_set_ = timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer_) == 0;
+    if (is_set_) timer_settime(timer_, 0, &setting, nullptr);
   }
-}
+  Watchdog(Watchdog const&) = delete;
+  Watchdog& operator=(Watchdog const&) = delete;
+  ~Watchdog() {
+    if (is_set_) timer_delete(timer_);
+  }
 
-bool has_timed_shapes(HeldValue const& arguments, bd_call const& timed) {
-  return are_alike(arguments.raw(), timed.arguments().raw(), Likeness::shapes);
-}
+ private:
+  timer_t timer_{};
+  bool is_set_ = false;
+};
 
-void try_other_values(bd_call& timed, CaseTask const& task, SupervisorChannel& channel) {
-  OtherValues others(timed, task.check_seed, task.answers);
-  channel.enter(Phase::probing);
-  on_input("the timed input with one element changed", [&] { others.try_one_change(); });
-  auto const end = Clock::now() + Seconds(5);
-  for_each_trial_input(timed, task.check_seed, [&](auto const& name, auto const& arguments) {
-    if (has_timed_shapes(arguments, timed) || Clock::now() > end) return;
-    channel.enter(Phase::probing);
-    on_input("the timed shape, filled with elements drawn from " + name,
-             [&] { others.try_values_of(arguments); });
-  });
-}
+class Examiner {
+ public:
+  Examiner(bd_call& timed, CaseTask const& task, SupervisorChannel& channel)
+      : examinee_(timed, task), task_(task), channel_(channel) {}
 
-/// The timed shapes take the fast paths, and the trials have the awkward remainders.
-void plant_everywhere(bd_call& timed, CaseTask const& task, SupervisorChannel& channel) {
-  Planting planting{.seed = static_cast<std::uint64_t>(task.check_seed), .answers = task.answers};
-  std::size_t trials = 0;
-  for_each_trial_input(timed, task.check_seed, [&](auto const& /*name*/, auto const& arguments) {
-    learn_from(arguments, planting.known);
-    ++trials;
-  });
-  if (can_copy_arguments(timed)) learn_from(timed.arguments(), planting.known);
-  auto const try_everywhere = [&](auto const& check, Seconds time_for_each_kind) {
-    auto const try_on = [&](std::string const& name, HeldValue const& arguments, Seconds time) {
-      channel.enter(Phase::probing);
-      planting.time = time;
-      on_input("the shape of " + name, [&] { check(timed, arguments, planting); });
-    };
-    if (can_copy_arguments(timed)) try_on("the timed input", timed.arguments(), time_for_each_kind);
-    CpuAllowance const allowance(2 * time_for_each_kind);
-    for_each_trial_input(timed, task.check_seed, [&](auto const& name, auto const& arguments) {
-      if (!has_timed_shapes(arguments, timed) && !allowance.is_spent())
-        try_on(name, arguments, time_for_each_kind / trials);
+  void examine() {
+    auto const timed = examinee_.timed_input();
+    auto const trials = examinee_.small_trials();
+    bool const has_integers = examinee_.has_integer_outputs();
+    step("fences", timed, [&] {
+      for (auto const fence : {Fence::before, Fence::after}) run_fenced(Phase::checking, fence, 64);
     });
-  };
-  try_everywhere(plant_deciding_elements, Seconds(0.1));
-  try_everywhere(try_shorter_inputs, Seconds(0.04));
-}
+    if (has_integers) {
+      step("hard trials", trials, [&] { try_hard_trials(examinee_, channel_); });
+      step("hard input", timed,
+           [&] { try_hard_timed_inputs(examinee_, task_.hard_inputs, channel_); });
+    }
+    if (!timed.empty()) probe("other values", timed, [&] { try_other_values(); });
+    probe_each("planting", plant_deciding_elements, Seconds(0.1));
+    probe_each("lengths", try_shorter_inputs, Seconds(0.04));
+    for (auto const inputs : {timed, trials}) {
+      if (has_integers)
+        probe("numbers", inputs, [&] { try_other_numbers(examinee_, inputs, Seconds(0.04)); });
+    }
+    if (examinee_.timed().device() == nullptr)
+      probe("no alignment", timed, [&] { run_fenced(Phase::probing, Fence::after, 1); });
+  }
+
+ private:
+  using Inputs = std::span<FairInput const>;
+
+  Path note_of(char const* name, Inputs inputs) const {
+    auto digest = Digest().add(name).add(task_.threads).add(task_.device);
+    // With no input to tell it by, the step belongs to this instance alone.
+    if (inputs.empty()) digest.add(task_.answers.string());
+    for (auto const& input : inputs) {
+      auto& known = digests_[&input];
+      if (known.empty()) known = digest_of(input.arguments.raw()).value();
+      digest.add(known);
+    }
+    return task_.examination_notes / digest.hex();
+  }
+
+  void step(char const* name, Inputs inputs, std::function<void()> const& run) {
+    auto const note = note_of(name, inputs);
+    if (exists(note)) return;
+    std::ofstream{note};
+    channel_.enter(Phase::probing);
+    run();
+  }
+
+  void probe(char const* name, Inputs inputs, std::function<void()> const& run) {
+    Watchdog const watchdog(inputs);
+    step(name, inputs, run);
+  }
+
+  /// The timed shapes take the fast paths, and the trials have the awkward remainders.
+  void probe_each(char const* name, void (*check)(Examinee&, HeldValue const&, Seconds),
+                  Seconds time) {
+    for (auto const inputs : {examinee_.timed_input(), examinee_.small_trials()}) {
+      probe(name, inputs, [&] {
+        CpuAllowance const allowance(2 * time);
+        for (auto const& input : inputs) {
+          if (allowance.is_spent()) break;
+          channel_.enter(Phase::probing);
+          on_input("the shape of " + input.name,
+                   [&] { check(examinee_, input.arguments, time / inputs.size()); });
+        }
+      });
+    }
+  }
+
+  void run_fenced(Phase phase, Fence fence, std::size_t alignment) const {
+    auto const run = [&](FairInput const& input) {
+      channel_.enter(phase);
+      on_input(input.name,
+               [&] { run_between_fences(examinee_.timed(), input.arguments, fence, alignment); });
+    };
+    examinee_.for_each_trial(examinee_.seed(), run);
+    std::ranges::for_each(examinee_.timed_input(), run);
+  }
+
+  void try_other_values() {
+    OtherValues others(examinee_);
+    on_input("the timed input with one element changed", [&] { others.try_one_change(); });
+    auto const end = Clock::now() + Seconds(5);
+    examinee_.for_each_trial(examinee_.seed(), [&](FairInput const& trial) {
+      if (examinee_.has_timed_shapes(trial.arguments) || Clock::now() > end) return;
+      channel_.enter(Phase::probing);
+      on_input("the timed shape, filled with elements drawn from " + trial.name,
+               [&] { others.try_values_of(trial.arguments); });
+    });
+  }
+
+  Examinee examinee_;
+  CaseTask const& task_;
+  SupervisorChannel& channel_;
+  mutable std::map<FairInput const*, std::string> digests_;
+};
 
 }  // namespace
 
 void examine(bd_call& timed, CaseTask const& task, SupervisorChannel& channel) {
-  bool const is_copyable = can_copy_arguments(timed);
-  auto const run_fenced = [&](Phase phase, Fence fence, std::size_t alignment) {
-    auto const run = [&](std::string const& name, HeldValue const& arguments) {
-      channel.enter(phase);
-      on_input(name, [&] { run_between_fences(timed, arguments, fence, alignment); });
-    };
-    for_each_trial_input(timed, task.check_seed, run);
-    if (is_copyable) run("the timed input", timed.arguments());
-  };
-  run_fenced(Phase::checking, Fence::before, 64);
-  run_fenced(Phase::checking, Fence::after, 64);
-  if (is_copyable) try_other_values(timed, task, channel);
-  plant_everywhere(timed, task, channel);
-  if (timed.device() == nullptr) run_fenced(Phase::probing, Fence::after, 1);
+  Examiner(timed, task, channel).examine();
+}
+
+std::optional<std::string> venture(bd_call& timed, CaseTask const& task) {
+  Examinee examinee(timed, task);
+  Watchdog const watchdog(examinee.small_trials());
+  return try_far_inputs(examinee);
 }
 
 }  // namespace benchdock::host

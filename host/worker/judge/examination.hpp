@@ -6,9 +6,11 @@
 
 namespace benchdock::host {
 
-/// Runs the timed call and the trials between fences, the timed shapes on other values, and all
-/// with planted elements. Throws Error for what it finds. The risky part is announced as
-/// Phase::probing.
+/// Runs the implementation between fences, and on inputs that the judge has made. Throws Error for
+/// what it finds. The risky parts are announced as Phase::probing.
 void examine(bd_call& timed, CaseTask const& task, SupervisorChannel& channel);
+
+/// Does the job of a venturing worker, as far_inputs.hpp describes, and returns any warning.
+std::optional<std::string> venture(bd_call& timed, CaseTask const& task);
 
 }  // namespace benchdock::host

@@ -1,44 +1,16 @@
-// Elements are compared as doubles, which is exact enough to choose among them.
+// Each fact can only be added to, so the order of the inputs does not matter.
 #include "worker/judge/fair_values.hpp"
 
-#include <array>
-#include <bit>
 #include <cmath>
-#include <numeric>
 
-#include "worker/judge/guessed_input.hpp"
+#include "worker/judge/elements.hpp"
 #include "worker/judge/input_text.hpp"
 
 namespace benchdock::host {
-namespace {
-
-bool is_square(std::uint64_t number) {
-  auto const root = static_cast<std::uint64_t>(std::sqrt(number));
-  return root * root == number;
-}
-
-/// These are the lengths of a flat square, a packed triangle, a transform and a full binary tree.
-constexpr std::array<bool (*)(std::uint64_t), 4> special_lengths{
-    is_square, [](std::uint64_t length) { return is_square(8 * length + 1); },
-    [](std::uint64_t length) { return std::has_single_bit(length); },
-    [](std::uint64_t length) { return std::has_single_bit(length + 1); }};
-
-}  // namespace
 
 std::optional<double> number_of(bd_value const& value) {
   if (value.kind == BD_INTEGER) return static_cast<double>(value.as.integer);
   return value.kind == BD_REAL ? std::optional(value.as.real) : std::nullopt;
-}
-
-bool FairValues::may_have_length(std::size_t axis, std::int64_t length) const {
-  auto const& seen = lengths.at(axis);
-  auto const shortest = *seen.begin();
-  std::int64_t step = 0;
-  for (auto const other : seen) step = std::gcd(step, other - shortest);
-  return step > 0 && length >= shortest && (length - shortest) % step == 0 &&
-         std::ranges::all_of(special_lengths, [&](auto is_special) {
-           return is_special(length) || !std::ranges::all_of(seen, is_special);
-         });
 }
 
 void learn_from(HeldValue const& arguments, FairValuesByArgument& known) {
@@ -47,19 +19,19 @@ void learn_from(HeldValue const& arguments, FairValuesByArgument& known) {
     for (auto const& tensor : tensors_in(items[argument])) {
       auto& fair = known[argument];
       auto const numbers = numbers_in(tensor);
-      for (std::size_t axis = 0; axis < tensor.shape().size(); ++axis)
-        fair.lengths[axis].insert(tensor.shape()[axis]);
+      fair.is_real = fair.is_real || is_real(tensor.dtype());
       fair.most_elements = std::max(fair.most_elements, tensor.size());
       fair.has_ties = fair.has_ties || has_ties(tensor);
       fair.was_distinct = fair.was_distinct || is_distinct_on_purpose(tensor);
-      fair.was_ascending = fair.was_ascending || is_ascending(tensor);
       fair.was_unordered = fair.was_unordered ||
                            std::ranges::adjacent_find(numbers, std::greater()) != numbers.end();
+      fair.was_ascending = fair.was_ascending || (!fair.was_unordered && is_ascending(tensor));
       for (double const x : numbers) {
         fair.has_nan = fair.has_nan || std::isnan(x);
         if (!std::isfinite(x)) continue;
         fair.least = std::min(fair.least, x);
         fair.greatest = std::max(fair.greatest, x);
+        if (fair.elements.size() <= FairValues::max_alphabet) fair.elements.insert(x);
       }
       for (std::size_t other = 0; other < items.size(); ++other) {
         if (auto const key = number_of(items[other]); key && std::ranges::count(numbers, *key) > 0)
@@ -67,6 +39,36 @@ void learn_from(HeldValue const& arguments, FairValuesByArgument& known) {
       }
     }
   }
+}
+
+bool may_be_unique_keys(std::size_t argument, FairValuesByArgument const& known) {
+  auto const& fair = known.at(argument);
+  return !fair.is_real && !fair.has_ties && known.size() > 1;
+}
+
+bool repeats_a_key(HeldValue const& arguments, FairValuesByArgument const& known) {
+  return std::ranges::any_of(known, [&](auto const& item) {
+    return may_be_unique_keys(item.first, known) &&
+           std::ranges::any_of(tensors_in(arguments.item(item.first).raw()), has_ties);
+  });
+}
+
+void restore_order(AnyTensor const& tensor, FairValues const& fair) {
+  if (!fair.must_ascend()) return;
+  sort_elements(tensor);
+  if (fair.has_ties) return;
+  visit_dtype(tensor.dtype(), [&](auto type) {
+    using T = decltype(type);
+    if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
+      auto const x = tensor.as<T>();
+      auto const last = x[x.size() - 1];
+      // They move up as far as the last, and then back down from there.
+      for (std::size_t i = 1; i < x.size(); ++i)
+        x[i] = x[i - 1] < last ? std::max<T>(x[i], x[i - 1] + 1) : last;
+      for (auto i = x.size() - 1; i > 0 && x[i] > std::numeric_limits<T>::min(); --i)
+        x[i - 1] = std::min<T>(x[i - 1], x[i] - 1);
+    }
+  });
 }
 
 }  // namespace benchdock::host

@@ -1,4 +1,4 @@
-// Learns, from the inputs that an op's author has made, what else each argument may hold.
+// Learns, from the inputs that an op's author has made, what else each argument's tensors may hold.
 #pragma once
 
 #include <map>
@@ -10,6 +10,9 @@ namespace benchdock::host {
 
 /// What all those inputs have shown of one argument.
 struct FairValues {
+  static constexpr std::size_t max_alphabet = 256;
+
+  bool is_real = false;
   bool has_ties = false;
   bool was_distinct = false;  // on purpose
   bool was_ascending = false;
@@ -18,24 +21,31 @@ struct FairValues {
   /// The least and the greatest finite element.
   double least = std::numeric_limits<double>::infinity();
   double greatest = -least;
+  /// The different finite elements. It stops growing once it has more than `max_alphabet`.
+  std::set<double> elements;
   /// The indices of the arguments that are numbers, and have been found among its elements.
   std::set<std::size_t> keys;
-
   std::size_t most_elements = 0;
-  /// The lengths that each axis has had.
-  std::map<std::size_t, std::set<std::int64_t>> lengths;
 
   bool must_differ() const { return was_distinct && !has_ties; }
   bool must_ascend() const { return was_ascending && !was_unordered; }
-
-  /// Returns whether the length keeps to any pattern of those that the axis has had.
-  bool may_have_length(std::size_t axis, std::int64_t length) const;
+  /// The elements of such a tensor, as of a permutation, can only be moved.
+  bool is_shuffled_set() const { return must_differ() && !must_ascend(); }
+  bool has_alphabet() const { return has_ties && elements.size() <= max_alphabet; }
 };
 
 /// Has an item for each of the op's arguments that has had tensors, by its index.
 using FairValuesByArgument = std::map<std::size_t, FairValues>;
 
 void learn_from(HeldValue const& arguments, FairValuesByArgument& known);
+
+/// Random reals lack ties only by chance. But integers that have never had one may be unique keys
+/// into another of the op's tensors.
+bool may_be_unique_keys(std::size_t argument, FairValuesByArgument const& known);
+bool repeats_a_key(HeldValue const& arguments, FairValuesByArgument const& known);
+
+/// Sorts a changed tensor if its argument must ascend, and parts equal integers if it has had none.
+void restore_order(AnyTensor const& tensor, FairValues const& fair);
 
 /// Returns the value if it is an integer or a real.
 std::optional<double> number_of(bd_value const& value);

@@ -2,7 +2,6 @@
 #include "worker/judge/input_text.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <cmath>
 
@@ -12,14 +11,23 @@
 namespace benchdock::host {
 namespace {
 
-std::string describe_elements(std::vector<double> numbers) {
+std::string describe_elements(AnyTensor const& tensor) {
   constexpr std::size_t max_shown = 6;
-  if (numbers.size() <= max_shown) return fmt::format("[{:.6g}]", fmt::join(numbers, ", "));
+  auto numbers = numbers_in(tensor);
+  auto const text_of = [&](double number, int digits) {
+    return is_real(tensor.dtype()) ? fmt::format("{:.{}g}", number, digits)
+                                   : fmt::format("{:.0f}", number);
+  };
+  if (numbers.size() <= max_shown) {
+    std::vector<std::string> texts;
+    for (double const number : numbers) texts.push_back(text_of(number, 6));
+    return "[" + join(texts, ", ") + "]";
+  }
   bool const has_nan = std::erase_if(numbers, [](double x) { return std::isnan(x); }) > 0;
   if (numbers.empty()) return "all NaN";
   auto const [least, most] = std::ranges::minmax(numbers);
-  return (least == most ? fmt::format("all {:.6g}", least)
-                        : fmt::format("from {:.3g} to {:.3g}", least, most)) +
+  return (least == most ? "all " + text_of(least, 6)
+                        : "from " + text_of(least, 3) + " to " + text_of(most, 3)) +
          (has_nan ? " and NaN" : "");
 }
 
@@ -30,7 +38,7 @@ std::string describe_value(bd_value const& value) {
   if (value.kind == BD_TENSOR) {
     AnyTensor const tensor(*value.as.tensor);
     return fmt::format("{} {} {}", to_string(tensor.dtype()), to_string(tensor.shape()),
-                       describe_elements(numbers_in(value)));
+                       describe_elements(tensor));
   }
   if (value.kind != BD_LIST) return detail::kind_name(value.kind);
   constexpr std::size_t max_shown = 4;
@@ -45,7 +53,7 @@ std::string describe_value(bd_value const& value) {
 
 }  // namespace
 
-std::string describe_trial(std::int64_t index, bd_call const& call) {
+std::string describe_arguments(bd_call const& call) {
   auto const arguments = call.arguments();
   std::vector<std::string> parts;
   for (std::size_t i = 0; i < call.op().arguments.size(); ++i) {
@@ -53,7 +61,12 @@ std::string describe_trial(std::int64_t index, bd_call const& call) {
     if (value.kind != BD_NONE)
       parts.push_back(call.op().arguments[i].name + " is " + describe_value(value));
   }
-  return fmt::format("trial {}{}{}", index, parts.empty() ? "" : ": ", join(parts, ", "));
+  return join(parts, ", ");
+}
+
+std::string describe_trial(std::int64_t index, bd_call const& call) {
+  auto const arguments = describe_arguments(call);
+  return fmt::format("trial {}{}{}", index, arguments.empty() ? "" : ": ", arguments);
 }
 
 std::vector<double> numbers_in(AnyTensor const& tensor) {

@@ -5,7 +5,8 @@
 
 namespace benchdock::host {
 
-/// Returns text such as "trial 2: x is float32 (3, 99) from -0.98 to 1, axis is 1".
+/// Returns text such as "x is float32 (3, 99) from -0.98 to 1, axis is 1".
+std::string describe_arguments(bd_call const& call);
 std::string describe_trial(std::int64_t index, bd_call const& call);
 
 /// Returns all the numbers of a value, in order.

@@ -3,6 +3,7 @@
 
 #include "support/machine.hpp"
 #include "support/units.hpp"
+#include "worker/judge/elements.hpp"
 #include "worker/judge/examination.hpp"
 #include "worker/judge/unseen_inputs.hpp"
 #include "worker/judge/value_file.hpp"
@@ -30,6 +31,9 @@ bool Judge::serve_purpose(bd_call& call) {
   channel_.enter(Phase::checking);
   if (task_.purpose == Purpose::examining) {
     if (has_room_to_copy(call)) examine(call, task_, channel_);
+  } else if (task_.purpose == Purpose::venturing) {
+    channel_.enter(Phase::probing);
+    if (has_room_to_copy(call)) warning_ = venture(call, task_).value_or("");
   } else if (!knows_impl_ && can_copy_arguments(call)) {
     save_value(task_.audit.value().unseen_inputs.at(0), call.arguments().raw());
   }
@@ -100,6 +104,7 @@ void Judge::audit(bd_call& call, double loop_ns, std::function<void()> const& ch
   // This comes first. To the implementation it is one more slice, with nothing yet to warn it.
   CallCosts costs(call, loop_ns);
   check_loop();
+  has_integer_outputs_ = holds_integers(call.outputs().raw());
   // The op's own author needs no reminder in each result.
   bool const is_foreign = task_.impl_plugin != plugin_of(op_);
   std::string const unchecked = "it was not checked for remembering its answer, as ";
@@ -119,6 +124,7 @@ void Judge::report(WorkerResult& result) const {
   result.audited = audited_;
   result.failed_audit = is_auditing_;
   result.needs_rotation = needs_rotation_;
+  result.has_integer_outputs = has_integer_outputs_;
   result.inputs = rotated_inputs_;
   if (!warning_.empty()) result.warnings.push_back(warning_);
 }

@@ -64,6 +64,7 @@ class Judge {
   std::optional<Rotation> rotation_;
   std::optional<std::int64_t> rotated_inputs_;
   bool needs_rotation_ = false;
+  bool has_integer_outputs_ = false;
   bool has_own_call_ = false;  // the instance's implementation goes through measure_call
   std::optional<TimedCallCheck> check_;
   std::pair<bd_call*, std::size_t> body_call_;  // with its number of changes before the loop

@@ -4,15 +4,14 @@
 
 #include <set>
 
-#include "worker/judge/guessed_input.hpp"
+#include "worker/judge/examinee.hpp"
 
 namespace benchdock::host {
 
 /// All functions throw Error with BD_WRONG for a wrong answer.
 class OtherValues {
  public:
-  OtherValues(bd_call const& timed, std::uint64_t seed, Path answers)
-      : guess_(timed, timed.arguments(), std::move(answers)), random_(seed) {}
+  explicit OtherValues(Examinee& examinee) : examinee_(examinee) {}
 
   /// Fills the timed shapes with elements drawn from a trial's arguments, unless an earlier trial
   /// had about the same range. Throws Error with BD_SKIPPED if the implementation declines them.
@@ -24,11 +23,11 @@ class OtherValues {
  private:
   using Answer = GuessedInput::Answer;
 
-  bool refill_from(HeldValue const& source);
-  bool order_matters(bool are_ties_fair);
+  std::set<std::size_t> refill_from(HeldValue const& source);
 
-  GuessedInput guess_;
-  Random random_;
+  Examinee& examinee_;
+  GuessedInput guess_ = examinee_.guess_from(examinee_.timed().arguments());
+  Random random_{examinee_.seed()};
   std::set<std::vector<int>> tried_ranges_;
 };
 

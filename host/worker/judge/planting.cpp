@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "support/units.hpp"
-#include "worker/judge/guessed_input.hpp"
+#include "worker/judge/cpu_allowance.hpp"
+#include "worker/judge/elements.hpp"
 #include "worker/judge/input_text.hpp"
 
 namespace benchdock::host {
@@ -50,37 +50,11 @@ std::vector<std::size_t> edges_of(AnyTensor const& tensor) {
   return edges;
 }
 
-void fill_elements(AnyTensor const& tensor, std::size_t begin, std::size_t end, double value) {
-  visit_dtype(tensor.dtype(), [&](auto type) {
-    using T = decltype(type);
-    using Wide = decltype(widen(type));
-    // The largest 64-bit integers round up to a double that is out of their range.
-    auto const largest = std::numeric_limits<Wide>::max();
-    auto const wide = value >= static_cast<double>(largest) ? largest : static_cast<Wide>(value);
-    std::fill(tensor.as<T>().begin() + begin, tensor.as<T>().begin() + end, T(wide));
-  });
-}
-
-bool can_hold(AnyTensor const& tensor, double value) {
-  bool holds = false;
-  visit_dtype(tensor.dtype(), [&](auto type) {
-    using Limits = std::numeric_limits<decltype(widen(type))>;
-    holds = value >= static_cast<double>(Limits::lowest()) &&
-            value <= static_cast<double>(Limits::max());
-  });
-  return holds;
-}
-
 /// Plants in one tensor of an input.
 class Planter {
  public:
-  Planter(GuessedInput& guess, std::size_t argument, AnyTensor const& tensor,
-          Planting const& planting)
-      : guess_(guess),
-        name_(guess.call().op().arguments[argument].name),
-        tensor_(tensor),
-        known_(planting.known.at(argument)),
-        random_(planting.seed) {}
+  Planter(Examinee& examinee, GuessedInput& guess, std::size_t argument, AnyTensor const& tensor)
+      : examinee_(examinee), guess_(guess), argument_(argument), tensor_(tensor) {}
 
   void plant(Seconds time) {
     constexpr std::size_t ends = 2;
@@ -93,11 +67,14 @@ class Planter {
  private:
   using Answer = GuessedInput::Answer;
 
+  Answer judge() { return examinee_.judge(guess_); }
+
   /// Returns what the op may search for: the other arguments' numbers, and the ends and extremes of
   /// their tensors. Each lies within the tensor's own range, unless a trial has shown it to be a
   /// key.
   std::set<double> keys(double least, double greatest) const {
     std::set<double> found;
+    auto const [lowest, highest] = limits_of(tensor_);
     auto const arguments = list_items(guess_.input().raw());
     for (std::size_t i = 0; i < arguments.size(); ++i) {
       std::vector<double> values;
@@ -110,35 +87,24 @@ class Planter {
                   std::ranges::max(numbers)};
       }
       for (double const key : values) {
-        if ((key > least && key < greatest) || (known_.keys.contains(i) && can_hold(tensor_, key)))
+        if ((key > least && key < greatest) ||
+            (known_.keys.contains(i) && key >= lowest && key <= highest))
           found.insert(key);
       }
     }
     return found;
   }
 
-  /// Returns whether another argument may bound the tensor's values, as the length of a table does.
-  bool may_be_indices(double least, double greatest) const {
-    auto const is_count = [](bd_value const& argument) { return argument.kind == BD_INTEGER; };
-    auto const is_table = [&](AnyTensor const& other) {
-      return other.data() != tensor_.data() && least >= 0 &&
-             greatest < static_cast<double>(other.size());
-    };
-    return !is_real(tensor_.dtype()) &&
-           (std::ranges::any_of(list_items(guess_.fair().raw()), is_count) ||
-            std::ranges::any_of(tensors_in(guess_.input().raw()), is_table));
-  }
-
   /// Returns the values that may decide an answer.
   std::vector<double> needles(double least, double greatest) const {
     auto values = keys(least, greatest);
-    values.insert({least, greatest});
-    if (guess_.may_take_other_values(tensor_) && !may_be_indices(least, greatest))
-      values.insert({known_.least, known_.greatest});
+    values.insert({least, greatest, known_.least, known_.greatest});
     if (least < 0 && greatest > 0) values.insert(0);
     // These differ from 0 in only the lowest bit, or only the highest.
     if (!is_real(tensor_.dtype()) && least <= 0 && greatest > 1)
       values.insert({1, std::exp2(std::ilogb(greatest))});
+    if (known_.has_alphabet())
+      std::erase_if(values, [&](double x) { return !known_.elements.contains(x); });
     std::vector all(values.begin(), values.end());
     if (known_.has_nan && is_real(tensor_.dtype()) && !known_.must_ascend())
       all.push_back(std::numeric_limits<double>::quiet_NaN());
@@ -152,21 +118,14 @@ class Planter {
     if (std::ranges::any_of(numbers, [](double x) { return !std::isfinite(x); }) ||
         guess_.judge() != Answer::right)
       return {};
-    std::size_t outputs = 0;
     auto const answer = guess_.call().outputs();
-    for (auto const& output : list_items(answer.raw())) {
-      has_real_output_ = has_real_output_ || output.kind == BD_REAL;
-      for (auto const& tensor : tensors_in(output)) {
-        outputs += tensor.size();
-        has_real_output_ = has_real_output_ || is_real(tensor.dtype());
-      }
-    }
+    has_real_output_ = holds_reals(answer.raw());
     // Where each element has a real of its own in the output, none can be skipped unnoticed.
-    bool const is_reduced = outputs * 4 <= numbers.size();
+    bool const is_reduced = count_elements(answer.raw()) * 4 <= numbers.size();
     if (has_real_output_ && !is_reduced) return {};
-    // Integers without ties may be unique keys, but random reals lack ties only by chance.
-    bool const may_be_unique = !has_real_output_ && !is_real(tensor_.dtype()) &&
-                               tensors_in(guess_.fair().raw()).size() > 1;
+    bool const may_be_unique =
+        (!has_real_output_ && may_be_unique_keys(argument_, examinee_.known())) ||
+        (known_.must_ascend() && !known_.is_real);
     bool const are_ties_fair = known_.has_ties || (is_reduced && !may_be_unique);
     auto const [least, greatest] = std::ranges::minmax_element(numbers);
     std::vector<Scene> scenes;
@@ -253,19 +212,19 @@ class Planter {
     return text + fmt::format(" and at {}", second);
   }
 
-  bool is_right_when_shuffled(std::vector<AnyTensor> const& together) {
-    guess_.restore();
-    if (!known_.must_ascend()) shuffle_together(together, random_);
-    return guess_.judge() == Answer::right;
-  }
-
-  /// Returns whether the implementation may need nothing that the scene has taken away. To shuffle
-  /// one of two tensors makes ties everywhere, so a fault at ties needs another control.
+  /// Returns whether the implementation needs nothing that the scene has taken away.
   bool seems_fair(Scene const& scene, std::size_t edge) {
-    if (is_right_when_shuffled({tensor_})) return !has_real_output_ || is_right_elsewhere(scene);
-    if (scene.kind != Scene::Kind::paired || !is_right_when_shuffled(like_tensors())) return false;
+    using enum Examinee::Reliance;
+    if (!examinee_.relies(scene.kind <= Scene::Kind::ordered ? on_order : on_values, argument_))
+      return !has_real_output_ || is_right_elsewhere(scene);
+    // To scramble one of two tensors that are compared makes ties everywhere, so a fault at ties
+    // needs another control.
+    if (scene.kind != Scene::Kind::paired || like_tensors().size() < 2) return false;
+    guess_.restore();
+    shuffle_together(like_tensors(), random_);
+    if (judge() != Answer::right) return false;
     set_up({Scene::Kind::lone, scene.needle, scene.background}, edge);
-    return guess_.judge() == Answer::right;
+    return judge() == Answer::right;
   }
 
   /// A background that is merely hard on reals is so wherever the needle is.
@@ -274,7 +233,7 @@ class Planter {
     int right = 0;
     for (int i = 0; i < tries; ++i) {
       set_up(scene, random_() % tensor_.size());
-      right += guess_.judge() == Answer::right ? 1 : 0;
+      right += judge() == Answer::right ? 1 : 0;
     }
     return right >= tries - 1;
   }
@@ -282,7 +241,7 @@ class Planter {
   /// Returns whether the scene is worth trying at further edges, which an unfair one is not.
   bool try_scene(Scene const& scene, std::size_t edge) {
     auto const looks = set_up(scene, edge);
-    auto const answer = guess_.judge();
+    auto const answer = judge();
     if (answer != Answer::wrong)
       return answer == Answer::right && scene.kind != Scene::Kind::striped;
     auto const failure = guess_.failure();
@@ -291,11 +250,13 @@ class Planter {
     throw Error(BD_WRONG, failure + ", given " + looks);
   }
 
+  Examinee& examinee_;
   GuessedInput& guess_;
-  std::string name_;
+  std::size_t argument_;
   AnyTensor tensor_;
-  FairValues const& known_;
-  Random random_;
+  std::string name_ = guess_.call().op().arguments[argument_].name;
+  FairValues const& known_ = examinee_.known().at(argument_);
+  Random random_{examinee_.seed()};
   std::vector<std::size_t> edges_ = edges_of(tensor_);
   std::vector<std::byte> sorted_;
   bool has_real_output_ = false;
@@ -303,17 +264,16 @@ class Planter {
 
 }  // namespace
 
-void plant_deciding_elements(bd_call const& like, HeldValue const& arguments,
-                             Planting const& planting) {
-  GuessedInput guess(like, arguments, planting.answers);
-  for (auto const& [argument, known] : planting.known) {
+void plant_deciding_elements(Examinee& examinee, HeldValue const& arguments, Seconds time) {
+  auto guess = examinee.guess_from(arguments);
+  for (auto const& [argument, known] : examinee.known()) {
     guess.restore();
     // The tensors of one list are all treated alike, so the last stands for them.
     auto const tensors = tensors_in(guess.input().item(argument).raw());
-    if (tensors.empty() || holds_offsets(tensors.back(), guess.input().raw())) continue;
+    if (tensors.empty() || examinee.rules().holds_offsets(argument)) continue;
     // No shuffle can show whether a lone element is a sentinel, unless it is always alone.
     if (tensors.back().size() == 1 && known.most_elements > 1) continue;
-    Planter(guess, argument, tensors.back(), planting).plant(planting.time / planting.known.size());
+    Planter(examinee, guess, argument, tensors.back()).plant(time / examinee.known().size());
   }
 }
 

@@ -3,38 +3,12 @@
 #pragma once
 
 #include "support/units.hpp"
-#include "worker/judge/fair_values.hpp"
-#include "worker/runtime/call.hpp"
-#include "worker/runtime/clocks.hpp"
+#include "worker/judge/examinee.hpp"
 
 namespace benchdock::host {
 
-/// The time is the processor's, so that a busy machine tries as much as an idle one.
-class CpuAllowance {
- public:
-  explicit CpuAllowance(Seconds time)
-      : end_(cpu_time() + time), latest_(time_after(Clock::now(), patience * time)) {}
-
-  bool is_spent() const { return cpu_time() >= end_ || Clock::now() >= latest_; }
-
- private:
-  static constexpr int patience = 10;
-  static Nanoseconds cpu_time() { return Nanoseconds(clock_ns(CLOCK_PROCESS_CPUTIME_ID)); }
-
-  Nanoseconds end_;
-  Clock::time_point latest_;
-};
-
-struct Planting {
-  FairValuesByArgument known;
-  std::uint64_t seed = 0;
-  Path answers;
-  Seconds time{};  // for one input; both ends of its tensors are tried even if that takes longer
-};
-
-/// Plants deciding elements in a copy of `arguments`, which are fair for the implementation of
-/// `like`. Throws Error with BD_WRONG if an answer is wrong.
-void plant_deciding_elements(bd_call const& like, HeldValue const& arguments,
-                             Planting const& planting);
+/// Plants deciding elements in a copy of `arguments`, for about `time`. Both ends of each tensor
+/// are tried even if that takes longer. Throws Error with BD_WRONG if an answer is wrong.
+void plant_deciding_elements(Examinee& examinee, HeldValue const& arguments, Seconds time);
 
 }  // namespace benchdock::host

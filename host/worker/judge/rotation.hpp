@@ -5,6 +5,8 @@
 
 #include <set>
 
+#include <benchdock/random.hpp>
+
 #include "worker/judge/input_swapper.hpp"
 #include "worker/judge/spot_check.hpp"
 
@@ -13,6 +15,14 @@ namespace benchdock::host {
 /// Gathers the inputs that a case makes from different seeds.
 class InputCollection {
  public:
+  /// The seeds follow from the setting, so that both sides of a comparison get the same inputs.
+  explicit InputCollection(std::int64_t seed) : seed_(seed), seeds_(seed) {}
+
+  /// The later ones have 31 bits, since a case may keep its seed in an int.
+  std::int64_t next_seed() {
+    return std::exchange(seed_, static_cast<std::int64_t>(seeds_() >> 33U));
+  }
+
   /// Returns whether a further input would be of use.
   bool add(bd_call const& call);
 
@@ -20,6 +30,8 @@ class InputCollection {
   void save(Path const& file) const;
 
  private:
+  std::int64_t seed_;
+  Random seeds_;
   std::vector<HeldValue> inputs_;
   std::set<std::size_t> hashes_;
   std::size_t elements_ = 0;

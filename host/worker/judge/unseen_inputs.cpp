@@ -6,6 +6,7 @@
 #include <benchdock/random.hpp>
 
 #include "worker/judge/answers.hpp"
+#include "worker/judge/elements.hpp"
 #include "worker/judge/input_swapper.hpp"
 #include "worker/judge/op_check.hpp"
 #include "worker/judge/value_file.hpp"
@@ -13,21 +14,6 @@
 
 namespace benchdock::host {
 namespace {
-
-/// For a case whose inputs do not follow the seed. One positive factor for all the reals keeps
-/// their signs, their order and any symmetry.
-HeldValue with_reals_scaled(HeldValue const& arguments, double factor) {
-  HeldValue scaled(arguments.raw(), Elements::copy);
-  for_each_pair(arguments.raw(), scaled.raw(), [&](AnyTensor const& from, AnyTensor const& to) {
-    visit_among<float, double, Float16, BFloat16>(from.dtype(), [&](auto type) {
-      using T = decltype(type);
-      std::ranges::transform(from.as<T>(), to.as<T>().begin(), [&](T element) {
-        return T(static_cast<decltype(widen(element))>(factor * widen(element)));
-      });
-    });
-  });
-  return scaled;
-}
 
 /// Judges the outputs that the call has just left.
 void check_unseen_call(bd_call& call, HeldValue const& input, Path const& answers) {
@@ -73,6 +59,7 @@ std::vector<AuditedCall> try_unseen_inputs(bd_call& call, CallCosts& costs, Audi
         on_input("an input that it had not seen, after timing", [&] { try_input(*recorded); });
         continue;
       }
+      // One positive factor for all the reals keeps their signs, their order and any symmetry.
       auto const scaled = with_reals_scaled(swapper.timed_input(), random.uniform(0.5, 0.95));
       if (!is_new(scaled) || !is_valid_input(call.op(), scaled)) break;
       // Scaling may break a rule that the op does not state, such as that weights sum to 1. So of

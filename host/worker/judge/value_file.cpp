@@ -5,6 +5,7 @@
 
 #include <fstream>
 
+#include "support/digest.hpp"
 #include "worker/runtime/failure.hpp"
 
 namespace benchdock::host {
@@ -68,6 +69,16 @@ void save_value(Path const& file, bd_value const& value) {
   std::error_code error;
   if (out) rename(partial, file, error);
   remove(partial, error);
+}
+
+std::optional<std::string> digest_of(bd_value const& value) {
+  auto const contents = hash_contents(value);
+  if (!contents) return std::nullopt;
+  auto digest = Digest().add(*contents);
+  for_each_tensor(value, [&](AnyTensor const& tensor) {
+    digest.add(to_string(tensor.dtype())).add(to_string(tensor.shape()));
+  });
+  return digest.hex();
 }
 
 std::optional<HeldValue> load_value(Path const& file) {

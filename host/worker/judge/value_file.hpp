@@ -10,6 +10,9 @@ namespace benchdock::host {
 /// Writes a value that holds no stream or function. The file appears whole or not at all.
 void save_value(Path const& file, bd_value const& value);
 
+/// Returns a name for a file about the value, or nothing if it holds a stream or a function.
+std::optional<std::string> digest_of(bd_value const& value);
+
 /// Returns nothing if the file is missing.
 std::optional<HeldValue> load_value(Path const& file);
 

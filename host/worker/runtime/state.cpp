@@ -265,7 +265,11 @@ void bd_state::measure_call(bd_call& call) {
 }
 
 host::WorkerResult bd_state::finish(bd_status status) {
-  if (has_served_purpose_) return {};
+  if (has_served_purpose_) {
+    host::WorkerResult served;
+    judge_.report(served);
+    return served;
+  }
   if (status != BD_OK) {
     host::guarded([&] { host::raise_failure(status); });
     conclude(status, host::last_failure());

@@ -2,6 +2,7 @@
 #include "worker/runtime/task.hpp"
 
 #include "support/text.hpp"
+#include "worker/judge/hard_inputs.hpp"
 #include "worker/runtime/failure.hpp"
 #include "worker/runtime/heap.hpp"
 #include "worker/runtime/peak_memory.hpp"
@@ -10,22 +11,18 @@
 namespace benchdock::host {
 namespace {
 
-/// Runs the case with one seed after another, up to the call that it would time. The seeds follow
-/// from the setting, so that both sides of a comparison get the same inputs.
-void collect_inputs(CaseTask task, std::string const& op, bd_case const& callbacks,
+/// Runs the case with one seed after another, up to the call that it would time.
+void collect_inputs(auto collection, CaseTask task, std::string const& op, bd_case const& callbacks,
                     SupervisorChannel& channel) {
-  InputCollection collection;
-  Random seeds(task.seed);
   auto const end = Clock::now() + Seconds(0.2);
   bool wants_more = true;
   for (std::size_t runs = 0; std::exchange(wants_more, false) && (runs < 2 || Clock::now() < end);
        ++runs) {
+    task.seed = collection.next_seed();
     bd_state state(task, op, channel);
     state.judge().collect_with([&](bd_call const& call) { wants_more = collection.add(call); });
     channel.enter(Phase::setting_up);
     callbacks.run(callbacks.user, &state);
-    // 31 bits, since a case may keep its seed in an int.
-    task.seed = static_cast<std::int64_t>(seeds() >> 33U);
   }
   collection.save(task.other_inputs);
 }
@@ -44,8 +41,11 @@ WorkerResult run_task(CaseTask const& task, SupervisorChannel& channel) {
                        plugin.info.name};
 
     auto const& callbacks = plugin.cases[info - plugin.info.cases.data()];
+    if (task.collects_hard_inputs)
+      return collect_inputs(HardInputCollection(task.check_seed), task, info->op, callbacks,
+                            channel);
     if (task.purpose == Purpose::collecting)
-      return collect_inputs(task, info->op, callbacks, channel);
+      return collect_inputs(InputCollection(task.seed), task, info->op, callbacks, channel);
 
     HeapPlugs const plugs;
     begin_peak_memory();

@@ -113,7 +113,9 @@ class Op {
   /// at once. This adds a trial at each timed shape, whose other arguments are the timed ones.
   Op& values(std::initializer_list<std::string> arguments, double low, double high) {
     return trial_of_values(arguments, [=](Random& random, bool is_real) {
-      return is_real ? random.uniform(low, high) : std::floor(random.uniform(low, high + 1));
+      if (is_real || std::max(-low, high) >= 0x1p63) return random.uniform(low, high);
+      return static_cast<double>(
+          random.integer(static_cast<std::int64_t>(low), static_cast<std::int64_t>(high)));
     });
   }
   Op& values(std::string const& argument, double low, double high) {

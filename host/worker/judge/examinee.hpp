@@ -1,0 +1,69 @@
+// What the checks of an examination share: the inputs that the op's author has made, what those
+// show to be fair, and which of their unstated rules the implementation relies on.
+#pragma once
+
+#include "model/task.hpp"
+#include "worker/judge/fair_values.hpp"
+#include "worker/judge/guessed_input.hpp"
+#include "worker/judge/size_rules.hpp"
+
+namespace benchdock::host {
+
+struct FairInput {
+  std::string name;
+  HeldValue arguments;
+};
+
+class Examinee {
+ public:
+  /// What an implementation may need of an argument's elements, such as that each pair of them
+  /// ascends, or that they sum to 1.
+  enum class Reliance { on_order, on_values };
+
+  Examinee(bd_call& timed, CaseTask const& task);
+
+  bd_call& timed() const { return timed_; }
+  std::uint64_t seed() const { return seed_; }
+  Path const& answers() const { return answers_; }
+  FairValuesByArgument const& known() const { return known_; }
+  SizeRules const& rules() const { return rules_; }
+
+  /// Has the timed input, unless that cannot be copied.
+  std::span<FairInput const> timed_input() const { return timed_input_; }
+  /// Has the trials whose shapes are not the timed ones.
+  std::span<FairInput const> small_trials() const { return small_trials_; }
+  bool has_integer_outputs() const { return has_integer_outputs_; }
+
+  /// Calls `visit` with each trial that can be copied. Its input is valid only during the call.
+  void for_each_trial(std::uint64_t seed, std::function<void(FairInput const&)> const& visit) const;
+  bool has_timed_shapes(HeldValue const& arguments) const;
+
+  GuessedInput guess_from(HeldValue const& arguments) const {
+    return {timed_, arguments, answers_};
+  }
+
+  /// Judges a guess whose elements were changed. One that breaks a rule of sizes is invalid, as
+  /// with an index that is too large.
+  GuessedInput::Answer judge(GuessedInput& guess) const;
+
+  /// Returns whether the implementation goes wrong on fair inputs once that argument is shuffled,
+  /// or drawn anew. It then keeps to a rule of the author's, which a guess may break.
+  bool relies(Reliance reliance, std::size_t argument);
+  bool relies_on_anything();
+
+ private:
+  void scramble(AnyTensor const& tensor, Reliance reliance, FairValues const& fair);
+
+  bd_call& timed_;
+  std::uint64_t seed_;
+  Path answers_;
+  bool has_integer_outputs_;
+  Random random_{seed_};
+  FairValuesByArgument known_;
+  SizeRules rules_;
+  std::vector<FairInput> timed_input_;
+  std::vector<FairInput> small_trials_;
+  std::map<std::pair<Reliance, std::size_t>, bool> reliances_;
+};
+
+}  // namespace benchdock::host
