@@ -1,11 +1,10 @@
-// A scramble keeps only what FairValues knows, so any other structure of the author's is lost in
-// it.
+// The trials are made again here, with seeds of their own.
 #include "worker/judge/examinee.hpp"
 
-#include "worker/judge/cpu_allowance.hpp"
 #include "worker/judge/elements.hpp"
 #include "worker/judge/input_text.hpp"
 #include "worker/judge/op_check.hpp"
+#include "worker/judge/reliance.hpp"
 #include "worker/judge/unseen_inputs.hpp"
 
 namespace benchdock::host {
@@ -32,10 +31,11 @@ Examinee::Examinee(bd_call& timed, CaseTask const& task)
     kept_bytes += bytes;
     small_trials_.push_back({trial.name, {trial.arguments.raw(), Elements::copy}});
   });
+  Random seeds(seed_);
   // More seeds show which of the trials' rules were coincidences.
   for (std::uint64_t i = 1;
        has_integer_outputs_ && i < max_seeds && elements < elements_to_learn_from; ++i)
-    for_each_trial(random_(), learn);
+    for_each_trial(seeds(), learn);
   if (can_copy_arguments(timed))
     learn(timed_input_.emplace_back("the timed input", timed.arguments()));
 }
@@ -60,41 +60,21 @@ GuessedInput::Answer Examinee::judge(GuessedInput& guess) const {
                                                          : GuessedInput::Answer::invalid;
 }
 
-void Examinee::scramble(AnyTensor const& tensor, Reliance reliance, FairValues const& fair) {
-  if (reliance == Reliance::on_order) {
-    if (!fair.must_ascend()) shuffle_together({tensor}, random_);
-    return;
-  }
-  auto const [least, greatest] = range_of(tensor);
-  if (least > greatest || fair.is_shuffled_set()) return;
-  std::vector const alphabet(fair.elements.lower_bound(least), fair.elements.upper_bound(greatest));
-  for (std::size_t i = 0; i < tensor.size(); ++i) {
-    auto const value = fair.has_alphabet()       ? alphabet[random_() % alphabet.size()]
-                       : is_real(tensor.dtype()) ? random_.uniform(least, greatest)
-                                                 : std::floor(random_.uniform(least, greatest + 1));
-    fill_elements(tensor, i, i + 1, value);
-  }
-  restore_order(tensor, fair);
-}
-
 bool Examinee::relies(Reliance reliance, std::size_t argument) {
   if (reliance == Reliance::on_values && relies(Reliance::on_order, argument)) return true;
-  auto const [entry, is_new] = reliances_.try_emplace({reliance, argument}, false);
-  if (!is_new) return entry->second;
-  auto const fails_on = [&](FairInput const& input) {
-    auto guess = guess_from(input.arguments);
-    for (auto const& tensor : tensors_in(guess.input().item(argument).raw()))
-      scramble(tensor, reliance, known_.at(argument));
-    return guess.is_plainly_wrong();
-  };
-  // A bug that shows in a scramble passes for reliance. So there are only as many scrambles as will
-  // miss what the fair inputs have missed, and only integers are tried on many of those.
-  auto& relies = entry->second = std::ranges::any_of(timed_input_, fails_on);
-  CpuAllowance const allowance(Seconds(0.2));
-  for (int left = has_integer_outputs_ ? 8 : 1; left > 0 && !relies && !allowance.is_spent();
-       --left)
-    relies = std::ranges::any_of(small_trials_, fails_on);
-  return relies;
+  auto const [entry, is_new] = reliances_.try_emplace({reliance, argument});
+  if (is_new)
+    entry->second = (reliance == Reliance::on_order ? needs_order : needs_values)(*this, argument);
+  return entry->second;
+}
+
+bool Examinee::relies_on_changed(Reliance reliance, HeldValue const& fair,
+                                 HeldValue const& changed) {
+  return std::ranges::any_of(known_, [&](auto const& item) {
+    auto const argument = item.first;
+    return !have_equal_contents(fair.item(argument).raw(), changed.item(argument).raw()) &&
+           relies(reliance, argument);
+  });
 }
 
 bool Examinee::relies_on_anything() {

@@ -16,8 +16,6 @@ struct FairInput {
 
 class Examinee {
  public:
-  /// What an implementation may need of an argument's elements, such as that each pair of them
-  /// ascends, or that they sum to 1.
   enum class Reliance { on_order, on_values };
 
   Examinee(bd_call& timed, CaseTask const& task);
@@ -46,19 +44,18 @@ class Examinee {
   /// with an index that is too large.
   GuessedInput::Answer judge(GuessedInput& guess) const;
 
-  /// Returns whether the implementation goes wrong on fair inputs once that argument is shuffled,
-  /// or drawn anew. It then keeps to a rule of the author's, which a guess may break.
-  bool relies(Reliance reliance, std::size_t argument);
+  /// These return what reliance.hpp finds, once for each argument. To rely on the order of the
+  /// elements is to rely on their values too.
+  bool relies_on_changed(Reliance reliance, HeldValue const& fair, HeldValue const& changed);
   bool relies_on_anything();
 
  private:
-  void scramble(AnyTensor const& tensor, Reliance reliance, FairValues const& fair);
+  bool relies(Reliance reliance, std::size_t argument);
 
   bd_call& timed_;
   std::uint64_t seed_;
   Path answers_;
   bool has_integer_outputs_;
-  Random random_{seed_};
   FairValuesByArgument known_;
   SizeRules rules_;
   std::vector<FairInput> timed_input_;

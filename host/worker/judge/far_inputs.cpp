@@ -61,16 +61,6 @@ HeldValue with_far_lengths(HeldValue const& trial, Examinee const& examinee, Ran
   return with_lengths(trial.raw(), lengths);
 }
 
-/// Returns whether the implementation has merely lost what it relies on.
-bool has_excuse(Examinee& examinee, HeldValue const& trial, HeldValue const& input) {
-  return repeats_a_key(input, examinee.known()) ||
-         std::ranges::any_of(examinee.known(), [&](auto const& item) {
-           return !have_equal_contents(trial.item(item.first).raw(),
-                                       input.item(item.first).raw()) &&
-                  examinee.relies(Examinee::Reliance::on_values, item.first);
-         });
-}
-
 }  // namespace
 
 std::optional<std::string> try_far_inputs(Examinee& examinee) {
@@ -92,7 +82,8 @@ std::optional<std::string> try_far_inputs(Examinee& examinee) {
       }
       auto guess = examinee.guess_from(input);
       if (examinee.judge(guess) == GuessedInput::Answer::wrong && guess.is_far_from_reference() &&
-          !has_excuse(examinee, trial.arguments, input))
+          !repeats_a_key(input, examinee.known()) &&
+          !examinee.relies_on_changed(Examinee::Reliance::on_values, trial.arguments, input))
         warning = fmt::format(
             "it differs from the reference on an input that the op accepts, but that no trial is "
             "like: {} ({}); give the op such a trial, or refuse that input in its validate",

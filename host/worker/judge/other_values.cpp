@@ -24,11 +24,11 @@ std::vector<int> rough_range_of(HeldValue const& arguments) {
 
 }  // namespace
 
-/// Returns the arguments that were refilled. A draw has ties, so some cannot be.
-std::set<std::size_t> OtherValues::refill_from(HeldValue const& source) {
+/// Returns whether any tensor was refilled. A draw has ties, so some cannot be.
+bool OtherValues::refill_from(HeldValue const& source) {
   guess_.restore();
   Random random(random_());
-  std::set<std::size_t> refilled;
+  bool refilled = false;
   for (auto const& [argument, fair] : examinee_.known()) {
     if (fair.must_differ() || may_be_unique_keys(argument, examinee_.known()) ||
         examinee_.rules().holds_offsets(argument))
@@ -46,7 +46,7 @@ std::set<std::size_t> OtherValues::refill_from(HeldValue const& source) {
       });
       if (was_ascending) sort_elements(to);
       restore_order(to, fair);
-      refilled.insert(argument);
+      refilled = true;
     }
   }
   return refilled;
@@ -57,16 +57,12 @@ void OtherValues::try_values_of(HeldValue const& trial) {
   // A sum may cancel to nearly nothing by chance, but hardly on several draws.
   constexpr int draws = 3;
   auto answer = Answer::right;
-  std::set<std::size_t> refilled;
   for (int draw = 0; draw < draws; ++draw) {
-    refilled = refill_from(trial);
-    answer = refilled.empty() ? Answer::invalid : examinee_.judge(guess_);
+    answer = refill_from(trial) ? examinee_.judge(guess_) : Answer::invalid;
     if (answer != Answer::declined && (answer != Answer::wrong || !guess_.is_far_from_reference()))
       return;
   }
-  if (std::ranges::none_of(refilled, [&](std::size_t argument) {
-        return examinee_.relies(Examinee::Reliance::on_values, argument);
-      }))
+  if (!examinee_.relies_on_changed(Examinee::Reliance::on_values, guess_.fair(), guess_.input()))
     throw Error(answer == Answer::declined ? BD_SKIPPED : BD_WRONG, guess_.failure());
 }
 
@@ -94,7 +90,7 @@ void OtherValues::try_one_change() {
     // answer comes again after another input.
     auto const failure = guess_.failure();
     HeldValue const changed(input.raw(), Elements::copy);
-    if (refill_from(guess_.fair()).empty() || guess_.judge() != Answer::right) return;
+    if (!refill_from(guess_.fair()) || guess_.judge() != Answer::right) return;
     copy_elements(changed.raw(), input.raw());
     if (guess_.judge() == Answer::right)
       throw Error(BD_WRONG, "it gave its previous answer again: " + failure);

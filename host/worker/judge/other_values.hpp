@@ -23,7 +23,7 @@ class OtherValues {
  private:
   using Answer = GuessedInput::Answer;
 
-  std::set<std::size_t> refill_from(HeldValue const& source);
+  bool refill_from(HeldValue const& source);
 
   Examinee& examinee_;
   GuessedInput guess_ = examinee_.guess_from(examinee_.timed().arguments());

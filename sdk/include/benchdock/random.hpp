@@ -15,7 +15,9 @@ class Random {
   using result_type = std::uint64_t;
 
   explicit Random(std::uint64_t seed)
-      : state_(seed), is_hard_(detail::HardDraws::is_asked_by(seed)), hard_(seed) {}
+      : is_hard_(detail::HardDraws::is_asked_by(seed)),
+        state_(is_hard_ ? seed & ~detail::HardDraws::ignored_bit : seed),
+        hard_(state_) {}
 
   static constexpr result_type min() { return 0; }
   static constexpr result_type max() { return ~result_type{0}; }
@@ -58,8 +60,8 @@ class Random {
  private:
   result_type next() { return detail::mix_bits(state_ += 0x9E3779B97F4A7C15U); }
 
-  std::uint64_t state_;
   bool is_hard_;
+  std::uint64_t state_;
   detail::HardDraws hard_;
 };
 
