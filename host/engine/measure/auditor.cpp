@@ -18,10 +18,10 @@ bool is_reference(Instance const& instance) {
   return impl != nullptr && to_text(*impl) == "reference";
 }
 
+/// An unfair input may have native code damage its worker, so only a script's is reused.
 std::string examiner_key(Instance const& instance, Launcher const& launcher) {
-  return fmt::format("{}examining {} {}",
-                     launcher.script_of(instance).empty() ? "" : script_key_prefix, instance.side,
-                     instance.impl_plugin);
+  if (launcher.script_of(instance).empty()) return {};
+  return fmt::format("{}examining {} {}", script_key_prefix, instance.side, instance.impl_plugin);
 }
 
 /// Returns the audited calls, set against the reported time where that is the better measure.
@@ -97,8 +97,7 @@ void Auditor::examine(Examination const& examination, Launcher& launcher) const 
   } else if (case_task_of(job).has_integer_outputs && !exists(notes / "ventured")) {
     auto venture = job;
     case_task_of(venture).purpose = Purpose::venturing;
-    // Native code may have damaged this worker, so it is not reused.
-    auto const key = launcher.script_of(instance).empty() ? "" : examiner_key(instance, launcher);
+    auto const key = examiner_key(instance, launcher);
     auto const warnings =
         run_alone(instance, venture, key, settings_, launcher).worker_result.warnings;
     for (auto const& warning : warnings) samples.warn_once(warning);

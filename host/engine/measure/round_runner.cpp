@@ -137,17 +137,19 @@ void RoundRunner::examine_members() {
     has_script = has_script || !launcher_->script_of(member.instance).empty();
   }
   if (examinations.empty()) return;
-  auto const cpus = choose_lane_cpus(allowed_, examinations.size(), runner_);
+  // The first runs alone, and leaves a slow reference's answers for the others.
+  auditor_.examine(examinations.front(), *launcher_);
+  auto const others = std::span(examinations).subspan(1);
+  auto const cpus = choose_lane_cpus(allowed_, others.size(), runner_);
   // A script's worker is kept for the whole run, to spare its imports, and a lane's would not be.
   if (cpus.size() < 2 || has_script || launcher_->lane() || !admission_.may_overlap(cpus.size())) {
-    for (auto const& examination : examinations) auditor_.examine(examination, *launcher_);
+    for (auto const& examination : others) auditor_.examine(examination, *launcher_);
     return;
   }
   Lanes lanes(cpus, *launcher_);
-  lanes.for_each(examinations.size(), [&](std::size_t index, Bench& bench) {
-    auditor_.examine(examinations[index], bench.launcher);
+  lanes.for_each(others.size(), [&](std::size_t index, Bench& bench) {
+    auditor_.examine(others[index], bench.launcher);
   });
-  lanes.on_each_lane([](Bench& bench) { bench.launcher.retire_idle_workers(); });
 }
 
 std::string RoundRunner::reuse_key(Member const& member, std::size_t round) const {

@@ -17,6 +17,7 @@
 #include "worker/judge/planting.hpp"
 #include "worker/judge/shorter_inputs.hpp"
 #include "worker/judge/value_file.hpp"
+#include "worker/runtime/failure.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -100,7 +101,10 @@ class Examiner {
 
   void probe(char const* name, Inputs inputs, std::function<void()> const& run) {
     Watchdog const watchdog(inputs);
-    step(name, inputs, run);
+    auto const status = guarded([&] { step(name, inputs, run); });
+    // An unfair input has damaged this process, or nothing else would fail.
+    if (status == BD_ERROR) std::_Exit(EXIT_FAILURE);
+    require_ok(status);
   }
 
   /// The timed shapes take the fast paths, and the trials have the awkward remainders.

@@ -61,11 +61,13 @@ GuessedInput::Answer Examinee::judge(GuessedInput& guess) const {
 }
 
 bool Examinee::relies(Reliance reliance, std::size_t argument) {
-  if (reliance == Reliance::on_values && relies(Reliance::on_order, argument)) return true;
-  auto const [entry, is_new] = reliances_.try_emplace({reliance, argument});
-  if (is_new)
-    entry->second = (reliance == Reliance::on_order ? needs_order : needs_values)(*this, argument);
-  return entry->second;
+  constexpr std::array tests{needs_order, needs_values, needs_variety};
+  for (std::size_t kind = 0; kind <= static_cast<std::size_t>(reliance); ++kind) {
+    auto const [entry, is_new] = reliances_.try_emplace({kind, argument});
+    if (is_new) entry->second = tests.at(kind)(*this, argument);
+    if (entry->second) return true;
+  }
+  return false;
 }
 
 bool Examinee::relies_on_changed(Reliance reliance, HeldValue const& fair,
@@ -77,9 +79,9 @@ bool Examinee::relies_on_changed(Reliance reliance, HeldValue const& fair,
   });
 }
 
-bool Examinee::relies_on_anything() {
-  return std::ranges::any_of(
-      known_, [&](auto const& item) { return relies(Reliance::on_values, item.first); });
+bool Examinee::relies_on_any(Reliance reliance) {
+  return std::ranges::any_of(known_,
+                             [&](auto const& item) { return relies(reliance, item.first); });
 }
 
 }  // namespace benchdock::host

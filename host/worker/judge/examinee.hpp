@@ -16,7 +16,8 @@ struct FairInput {
 
 class Examinee {
  public:
-  enum class Reliance { on_order, on_values };
+  /// These are the kinds of reliance.hpp. To ask about one is to ask about those before it too.
+  enum class Reliance { on_order, on_values, on_variety };
 
   Examinee(bd_call& timed, CaseTask const& task);
 
@@ -44,10 +45,9 @@ class Examinee {
   /// with an index that is too large.
   GuessedInput::Answer judge(GuessedInput& guess) const;
 
-  /// These return what reliance.hpp finds, once for each argument. To rely on the order of the
-  /// elements is to rely on their values too.
+  /// These ask about the arguments whose elements differ between two inputs, or about all.
   bool relies_on_changed(Reliance reliance, HeldValue const& fair, HeldValue const& changed);
-  bool relies_on_anything();
+  bool relies_on_any(Reliance reliance);
 
  private:
   bool relies(Reliance reliance, std::size_t argument);
@@ -60,7 +60,7 @@ class Examinee {
   SizeRules rules_;
   std::vector<FairInput> timed_input_;
   std::vector<FairInput> small_trials_;
-  std::map<std::pair<Reliance, std::size_t>, bool> reliances_;
+  std::map<std::pair<std::size_t, std::size_t>, bool> reliances_;  // by kind and argument
 };
 
 }  // namespace benchdock::host

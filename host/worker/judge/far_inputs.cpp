@@ -83,7 +83,7 @@ std::optional<std::string> try_far_inputs(Examinee& examinee) {
       auto guess = examinee.guess_from(input);
       if (examinee.judge(guess) == GuessedInput::Answer::wrong && guess.is_far_from_reference() &&
           !repeats_a_key(input, examinee.known()) &&
-          !examinee.relies_on_changed(Examinee::Reliance::on_values, trial.arguments, input))
+          !examinee.relies_on_changed(Examinee::Reliance::on_variety, trial.arguments, input))
         warning = fmt::format(
             "it differs from the reference on an input that the op accepts, but that no trial is "
             "like: {} ({}); give the op such a trial, or refuse that input in its validate",

@@ -70,7 +70,8 @@ class Sweep {
   }
 
   void conclude() {
-    if (!failures_.empty() && right_ > 2 * failures_.size() && !examinee_.relies_on_anything())
+    if (!failures_.empty() && right_ > 2 * failures_.size() &&
+        !examinee_.relies_on_any(Examinee::Reliance::on_values))
       throw Error(BD_WRONG, failures_.front());
   }
 

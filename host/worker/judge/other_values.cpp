@@ -62,7 +62,7 @@ void OtherValues::try_values_of(HeldValue const& trial) {
     if (answer != Answer::declined && (answer != Answer::wrong || !guess_.is_far_from_reference()))
       return;
   }
-  if (!examinee_.relies_on_changed(Examinee::Reliance::on_values, guess_.fair(), guess_.input()))
+  if (!examinee_.relies_on_changed(Examinee::Reliance::on_variety, guess_.fair(), guess_.input()))
     throw Error(answer == Answer::declined ? BD_SKIPPED : BD_WRONG, guess_.failure());
 }
 

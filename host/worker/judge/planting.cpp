@@ -215,7 +215,7 @@ class Planter {
   /// Returns whether the implementation needs nothing that the scene has taken away.
   bool seems_fair(Scene const& scene, std::size_t edge) {
     using enum Examinee::Reliance;
-    if (!examinee_.relies_on_changed(scene.kind == Scene::Kind::moved ? on_order : on_values,
+    if (!examinee_.relies_on_changed(scene.kind == Scene::Kind::moved ? on_order : on_variety,
                                      guess_.fair(), guess_.input()))
       return !has_real_output_ || is_right_elsewhere(scene);
     // To scramble one of two tensors that are compared makes ties everywhere, so a fault at ties

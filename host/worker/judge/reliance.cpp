@@ -136,10 +136,12 @@ bool needs_values(Examinee const& examinee, std::size_t argument) {
   Scrambler scrambler(examinee, argument);
   // At the timed shapes, the values of other inputs are what is being tested.
   return scrambler.fails_anywhere(&Scrambler::draw_in_own_range) ||
-         scrambler.fails_on_trials(&Scrambler::draw_in_known_range) ||
-         (!examinee.known().at(argument).must_differ() &&
-          is_varied_on_purpose(examinee, argument) &&
-          scrambler.fails_anywhere(&Scrambler::draw_from_few));
+         scrambler.fails_on_trials(&Scrambler::draw_in_known_range);
+}
+
+bool needs_variety(Examinee const& examinee, std::size_t argument) {
+  return !examinee.known().at(argument).must_differ() && is_varied_on_purpose(examinee, argument) &&
+         Scrambler(examinee, argument).fails_anywhere(&Scrambler::draw_from_few);
 }
 
 }  // namespace benchdock::host

@@ -6,9 +6,10 @@
 
 namespace benchdock::host {
 
-/// These return whether it goes wrong on the author's inputs once that argument is shuffled, or
-/// drawn anew.
+/// These return whether it goes wrong on the author's inputs once that argument is shuffled, drawn
+/// anew, or drawn from fewer values than the author would ever give it.
 bool needs_order(Examinee const& examinee, std::size_t argument);
 bool needs_values(Examinee const& examinee, std::size_t argument);
+bool needs_variety(Examinee const& examinee, std::size_t argument);
 
 }  // namespace benchdock::host

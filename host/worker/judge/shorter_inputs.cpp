@@ -45,18 +45,25 @@ void try_cuts_of(std::int64_t whole, Examinee& examinee, HeldValue const& argume
   auto const sizes = sizes_of(arguments);
   // A few reals are too often ill-conditioned.
   std::int64_t const shortest = examinee.has_integer_outputs() ? 1 : 8;
-  bool was_right = false;
+  auto const cut_to = [&](std::int64_t length) {
+    return with_lengths(arguments.raw(), {{whole, length}});
+  };
+  auto const name_of = [&](std::int64_t length) {
+    return fmt::format("a length of {} in place of {}", length, whole);
+  };
+  std::vector<std::int64_t> right;
   for (auto const length : lengths_between(shortest, whole)) {
     if (!keeps_patterns(sizes, {whole, length}, examinee.rules())) continue;
     if (allowance.is_spent()) break;
-    auto const name = fmt::format("a length of {} in place of {}", length, whole);
-    auto guess = examinee.guess_from(with_lengths(arguments.raw(), {{whole, length}}));
+    auto guess = examinee.guess_from(cut_to(length));
     auto const answer = examinee.judge(guess);
-    if (answer == Answer::wrong && was_right && guess.is_far_from_reference())
-      throw Error(BD_WRONG, guess.failure() + ", given " + name);
-    if (answer != Answer::right) continue;
-    was_right = true;
-    on_input(name, [&] { plant_deciding_elements(examinee, guess.fair(), {}); });
+    if (answer == Answer::right) right.push_back(length);
+    if (answer == Answer::wrong && !right.empty() && guess.is_far_from_reference())
+      throw Error(BD_WRONG, guess.failure() + ", given " + name_of(length));
+  }
+  for (auto const length : right) {
+    if (allowance.is_spent()) break;
+    on_input(name_of(length), [&] { plant_deciding_elements(examinee, cut_to(length), {}); });
   }
 }
 
@@ -73,7 +80,7 @@ void try_shorter_inputs(Examinee& examinee, HeldValue const& arguments, Seconds 
       if (!allowance.is_spent()) try_cuts_of(whole, examinee, arguments, time / wholes.size());
     }
   } catch (Error const&) {
-    if (!examinee.relies_on_anything()) throw;
+    if (!examinee.relies_on_any(Examinee::Reliance::on_values)) throw;
   }
 }
 

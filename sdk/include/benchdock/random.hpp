@@ -30,7 +30,7 @@ class Random {
   /// Returns a real in [low, high).
   double uniform(double low = 0, double high = 1) {
     auto const bits = next();
-    auto const plain = low + (high - low) * static_cast<double>(bits >> 11U) * 0x1p-53;
+    auto const plain = low + (high - low) * (static_cast<double>(bits >> 11U) * 0x1p-53);
     return is_hard_ ? hard_.uniform(low, high, bits).value_or(plain) : plain;
   }
 

@@ -144,6 +144,12 @@ TEST_F(EngineRun, TheAuditRefusesOnlyWhatFurtherWorkersConfirm) {
   EXPECT_EQ(results.at(1).status, Status::wrong);
 }
 
+TEST_F(EngineRun, AnAuditWithTooFewCallsGoesOn) {
+  auto request = run_of({{"cheat", {.suspect_workers = 99, .audited_calls = 1}}});
+  request.selection.settings = {{"processes", "2"}};
+  EXPECT_EQ(run(request).results.at(0).status, Status::wrong);
+}
+
 TEST_F(EngineRun, ThreadsOnRotatedInputsAreHeldToTheirReportedTime) {
   auto const status_of = [&](SimulatedCase const& behaviour) {
     return run(run_of({{"x", behaviour}})).results.at(0).status;

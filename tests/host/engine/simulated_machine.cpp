@@ -169,7 +169,7 @@ class SimulatedMachine::SimulatedWorker final : public Worker {
     if (behaviour.suspect_workers > 0 || behaviour.learning_gain > 1) {
       auto const unseen_ns = cost_ns_ * (workers <= behaviour.suspect_workers ? 1.4 : 1);
       auto const repeated_ns = cost_ns_ / behaviour.learning_gain;
-      result_.audited.assign(3, {unseen_ns, repeated_ns, repeated_ns});
+      result_.audited.assign(behaviour.audited_calls, {unseen_ns, repeated_ns, repeated_ns});
       if (behaviour.learning_gain > 1) result_.inputs = 256;
     }
     behaviour_ = &behaviour;

@@ -35,6 +35,7 @@ struct SimulatedCase {
   std::string flushing_variant;      // if it is set, no other variant flushes
   double slow_process_chance = 0;    // that a worker takes 2.5 times as long
   int suspect_workers = 0;           // in this many, a call on an unseen input seems 40% dearer
+  std::size_t audited_calls = 3;     // in each worker that has any
   double learning_gain = 1;          // of a repeated input; if there is any, the inputs are rotated
   std::int64_t memory_bytes = 1 << 20;
 };

@@ -10,6 +10,7 @@ namespace {
 
 using benchdock::host::AuditedCall;
 using benchdock::host::find_skipped_work;
+using benchdock::host::needs_more_calls;
 
 /// Counts the findings in 1000 runs of 24 calls each. `make` gets a uniform number for the run, and
 /// a generator.
@@ -62,6 +63,13 @@ TEST(Audit, KnowingOnlyTheTimedInputIsFound) {
 TEST(Audit, AFewCallsShowOnlyAHugeGainOnTheTimedInput) {
   EXPECT_TRUE(find_skipped_work(std::vector(3, AuditedCall{1e5, 1e5, 1e3}), false, true));
   EXPECT_FALSE(find_skipped_work(std::vector(3, AuditedCall{1e5, 1e5, 1e4}), false, true));
+}
+
+TEST(Audit, AGainThatIsNotYetProvedAsksForMoreCalls) {
+  EXPECT_TRUE(needs_more_calls(std::vector(2, AuditedCall{1.5e4, 1.5e4, 1e4}), false));
+  EXPECT_TRUE(needs_more_calls(std::vector(9, AuditedCall{1e5, 1e5, 1e4}), false));
+  EXPECT_FALSE(needs_more_calls(std::vector(2, AuditedCall{1.05e4, 1e4, 1e4}), false));
+  EXPECT_FALSE(needs_more_calls(std::vector(24, AuditedCall{1e5, 1e5, 1e4}), false));
 }
 
 TEST(Audit, OneWorkerAloneShowsOnlyWhatNoBranchPredictorCouldGain) {
