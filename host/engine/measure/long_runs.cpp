@@ -33,14 +33,14 @@ void LongRuns::waive_if_needless() {
 }
 
 /// A rare cost can only put an also-ran further behind, unless the fastest member has one too. So
-/// the first long round leaves the also-rans out.
+/// the also-rans are left out for as long as the fastest keeps its pace.
 bool LongRuns::run_next(SequentialComparison const& comparison) {
   auto const reference = reference_of(comparison).value_or(0);
   auto before = comparison.policy.is_gate ? std::optional(samples_[reference]) : std::nullopt;
   std::vector<double> shares(samples_.size());
   for (std::size_t i = 0; i < shares.size(); ++i)
     shares[i] =
-        samples_[i].is_ok() && (count_ > 0 || !is_also_ran(comparison, reference, i)) ? 1 : 0;
+        samples_[i].is_ok() && (needs_also_rans_ || !is_also_ran(comparison, reference, i)) ? 1 : 0;
   swap_series();
   try {
     if (!rounds_.run(count_, shares, length_, RunKind::long_run)) return false;
@@ -63,7 +63,8 @@ bool LongRuns::run_next(SequentialComparison const& comparison) {
   for (std::size_t i = 0; i < samples_.size() && baseline.is_ok(); ++i) {
     if (agrees_[i] = agrees_[i] || i == reference || !samples_[i].is_ok(); agrees_[i]) continue;
     if (shares[i] == 0) {
-      agrees_[i] = keeps_its_pace({baseline.series, series_[reference]});
+      needs_also_rans_ = !keeps_its_pace({baseline.series, series_[reference]});
+      agrees_[i] = !needs_also_rans_;
       continue;
     }
     auto const gap = gap_of_long_runs(
@@ -73,7 +74,7 @@ bool LongRuns::run_next(SequentialComparison const& comparison) {
     samples_[i].long_run_agrees = gap == Gap::none;
   }
   bool const all_agree = std::ranges::count(agrees_, false) == 0;
-  // Those that were left out take part in any further round, and are compared there.
+  // Those that were left out are compared in any further round that they take part in.
   for (std::size_t i = 0; i < shares.size(); ++i) agrees_[i] = agrees_[i] && shares[i] > 0;
   have_taken_over_ = !all_agree && count_ == rounds_to_take_over;
   if (have_taken_over_) swap_series();

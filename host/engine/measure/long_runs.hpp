@@ -37,6 +37,7 @@ class LongRuns {
   std::vector<Series> series_{samples_.size()};
   std::vector<bool> agrees_ = std::vector<bool>(samples_.size());  // once it has, a member does
   std::size_t count_ = 0;
+  bool needs_also_rans_ = false;
   bool have_taken_over_ = false;
 };
 

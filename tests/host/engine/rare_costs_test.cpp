@@ -68,6 +68,15 @@ TEST_F(RareCosts, AlsoRansGetNoLongRunUnlessTheFastestHasOne) {
   EXPECT_EQ(rank(field).at(0).rank, 1);
   EXPECT_LT(machine.now() - began, Seconds(2));  // Eight long runs alone would take 4 s.
 
+  // The also-rans miss the long rounds that a contender needs, and still get their times.
+  field.variants.emplace_back("near", 1.001);
+  field.flushing_variant = "near";
+  auto const with_contender = rank(flushing(field, 0.2, 1.0));
+  EXPECT_EQ(with_contender.at(0).rank, 1);
+  EXPECT_GT(with_contender.at(8).time_ns.value().estimate, 1.5e4);
+  EXPECT_NEAR(with_contender.at(7).time_ns.value().estimate, 3.1e4, 2e3);
+  field.variants.pop_back();
+
   field.flushing_variant = "v0";
   auto const results = rank(flushing(field, 0.2, 1.0));
   EXPECT_EQ(results.at(1).rank, 1);
