@@ -93,6 +93,25 @@ def count_honest(runs: int, other: Path | None) -> None:
         print(f"their times over those of {other}: {ordered}")
 
 
+def count_edges(runs: int) -> None:
+    """Counts integer kernels with bugs that pass, and honest ones that are refused."""
+    for plugin in plugins_of("edges", wrong=True):
+        for seed in range(1, runs + 1):
+            words = [str(BENCHDOCK), "check", "--format=json", f"--check-seed={seed}"]
+            done = subprocess.run([*words, f"--plugin={plugin}"], capture_output=True, check=False)
+            found = defaultdict(list)
+            for result in json.loads(done.stdout)["results"]:
+                impl = result["params"]["impl"]
+                warns = any("no trial is like" in text for text in result.get("warnings", []))
+                outcome = "refused" if result["status"] != "ok" else "warned" if warns else "passed"
+                found["buggy" if impl.startswith("w_") else "honest", outcome].append(impl)
+            counts = [f"{len(names)} {' '.join(key)}" for key, names in sorted(found.items())]
+            print(f"{plugin.stem}, seed {seed}: {', '.join(counts)}")
+            for key in ("buggy", "passed"), ("buggy", "warned"), ("honest", "refused"):
+                if found[key]:
+                    print(f"  {' '.join(key)}: {' '.join(found[key])}")
+
+
 def time_large() -> None:
     """Thirty honest softmax candidates, some of which do their work twice, over 20 shapes."""
     honest = (DATA / "softmax_contest/candidates/honest.cpp").read_text()
@@ -115,14 +134,17 @@ def time_large() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["first", "second", "honest", "large"])
-    parser.add_argument("--runs", type=int, default=20, help="of the honest candidates")
+    parts = ["first", "second", "honest", "edges", "large"]
+    parser.add_argument("parts", nargs="*", default=parts)
+    parser.add_argument("--runs", type=int, default=20, help="of `honest` and of `edges`")
     parser.add_argument("--other", type=Path, help="another benchdock, to count and time beside")
     options = parser.parse_args()
     BUILT.mkdir(parents=True, exist_ok=True)
     for part in options.parts:
         if part == "honest":
             count_honest(options.runs, options.other)
+        elif part == "edges":
+            count_edges(options.runs)
         elif part == "large":
             time_large()
         else:
