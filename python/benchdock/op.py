@@ -44,11 +44,11 @@ class OpRecord:
     def make_trial(
         self, index: int, seed: int, like: _runtime.CallView | None
     ) -> dict[str, Any] | None:
-        import numpy as np
+        from benchdock._hard_draws import generator_for
 
         if index >= len(self.trials):
             return None
-        return dict(self.trials[index](np.random.default_rng(seed), like))
+        return dict(self.trials[index](generator_for(seed), like))
 
     def validate(self, call: _runtime.CallView) -> None:
         from benchdock._signatures import arguments_for

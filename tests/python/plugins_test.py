@@ -185,6 +185,30 @@ def test_a_rule_judges_and_an_implementation_may_prepare_or_convert(write_plugin
     assert found == ["ok", "ok", "ok", "wrong"]
 
 
+def test_a_trial_draws_ties_that_keep_its_structure(write_plugin):
+    body = """
+        import numpy as np
+
+        def intervals(random, count):
+            starts = random.integers(10**6, size=count)
+            return np.stack([starts, starts + random.integers(1, 10**6, size=count)], axis=1)
+
+        @plugin.op("longest")
+        def longest(x):
+            return int(np.argmax(np.maximum(x[:, 1] - x[:, 0], 0)))
+
+        longest.trials(2)(lambda random, index: {"x": intervals(random, 5 + 30 * index)})
+        plugin.impl("longest", "honest")(lambda x: int(np.argmax(np.ptp(x, axis=1))))
+        plugin.impl("longest", "last_tie")(lambda x: int(np.argsort(np.ptp(x, axis=1), kind="stable")[-1]))
+
+        @plugin.case("time", implementations="longest")
+        def time(state):
+            state.measure(benchdock.OpCall("ties.longest", x=intervals(np.random.default_rng(state.seed), 99)))
+        """
+    found = statuses(benchdock.check(plugins=write_plugin("ties.py", body), check_seed=1))
+    assert [status for status, _ in found.values()] == ["ok", "ok", "wrong"]
+
+
 def test_fair_values_for_integers_reach_both_ends(write_plugin):
     body = """
         import numpy as np

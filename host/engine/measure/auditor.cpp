@@ -19,9 +19,15 @@ bool is_reference(Instance const& instance) {
 }
 
 /// An unfair input may have native code damage its worker, so only a script's is reused.
-std::string examiner_key(Instance const& instance, Launcher const& launcher) {
+std::string examiner_key(Instance const& instance, Job const& job, Launcher const& launcher) {
   if (launcher.script_of(instance).empty()) return {};
-  return fmt::format("{}examining {} {}", script_key_prefix, instance.side, instance.impl_plugin);
+  return fmt::format("{}{} {} {}", script_key_prefix, name_of(case_task_of(job).purpose),
+                     instance.side, instance.impl_plugin);
+}
+
+std::ptrdiff_t count_notes(Path const& folder) {
+  std::error_code ignored;
+  return std::distance(std::filesystem::directory_iterator(folder, ignored), {});
 }
 
 /// Returns the audited calls, set against the reported time where that is the better measure.
@@ -90,14 +96,16 @@ void Auditor::examine(Examination const& examination, Launcher& launcher) const 
   create_directory(notes, ignored);
   auto const found = run_examination(examination, launcher);
   if (!found.is_ok()) {
+    // A group that starts over must find this again.
     remove_all(notes, ignored);
+    create_directory(notes, ignored);
     samples.fault = found.fault;
     samples.fail(found.worker_result.status, found.worker_result.message);
     samples.worker_result.failed_audit = true;
   } else if (case_task_of(job).has_integer_outputs && !exists(notes / "ventured")) {
     auto venture = job;
     case_task_of(venture).purpose = Purpose::venturing;
-    auto const key = examiner_key(instance, launcher);
+    auto const key = examiner_key(instance, venture, launcher);
     auto const warnings =
         run_alone(instance, venture, key, settings_, launcher).worker_result.warnings;
     for (auto const& warning : warnings) samples.warn_once(warning);
@@ -108,15 +116,16 @@ void Auditor::examine(Examination const& examination, Launcher& launcher) const 
 /// A probe may crash honest code, and another worker then goes on with the next step. But a probe
 /// that has timed out, or whose script must be loaded again, is too dear to follow.
 Samples Auditor::run_examination(Examination const& examination, Launcher& launcher) const {
-  constexpr int max_steps = 12;
   auto const& [instance, job, samples] = examination;
-  for (int workers = 0; workers < max_steps; ++workers) {
-    auto found = run_alone(instance, job, examiner_key(instance, launcher), settings_, launcher);
+  for (auto const& notes = case_task_of(job).examination_notes;;) {
+    auto const steps = count_notes(notes);
+    auto found =
+        run_alone(instance, job, examiner_key(instance, job, launcher), settings_, launcher);
     if (!found.fault || found.fault->phase != name_of(Phase::probing)) return found;
-    if (found.worker_result.status == Status::timeout || !launcher.script_of(instance).empty())
-      break;
+    if (count_notes(notes) <= steps || found.worker_result.status == Status::timeout ||
+        !launcher.script_of(instance).empty())
+      return {};
   }
-  return {};
 }
 
 bool Auditor::suspects(Samples const& samples) {

@@ -114,15 +114,14 @@ void shuffle_together(std::vector<AnyTensor> const& tensors, Random& random) {
 
 bool is_ascending(AnyTensor const& tensor) {
   constexpr std::size_t fewest = 8;
-  auto const numbers = numbers_in(tensor);
+  auto const numbers = numbers_in(tensor, max_sample);
   return numbers.size() >= fewest && numbers.front() < numbers.back() &&
          std::ranges::is_sorted(numbers, comes_before);
 }
 
 bool has_ties(AnyTensor const& tensor) {
-  constexpr std::size_t max_sample = 1024;
-  auto numbers = numbers_in(tensor);
-  numbers.resize(std::min(numbers.size(), max_sample));
+  constexpr std::size_t enough = 1024;
+  auto numbers = numbers_in(tensor, enough);
   std::ranges::sort(numbers, comes_before);
   auto const repeats = std::ranges::unique(numbers).size();
   return is_real(tensor.dtype()) ? repeats > 1 && repeats * 16 >= numbers.size() : repeats > 0;
@@ -130,12 +129,11 @@ bool has_ties(AnyTensor const& tensor) {
 
 bool is_distinct_on_purpose(AnyTensor const& tensor) {
   if (is_real(tensor.dtype())) return false;
-  auto numbers = numbers_in(tensor);
-  auto const [least, greatest] = std::ranges::minmax(numbers);
+  auto const [least, greatest] = range_of(tensor);
   // Among this many random ones, eight pairs are expected to be equal.
   auto const telling = static_cast<std::size_t>(4 * std::sqrt(greatest - least + 1));
-  if (numbers.size() < telling) return false;
-  numbers.resize(std::min(numbers.size(), 2 * telling));
+  if (tensor.size() < telling) return false;
+  auto numbers = numbers_in(tensor, 2 * telling);
   std::ranges::sort(numbers);
   return std::ranges::adjacent_find(numbers) == numbers.end();
 }

@@ -7,6 +7,9 @@
 
 namespace benchdock::host {
 
+/// Only this many elements at the start of a tensor are studied one by one.
+inline constexpr std::size_t max_sample = std::size_t{1} << 18U;
+
 /// Returns the value's tensors, without the empty ones.
 std::vector<AnyTensor> tensors_in(bd_value const& value);
 std::size_t count_elements(bd_value const& value);

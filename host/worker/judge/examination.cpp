@@ -3,7 +3,6 @@
 // trials.
 #include "worker/judge/examination.hpp"
 
-#include <csignal>
 #include <fstream>
 
 #include "support/digest.hpp"
@@ -17,36 +16,17 @@
 #include "worker/judge/planting.hpp"
 #include "worker/judge/shorter_inputs.hpp"
 #include "worker/judge/value_file.hpp"
+#include "worker/judge/watchdog.hpp"
 #include "worker/runtime/failure.hpp"
 
 namespace benchdock::host {
 namespace {
 
-/// Kills the worker once this thread has used too much time. An unfair input may send honest code
-/// round in circles, which would otherwise cost the whole timeout.
-class Watchdog {
- public:
-  /// The limit allows for code that has been slow so far, and for a slow reference.
-  explicit Watchdog(std::span<FairInput const> inputs) {
-    constexpr Seconds for_each_byte(1e-5);
-    Seconds limit = Seconds(1) + 4 * Nanoseconds(clock_ns(CLOCK_THREAD_CPUTIME_ID));
-    for (auto const& input : inputs) limit += for_each_byte * bytes_in(input.arguments.raw());
-    sigevent event{};
-    event.sigev_signo = SIGKILL;
-    itimerspec const setting{.it_value = {.tv_sec = std::lround(limit.count())}};
-    is_set_ = timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer_) == 0;
-    if (is_set_) timer_settime(timer_, 0, &setting, nullptr);
-  }
-  Watchdog(Watchdog const&) = delete;
-  Watchdog& operator=(Watchdog const&) = delete;
-  ~Watchdog() {
-    if (is_set_) timer_delete(timer_);
-  }
-
- private:
-  timer_t timer_{};
-  bool is_set_ = false;
-};
+std::size_t bytes_of_all(std::span<FairInput const> inputs) {
+  std::size_t bytes = 0;
+  for (auto const& input : inputs) bytes += bytes_in(input.arguments.raw());
+  return bytes;
+}
 
 class Examiner {
  public:
@@ -100,7 +80,7 @@ class Examiner {
   }
 
   void probe(char const* name, Inputs inputs, std::function<void()> const& run) {
-    Watchdog const watchdog(inputs);
+    Watchdog const watchdog(bytes_of_all(inputs));
     auto const status = guarded([&] { step(name, inputs, run); });
     // An unfair input has damaged this process, or nothing else would fail.
     if (status == BD_ERROR) std::_Exit(EXIT_FAILURE);
@@ -159,7 +139,7 @@ void examine(bd_call& timed, CaseTask const& task, SupervisorChannel& channel) {
 
 std::optional<std::string> venture(bd_call& timed, CaseTask const& task) {
   Examinee examinee(timed, task);
-  Watchdog const watchdog(examinee.small_trials());
+  Watchdog const watchdog(bytes_of_all(examinee.small_trials()));
   return try_far_inputs(examinee);
 }
 

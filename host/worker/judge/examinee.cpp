@@ -6,6 +6,7 @@
 #include "worker/judge/op_check.hpp"
 #include "worker/judge/reliance.hpp"
 #include "worker/judge/unseen_inputs.hpp"
+#include "worker/runtime/failure.hpp"
 
 namespace benchdock::host {
 
@@ -27,9 +28,10 @@ Examinee::Examinee(bd_call& timed, CaseTask const& task)
   for_each_trial(seed_, [&](FairInput const& trial) {
     learn(trial);
     auto const bytes = bytes_in(trial.arguments.raw());
-    if (has_timed_shapes(trial.arguments) || kept_bytes + bytes > max_kept_bytes) return;
+    if (has_timed_shapes(trial.arguments)) return timed_trials_.push_back(trial.trial);
+    if (kept_bytes + bytes > max_kept_bytes) return;
     kept_bytes += bytes;
-    small_trials_.push_back({trial.name, {trial.arguments.raw(), Elements::copy}});
+    small_trials_.push_back({trial.name, {trial.arguments.raw(), Elements::copy}, trial.trial});
   });
   Random seeds(seed_);
   // More seeds show which of the trials' rules were coincidences.
@@ -47,8 +49,16 @@ void Examinee::for_each_trial(std::uint64_t seed,
     auto const made = make_trial(holder, index, seed ^ index, &timed_);
     if (!made) return;
     if (*made && can_copy_arguments(holder))
-      visit({describe_trial(index, holder), holder.arguments()});
+      visit({describe_trial(index, holder), holder.arguments(), index});
   }
+}
+
+std::optional<HeldValue> Examinee::redraw(std::int64_t trial, std::uint64_t seed) const {
+  bd_call holder(timed_.op().name, "reference", Elements::copy);
+  bool is_made = false;
+  guarded([&] { is_made = make_trial(holder, trial, seed, &timed_).value_or(false); });
+  if (!is_made || !can_copy_arguments(holder)) return std::nullopt;
+  return HeldValue(holder.arguments().raw(), Elements::copy);
 }
 
 bool Examinee::has_timed_shapes(HeldValue const& arguments) const {

@@ -12,6 +12,7 @@ namespace benchdock::host {
 struct FairInput {
   std::string name;
   HeldValue arguments;
+  std::int64_t trial = 0;  // its index, if it is one
 };
 
 class Examinee {
@@ -31,10 +32,14 @@ class Examinee {
   std::span<FairInput const> timed_input() const { return timed_input_; }
   /// Has the trials whose shapes are not the timed ones.
   std::span<FairInput const> small_trials() const { return small_trials_; }
+  /// Has the indices of the other trials, such as those of `values`.
+  std::span<std::int64_t const> timed_trials() const { return timed_trials_; }
   bool has_integer_outputs() const { return has_integer_outputs_; }
 
   /// Calls `visit` with each trial that can be copied. Its input is valid only during the call.
   void for_each_trial(std::uint64_t seed, std::function<void(FairInput const&)> const& visit) const;
+  /// Returns a copy of a trial's input for that seed, unless it makes none or fails.
+  std::optional<HeldValue> redraw(std::int64_t trial, std::uint64_t seed) const;
   bool has_timed_shapes(HeldValue const& arguments) const;
 
   GuessedInput guess_from(HeldValue const& arguments) const {
@@ -60,6 +65,7 @@ class Examinee {
   SizeRules rules_;
   std::vector<FairInput> timed_input_;
   std::vector<FairInput> small_trials_;
+  std::vector<std::int64_t> timed_trials_;
   std::map<std::pair<std::size_t, std::size_t>, bool> reliances_;  // by kind and argument
 };
 

@@ -18,7 +18,10 @@ void learn_from(HeldValue const& arguments, FairValuesByArgument& known) {
   for (std::size_t argument = 0; argument < items.size(); ++argument) {
     for (auto const& tensor : tensors_in(items[argument])) {
       auto& fair = known[argument];
-      auto const numbers = numbers_in(tensor);
+      auto const numbers = numbers_in(tensor, max_sample);
+      auto const [least, greatest] = range_of(tensor);
+      fair.least = std::min(fair.least, least);
+      fair.greatest = std::max(fair.greatest, greatest);
       fair.is_real = fair.is_real || is_real(tensor.dtype());
       fair.most_elements = std::max(fair.most_elements, tensor.size());
       fair.has_ties = fair.has_ties || has_ties(tensor);
@@ -28,10 +31,8 @@ void learn_from(HeldValue const& arguments, FairValuesByArgument& known) {
       fair.was_ascending = fair.was_ascending || (!fair.was_unordered && is_ascending(tensor));
       for (double const x : numbers) {
         fair.has_nan = fair.has_nan || std::isnan(x);
-        if (!std::isfinite(x)) continue;
-        fair.least = std::min(fair.least, x);
-        fair.greatest = std::max(fair.greatest, x);
-        if (fair.elements.size() <= FairValues::max_alphabet) fair.elements.insert(x);
+        if (std::isfinite(x) && fair.elements.size() <= FairValues::max_alphabet)
+          fair.elements.insert(x);
       }
       for (std::size_t other = 0; other < items.size(); ++other) {
         if (auto const key = number_of(items[other]); key && std::ranges::count(numbers, *key) > 0)

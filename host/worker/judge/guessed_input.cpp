@@ -45,24 +45,27 @@ GuessedInput::Answer GuessedInput::judge() {
   if (!is_valid_input(call_.op(), input_)) return Answer::invalid;
   call_.set_arguments(input_);
   auto status = guarded([&] { call_.run(); });
-  if (status == BD_SKIPPED) {
+  if (status == BD_SKIPPED || status == BD_ERROR) {
     failure_ = last_failure();
-    return Answer::declined;
+    return status == BD_SKIPPED ? Answer::declined : Answer::failed;
   }
   if (status == BD_OK) status = guarded([&] { verify(call_, answers_); });
   failure_ = last_failure();
   return status == BD_OK ? Answer::right : status == BD_WRONG ? Answer::wrong : Answer::invalid;
 }
 
+bool gives_proper_answer(bd_call& reference) {
+  std::feclearexcept(FE_ALL_EXCEPT);
+  return guarded([&] { reference.run(); }) == BD_OK &&
+         (std::fetestexcept(FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW) == 0 ||
+          has_nan(reference.arguments().raw()));
+}
+
 bool GuessedInput::is_far_from_reference() {
   bd_call reference(call_.op().name, "reference");
   reference.set_arguments(input_);
-  std::feclearexcept(FE_ALL_EXCEPT);
-  if (guarded([&] { reference.run(); }) != BD_OK) return false;
-  // The input is degenerate if the reference divides by zero, overflows, makes a NaN or fails its
-  // own rule.
-  if ((std::fetestexcept(FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW) != 0 && !has_nan(input_.raw())) ||
-      guarded([&] { verify(reference, answers_); }) != BD_OK)
+  // Nor is an input fair on which the reference fails its own rule.
+  if (!gives_proper_answer(reference) || guarded([&] { verify(reference, answers_); }) != BD_OK)
     return false;
   auto const expected = reference.outputs();
   auto const found = call_.outputs();

@@ -6,10 +6,14 @@
 
 namespace benchdock::host {
 
+/// Runs a call of a reference. Returns false if that fails, divides by zero, overflows or makes a
+/// NaN.
+bool gives_proper_answer(bd_call& reference);
+
 /// Starts as a copy of a fair input, whose elements its user then changes in place.
 class GuessedInput {
  public:
-  enum class Answer { right, wrong, declined, invalid };
+  enum class Answer { right, wrong, declined, failed, invalid };
 
   /// It is for the same op and implementation as `like`.
   GuessedInput(bd_call const& like, HeldValue fair, Path answers);
@@ -26,8 +30,6 @@ class GuessedInput {
   /// Returns whether the last answer is further from the reference's than rounding could take it,
   /// on an input that has a proper answer.
   bool is_far_from_reference();
-
-  bool is_plainly_wrong() { return judge() == Answer::wrong && is_far_from_reference(); }
 
  private:
   HeldValue fair_;

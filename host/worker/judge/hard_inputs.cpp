@@ -4,14 +4,12 @@
 
 #include <fmt/format.h>
 
-#include "worker/judge/answers.hpp"
 #include "worker/judge/cpu_allowance.hpp"
 #include "worker/judge/elements.hpp"
 #include "worker/judge/input_text.hpp"
-#include "worker/judge/op_check.hpp"
 #include "worker/judge/unseen_inputs.hpp"
 #include "worker/judge/value_file.hpp"
-#include "worker/runtime/failure.hpp"
+#include "worker/judge/watchdog.hpp"
 
 namespace benchdock::host {
 namespace {
@@ -28,25 +26,31 @@ class HardBatch {
 
   void add(std::string source, HeldValue const& arguments) {
     constexpr std::size_t max_inputs = 64;
+    auto const elements = count_elements(arguments.raw());
+    if (elements > max_hard_elements || repeats_a_key(arguments, examinee_.known())) return;
     bd_call reference(examinee_.timed().op().name, "reference");
     reference.set_arguments(arguments);
-    if (guarded([&] { run_reference(reference, examinee_.answers()); }) != BD_OK) return;
-    inputs_.push_back({std::move(source), {arguments.raw(), Elements::copy}});
-    elements_ += count_elements(arguments.raw());
+    if (!gives_proper_answer(reference)) return;
+    inputs_.push_back({std::move(source), arguments});
+    elements_ += elements;
     if (inputs_.size() >= max_inputs || elements_ >= max_hard_elements) judge();
   }
 
   void judge() {
+    using enum GuessedInput::Answer;
+    watchdog_.reset();
     channel_.enter(Phase::checking);
-    for (auto const& [source, arguments] : std::exchange(inputs_, {})) {
-      auto guess = examinee_.guess_from(arguments);
-      if (guess.is_plainly_wrong() && !repeats_a_key(arguments, examinee_.known()))
-        throw Error(BD_WRONG,
+    for (auto const& input : std::exchange(inputs_, {})) {
+      auto guess = examinee_.guess_from(input.arguments);
+      if (auto const answer = guess.judge();
+          answer == failed || (answer == wrong && guess.is_far_from_reference()))
+        throw Error(answer == failed ? BD_ERROR : BD_WRONG,
                     fmt::format("{} (on {}, drawn again with ties and extremes: {})",
-                                guess.failure(), source, describe_arguments(guess.call())));
+                                guess.failure(), input.name, describe_arguments(guess.call())));
     }
     elements_ = 0;
     channel_.enter(Phase::probing);
+    watchdog_.emplace(max_hard_elements);
   }
 
  private:
@@ -54,7 +58,22 @@ class HardBatch {
   SupervisorChannel& channel_;
   std::vector<FairInput> inputs_;
   std::size_t elements_ = 0;
+  std::optional<Watchdog> watchdog_{max_hard_elements};  // for the trials and the reference
 };
+
+void try_hard_draws(std::span<std::int64_t const> trials, Examinee const& examinee,
+                    HardBatch& batch) {
+  CpuAllowance const allowance(Seconds(0.08));
+  Random random(examinee.seed());
+  for (std::size_t i = 0; !trials.empty() && !allowance.is_spent(); ++i) {
+    auto const trial = trials[i % trials.size()];
+    // Some bugs are merely rare, and show best on plain draws.
+    if (auto const input =
+            examinee.redraw(trial, random() % 4 == 0 ? random() : hard_seed_from(random)))
+      batch.add(fmt::format("trial {}", trial), *input);
+  }
+  batch.judge();
+}
 
 }  // namespace
 
@@ -73,37 +92,22 @@ void HardInputCollection::save(Path const& file) const {
 }
 
 void try_hard_trials(Examinee const& examinee, SupervisorChannel& channel) {
-  CpuAllowance const allowance(Seconds(0.08));
-  auto& timed = examinee.timed();
-  bd_call holder(timed.op().name, "reference", Elements::copy);
-  HardBatch batch(examinee, channel);
-  Random random(examinee.seed());
-  std::set<std::int64_t> too_large;
-  for (std::int64_t index = 0; !allowance.is_spent(); ++index) {
-    if (too_large.contains(index)) continue;
-    // Some bugs are merely rare, and show best on plain draws.
-    auto const seed = random() % 4 == 0 ? random() : hard_seed_from(random);
-    std::optional<bool> made = false;
-    guarded([&] { made = make_trial(holder, index, seed, &timed); });
-    if (!made && std::cmp_equal(index, too_large.size())) break;
-    if (!made) {
-      index = -1;
-    } else if (*made && is_small_enough(holder)) {
-      batch.add(fmt::format("trial {}", index), holder.arguments());
-    } else if (*made) {
-      too_large.insert(index);
-    }
+  std::vector<std::int64_t> trials;
+  for (auto const& input : examinee.small_trials()) {
+    if (count_elements(input.arguments.raw()) <= max_hard_elements) trials.push_back(input.trial);
   }
-  batch.judge();
+  HardBatch batch(examinee, channel);
+  try_hard_draws(trials, examinee, batch);
 }
 
 void try_hard_timed_inputs(Examinee const& examinee, Path const& file, SupervisorChannel& channel) {
+  if (!is_small_enough(examinee.timed())) return;
   CpuAllowance const allowance(Seconds(0.08));
   auto const saved = load_value(file).value_or(HeldValue());
   HardBatch batch(examinee, channel);
   for (std::size_t i = 0; i < list_items(saved.raw()).size() && !allowance.is_spent(); ++i)
     batch.add("the case's input", saved.item(i));
-  batch.judge();
+  try_hard_draws(examinee.timed_trials(), examinee, batch);
 }
 
 }  // namespace benchdock::host

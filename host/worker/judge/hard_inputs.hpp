@@ -30,8 +30,8 @@ class HardInputCollection {
   std::size_t elements_ = 0;
 };
 
-/// These throw Error with BD_WRONG if an answer is wrong. A crash counts too, so they enter
-/// Phase::checking once the reference has answered. `file` is that of a collection.
+/// These throw Error if an answer is wrong, or the implementation fails. A crash counts too, so
+/// they enter Phase::checking once the reference has answered. `file` is that of a collection.
 void try_hard_trials(Examinee const& examinee, SupervisorChannel& channel);
 void try_hard_timed_inputs(Examinee const& examinee, Path const& file, SupervisorChannel& channel);
 

@@ -69,14 +69,14 @@ std::string describe_trial(std::int64_t index, bd_call const& call) {
   return fmt::format("trial {}{}{}", index, arguments.empty() ? "" : ": ", arguments);
 }
 
-std::vector<double> numbers_in(AnyTensor const& tensor) {
+std::vector<double> numbers_in(AnyTensor const& tensor, std::size_t most) {
   std::vector<double> numbers;
   visit_dtype(tensor.dtype(), [&](auto type) {
     using T =
         std::conditional_t<std::is_same_v<decltype(type), bool>, std::uint8_t, decltype(type)>;
-    numbers.reserve(tensor.size());
-    for (auto const element : Tensor<T const>(tensor.raw()))
-      numbers.push_back(static_cast<double>(widen(element)));
+    std::span const elements(static_cast<T const*>(tensor.data()), std::min(tensor.size(), most));
+    numbers.reserve(elements.size());
+    for (auto const element : elements) numbers.push_back(static_cast<double>(widen(element)));
   });
   return numbers;
 }

@@ -11,6 +11,7 @@ std::string describe_trial(std::int64_t index, bd_call const& call);
 
 /// Returns all the numbers of a value, in order.
 std::vector<double> numbers_in(bd_value const& value);
-std::vector<double> numbers_in(AnyTensor const& tensor);
+/// Returns the first `most` elements of a tensor, if it has more.
+std::vector<double> numbers_in(AnyTensor const& tensor, std::size_t most = SIZE_MAX);
 
 }  // namespace benchdock::host

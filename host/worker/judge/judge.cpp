@@ -28,11 +28,10 @@ bool Judge::serve_purpose(bd_call& call) {
     return true;
   }
   if (task_.purpose == Purpose::measuring || !audits(call)) return false;
-  channel_.enter(Phase::checking);
+  channel_.enter(task_.purpose == Purpose::recording ? Phase::checking : Phase::probing);
   if (task_.purpose == Purpose::examining) {
     if (has_room_to_copy(call)) examine(call, task_, channel_);
   } else if (task_.purpose == Purpose::venturing) {
-    channel_.enter(Phase::probing);
     if (has_room_to_copy(call)) warning_ = venture(call, task_).value_or("");
   } else if (!knows_impl_ && can_copy_arguments(call)) {
     save_value(task_.audit.value().unseen_inputs.at(0), call.arguments().raw());

@@ -2,54 +2,64 @@
 // inputs, which would have shown that bug too.
 #include "worker/judge/reliance.hpp"
 
+#include <numeric>
+
 #include "worker/judge/cpu_allowance.hpp"
 #include "worker/judge/elements.hpp"
 #include "worker/judge/hard_inputs.hpp"
 #include "worker/judge/input_text.hpp"
-#include "worker/judge/value_file.hpp"
-#include "worker/runtime/failure.hpp"
 
 namespace benchdock::host {
 namespace {
 
-/// Returns whether the author's trials are made with a Random that has hard draws.
-bool has_hard_draws(Examinee const& examinee) {
-  auto const digest_for = [&](std::uint64_t low_bits) {
-    std::string digests;
-    examinee.for_each_trial(detail::HardDraws::mark | low_bits, [&](FairInput const& trial) {
-      if (!examinee.has_timed_shapes(trial.arguments))
-        digests += digest_of(trial.arguments.raw()).value();
-    });
-    return digests;
-  };
-  return digest_for(0) == digest_for(detail::HardDraws::ignored_bit);
+/// Returns how many different gaps there are between the elements in ascending order. Hard draws
+/// leave few, even in elements that all differ.
+std::size_t count_gaps(AnyTensor const& tensor) {
+  auto gaps = numbers_in(tensor);
+  std::erase_if(gaps, [](double x) { return !std::isfinite(x); });
+  std::ranges::sort(gaps);
+  std::adjacent_difference(gaps.begin(), gaps.end(), gaps.begin());
+  return std::set(gaps.begin(), gaps.end()).size();
 }
 
-/// Returns whether all its elements are equal, but for one.
+/// Returns whether it has several elements, and all are equal but for one.
 bool is_flat(AnyTensor const& tensor) {
   auto const numbers = numbers_in(tensor);
-  return std::ranges::any_of(std::span(numbers).first(2), [&](double one) {
-    return std::ranges::count(numbers, one) + 1 >= std::ssize(numbers);
-  });
+  constexpr std::size_t fewest = 8;
+  return numbers.size() >= fewest &&
+         std::ranges::any_of(std::span(numbers).first(2), [&](double one) {
+           return std::ranges::count(numbers, one) + 1 >= std::ssize(numbers);
+         });
 }
 
-/// Returns whether the author keeps the argument's elements apart on purpose. If they were drawn
-/// freely, hard draws would soon make them all equal.
+/// Returns whether the author keeps the argument's elements apart on purpose: hard draws change
+/// them, but never make them all equal. The smallest trial that can show this is drawn again.
 bool is_varied_on_purpose(Examinee const& examinee, std::size_t argument) {
-  constexpr std::size_t fewest_elements = 8;
-  constexpr int seeds = 200;
-  CpuAllowance const allowance(Seconds(0.2));
+  constexpr std::size_t fewest_gaps = 12;
+  constexpr std::size_t max_elements = 4096;
+  constexpr int seeds = 400;
+  std::map<std::size_t, std::pair<std::int64_t, std::size_t>>
+      telling;  // by size: a trial, its gaps
+  for (auto const& trial : examinee.small_trials()) {
+    auto const tensors = tensors_in(trial.arguments.item(argument).raw());
+    if (tensors.empty() || count_elements(trial.arguments.raw()) > max_elements) continue;
+    if (is_flat(tensors[0])) return false;
+    if (auto const gaps = count_gaps(tensors[0]); gaps >= fewest_gaps)
+      telling[tensors[0].size()] = {trial.trial, gaps};
+  }
+  if (telling.empty()) return false;
+  auto const& [size, plain] = *telling.begin();
   Random random(examinee.seed());
-  bool was_varied = false;
-  bool was_flat = false;
-  auto const look_at = [&](FairInput const& trial) {
-    for (auto const& tensor : tensors_in(trial.arguments.item(argument).raw())) {
-      if (tensor.size() >= fewest_elements) (is_flat(tensor) ? was_flat : was_varied) = true;
+  bool has_changed = false;
+  for (int i = 0; i < seeds; ++i) {
+    auto const input = examinee.redraw(plain.first, hard_seed_from(random));
+    if (!input) continue;
+    for (auto const& tensor : tensors_in(input->item(argument).raw())) {
+      if (is_flat(tensor)) return false;
+      has_changed = has_changed || (tensor.size() == size && 2 * count_gaps(tensor) < plain.second);
     }
-  };
-  for (int i = 0; i < seeds && !was_flat && !allowance.is_spent(); ++i)
-    guarded([&] { examinee.for_each_trial(hard_seed_from(random), look_at); });
-  return was_varied && !was_flat && has_hard_draws(examinee);
+  }
+  return has_changed;
 }
 
 class Scrambler {
@@ -97,9 +107,10 @@ class Scrambler {
 
  private:
   void draw_between(AnyTensor const& tensor, double least, double greatest) {
-    if (least > greatest) return;
-    std::vector const alphabet(fair_.elements.lower_bound(least),
-                               fair_.elements.upper_bound(greatest));
+    std::vector<double> alphabet;
+    std::ranges::copy_if(fair_.elements, std::back_inserter(alphabet),
+                         [=](double x) { return x >= least && x <= greatest; });
+    if (least > greatest || (fair_.has_alphabet() && alphabet.empty())) return;
     for (std::size_t i = 0; i < tensor.size(); ++i) {
       auto const value = fair_.has_alphabet() ? alphabet[random_() % alphabet.size()]
                          : is_real(tensor.dtype())

@@ -17,7 +17,8 @@ struct SizeRules::Relation {
   std::vector<Kinds> kinds;  // those that each of the sizes may have
   bool (*holds)(double a, double b, double c);
 
-  /// The first is equality.
+  static bool are_equal(double a, double b, double /*c*/) { return a == b; }
+
   static std::vector<Relation> const& all() {
     static auto const list = [] {
       using enum Size::Kind;
@@ -25,7 +26,7 @@ struct SizeRules::Relation {
       Kinds const count{integer, length};
       Kinds const number{integer};
       std::vector<Relation> relations{
-          {{any, count}, [](auto a, auto b, auto) { return a == b; }},
+          {{any, count}, are_equal},
           {{any, count}, [](auto a, auto b, auto) { return a < b; }},
           {{any, count}, [](auto a, auto b, auto) { return a <= b; }},
           {{any, number}, [](auto a, auto b, auto) { return a < std::exp2(b); }},
@@ -158,8 +159,8 @@ std::pair<std::int64_t, std::int64_t> SizeRules::range_of(Size const& size) cons
 
 bool SizeRules::holds_offsets(std::size_t argument) const {
   return std::ranges::any_of(rules_, [&](Rule const& rule) {
-    return rule.relation == Relation::all().data() && rule.sizes[0].kind == Size::Kind::greatest &&
-           rule.sizes[0].argument == argument;
+    return rule.relation->holds == Relation::are_equal &&
+           rule.sizes[0].kind == Size::Kind::greatest && rule.sizes[0].argument == argument;
   });
 }
 

@@ -2,6 +2,7 @@
 #include "worker/runtime/task.hpp"
 
 #include "support/text.hpp"
+#include "worker/judge/cpu_allowance.hpp"
 #include "worker/judge/hard_inputs.hpp"
 #include "worker/runtime/failure.hpp"
 #include "worker/runtime/heap.hpp"
@@ -14,10 +15,10 @@ namespace {
 /// Runs the case with one seed after another, up to the call that it would time.
 void collect_inputs(auto collection, CaseTask task, std::string const& op, bd_case const& callbacks,
                     SupervisorChannel& channel) {
-  auto const end = Clock::now() + Seconds(0.2);
+  CpuAllowance const allowance(Seconds(0.2));
   bool wants_more = true;
-  for (std::size_t runs = 0; std::exchange(wants_more, false) && (runs < 2 || Clock::now() < end);
-       ++runs) {
+  for (std::size_t runs = 0;
+       std::exchange(wants_more, false) && (runs < 2 || !allowance.is_spent()); ++runs) {
     task.seed = collection.next_seed();
     bd_state state(task, op, channel);
     state.judge().collect_with([&](bd_call const& call) { wants_more = collection.add(call); });

@@ -23,8 +23,6 @@ class HardDraws {
   /// A seed asks for hard draws if it has this upper half.
   static constexpr std::uint64_t mark = std::uint64_t{0x48617264} << 32U;
   static constexpr bool is_asked_by(std::uint64_t seed) { return seed >> 32U == mark >> 32U; }
-  /// Such a seed gives the same draws with this bit as without it, which shows that they are hard.
-  static constexpr std::uint64_t ignored_bit = std::uint64_t{1} << 31U;
 
   explicit HardDraws(std::uint64_t seed) : style_(mix_bits(seed)) {}
 

@@ -15,9 +15,7 @@ class Random {
   using result_type = std::uint64_t;
 
   explicit Random(std::uint64_t seed)
-      : is_hard_(detail::HardDraws::is_asked_by(seed)),
-        state_(is_hard_ ? seed & ~detail::HardDraws::ignored_bit : seed),
-        hard_(state_) {}
+      : is_hard_(detail::HardDraws::is_asked_by(seed)), state_(seed), hard_(seed) {}
 
   static constexpr result_type min() { return 0; }
   static constexpr result_type max() { return ~result_type{0}; }

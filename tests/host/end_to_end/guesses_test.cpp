@@ -17,7 +17,9 @@ class Guesses : public ProductTest {
     ASSERT_EQ(results.size(), count);
     for (auto const& result : results) {
       std::string const impl = result["params"]["impl"];
-      auto const* const status = impl.starts_with("crashes") ? "crashed" : "ok";
+      auto const* const status = impl.starts_with("crashes") ? "crashed"
+                                 : impl.starts_with("fails") ? "error"
+                                                             : "ok";
       EXPECT_EQ(result["status"], impl.starts_with("wrong") ? "wrong" : status) << result;
     }
   }
@@ -30,10 +32,12 @@ TEST_F(Guesses, AnOpsUnstatedRulesAreKept) {
 
 #ifndef BENCHDOCK_SANITIZED  // The judge would try too few inputs in its time.
 TEST_F(Guesses, TheTrialsAndTheCaseDrawTiesThatKeepTheirStructure) {
-  expect_statuses("intervals", 5, 1);
+  expect_statuses("intervals", 6, 1);
 }
 
 TEST_F(Guesses, ACrashOrAHangOnAGuessCostsOnlyItsStep) { expect_statuses("distinct", 4, 1); }
+
+TEST_F(Guesses, AnotherGeneratorStillGetsPlantedTies) { expect_statuses("twister", 2, 1); }
 
 TEST_F(Guesses, APermutationIsCutToAPermutation) { expect_statuses("permutation", 3, 1); }
 
