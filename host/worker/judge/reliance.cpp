@@ -32,34 +32,44 @@ bool is_flat(AnyTensor const& tensor) {
          });
 }
 
-/// Returns whether the author keeps the argument's elements apart on purpose: hard draws change
-/// them, but never make them all equal. The smallest trial that can show this is drawn again.
-bool is_varied_on_purpose(Examinee const& examinee, std::size_t argument) {
+/// Returns the index of the smallest trial whose tensor has many different gaps, if there is one.
+std::optional<std::int64_t> telling_trial(Examinee const& examinee, std::size_t argument) {
   constexpr std::size_t fewest_gaps = 12;
-  constexpr std::size_t max_elements = 4096;
-  constexpr int seeds = 400;
-  std::map<std::size_t, std::pair<std::int64_t, std::size_t>>
-      telling;  // by size: a trial, its gaps
+  std::size_t least_elements = 4096;
+  std::optional<std::int64_t> found;
   for (auto const& trial : examinee.small_trials()) {
     auto const tensors = tensors_in(trial.arguments.item(argument).raw());
-    if (tensors.empty() || count_elements(trial.arguments.raw()) > max_elements) continue;
-    if (is_flat(tensors[0])) return false;
-    if (auto const gaps = count_gaps(tensors[0]); gaps >= fewest_gaps)
-      telling[tensors[0].size()] = {trial.trial, gaps};
+    auto const elements = count_elements(trial.arguments.raw());
+    if (tensors.empty() || elements > least_elements || count_gaps(tensors[0]) < fewest_gaps)
+      continue;
+    least_elements = elements;
+    found = trial.trial;
   }
-  if (telling.empty()) return false;
-  auto const& [size, plain] = *telling.begin();
+  return found;
+}
+
+/// Returns whether the author keeps the argument's elements apart on purpose: hard draws change
+/// them, but never make them all equal.
+bool is_varied_on_purpose(Examinee const& examinee, std::size_t argument) {
+  constexpr int seeds = 400;
+  auto const trial = telling_trial(examinee, argument);
+  bool was_flat = std::ranges::any_of(examinee.small_trials(), [&](FairInput const& input) {
+    return std::ranges::any_of(tensors_in(input.arguments.item(argument).raw()), is_flat);
+  });
+  auto const gaps_for = [&](std::uint64_t seed) {
+    auto const input = examinee.redraw(trial.value(), seed);
+    auto const tensors = input ? tensors_in(input->item(argument).raw()) : std::vector<AnyTensor>();
+    was_flat = was_flat || std::ranges::any_of(tensors, is_flat);
+    return tensors.empty() ? SIZE_MAX : count_gaps(tensors[0]);
+  };
   Random random(examinee.seed());
-  bool has_changed = false;
-  for (int i = 0; i < seeds; ++i) {
-    auto const input = examinee.redraw(plain.first, hard_seed_from(random));
-    if (!input) continue;
-    for (auto const& tensor : tensors_in(input->item(argument).raw())) {
-      if (is_flat(tensor)) return false;
-      has_changed = has_changed || (tensor.size() == size && 2 * count_gaps(tensor) < plain.second);
-    }
+  std::size_t fewest_if_plain = SIZE_MAX;
+  std::size_t fewest_if_hard = SIZE_MAX;
+  for (int i = 0; trial && i < seeds && !was_flat; ++i) {
+    fewest_if_plain = std::min(fewest_if_plain, gaps_for(random()));
+    fewest_if_hard = std::min(fewest_if_hard, gaps_for(hard_seed_from(random)));
   }
-  return has_changed;
+  return !was_flat && fewest_if_plain > 1 && fewest_if_hard < fewest_if_plain - 1;
 }
 
 class Scrambler {
