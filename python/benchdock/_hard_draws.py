@@ -23,12 +23,12 @@ def _with_few_digits(reals: Any) -> Any:
     return np.where((rounded >= reals.min()) & (rounded <= reals.max()), rounded, reals)
 
 
-class HardGenerator(np.random.Generator):
+class HardGenerator(np.random.Generator):  # type: ignore[misc, unused-ignore]
     def __init__(self, bits: np.random.BitGenerator) -> None:
         super().__init__(bits)
         self._plain = np.random.Generator(bits)
 
-    def integers(  # type: ignore[override]
+    def integers(  # type: ignore[override, unused-ignore]
         self, low: Any, high: Any = None, size: Any = None, dtype: Any = int, endpoint: bool = False
     ) -> Any:
         drawn = self._plain.integers(low, high, size, dtype, endpoint)
@@ -52,7 +52,7 @@ class HardGenerator(np.random.Generator):
         return drawn if np.ndim(loc) + np.ndim(scale) > 0 else self._harden(drawn)
 
     def _harden(self, drawn: Any, ends: list[int] | None = None) -> Any:
-        """Fills an array with a few of its own elements or the ends of their range, in stretches."""
+        """Fills an array with stretches of a few of its own elements, or of their extremes."""
         plain = self._plain
         if np.ndim(drawn) == 0:
             return type(drawn)(ends[plain.integers(2)]) if ends and plain.integers(2) else drawn

@@ -109,7 +109,7 @@ void Auditor::examine(Examination const& examination, Launcher& launcher) const 
     auto const warnings =
         run_alone(instance, venture, key, settings_, launcher).worker_result.warnings;
     for (auto const& warning : warnings) samples.warn_once(warning);
-    if (warnings.empty()) std::ofstream{notes / "ventured"};
+    if (warnings.empty()) std::ofstream(notes / "ventured").close();
   }
 }
 

@@ -74,7 +74,7 @@ class Examiner {
   void step(char const* name, Inputs inputs, std::function<void()> const& run) {
     auto const note = note_of(name, inputs);
     if (exists(note)) return;
-    std::ofstream{note};
+    std::ofstream(note).close();
     channel_.enter(Phase::probing);
     run();
   }

@@ -54,9 +54,9 @@ HeldValue with_far_lengths(HeldValue const& trial, Examinee const& examinee, Ran
   for (auto const& [size, length] : sizes_of(trial)) {
     if (size.kind != Size::Kind::length || length == 0 || random() % 4 == 0) continue;
     auto const longer = length * std::min<std::int64_t>(times, enough / length + 1);
-    if (examinee.rules().keeps_pattern(size, longer) &&
-        (elements *= longer / length) <= 4 * max_hard_elements)
-      lengths[length] = longer;
+    auto const grown = elements * (longer / length);
+    if (grown > 4 * max_hard_elements || !examinee.rules().keeps_pattern(size, longer)) continue;
+    if (lengths.emplace(length, longer).second) elements = grown;
   }
   return with_lengths(trial.raw(), lengths);
 }

@@ -20,6 +20,7 @@ std::string describe_elements(AnyTensor const& tensor) {
   };
   if (numbers.size() <= max_shown) {
     std::vector<std::string> texts;
+    texts.reserve(numbers.size());
     for (double const number : numbers) texts.push_back(text_of(number, 6));
     return "[" + join(texts, ", ") + "]";
   }

@@ -77,9 +77,9 @@ class Sweep {
 
  private:
   HeldValue with(std::int64_t value) const {
-    std::vector<HeldValue> items;
-    for (std::size_t i = 0; i < op_.arguments.size(); ++i)
-      items.push_back(i == size_.argument ? HeldValue(Scalar(value)) : input_->arguments.item(i));
+    std::vector<HeldValue> items(op_.arguments.size());
+    for (std::size_t i = 0; i < items.size(); ++i) items[i] = input_->arguments.item(i);
+    items[size_.argument] = HeldValue(Scalar(value));
     return HeldValue::list(std::move(items));
   }
 
