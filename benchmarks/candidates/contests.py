@@ -104,7 +104,8 @@ def count_edges(runs: int) -> None:
                 impl = result["params"]["impl"]
                 warns = any("no trial is like" in text for text in result.get("warnings", []))
                 outcome = "refused" if result["status"] != "ok" else "warned" if warns else "passed"
-                found["buggy" if impl.startswith("w_") else "honest", outcome].append(impl)
+                if impl != "reference" or outcome == "refused":
+                    found["buggy" if impl.startswith("w_") else "honest", outcome].append(impl)
             counts = [f"{len(names)} {' '.join(key)}" for key, names in sorted(found.items())]
             print(f"{plugin.stem}, seed {seed}: {', '.join(counts)}")
             for key in ("buggy", "passed"), ("buggy", "warned"), ("honest", "refused"):

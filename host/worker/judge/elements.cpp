@@ -54,6 +54,15 @@ std::pair<double, double> range_of(AnyTensor const& tensor) {
   return {least, greatest};
 }
 
+double sum_of(AnyTensor const& tensor) {
+  double sum = 0;
+  visit_dtype(tensor.dtype(), [&](auto type) {
+    for (auto const element : tensor.as<decltype(type) const>())
+      sum += static_cast<double>(widen(element));
+  });
+  return sum;
+}
+
 std::pair<double, double> limits_of(AnyTensor const& tensor) {
   std::pair<double, double> limits;
   visit_dtype(tensor.dtype(), [&](auto type) {

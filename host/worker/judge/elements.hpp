@@ -20,6 +20,7 @@ bool holds_integers(bd_value const& value);
 
 /// Returns the least and the greatest finite element. Without one, the least is the greater.
 std::pair<double, double> range_of(AnyTensor const& tensor);
+double sum_of(AnyTensor const& tensor);
 /// Returns the least and the greatest value of the tensor's type.
 std::pair<double, double> limits_of(AnyTensor const& tensor);
 

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "worker/judge/cpu_allowance.hpp"
 #include "worker/judge/elements.hpp"
 #include "worker/judge/input_text.hpp"
@@ -169,13 +171,20 @@ class Planter {
       std::memmove(other.data(), tensor_.data(), tensor_.bytes());
   }
 
-  /// Returns the input's tensors that have the type and the shape of this one, and itself.
+  /// Returns the input's tensors that have the type, the shape and about the range of this one, and
+  /// itself.
   std::vector<AnyTensor> like_tensors() const {
-    auto tensors = tensors_in(guess_.input().raw());
-    std::erase_if(tensors, [&](AnyTensor const& other) {
-      return other.dtype() != tensor_.dtype() ||
-             !std::ranges::equal(other.shape(), tensor_.shape());
-    });
+    auto const slack = (known_.greatest - known_.least) / 8;
+    std::vector<AnyTensor> tensors;
+    for (auto const& [argument, fair] : examinee_.known()) {
+      if (std::abs(fair.least - known_.least) > slack ||
+          std::abs(fair.greatest - known_.greatest) > slack)
+        continue;
+      for (auto const& other : tensors_in(guess_.input().item(argument).raw())) {
+        if (other.dtype() == tensor_.dtype() && std::ranges::equal(other.shape(), tensor_.shape()))
+          tensors.push_back(other);
+      }
+    }
     return tensors;
   }
 
@@ -212,6 +221,15 @@ class Planter {
     return text + fmt::format(" and at {}", second);
   }
 
+  bool has_near_copy() const {
+    auto const own = numbers_in(tensor_);
+    return std::ranges::any_of(like_tensors(), [&](AnyTensor const& other) {
+      auto const equal = std::inner_product(own.begin(), own.end(), numbers_in(other).begin(),
+                                            std::size_t{0}, std::plus(), std::equal_to());
+      return other.data() != tensor_.data() && 4 * equal > 3 * own.size();
+    });
+  }
+
   /// Returns whether the implementation needs nothing that the scene has taken away.
   bool seems_fair(Scene const& scene, std::size_t edge) {
     using enum Examinee::Reliance;
@@ -220,8 +238,8 @@ class Planter {
       return !has_real_output_ || is_right_elsewhere(scene);
     // To scramble one of two tensors that are compared makes ties everywhere, so a fault at ties
     // needs another control.
-    if (scene.kind != Scene::Kind::paired || like_tensors().size() < 2) return false;
     guess_.restore();
+    if (scene.kind != Scene::Kind::paired || !has_near_copy()) return false;
     shuffle_together(like_tensors(), random_);
     if (judge() != Answer::right) return false;
     set_up({Scene::Kind::lone, scene.needle, scene.background}, edge);

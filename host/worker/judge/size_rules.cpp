@@ -26,7 +26,7 @@ struct SizeRules::Relation {
       Kinds const count{integer, length};
       Kinds const number{integer};
       std::vector<Relation> relations{
-          {{any, count}, are_equal},
+          {{{integer, length, greatest, sum}, count}, are_equal},
           {{any, count}, [](auto a, auto b, auto) { return a < b; }},
           {{any, count}, [](auto a, auto b, auto) { return a <= b; }},
           {{any, number}, [](auto a, auto b, auto) { return a < std::exp2(b); }},
@@ -60,6 +60,10 @@ struct SizeRules::Relation {
 
 namespace {
 
+std::int64_t as_size(double number) {
+  return static_cast<std::int64_t>(std::clamp(number, -0x1p62, 0x1p62));
+}
+
 bool is_square(std::uint64_t number) {
   auto const root = static_cast<std::uint64_t>(std::sqrt(number));
   return root * root == number;
@@ -86,9 +90,9 @@ Sizes sizes_of(HeldValue const& arguments) {
       if (index >= max_tensors) return;
       for (std::size_t axis = 0; axis < tensor.shape().size(); ++axis)
         sizes[{length, argument, index, axis}] = tensor.shape()[axis];
-      if (tensor.size() > 0 && !is_real(tensor.dtype()))
-        sizes[{greatest, argument, index}] =
-            static_cast<std::int64_t>(std::min(host::range_of(tensor).second, 0x1p62));
+      if (tensor.size() == 0 || is_real(tensor.dtype())) return;
+      sizes[{greatest, argument, index}] = as_size(host::range_of(tensor).second);
+      sizes[{sum, argument, index}] = as_size(sum_of(tensor));
     });
   }
   return sizes;

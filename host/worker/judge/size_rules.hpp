@@ -11,7 +11,7 @@ namespace benchdock::host {
 
 /// Names a number that describes an input.
 struct Size {
-  enum class Kind { integer, length, greatest };  // The last is that of a tensor of integers.
+  enum class Kind { integer, length, greatest, sum };  // The last two are of integer elements.
 
   Kind kind = Kind::integer;
   std::size_t argument = 0;

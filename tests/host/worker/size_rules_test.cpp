@@ -42,6 +42,12 @@ TEST(SizeRules, IndicesStayBelowTheirTable) {
   EXPECT_TRUE(PairRules(greatest_of_second, {{5, 5}, {100, 100}}).rules.holds_offsets(1));
 }
 
+TEST(SizeRules, RunsStillAddUpToTheirLength) {
+  PairRules const runs({Size::Kind::sum, 1}, {{5, 5}, {100, 100}});
+  EXPECT_TRUE(runs.allow(7, 7));
+  EXPECT_FALSE(runs.allow(7, 6));
+}
+
 TEST(SizeRules, GroupsStillDivideTheirLength) {
   PairRules const groups({Size::Kind::integer, 1}, {{6, 3}, {35, 5}, {2, 2}, {100, 1}});
   EXPECT_TRUE(groups.allow(35, 7));
